@@ -11,6 +11,8 @@ typedef struct clv_load_def {
     const char *const *texture_folders;
     const char *const *palettes;
     float crease_angle; ///< For meshes without normals; see clv_mesh_def.
+    /// More folders that models and maps may read from: NULL, or a list that ends with NULL.
+    const char *const *allow;
 } clv_load_def;
 
 static inline clv_load_def clv_load_def_default(void)
@@ -24,6 +26,10 @@ static inline clv_load_def clv_load_def_default(void)
 /// child of `parent`, which it returns. The first file also gives the scene its settings. What is
 /// missing or unsupported becomes one of the scene's warnings. After a failure the scene draws
 /// what it drew before.
+///
+/// A model or a map reads only what lies, once links are resolved, under its own folder, a
+/// `textures` folder beside it or an ancestor, or a folder of `def`; a map also reads WADs and
+/// `palette.lmp`. A `.json` scene may name any file, so load none that you do not trust.
 CLV_API clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
                                    const clv_load_def *def, clv_error *error);
 

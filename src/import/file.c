@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,22 +45,33 @@ static bool check_is_fetched(clv_bytes file, clv_error *error)
            clv_fail(error, CLV_ERROR_FORMAT, "is only a Git LFS pointer: run \"git lfs pull\"");
 }
 
-static bool read_file(clv_context *context, const char *path, bool allow_pipe, clv_bytes *file,
-                      clv_error *error)
+// A device may never end, and a pipe may never start.
+static bool check_kind(mode_t mode, bool allow_pipe, clv_error *error)
+{
+    if (S_ISDIR(mode))
+        return clv_fail(error, CLV_ERROR_IO, "is a folder, not a file");
+    return S_ISREG(mode) || (allow_pipe && S_ISFIFO(mode)) ||
+           clv_fail(error, CLV_ERROR_IO, "is not an ordinary file");
+}
+
+// With O_NONBLOCK among the flags, a pipe is refused. The kind is checked before opening, which can
+// disturb a device, and again after, since the name may have changed hands.
+static bool read_file(clv_context *context, int folder, const char *name, int flags,
+                      clv_bytes *file, clv_error *error)
 {
     *file = (clv_bytes){0};
+    bool allow_pipe = !(flags & O_NONBLOCK);
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (fstatat(folder, name, &status, flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0) != 0)
         return fail_with_errno(error);
-    if (S_ISDIR(status.st_mode))
-        return clv_fail(error, CLV_ERROR_IO, "is a folder, not a file");
-    // A device may never end, and a pipe may never start.
-    if (!S_ISREG(status.st_mode) && !(allow_pipe && S_ISFIFO(status.st_mode)))
-        return clv_fail(error, CLV_ERROR_IO, "is not an ordinary file");
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (!check_kind(status.st_mode, allow_pipe, error))
+        return false;
+    int descriptor = openat(folder, name, flags | O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0)
         return fail_with_errno(error);
-    bool ok = read_to_end(context, descriptor, (size_t)status.st_size, file, error) &&
+    bool ok = (fstat(descriptor, &status) == 0 || fail_with_errno(error)) &&
+              check_kind(status.st_mode, allow_pipe, error) &&
+              read_to_end(context, descriptor, (size_t)status.st_size, file, error) &&
               check_is_fetched(*file, error);
     close(descriptor);
     if (!ok) {
@@ -71,18 +83,53 @@ static bool read_file(clv_context *context, const char *path, bool allow_pipe, c
 
 bool clv_read_whole_file(clv_context *context, const char *path, clv_bytes *file, clv_error *error)
 {
-    return read_file(context, path, true, file, error);
+    return read_file(context, AT_FDCWD, path, 0, file, error);
 }
 
 bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *file,
                             clv_error *error)
 {
-    return read_file(context, path, false, file, error);
+    return read_file(context, AT_FDCWD, path, O_NONBLOCK, file, error);
 }
 
-bool clv_load_read(clv_load *load, const char *path, clv_bytes *file)
+// O_NOFOLLOW guards only the last part of a path, so each folder is opened from the one before.
+bool clv_read_without_links(clv_context *context, const char *path, clv_bytes *file,
+                            clv_error *error)
 {
     *file = (clv_bytes){0};
-    return clv_scene_note_file(load->scene, path, load->error) &&
-           clv_read_ordinary_file(load->context, path, file, load->error);
+    const int flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    clv_path parts;
+    snprintf(parts.text, sizeof parts.text, "%s", path);
+    char *name = parts.text + 1;
+    int folder = open("/", flags);
+    bool ok = folder >= 0 || fail_with_errno(error);
+    for (char *slash; ok && (slash = strchr(name, '/')); name = slash + 1) {
+        *slash = 0;
+        int inner = openat(folder, name, flags);
+        ok = inner >= 0 || fail_with_errno(error);
+        close(folder);
+        folder = inner;
+    }
+    if (!ok)
+        return false;
+    ok = read_file(context, folder, name, O_NONBLOCK | O_NOFOLLOW, file, error);
+    close(folder);
+    return ok;
+}
+
+bool clv_file_starts_with(const char *path, const char *signature)
+{
+    struct stat status;
+    size_t length = strlen(signature);
+    char start[16];
+    // The files of /proc, some of which lose what is read from them, have a size of 0.
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size < length)
+        return false;
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0)
+        return false;
+    bool matches = read(descriptor, start, CLV_MIN(length, sizeof start)) == (ssize_t)length &&
+                   memcmp(start, signature, length) == 0;
+    close(descriptor);
+    return matches;
 }

@@ -14,6 +14,8 @@ typedef struct clv_bytes {
 
 enum { CLV_BARE_LOOKS = 3 };
 
+typedef struct clv_access clv_access; // See access.h.
+
 // One input that is being read. An input that another includes has a clv_load of its own.
 typedef struct clv_load {
     clv_scene *scene;
@@ -21,6 +23,7 @@ typedef struct clv_load {
     const clv_load_def *def; // With every field filled in.
     clv_error *error;        // Never NULL.
     const char *path;
+    clv_access *access;    // The files that it may read; NULL for all.
     clv_node_id node;      // New, and named after the file. The reader adds its nodes under it.
     clv_settings settings; // The defaults, for the reader to change. The scene takes the first's.
     const struct clv_load *includer; // NULL for the input that the caller named.
@@ -55,7 +58,16 @@ bool clv_read_whole_file(clv_context *context, const char *path, clv_bytes *file
 bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *file,
                             clv_error *error);
 
-// The same, for a file that the input needs: it is noted among the scene's files, even if missing.
+// The same for an absolute path that was found to have no links. It fails if one has appeared
+// since.
+bool clv_read_without_links(clv_context *context, const char *path, clv_bytes *file,
+                            clv_error *error);
+
+// Whether `path` is an ordinary file that starts with these few bytes. No more of it is read.
+bool clv_file_starts_with(const char *path, const char *signature);
+
+// Reads a file that the input names, unless access.h refuses it, which gives CLV_ERROR_IO. It is
+// noted among the scene's files, even if missing or refused.
 bool clv_load_read(clv_load *load, const char *path, clv_bytes *file);
 
 // Paths ------------------------------------------------------------------------------------------
@@ -74,6 +86,8 @@ const char *clv_path_extension(const char *path);
 // The folder that holds `path`: "" for the current one, and otherwise with a slash at its end.
 void clv_path_folder(const char *path, clv_path *folder);
 
+bool clv_path_is_folder(const char *path);
+
 // Looks for the file or folder `name` in `folder`, which need not end in a slash. It takes
 // backslashes for slashes and, where nothing has the very name, any letter case. If there is none,
 // the result is false and `found` is where it should have been.
@@ -85,6 +99,16 @@ bool clv_path_resolve(const char *referrer, const char *name, clv_path *found);
 
 // The same for a name that may have escapes such as "%20". Nothing is ever fetched.
 bool clv_path_resolve_uri(const char *referrer, const char *uri, clv_path *found);
+
+// What a model uses in place of those two: they pass over what the input may not read. After a
+// false result, clv_load_read() of `found` tells whether it is missing or refused.
+bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found);
+bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found);
+
+// Note among the scene's files all that a name may mean, allowed or not, so that no output replaces
+// it. Call one for every name in an input, used or not. False when memory runs out.
+bool clv_load_note(clv_load *load, const char *referrer, const char *name);
+bool clv_load_note_uri(clv_load *load, const char *uri);
 
 // Textures ---------------------------------------------------------------------------------------
 

@@ -1,7 +1,7 @@
 // Loading an input: choosing its reader, following includes, and undoing a load that fails.
 #include "compiled/file.h"
+#include "import/access.h"
 #include "import/cache.h"
-#include "import/import.h"
 #include "import/json/json.h"
 #include "import/text.h"
 
@@ -73,17 +73,25 @@ static bool add_file_node(clv_load *load, clv_node_id parent)
     return true;
 }
 
+// The caller's own input may be a pipe. One that is included is a file that its includer names.
+static bool read_contents(clv_load *load, clv_bytes *file)
+{
+    return clv_scene_note_file(load->scene, load->path, load->error) &&
+           (load->includer ? clv_access_read(load->context, load->includer->access, load->path,
+                                             file, load->error)
+                           : clv_read_whole_file(load->context, load->path, file, load->error));
+}
+
 static bool read_input(clv_load *load, clv_node_id parent)
 {
     clv_reader *read = reader_for(load->path);
+    bool is_users_own = read == clv_read_json && !(load->includer && load->includer->access);
     clv_bytes file = {0};
-    bool ok =
-        check_includers(load) &&
-        (load->includer ? clv_load_read(load, load->path, &file)
-                        : clv_scene_note_file(load->scene, load->path, load->error) &&
-                              clv_read_whole_file(load->context, load->path, &file, load->error)) &&
-        add_file_node(load, parent) && read(load, file) &&
-        (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
+    bool ok = check_includers(load) && read_contents(load, &file) &&
+              (is_users_own || clv_access_confine(load)) && add_file_node(load, parent) &&
+              read(load, file) &&
+              (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
+    clv_access_free(load->context, load->access);
     clv_free(load->context, file.bytes);
     return ok;
 }
@@ -161,7 +169,8 @@ clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *pat
                      .path = path ? path : "",
                      .cache = &cache,
                      .is_first = !holds_a_file(scene)};
-    clv_node_id node = load_or_undo(&load, parent);
+    clv_node_id node =
+        clv_access_check_def(&def, &own_error) ? load_or_undo(&load, parent) : CLV_NONE;
     clv_index_free(scene->context, &cache.inputs);
     clv_index_free(scene->context, &cache.textures);
     if (node == CLV_NONE && error) {

@@ -1,10 +1,14 @@
 // Finding the files that other files name, which were often saved on another system.
-#include "import/import.h"
+#include "import/access.h"
 #include "import/text.h"
 
 #include <dirent.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+// Each tail of a name is tried a part at a time, which must not take long for any name.
+enum { MOST_PARTS_SEARCHED = 32 };
 
 static bool is_slash(char c)
 {
@@ -29,6 +33,12 @@ void clv_path_folder(const char *path, clv_path *folder)
 {
     const char *slash = strrchr(path, '/');
     snprintf(folder->text, sizeof folder->text, "%.*s", slash ? (int)(slash - path) + 1 : 0, path);
+}
+
+bool clv_path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool exists(const char *path)
@@ -72,7 +82,16 @@ static bool respell_parts(char *path, char *part)
     }
 }
 
-bool clv_path_find(const char *folder, const char *name, clv_path *found)
+static size_t count_slashes(const char *name)
+{
+    size_t count = 0;
+    for (; *name; name++)
+        count += is_slash(*name);
+    return count;
+}
+
+// What may not be read counts as missing, and leaves no trace of its spelling in `found`.
+static bool find(const clv_access *access, const char *folder, const char *name, clv_path *found)
 {
     if (is_slash(*name))
         folder = "";
@@ -82,34 +101,70 @@ bool clv_path_find(const char *folder, const char *name, clv_path *found)
         snprintf(found->text, sizeof found->text, "%s%s%s", folder, needs_slash ? "/" : "", name);
     if (length < 0 || (size_t)length >= sizeof found->text || !*name)
         return false;
-    if (exists(found->text))
+    if (exists(found->text) && clv_access_allows(access, found->text))
         return true;
     start += needs_slash;
     for (char *at = found->text + start; *at; at++)
         if (*at == '\\')
             *at = '/';
     clv_path respelt = *found;
-    if (!respell_parts(respelt.text, respelt.text + start))
+    if (!(count_slashes(name) < MOST_PARTS_SEARCHED
+              ? respell_parts(respelt.text, respelt.text + start)
+              : exists(respelt.text)) ||
+        !clv_access_allows(access, respelt.text))
         return false;
     *found = respelt;
     return true;
 }
 
-bool clv_path_resolve(const char *referrer, const char *name, clv_path *found)
+static bool resolve(const clv_access *access, const char *referrer, const char *name,
+                    clv_path *found)
 {
     clv_path folder, moved;
     clv_path_folder(referrer, &folder);
-    if (clv_path_find(folder.text, name, found))
+    if (find(access, folder.text, name, found))
         return true;
     if (strlen(name) >= sizeof moved.text)
         return false;
+    size_t parts_left = count_slashes(name);
     for (const char *at = name; *at; at++)
-        if (is_slash(at[0]) && !is_slash(at[1]) && clv_path_find(folder.text, at + 1, &moved)) {
+        if (is_slash(at[0]) && parts_left-- <= MOST_PARTS_SEARCHED && !is_slash(at[1]) &&
+            find(access, folder.text, at + 1, &moved)) {
             *found = moved;
             return true;
         }
     return false;
 }
+
+bool clv_path_find(const char *folder, const char *name, clv_path *found)
+{
+    return find(NULL, folder, name, found);
+}
+
+bool clv_path_resolve(const char *referrer, const char *name, clv_path *found)
+{
+    return resolve(NULL, referrer, name, found);
+}
+
+bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found)
+{
+    return resolve(load->access, referrer, name, found);
+}
+
+bool clv_load_note(clv_load *load, const char *referrer, const char *name)
+{
+    clv_path path;
+    if (!*name)
+        return true;
+    if (!resolve(NULL, referrer, name, &path))
+        return clv_scene_note_file(load->scene, path.text, load->error);
+    return clv_scene_note_file(load->scene, path.text, load->error) &&
+           (clv_access_allows(load->access, path.text) ||
+            !clv_load_find(load, referrer, name, &path) ||
+            clv_scene_note_file(load->scene, path.text, load->error));
+}
+
+// URIs -------------------------------------------------------------------------------------------
 
 // -1 for what is not a digit.
 static int hex_digit(char c)
@@ -119,20 +174,54 @@ static int hex_digit(char c)
     return at ? (int)(at - digits) : -1;
 }
 
-bool clv_path_resolve_uri(const char *referrer, const char *uri, clv_path *found)
+static const char *skip_file_scheme(const char *uri)
 {
-    clv_path name, as_written;
+    static const char *const schemes[] = {"file://localhost/", "file:///"};
+    for (size_t i = 0; i < CLV_COUNT_OF(schemes); i++)
+        if (clv_starts_any_case(uri, schemes[i]))
+            return uri + strlen(schemes[i]) - 1;
+    return uri;
+}
+
+static void unescape(const char *uri, clv_path *name)
+{
     size_t length = 0;
-    for (const char *at = uri; *at && length + 1 < sizeof name.text; at++) {
+    for (const char *at = skip_file_scheme(uri); *at && length + 1 < sizeof name->text; at++) {
         bool is_escape = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
-        name.text[length++] = (char)(is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : *at);
+        name->text[length++] = (char)(is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : *at);
         at += is_escape ? 2 : 0;
     }
-    name.text[length] = 0;
-    if (clv_path_resolve(referrer, name.text, found))
+    name->text[length] = 0;
+}
+
+static bool resolve_uri(const clv_access *access, const char *referrer, const char *uri,
+                        clv_path *found)
+{
+    clv_path name, as_written;
+    unescape(uri, &name);
+    if (resolve(access, referrer, name.text, found))
         return true;
-    if (!clv_path_resolve(referrer, uri, &as_written))
+    if (!resolve(access, referrer, skip_file_scheme(uri), &as_written))
         return false;
     *found = as_written;
     return true;
+}
+
+bool clv_path_resolve_uri(const char *referrer, const char *uri, clv_path *found)
+{
+    return resolve_uri(NULL, referrer, uri, found);
+}
+
+bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found)
+{
+    return resolve_uri(load->access, load->path, uri, found);
+}
+
+bool clv_load_note_uri(clv_load *load, const char *uri)
+{
+    clv_path name;
+    unescape(uri, &name);
+    const char *as_written = skip_file_scheme(uri);
+    return clv_load_note(load, load->path, name.text) &&
+           (strcmp(name.text, as_written) == 0 || clv_load_note(load, load->path, as_written));
 }

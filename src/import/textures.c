@@ -2,6 +2,7 @@
 
 #include "base/image.h"
 #include "base/pool.h"
+#include "import/access.h"
 #include "import/cache.h"
 #include "import/image/decode.h"
 
@@ -36,9 +37,10 @@ static bool copy_bare_pixels(clv_context *context, const clv_picture *picture, c
 }
 
 // Leaves `image` zeroed if there is no picture, or a fault.
-static void decode(clv_context *context, const clv_picture *picture, clv_image *image,
+static void decode(const clv_load *load, const clv_picture *picture, clv_image *image,
                    clv_error *error)
 {
+    clv_context *context = load->context;
     if (!picture->name)
         return;
     clv_bytes file = {0};
@@ -48,7 +50,7 @@ static void decode(clv_context *context, const clv_picture *picture, clv_image *
     else if (picture->bytes)
         ok = clv_decode_image(context, picture->bytes, picture->size, image, error);
     else
-        ok = clv_read_ordinary_file(context, picture->name, &file, error) &&
+        ok = clv_access_read(context, load->access, picture->name, &file, error) &&
              clv_decode_image(context, (const uint8_t *)file.bytes, file.size, image, error);
     clv_free(context, file.bytes);
     if (!ok)
@@ -105,18 +107,19 @@ static void make_masked(clv_context *context, clv_texture_job *job, const clv_im
 }
 
 typedef struct shift {
-    clv_context *context;
+    const clv_load *load;
     clv_texture_job *jobs;
 } shift;
 
 static void run_job(void *data, size_t index, int worker)
 {
     (void)worker;
-    clv_context *context = ((const shift *)data)->context;
+    const clv_load *load = ((const shift *)data)->load;
+    clv_context *context = load->context;
     clv_texture_job *job = &((const shift *)data)->jobs[index];
     clv_image colors = {0}, mask = {0};
-    decode(context, &job->recipe.colors, &colors, &job->faults[COLORS]);
-    decode(context, &job->recipe.mask, &mask, &job->faults[MASK]);
+    decode(load, &job->recipe.colors, &colors, &job->faults[COLORS]);
+    decode(load, &job->recipe.mask, &mask, &job->faults[MASK]);
     if (mask.pixels)
         make_masked(context, job, &colors, &mask);
     else if (colors.pixels)
@@ -143,8 +146,7 @@ static bool find_entry(clv_load *load, clv_texture_batch *batch, const clv_recip
                        uint32_t *entry)
 {
     char key[3 * sizeof(clv_path) + 64];
-    snprintf(key, sizeof key, "%s\n%s\n%s\n%d %a",
-             recipe->colors.bytes || recipe->mask.bytes ? load->path : "",
+    snprintf(key, sizeof key, "%s\n%s\n%s\n%d %a", load->path,
              recipe->colors.name ? recipe->colors.name : "",
              recipe->mask.name ? recipe->mask.name : "", recipe->mask_use, recipe->clearing);
     clv_index *textures = &load->cache->textures;
@@ -206,8 +208,7 @@ static bool use_texture(clv_load *load, clv_texture_use use)
 
 bool clv_batch_finish(clv_load *load, clv_texture_batch *batch)
 {
-    clv_parallel_for(load->context, batch->jobs.count, run_job,
-                     &(shift){load->context, batch->jobs.items});
+    clv_parallel_for(load->context, batch->jobs.count, run_job, &(shift){load, batch->jobs.items});
     for (size_t i = 0; i < batch->jobs.count; i++)
         if (!add_texture(load, &batch->jobs.items[i]))
             return false;

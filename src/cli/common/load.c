@@ -65,6 +65,7 @@ static bool restore_configs(clv_scene *scene, configured_layers *config, clv_err
 static bool read_inputs(clv_scene *scene, const cli_options *options, clv_error *error)
 {
     clv_load_def def = clv_load_def_default();
+    def.allow = options->allowed.items;
     def.wads = options->wads.items;
     def.texture_folders = options->textures.items;
     def.palettes = options->palettes.items;

@@ -51,7 +51,7 @@ typedef struct cli_options {
     const char *output;
     int format; // Of what the command writes, or CLI_UNSET.
 
-    cli_words wads, textures, palettes, styles, configs;
+    cli_words allowed, wads, textures, palettes, styles, configs;
     clv_effort effort;
     double max_growth;
     bool no_bake, strict;

@@ -54,7 +54,7 @@ static bool read_buffer(clv_gltf *gltf, const char *uri, clv_bytes *data)
     if (is_data_uri(uri))
         return decode_data_uri(gltf, uri, data);
     clv_path path;
-    clv_path_resolve_uri(gltf->load->path, uri, &path);
+    clv_load_find_uri(gltf->load, uri, &path);
     if (clv_load_read(gltf->load, path.text, data))
         return true;
     clv_error_prefix(gltf->error, "%s", path.text);
@@ -116,7 +116,7 @@ bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name, clv_
     const char *uri = uri_of(image.json);
     *picture = (clv_picture){.name = name->text};
     if (uri && !is_data_uri(uri)) {
-        clv_path_resolve_uri(gltf->load->path, uri, name);
+        clv_load_find_uri(gltf->load, uri, name);
         return true;
     }
     snprintf(name->text, sizeof name->text, "images[%" PRIu32 "]", image.index);

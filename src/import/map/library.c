@@ -1,20 +1,14 @@
 #include "import/map/library.h"
 
+#include "import/access.h"
 #include "import/text.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 // Maps lie some folders below their game's, which holds textures/ and gfx/.
 enum { MOST_FOLDERS_UP = 6 };
 
 enum { MOST_LISTED = 256 };
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 // Looks for `name` in the folder that is `steps` above the map's.
 static bool find_above(const clv_load *load, int steps, const char *name, clv_path *found)
@@ -28,12 +22,12 @@ static bool find_above(const clv_load *load, int steps, const char *name, clv_pa
     return clv_path_find(folder.text, name, found);
 }
 
-static bool find_in_game(const clv_load *load, const char *name, clv_path *found)
+// For the files that need not lie in the map's own folders: WADs, and those that the caller names.
+static bool read_anywhere(clv_load *load, const char *path, clv_bytes *file)
 {
-    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
-        if (find_above(load, steps, name, found))
-            return true;
-    return false;
+    *file = (clv_bytes){0};
+    return clv_scene_note_file(load->scene, path, load->error) &&
+           clv_read_ordinary_file(load->context, path, file, load->error);
 }
 
 // Takes the next path from a list that ';' parts. False at its end.
@@ -67,17 +61,34 @@ static bool add_folder(clv_load *load, clv_library *library, const char *path)
     return clv_fail_memory(load->error);
 }
 
+static bool may_search(const clv_load *load, const char *folder)
+{
+    clv_path inside;
+    return snprintf(inside.text, sizeof inside.text, "%s/*", folder) < (int)sizeof inside.text &&
+           clv_access_allows(load->access, inside.text);
+}
+
+// Takes the nearest folder of this name that the map may read.
+static bool add_listed_folder(clv_load *load, clv_library *library, const char *name)
+{
+    clv_path found;
+    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
+        if (find_above(load, steps, name, &found) && may_search(load, found.text))
+            return add_folder(load, library, found.text);
+    return true;
+}
+
 static bool open_folders(clv_load *load, clv_library *library, const char *list)
 {
     for (const char *const *path = load->def->texture_folders; path && *path; path++) {
-        if (!is_folder(*path))
+        if (!clv_path_is_folder(*path))
             return clv_fail(load->error, CLV_ERROR_IO, "%s: is not a folder of textures", *path);
         if (!add_folder(load, library, *path))
             return false;
     }
     clv_path name, found;
     for (int count = 0; count < MOST_LISTED && next_listed(&list, &name); count++)
-        if (find_in_game(load, name.text, &found) && !add_folder(load, library, found.text))
+        if (!add_listed_folder(load, library, name.text))
             return false;
     for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
         if (find_above(load, steps, "textures", &found) && !add_folder(load, library, found.text))
@@ -94,7 +105,7 @@ static bool add_wad(clv_load *load, clv_library *library, const char *path)
             return true;
     clv_bytes file;
     clv_library_wad entry = {0};
-    if (clv_load_read(load, path, &file) &&
+    if (read_anywhere(load, path, &file) &&
         clv_wad_open(file.bytes, file.size, &entry.wad, load->error)) {
         entry.path = clv_string_copy(load->context, path);
         if (entry.path && clv_array_push(load->context, &library->wads, entry))
@@ -115,20 +126,41 @@ static bool is_supplied(const clv_load *load, const char *name)
     return false;
 }
 
+// Outside the map's own folders, a file that is no WAD counts as missing: a warning about it would
+// show that it exists.
+static bool may_be_wad(const clv_load *load, const char *path)
+{
+    return clv_access_allows(load->access, path) || clv_file_starts_with(path, "WAD2") ||
+           clv_file_starts_with(path, "WAD3");
+}
+
+static bool find_wad(const clv_load *load, const clv_library *library, const char *name,
+                     clv_path *found)
+{
+    if ((clv_path_resolve(load->path, name, found) && may_be_wad(load, found->text)) ||
+        clv_load_find(load, load->path, name, found))
+        return true;
+    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
+        if (find_above(load, steps, name, found) && may_be_wad(load, found->text))
+            return true;
+    for (size_t i = 0; i < library->folders.count; i++)
+        if (clv_path_find(library->folders.items[i], clv_path_base(name), found) &&
+            may_be_wad(load, found->text))
+            return true;
+    return false;
+}
+
 static bool open_listed_wad(clv_load *load, clv_library *library, const char *name)
 {
+    if (!clv_load_note(load, load->path, name))
+        return false;
+    clv_path found;
+    bool exists = find_wad(load, library, name, &found);
     if (is_supplied(load, name))
-        return true;
-    clv_path expected, found;
-    bool exists = clv_path_resolve(load->path, name, &expected);
-    found = expected;
-    exists = exists || find_in_game(load, name, &found);
-    for (size_t i = 0; !exists && i < library->folders.count; i++)
-        exists = clv_path_find(library->folders.items[i], clv_path_base(name), &found);
+        return !exists || clv_scene_note_file(load->scene, found.text, load->error);
     if (exists)
         return add_wad(load, library, found.text) || forgive(load);
-    return clv_scene_note_file(load->scene, expected.text, load->error) &&
-           clv_load_warn(load, "the WAD \"%s\" was not found: supply it with --wad", name);
+    return clv_load_warn(load, "the WAD \"%s\" was not found: supply it with --wad", name);
 }
 
 // The lowest id of a name is the one that is found, so the last WAD goes first.
@@ -168,10 +200,22 @@ static bool open_wads(clv_load *load, clv_library *library, const char *list)
 
 // The palette ------------------------------------------------------------------------------------
 
-static bool read_palette(clv_load *load, clv_library *library, const char *path)
+// Any 768 bytes pass for a palette. So outside the map's own folders, the file itself, and not just
+// a link to it, must have a palette's name.
+static bool read_found_palette(clv_load *load, const char *path, clv_bytes *file)
 {
-    clv_bytes file;
-    bool ok = clv_load_read(load, path, &file) &&
+    clv_path real;
+    if (!load->access || clv_access_locate(load->access, path, &real) ||
+        !clv_same_word(clv_path_base(real.text), "palette.lmp"))
+        return clv_load_read(load, path, file);
+    return clv_scene_note_file(load->scene, path, load->error) &&
+           clv_read_without_links(load->context, real.text, file, load->error);
+}
+
+static bool read_palette(clv_load *load, clv_library *library, const char *path, bool is_supplied)
+{
+    clv_bytes file = {0};
+    bool ok = (is_supplied ? read_anywhere : read_found_palette)(load, path, &file) &&
               (file.size == CLV_PALETTE_BYTES ||
                clv_fail(load->error, CLV_ERROR_FORMAT, "a palette has %d bytes, not %zu",
                         CLV_PALETTE_BYTES, file.size));
@@ -186,8 +230,11 @@ static bool read_palette(clv_load *load, clv_library *library, const char *path)
 
 static bool find_palette(const clv_load *load, const clv_library *library, clv_path *found)
 {
-    if (find_above(load, 0, "palette.lmp", found) || find_in_game(load, "gfx/palette.lmp", found))
+    if (find_above(load, 0, "palette.lmp", found))
         return true;
+    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
+        if (find_above(load, steps, "gfx/palette.lmp", found))
+            return true;
     for (size_t i = 0; i < library->wads.count; i++)
         if (clv_path_resolve(library->wads.items[i].path, "palette.lmp", found))
             return true;
@@ -197,12 +244,12 @@ static bool find_palette(const clv_load *load, const clv_library *library, clv_p
 static bool open_palette(clv_load *load, clv_library *library)
 {
     for (const char *const *path = load->def->palettes; path && *path; path++)
-        if (!read_palette(load, library, *path))
+        if (!read_palette(load, library, *path, true))
             return false;
     clv_path found;
     if (library->has_palette || !library->wads.count || !find_palette(load, library, &found))
         return true;
-    return read_palette(load, library, found.text) || forgive(load);
+    return read_palette(load, library, found.text, false) || forgive(load);
 }
 
 // The library ------------------------------------------------------------------------------------
@@ -244,7 +291,8 @@ const clv_library_wad *clv_library_find_lump(const clv_library *library, const c
 }
 
 // Some file systems forbid '*', so it and '+' have other spellings.
-static bool find_spelling(const char *folder, const char *name, clv_path *found)
+static bool find_spelling(const clv_load *load, const char *folder, const char *name,
+                          clv_path *found)
 {
     static const char *const spellings[][2] = {
         {"", ""}, {"*", "star_"}, {"*", "#"}, {"+", "plus_"}};
@@ -257,22 +305,24 @@ static bool find_spelling(const char *folder, const char *name, clv_path *found)
             clv_path file;
             snprintf(file.text, sizeof file.text, "%.*s%s%s%s", (int)(base - name), name,
                      spellings[i][1], base + strlen(spellings[i][0]), endings[k]);
-            if (clv_path_find(folder, file.text, found))
+            if (clv_path_find(folder, file.text, found) &&
+                clv_access_allows(load->access, found->text))
                 return true;
         }
     }
     return false;
 }
 
-bool clv_library_find_image(const clv_library *library, const char *name, clv_path *found)
+bool clv_library_find_image(const clv_load *load, const clv_library *library, const char *name,
+                            clv_path *found)
 {
     name += strspn(name, "/\\");
     const char *base = clv_path_base(name);
     for (size_t i = 0; i < library->folders.count; i++)
-        if (find_spelling(library->folders.items[i], name, found))
+        if (find_spelling(load, library->folders.items[i], name, found))
             return true;
     for (size_t i = 0; base != name && i < library->folders.count; i++)
-        if (find_spelling(library->folders.items[i], base, found))
+        if (find_spelling(load, library->folders.items[i], base, found))
             return true;
     return false;
 }

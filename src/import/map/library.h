@@ -33,6 +33,8 @@ void clv_library_free(clv_context *context, clv_library *library);
 const clv_library_wad *clv_library_find_lump(const clv_library *library, const char *name,
                                              clv_lump *lump);
 
-bool clv_library_find_image(const clv_library *library, const char *name, clv_path *found);
+// Passes over images that the map may not read.
+bool clv_library_find_image(const clv_load *load, const clv_library *library, const char *name,
+                            clv_path *found);
 
 #endif

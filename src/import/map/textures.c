@@ -132,7 +132,7 @@ static bool has_only_holes(const clv_texture *texture)
 static bool load_from_folders(clv_map *map, clv_map_texture *texture)
 {
     clv_path path;
-    if (!clv_library_find_image(&map->library, texture->name, &path))
+    if (!clv_library_find_image(map->load, &map->library, texture->name, &path))
         return true;
     if (!clv_load_texture(map->load, path.text, &texture->lit))
         return false;
@@ -187,7 +187,7 @@ static bool warn_of_missing(const clv_map *map, const char *names)
 {
     return clv_load_warn(map->load,
                          "textures not found, and drawn as a grid: %s; supply them "
-                         "with --wad or --textures",
+                         "with --wad or --textures, or --allow their folder",
                          names);
 }
 

@@ -56,13 +56,13 @@ static bool read_option(clv_scanner *text, clv_mtl_map *map)
 }
 
 // Finds a file that the one at `referrer` names, perhaps in quotes.
-static bool resolve(const char *referrer, clv_word word, clv_path *path)
+static bool resolve(const clv_load *load, const char *referrer, clv_word word, clv_path *path)
 {
     if (word.length > 1 && word.text[0] == '"' && word.text[word.length - 1] == '"')
         word = (clv_word){word.text + 1, word.length - 2};
     clv_path name;
     clv_word_copy(word, name.text, sizeof name.text);
-    return clv_path_resolve(referrer, name.text, path);
+    return clv_load_find(load, referrer, name.text, path);
 }
 
 static bool read_map(clv_load *load, const char *library, clv_scanner *text, clv_mtl_map *map)
@@ -75,7 +75,7 @@ static bool read_map(clv_load *load, const char *library, clv_scanner *text, clv
     if (!name.length)
         return true;
     clv_path path, beside_model;
-    if (!resolve(library, name, &path) && resolve(load->path, name, &beside_model))
+    if (!resolve(load, library, name, &path) && resolve(load, load->path, name, &beside_model))
         path = beside_model;
     map->path = clv_string_copy(load->context, path.text);
     return map->path || clv_fail_memory(load->error);
@@ -163,7 +163,7 @@ static bool read_library(clv_load *load, const char *path, clv_mtl_set *set)
 bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set)
 {
     clv_path path;
-    if (resolve(load->path, names, &path))
+    if (resolve(load, load->path, names, &path))
         return read_library(load, path.text, set);
     const char *start = names.text, *end = names.text + names.length;
     for (const char *at = start; start < end; at++) {
@@ -173,7 +173,7 @@ bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set)
             start += at == start && clv_ends_word(*at);
             continue;
         }
-        resolve(load->path, (clv_word){start, (size_t)(at - start)}, &path);
+        resolve(load, load->path, (clv_word){start, (size_t)(at - start)}, &path);
         if (!read_library(load, path.text, set))
             return false;
         start = at + (at < end);

@@ -21,7 +21,7 @@ static bool add_materials(adder *a, clv_texture_batch *batch)
     for (size_t i = 0; i < count; i++) {
         clv_path name, path;
         clv_word_copy(a->ply->textures.items[i], name.text, sizeof name.text);
-        clv_path_resolve(load->path, name.text, &path);
+        clv_load_find(load, load->path, name.text, &path);
         clv_material material = clv_material_default();
         material.name = clv_path_base(name.text);
         a->materials[i] = clv_material_add(load->scene, &material, load->error);

@@ -1,0 +1,250 @@
+#include "import/access.h"
+
+#include "import/text.h"
+
+#include <unistd.h>
+
+enum { MAX_LINKS = 40 }; // As many as Linux follows.
+
+// Both paths end in a slash, except that the current folder is spelt "".
+typedef struct allowed_folder {
+    char *spelt, *real;
+} allowed_folder;
+
+struct clv_access {
+    CLV_ARRAY(allowed_folder) folders; // The first is the input's own.
+};
+
+// The rule ---------------------------------------------------------------------------------------
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// Whether `real` is under a `textures` folder of `home` or of one of its ancestors. A link with
+// that name does not count, since a real path has none.
+static bool is_in_textures(const char *home, const char *real)
+{
+    for (size_t i = 0; home[i] && home[i] == real[i]; i++)
+        if (home[i] == '/' && clv_starts_any_case(real + i + 1, "textures/"))
+            return true;
+    return false;
+}
+
+// `real` ends in a slash, so that "/a/model2" is not taken to be in "/a/model".
+static bool is_allowed(const clv_access *access, const char *real)
+{
+    for (size_t i = 0; i < access->folders.count; i++)
+        if (starts_with(real, access->folders.items[i].real))
+            return true;
+    return is_in_textures(access->folders.items[0].real, real);
+}
+
+// A path that enters some other folder and comes back by ".." would show that the folder exists.
+static bool may_climb_from(const clv_access *access, const char *real)
+{
+    for (size_t i = 0; i < access->folders.count; i++)
+        if (starts_with(access->folders.items[i].real, real))
+            return true;
+    return is_allowed(access, real);
+}
+
+// Following links --------------------------------------------------------------------------------
+// realpath() fails where a file is missing, and so would tell which outside files exist.
+
+typedef struct walk {
+    const clv_access *access;
+    char *real; // Of a clv_path. It ends in a slash.
+    size_t length;
+    int links;
+} walk;
+
+static bool append(walk *w, const char *text, size_t length)
+{
+    if (w->length + length >= sizeof(clv_path))
+        return false;
+    memcpy(w->real + w->length, text, length);
+    w->length += length;
+    w->real[w->length] = 0;
+    return true;
+}
+
+static void cut(walk *w, size_t length)
+{
+    w->length = length;
+    w->real[length] = 0;
+}
+
+static bool start_in_current_folder(walk *w)
+{
+    if (!getcwd(w->real, sizeof(clv_path)))
+        return false;
+    w->length = strlen(w->real);
+    return w->length == 1 || append(w, "/", 1);
+}
+
+static bool climb(walk *w, bool is_trusted)
+{
+    if (!is_trusted && !may_climb_from(w->access, w->real))
+        return false;
+    const char *slash = memrchr(w->real, '/', w->length - 1);
+    cut(w, slash ? (size_t)(slash - w->real) + 1 : 1);
+    return true;
+}
+
+static bool follow(walk *w, const char *path, bool is_trusted);
+
+static bool descend(walk *w, const char *part, size_t length)
+{
+    size_t folder_length = w->length;
+    if (!append(w, part, length))
+        return false;
+    clv_path target;
+    ssize_t target_length = readlink(w->real, target.text, sizeof target.text - 1);
+    if (target_length < 0)
+        return append(w, "/", 1);
+    target.text[target_length] = 0;
+    cut(w, folder_length);
+    // Only a link within the input's reach can have come with it.
+    return ++w->links <= MAX_LINKS &&
+           follow(w, target.text, !w->access || !is_allowed(w->access, w->real));
+}
+
+static bool follow(walk *w, const char *path, bool is_trusted)
+{
+    if (*path == '/') {
+        *w->real = '/';
+        cut(w, 1);
+    }
+    for (size_t length; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        bool is_dots = length <= 2 && strspn(path, ".") == length;
+        if (is_dots ? length == 2 && !climb(w, is_trusted) : !descend(w, path, length))
+            return false;
+    }
+    return true;
+}
+
+// The user's own spelling of a folder may take any route, so the walk starts at its end.
+static bool follow_from_folder(walk *w, const char *path)
+{
+    const allowed_folder *best = NULL;
+    for (size_t i = 0; i < w->access->folders.count; i++) {
+        const allowed_folder *folder = &w->access->folders.items[i];
+        if (starts_with(path, folder->spelt) && (*folder->spelt || *path != '/') &&
+            (!best || strlen(folder->spelt) > strlen(best->spelt)))
+            best = folder;
+    }
+    if (!best)
+        return (*path == '/' || start_in_current_folder(w)) && follow(w, path, false);
+    path += strlen(best->spelt);
+    return append(w, best->real, strlen(best->real)) && follow(w, path + strspn(path, "/"), false);
+}
+
+bool clv_access_locate(const clv_access *access, const char *path, clv_path *real)
+{
+    walk w = {.access = access, .real = real->text};
+    if (!follow_from_folder(&w, path)) {
+        cut(&w, 0);
+        return false;
+    }
+    bool is_own_folder = strcmp(real->text, access->folders.items[0].real) == 0;
+    cut(&w, CLV_MAX(w.length - 1, 1));
+    return is_own_folder || is_allowed(access, real->text);
+}
+
+bool clv_access_allows(const clv_access *access, const char *path)
+{
+    clv_path real;
+    return !access || clv_access_locate(access, path, &real);
+}
+
+// Reading ----------------------------------------------------------------------------------------
+
+bool clv_access_refuse(clv_error *error)
+{
+    return clv_fail(error, CLV_ERROR_IO,
+                    "leads outside the model's own folders, and is not read without --allow DIR");
+}
+
+bool clv_access_read(clv_context *context, const clv_access *access, const char *path,
+                     clv_bytes *file, clv_error *error)
+{
+    *file = (clv_bytes){0};
+    if (!access)
+        return clv_read_ordinary_file(context, path, file, error);
+    clv_path real;
+    if (!clv_access_locate(access, path, &real))
+        return clv_access_refuse(error);
+    return clv_read_without_links(context, real.text, file, error);
+}
+
+bool clv_load_read(clv_load *load, const char *path, clv_bytes *file)
+{
+    *file = (clv_bytes){0};
+    return clv_scene_note_file(load->scene, path, load->error) &&
+           clv_access_read(load->context, load->access, path, file, load->error);
+}
+
+// The allowed folders ----------------------------------------------------------------------------
+
+static bool add_folder(clv_load *load, const char *path)
+{
+    clv_path spelt, real;
+    walk spelling = {.real = spelt.text}, w = {.real = real.text};
+    size_t length = strlen(path);
+    if (!append(&spelling, path, length) ||
+        (length && path[length - 1] != '/' && !append(&spelling, "/", 1)) ||
+        (*path != '/' && !start_in_current_folder(&w)) || !follow(&w, path, true))
+        return clv_fail(load->error, CLV_ERROR_IO, "the folder \"%s\" has no absolute path", path);
+    allowed_folder folder = {clv_string_copy(load->context, spelt.text),
+                             clv_string_copy(load->context, real.text)};
+    if (folder.spelt && folder.real &&
+        clv_array_push(load->context, &load->access->folders, folder))
+        return true;
+    clv_free(load->context, folder.spelt);
+    clv_free(load->context, folder.real);
+    return clv_fail_memory(load->error);
+}
+
+static bool add_folders(clv_load *load, const char *const *paths)
+{
+    for (; paths && *paths; paths++)
+        if (clv_path_is_folder(*paths) && !add_folder(load, *paths))
+            return false;
+    return true;
+}
+
+bool clv_access_check_def(const clv_load_def *def, clv_error *error)
+{
+    for (const char *const *path = def->allow; path && *path; path++)
+        if (!clv_path_is_folder(*path))
+            return clv_fail(error, CLV_ERROR_IO, "--allow: \"%s\" is not a folder", *path);
+    return true;
+}
+
+// An input that is a link has the link's folder, where its names are looked for. To give it the
+// target's too would let whoever made the link choose any folder that holds a model.
+bool clv_access_confine(clv_load *load)
+{
+    load->access = clv_alloc_zero(load->context, 1, sizeof *load->access);
+    if (!load->access)
+        return clv_fail_memory(load->error);
+    clv_path home;
+    clv_path_folder(load->path, &home);
+    return add_folder(load, home.text) && add_folders(load, load->def->allow) &&
+           add_folders(load, load->def->texture_folders);
+}
+
+void clv_access_free(clv_context *context, clv_access *access)
+{
+    if (!access)
+        return;
+    for (size_t i = 0; i < access->folders.count; i++) {
+        clv_free(context, access->folders.items[i].spelt);
+        clv_free(context, access->folders.items[i].real);
+    }
+    clv_array_free(context, &access->folders);
+    clv_free(context, access);
+}

@@ -1,0 +1,32 @@
+// Which files an input may read. Models come from strangers, and what they read ends up in pictures
+// and exports, so each is confined to its own folder, the `textures` folders beside it and its
+// ancestors, and the folders that the caller allows. A scene file is the user's own, and is not.
+#ifndef CLV_IMPORT_ACCESS_H
+#define CLV_IMPORT_ACCESS_H
+
+#include "import/import.h"
+
+// Fails unless each folder that `def` allows is one.
+bool clv_access_check_def(const clv_load_def *def, clv_error *error);
+
+// Confines the input, whose path is set. Free `load->access` with clv_access_free(), after a
+// failure too.
+bool clv_access_confine(clv_load *load);
+void clv_access_free(clv_context *context, clv_access *access);
+
+// Gives the absolute path, free of links, at which `path` lies or would lie, and tells whether that
+// may be read. The answer does not depend on whether the file exists. `real` is "" for a path that
+// leads nowhere, such as a loop of links.
+bool clv_access_locate(const clv_access *access, const char *path, clv_path *real);
+
+// The same answer alone. A NULL `access` allows everything, here and below.
+bool clv_access_allows(const clv_access *access, const char *path);
+
+// Fails with the message of a refusal, which does not have the path.
+bool clv_access_refuse(clv_error *error);
+
+// Reads an ordinary file if it is allowed. Any number of threads may read at once.
+bool clv_access_read(clv_context *context, const clv_access *access, const char *path,
+                     clv_bytes *file, clv_error *error);
+
+#endif
