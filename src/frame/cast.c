@@ -76,12 +76,15 @@ void clv_capture_cull(const clv_capture *job, clv_shot *shot, clv_layers layers)
     const clv_layers without_depth = clv_layer_bit(CLV_LAYER_BACKGROUND) |
                                      clv_layer_bit(CLV_LAYER_SKYBOX) | clv_layer_bit(CLV_LAYER_UI);
     job->frame->actors.count = 0;
+    shot->near_depth = INFINITY;
     shot->far_depth = shot->lens.near_distance;
     for (size_t i = 0; i < job->frame->objects.count; i++) {
         clv_object *object = &job->frame->objects.items[i];
         cull_object(shot, object);
-        if (object->in_view && !object->screen && (object->layers & layers & ~without_depth))
-            shot->far_depth = CLV_MAX(shot->far_depth, object->far_depth);
+        if (!object->in_view || object->screen || !(object->layers & layers & ~without_depth))
+            continue;
+        shot->near_depth = CLV_MIN(shot->near_depth, 2 * object->depth - object->far_depth);
+        shot->far_depth = CLV_MAX(shot->far_depth, object->far_depth);
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct clv_lens {
     clv_vec3 eye, right, up, forward; // In the world. The axes have unit length.
     double scale;
     double near_distance; // Nothing of less depth is drawn. Above 0, unless orthographic.
+    double target_depth;
     int width, height;
     bool orthographic;
 } clv_lens;

@@ -19,6 +19,7 @@ static clv_lens lens_for(const clv_capture *job, const clv_camera *camera, int w
     clv_lens lens = {.eye = camera->eye,
                      .forward = clv_normalize(sight),
                      .near_distance = camera->near_distance,
+                     .target_depth = clv_length(sight),
                      .width = width,
                      .height = height,
                      .orthographic = camera->ortho > 0};

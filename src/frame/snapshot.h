@@ -76,8 +76,8 @@ typedef struct clv_shot {
     clv_color background;
     bool has_cull_lens;
     clv_lens cull_lens;
-    double far_depth; // The depth of the farthest corner of its items' bounds, for "@depth".
-    clv_range passes; // In the order in which they run.
+    double near_depth, far_depth; // Of the nearest and the farthest corner of its items' bounds.
+    clv_range passes;             // In the order in which they run.
 } clv_shot;
 
 // The arrays keep their memory from one capture to the next.

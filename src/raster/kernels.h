@@ -20,7 +20,7 @@ typedef struct clv_canvas {
     bool clears; // Otherwise drawing starts from what the image holds.
     clv_color background;
     bool has_depth;
-    bool orthographic; // How to read that depth.
+    const clv_optics *optics; // How to read that depth.
 } clv_canvas;
 
 typedef enum clv_procedure {
@@ -79,9 +79,13 @@ static inline uint32_t clv_batch_item(const clv_batch *batch, uint32_t slot)
 
 // A bit for each slot of a batch.
 typedef struct clv_sighting {
-    uint64_t live;  // It may cover a sample, and that side of it is drawn.
-    uint64_t front; // Its front faces the eye.
+    uint64_t live;    // It may cover a sample, and that side of it is drawn.
+    uint64_t front;   // Its front faces the eye.
+    uint64_t slivers; // It is live, and may be thinner than CLV_SLIVER_WIDTH.
 } clv_sighting;
+
+// In pixels. Snapping gives a triangle that is thinner than this most of its area.
+#define CLV_SLIVER_WIDTH 0x1p-9F
 
 enum { CLV_MAX_LANES = 16 };
 

@@ -16,6 +16,10 @@ static void find_eye(clv_source *source, const clv_affine *to_view, clv_vec3 cen
     bool distant = source->optics->orthographic ||
                    clv_length(clv_sub(source->eye, centre)) > DISTANT_RADII * radius;
     clv_vec3 on_axis = {0, 0, clv_map_point(to_view, centre).z};
+    if (!distant && source->optics->eye_is_distant) {
+        distant = true;
+        on_axis.z = -source->optics->reference / source->optics->unit;
+    }
     source->anchor = clv_narrow(distant ? clv_map_point(&from_view, on_axis) : source->eye);
 }
 
@@ -49,6 +53,11 @@ void clv_source_place(clv_source *source, const clv_optics *optics, const clv_af
     clv_vec3 anchored = clv_map_point(&source->to_clip, clv_widen(source->anchor));
     for (int row = 0; row < 3; row++)
         source->rows[row][3] = (float)clv_component(anchored, row);
+    source->anchor_rise = (float)(optics->reference - anchored.z);
+    double stretch = 0;
+    for (int column = 0; column < 3; column++)
+        stretch = CLV_MAX(stretch, clv_length(clv_affine_column(to_view, column)));
+    source->stretch = (float)(stretch * optics->unit);
 }
 
 clv_weights clv_weights_of(const clv_source *source, const clv_vec3 corners[3], double x, double y)

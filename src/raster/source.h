@@ -34,16 +34,29 @@ enum { CLV_SUBPIXEL_BITS = 8, CLV_SUBPIXELS = 1 << CLV_SUBPIXEL_BITS, CLV_GUARD_
 // From view space to clip space, where a point is (x, y, depth). It shows at (x / w, y / w) pixels
 // from the viewport's centre, with y down; w is the depth, or 1 in an orthographic view.
 //
-// Depths are compared as "nearness", which is linear on the screen: 1 / depth, or minus the depth
-// in an orthographic view.
+// Depths are compared as "nearness", which is linear on the screen: (reference - depth) / w. It is
+// measured from a depth within the scene, so a float keeps its digits however distant the eye is.
 typedef struct clv_optics {
     int width, height;
     double scale;     // As in a lens.
     double unit;      // Multiplies lengths, so that floats have range for a scene of any size.
-    float near_depth; // Times `unit`, like every length below.
-    float tolerance;  // Parallel surfaces this close to each other lie in one plane.
+    double reference; // Times `unit`, like the next.
+    float near_depth;
     bool orthographic;
+    // The view is so narrow that floats measured from the eye would be too coarse for it.
+    bool eye_is_distant;
 } clv_optics;
+
+// Both take and give depths times `unit`.
+static inline double clv_nearness_at(const clv_optics *optics, double depth)
+{
+    return (optics->reference - depth) / (optics->orthographic ? 1 : depth);
+}
+
+static inline double clv_depth_at(const clv_optics *optics, double nearness)
+{
+    return optics->orthographic ? optics->reference - nearness : optics->reference / (nearness + 1);
+}
 
 typedef struct clv_source {
     const clv_optics *optics;
@@ -60,6 +73,8 @@ typedef struct clv_source {
     // eye or beside distant geometry, so what is rounded is no larger than it has to be.
     clv_vec3f anchor;
     float rows[3][4];
+    float anchor_rise;       // The optics' reference, less the anchor's depth.
+    float stretch;           // The most that a length grows on the way to view space, times `unit`.
     float normal_rows[3][3]; // To view space, with no care for length.
     // In the geometry's coordinates. With a weight of 0, it is the direction toward the eye.
     clv_vec3 eye;

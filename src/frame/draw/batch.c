@@ -94,7 +94,10 @@ void clv_walker_flush(clv_walker *walker)
 
     slot_list list;
     list.count = 0;
-    list_in_order(walker, walker->plan->kernels->set_up(walker->tile, batch), &list);
+    clv_sighting seen = walker->plan->kernels->set_up(walker->tile, batch);
+    if (seen.slivers && !walker->record)
+        seen.live &= ~clv_stray_slivers(walker, seen.slivers);
+    list_in_order(walker, seen, &list);
     for (uint32_t i = 0; walker->record && i < list.count; i++)
         record_slot(walker, list.slots[i]);
     if (!walker->record && list.count)

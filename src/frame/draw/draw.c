@@ -20,7 +20,6 @@ static bool draw_stage(drawing *job, const clv_shot *shot, clv_canvas canvas)
     const clv_view *view = &job->snapshot->view;
     bool watched = job->probe || clv_numbers_fragments(view);
     canvas.samples = view->samples;
-    canvas.orthographic = shot->lens.orthographic;
     if (view->shade == CLV_SHADE_OVERDRAW)
         canvas.background = (clv_color){0, 0, 0, 1};
     clv_stage stage = {.context = renderer->context,

@@ -83,7 +83,7 @@ typedef struct z_range {
 } z_range;
 
 // Whatever is not parallel to the screen is given a margin, so that ties are sorted as such.
-static z_range z_range_of(const clv_plan *plan, clv_hull hull)
+static z_range z_range_of(clv_hull hull)
 {
     z_range range = {INFINITY, -INFINITY};
     for (int i = 0; i < hull.count; i++)
@@ -91,8 +91,11 @@ static z_range z_range_of(const clv_plan *plan, clv_hull hull)
                           CLV_MAX(range.nearest, hull.corners[i].z)};
     if (hull.count == 4 && range.farthest == range.nearest)
         return range;
-    float margin = (float)(plan->optics.tolerance / plan->optics.unit) +
-                   CLV_MAX(fabsf(range.farthest), fabsf(range.nearest)) * 1e-6F;
+    float extent = 0;
+    for (int i = 0; i < hull.count; i++)
+        extent = CLV_MAX(extent, fabsf(hull.corners[i].x) + fabsf(hull.corners[i].y) +
+                                     fabsf(hull.corners[i].z));
+    float margin = extent * 1e-6F;
     return (z_range){range.farthest - margin, range.nearest + margin};
 }
 
@@ -151,7 +154,7 @@ static size_t set_aside_doubtful(clv_guests *guests, const clv_step *leaf, clv_h
         uint32_t guest = visitors[i].guest;
         clv_hull hull = guest == CLV_NONE ? leaf_hull : clv_guest_hull(guests, guest);
         clv_rect rect = guest == CLV_NONE ? leaf->rect : clv_guest_rect(guests, guest);
-        if (lay_on_squares(guests, rect, z_range_of(guests->plan, hull)))
+        if (lay_on_squares(guests, rect, z_range_of(hull)))
             visitors[kept++] = visitors[i];
         else
             guests->visitors.items[guests->visitors.count++] = visitors[i];

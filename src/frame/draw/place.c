@@ -45,6 +45,13 @@ static void place_source(clv_source *source, const clv_optics *optics, const clv
                      body ? clv_box_diagonal(box) / 2 : INFINITY);
 }
 
+// Quads and the corners of containers are floats in view space. For a distant eye, its origin is
+// moved to the scene.
+static double origin_depth(const clv_plan *plan)
+{
+    return plan->optics.eye_is_distant ? plan->optics.reference / plan->optics.unit : 0;
+}
+
 static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry,
                                     const clv_affine *to_view, const clv_body *body,
                                     size_t first_part)
@@ -56,6 +63,7 @@ static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry
                         .body = body};
     place_source(&placement->source, &plan->optics, to_view, body);
     placement->culler = placement->source;
+    placement->to_view.m[2][3] += origin_depth(plan);
     return placement;
 }
 
@@ -115,7 +123,8 @@ static void make_quad(clv_plan *plan, uint32_t part, const clv_affine *to_view, 
         return;
     uint32_t first = 4 * index;
     for (uint32_t i = 0; i < 4; i++) {
-        quads->positions.items[first + i] = clv_narrow(quad.corners[i]);
+        quads->positions.items[first + i] =
+            clv_narrow(clv_add(quad.corners[i], (clv_vec3){0, 0, origin_depth(plan)}));
         quads->uvs.items[first + i] = quad.uvs[i];
         quads->colors.items[first + i] = quad.colors[i];
     }
@@ -169,8 +178,8 @@ static bool place_quads(clv_plan *plan, size_t count)
                                      .colors = quads->colors.items,
                                      .triangles = quads->triangles.items};
     quads->placement = (uint32_t)plan->placements.count;
-    clv_affine in_place = clv_affine_identity();
-    add_placement(plan, &quads->geometry, &in_place, NULL, 0);
+    clv_affine to_view = clv_affine_translation((clv_vec3){0, 0, -origin_depth(plan)});
+    add_placement(plan, &quads->geometry, &to_view, NULL, 0);
     return true;
 }
 

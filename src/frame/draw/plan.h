@@ -32,8 +32,8 @@ typedef CLV_ARRAY(clv_step) clv_steps;
 // Geometry before the camera: an instance, a loose item's polygons, or all the quads of the pass.
 typedef struct clv_placement {
     clv_source source;
-    clv_source culler; // Before the frozen camera, if the shot has one.
-    clv_affine to_view;
+    clv_source culler;    // Before the frozen camera, if the shot has one.
+    clv_affine to_view;   // With the origin moved along the view axis, if the eye is distant.
     const clv_body *body; // Only an instance has one.
     bool one_sided;       // No back face is drawn.
 } clv_placement;

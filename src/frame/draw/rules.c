@@ -14,38 +14,29 @@ static bool can_join(const clv_draw_pass *first, const clv_draw_pass *second)
            !first->translucent && second->translucent && !second->opaque;
 }
 
-// Positions are floats, so two surfaces of one plane differ by a few parts in ten million.
-static double coplanar_tolerance(const clv_stage *stage)
+// `depths` are the least and the greatest that anything in view has.
+static clv_optics optics_of(const clv_lens *lens, const double depths[2])
 {
-    double diagonal = 0;
-    for (uint32_t i = 0; i < stage->shot->passes.count; i++) {
-        const clv_draw_pass *pass = &stage->snapshot->passes.items[stage->shot->passes.first + i];
-        for (uint32_t k = 0; pass->depth_role == CLV_DEPTH_SHARED && k < pass->instances.count;
-             k++) {
-            const clv_instance *instance =
-                &stage->snapshot->instances.items[pass->instances.first + k];
-            clv_box box = clv_box_widen(instance->body->bounds);
-            if (!clv_box_is_empty(box))
-                diagonal =
-                    CLV_MAX(diagonal, clv_box_diagonal(clv_map_box(&instance->to_world, box)));
-        }
-    }
-    return diagonal * 2e-7;
-}
-
-static clv_optics optics_of(const clv_lens *lens, double far_depth, double tolerance)
-{
-    double unit = far_depth > 1e-30 && far_depth < 1e30 ? 1 / far_depth : 1;
+    enum { DISTANT_VIEW_HEIGHTS = 256 };
+    double far = depths[1], unit = far > 1e-30 && far < 1e30 ? 1 / far : 1;
     double near_depth =
         clv_clamp(lens->near_distance * unit, lens->orthographic ? -1e30 : 1e-12, 1e30);
-    return (clv_optics){lens->width,       lens->height,
-                        lens->scale,       unit,
-                        (float)near_depth, (float)(tolerance * unit),
-                        lens->orthographic};
+    // Floats are finest at the reference. In perspective, what lies beyond twice its depth would
+    // lose digits.
+    double least = lens->orthographic ? depths[0] : CLV_MAX(depths[0], far / 2);
+    double reference = clv_clamp(lens->target_depth, CLV_MIN(least, far), far);
+    double view_height = lens->height / lens->scale * (lens->orthographic ? 1 : reference);
+    return (clv_optics){.width = lens->width,
+                        .height = lens->height,
+                        .scale = lens->scale,
+                        .unit = unit,
+                        .reference = reference * unit,
+                        .near_depth = (float)near_depth,
+                        .orthographic = lens->orthographic,
+                        .eye_is_distant = reference > DISTANT_VIEW_HEIGHTS * view_height};
 }
 
-static void start_plan(const clv_stage *stage, clv_plan *plan, const clv_draw_pass *pass,
-                       double tolerance)
+static void start_plan(const clv_stage *stage, clv_plan *plan, const clv_draw_pass *pass)
 {
     const clv_shot *shot = stage->shot;
     plan->context = stage->context;
@@ -55,11 +46,12 @@ static void start_plan(const clv_stage *stage, clv_plan *plan, const clv_draw_pa
     plan->joined_items = (clv_range){0, 0};
     plan->lens =
         pass->screen ? clv_lens_for_screen(shot->lens.width, shot->lens.height) : shot->lens;
-    plan->optics = pass->screen ? optics_of(&plan->lens, CLV_MAX_IMAGE_SIDE, 0)
-                                : optics_of(&plan->lens, shot->far_depth, tolerance);
+    const double depths[2] = {shot->near_depth, shot->far_depth};
+    plan->optics =
+        optics_of(&plan->lens, pass->screen ? (double[]){0, CLV_MAX_IMAGE_SIDE} : depths);
     plan->cull_lens = shot->has_cull_lens && !pass->screen ? &shot->cull_lens : NULL;
     if (plan->cull_lens)
-        plan->cull_optics = optics_of(plan->cull_lens, shot->far_depth, 0);
+        plan->cull_optics = optics_of(plan->cull_lens, depths);
     plan->steps.count = plan->limits.count = 0;
 }
 
@@ -210,13 +202,14 @@ static void choose_procedure(const clv_stage *stage, clv_plan *plan)
 
 bool clv_stage_rule(clv_stage *stage)
 {
-    double tolerance = coplanar_tolerance(stage);
     clv_range range = stage->shot->passes;
     stage->plan_count = 0;
     for (uint32_t i = 0; i < range.count; i++) {
         const clv_draw_pass *pass = &stage->snapshot->passes.items[range.first + i];
         clv_plan *plan = &stage->plans[stage->plan_count++];
-        start_plan(stage, plan, pass, tolerance);
+        start_plan(stage, plan, pass);
+        if (!pass->screen)
+            stage->canvas.optics = &plan->optics;
         if (i + 1 < range.count && can_join(pass, pass + 1)) {
             plan->pass.translucent = true;
             plan->joined_items = pass[1].items;

@@ -84,6 +84,9 @@ static inline bool clv_walker_sees(clv_walker *walker, clv_box_list boxes, uint3
     return !clv_rect_is_empty(*rect) && !clv_walker_hides(walker, *rect, *nearness);
 }
 
+// Of these slots of the batch, those that are seen edge-on and fill no gap between other surfaces.
+uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots);
+
 // Draws the batch and empties it.
 void clv_walker_flush(clv_walker *walker);
 

@@ -8,7 +8,7 @@ static void note_sample(void *user, int x, int y, uint64_t rank, float nearness,
     uint32_t pixel = (uint32_t)((watch->top + y) * watch->picture_width + watch->left + x);
     if (!watch->probe->wanted[pixel])
         return;
-    double depth = (watch->optics->orthographic ? -nearness : 1 / nearness) / watch->optics->unit;
+    double depth = clv_depth_at(watch->optics, nearness) / watch->optics->unit;
     clv_probe_hit hit = {(uint32_t)(rank >> 32), (uint32_t)rank, (float)depth, opaque};
     watch->out_of_memory |= !clv_array_push(watch->context, &watch->pixels,
                                             clv_keyed(pixel, (uint32_t)watch->hits.count)) ||

@@ -4,7 +4,8 @@
 
 #include "raster/kernel/project.h"
 
-// No surface's slack is more than this share of its nearness, or in an orthographic view this much.
+// No surface's slack moves its depth by more than twice this share or, in an orthographic view, by
+// more than this much.
 #define MOST_SLACK 0x1p-10F
 
 enum { BOX_CORNERS = 8 };
@@ -60,8 +61,9 @@ static void sight_boxes(const clv_source *source, clv_box_list list, uint32_t fi
         farthest = max_floats(corners[i].z, farthest);
     }
     boxes whole = all_boxes(rect), seen = overlap(whole, projected_pixels(optics, corners));
-    floats nearness =
-        optics->orthographic ? 4 * MOST_SLACK - nearest : (1 + 4 * MOST_SLACK) / nearest;
+    floats reference = all_floats((float)optics->reference);
+    floats nearness = optics->orthographic ? reference - nearest + 4 * MOST_SLACK
+                                           : reference * (1 + 4 * MOST_SLACK) / nearest - 1;
     ints unseen = farthest < optics->near_depth;
 
     // A corner beside the eye or behind it has no trustworthy place on the screen.

@@ -193,12 +193,14 @@ static void capture(clv_tile *tile)
     if (!tile->filled)
         fill(tile);
     tile->captured = true;
-    bool orthographic = tile->canvas->orthographic;
+    const clv_optics *optics = tile->canvas->optics;
+    float reference = (float)optics->reference;
     for (size_t block = 0; block < (size_t)tile->columns * (size_t)tile->bands; block++)
         for (size_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
             size_t first = block * (size_t)tile->samples * BLOCK_STAMPS + stamp;
             floats nearness = tile->canvas->has_depth ? tile->depth[first] : all_floats(NO_DEPTH);
-            floats depth = clamp_floats(orthographic ? -nearness : 1 / nearness, 0, 1);
+            floats depth = clamp_floats(
+                optics->orthographic ? reference - nearness : reference / (nearness + 1), 0, 1);
             tile->captured_color[block * BLOCK_STAMPS + stamp] =
                 mean_color(&tile->color[first], tile->samples);
             tile->captured_depth[block * BLOCK_STAMPS + stamp] =

@@ -64,11 +64,12 @@ static void apply_veil(clv_tile *tile, hit_list *list)
             byte_set *covered = &list->covered[at.index * tile->samples + sample];
             if (!stamp_lanes(*covered, at.stamp))
                 continue; // The cell may have no veil.
-            floats nearness = nearness_at(&at, tile->samples, sample);
-            *covered &= ~cell_bits(lanes_of(reach_of(&at, nearness) < *veil), at.stamp);
+            floats nearness = nearness_at(&at, tile->samples, sample),
+                   slack = slack_of(&at, nearness);
+            *covered &= ~cell_bits(lanes_of(nearness + slack < *veil), at.stamp);
             if (list->shader->hides)
                 *veil = pick_floats(mask_of(stamp_lanes(*covered, at.stamp)),
-                                    max_floats(nearness, *veil), *veil);
+                                    max_floats(nearness - slack, *veil), *veil);
         }
     }
 }
@@ -87,7 +88,7 @@ static void add_flakes(clv_tile *tile, const hit_list *list, patch_id id, stamp_
         sort->flakes.items[sort->flakes.count] =
             (flake){color,
                     nearness,
-                    reach_of(&at, nearness),
+                    slack_of(&at, nearness),
                     rank_of(tile, list->hits[at.index].surface),
                     list->shader,
                     {facing->x[at.lane], facing->y[at.lane], facing->z[at.lane]},

@@ -1,4 +1,7 @@
 // The depth buffer, which a tile has only if some pass needs one.
+//
+// It holds the least nearness that a surface can have, and is tested with the greatest. So of two
+// surfaces that tie, the later passes.
 #ifndef CLV_RASTER_KERNEL_DEPTH_H
 #define CLV_RASTER_KERNEL_DEPTH_H
 
@@ -19,11 +22,12 @@ INLINE byte_set apply_depth_to_cell(clv_tile *tile, hit own, byte_set covered, c
     CLV_UNROLL
     for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
         patch at = patch_of(tile, own, 0, stamp);
-        nearness[stamp] = nearness_at(&at, samples, sample);
+        floats computed = nearness_at(&at, samples, sample), slack = slack_of(&at, computed);
+        nearness[stamp] = computed - slack;
         if (test == CLV_TEST_NONE)
             continue;
-        ints fails = test == CLV_TEST_NEARER ? reach_of(&at, nearness[stamp]) < tested[stamp]
-                                             : tested[stamp] != NO_DEPTH;
+        ints fails =
+            test == CLV_TEST_NEARER ? computed + slack < tested[stamp] : tested[stamp] != NO_DEPTH;
         failed |= cell_bits(lanes_of(fails), stamp);
         // What passes only by its slack must not push the buffer back.
         nearness[stamp] = max_floats(nearness[stamp], tested[stamp]);

@@ -154,6 +154,13 @@ INLINE clv_vec3 point_in_lane(const points *a, int lane)
     return (clv_vec3){a->x[lane], a->y[lane], a->z[lane]};
 }
 
+INLINE void set_lane(points *to, int lane, clv_vec3 value)
+{
+    to->x[lane] = (float)value.x;
+    to->y[lane] = (float)value.y;
+    to->z[lane] = (float)value.z;
+}
+
 INLINE points plus(points a, points b)
 {
     return (points){a.x + b.x, a.y + b.y, a.z + b.z};

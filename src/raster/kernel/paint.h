@@ -95,8 +95,9 @@ INLINE void test_and_paint_stamps(clv_tile *tile, hit own, stamp_color base, int
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++) {
         patch at = patch_of(tile, own, 0, first_stamp + i);
-        nearness[i] = nearness_at(&at, 1, 0);
-        masks[i] &= ~(reach_of(&at, nearness[i]) < depth[i]);
+        floats computed = nearness_at(&at, 1, 0), slack = slack_of(&at, computed);
+        nearness[i] = computed - slack;
+        masks[i] &= ~(computed + slack < depth[i]);
     }
     // A mask makes a nearness NaN, which the maximum passes over.
     CLV_UNROLL
@@ -244,8 +245,8 @@ static void paint_flake(clv_tile *tile, sorted_flake sorted)
     const flake *piece = &tile->sorter.flakes.items[sorted.flake];
     blend(&tile->color[sorted.spot], piece->color, mask_of(sorted.lanes), mixing_of(piece->shader));
     if (piece->shader->writes_depth)
-        tile->depth[sorted.spot] =
-            pick_floats(mask_of(sorted.lanes), piece->nearness, tile->depth[sorted.spot]);
+        tile->depth[sorted.spot] = pick_floats(
+            mask_of(sorted.lanes), piece->nearness - piece->slack, tile->depth[sorted.spot]);
     if (tile->witness)
         testify(tile, sorted.spot, sorted.lanes, piece->rank, piece->nearness, piece->shader);
 }

@@ -164,8 +164,8 @@ INLINE floats nearness_at(const patch *at, int samples, int sample)
                         surface->nearest[at->lane]);
 }
 
-// The greatest nearness that still counts as the same.
-INLINE floats reach_of(const patch *at, floats nearness)
+// How far the true nearness may be from it, either way.
+INLINE floats slack_of(const patch *at, floats nearness)
 {
     return nearness * at->surface->slack_factor[at->lane] + at->surface->slack[at->lane];
 }

@@ -39,6 +39,22 @@ INLINE void load_triangles(const clv_batch *batch, shapes *shape, uint32_t first
     shape->part = (ints)columns[3];
 }
 
+// Those that may be thinner than CLV_SLIVER_WIDTH before they are snapped.
+INLINE lane_set slivers_of(const shapes *shape)
+{
+    const points *clip = shape->clip;
+    const floats *inverse_w = shape->inverse_w;
+    floats dx[2], dy[2];
+    CLV_UNROLL
+    for (int i = 0; i < 2; i++) {
+        dx[i] = clip[i + 1].x * inverse_w[i + 1] - clip[0].x * inverse_w[0];
+        dy[i] = clip[i + 1].y * inverse_w[i + 1] - clip[0].y * inverse_w[0];
+    }
+    floats length = magnitude(dx[0]) + magnitude(dx[1]) + magnitude(dy[0]) + magnitude(dy[1]);
+    return shape->clipped |
+           lanes_of(magnitude(dx[0] * dy[1] - dx[1] * dy[0]) <= length * CLV_SLIVER_WIDTH);
+}
+
 // Returns the live lanes.
 INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
 {
@@ -64,6 +80,7 @@ INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
     live = (live | shape->clipped) & lanes_of((words)shaders != CLV_NONE);
     if (live && find_cuts(tile, vector, live, &box))
         live &= holding_samples(tile, box) | shape->clipped;
+    shape->live = live;
     if (live) {
         store_ints(&tile->shaders[(size_t)vector * LANES], shaders);
         store_boxes(tile, box, &tile->outlines, vector * LANES);
@@ -74,7 +91,7 @@ INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
 
 static clv_sighting set_up(clv_tile *tile, const clv_batch *batch)
 {
-    clv_sighting seen = {0, 0};
+    clv_sighting seen = {0, 0, 0};
     uint32_t vectors = (batch->count + LANES - 1) / LANES;
     tile->batch = batch;
     tile->clipped_slots = tile->live_vectors = 0;
@@ -98,6 +115,8 @@ static clv_sighting set_up(clv_tile *tile, const clv_batch *batch)
         lane_set live = set_up_vector(tile, vector);
         tile->live_vectors |= (uint64_t)(live != 0) << vector;
         seen.live |= (uint64_t)live << vector * LANES;
+        if (live)
+            seen.slivers |= (uint64_t)(live & slivers_of(&tile->shapes[vector])) << vector * LANES;
         seen.front |= (uint64_t)lanes_of(~tile->shapes[vector].back) << vector * LANES;
         tile->clipped_slots |= (uint64_t)tile->shapes[vector].clipped << vector * LANES;
     }

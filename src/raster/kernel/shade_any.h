@@ -93,10 +93,10 @@ INLINE lit_points lit_points_at(const clv_optics *optics, const patch *at, float
     points aim = {(at->x + left) * per_pixel, (at->y + top) * -per_pixel, all_floats(-1)};
     floats nearness = nearness_at(at, 1, 0);
     if (optics->orthographic) {
-        lit.position = (points){aim.x, aim.y, nearness};
+        lit.position = (points){aim.x, aim.y, nearness - (float)optics->reference};
         lit.toward_eye = all_points((clv_vec3f){0, 0, 1});
     } else {
-        lit.position = times(aim, 1 / nearness);
+        lit.position = times(aim, (float)optics->reference / (nearness + 1));
         lit.toward_eye = times(aim, -1 / square_root(dot(aim, aim)));
     }
     return lit;

@@ -90,18 +90,18 @@ static void sort_lane(clv_tile *tile, uint32_t spot, const stack *all, int lane)
     stack own = {all->spare, all->spare + all->count, 0};
     for (size_t i = 0; i < all->count; i++) {
         const flake *piece = flake_of(tile, all->keys[i]);
-        own.keys[own.count] =
-            clv_keyed(clv_float_key(piece->nearness[lane]), (uint32_t)all->keys[i]);
+        own.keys[own.count] = clv_keyed(clv_float_key((piece->nearness - piece->slack)[lane]),
+                                        (uint32_t)all->keys[i]);
         own.count += piece->lanes >> lane & 1;
     }
     clv_sort_keyed(own.keys, own.spare, own.count);
     for (size_t first = 0, end; first < own.count; first = end) {
-        float reach = flake_of(tile, own.keys[first])->reach[lane];
-        for (end = first + 1; end < own.count; end++) {
+        float reach = NO_DEPTH;
+        for (end = first; end < own.count; end++) {
             const flake *piece = flake_of(tile, own.keys[end]);
-            if (piece->nearness[lane] > reach)
+            if (end > first && (piece->nearness - piece->slack)[lane] > reach)
                 break;
-            reach = CLV_MAX(reach, piece->reach[lane]);
+            reach = CLV_MAX(reach, (piece->nearness + piece->slack)[lane]);
         }
         if (end - first > 1)
             order_tie(tile, own.keys + first, end - first, lane);
@@ -116,7 +116,7 @@ static bool gather_stack(clv_tile *tile, uint32_t spot, lane_set lanes, stack *a
     sort->keys.count = 0;
     for (uint32_t *link = &sort->first_flake[spot]; *link != CLV_NONE;) {
         flake *piece = &sort->flakes.items[*link];
-        piece->lanes &= ~lanes_of(piece->reach < sort->veil[spot]);
+        piece->lanes &= ~lanes_of(piece->nearness + piece->slack < sort->veil[spot]);
         if (piece->lanes & lanes) {
             if (!make_room(tile, &sort->keys, 1))
                 return false;
@@ -144,8 +144,9 @@ static void sort_spot(clv_tile *tile, uint32_t spot, lane_set lanes)
     lane_set doubtful = 0;
     for (size_t i = 0; i < all.count; i++) {
         const flake *piece = flake_of(tile, all.keys[i]);
-        doubtful |= lanes_of(piece->nearness <= reach) & piece->lanes & lanes;
-        reach = pick_floats(mask_of(piece->lanes), max_floats(piece->reach, reach), reach);
+        doubtful |= lanes_of(piece->nearness - piece->slack <= reach) & piece->lanes & lanes;
+        reach = pick_floats(mask_of(piece->lanes),
+                            max_floats(piece->nearness + piece->slack, reach), reach);
     }
     emit(tile, spot, &all, lanes & ~doubtful);
     for (; doubtful; doubtful &= doubtful - 1)

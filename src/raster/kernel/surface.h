@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_SURFACE_H
 #define CLV_RASTER_KERNEL_SURFACE_H
 
-#include "raster/kernel/boxes.h"
+#include "raster/kernel/depth_plane.h"
 
 // The range is that of the corners, widened by `overshoot` times itself each way.
 INLINE attribute attribute_of(const surfaces *surface, const floats corners[3], float overshoot)
@@ -47,13 +47,6 @@ INLINE points from_origin(const clv_optics *optics, const surfaces *surface, poi
                     clip.y - w * (surface->origin_y - (float)(optics->height - 1) / 2), w};
 }
 
-INLINE void set_lane(points *to, int lane, clv_vec3 value)
-{
-    to->x[lane] = (float)value.x;
-    to->y[lane] = (float)value.y;
-    to->z[lane] = (float)value.z;
-}
-
 // A clipped triangle can be vast beside the part of it that shows, which leaves floats few digits.
 static void refine_weights(const clv_source *source, const shapes *shape, int lane,
                            surfaces *surface)
@@ -87,57 +80,6 @@ INLINE void set_up_weights(const clv_tile *tile, size_t vector, surfaces *surfac
     surface->volume = dot(first, surface->total);
     for (lane_set lanes = tile->shapes[vector].clipped; lanes; lanes &= lanes - 1)
         refine_weights(tile->batch->source, &tile->shapes[vector], first_of(lanes), surface);
-}
-
-INLINE void set_up_orthographic_depth(const clv_optics *optics, const shapes *shape,
-                                      surfaces *surface, floats nearest, floats farthest)
-{
-    const points *clip = shape->clip, *weight = surface->weight;
-    floats per_area = 1 / surface->total.z;
-    points along = times(weight[0], (clip[0].z - clip[1].z) * per_area);
-    points across = times(weight[1], (clip[0].z - clip[2].z) * per_area);
-    surface->nearness = plus(along, across);
-    surface->nearness.z -= clip[0].z;
-    surface->nearest = -nearest;
-    surface->farthest = -farthest;
-
-    float pixels = (float)(optics->scale / optics->unit);
-    surface->facing = normalize(
-        (points){surface->nearness.x * -pixels, surface->nearness.y * pixels, all_floats(1)});
-    floats error = max_floats(magnitude(nearest), magnitude(farthest)) * 4e-7F + optics->tolerance;
-    surface->slack = min_floats(error / surface->facing.z, all_floats(MOST_SLACK));
-    surface->slack_factor = all_floats(1);
-}
-
-INLINE void set_up_perspective_depth(const clv_optics *optics, surfaces *surface, floats nearest,
-                                     floats farthest)
-{
-    points plane = times(surface->total, 1 / surface->volume);
-    surface->nearness = plane;
-    surface->nearest = 1 / nearest;
-    surface->farthest = 1 / farthest;
-
-    // In view space, the same plane is its normal over its distance from the eye.
-    floats at_centre = plane.z - plane.x * (surface->origin_x - (float)(optics->width - 1) / 2) -
-                       plane.y * (surface->origin_y - (float)(optics->height - 1) / 2);
-    points normal = {plane.x * (float)-optics->scale, plane.y * (float)optics->scale, at_centre};
-    floats per_distance = square_root(dot(normal, normal));
-    surface->facing = times(normal, 1 / per_distance);
-    floats error = farthest * 4e-7F + optics->tolerance;
-    surface->slack_factor = 1 + min_floats(error * per_distance, all_floats(MOST_SLACK));
-    surface->slack = min_floats(magnitude(plane.z) * 2e-7F, surface->farthest * MOST_SLACK);
-}
-
-INLINE void set_up_depth(const clv_optics *optics, const shapes *shape, surfaces *surface)
-{
-    const points *clip = shape->clip;
-    floats nearest = min_floats(min_floats(clip[0].z, clip[1].z), clip[2].z);
-    floats farthest = max_floats(max_floats(clip[0].z, clip[1].z), clip[2].z);
-    nearest = max_floats(nearest, all_floats(optics->near_depth));
-    if (optics->orthographic)
-        set_up_orthographic_depth(optics, shape, surface, nearest, farthest);
-    else
-        set_up_perspective_depth(optics, surface, nearest, farthest);
 }
 
 // In view space, and not yet of unit length.
@@ -220,7 +162,7 @@ static void set_up_surfaces(clv_tile *tile, size_t vector, uint32_t needs)
     if (needs & CLV_NEEDS_WEIGHTS)
         set_up_weights(tile, vector, surface);
     if (needs & CLV_NEEDS_DEPTH)
-        set_up_depth(source->optics, shape, surface);
+        set_up_depth(source, shape, surface);
     if (needs & CLV_NEEDS_HEADLIGHT)
         set_up_headlight(source, shape, surface);
     if (needs & CLV_NEEDS_NORMALS)

@@ -85,7 +85,7 @@ typedef struct shapes {
     ints part, back;
     points position[3], clip[3];
     floats inverse_w[3];
-    lane_set clipped;
+    lane_set live, clipped;
     uint32_t ready; // The CLV_NEEDS_ flags that its surfaces have been given.
 } shapes;
 
@@ -105,8 +105,9 @@ typedef struct surfaces {
     attribute headlight; // Out of 65535, with `first` taken into the plane.
     points nearness;
     floats farthest, nearest;
-    floats slack_factor, slack; // By how much a surface in the same plane could seem nearer.
-    points facing;              // The plane's normal in view space.
+    // Its true nearness is within nearness x slack_factor + slack of what is computed.
+    floats slack_factor, slack;
+    points facing; // The plane's normal in view space.
     attribute uv[2][2], color[4], normal[3];
 } surfaces;
 
@@ -164,7 +165,7 @@ INLINE void clear_hits(hit_list *list)
 // One surface's share of one spot, coloured and waiting to be sorted.
 typedef struct flake {
     stamp_color color;
-    floats nearness, reach; // The second has the slack added.
+    floats nearness, slack;
     uint64_t rank;
     const clv_shader *shader;
     clv_vec3f facing;
@@ -187,7 +188,7 @@ typedef struct sorter {
     byte_set taken[MAX_CELLS], closing[MAX_CELLS]; // All zero while no group is open.
     // These mean something only in cells that have a sample taken.
     uint32_t first_flake[MAX_SPOTS];
-    floats veil[MAX_SPOTS]; // The nearness of the nearest flake that hides.
+    floats veil[MAX_SPOTS]; // The least nearness that the nearest flake which hides can have.
     CLV_ARRAY(claim) claims;
     CLV_ARRAY(size_t) groups; // Where each open group's claims start.
     ALIGNED_ARRAY(flake) flakes;

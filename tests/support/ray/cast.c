@@ -1,7 +1,7 @@
 // Finding every hit of a ray, putting the hits in order, and blending them.
 #include "support/ray/caster.h"
 
-// As shares of the scene's diagonal. Corners that lie this near a plane are in it, give or take the
+// As shares of scale_of(). Corners that lie this near a plane are in it, give or take the
 // rounding of a float. Surfaces within the second distance may be drawn in either order.
 #define COPLANAR 1e-7
 #define CLOSE 1e-6
@@ -45,6 +45,15 @@ static ray_vector normal_of(const ray_triangle *triangle)
                      ray_minus(corners[2].at, corners[0].at));
 }
 
+// The size of the scene or, if that is vast, of the triangle's surroundings: it and the view.
+static double scale_of(const ray_world *world, const ray_triangle *triangle)
+{
+    double farthest = 0;
+    for (int k = 0; k < 3; k++)
+        farthest = fmax(farthest, ray_length(triangle->corners[k].at));
+    return fmin(world->diagonal, 8 * farthest);
+}
+
 // A triangle is hit at the sample, but has one colour for the whole pixel: that at its centre.
 static bool try_hit(const ray_caster *caster, size_t index, ray_vector aim, ray_vector centre,
                     bool contrary, hit *found)
@@ -68,7 +77,7 @@ static bool try_hit(const ray_caster *caster, size_t index, ray_vector aim, ray_
     *found = (hit){.triangle = index,
                    .depth = depth,
                    .slack = triangle->slack * (world->orthographic ? 1 : depth * depth) +
-                            CLOSE * world->diagonal / steepness,
+                            CLOSE * scale_of(world, triangle) / steepness,
                    .blend = material->blend};
     weigh(shape, centre, weights);
     ray_corner point = ray_corner_mix(triangle->corners, weights, 3);
@@ -87,7 +96,7 @@ static bool are_coplanar(const ray_world *world, const ray_triangle *a, const ra
     ray_vector normal = ray_unit(normal_of(a));
     for (int k = 0; k < 3; k++)
         if (fabs(ray_dot(normal, ray_minus(b->corners[k].at, a->corners[0].at))) >
-            COPLANAR * world->diagonal)
+            COPLANAR * fmax(scale_of(world, a), scale_of(world, b)))
             return false;
     return true;
 }

@@ -34,7 +34,7 @@ bool ray_pixel_is_stable(ray_caster *caster, int x, int y);
 typedef struct ray_verdict {
     long covered; // Pixels in which a ray hit something.
     long wrong;   // Stable pixels that differ.
-    // Those of them with a sample within 1/256 pixel of an edge. Snapping can show a triangle there
+    // Those of them with a sample within 1/256 pixel of an edge. Snapping can show a step there
     // that is edge on, part two edges that coincide, or read a texture just past its border,
     // though no nearby ray sees a change.
     long on_edges;

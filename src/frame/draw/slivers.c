@@ -1,0 +1,188 @@
+// Leaving out triangles that are seen edge-on.
+//
+// Such a triangle has no area, but snapping its corners gives it a sliver, which may hold a sample.
+// Where surfaces go on from both sides of it, that sliver is the gap that snapping opened between
+// them, and leaving it out would show a crack. Anywhere else it is a stray sample.
+#include "frame/draw/walk.h"
+#include "raster/samples.h"
+
+// The line of the screen that a sliver lies along. Points of the screen are (x w, y w, w), in
+// pixels from the viewport's centre, and dotted with these they give distances in pixels, times w.
+typedef struct sliver_line {
+    clv_vec3 across;
+    clv_vec3 past_ends[2]; // Positive beyond that end of the sliver.
+} sliver_line;
+
+// Snapping moves a corner by less than this, in pixels.
+static const double snap_distance = 1.0 / CLV_SUBPIXELS;
+
+static clv_vec3 on_screen(const clv_source *source, clv_vec3 position)
+{
+    clv_vec3 clip = clv_map_point(&source->to_clip, position);
+    return (clv_vec3){clip.x, clip.y, source->optics->orthographic ? 1 : clip.z};
+}
+
+static void project_triangle(const clv_source *source, const clv_triangle *triangle,
+                             clv_vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        corners[i] =
+            on_screen(source, clv_widen(source->geometry->positions[triangle->corners[i]]));
+}
+
+static double flat_length(clv_vec3 line)
+{
+    return sqrt(line.x * line.x + line.y * line.y);
+}
+
+static bool lies_on(const sliver_line *line, clv_vec3 point, double pixels)
+{
+    return fabs(clv_dot(line->across, point)) <= pixels * fabs(point.z);
+}
+
+// False if the triangle is no sliver. One that reaches behind the eye has no ends.
+static bool find_line(const clv_vec3 corners[3], sliver_line *line)
+{
+    clv_vec3 sides[3];
+    double lengths[3]; // On the screen, times all three corners' w.
+    int longest = 0;
+    for (int i = 0; i < 3; i++) {
+        sides[i] = clv_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]);
+        lengths[i] = flat_length(sides[i]) * fabs(corners[i].z);
+        longest = lengths[i] > lengths[longest] ? i : longest;
+    }
+    *line = (sliver_line){.across = clv_scale(sides[longest], 1 / flat_length(sides[longest]))};
+    if (!lies_on(line, corners[longest], CLV_SLIVER_WIDTH))
+        return false;
+    if (!(corners[0].z > 0 && corners[1].z > 0 && corners[2].z > 0))
+        return true;
+    clv_vec3 along = {line->across.y, -line->across.x, 0};
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        low = CLV_MIN(low, clv_dot(along, corners[i]) / corners[i].z);
+        high = CLV_MAX(high, clv_dot(along, corners[i]) / corners[i].z);
+    }
+    line->past_ends[0] = (clv_vec3){-along.x, -along.y, low - snap_distance};
+    line->past_ends[1] = (clv_vec3){along.x, along.y, -high - snap_distance};
+    return true;
+}
+
+// Few slivers pass this, which keeps the search for their neighbours rare.
+static bool nears_a_sample(const clv_walker *walker, const sliver_line *line,
+                           const clv_vec3 corners[3])
+{
+    if (flat_length(line->past_ends[0]) == 0)
+        return true;
+    // It steps along u, the axis that the line runs nearer to.
+    const clv_optics *optics = &walker->plan->optics;
+    int u = fabs(line->across.x) > fabs(line->across.y), v = !u;
+    const double centre[2] = {(optics->width - 1) / 2.0, (optics->height - 1) / 2.0};
+    const int pixels[2][2] = {{walker->rect.left, walker->rect.right},
+                              {walker->rect.top, walker->rect.bottom}};
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        low = CLV_MIN(low, clv_component(corners[i], u) / corners[i].z - snap_distance);
+        high = CLV_MAX(high, clv_component(corners[i], u) / corners[i].z + snap_distance);
+    }
+    int first = (int)clv_clamp(low + centre[u] - 0.5, pixels[u][0], pixels[u][1]);
+    int end = (int)clv_clamp(high + centre[u] + 2, pixels[u][0], pixels[u][1]);
+    int samples = walker->plan->snapshot->view.samples;
+    double per_v = -1 / clv_component(line->across, v);
+    for (int pixel = first; pixel < end; pixel++)
+        for (int i = 0; i < samples; i++) {
+            clv_sample_offset offset = clv_sample_offset_of(samples, i);
+            const double offsets[2] = {offset.x / 16.0, offset.y / 16.0};
+            double at = pixel + offsets[u] - centre[u];
+            double other = (at * clv_component(line->across, u) + line->across.z) * per_v +
+                           centre[v] - offsets[v];
+            if (at >= low && at <= high && fabs(other - floor(other + 0.5)) < 2 * snap_distance)
+                return true;
+        }
+    return false;
+}
+
+// Whether a triangle goes on from the line, with one side along the sliver.
+static bool adjoins(const clv_source *source, const sliver_line *line, const clv_triangle *triangle)
+{
+    clv_vec3 corners[3];
+    project_triangle(source, triangle, corners);
+    int on_line = 0, beyond[2] = {0, 0};
+    for (int i = 0; i < 3; i++) {
+        if (!lies_on(line, corners[i], snap_distance))
+            continue;
+        on_line++;
+        for (int end = 0; end < 2; end++)
+            beyond[end] += clv_dot(line->past_ends[end], corners[i]) > 0;
+    }
+    return on_line == 2 && beyond[0] < 2 && beyond[1] < 2;
+}
+
+static bool box_meets(const clv_source *source, const sliver_line *line, clv_boxf box)
+{
+    int beyond[4] = {0};
+    for (int i = 0; i < 8; i++) {
+        clv_vec3 corner = on_screen(source, clv_box_corner(clv_box_widen(box), i));
+        if (!lies_on(line, corner, snap_distance))
+            beyond[clv_dot(line->across, corner) > 0]++;
+        for (int end = 0; end < 2; end++)
+            beyond[2 + end] += clv_dot(line->past_ends[end], corner) > 0;
+    }
+    return beyond[0] < 8 && beyond[1] < 8 && beyond[2] < 8 && beyond[3] < 8;
+}
+
+static int count_adjoining(const clv_source *source, const sliver_line *line,
+                           const clv_triangle *triangles, uint32_t count)
+{
+    int found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        found += adjoins(source, line, &triangles[i]);
+    return found;
+}
+
+static bool fills_a_gap(const clv_placement *placement, const sliver_line *line)
+{
+    const clv_source *source = &placement->source;
+    const clv_body *body = placement->body;
+    if (!body)
+        return count_adjoining(source, line, source->geometry->triangles,
+                               source->geometry->triangle_count) >= 2;
+    int found = 0;
+    for (uint32_t part = 0; part < body->part_count && found < 2; part++) {
+        uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {body->parts[part].root_cluster};
+        for (size_t depth = body->parts[part].triangle_count > 0; depth > 0 && found < 2;) {
+            uint32_t index = stack[--depth];
+            const clv_cluster *cluster = &body->clusters[index];
+            if (!box_meets(source, line, cluster->box))
+                continue;
+            if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
+                found += count_adjoining(source, line, body->clustered_triangles + cluster->first,
+                                         cluster->count);
+            } else {
+                stack[depth++] = index + 1;
+                stack[depth++] = cluster->second_child;
+            }
+        }
+    }
+    return found >= 2;
+}
+
+uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots)
+{
+    const clv_batch *batch = &walker->batch;
+    const clv_source *source = batch->source;
+    uint64_t strays = 0;
+    // A quad faces the eye.
+    if (walker->step->placement == walker->plan->quads.placement)
+        return 0;
+    for (; slots; slots &= slots - 1) {
+        uint32_t item = clv_batch_item(batch, (uint32_t)__builtin_ctzll(slots));
+        uint32_t triangle = batch->whole ? item : source->fragments[item].triangle;
+        clv_vec3 corners[3];
+        sliver_line line;
+        project_triangle(source, &source->geometry->triangles[triangle], corners);
+        if (find_line(corners, &line) && nears_a_sample(walker, &line, corners) &&
+            !fills_a_gap(clv_walker_placement(walker), &line))
+            strays |= slots & -slots;
+    }
+    return strays;
+}
