@@ -16,14 +16,6 @@ static inline clv_layer_id clv_first_layer(clv_layers layers)
     return (clv_layer_id)__builtin_ctzll(layers);
 }
 
-// A node's own layers or its parent's, without any that the scene has not defined.
-static inline clv_layers clv_node_layers(const clv_scene *scene, const clv_scene_node *node,
-                                         clv_layers inherited)
-{
-    clv_layers defined = CLV_ALL_LAYERS >> (CLV_MAX_LAYERS - scene->layers.count);
-    return node->def.layers ? node->def.layers & defined : inherited;
-}
-
 // One of a layer's passes, as a view with the given sort runs it. Its sort is never `auto` or
 // `normal`, and is `unsorted` if it has a comparison.
 static inline clv_pass clv_pass_in_view(const clv_scene *scene, clv_layer_id layer,

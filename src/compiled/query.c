@@ -4,6 +4,7 @@
 #include "bsp/tracer.h"
 #include "compiled/compiled.h"
 #include "scene/edit.h"
+#include "scene/resolve.h"
 
 typedef struct search {
     const clv_scene *scene;
@@ -29,14 +30,6 @@ static bool accepts(void *user, const clv_tree_hit *hit)
     if (job->ray.solids)
         return !nodes[id].def.passable;
     while (id != CLV_NONE && nodes[id].def.visible)
-        id = nodes[id].parent;
-    return id == CLV_NONE;
-}
-
-static bool stands_in_world(const clv_scene *scene, clv_node_id id)
-{
-    const clv_scene_node *nodes = scene->nodes.items;
-    while (id != CLV_NONE && !nodes[id].def.screen && !nodes[id].def.follow_eye)
         id = nodes[id].parent;
     return id == CLV_NONE;
 }
@@ -85,12 +78,11 @@ static void record_hit(search *job, const clv_affine *placement, const clv_tree_
     out->normal = clv_scale(normal, hit->from_behind ? -1 : 1);
 }
 
-static void trace_unit(search *job)
+static void trace_unit(search *job, const clv_affine *to_world)
 {
     const clv_body *body = job->unit->body;
-    clv_affine to_world = clv_node_to_world(job->scene, job->unit->container, job->ray.time);
     clv_affine to_container = clv_affine_translation(body->origin);
-    clv_affine placement = clv_affine_compose(&to_world, &to_container);
+    clv_affine placement = clv_affine_compose(to_world, &to_container);
     double epsilon = clv_epsilon_for(clv_box_widen(body->bounds));
     clv_tracer tracer;
     if (!clv_tracer_start(&tracer, &body->geometry, epsilon, &placement, &job->path, job->radius))
@@ -126,11 +118,15 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
                               .end = job.ray.length > 0 ? job.ray.length : INFINITY,
                               .accepts = accepts,
                               .user = &job};
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, scene, job.ray.time);
     for (size_t i = 0; i < job.compiled->units.count; i++) {
         job.unit = &job.compiled->units.items[i];
-        if (job.ray.layers & clv_layer_bit(job.unit->layer) &&
-            stands_in_world(scene, job.unit->container))
-            trace_unit(&job);
+        if (!(job.ray.layers & clv_layer_bit(job.unit->layer)))
+            continue;
+        const clv_resolved_node *container = clv_resolve_node(&resolver, job.unit->container);
+        if (!container->screen && !container->follows_eye)
+            trace_unit(&job, &container->to_world);
     }
     clv_sized_copy(hit, &job.hit);
     return true;

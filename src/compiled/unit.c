@@ -22,6 +22,7 @@ typedef struct listing {
     const clv_scene *scene;
     clv_compiled *compiled;
     uint32_t container_count;
+    CLV_ARRAY(heritage) heritages; // By level, down to the node in hand.
     CLV_ARRAY(member) members;
 } listing;
 
@@ -45,10 +46,13 @@ static bool check_triangle_limit(const clv_scene *scene, clv_error *error)
                     triangles);
 }
 
-static bool list_members(listing *list, clv_node_id id, heritage own)
+static bool list_node(listing *list, clv_node_id id)
 {
     const clv_scene *scene = list->scene;
     const clv_scene_node *node = &scene->nodes.items[id];
+    heritage own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
+    if (id != CLV_ROOT)
+        own = list->heritages.items[node->level - 1];
     if (id == CLV_ROOT || clv_node_is_container(node))
         own = (heritage){clv_affine_identity(), own.layers, id, list->container_count++};
     else
@@ -63,11 +67,8 @@ static bool list_members(listing *list, clv_node_id id, heritage own)
         if (!clv_array_push(scene->context, &list->members, added))
             return false;
     }
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = scene->nodes.items[child].next_sibling)
-        if (!list_members(list, child, own))
-            return false;
-    return true;
+    list->heritages.count = (size_t)node->level;
+    return clv_array_push(scene->context, &list->heritages, own);
 }
 
 static void sort_members(const listing *list, uint64_t *order)
@@ -126,9 +127,12 @@ clv_part_source *clv_list_units(const clv_scene *scene, clv_compiled *compiled, 
     if (!check_triangle_limit(scene, error))
         return NULL;
     listing list = {.scene = scene, .compiled = compiled};
-    heritage defaults = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
     compiled->first_seats = clv_alloc(scene->context, scene->nodes.count, sizeof(uint32_t));
-    bool listed = compiled->first_seats && list_members(&list, CLV_ROOT, defaults);
+    bool listed = compiled->first_seats;
+    for (clv_node_id id = CLV_ROOT; listed && id != CLV_NONE;
+         id = clv_node_next(scene, id, CLV_ROOT, true))
+        listed = list_node(&list, id);
+    clv_array_free(scene->context, &list.heritages);
     clv_part_source *sources = listed ? group_members(&list) : NULL;
     clv_array_free(scene->context, &list.members);
     if (!sources)

@@ -85,6 +85,7 @@ struct clv_frame {
     clv_outlines outlines;
 
     // The rest means nothing between captures, and is kept only for its memory.
+    CLV_ARRAY(struct clv_heritage) heritages; // By level, down to the node in hand.
     CLV_ARRAY(clv_object) objects;
     CLV_ARRAY(clv_container) containers;
     CLV_ARRAY(clv_actor) actors;

@@ -45,6 +45,7 @@ void clv_frame_destroy(clv_frame *frame)
                             frame->colors.items,
                             frame->corners.items,
                             frame->triangles.items,
+                            frame->heritages.items,
                             frame->objects.items,
                             frame->containers.items,
                             frame->actors.items,

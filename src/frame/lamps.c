@@ -1,6 +1,7 @@
 // Turns the scene's lights into lamps, or supplies a rig for a scene that has none.
 #include "base/maths.h"
 #include "frame/capture.h"
+#include "scene/resolve.h"
 
 // A key light over the left shoulder, a cool fill from the right, and a rim from above and behind.
 // Their sum stays below 1, so a white model keeps its shape on a white background.
@@ -33,27 +34,25 @@ static clv_lamp lamp_for(const clv_light *light, const clv_affine *to_world)
                       .inverse_square = light->inverse_square};
 }
 
-static clv_placed_light place_light(const clv_capture *job, const clv_light *light)
+static clv_placed_light place_light(clv_resolver *resolver, const clv_light *light)
 {
-    clv_affine to_world = clv_node_to_world(job->scene, light->node, job->view.time);
-    clv_placed_light placed = {lamp_for(light, &to_world), light->layers, false};
-    if (!clv_is_finite(placed.lamp.position) || !clv_is_finite(placed.lamp.direction))
+    const clv_resolved_node *node = clv_resolve_node(resolver, light->node);
+    clv_placed_light placed = {lamp_for(light, &node->to_world), light->layers, node->follows_eye};
+    if (node->hidden || !clv_is_finite(placed.lamp.position) ||
+        !clv_is_finite(placed.lamp.direction))
         placed.layers = 0;
-    for (clv_node_id id = light->node; id != CLV_NONE; id = job->scene->nodes.items[id].parent) {
-        const clv_node *node = &job->scene->nodes.items[id].def;
-        placed.follows_eye |= node->follow_eye;
-        if (!node->visible)
-            placed.layers = 0;
-    }
     return placed;
 }
 
 // A light that is hidden is listed with no layers, so that switching it off brings no rig.
 bool clv_capture_lights(const clv_capture *job)
 {
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, job->scene, job->view.time);
     for (size_t id = 0; id < job->scene->lights.count; id++) {
         const clv_light *light = &job->scene->lights.items[id];
-        if (light->layers && !clv_capture_push(job, &job->frame->lights, place_light(job, light)))
+        if (light->layers &&
+            !clv_capture_push(job, &job->frame->lights, place_light(&resolver, light)))
             return false;
     }
     return true;

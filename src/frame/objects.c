@@ -13,7 +13,7 @@ typedef struct sort_keys {
 } sort_keys;
 
 // What a node hands down to its children.
-typedef struct heritage {
+typedef struct clv_heritage {
     clv_affine to_world;
     clv_layers layers;
     clv_material_id material;
@@ -120,30 +120,25 @@ static bool add_container(const clv_capture *job, heritage *own)
     return clv_capture_push(job, &job->frame->containers, container);
 }
 
-static bool add_node(node_walk *walk, clv_node_id id, const heritage *parent)
+// Leaves what the node hands down after what its parent does.
+static bool add_node(node_walk *walk, clv_node_id id)
 {
     const clv_capture *job = walk->job;
-    const clv_scene *scene = job->scene;
-    const clv_scene_node *node = &scene->nodes.items[id];
-    if (!node->def.visible)
-        return true;
-    heritage own = *parent;
-    inherit_place(node, job->view.time, &own);
-    inherit_order(&node->def, (uint32_t)job->frame->objects.count, &own);
-    own.layers = clv_node_layers(scene, node, parent->layers);
+    const clv_scene_node *node = &job->scene->nodes.items[id];
+    if (!clv_capture_resize(job, &job->frame->heritages, (size_t)node->level + 2))
+        return false;
+    heritage *parent = &job->frame->heritages.items[node->level], *own = parent + 1;
+    *own = *parent;
+    inherit_place(node, job->view.time, own);
+    inherit_order(&node->def, (uint32_t)job->frame->objects.count, own);
+    own->layers = clv_node_layers(job->scene, node, parent->layers);
     if (node->def.material != CLV_NONE)
-        own.material = node->def.material;
+        own->material = node->def.material;
 
-    if ((id == CLV_ROOT || clv_node_is_container(node)) && !add_container(job, &own))
+    if ((id == CLV_ROOT || clv_node_is_container(node)) && !add_container(job, own))
         return false;
-    bool in_set = own.keys.names_a_set || parent->keys.names_a_set;
-    if (node->def.mesh != CLV_NONE && !add_mesh(walk, id, &own, in_set))
-        return false;
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = scene->nodes.items[child].next_sibling)
-        if (!add_node(walk, child, &own))
-            return false;
-    return true;
+    bool in_set = own->keys.names_a_set || parent->keys.names_a_set;
+    return node->def.mesh == CLV_NONE || add_mesh(walk, id, own, in_set);
 }
 
 // The diagonal of what stands in the world or, if that is less, of what follows the eye.
@@ -169,8 +164,15 @@ bool clv_capture_objects(clv_capture *job)
                          .container = CLV_NONE,
                          .group_leader = CLV_NONE,
                          .bucket = CLV_DEFAULT_BUCKET};
-    if (!add_node(&walk, CLV_ROOT, &defaults))
+    job->frame->heritages.count = 0;
+    if (!clv_capture_push(job, &job->frame->heritages, defaults))
         return false;
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
+        bool visible = job->scene->nodes.items[id].def.visible;
+        if (visible && !add_node(&walk, id))
+            return false;
+        id = clv_node_next(job->scene, id, CLV_ROOT, visible);
+    }
     job->scene_size = measure(job->frame);
     return true;
 }

@@ -139,19 +139,15 @@ bool clv_capture_sort(const clv_capture *job, const clv_draw_pass *pass, const c
     return true;
 }
 
-// `room` holds the children of one node after those of its ancestors, and has as much to spare.
-static uint32_t rank_from(const clv_capture *job, clv_node_id id, uint32_t rank, uint64_t *room)
+// Pushes a node's children so that the first to draw is on top, and returns how many there are.
+static size_t push_children(const clv_scene_node *nodes, clv_node_id id, uint64_t *top)
 {
-    const clv_scene_node *nodes = job->scene->nodes.items;
-    job->frame->rank_of_node.items[id] = rank++;
     size_t count = 0;
-    for (clv_node_id child = nodes[id].first_child; child != CLV_NONE;
-         child = nodes[child].next_sibling)
-        room[count++] = clv_keyed(clv_int_key(nodes[child].def.order), child);
-    clv_sort_keyed(room, room + count, count);
-    for (size_t i = 0; i < count; i++)
-        rank = rank_from(job, (uint32_t)room[i], rank, room + count);
-    return rank;
+    for (clv_node_id child = nodes[id].last_child; child != CLV_NONE;
+         child = nodes[child].previous_sibling)
+        top[count++] = clv_keyed(~clv_int_key(nodes[child].def.order), child);
+    clv_sort_keyed(top, top + count, count);
+    return count;
 }
 
 bool clv_capture_rank_nodes(const clv_capture *job)
@@ -160,6 +156,12 @@ bool clv_capture_rank_nodes(const clv_capture *job)
     if (!clv_capture_resize(job, &job->frame->rank_of_node, count) ||
         !clv_capture_resize(job, &job->frame->pairs, 2 * count))
         return false;
-    rank_from(job, CLV_ROOT, 0, job->frame->pairs.items);
+    uint64_t *stack = job->frame->pairs.items; // Its second half is room for sorting.
+    stack[0] = CLV_ROOT;
+    for (size_t height = 1, rank = 0; height > 0; rank++) {
+        clv_node_id id = (uint32_t)stack[--height];
+        job->frame->rank_of_node.items[id] = (uint32_t)rank;
+        height += push_children(job->scene->nodes.items, id, stack + height);
+    }
     return true;
 }

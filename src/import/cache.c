@@ -10,12 +10,6 @@ const char *clv_index_add(clv_context *context, clv_index *index, const char *na
     return kept;
 }
 
-void clv_index_truncate(clv_context *context, clv_index *index, size_t count)
-{
-    clv_names_truncate(context, &index->names, (uint32_t)count);
-    index->ids.count = count;
-}
-
 void clv_index_free(clv_context *context, clv_index *index)
 {
     clv_names_free(context, &index->names);

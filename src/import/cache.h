@@ -19,7 +19,6 @@ static inline uint32_t clv_index_find(const clv_index *index, const char *name)
 // Appends a name, and returns the copy that it keeps; NULL when memory runs out.
 const char *clv_index_add(clv_context *context, clv_index *index, const char *name, uint32_t id);
 
-void clv_index_truncate(clv_context *context, clv_index *index, size_t count);
 void clv_index_free(clv_context *context, clv_index *index);
 
 typedef struct clv_load_cache {

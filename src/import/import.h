@@ -43,9 +43,16 @@ typedef bool clv_reader(clv_load *load, clv_bytes file);
 clv_reader clv_read_gltf, clv_read_map, clv_read_obj, clv_read_off, clv_read_ply, clv_read_stl,
     clv_read_with_assimp;
 
-// Reads the input at `path` under a new child of `parent`, which it returns, or CLV_NONE. A cycle
-// is an error. A second include of a file may copy the first's nodes, so leave them unchanged.
-clv_node_id clv_load_include(clv_load *load, clv_node_id parent, const char *path);
+// Reads the input at `path` under a new child of `parent`. A cycle is an error. A second include of
+// a file may copy the first's nodes, so leave them unchanged.
+//
+// Scenes include each other too deeply for the C stack. So the text of a JSON scene is left in
+// `scene`, for the caller to read into `included` and then to free; otherwise that stays empty.
+bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv_load *included,
+                       clv_bytes *scene);
+
+// Follows each clv_include_begin(), with whether all went well. A failure ends the whole load.
+bool clv_include_end(clv_load *included, bool ok);
 
 // Adds a warning, with the path of the input and ": " before it. False when memory runs out.
 bool clv_load_warn(clv_load *load, const char *format, ...) CLV_PRINTF(2);

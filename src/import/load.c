@@ -82,61 +82,69 @@ static bool read_contents(clv_load *load, clv_bytes *file)
                            : clv_read_whole_file(load->context, load->path, file, load->error));
 }
 
+static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
+{
+    load->settings = clv_settings_default();
+    for (int look = 0; look < CLV_BARE_LOOKS; look++)
+        load->bare_materials[look] = CLV_NONE;
+    bool is_users_own =
+        reader_for(load->path) == clv_read_json && !(load->includer && load->includer->access);
+    return check_includers(load) && read_contents(load, file) &&
+           (is_users_own || clv_access_confine(load)) && add_file_node(load, parent);
+}
+
 static bool read_input(clv_load *load, clv_node_id parent)
 {
-    clv_reader *read = reader_for(load->path);
-    bool is_users_own = read == clv_read_json && !(load->includer && load->includer->access);
     clv_bytes file = {0};
-    bool ok = check_includers(load) && read_contents(load, &file) &&
-              (is_users_own || clv_access_confine(load)) && add_file_node(load, parent) &&
-              read(load, file) &&
+    bool ok = open_input(load, parent, &file) && reader_for(load->path)(load, file) &&
               (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
-    clv_access_free(load->context, load->access);
     clv_free(load->context, file.bytes);
     return ok;
 }
 
-static bool read_or_copy(clv_load *load, clv_node_id parent)
-{
-    clv_index *inputs = &load->cache->inputs;
-    uint32_t known = clv_index_find(inputs, load->path);
-    if (known < inputs->ids.count) {
-        load->node = clv_node_copy(load->scene, inputs->ids.items[known], parent, load->error);
-        return load->node != CLV_NONE;
-    }
-    return read_input(load, parent) &&
-           (clv_index_add(load->context, inputs, load->path, load->node) ||
-            clv_fail_memory(load->error));
-}
-
 static clv_node_id load_or_undo(clv_load *load, clv_node_id parent)
 {
-    clv_load_cache *cache = load->cache;
-    size_t input_count = cache->inputs.ids.count, texture_count = cache->textures.ids.count;
     clv_mark mark;
     clv_scene_mark(load->scene, &mark);
-    load->settings = clv_settings_default();
-    for (int look = 0; look < CLV_BARE_LOOKS; look++)
-        load->bare_materials[look] = CLV_NONE;
-    if (read_or_copy(load, parent))
+    bool ok = read_input(load, parent);
+    clv_access_free(load->context, load->access);
+    if (ok)
         return load->node;
     clv_scene_roll_back(load->scene, &mark);
-    clv_index_truncate(load->context, &cache->inputs, input_count);
-    clv_index_truncate(load->context, &cache->textures, texture_count);
     clv_error_prefix(load->error, "%s", load->path);
     return CLV_NONE;
 }
 
-clv_node_id clv_load_include(clv_load *load, clv_node_id parent, const char *path)
+bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv_load *included,
+                       clv_bytes *scene)
 {
-    clv_load included = {.scene = load->scene,
-                         .context = load->context,
-                         .def = load->def,
-                         .error = load->error,
-                         .path = path,
-                         .includer = load,
-                         .cache = load->cache};
-    return load_or_undo(&included, parent);
+    *included = (clv_load){.scene = load->scene,
+                           .context = load->context,
+                           .def = load->def,
+                           .error = load->error,
+                           .path = path,
+                           .includer = load,
+                           .cache = load->cache};
+    const clv_index *inputs = &load->cache->inputs;
+    uint32_t known = clv_index_find(inputs, path);
+    if (known < inputs->ids.count)
+        return clv_node_copy(load->scene, inputs->ids.items[known], parent, load->error) !=
+               CLV_NONE;
+    return reader_for(path) == clv_read_json ? open_input(included, parent, scene)
+                                             : read_input(included, parent);
+}
+
+bool clv_include_end(clv_load *included, bool ok)
+{
+    clv_index *inputs = &included->cache->inputs;
+    clv_access_free(included->context, included->access);
+    if (!ok) {
+        clv_error_prefix(included->error, "%s", included->path);
+        return false;
+    }
+    return clv_index_find(inputs, included->path) != CLV_NONE ||
+           clv_index_add(included->context, inputs, included->path, included->node) ||
+           clv_fail_memory(included->error);
 }
 
 static bool holds_a_file(const clv_scene *scene)

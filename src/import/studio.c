@@ -1,6 +1,7 @@
 #include "import/studio.h"
 
 #include "import/draft.h"
+#include "scene/resolve.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -46,26 +47,27 @@ bool clv_studio_add_light(clv_load *load, clv_light light, clv_vec3 linear_color
            excuse(load, "light", light.name);
 }
 
-static clv_box measure(const clv_scene *scene, clv_node_id top)
+static clv_box measure(clv_resolver *resolver, clv_node_id top)
 {
+    const clv_scene *scene = resolver->scene;
     clv_box box = clv_box_empty();
     for (clv_node_id id = top; id != CLV_NONE; id = clv_node_next(scene, id, top, true)) {
         clv_mesh_id mesh = scene->nodes.items[id].def.mesh;
         if (mesh == CLV_NONE || clv_box_is_empty(scene->meshes.items[mesh]->bounds))
             continue;
-        clv_affine to_world = clv_node_to_world(scene, id, 0);
-        box = clv_box_union(box, clv_map_box(&to_world, scene->meshes.items[mesh]->bounds));
+        const clv_affine *to_world = &clv_resolve_node(resolver, id)->to_world;
+        box = clv_box_union(box, clv_map_box(to_world, scene->meshes.items[mesh]->bounds));
     }
     return box;
 }
 
 // A lamp within the model is judged from a typical distance.
-static double strength_at(const clv_scene *scene, const clv_light *light, clv_box box)
+static double strength_at(clv_resolver *resolver, const clv_light *light, clv_box box)
 {
     if (!light->inverse_square || clv_box_is_empty(box))
         return light->intensity;
-    clv_affine to_world = clv_node_to_world(scene, light->node, 0);
-    clv_vec3 offset = clv_sub(clv_map_point(&to_world, light->position), clv_box_centre(box));
+    const clv_affine *to_world = &clv_resolve_node(resolver, light->node)->to_world;
+    clv_vec3 offset = clv_sub(clv_map_point(to_world, light->position), clv_box_centre(box));
     double distance = CLV_MAX(clv_length(offset), clv_box_diagonal(box) / 4);
     return distance > 0 ? light->intensity / (distance * distance) : light->intensity;
 }
@@ -75,10 +77,12 @@ bool clv_studio_expose(clv_load *load, clv_light_id first)
     clv_scene *scene = load->scene;
     if (first == scene->lights.count)
         return true;
-    clv_box box = measure(scene, load->node);
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, scene, 0);
+    clv_box box = measure(&resolver, load->node);
     double strongest = 1;
     for (size_t id = first; id < scene->lights.count; id++)
-        strongest = fmax(strongest, strength_at(scene, &scene->lights.items[id], box));
+        strongest = fmax(strongest, strength_at(&resolver, &scene->lights.items[id], box));
     for (size_t id = first; id < scene->lights.count; id++)
         scene->lights.items[id].intensity = (float)(scene->lights.items[id].intensity / strongest);
 

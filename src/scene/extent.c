@@ -1,5 +1,7 @@
 #include "scene/extent.h"
 
+#include "scene/resolve.h"
+
 // A prime, so that the moments do not fall in step with something that spins.
 enum { MOMENTS = 97 };
 
@@ -13,52 +15,53 @@ typedef struct tour {
     void *data;
 } tour;
 
-static void visit_cloud(const tour *trip, const clv_mesh *mesh, const clv_affine *node_to_world,
-                        clv_cloud cloud)
+static bool stands_in_world(const clv_scene_node *node)
 {
-    clv_affine to_node = clv_affine_translation(mesh->origin);
-    cloud.to_world = clv_affine_compose(node_to_world, &to_node);
-    trip->visit(trip->data, &cloud);
+    return node->def.visible && !node->def.screen && !node->def.follow_eye;
 }
 
-static void visit_later(const tour *trip, clv_node_id id, const clv_mesh *mesh, clv_cloud cloud)
+static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id, bool roughly)
 {
+    const clv_node *node = &trip->scene->nodes.items[id].def;
+    const clv_mesh *mesh = trip->scene->meshes.items[node->mesh];
+    clv_affine to_node = clv_affine_translation(mesh->origin);
+    clv_cloud cloud = {.points = mesh->geometry.positions,
+                       .count = mesh->geometry.vertex_count,
+                       .to_world =
+                           clv_affine_compose(&clv_resolve_node(resolver, id)->to_world, &to_node)};
+    for (int axis = 0; mesh->topology == CLV_SPRITES && axis < 2; axis++)
+        cloud.half_size[axis] = node->sprite_size[axis] / 2.0;
     clv_vec3f corners[8];
-    if (cloud.count > MAX_MOVING_VERTICES) {
+    if (roughly && cloud.count > MAX_MOVING_VERTICES) {
         for (int i = 0; i < 8; i++)
             corners[i] = clv_narrow(clv_sub(clv_box_corner(mesh->bounds, i), mesh->origin));
         cloud.points = corners;
         cloud.count = 8;
     }
-    for (int moment = 1; moment <= MOMENTS; moment++) {
-        double time = trip->time + trip->seconds * moment / MOMENTS;
-        clv_affine to_world = clv_node_to_world(trip->scene, id, time);
-        visit_cloud(trip, mesh, &to_world, cloud);
+    trip->visit(trip->data, &cloud);
+}
+
+static void visit_subtree(const tour *trip, clv_resolver *resolver, clv_node_id top, bool roughly)
+{
+    for (clv_node_id id = top; id != CLV_NONE;) {
+        const clv_scene_node *node = &trip->scene->nodes.items[id];
+        if (stands_in_world(node) && node->def.mesh != CLV_NONE)
+            visit_mesh(trip, resolver, id, roughly);
+        id = clv_node_next(trip->scene, id, top, stands_in_world(node));
     }
 }
 
-static void visit_node(const tour *trip, clv_node_id id, const clv_affine *parent_to_world,
-                       bool moves)
+// `top` is animated, and no ancestor is.
+static void visit_later(const tour *trip, clv_resolver *at_start, clv_node_id top)
 {
-    const clv_scene_node *node = &trip->scene->nodes.items[id];
-    if (!node->def.visible || node->def.screen || node->def.follow_eye)
-        return;
-    clv_affine to_parent = clv_node_to_parent(node, trip->time);
-    clv_affine to_world = clv_affine_compose(parent_to_world, &to_parent);
-    moves |= node->tracks && trip->seconds != 0;
-    if (node->def.mesh != CLV_NONE) {
-        const clv_mesh *mesh = trip->scene->meshes.items[node->def.mesh];
-        clv_cloud cloud = {.points = mesh->geometry.positions,
-                           .count = mesh->geometry.vertex_count};
-        for (int axis = 0; mesh->topology == CLV_SPRITES && axis < 2; axis++)
-            cloud.half_size[axis] = node->def.sprite_size[axis] / 2.0;
-        visit_cloud(trip, mesh, &to_world, cloud);
-        if (moves)
-            visit_later(trip, id, mesh, cloud);
+    clv_node_id parent = trip->scene->nodes.items[top].parent;
+    clv_resolver later;
+    for (int moment = 1; moment <= MOMENTS; moment++) {
+        clv_resolver_start(&later, trip->scene, trip->time + trip->seconds * moment / MOMENTS);
+        if (parent != CLV_NONE)
+            clv_resolver_seed(&later, parent, clv_resolve_node(at_start, parent));
+        visit_subtree(trip, &later, top, true);
     }
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = trip->scene->nodes.items[child].next_sibling)
-        visit_node(trip, child, &to_world, moves);
 }
 
 void clv_scene_visit_clouds(const clv_scene *scene, double time, double seconds,
@@ -67,8 +70,16 @@ void clv_scene_visit_clouds(const clv_scene *scene, double time, double seconds,
     // No moment is spent after the last key.
     if (seconds > 0)
         seconds = clv_clamp(clv_scene_duration(scene) - time, 0, seconds);
-    clv_affine identity = clv_affine_identity();
-    visit_node(&(tour){scene, time, seconds, visit, data}, CLV_ROOT, &identity, false);
+    tour trip = {scene, time, seconds, visit, data};
+    clv_resolver at_start;
+    clv_resolver_start(&at_start, scene, time);
+    visit_subtree(&trip, &at_start, CLV_ROOT, false);
+    for (clv_node_id id = CLV_ROOT; seconds != 0 && id != CLV_NONE;) {
+        const clv_scene_node *node = &scene->nodes.items[id];
+        if (node->tracks)
+            visit_later(&trip, &at_start, id);
+        id = clv_node_next(scene, id, CLV_ROOT, stands_in_world(node) && !node->tracks);
+    }
 }
 
 static void include_cloud(void *data, const clv_cloud *cloud)

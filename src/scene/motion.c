@@ -1,4 +1,4 @@
-// Where a node is at a given time: its tracks of keys, and its chain of transforms.
+// Where a node is at a given time: its tracks of keys, and its transform.
 #include "base/maths.h"
 #include "scene/edit.h"
 
@@ -140,8 +140,9 @@ bool clv_node_animate(clv_scene *scene, clv_node_id id, const clv_track *track, 
     clv_release(node->motion);
     node->motion = made ? &made->shared : NULL;
     node->tracks = made ? made->tracks : NULL;
+    // With no trees to spare, searching below each joint of a deep rig would be a waste.
     if (clv_node_is_container(node) != was_container)
-        scene->geometry_version += clv_node_holds_polygons(scene, id, false);
+        scene->geometry_version += !scene->compiled || clv_node_holds_polygons(scene, id, false);
     return true;
 }
 
@@ -267,15 +268,4 @@ clv_affine clv_node_to_parent(const clv_scene_node *node, double time)
     clv_affine pose = place(sample_vector(&node->tracks[SCALE_SLOT], time, 1), turn,
                             sample_vector(&node->tracks[TRANSLATION_SLOT], time, 0));
     return clv_affine_compose(&node->def.transform, &pose);
-}
-
-// Composed from the root down, to round as a walk of the hierarchy does.
-clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time)
-{
-    const clv_scene_node *node = &scene->nodes.items[id];
-    clv_affine to_parent = clv_node_to_parent(node, time);
-    if (node->parent == CLV_NONE)
-        return to_parent;
-    clv_affine parent_to_world = clv_node_to_world(scene, node->parent, time);
-    return clv_affine_compose(&parent_to_world, &to_parent);
 }

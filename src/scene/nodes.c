@@ -203,12 +203,9 @@ bool clv_node_set(clv_scene *scene, clv_node_id id, const clv_node *node, clv_er
     return true;
 }
 
-// Frees a node and its descendants, children first.
-static void discard(clv_scene *scene, clv_node_id id)
+static void discard_leaf(clv_scene *scene, clv_node_id id)
 {
     clv_scene_node *node = node_at(scene, id);
-    while (node->last_child != CLV_NONE)
-        discard(scene, node->last_child);
     unlink_node(scene, id);
     scene->live_nodes--;
     scene->primitive_count -= primitives_of(scene, node->def.mesh);
@@ -223,27 +220,43 @@ static void discard(clv_scene *scene, clv_node_id id)
     scene->first_removed = id;
 }
 
+// Frees a node and its descendants, children first.
+static void discard(clv_scene *scene, clv_node_id top)
+{
+    for (clv_node_id id = top; !node_at(scene, top)->removed;) {
+        while (node_at(scene, id)->last_child != CLV_NONE)
+            id = node_at(scene, id)->last_child;
+        clv_node_id parent = node_at(scene, id)->parent;
+        discard_leaf(scene, id);
+        id = parent;
+    }
+}
+
 static bool lies_under(const clv_scene *scene, clv_node_id id, clv_node_id top)
 {
-    while (id != top && id != CLV_NONE)
+    while (node_at(scene, id)->level > node_at(scene, top)->level)
         id = node_at(scene, id)->parent;
     return id == top;
 }
 
-static void detach_lights_and_cameras(clv_scene *scene, clv_node_id top)
+static void detach_cameras(clv_scene *scene, clv_node_id top)
 {
-    for (size_t id = 0; id < scene->lights.count; id++) {
-        clv_light *light = &scene->lights.items[id];
-        if (lies_under(scene, light->node, top)) {
-            light->node = CLV_ROOT;
-            light->layers = 0;
-        }
-    }
     for (size_t id = 0; id < scene->cameras.count; id++) {
         clv_camera *camera = &scene->cameras.items[id];
         // A camera that its node has flattened keeps the numbers that it was given.
         if (lies_under(scene, camera->node, top) && !clv_camera_to_world(scene, 0, camera, NULL))
             camera->node = CLV_ROOT;
+    }
+}
+
+static void detach_lights_of_removed_nodes(clv_scene *scene)
+{
+    for (size_t id = 0; id < scene->lights.count; id++) {
+        clv_light *light = &scene->lights.items[id];
+        if (node_at(scene, light->node)->removed) {
+            light->node = CLV_ROOT;
+            light->layers = 0;
+        }
     }
 }
 
@@ -253,8 +266,9 @@ bool clv_node_remove(clv_scene *scene, clv_node_id id, clv_error *error)
         return false;
     if (id == CLV_ROOT)
         return clv_fail(error, CLV_ERROR_ARGUMENT, "the root cannot be removed");
-    detach_lights_and_cameras(scene, id);
+    detach_cameras(scene, id);
     discard(scene, id);
+    detach_lights_of_removed_nodes(scene);
     return true;
 }
 
@@ -301,9 +315,7 @@ static bool copy_lights(clv_scene *scene, clv_node_id from, clv_node_id to, clv_
     return true;
 }
 
-// The mark tells the originals from the copies, which matters when a node is copied into itself.
-static clv_node_id copy_nodes(clv_scene *scene, clv_node_id id, clv_node_id parent,
-                              const clv_mark *mark, clv_error *error)
+static clv_node_id copy_node(clv_scene *scene, clv_node_id id, clv_node_id parent, clv_error *error)
 {
     clv_node_id copy = insert(scene, parent, node_at(scene, id)->def, error);
     if (copy == CLV_NONE || !copy_lights(scene, id, copy, error))
@@ -311,12 +323,26 @@ static clv_node_id copy_nodes(clv_scene *scene, clv_node_id id, clv_node_id pare
     node_at(scene, copy)->path = node_at(scene, id)->path;
     node_at(scene, copy)->tracks = node_at(scene, id)->tracks;
     node_at(scene, copy)->motion = clv_retain(node_at(scene, id)->motion);
-    for (clv_node_id child = node_at(scene, id)->first_child;
-         child != CLV_NONE && node_at(scene, child)->serial < mark->nodes_made;
-         child = node_at(scene, child)->next_sibling)
-        if (copy_nodes(scene, child, copy, mark, error) == CLV_NONE)
-            return CLV_NONE;
     return copy;
+}
+
+// The mark tells the originals from the copies, which matters when a node is copied into itself.
+static clv_node_id copy_nodes(clv_scene *scene, clv_node_id top, clv_node_id parent,
+                              const clv_mark *mark, clv_error *error)
+{
+    clv_node_id first = copy_node(scene, top, parent, error), last = first;
+    int shift = node_at(scene, parent)->level + 1 - node_at(scene, top)->level;
+    for (clv_node_id id = clv_node_next(scene, top, top, true);
+         id != CLV_NONE && last != CLV_NONE;) {
+        bool is_original = node_at(scene, id)->serial < mark->nodes_made;
+        if (is_original) {
+            while (node_at(scene, last)->level >= node_at(scene, id)->level + shift)
+                last = node_at(scene, last)->parent;
+            last = copy_node(scene, id, last, error);
+        }
+        id = clv_node_next(scene, id, top, is_original);
+    }
+    return last == CLV_NONE ? CLV_NONE : first;
 }
 
 clv_node_id clv_node_copy(clv_scene *scene, clv_node_id id, clv_node_id parent, clv_error *error)

@@ -10,6 +10,12 @@ typedef struct fate {
     clv_material_id as_back; // Likewise, for their back faces.
 } fate;
 
+// What a node hands down.
+typedef struct heritage {
+    clv_material_id before, after;
+    bool matches;
+} heritage;
+
 typedef struct plan {
     clv_scene *scene;
     const clv_restyle *style;
@@ -17,6 +23,7 @@ typedef struct plan {
     uint32_t material_count;
     fate *fates;                     // By material, and then the default's.
     clv_material_id *node_materials; // What each node is to have.
+    heritage *heritages;             // By node.
     clv_material_id plain;           // The default material with an id, or CLV_NONE until needed.
     bool matched;
 } plan;
@@ -33,37 +40,48 @@ static fate *fate_of(const plan *p, clv_material_id id)
     return &p->fates[id == CLV_NONE ? p->material_count : id];
 }
 
-// The back of a copy is changed too, unless the style has replaced it. A back's back never shows.
-static bool copy_of(const plan *p, clv_material_id id, bool as_back, clv_material_id *copy)
+static clv_material changed_material(const plan *p, clv_material_id id)
 {
-    fate *own = fate_of(p, id);
-    clv_material_id *made = as_back ? &own->as_back : &own->copy;
-    if (*made == CLV_NONE) {
-        clv_material changed = clv_material_default();
-        clv_material_get(p->scene, id, &changed);
-        clv_material_id old_back = changed.back;
-        p->style->change(p->style->user, &changed);
-        bool keeps_back = old_back != CLV_NONE && changed.back == old_back;
-        if (keeps_back && !as_back && !copy_of(p, changed.back, true, &changed.back))
-            return false;
-        *made = clv_material_add(p->scene, &changed, p->error);
-    }
-    *copy = *made;
-    return *copy != CLV_NONE;
+    clv_material changed = clv_material_default();
+    clv_material_get(p->scene, id, &changed);
+    p->style->change(p->style->user, &changed);
+    return changed;
 }
 
-// What a node hands down.
-typedef struct heritage {
-    clv_material_id before, after;
-    bool matches;
-} heritage;
+// A back's back never shows, so that stays as it is.
+static bool copy_as_back(const plan *p, clv_material_id *id)
+{
+    fate *own = fate_of(p, *id);
+    if (own->as_back == CLV_NONE) {
+        clv_material changed = changed_material(p, *id);
+        own->as_back = clv_material_add(p->scene, &changed, p->error);
+    }
+    *id = own->as_back;
+    return *id != CLV_NONE;
+}
+
+// The back of a copy is changed too, unless the style has replaced it.
+static bool copy_of(const plan *p, clv_material_id id, clv_material_id *copy)
+{
+    fate *own = fate_of(p, id);
+    if (own->copy == CLV_NONE) {
+        clv_material changed = changed_material(p, id);
+        bool keeps_back = id != CLV_NONE && changed.back != CLV_NONE &&
+                          changed.back == p->scene->materials.items[id].back;
+        if (keeps_back && !copy_as_back(p, &changed.back))
+            return false;
+        own->copy = clv_material_add(p->scene, &changed, p->error);
+    }
+    *copy = own->copy;
+    return *copy != CLV_NONE;
+}
 
 static bool plan_mesh(plan *p, clv_node_id id, heritage *own)
 {
     clv_mesh_id mesh = p->scene->nodes.items[id].def.mesh;
     clv_material_id wanted = own->before;
     if ((matches(p, clv_scene_name(p->scene, CLV_MESHES, mesh)) || own->matches) &&
-        !copy_of(p, own->before, false, &wanted))
+        !copy_of(p, own->before, &wanted))
         return false;
     if (wanted == own->after)
         return true;
@@ -76,20 +94,16 @@ static bool plan_mesh(plan *p, clv_node_id id, heritage *own)
     return wanted != CLV_NONE;
 }
 
-static bool plan_node(plan *p, clv_node_id id, heritage own)
+static bool plan_node(plan *p, clv_node_id id)
 {
     const clv_scene_node *node = &p->scene->nodes.items[id];
+    heritage *own = &p->heritages[id];
+    *own = id == CLV_ROOT ? (heritage){CLV_NONE, CLV_NONE, false} : p->heritages[node->parent];
     p->node_materials[id] = node->def.material;
     if (node->def.material != CLV_NONE)
-        own.before = own.after = node->def.material;
-    own.matches |= matches(p, node->def.name) || matches(p, node->path);
-    if (node->def.mesh != CLV_NONE && !plan_mesh(p, id, &own))
-        return false;
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = p->scene->nodes.items[child].next_sibling)
-        if (!plan_node(p, child, own))
-            return false;
-    return true;
+        own->before = own->after = node->def.material;
+    own->matches |= matches(p, node->def.name) || matches(p, node->path);
+    return node->def.mesh == CLV_NONE || plan_mesh(p, id, own);
 }
 
 static bool make_plan(plan *p)
@@ -97,7 +111,11 @@ static bool make_plan(plan *p)
     for (clv_material_id id = 0; id <= p->material_count; id++)
         p->fates[id] =
             (fate){matches(p, clv_scene_name(p->scene, CLV_MATERIALS, id)), CLV_NONE, CLV_NONE};
-    return plan_node(p, CLV_ROOT, (heritage){CLV_NONE, CLV_NONE, false});
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE;
+         id = clv_node_next(p->scene, id, CLV_ROOT, true))
+        if (!plan_node(p, id))
+            return false;
+    return true;
 }
 
 static void carry_out(const plan *p)
@@ -115,11 +133,14 @@ bool clv_scene_restyle(clv_scene *scene, const clv_restyle *style, bool *matched
     plan p = {scene, style, error, clv_scene_count(scene, CLV_MATERIALS), .plain = CLV_NONE};
     p.fates = clv_alloc(scene->context, (size_t)p.material_count + 1, sizeof *p.fates);
     p.node_materials = clv_alloc(scene->context, scene->nodes.count, sizeof *p.node_materials);
-    bool planned = ((p.fates && p.node_materials) || clv_fail_memory(error)) && make_plan(&p);
+    p.heritages = clv_alloc(scene->context, scene->nodes.count, sizeof *p.heritages);
+    bool planned =
+        ((p.fates && p.node_materials && p.heritages) || clv_fail_memory(error)) && make_plan(&p);
     if (planned)
         carry_out(&p);
     *matched = p.matched;
     clv_free(scene->context, p.fates);
     clv_free(scene->context, p.node_materials);
+    clv_free(scene->context, p.heritages);
     return planned;
 }

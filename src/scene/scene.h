@@ -72,11 +72,20 @@ static inline bool clv_node_exists(const clv_scene *scene, clv_node_id id)
     return id < scene->nodes.count && !scene->nodes.items[id].removed;
 }
 
+// A node's own layers or its parent's, without any that the scene has not defined.
+static inline clv_layers clv_node_layers(const clv_scene *scene, const clv_scene_node *node,
+                                         clv_layers inherited)
+{
+    clv_layers defined = CLV_ALL_LAYERS >> (CLV_MAX_LAYERS - scene->layers.count);
+    return node->def.layers ? node->def.layers & defined : inherited;
+}
+
 // The node after `id` in input order among `top` and its descendants, or CLV_NONE. With `descend`
 // false, the descendants of `id` are passed over.
 clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id top, bool descend);
 
 // From a node's coordinates to its parent's, and to the world's. Neither knows of `follow_eye`.
+// The second takes time in proportion to the node's level: for many nodes, see resolve.h.
 clv_affine clv_node_to_parent(const clv_scene_node *node, double time);
 clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time);
 

@@ -52,7 +52,7 @@ static const char *write_chain(int length)
 TEST(gltf_nodes_must_be_a_tree_within_the_limit)
 {
     ck_assert_uint_eq(load(write_chain(CLV_MAX_NESTING)).count, 1);
-    assert_refused(write_chain(CLV_MAX_NESTING + 1), CLV_ERROR_LIMIT, "64 levels");
+    assert_refused(write_chain(CLV_MAX_NESTING + 1), CLV_ERROR_LIMIT, "4096 levels");
     assert_refused(
         gltf_plain("'scenes':[{'nodes':[0]}],'nodes':[{'children':[1]},{'children':[0]}]"),
         CLV_ERROR_FORMAT, "cycle");

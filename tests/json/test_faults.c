@@ -141,9 +141,12 @@ TEST(a_mistake_that_repeats_is_listed_a_hundred_times)
 
 TEST(nodes_nest_to_the_limit_and_no_further)
 {
-    kit_load(repeated("{'nodes': [", "{'children': [", "]}", CLV_MAX_NESTING, "]}"));
-    for (int levels = CLV_MAX_NESTING + 1; levels < 100000; levels *= 10) {
-        assert_refused(repeated("{'nodes': [", "{'children': [", "]}", levels, "]}"), "64 levels");
+    // The deepest values of a node are those of its keys.
+    const char *opening = "{'keys': [{'time': 0, 'translate': [0, 0, 0]}], 'children': [";
+    kit_load(repeated("{'nodes': [", opening, "]}", 1020, "]}"));
+    for (int levels = 1024; levels < 200000; levels *= 10) {
+        assert_refused(repeated("{'nodes': [", "{'children': [", "]}", levels, "]}"),
+                       "1020 levels");
         ck_assert_int_eq(test_error.code, CLV_ERROR_LIMIT);
     }
 }

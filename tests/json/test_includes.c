@@ -64,7 +64,7 @@ static void assert_past_limit(const char *path, const char *limit)
 TEST(scenes_include_each_other_to_the_limit_and_no_further)
 {
     kit_load_file(write_chain(CLV_MAX_NESTING - 1, false));
-    assert_past_limit(write_chain(CLV_MAX_NESTING + 1, false), "64 levels");
+    assert_past_limit(write_chain(CLV_MAX_NESTING + 1, false), "4096 levels");
 }
 
 TEST(includes_that_double_are_stopped_by_the_limit_of_triangles)

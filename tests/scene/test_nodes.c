@@ -80,9 +80,9 @@ TEST(nesting_stops_at_the_limit)
     for (int level = 0; level < CLV_MAX_NESTING; level++)
         deepest = add_named(scene, deepest, NULL);
     assert_refused(clv_node_add(scene, deepest, NULL, &test_error) != CLV_NONE, CLV_ERROR_LIMIT,
-                   "64 levels");
+                   "4096 levels");
     assert_refused(clv_node_copy(scene, 1, 1, &test_error) != CLV_NONE, CLV_ERROR_LIMIT,
-                   "64 levels");
+                   "4096 levels");
 }
 
 TEST(every_instance_counts_towards_the_limit_of_triangles)

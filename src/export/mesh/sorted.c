@@ -3,17 +3,10 @@
 #include "bsp/build.h"
 #include "compiled/compiled.h"
 #include "compiled/flatten.h"
+#include "scene/resolve.h"
 
 // Within this many diagonals of zero, floats hold a scene well enough with no origin of its own.
 static const double near_zero = 16;
-
-// What a node hands down to its children.
-typedef struct heritage {
-    clv_affine to_world;
-    clv_material_id material;
-    clv_layers layers;
-    bool follows_view;
-} heritage;
 
 typedef struct gathering {
     const clv_scene *scene;
@@ -23,11 +16,11 @@ typedef struct gathering {
     bool left_some_out;
 } gathering;
 
-static bool gather_mesh(gathering *job, const clv_mesh *mesh, const heritage *own)
+static bool gather_mesh(gathering *job, const clv_mesh *mesh, const clv_resolved_node *own)
 {
     if (!mesh->primitive_count || !(own->layers & job->def.layers))
         return true;
-    if (mesh->topology != CLV_POLYGONS || own->follows_view) {
+    if (mesh->topology != CLV_POLYGONS || own->screen || own->follows_eye) {
         job->left_some_out = true;
         return true;
     }
@@ -36,24 +29,18 @@ static bool gather_mesh(gathering *job, const clv_mesh *mesh, const heritage *ow
            clv_array_push(context, &job->materials, own->material);
 }
 
-static bool gather(gathering *job, clv_node_id id, heritage own)
+static bool gather(gathering *job)
 {
     const clv_scene *scene = job->scene;
-    const clv_scene_node *node = &scene->nodes.items[id];
-    if (!node->def.visible)
-        return true;
-    clv_affine to_parent = clv_node_to_parent(node, job->def.time);
-    own.to_world = clv_affine_compose(&own.to_world, &to_parent);
-    own.layers = clv_node_layers(scene, node, own.layers);
-    own.follows_view |= node->def.screen || node->def.follow_eye;
-    if (node->def.material != CLV_NONE)
-        own.material = node->def.material;
-    if (node->def.mesh != CLV_NONE && !gather_mesh(job, scene->meshes.items[node->def.mesh], &own))
-        return false;
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = scene->nodes.items[child].next_sibling)
-        if (!gather(job, child, own))
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, scene, job->def.time);
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
+        const clv_node *node = &scene->nodes.items[id].def;
+        if (node->visible && node->mesh != CLV_NONE &&
+            !gather_mesh(job, scene->meshes.items[node->mesh], clv_resolve_node(&resolver, id)))
             return false;
+        id = clv_node_next(scene, id, CLV_ROOT, node->visible);
+    }
     return true;
 }
 
@@ -145,8 +132,7 @@ static bool check_def(const clv_sorted_def *def, clv_error *error)
 
 static bool build(gathering *job, clv_sorted_mesh *mesh, clv_error *error)
 {
-    heritage root = {clv_affine_identity(), CLV_NONE, clv_layer_bit(CLV_LAYER_WORLD), false};
-    bool gathered = gather(job, CLV_ROOT, root);
+    bool gathered = gather(job);
     mesh->materials = job->materials.items;
     mesh->left_some_out = job->left_some_out;
     if (!gathered)

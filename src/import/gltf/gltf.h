@@ -32,6 +32,9 @@ typedef struct clv_gltf_pose {
 typedef struct clv_gltf_node {
     uint32_t parent; // In the file, or CLV_NONE.
     clv_node_id id;  // CLV_NONE unless the scene shows it.
+    size_t children_added;
+    clv_affine rest_to_world; // Worked out when a skin first needs it.
+    bool has_rest_to_world;
     bool is_joint;
     bool moves[CLV_TRACK_SLOTS]; // An animation has given it that track.
 } clv_gltf_node;

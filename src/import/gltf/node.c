@@ -71,20 +71,44 @@ static bool follow_item(const clv_gltf *gltf, const json_t *list, size_t i, clv_
 
 // Skins -------------------------------------------------------------------------------------------
 
-static bool rest_to_world(const clv_gltf_reader *reader, uint32_t node, clv_affine *map)
+// Lists a node and its ancestors, as far as the first whose place is known.
+static bool list_unplaced(const clv_gltf_reader *reader, uint32_t node, clv_indices *path)
 {
-    *map = clv_affine_identity();
-    for (int level = 0; node != CLV_NONE; node = reader->nodes[node].parent, level++) {
-        clv_affine step;
-        if (level == CLV_MAX_NESTING)
+    for (; node != CLV_NONE && !reader->nodes[node].has_rest_to_world;
+         node = reader->nodes[node].parent) {
+        if (path->count == CLV_MAX_NESTING)
             return clv_fail(reader->gltf.error, CLV_ERROR_LIMIT,
                             "joints are nested past the limit of %d levels", CLV_MAX_NESTING);
-        if (!read_transform(&reader->gltf, clv_gltf_at(&reader->gltf, CLV_GLTF_NODES, node).json,
-                            &step))
-            return false;
-        *map = clv_affine_compose(&step, map);
+        if (!clv_array_push(reader->gltf.load->context, path, node))
+            return clv_fail_memory(reader->gltf.error);
     }
     return true;
+}
+
+static bool place_at_rest(clv_gltf_reader *reader, uint32_t index)
+{
+    clv_gltf_node *node = &reader->nodes[index];
+    clv_affine to_parent;
+    if (!read_transform(&reader->gltf, clv_gltf_at(&reader->gltf, CLV_GLTF_NODES, index).json,
+                        &to_parent))
+        return false;
+    node->rest_to_world =
+        node->parent == CLV_NONE
+            ? to_parent
+            : clv_affine_compose(&reader->nodes[node->parent].rest_to_world, &to_parent);
+    node->has_rest_to_world = true;
+    return true;
+}
+
+static bool rest_to_world(clv_gltf_reader *reader, uint32_t node, clv_affine *map)
+{
+    clv_indices path = {0};
+    bool ok = list_unplaced(reader, node, &path);
+    while (ok && path.count > 0)
+        ok = place_at_rest(reader, path.items[--path.count]);
+    clv_array_free(reader->gltf.load->context, &path);
+    *map = reader->nodes[node].rest_to_world;
+    return ok;
 }
 
 // The vertices are stored in the bind pose, but it is the joints that place them, and not their
@@ -182,17 +206,28 @@ static bool add_node(clv_gltf_reader *reader, clv_gltf_entry node, clv_node_id p
                         add_with_mesh(reader, id, placed, mesh) != CLV_NONE);
 }
 
-// The scene's limit on nesting bounds the recursion.
-static bool add_subtree(clv_gltf_reader *reader, clv_gltf_entry node, clv_node_id parent)
+// Depth first. Each node counts the children that it has had, so its link to its parent is the
+// stack.
+static bool add_subtree(clv_gltf_reader *reader, clv_gltf_entry root)
 {
-    if (!add_node(reader, node, parent))
-        return clv_gltf_blame(&reader->gltf, node);
-    const json_t *children = json_object_get(node.json, "children");
-    clv_gltf_entry child;
-    for (size_t i = 0; i < json_array_size(children); i++)
-        if (!follow_item(&reader->gltf, children, i, &child) ||
-            !add_subtree(reader, child, reader->nodes[node.index].id))
+    const clv_gltf *gltf = &reader->gltf;
+    if (!add_node(reader, root, gltf->load->node))
+        return clv_gltf_blame(gltf, root);
+    for (uint32_t at = root.index; at != CLV_NONE;) {
+        clv_gltf_node *node = &reader->nodes[at];
+        const json_t *children =
+            json_object_get(clv_gltf_at(gltf, CLV_GLTF_NODES, at).json, "children");
+        if (node->children_added == json_array_size(children)) {
+            at = node->parent;
+            continue;
+        }
+        clv_gltf_entry child;
+        if (!follow_item(gltf, children, node->children_added++, &child))
             return false;
+        if (!add_node(reader, child, node->id))
+            return clv_gltf_blame(gltf, child);
+        at = child.index;
+    }
     return true;
 }
 
@@ -231,8 +266,7 @@ static bool note_all_members(clv_gltf_reader *reader, clv_gltf_table table)
 static bool add_root(clv_gltf_reader *reader, clv_gltf_entry node)
 {
     const clv_gltf_node *state = &reader->nodes[node.index];
-    return state->parent != CLV_NONE || state->id != CLV_NONE ||
-           add_subtree(reader, node, reader->gltf.load->node);
+    return state->parent != CLV_NONE || state->id != CLV_NONE || add_subtree(reader, node);
 }
 
 static bool add_scene(clv_gltf_reader *reader, clv_gltf_entry scene)

@@ -17,30 +17,35 @@ typedef struct place {
     char text[400];
 } place;
 
-static int depth_of(const clv_json *at)
+static void append_step(place *out, const clv_json *step)
 {
-    return at->parent ? depth_of(at->parent) + 1 : 0;
-}
-
-static void write_place(const clv_json *at, int depth, int steps_after, place *out)
-{
-    if (depth == 0)
-        return;
-    write_place(at->parent, depth - 1, steps_after + 1, out);
     size_t used = strlen(out->text), room = sizeof out->text - used;
     char *end = out->text + used;
-    if (depth > STEPS_AT_EACH_END && steps_after >= STEPS_AT_EACH_END)
-        snprintf(end, room, "%s", steps_after == STEPS_AT_EACH_END ? ".." : "");
-    else if (at->key)
-        snprintf(end, room, "%s%.*s", used ? "." : "", MAX_KEY_LENGTH, at->key);
+    if (!step)
+        snprintf(end, room, "..");
+    else if (step->key)
+        snprintf(end, room, "%s%.*s", used ? "." : "", MAX_KEY_LENGTH, step->key);
     else
-        snprintf(end, room, "[%zu]", at->index);
+        snprintf(end, room, "[%zu]", step->index);
 }
 
 static place place_of(const clv_json *at)
 {
+    int depth = 0;
+    for (const clv_json *step = at; step->parent; step = step->parent)
+        depth++;
+    const clv_json *shown[2 * STEPS_AT_EACH_END + 1] = {0}; // NULL stands for those left out.
+    int count = CLV_MIN(depth, (int)CLV_COUNT_OF(shown));
+    for (int after = 0; at->parent; at = at->parent, after++) {
+        int before = depth - 1 - after;
+        if (before < STEPS_AT_EACH_END)
+            shown[before] = at;
+        else if (after < STEPS_AT_EACH_END)
+            shown[count - 1 - after] = at;
+    }
     place found = {""};
-    write_place(at, depth_of(at), 0, &found);
+    for (int i = 0; i < count; i++)
+        append_step(&found, shown[i]);
     return found;
 }
 

@@ -1,14 +1,35 @@
 // The hierarchy of nodes, their keys of order, and the models that they include.
+//
+// One loop reads it depth first, through all the included scenes, with a stack on the heap.
+#include "import/json/json.h"
 #include "import/json/reader.h"
 
 #include <limits.h>
 
-// What a node hands down.
-typedef struct parent {
+// The input that a node names as its "model".
+typedef struct inclusion {
+    clv_load load;
+    clv_json_reader reader; // Zeroed unless it is a scene.
+    char path[];
+} inclusion;
+
+// A node or a file whose children are being read. JSON values point to their parents, so the stack
+// is a linked list, whose entries never move.
+typedef struct level {
+    struct level *outer;
     clv_json_reader *reader;
+    inclusion *model; // For a file that the outer level includes.
+    clv_json node, children;
+    size_t children_read;
     clv_node_id id;
     clv_json_space space;
-} parent;
+} level;
+
+typedef struct stack {
+    clv_context *context;
+    clv_error *error;
+    level *top;
+} stack;
 
 static bool read_flags(const clv_json *object, clv_node *def)
 {
@@ -30,20 +51,7 @@ static bool read_ordering(clv_json_reader *reader, const clv_json *object, clv_n
            (def->layers || !layer.value || clv_json_fail(&layer, "needs at least one layer"));
 }
 
-static bool include_model(const parent *holder, clv_json at)
-{
-    clv_load *load = holder->reader->load;
-    const char *name = NULL;
-    if (!clv_json_string(at, &name))
-        return false;
-    if (!name)
-        return true;
-    clv_path path;
-    clv_path_resolve(load->path, name, &path); // Including it tells what is wrong.
-    return clv_json_check(&at, clv_load_include(load, holder->id, path.text) != CLV_NONE);
-}
-
-static bool read_node(void *data, const clv_json *object)
+static bool read_node(level *own)
 {
     static const char *const keys[] = {
         "polygon",   "uv",        "colors", "extrude",       "shape",      "lathe",    "segments",
@@ -51,8 +59,8 @@ static bool read_node(void *data, const clv_json *object)
         "lights",    "cameras",   "name",   "material",      "visible",    "scale",    "rotate",
         "translate", "container", "keys",   "interpolation", "follow_eye", "passable", "layer",
         "screen",    "order",     "bucket", "group",         "no_sort",    NULL};
-    const parent *above = data;
-    clv_json_reader *reader = above->reader;
+    const clv_json *object = &own->node;
+    clv_json_reader *reader = own->reader;
     clv_node def = clv_node_default();
     if (!clv_json_object(*object, keys) ||
         !clv_json_string(clv_json_member(object, "name"), &def.name) ||
@@ -60,37 +68,122 @@ static bool read_node(void *data, const clv_json *object)
         !read_flags(object, &def) || !read_ordering(reader, object, &def))
         return false;
 
-    parent own = *above;
-    own.space.is_screen |= def.screen;
-    if (clv_json_is_placed(object))
-        own.space.origin = clv_json_choose_origin(object);
-    return clv_json_read_geometry(reader, object, &own.space, &def) &&
-           clv_json_add_placed(reader, object, above->id, &def, &own.id) &&
-           clv_json_read_viewing(reader, object, own.id) &&
-           include_model(&own, clv_json_member(object, "model")) &&
-           clv_json_each_item(clv_json_member(object, "children"), read_node, &own);
+    own->children = clv_json_member(object, "children");
+    own->space = own->outer->space;
+    own->space.is_screen |= def.screen;
+    return (!clv_json_is_placed(object) || clv_json_choose_origin(object, &own->space.origin)) &&
+           clv_json_read_geometry(reader, object, &own->space, &def) &&
+           clv_json_add_placed(reader, object, own->outer->id, &def, &own->id) &&
+           clv_json_read_viewing(reader, object, own->id);
+}
+
+static bool push(stack *levels, clv_json_reader *reader)
+{
+    level *added = clv_alloc(levels->context, 1, sizeof *added);
+    if (!added)
+        return clv_fail_memory(levels->error);
+    *added = (level){.outer = levels->top, .reader = reader};
+    levels->top = added;
+    return true;
+}
+
+static bool begin_file(level *own, clv_load *load, clv_bytes text)
+{
+    if (!clv_json_begin_scene(own->reader, load, text))
+        return false;
+    own->id = load->node;
+    own->children = clv_json_member(&own->reader->file, "nodes");
+    return clv_json_choose_origin(&own->reader->file, &own->space.origin);
+}
+
+// A model that is no scene is read at once, and leaves a level with no children.
+static bool push_model(stack *levels, const char *name)
+{
+    const level *holder = levels->top;
+    clv_load *load = holder->reader->load;
+    clv_path path;
+    clv_path_resolve(load->path, name, &path); // Including it tells what is wrong.
+    size_t size = strlen(path.text) + 1;
+    inclusion *model = clv_alloc_zero(levels->context, 1, sizeof *model + size);
+    if (!model || !push(levels, &model->reader)) {
+        clv_free(levels->context, model);
+        return clv_fail_memory(levels->error);
+    }
+    levels->top->model = model;
+    memcpy(model->path, path.text, size);
+    clv_bytes scene = {0};
+    bool ok = clv_include_begin(load, holder->id, model->path, &model->load, &scene) &&
+              (!scene.bytes || begin_file(levels->top, &model->load, scene));
+    clv_free(levels->context, scene.bytes);
+    return ok;
+}
+
+// A node's model goes on top of it, and so comes before its children.
+static bool push_child(stack *levels)
+{
+    level *parent = levels->top;
+    if (!push(levels, parent->reader))
+        return false;
+    level *own = levels->top;
+    own->node = clv_json_item(&parent->children, parent->children_read++);
+    const char *model = NULL;
+    return read_node(own) && clv_json_string(clv_json_member(&own->node, "model"), &model) &&
+           (!model || push_model(levels, model));
+}
+
+// Finishes the top level. After a failure, each include on the way out adds its place to the
+// message.
+static bool pop(stack *levels, bool ok)
+{
+    level *own = levels->top;
+    if (ok && own->children.value && !json_is_array(own->children.value))
+        ok = clv_json_expected(&own->children, "a list");
+    if (own->model) {
+        clv_json at = clv_json_member(&own->outer->node, "model");
+        ok = ok && (!own->reader->load || clv_json_end_scene(own->reader));
+        ok = clv_json_check(&at, clv_include_end(&own->model->load, ok));
+        clv_json_free_reader(own->reader);
+        clv_free(levels->context, own->model);
+    }
+    levels->top = own->outer;
+    clv_free(levels->context, own);
+    return ok;
+}
+
+static void remove_materials(clv_scene *scene, clv_node_id top)
+{
+    for (clv_node_id id = top; id != CLV_NONE; id = clv_node_next(scene, id, top, true))
+        scene->nodes.items[id].def.material = CLV_NONE;
 }
 
 // Where a `model` node has a material, the nodes of that file give up theirs and so inherit it.
-static void impose_materials(clv_scene *scene, clv_node_id id, bool inherits, bool imposed)
+static void impose_materials(clv_scene *scene, clv_node_id top)
 {
-    clv_scene_node *node = &scene->nodes.items[id];
-    imposed |= inherits && node->def.is_file;
-    if (imposed)
-        node->def.material = CLV_NONE;
-    inherits |= node->def.material != CLV_NONE;
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = scene->nodes.items[child].next_sibling)
-        impose_materials(scene, child, inherits, imposed);
+    int giver = INT_MAX; // The level of the outermost ancestor that has a material.
+    for (clv_node_id id = top; id != CLV_NONE;) {
+        const clv_scene_node *node = &scene->nodes.items[id];
+        bool inherits = giver < node->level, imposed = inherits && node->def.is_file;
+        if (imposed)
+            remove_materials(scene, id);
+        else if (!inherits)
+            giver = node->def.material != CLV_NONE ? node->level : INT_MAX;
+        id = clv_node_next(scene, id, top, !imposed);
+    }
 }
 
-bool clv_json_read_nodes(clv_json_reader *reader, const clv_json *file)
+bool clv_read_json(clv_load *load, clv_bytes file)
 {
-    parent top = {reader, reader->load->node, {clv_json_choose_origin(file), false}};
-    if (!clv_json_each_item(clv_json_member(file, "nodes"), read_node, &top))
-        return false;
+    clv_json_reader reader = {0};
+    stack levels = {load->context, load->error, NULL};
+    bool ok = push(&levels, &reader) && begin_file(levels.top, load, file);
+    while (levels.top) {
+        bool has_more = levels.top->children_read < json_array_size(levels.top->children.value);
+        ok = ok && has_more ? push_child(&levels) : pop(&levels, ok);
+    }
+    ok = ok && clv_json_end_scene(&reader);
     // Not until the end, since a later include of a model copies the nodes of an earlier one.
-    if (!reader->load->includer)
-        impose_materials(reader->scene, top.id, false, false);
-    return true;
+    if (ok)
+        impose_materials(load->scene, load->node);
+    clv_json_free_reader(&reader);
+    return ok;
 }

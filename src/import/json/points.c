@@ -25,30 +25,47 @@ static double coordinate(const json_t *point, size_t axis)
     return clv_clamp(json_number_value(json_array_get(point, axis)), -FLT_MAX, FLT_MAX);
 }
 
+static bool is_point(const json_t *value)
+{
+    return json_is_number(json_array_get(value, 0));
+}
+
+static clv_box include_point(clv_box box, const json_t *point)
+{
+    return clv_box_include(
+        box, (clv_vec3){coordinate(point, 0), coordinate(point, 1), coordinate(point, 2)});
+}
+
 // One point, or a list of them. What is malformed is reported later, when it is read.
 static clv_box include_points(clv_box box, const json_t *points)
 {
-    if (json_is_number(json_array_get(points, 0)))
-        return clv_box_include(
-            box, (clv_vec3){coordinate(points, 0), coordinate(points, 1), coordinate(points, 2)});
+    if (is_point(points))
+        return include_point(box, points);
     for (size_t i = 0; i < json_array_size(points); i++)
-        if (json_is_number(json_array_get(json_array_get(points, i), 0)))
-            box = include_points(box, json_array_get(points, i));
+        if (is_point(json_array_get(points, i)))
+            box = include_point(box, json_array_get(points, i));
     return box;
 }
 
-static clv_box include_node(clv_box box, const clv_json *object, int level)
+// The box round the points of a node and of the descendants that share its coordinates.
+static bool measure(const clv_json *top, clv_box *box)
 {
     static const char *const kinds[] = {"polygon", "line", "point", "sprite"};
-    for (size_t i = 0; i < CLV_COUNT_OF(kinds); i++)
-        box = include_points(box, clv_json_member(object, kinds[i]).value);
-    clv_json children = clv_json_member(object, object->parent ? "children" : "nodes");
-    for (size_t i = 0; level < CLV_MAX_NESTING && i < json_array_size(children.value); i++) {
-        clv_json child = clv_json_item(&children, i);
-        if (!clv_json_is_placed(&child))
-            box = include_node(box, &child, level + 1);
+    clv_context *context = top->source->load->context;
+    CLV_ARRAY(json_t *) waiting = {0};
+    bool ok = clv_array_push(context, &waiting, top->value);
+    for (const char *key = top->parent ? "children" : "nodes"; ok && waiting.count > 0;
+         key = "children") {
+        const json_t *node = waiting.items[--waiting.count], *children = json_object_get(node, key);
+        for (size_t i = 0; i < CLV_COUNT_OF(kinds); i++)
+            *box = include_points(*box, json_object_get(node, kinds[i]));
+        for (size_t i = 0; ok && i < json_array_size(children); i++) {
+            clv_json child = {.value = json_array_get(children, i)};
+            ok = clv_json_is_placed(&child) || clv_array_push(context, &waiting, child.value);
+        }
     }
-    return box;
+    clv_array_free(context, &waiting);
+    return ok || clv_fail_memory(top->source->error);
 }
 
 // A multiple of a power of two, so that subtracting it is exact.
@@ -61,13 +78,14 @@ static double round_to_size(double centre, double diagonal)
     return fabs(centre) > NEAR_ZERO * diagonal ? centre - remainder(centre, ldexp(1, exponent)) : 0;
 }
 
-clv_vec3 clv_json_choose_origin(const clv_json *object)
+bool clv_json_choose_origin(const clv_json *object, clv_vec3 *origin)
 {
-    clv_box box = include_node(clv_box_empty(), object, 0);
-    if (clv_box_is_empty(box))
-        return (clv_vec3){0, 0, 0};
-    clv_vec3 centre = clv_box_centre(box);
+    clv_box box = clv_box_empty();
+    if (!measure(object, &box))
+        return false;
+    clv_vec3 centre = clv_box_is_empty(box) ? (clv_vec3){0, 0, 0} : clv_box_centre(box);
     double diagonal = clv_box_diagonal(box);
-    return (clv_vec3){round_to_size(centre.x, diagonal), round_to_size(centre.y, diagonal),
-                      round_to_size(centre.z, diagonal)};
+    *origin = (clv_vec3){round_to_size(centre.x, diagonal), round_to_size(centre.y, diagonal),
+                         round_to_size(centre.z, diagonal)};
+    return true;
 }

@@ -9,11 +9,14 @@ typedef struct clv_json_shape {
     clv_mesh_id mesh;
 } clv_json_shape;
 
-// One scene file that is being read.
+// One scene file that is being read. It points into itself, so it must stay where it is.
 typedef struct clv_json_reader {
     clv_load *load;
     clv_scene *scene;
     clv_error *error;
+    clv_json_source source;
+    clv_json file;
+    clv_texture_id first_texture;
     // A name means the file's own material, whatever other files call theirs.
     clv_names material_names;
     clv_material_id first_material;   // The scene's id for the first of those names.
@@ -26,6 +29,17 @@ typedef struct clv_json_space {
     clv_vec3 origin; // Taken from each point before that is rounded to floats.
     bool is_screen;  // A point may leave out its z.
 } clv_json_space;
+
+// scene.c ----------------------------------------------------------------------------------------
+
+// Reads what comes before the nodes of a file. The reader must be freed even if this fails.
+bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes text);
+
+// Reads what comes after them.
+bool clv_json_end_scene(clv_json_reader *reader);
+
+// It accepts a reader that is zeroed.
+void clv_json_free_reader(clv_json_reader *reader);
 
 // materials.c ------------------------------------------------------------------------------------
 
@@ -64,7 +78,7 @@ bool clv_json_add_placed(clv_json_reader *reader, const clv_json *object, clv_no
 bool clv_json_point(clv_json at, const clv_json_space *space, clv_vec3f *point);
 
 // The origin for the points of a node and of the descendants that share its coordinates.
-clv_vec3 clv_json_choose_origin(const clv_json *object);
+bool clv_json_choose_origin(const clv_json *object, clv_vec3 *origin);
 
 // geometry.c -------------------------------------------------------------------------------------
 
@@ -77,10 +91,5 @@ bool clv_json_read_geometry(clv_json_reader *reader, const clv_json *object,
 // Adds the polygon whose corners are the vertices of `def`, with the node's "uv" and "extrude".
 bool clv_json_add_polygon(clv_json_reader *reader, const clv_json *object, clv_mesh_def def,
                           clv_mesh_id *id);
-
-// nodes.c ----------------------------------------------------------------------------------------
-
-// Reads the "nodes" of the whole file.
-bool clv_json_read_nodes(clv_json_reader *reader, const clv_json *file);
 
 #endif

@@ -1,10 +1,13 @@
 // A JSON scene as a whole: its syntax, its version and its settings.
-#include "import/json/json.h"
 #include "import/json/reader.h"
 #include "import/text.h"
 #include "scene/edit.h"
 
 enum { FORMAT_VERSION = 1 };
+
+// jansson stops at a fixed depth of values. A level of nodes takes two, a list and an object, and
+// the file and a node's own keys take a few more.
+enum { LEVELS_IN_A_FILE = (JSON_PARSER_MAX_DEPTH - 8) / 2 };
 
 // Names the common habits that JSON forbids.
 static const char *hint_for(const char *text, const json_error_t *fault)
@@ -33,8 +36,10 @@ static json_t *parse(clv_bytes file, clv_error *error)
     if (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
         (void)clv_fail_memory(error);
     else if (json_error_code(&fault) == json_error_stack_overflow)
-        clv_error_set(error, CLV_ERROR_LIMIT, "line %d: nested past the limit of %d levels",
-                      fault.line, CLV_MAX_NESTING);
+        clv_error_set(error, CLV_ERROR_LIMIT,
+                      "line %d: nested past the limit of %d levels of nodes in one JSON file; "
+                      "a \"model\" can hold more",
+                      fault.line, LEVELS_IN_A_FILE);
     else
         clv_error_set(error, CLV_ERROR_FORMAT, "line %d, column %d: %s%s", fault.line, fault.column,
                       fault.text, hint_for(text, &fault));
@@ -92,36 +97,38 @@ static bool warn_of_undrawn_textures(clv_load *load, clv_texture_id first)
     return true;
 }
 
-static bool read_scene(clv_json_reader *reader, const clv_json *file)
+bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes text)
 {
     static const char *const keys[] = {"$schema", "cleave", "up",      "background", "materials",
                                        "layers",  "lights", "cameras", "nodes",      NULL};
-    clv_load *load = reader->load;
-    clv_texture_id first_texture = clv_scene_count(reader->scene, CLV_TEXTURES);
-    clv_json layers = clv_json_member(file, "layers");
-    bool ok = check_version(file) && clv_json_object(*file, keys) &&
-              read_up(clv_json_member(file, "up"), &load->settings.up) &&
-              clv_json_color(clv_json_member(file, "background"), &load->settings.background) &&
-              clv_json_define_layers(reader, layers) &&
-              clv_json_read_materials(reader, clv_json_member(file, "materials")) &&
-              clv_json_read_viewing(reader, file, load->node) &&
-              clv_json_read_nodes(reader, file) &&
-              clv_json_define_layers(reader, layers) && // Again, to overrule the files it included.
-              warn_of_undrawn_textures(load, first_texture);
-    load->settings.use_cameras = reader->has_picture_camera;
-    return ok;
+    *reader = (clv_json_reader){.load = load,
+                                .scene = load->scene,
+                                .error = load->error,
+                                .source = {.error = load->error, .load = load},
+                                .file = {&reader->source, .value = parse(text, load->error)},
+                                .first_texture = clv_scene_count(load->scene, CLV_TEXTURES)};
+    const clv_json *file = &reader->file;
+    return file->value && check_version(file) && clv_json_object(*file, keys) &&
+           read_up(clv_json_member(file, "up"), &load->settings.up) &&
+           clv_json_color(clv_json_member(file, "background"), &load->settings.background) &&
+           clv_json_define_layers(reader, clv_json_member(file, "layers")) &&
+           clv_json_read_materials(reader, clv_json_member(file, "materials")) &&
+           clv_json_read_viewing(reader, file, load->node);
 }
 
-bool clv_read_json(clv_load *load, clv_bytes file)
+bool clv_json_end_scene(clv_json_reader *reader)
 {
-    json_t *root = parse(file, load->error);
-    if (!root)
-        return false;
-    clv_json_source source = {.error = load->error, .load = load};
-    clv_json_reader reader = {.load = load, .scene = load->scene, .error = load->error};
-    bool ok = read_scene(&reader, &(clv_json){.source = &source, .value = root});
-    clv_names_free(load->context, &reader.material_names);
-    clv_array_free(load->context, &reader.shapes);
-    json_decref(root);
-    return ok;
+    reader->load->settings.use_cameras = reader->has_picture_camera;
+    // The layers are defined again, to overrule the files that this one included.
+    return clv_json_define_layers(reader, clv_json_member(&reader->file, "layers")) &&
+           warn_of_undrawn_textures(reader->load, reader->first_texture);
+}
+
+void clv_json_free_reader(clv_json_reader *reader)
+{
+    if (!reader->load)
+        return;
+    clv_names_free(reader->load->context, &reader->material_names);
+    clv_array_free(reader->load->context, &reader->shapes);
+    json_decref(reader->file.value);
 }

@@ -2,6 +2,8 @@
 #include "scene/scene.h"
 #include "support/ray/world.h"
 
+#include <stdlib.h>
+
 // A coordinate system: where its three axes and its origin lie.
 typedef struct basis {
     ray_vector axes[3], origin;
@@ -161,11 +163,11 @@ static void add_mesh(gathering *job, const clv_node *node, const heritage *own)
     }
 }
 
-static void add_node(gathering *job, clv_node_id id, const heritage *parent)
+// Leaves what the node hands down after what its parent does. False if it hides its children.
+static bool add_node(gathering *job, const clv_scene_node *node, heritage *parent)
 {
-    const clv_scene_node *node = &job->scene->nodes.items[id];
     if (!node->def.visible || node->def.screen)
-        return;
+        return false;
     clv_affine to_parent = clv_node_to_parent(node, job->view->time);
     heritage own = {nest(&parent->place, &to_parent),
                     node->def.material == CLV_NONE ? parent->material : node->def.material,
@@ -174,9 +176,22 @@ static void add_node(gathering *job, clv_node_id id, const heritage *parent)
         own.place.origin = ray_along(own.place.origin, 1, job->eye);
     if (node->def.mesh != CLV_NONE && (own.layers & job->view->layers & job->view->camera->layers))
         add_mesh(job, &node->def, &own);
-    for (clv_node_id child = node->first_child; child != CLV_NONE;
-         child = job->scene->nodes.items[child].next_sibling)
-        add_node(job, child, &own);
+    parent[1] = own;
+    return true;
+}
+
+static void add_nodes(gathering *job)
+{
+    heritage *by_level = malloc((CLV_MAX_LEVEL + 2) * sizeof *by_level);
+    if (!by_level)
+        abort();
+    by_level[0] = (heritage){
+        {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, CLV_NONE, (clv_layers)1 << CLV_LAYER_WORLD};
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
+        const clv_scene_node *node = &job->scene->nodes.items[id];
+        id = clv_node_next(job->scene, id, CLV_ROOT, add_node(job, node, &by_level[node->level]));
+    }
+    free(by_level);
 }
 
 void ray_world_gather(ray_world *world, const clv_scene *scene, const clv_view *view)
@@ -207,8 +222,6 @@ void ray_world_gather(ray_world *world, const clv_scene *scene, const clv_view *
         ray_unit(ray_cross(ray_length(up) > 0 ? up : vector_of(scene->settings.up), job.back));
     job.up = ray_cross(job.back, job.right);
 
-    heritage root = {
-        {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, CLV_NONE, (clv_layers)1 << CLV_LAYER_WORLD};
-    add_node(&job, CLV_ROOT, &root);
+    add_nodes(&job);
     world->diagonal = ray_length(ray_minus(job.max, job.min));
 }
