@@ -71,6 +71,12 @@ typedef struct clv_error {
     char message[1020]; ///< The place, the fault and the value, on one line.
 } clv_error;
 
+/// Steps over one UTF-8 character of a string, or over one stray byte, whose `code` is U+FFFD, and
+/// says whether it is safe to show. Control characters, line separators, bidirectional controls and
+/// stray bytes are not. Errors and warnings hold none, but a name from a file may. `*text` must not
+/// be at the string's end, and `code` may be NULL.
+CLV_API bool clv_text_next(const char **text, uint32_t *code);
+
 typedef struct clv_vec3 {
     double x, y, z;
 } clv_vec3;

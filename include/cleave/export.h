@@ -44,8 +44,19 @@ CLV_API bool clv_model_write(const clv_scene *scene, const clv_view *view, clv_m
                              const clv_export_def *def, clv_writer writer, clv_error *error);
 
 /// The same, to a clv_file at `path`. An OBJ gets its MTL file and its textures beside it, named
-/// after it.
+/// after it. They replace only those of an earlier export that are unedited and that neither the
+/// scene nor another OBJ in the folder uses; otherwise they take the next free name. A failure
+/// leaves all the old files.
 CLV_API bool clv_model_save(const clv_scene *scene, const clv_view *view, clv_model_format format,
                             const clv_export_def *def, const char *path, clv_error *error);
+
+/// Whether a program that chose the name `path` itself may write there: nothing has that name, or a
+/// picture, figure or compiled scene that cleave wrote and that nobody has changed since. Each of
+/// those ends with a checksum that shows it. A symbolic link is never replaceable.
+CLV_API bool clv_output_is_replaceable(const char *path);
+
+/// Makes a file with no room for a checksum, such as raw pixels, replaceable for as long as it
+/// stays as it is. The checksum goes beside it, in `.NAME.cleave`.
+CLV_API bool clv_output_mark(clv_context *context, const char *path, clv_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -12,6 +14,7 @@ void clv_error_set(clv_error *error, clv_error_code code, const char *format, ..
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    clv_text_clean(error->message);
 }
 
 void clv_error_prefix(clv_error *error, const char *format, ...)

@@ -21,13 +21,17 @@ typedef struct drawing {
 // Graphviz reads escapes and HTML entities in a label.
 static void write_escaped(clv_stream *stream, const char *text)
 {
-    for (; *text; text++)
-        if (*text == '&')
+    while (*text) {
+        const char *start = text;
+        if (!clv_text_next(&text, NULL))
+            clv_stream_text(stream, " ");
+        else if (*start == '&')
             clv_stream_text(stream, "&amp;");
-        else if (*text == '"' || *text == '\\')
-            clv_stream_printf(stream, "\\%c", *text);
+        else if (*start == '"' || *start == '\\')
+            clv_stream_printf(stream, "\\%c", *start);
         else
-            clv_stream_bytes(stream, (unsigned char)*text < ' ' ? " " : text, 1);
+            clv_stream_bytes(stream, start, (size_t)(text - start));
+    }
 }
 
 static bool write_title(drawing *job, const clv_unit *unit)

@@ -1,7 +1,7 @@
 // The PNG writer. Strips of rows are deflated apart, on every core, and joined into one zlib
 // stream as pigz does. The strips depend on the picture's size alone, so the bytes do not depend on
 // the number of threads.
-#include <cleave/export.h>
+#include "export/png.h"
 
 #include "base/image.h"
 #include "base/memory.h"
@@ -9,6 +9,7 @@
 #include "base/stream.h"
 #include "base/vector.h"
 
+#include <cleave/export.h>
 #include <zlib.h>
 
 enum {
@@ -131,10 +132,12 @@ static void write_chunk(clv_stream *stream, const char *type, const void *bytes,
     clv_stream_bytes(stream, check, 4);
 }
 
-static bool write_chunks(const encoder *png, clv_writer writer, clv_error *error)
+static bool write_chunks(const encoder *png, clv_mark_kind mark, clv_writer writer,
+                         clv_error *error)
 {
+    clv_marker marker;
     clv_stream stream;
-    clv_stream_open(&stream, writer);
+    clv_stream_open(&stream, clv_marker_begin(&marker, writer));
     clv_stream_text(&stream, "\x89PNG\r\n\x1A\n");
     uint8_t header[13] = {[8] = 8, [9] = png->channel_count == 4 ? COLOR_RGBA : COLOR_RGB};
     store_big_endian(header, (uLong)png->image->width);
@@ -151,12 +154,11 @@ static bool write_chunks(const encoder *png, clv_writer writer, clv_error *error
     uint8_t trailer[4];
     store_big_endian(trailer, adler);
     write_chunk(&stream, "IDAT", trailer, sizeof trailer);
-    write_chunk(&stream, "IEND", "", 0);
-    return clv_stream_finish(&stream, error);
+    return clv_stream_finish(&stream, error) && clv_marker_end(&marker, mark, error);
 }
 
-bool clv_png_write(clv_context *context, const clv_image *image, clv_writer writer,
-                   clv_error *error)
+bool clv_png_write_marked(clv_context *context, const clv_image *image, clv_mark_kind mark,
+                          clv_writer writer, clv_error *error)
 {
     if (!clv_image_check(image, error))
         return false;
@@ -172,12 +174,18 @@ bool clv_png_write(clv_context *context, const clv_image *image, clv_writer writ
     bool ok = true;
     for (size_t i = 0; i < png.strip_count; i++)
         ok = ok && png.strips[i].packed;
-    ok = ok ? write_chunks(&png, writer, error) : clv_fail_memory(error);
+    ok = ok ? write_chunks(&png, mark, writer, error) : clv_fail_memory(error);
 
     for (size_t i = 0; i < png.strip_count; i++)
         clv_free(context, png.strips[i].packed);
     clv_free(context, png.strips);
     return ok;
+}
+
+bool clv_png_write(clv_context *context, const clv_image *image, clv_writer writer,
+                   clv_error *error)
+{
+    return clv_png_write_marked(context, image, CLV_MARK_PICTURE, writer, error);
 }
 
 bool clv_png_save(clv_context *context, const clv_image *image, const char *path, clv_error *error)

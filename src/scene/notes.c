@@ -1,4 +1,5 @@
 // The scene's warnings, and the list of the files that it was made from.
+#include "base/text.h"
 #include "scene/edit.h"
 
 #include <stdarg.h>
@@ -24,10 +25,7 @@ bool clv_scene_warn(clv_scene *scene, clv_error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    // A name from a file must not break the line, or steer a terminal.
-    for (char *at = text; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = ' ';
+    clv_text_clean(text);
     return note(scene, CLV_WARNINGS, text, error);
 }
 

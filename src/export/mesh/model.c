@@ -1,5 +1,6 @@
 #include "export/mesh/model.h"
 
+#include "export/png.h"
 #include "frame/snapshot.h"
 
 // The lens of the first camera that draws the picture.
@@ -193,7 +194,7 @@ bool clv_model_write_texture(const clv_model *model, uint32_t index, clv_writer 
     clv_mip_level level = texture->levels[0];
     clv_image image = {(uint8_t *)texture->texels, level.width, level.height,
                        (ptrdiff_t)level.width * 4, CLV_RGBA};
-    return clv_png_write(model->scene->context, &image, writer, error);
+    return clv_png_write_marked(model->scene->context, &image, CLV_MARK_TEXTURE, writer, error);
 }
 
 clv_vec3 clv_model_position(const clv_model *model, uint32_t vertex)

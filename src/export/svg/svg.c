@@ -1,4 +1,5 @@
 // The document: a background, and a figure for each camera.
+#include "export/mark.h"
 #include "export/report.h"
 #include "export/svg/figure.h"
 #include "export/svg/pen.h"
@@ -166,7 +167,10 @@ bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_expor
     clv_frame *frame = clv_frame_create(scene->context, error);
     bool ok = frame && clv_frame_capture(frame, scene, &plain, error);
     page.snapshot = ok ? clv_frame_snapshot(frame) : NULL;
-    ok = ok && warn_of_losses(&page, error) && write_document(&page, writer, error);
+    clv_marker marker;
+    ok = ok && warn_of_losses(&page, error) &&
+         write_document(&page, clv_marker_begin(&marker, writer), error) &&
+         clv_marker_end(&marker, CLV_MARK_SVG, error);
     clv_frame_destroy(frame);
     return ok;
 }

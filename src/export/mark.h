@@ -1,0 +1,35 @@
+// The mark by which cleave knows its own output: a file ends with a checksum of all the bytes
+// before it, in a form that its format ignores. So a copy keeps the mark, and any edit undoes it.
+//     clv_marker marker;
+//     write_body(clv_marker_begin(&marker, writer), error) &&
+//         clv_marker_end(&marker, CLV_MARK_SVG, error);
+#ifndef CLV_EXPORT_MARK_H
+#define CLV_EXPORT_MARK_H
+
+#include <cleave/base.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+typedef enum clv_mark_kind {
+    CLV_MARK_PICTURE, // A PNG's last two chunks: tEXt and IEND.
+    CLV_MARK_TEXTURE, // The same for a model's image, so that neither replaces the other.
+    CLV_MARK_SVG,
+    CLV_MARK_MTL,
+} clv_mark_kind;
+
+typedef struct clv_marker {
+    XXH3_state_t state;
+    clv_writer next;
+} clv_marker;
+
+// Returns a writer that sums what it passes on to `next`.
+clv_writer clv_marker_begin(clv_marker *marker, clv_writer next);
+
+// Writes the mark, which ends the file.
+bool clv_marker_end(clv_marker *marker, clv_mark_kind mark, clv_error *error);
+
+// Whether `path` is a regular file, and no link to one, that ends with a true `mark`.
+bool clv_has_mark(const char *path, clv_mark_kind mark);
+
+#endif
