@@ -199,6 +199,37 @@ TEST(lines_only_keeps_the_visible_lines_of_the_scene)
     assert_pixel(picture, 126, 100, 255, 0, 0);
 }
 
+// `count` slats side by side, which are upright or level.
+static void add_slats(stage *s, int count, bool upright, double z)
+{
+    for (int i = 0; i < count; i++) {
+        clv_vec3 at = {0, 3.6 * i / count - 1.8, z}, size = {1.9, 0.9 / count, 1};
+        stage_square(s, upright ? clv_affine_place(size, XYZ(0, 0, 90), XYZ(at.y, 0, z))
+                                : clv_affine_place(size, ORIGIN, at));
+    }
+}
+
+// A lattice cuts its outlines into too many pieces, and a wall turns them into too many dashes.
+LOOP_TEST(outlines_that_would_take_quadratic_memory_are_refused, 2)
+{
+    stage *s = test_stage();
+    add_slats(s, 1200, false, 0);
+    if (_i)
+        stage_square(s, stage_place(2, ORIGIN, XYZ(0, 0, 1)));
+    else
+        add_slats(s, 1200, true, 1);
+    stage_compile(s, 0);
+    clv_view view = view_from(XYZ(0, 0, 5), CLV_EDGES_CREASE);
+    view.width = view.height = 8000;
+    view.outline.width = 1;
+    view.outline.dash_hidden = _i;
+    clv_frame *frame = clv_frame_create(s->context, &test_error);
+    ck_assert(!clv_frame_capture(frame, s->scene, &view, &test_error));
+    ck_assert_int_eq(test_error.code, CLV_ERROR_LIMIT);
+    ck_assert(strstr(test_error.message, _i ? "dashes" : "pieces"));
+    clv_frame_destroy(frame);
+}
+
 TEST(any_allocation_may_fail)
 {
     test_heap heap = {0};

@@ -54,7 +54,7 @@ TEST(names_stay_text)
 {
     stage *s = test_stage();
     clv_material material = clv_material_default();
-    material.name = "\"/><script>a&b</script>\x01\xff\xed\xa0\x80 caf\xc3\xa9";
+    material.name = "\"/><script>a&b</script>\x01\xff\xed\xa0\x80\xc2\x9b caf\xc3\xa9";
     stage_material(s, &material);
     stage_square(s, stage_at(ORIGIN));
     clv_camera camera = stage_camera(XYZ(0, 0, 5), ORIGIN);
@@ -63,7 +63,7 @@ TEST(names_stay_text)
     test_write("names.svg", svg.data, svg.size);
     test_outcome run = test_shell("xmllint --xpath 'string(//@data-material)' names.svg");
     ck_assert_int_eq(run.status, 0);
-    ck_assert_str_eq(run.out.data, "\"/><script>a&b</script>_____ caf\xc3\xa9\n");
+    ck_assert_str_eq(run.out.data, "\"/><script>a&b</script>_______ caf\xc3\xa9\n");
 }
 
 TEST(lines_only_is_strokes_and_nothing_else)

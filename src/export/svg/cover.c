@@ -9,9 +9,11 @@ typedef enum standing { BEHIND, IN_FRONT, BY_DEPTH } standing;
 static bool lies_in_plane(const clv_sketch *sketch, const clv_face *face, const clv_face *plane)
 {
     const clv_vec3 *corners = clv_face_corners(sketch, face);
+    double tolerance =
+        clv_face_tolerance(sketch, plane, corners, face->corner_count, face->tolerance);
     for (uint32_t i = 0; i < face->corner_count; i++)
         if (fabs(corners[i].z - clv_face_nearness(plane, corners[i])) >
-            clv_face_margin(sketch, plane, corners[i].z, sketch->epsilon))
+            clv_face_margin(sketch, plane, corners[i].z, tolerance))
             return false;
     return true;
 }
@@ -60,7 +62,7 @@ static void search_in_front(const clv_viewer *viewer, const clv_vec3 *points, ui
     double least = INFINITY;
     for (uint32_t i = 0; i < count; i++)
         least = CLV_MIN(least, clv_face_nearness(viewer->face, points[i]));
-    least -= clv_face_margin(sketch, viewer->face, least, sketch->epsilon);
+    least -= clv_face_margin(sketch, viewer->face, least, clv_face_most_tolerance(viewer->face));
     box.min.z = clv_sketch_height(sketch, clv_face_subject(sketch, viewer->face)->tier, least);
     clv_search_box(search, &sketch->index, box);
 }

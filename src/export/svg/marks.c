@@ -43,6 +43,14 @@ static place place_of(const clv_figure *figure, uint32_t mark)
                    (stroke->ends[0].z + stroke->ends[1].z) / 2};
 }
 
+// Rounds to 40 bits by Veltkamp's splitting, so that the rounding in a cut does not part what lies
+// at one depth. A float would leave too few for a distant eye.
+static double without_noise(double value)
+{
+    double scaled = value * 8193;
+    return scaled - (scaled - value);
+}
+
 // Ties keep the order that chaining gave.
 static int by_place(void *data, uint32_t a, uint32_t b)
 {
@@ -56,8 +64,7 @@ static int by_place(void *data, uint32_t a, uint32_t b)
     const clv_subject *other = clv_face_subject(&figure->sketch, second.face);
     if (one->tier != other->tier)
         return one->tier > other->tier ? 1 : -1;
-    // As floats, so that the rounding in a cut does not part what lies at one depth.
-    if ((float)first.nearness != (float)second.nearness)
+    if (without_noise(first.nearness) != without_noise(second.nearness))
         return first.nearness > second.nearness ? 1 : -1;
     if (one->rank != other->rank)
         return one->rank > other->rank ? 1 : -1;

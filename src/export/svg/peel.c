@@ -6,9 +6,7 @@
 
 enum {
     FACES_A_BATCH = 128,
-    FEW_DIVIDES = 8, // So few are not worth a search for a hider, or for an even split.
-    LEAST_SCRAP_LIMIT = 2000000,
-    SCRAPS_A_FACE = 16,
+    FEW_DIVIDES = 8,   // So few are not worth a search for a hider, or for an even split.
     TRIAL_STRIDE = 31, // A trial takes one face in so many.
     TRIAL_VOTES = 8,   // It takes so many faces to fail it, since one may be a floor under all.
 };
@@ -183,6 +181,21 @@ static bool judge(worker *self, cell *part, uint32_t face)
                           (clv_scrap){face, sight.level, 0, shape->count}, shape->corners);
 }
 
+// Moves the divides of the cells from `first_cell` on down to `to`, over those of the cell that
+// they came from. Kept, they would add up to the square of their number along a run of uneven
+// splits.
+static void drop_spent_divides(worker *self, size_t first_cell, size_t to)
+{
+    size_t from = first_cell < self->cells.count ? self->cells.items[first_cell].first_divide
+                                                 : self->divides.count;
+    if (from < self->divides.count)
+        memmove(self->divides.items + to, self->divides.items + from,
+                (self->divides.count - from) * sizeof *self->divides.items);
+    self->divides.count -= from - to;
+    for (size_t i = first_cell; i < self->cells.count; i++)
+        self->cells.items[i].first_divide -= from - to;
+}
+
 // Puts a face back together if its scraps, from `first` on, turn out to be all alike.
 static bool rejoin(worker *self, size_t first, const clv_flat *whole)
 {
@@ -218,13 +231,19 @@ static bool peel_face(peeler *job, worker *self, uint32_t index)
     memcpy(whole.shape.corners, clv_face_corners(&figure->sketch, face),
            face->corner_count * sizeof(clv_vec3));
     size_t first = self->peeled->scraps.count;
-    bool ok = true;
-    for (cell part = whole;
-         (ok = judge(self, &part, index)) && self->cells.count &&
-         self->viewer.steps <= job->face_step_limit &&
-         !is_over_limit(job, self->viewer.steps, self->peeled->scraps.count - first);) {
-        part = self->cells.items[--self->cells.count];
-        self->divides.count = part.first_divide + part.divide_count;
+    size_t most_divides = clv_sketch_piece_limit(figure->sketch.faces.count);
+    bool ok;
+    for (cell part = whole;; part = self->cells.items[--self->cells.count]) {
+        size_t waiting = self->cells.count;
+        ok = judge(self, &part, index);
+        if (!ok || !self->cells.count)
+            break;
+        drop_spent_divides(self, waiting, part.first_divide);
+        if (self->divides.count > most_divides)
+            self->viewer.steps += job->step_limit;
+        if (self->viewer.steps > job->face_step_limit ||
+            is_over_limit(job, self->viewer.steps, self->peeled->scraps.count - first))
+            break;
     }
     job->steps += CLV_MIN(self->viewer.steps, job->face_step_limit);
     job->scraps += self->peeled->scraps.count - first;
@@ -260,8 +279,7 @@ static bool peel_faces(peeler *job, size_t stride)
     job->stride = stride;
     job->step_limit = clv_sketch_budget(face_count) / stride;
     job->face_step_limit = stride > 1 ? job->step_limit / TRIAL_VOTES : UINT64_MAX;
-    job->scrap_limit =
-        stride > 1 ? UINT64_MAX : LEAST_SCRAP_LIMIT + SCRAPS_A_FACE * (uint64_t)face_count;
+    job->scrap_limit = stride > 1 ? UINT64_MAX : clv_sketch_piece_limit(face_count);
     job->steps = job->scraps = 0;
     for (size_t i = 0; i < job->batch_count; i++)
         job->batches[i].scraps.count = job->batches[i].corners.count = 0;

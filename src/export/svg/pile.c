@@ -43,8 +43,12 @@ static side side_of(const sorter *job, const knife *blade, const clv_scrap *piec
     const clv_vec3 *corners = clv_scrap_corners(&job->waiting, piece);
     if (blade->face == &sketch->faces.items[piece->face])
         return ON;
-    double margin =
-        blade->face ? clv_face_margin(sketch, blade->face, corners->z, sketch->epsilon) : 0;
+    double margin = 0;
+    if (blade->face) {
+        double tolerance = clv_face_tolerance(sketch, blade->face, corners, piece->corner_count,
+                                              sketch->faces.items[piece->face].tolerance);
+        margin = clv_face_margin(sketch, blade->face, corners->z, tolerance);
+    }
     unsigned sides = ON;
     for (uint32_t i = 0; i < piece->corner_count; i++) {
         double lead = clv_plane_distance(blade->plane, corners[i]);

@@ -5,6 +5,8 @@
 #include "frame/outline/shade.h"
 #include "frame/outline/strokes.h"
 
+#include <float.h>
+
 // An edge that more triangles share is always a crease.
 enum { MOST_WINGS = 16 };
 
@@ -19,6 +21,7 @@ typedef struct wing {
 
 typedef struct edge {
     uint32_t first_wing, subject;
+    float reach; // The greater of its ends'.
     bool from_input, drawn;
 } edge;
 
@@ -63,9 +66,13 @@ static bool add_triangle(finder *job, uint32_t index, uint32_t triangle)
             return false;
     if (points[0] == points[1] || points[1] == points[2] || points[2] == points[0])
         return true;
+    double reaches[3];
+    for (int k = 0; k < 3; k++)
+        reaches[k] = clv_subject_reach(subject, subject->geometry->triangles[triangle].corners[k]);
     for (int k = 0; k < 3; k++) {
         bool from_input = !subject->input_edges || subject->input_edges[triangle] >> k & 1;
-        if (!add_wing(job, points, k, (edge){CLV_NONE, index, from_input, drawn}))
+        double reach = CLV_MAX(reaches[k], reaches[(k + 1) % 3]);
+        if (!add_wing(job, points, k, (edge){CLV_NONE, index, (float)reach, from_input, drawn}))
             return false;
     }
     return true;
@@ -107,8 +114,8 @@ static bool is_outlined(const finder *job, const edge *shared, const clv_vec3 en
         clv_vec3 out =
             clv_sub(clv_key_point(job->points.keys.items[job->wings.items[at].apex]), ends[0]);
         clv_vec3 span = clv_sub(out, clv_scale(along, clv_dot(out, along)));
-        // A triangle of no area only closes a junction.
-        if (clv_length(span) <= 1e-12 * clv_length(out))
+        // A triangle of no area only closes a junction. Far from the eye, depths have fewer digits.
+        if (clv_length(span) <= 1e-12 * clv_length(out) + 4 * DBL_EPSILON * fabs(ends[0].z))
             return false;
         spans[count++] = clv_normalize(span);
     }
@@ -132,11 +139,16 @@ static bool add_stroke(const finder *job, size_t number, clv_strokes *strokes)
     if ((stroke.culled && !job->style->dash_hidden) || !is_outlined(job, shared, stroke.ends) ||
         !clv_flat_clip_segment(stroke.ends, clv_flat_near_plane(lens)))
         return true;
+    for (int side = 0; side < 4; side++)
+        if (!clv_flat_clip_segment(stroke.ends, clv_flat_guard_plane(lens, side)))
+            return true;
     for (int k = 0; k < 2; k++)
         stroke.ends[k] = clv_flat_project(lens, stroke.ends[k]);
     for (int side = 0; side < 4; side++)
         if (!clv_flat_clip_segment(stroke.ends, clv_flat_border(lens, side, 0)))
             return true;
+    stroke.tolerance = clv_sketch_tolerance(job->sketch, lens, shared->reach,
+                                            CLV_MAX(stroke.ends[0].z, stroke.ends[1].z));
     return clv_array_push(job->sketch->context, strokes, stroke);
 }
 

@@ -20,6 +20,13 @@ clv_plane clv_flat_border(const clv_lens *lens, int side, double margin)
     return clv_flat_inset(borders[side], -margin);
 }
 
+clv_plane clv_flat_guard_plane(const clv_lens *lens, int side)
+{
+    double reach = (lens->width + lens->height) / lens->scale, sign = side & 1 ? 1 : -1;
+    return (clv_plane){{side < 2 ? sign : 0, side < 2 ? 0 : sign, lens->orthographic ? 0 : -reach},
+                       lens->orthographic ? reach : 0};
+}
+
 clv_plane clv_flat_line(clv_vec3 from, clv_vec3 to)
 {
     clv_vec3 normal = clv_normalize((clv_vec3){from.y - to.y, to.x - from.x, 0});

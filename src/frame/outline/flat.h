@@ -22,6 +22,10 @@ clv_plane clv_flat_near_plane(const clv_lens *lens);
 // One of the four sides of the viewport, moved out by `margin` pixels.
 clv_plane clv_flat_border(const clv_lens *lens, int side, double margin);
 
+// One of the four sides of a guard band far round the viewport, in view space. What lies within it
+// projects to coordinates that are small enough to keep their digits.
+clv_plane clv_flat_guard_plane(const clv_lens *lens, int side);
+
 // Twice the area of a triangle. Swapping `a` and `b` changes its sign and no other bit.
 static inline double clv_flat_turn(clv_vec3 from, clv_vec3 a, clv_vec3 b)
 {

@@ -97,6 +97,24 @@ static bool add_solid(const inker *job, const clv_stroke *stroke)
                     length - (stroke->capped[1] ? 0 : cap));
 }
 
+// Each dash becomes a line of its own, so a few long edges can ask for any amount of memory.
+static bool check_dashes(const clv_strokes *strokes, clv_error *error)
+{
+    double dashes = 0;
+    for (size_t i = 0; i < strokes->count; i++) {
+        const clv_stroke *stroke = &strokes->items[i];
+        if (stroke->dashed)
+            dashes += clv_flat_distance(stroke->ends[0], stroke->ends[1]) /
+                      ((CLV_DASH_INK + CLV_DASH_GAP) * CLV_MAX(stroke->width, 1));
+    }
+    size_t most = clv_sketch_piece_limit(strokes->count);
+    return dashes <= (double)most ||
+           clv_fail(error, CLV_ERROR_LIMIT,
+                    "the hidden outlines need %.0f dashes, past the limit of %zu; an SVG has no "
+                    "such limit",
+                    dashes, most);
+}
+
 static bool add_items(const inker *job, const clv_strokes *strokes, clv_range *items)
 {
     *items = (clv_range){(uint32_t)job->snapshot->items.count, 0};
@@ -144,7 +162,7 @@ static bool outline_shot(const inker *job, clv_shot *shot, const clv_outline *st
         clv_outline_strokes(&sketch, style, CLV_GLASS_TINTS, &strokes, error);
     clv_sketch_free(&sketch);
     clv_range items;
-    ok = ok &&
+    ok = ok && check_dashes(&strokes, error) &&
          ((add_items(job, &strokes, &items) && add_pass(job, shot, items, style->lines_only)) ||
           clv_fail_memory(error));
     clv_array_free(job->context, &strokes);

@@ -4,8 +4,13 @@
 #include "frame/draw/quad.h"
 #include "frame/outline/shade.h"
 
+#include <float.h>
+
 // In square pixels. A face with less is seen edge on, and has no slope worth the name.
 static const double least_area = 1e-9;
+
+// Of the width of the view. Files often hold only six or seven digits.
+static const double relative_tolerance = 0.5e-6;
 
 // A line whose colour runs from end to end is drawn in steps of about this many levels and pixels.
 enum { LEVELS_A_STEP = 8, PIXELS_A_STEP = 3 };
@@ -39,6 +44,47 @@ uint32_t clv_sketch_triangle(const clv_sketch *sketch, const clv_subject *subjec
     return (translucent ? subject->pass->translucent : subject->pass->opaque) ? paint : CLV_NONE;
 }
 
+double clv_subject_reach(const clv_subject *subject, uint32_t vertex)
+{
+    return clv_length(
+        clv_map_direction(&subject->to_view, clv_widen(subject->geometry->positions[vertex])));
+}
+
+float clv_sketch_tolerance(const clv_sketch *sketch, const clv_lens *lens, double reach,
+                           double nearness)
+{
+    double depth = lens->orthographic ? fabs(nearness) : 1 / nearness;
+    double view = (lens->width + lens->height) / lens->scale * (lens->orthographic ? 1 : depth);
+    double of_input = CLV_MAX(relative_tolerance * view, 2 * FLT_EPSILON * reach);
+    return (float)(CLV_MIN(of_input, relative_tolerance * sketch->size) + 16 * DBL_EPSILON * depth);
+}
+
+// Only the error along the normal moves a plane, so a level floor is exact however wide it is.
+static double rounding_of(const clv_subject *subject, const uint32_t vertices[3], clv_vec3 normal)
+{
+    clv_vec3 weights = clv_plane_pull_back(&subject->to_view, (clv_plane){normal, 0}).normal;
+    double most = 0;
+    for (int k = 0; k < 3; k++) {
+        clv_vec3f at = subject->geometry->positions[vertices[k]];
+        double sum = fabs(weights.x * at.x) + fabs(weights.y * at.y) + fabs(weights.z * at.z);
+        most = CLV_MAX(most, sum);
+    }
+    return FLT_EPSILON * most;
+}
+
+bool clv_face_is_parallel(const clv_sketch *sketch, const clv_face *face, const clv_vec3 *points,
+                          uint32_t count, double tolerance)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        double distance = (points[i].z - clv_face_nearness(face, points[i])) /
+                          clv_face_margin(sketch, face, points[i].z, 1);
+        least = CLV_MIN(least, distance);
+        most = CLV_MAX(most, distance);
+    }
+    return most - least <= tolerance;
+}
+
 static void set_slope(const clv_lens *lens, clv_plane plane, clv_face *face)
 {
     double lean = lean_of(lens, plane);
@@ -50,17 +96,28 @@ static void set_slope(const clv_lens *lens, clv_plane plane, clv_face *face)
     face->lean = fabs(lean);
 }
 
-// Takes a polygon from view space to the picture. False if none of it shows.
-static bool flatten(const clv_lens *lens, clv_flat *polygon, clv_face *face)
+static bool is_in_viewport(const clv_lens *lens, const clv_flat *polygon)
 {
-    set_slope(lens, plane_through(polygon->corners), face);
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        clv_vec3 at = clv_flat_project(lens, polygon->corners[i]);
+        if (!(at.x >= 0 && at.y >= 0 && at.x <= lens->width && at.y <= lens->height))
+            return false;
+    }
+    return true;
+}
+
+// Takes a polygon in `plane` from view space to the picture. False if none of it shows.
+static bool flatten(const clv_lens *lens, clv_plane plane, clv_flat *polygon, clv_face *face)
+{
+    set_slope(lens, plane, face);
     if (!clv_is_finite(face->slope) || !clv_flat_clip(polygon, clv_flat_near_plane(lens)))
         return false;
+    bool inside = is_in_viewport(lens, polygon);
+    for (int side = 0; side < 4 && !inside; side++)
+        if (!clv_flat_clip(polygon, clv_flat_guard_plane(lens, side)))
+            return false;
     for (uint32_t i = 0; i < polygon->count; i++)
         polygon->corners[i] = clv_flat_project(lens, polygon->corners[i]);
-    clv_box box = clv_flat_box(polygon->corners, polygon->count);
-    bool inside =
-        box.min.x >= 0 && box.min.y >= 0 && box.max.x <= lens->width && box.max.y <= lens->height;
     for (int side = 0; side < 4 && !inside; side++)
         if (!clv_flat_clip(polygon, clv_flat_border(lens, side, 0)))
             return false;
@@ -73,7 +130,7 @@ static bool flatten(const clv_lens *lens, clv_flat *polygon, clv_face *face)
     return fabs(area) > least_area;
 }
 
-static bool add_face(clv_sketch *sketch, clv_face face, const clv_flat *polygon)
+static bool add_face(clv_sketch *sketch, clv_face face, const clv_flat *polygon, double reach)
 {
     size_t first = sketch->corners.count;
     if (first + polygon->count >= CLV_NONE ||
@@ -82,6 +139,8 @@ static bool add_face(clv_sketch *sketch, clv_face face, const clv_flat *polygon)
     memcpy(sketch->corners.items + first, polygon->corners, polygon->count * sizeof(clv_vec3));
     face.first_corner = (uint32_t)first;
     face.corner_count = (uint8_t)polygon->count;
+    face.tolerance = clv_sketch_tolerance(sketch, &clv_face_subject(sketch, &face)->lens, reach,
+                                          clv_flat_box(polygon->corners, polygon->count).max.z);
     face.opaque = face.color >> 24 == 255 &&
                   sketch->snapshot->paints.items[face.paint].blend == CLV_BLEND_OVER;
     return clv_array_push(sketch->context, &sketch->faces, face);
@@ -96,11 +155,19 @@ static bool add_triangle(clv_sketch *sketch, clv_face face)
     face.kind = CLV_FACE_SURFACE;
     face.paint =
         clv_sketch_triangle(sketch, subject, face.primitive, polygon.corners, &from_behind);
-    if (face.paint == CLV_NONE || !flatten(&subject->lens, &polygon, &face))
+    if (face.paint == CLV_NONE)
         return true;
+    clv_plane plane = plane_through(polygon.corners);
+    if (!flatten(&subject->lens, plane, &polygon, &face))
+        return true;
+    const uint32_t *vertices = subject->geometry->triangles[face.primitive].corners;
+    double reach = 0;
+    for (int k = 0; k < 3; k++)
+        reach = fmax(reach, clv_subject_reach(subject, vertices[k]));
+    face.rounding = (float)rounding_of(subject, vertices, plane.normal);
     face.color = clv_shade_triangle(sketch, subject, &sketch->snapshot->paints.items[face.paint],
                                     face.primitive, from_behind);
-    return face.color >> 24 == 0 || add_face(sketch, face, &polygon);
+    return face.color >> 24 == 0 || add_face(sketch, face, &polygon, reach);
 }
 
 static uint32_t mix_colors(uint32_t from, uint32_t to, double share)
@@ -141,6 +208,7 @@ static bool add_line(clv_sketch *sketch, const clv_face *face, const clv_quad *q
                              .color = clv_shade_loose(&sketch->snapshot->paints.items[face->paint],
                                                       color, quad->uvs[0], quad->uvs[2]),
                              .width = width,
+                             .tolerance = sketch->faces.items[sketch->faces.count - 1].tolerance,
                              .subject = face->subject,
                              .band = (uint32_t)sketch->faces.count - 1,
                              .capped = {i == 0, i == steps - 1}};
@@ -164,9 +232,10 @@ static bool add_quad(clv_sketch *sketch, clv_face face)
     face.color =
         clv_shade_loose(&sketch->snapshot->paints.items[face.paint],
                         mix_colors(quad.colors[0], quad.colors[1], 0.5), quad.uvs[0], quad.uvs[2]);
-    if (face.color >> 24 == 0 || !flatten(&subject->lens, &polygon, &face))
+    if (face.color >> 24 == 0 ||
+        !flatten(&subject->lens, plane_through(quad.corners), &polygon, &face))
         return true;
-    return add_face(sketch, face, &polygon) &&
+    return add_face(sketch, face, &polygon, 0) &&
            (face.kind != CLV_FACE_BAND || add_line(sketch, &face, &quad));
 }
 
@@ -199,7 +268,7 @@ static bool index_faces(clv_sketch *sketch)
         const clv_face *face = &sketch->faces.items[i];
         uint32_t tier = clv_face_subject(sketch, face)->tier;
         clv_box box = clv_flat_box(clv_face_corners(sketch, face), face->corner_count);
-        box.max.z += clv_face_margin(sketch, face, box.max.z, 2 * sketch->epsilon);
+        box.max.z += clv_face_margin(sketch, face, box.max.z, 2 * clv_face_most_tolerance(face));
         box.min.z = box.max.z = clv_sketch_height(sketch, tier, box.max.z);
         boxes[i] = clv_box_narrow(box);
     }

@@ -32,8 +32,10 @@ typedef enum clv_face_kind {
 } clv_face_kind;
 
 typedef struct clv_face {
-    clv_vec3 slope; // Its nearness at (x, y) is slope . (x, y, 1).
-    double lean;    // Turns a difference in nearness into a distance from its plane.
+    clv_vec3 slope;  // Its nearness at (x, y) is slope . (x, y, 1).
+    double lean;     // Turns a difference in nearness into a distance from its plane.
+    float tolerance; // See clv_sketch_tolerance().
+    float rounding;  // How far the rounding of its corners to floats can have moved its plane.
     uint32_t first_corner;
     uint32_t subject, primitive, paint;
     uint32_t color; // clv_pack_rgba().
@@ -47,6 +49,7 @@ typedef struct clv_stroke {
     clv_vec3 ends[2];
     uint32_t color;
     float width;
+    float tolerance; // As a face's.
     uint32_t subject;
     uint32_t band;  // The face of a line of the scene, or CLV_NONE for an outline.
     uint32_t level; // The translucent surfaces in front of it.
@@ -67,7 +70,7 @@ typedef struct clv_sketch {
     CLV_ARRAY(clv_vec3) corners;
     clv_strokes lines;                     // The scene's, whole.
     clv_clustering index;                  // Of the faces, with clv_sketch_height() as z.
-    double epsilon;                        // Surfaces this close together lie in one plane.
+    double size;                           // The diagonal of the world's box.
     double least_nearness, nearness_range; // Of the world's tier.
 } clv_sketch;
 
@@ -76,13 +79,23 @@ bool clv_sketch_make(clv_sketch *sketch, clv_context *context, const clv_snapsho
                      const clv_shot *shot);
 void clv_sketch_free(clv_sketch *sketch);
 
-// Fills in `subjects` and `epsilon`.
+// Fills in `subjects` and `size`.
 bool clv_sketch_list_subjects(clv_sketch *sketch);
 
 // The corners of a triangle in view space. Returns its paint, which is CLV_NONE if the subject's
 // pass does not draw the side that is seen.
 uint32_t clv_sketch_triangle(const clv_sketch *sketch, const clv_subject *subject,
                              uint32_t triangle, clv_vec3 corners[3], bool *from_behind);
+
+// The distance in the world below which a thing cannot be told from one that lies in its plane.
+// `reach` is how far its positions are from their origin, and `nearness` is that of its nearest
+// point in the picture. It follows the thing and the view, so nothing else in the scene coarsens
+// it.
+float clv_sketch_tolerance(const clv_sketch *sketch, const clv_lens *lens, double reach,
+                           double nearness);
+
+// How far a vertex is from the origin of its floats, as a distance in the world.
+double clv_subject_reach(const clv_subject *subject, uint32_t vertex);
 
 // Never less for what is in front, in any tier.
 double clv_sketch_height(const clv_sketch *sketch, uint32_t tier, double nearness);
@@ -108,6 +121,28 @@ static inline double clv_face_margin(const clv_sketch *sketch, const clv_face *f
 {
     return distance / face->lean *
            (clv_face_subject(sketch, face)->lens.orthographic ? 1 : nearness);
+}
+
+// No clv_face_tolerance() is more.
+static inline double clv_face_most_tolerance(const clv_face *face)
+{
+    return CLV_MAX(face->tolerance, face->rounding);
+}
+
+// Whether some points are all as far from a face's plane, to within `tolerance`.
+bool clv_face_is_parallel(const clv_sketch *sketch, const clv_face *face, const clv_vec3 *points,
+                          uint32_t count, double tolerance);
+
+// How close to a face's plane the points of a thing with tolerance `own` must be to lie in it. The
+// finer tolerance counts, so that a vast floor swallows no detail of what stands on it. Rounding
+// shifts such a floor but hardly tilts it, so it excuses only what is parallel.
+static inline double clv_face_tolerance(const clv_sketch *sketch, const clv_face *face,
+                                        const clv_vec3 *points, uint32_t count, double own)
+{
+    double finer = CLV_MIN(face->tolerance, own);
+    return face->rounding > finer && clv_face_is_parallel(sketch, face, points, count, 2 * finer)
+               ? face->rounding
+               : finer;
 }
 
 #endif

@@ -47,4 +47,10 @@ static inline uint64_t clv_sketch_budget(size_t things)
     return 400000000 + 4000 * (uint64_t)things;
 }
 
+// The same for the pieces that such work keeps in memory.
+static inline size_t clv_sketch_piece_limit(size_t things)
+{
+    return 2000000 + 16 * things;
+}
+
 #endif

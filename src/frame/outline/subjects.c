@@ -1,9 +1,6 @@
 // Lists a shot's items, and restates the order of its passes as tiers.
 #include "frame/outline/sketch.h"
 
-// Of the world's diagonal.
-static const double relative_epsilon = 0.5e-6;
-
 // `layer_start` is the first item of the pass's layer, so that its two passes share a tier.
 static uint32_t tier_of(const clv_snapshot *snapshot, const clv_draw_pass *pass, uint32_t item,
                         uint32_t layer_start)
@@ -81,6 +78,6 @@ bool clv_sketch_list_subjects(clv_sketch *sketch)
                 return false;
         }
     }
-    sketch->epsilon = relative_epsilon * clv_box_diagonal(world);
+    sketch->size = clv_box_diagonal(world);
     return true;
 }

@@ -87,11 +87,15 @@ static bool narrow_to_behind(const tracer *job, cover *part)
     uint32_t own_tier = sketch->subjects.items[job->whole->subject].tier;
     if (tier != own_tier)
         return tier > own_tier;
+    // A little more than for faces, so that a face which lies in this plane keeps its outline.
+    double own = job->whole->tolerance;
+    double tolerance = clv_face_tolerance(sketch, part->face, job->whole->ends, 2, own) +
+                       CLV_MIN(part->face->tolerance, own);
     double behind[2];
     for (int k = 0; k < 2; k++) {
         clv_vec3 end = job->whole->ends[k];
         behind[k] = clv_face_nearness(part->face, end) - end.z -
-                    clv_face_margin(sketch, part->face, end.z, 2 * sketch->epsilon);
+                    clv_face_margin(sketch, part->face, end.z, tolerance);
     }
     return narrow(part, behind[0], behind[1]);
 }
@@ -265,6 +269,7 @@ bool clv_trace_strokes(const clv_sketch *sketch, const clv_strokes *whole, clv_g
 {
     tracer job = {.sketch = sketch, .glass = glass, .dash_hidden = dash_hidden, .shown = shown};
     uint64_t budget = clv_sketch_budget(sketch->faces.count + whole->count);
+    size_t most = shown->count + clv_sketch_piece_limit(sketch->faces.count + whole->count);
     bool ok = true;
     for (size_t i = 0; ok && i < whole->count; i++) {
         job.whole = &whole->items[i];
@@ -273,7 +278,10 @@ bool clv_trace_strokes(const clv_sketch *sketch, const clv_strokes *whole, clv_g
               clv_fail(error, CLV_ERROR_LIMIT,
                        "too many faces overlap to find what hides each line: past the limit of "
                        "%llu steps",
-                       (unsigned long long)budget));
+                       (unsigned long long)budget)) &&
+             (shown->count <= most ||
+              clv_fail(error, CLV_ERROR_LIMIT,
+                       "too many faces cross the lines: past the limit of %zu pieces", most));
     }
     clv_array_free(sketch->context, &job.covers);
     clv_array_free(sketch->context, &job.order);
