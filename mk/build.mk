@@ -31,7 +31,7 @@ OUTER_SOURCES := $(call sources_in,src/import src/export src/compare)
 LIBRARY_SOURCES := $(CORE_SOURCES) $(OUTER_SOURCES)
 LIBRARY_PACKAGES := libpng libjpeg jansson zlib
 LIBRARY_FLAGS := $(call package_flags,assimp $(LIBRARY_PACKAGES))
-LIBRARY_LIBS := $(call package_libs,$(LIBRARY_PACKAGES)) -ldl -lm
+LIBRARY_LIBS := $(call package_libs,$(LIBRARY_PACKAGES)) -lm
 
 # Empty without SDL2, and then its adaptor and the viewer are left out.
 HAVE_SDL := $(call has_package,sdl2)
@@ -86,12 +86,14 @@ $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
+shared_flags = -shared -Wl,-soname,$1.so.$(ABI),--version-script=mk/exports.map
 $(BUILD)/%.so.$(VERSION):
-	$(LINK) -shared -Wl,-soname,$*.so.$(ABI),--version-script=mk/exports.map $^ $(SHARED_LIBS) -o $@
+	$(LINK) $(call shared_flags,$*) $^ $(SHARED_LIBS) -o $@
 
 $(BUILD)/%.so: $(BUILD)/%.so.$(VERSION)
 	@ln -sf $(<F) $@.$(ABI)
 	@ln -sf $(<F) $@
 
-$(BUILD)/cleave: $(call objects_of,$(call sources_in,src/cli)) $(BUILD)/libcleave.a
+CLI_OBJECTS := $(call objects_of,$(call sources_in,src/cli))
+$(BUILD)/cleave: $(CLI_OBJECTS) $(BUILD)/libcleave.a
 	$(LINK) $^ $(LIBRARY_LIBS) -o $@

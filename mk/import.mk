@@ -1,12 +1,26 @@
-# Assimp is not linked, but opened when a file needs it, under the name that goes with its headers.
-ASSIMP_LIBRARY = $(shell $(PKG_CONFIG) --variable=libdir assimp)/libassimp.so
-ASSIMP_SONAME = $(shell objdump -p $(ASSIMP_LIBRARY) | awk '$$1 == "SONAME" { print $$2 }')
+# cleave-assimp, the helper program in which the library runs Assimp. Whatever links the library
+# needs it.
+HELPER := $(BUILD)/cleave-assimp
+HELPER_OBJECTS := $(call objects_of,$(call sources_in,src/assimp))
+all $(BUILD)/libcleave.a $(BUILD)/libcleave.so.$(VERSION): | $(HELPER)
 
-$(BUILD)/obj/src/import/assimp/library.o tidy/src/import/assimp/library.c: \
-	OWN_FLAGS += -DCLV_ASSIMP_SONAME='"$(ASSIMP_SONAME)"'
+# A sanitizer's shadow memory would not fit in the helper's limit, nor its calls in the sandbox.
+$(HELPER_OBJECTS): OWN_FLAGS += -fno-sanitize=all
+$(HELPER_OBJECTS): | need/assimp
+$(HELPER): $(HELPER_OBJECTS)
+	$(LINK) -fno-sanitize=all $^ $(call package_libs,assimp) -o $@
 
-# A sanitizer looks for the C++ runtime only as a program starts, and without it stops the program
-# at Assimp's first exception.
-ifneq ($(findstring -fsanitize,$(CC) $(CFLAGS) $(LDFLAGS)),)
-LIBRARY_LIBS += -Wl,--push-state,--no-as-needed -l:libstdc++.so.6 -Wl,--pop-state
-endif
+# places.c lists where the library looks for the helper. Here that is the build folder and then,
+# in case that has moved, its own. mk/install.mk links again with other lists.
+PLACES_SOURCE := src/import/assimp/places.c
+PLACES_OBJECT := $(call objects_of,$(PLACES_SOURCE))
+c_string = "$(subst ",\",$(subst \,\\,$1))"
+places_flag = -DCLV_HELPER_PLACES=$(call shell_quote,$(call c_string,$1)$(comma)$(call c_string,$2)$(if $3,$(comma)$(call c_string,$3)))
+comma := ,
+
+BUILD_PLACES := $(call places_flag,$(abspath $(BUILD)),.)
+$(PLACES_OBJECT) tidy/$(PLACES_SOURCE): OWN_FLAGS += $(BUILD_PLACES)
+$(PLACES_OBJECT): $(BUILD)/places
+$(BUILD)/places: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' $(BUILD_PLACES) | cmp -s - $@ || printf '%s\n' $(BUILD_PLACES) >$@

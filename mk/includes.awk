@@ -8,6 +8,7 @@ BEGIN {
     uses["compiled"] = "bake " uses["bake"]
     uses["frame"] = "raster compiled " uses["compiled"]
     uses["import"] = uses["export"] = uses["compare"] = uses["sdl"] = "frame " uses["frame"]
+    uses["assimp"] = "import"
     uses["cli"] = ""
     uses["viewer"] = "cli"
 }

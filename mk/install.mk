@@ -2,6 +2,7 @@
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
+LIBEXECDIR ?= $(PREFIX)/libexec
 INCLUDEDIR ?= $(PREFIX)/include
 # The viewer finds the samples at ../share/cleave from its own folder.
 DATADIR ?= $(PREFIX)/share
@@ -13,7 +14,7 @@ staged = $(call shell_quote,$(DESTDIR)$1)
 PROGRAMS = cleave $(if $(HAVE_SDL),cleave-view)
 HEADERS = $(filter-out $(if $(HAVE_SDL),,%/sdl.h),$(wildcard include/cleave/*.h))
 SHARED_FILES = $(shell find maps -type f)
-DOC_FILES = README.md $(shell find docs -type f) $(wildcard examples/*.c) examples/Makefile
+DOC_FILES = README.md CHANGELOG.md $(shell find docs -type f) $(wildcard examples/*.c) examples/Makefile
 
 # Libraries in a system folder are found through a cache, which only root can refresh.
 REFRESH_LINKER = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig || true
@@ -27,12 +28,40 @@ $(BUILD)/generate: $(call objects_of,packaging/generate.c $(call sources_in,src/
 		$(BUILD)/libcleave.a
 	$(LINK) $^ $(LIBRARY_LIBS) -o $@
 
-install: all $(GENERATED)
-	install -D -m 755 -t $(call staged,$(BINDIR)) $(PROGRAMS:%=$(BUILD)/%)
+# What is installed must look for the helper where that is installed, and never in a build folder
+# that anyone may have by then. So it is linked again, each time, with its own list of places. The
+# relative ones serve a tree that was staged or moved, and "." a library that is bundled with it.
+HELPER_DIR = $(LIBEXECDIR)/cleave
+helper_from = $(shell realpath -ms --relative-to=$(call shell_quote,$1) $(call shell_quote,$(HELPER_DIR)))
+HELPER_HOME = $(shell realpath -ms $(call shell_quote,$(HELPER_DIR)))
+places_for_program = $(call places_flag,$(call helper_from,$(BINDIR)),$(HELPER_HOME))
+places_for_shared = $(call places_flag,.,$(call helper_from,$(LIBDIR)),$(HELPER_HOME))
+places_for_static = $(call places_flag,$(HELPER_HOME),.)
+$(BUILD)/places-%.o: $(PLACES_SOURCE) $(BUILD)/toolchain FORCE
+	@rm -f $@ $(@:.o=.d)
+	$(COMPILE) $(places_for_$*) -c $< -o $@
+
+PLACELESS_OBJECTS := $(filter-out $(PLACES_OBJECT),$(call objects_of,$(LIBRARY_SOURCES)))
+$(BUILD)/installed-libcleave.a: $(PLACELESS_OBJECTS) $(BUILD)/places-static.o
+$(BUILD)/installed-libcleave: $(PLACELESS_OBJECTS) $(BUILD)/places-shared.o
+	$(LINK) $(call shared_flags,libcleave) $^ $(LIBRARY_LIBS) -o $@
+# The linker takes no member from an archive for a name that it has already.
+$(BUILD)/installed-cleave: $(BUILD)/places-program.o $(CLI_OBJECTS) $(BUILD)/libcleave.a
+	$(LINK) $^ $(LIBRARY_LIBS) -o $@
+$(BUILD)/installed-cleave-view: $(BUILD)/places-program.o $$(VIEWER_INPUTS)
+	$(LINK) $^ $(SDL_LIBS) $(LIBRARY_LIBS) -o $@
+
+install: all $(GENERATED) $(addprefix $(BUILD)/installed-,$(PROGRAMS) libcleave libcleave.a)
+	set -e; for name in $(PROGRAMS); do \
+		install -D -m 755 $(BUILD)/installed-$$name $(call staged,$(BINDIR))/$$name; \
+	done
+	install -D -m 755 -t $(call staged,$(HELPER_DIR)) $(HELPER)
 	install -D -m 644 -t $(call staged,$(INCLUDEDIR)/cleave) $(HEADERS)
 	install -d $(call staged,$(LIBDIR)/pkgconfig)
+	install -m 644 $(BUILD)/installed-libcleave.a $(call staged,$(LIBDIR)/libcleave.a)
+	install -m 644 $(BUILD)/installed-libcleave $(call staged,$(LIBDIR)/libcleave.so.$(VERSION))
+	$(if $(HAVE_SDL),install -m 644 -t $(call staged,$(LIBDIR)) $(addprefix $(BUILD)/libcleave-sdl.,a so.$(VERSION)))
 	set -e; into=$(call staged,$(LIBDIR)); for name in $(LIBRARIES); do \
-		install -m 644 $(BUILD)/lib$$name.a $(BUILD)/lib$$name.so.$(VERSION) "$$into"; \
 		ln -sf lib$$name.so.$(VERSION) "$$into/lib$$name.so.$(ABI)"; \
 		ln -sf lib$$name.so.$(VERSION) "$$into/lib$$name.so"; \
 		{ printf '%s=%s\n' prefix $(call shell_quote,$(PREFIX)) \
@@ -55,6 +84,7 @@ install: all $(GENERATED)
 
 uninstall:
 	rm -f $(foreach name,cleave cleave-view,$(call staged,$(BINDIR)/$(name)))
+	rm -f $(call staged,$(HELPER_DIR)/cleave-assimp)
 	rm -f $(foreach file,$(wildcard include/cleave/*.h),$(call staged,$(INCLUDEDIR)/$(file:include/%=%)))
 	into=$(call staged,$(LIBDIR)); for name in cleave cleave-sdl; do \
 		rm -f "$$into/pkgconfig/$$name.pc"; \
@@ -65,13 +95,13 @@ uninstall:
 	for file in $(SHARED_FILES); do rm -f $(call staged,$(DATADIR)/cleave/)$$file; done
 	for file in $(DOC_FILES); do rm -f $(call staged,$(DATADIR)/doc/cleave/)$$file; done
 	for folder in $(call staged,$(DATADIR)/cleave) $(call staged,$(DATADIR)/doc/cleave) \
-		$(call staged,$(INCLUDEDIR)/cleave); do \
+		$(call staged,$(INCLUDEDIR)/cleave) $(call staged,$(HELPER_DIR)); do \
 		[ ! -d "$$folder" ] || find "$$folder" -depth -type d -empty -delete; \
 	done
 	@$(REFRESH_LINKER)
 
 RELEASE := cleave-$(VERSION)
-RELEASE_FILES := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
+RELEASE_FILES := $(wildcard Makefile README.md CHANGELOG.md LICENSE .ci .clang-format .clang-tidy .gitignore \
 	bench docs examples fuzz include maps mk packaging src tests)
 
 dist:

@@ -9,8 +9,9 @@ VIEWER_PARTS := $(call objects_of,$(filter-out %/main.c,$(call sources_in,src/vi
 $(BUILD)/obj/src/viewer/%.o $(BUILD)/obj/tests/viewer/%.o $(BUILD)/obj/tests/sdl/%.o: \
 	OWN_FLAGS += $(SDL_FLAGS)
 
-$(BUILD)/cleave-view: $(BUILD)/obj/src/viewer/main.o $(VIEWER_PARTS) $(BUILD)/libcleave-sdl.a \
-		$(BUILD)/libcleave.a
+VIEWER_INPUTS := $(BUILD)/obj/src/viewer/main.o $(VIEWER_PARTS) $(BUILD)/libcleave-sdl.a \
+	$(BUILD)/libcleave.a
+$(BUILD)/cleave-view: $(VIEWER_INPUTS)
 	$(LINK) $^ $(SDL_LIBS) $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/tests/sdl $(BUILD)/tests/viewer: $(call objects_of,$(SDL_SOURCES))

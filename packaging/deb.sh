@@ -6,7 +6,7 @@ umask 022
 version=$2 abi=$3 root=debian/cleave
 cd "$1/deb"
 
-strip --strip-unneeded $root/usr/bin/* $root/usr/lib/*/*.so."$version"
+strip --strip-unneeded $root/usr/bin/* $root/usr/libexec/cleave/* $root/usr/lib/*/*.so."$version"
 strip --strip-debug $root/usr/lib/*/*.a
 gzip -9n $root/usr/share/man/man1/cleave.1
 
@@ -17,11 +17,7 @@ printf '%s\n' "libcleave $abi cleave (>= $version)" "libcleave-sdl $abi cleave (
 
 # dpkg-shlibdeps works only beside a source package's control file.
 printf 'Source: cleave\n\nPackage: cleave\nArchitecture: any\n' >debian/control
-depends=$(dpkg-shlibdeps -O -xcleave --warnings=0 $root/usr/bin/* $root/usr/lib/*/*.so."$version")
-
-# Assimp is opened when a file needs it, so it is not among the libraries that are linked.
-assimp=$(realpath "$(pkg-config --variable=libdir assimp)/libassimp.so")
-depends="$depends, $(dpkg-query --search "$assimp" | cut -d: -f1)"
+depends=$(dpkg-shlibdeps -O -xcleave --warnings=0 $root/usr/bin/* $root/usr/libexec/cleave/* $root/usr/lib/*/*.so."$version")
 
 cat >$root/DEBIAN/control <<END
 Package: cleave

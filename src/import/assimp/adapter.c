@@ -2,8 +2,13 @@
 #include "import/assimp/adapter.h"
 
 #include "base/maths.h"
+#include "import/assimp/client.h"
+#include "import/assimp/ending.h"
 #include "import/cache.h"
 #include "import/studio.h"
+#include "import/text.h"
+
+#include <assimp/light.h> // For its constants alone.
 
 // Where a mesh's parts are.
 typedef struct made_mesh {
@@ -13,42 +18,35 @@ typedef struct made_mesh {
 
 typedef struct adapter {
     clv_load *load;
-    clv_assimp assimp;
+    const clv_assimp_model *model;
     clv_assimp_material *materials; // With one more, for a mesh whose own does not exist.
     made_mesh *meshes;
     clv_parts parts, node_parts;
-    clv_index nodes; // Cameras and lights name their nodes.
+    clv_index nodes; // In the model's order. Cameras and lights find theirs by name.
     clv_draft draft;
     clv_texture_batch textures;
 } adapter;
 
-static bool make_mesh(adapter *a, const struct aiMesh *mesh, made_mesh *made)
+static bool make_mesh(adapter *a, const clv_assimp_mesh *mesh, made_mesh *made)
 {
-    const struct aiScene *scene = a->assimp.scene;
     clv_assimp_material *material =
-        &a->materials[CLV_MIN(mesh->mMaterialIndex, scene->mNumMaterials)];
+        &a->materials[CLV_MIN(mesh->material, a->model->materials.count)];
     clv_draft_clear(&a->draft);
     *made = (made_mesh){.is_made = true, .first = a->parts.count};
-    bool ok = (material->is_made ||
-               clv_assimp_add_material(a->load, &a->assimp, scene->mMaterials[mesh->mMaterialIndex],
-                                       &a->textures, material)) &&
+    bool ok = (material->is_made || clv_assimp_add_material(a->load, a->model, mesh->material,
+                                                            &a->textures, material)) &&
               clv_assimp_read_mesh(a->load, mesh, material, &a->draft) &&
-              clv_draft_finish(a->load, &a->draft, mesh->mName.data, material->id, &a->parts);
+              clv_draft_finish(a->load, &a->draft, mesh->name, material->id, &a->parts);
     made->count = a->parts.count - made->first;
     return ok;
 }
 
-static bool gather_parts(adapter *a, const struct aiNode *node)
+static bool gather_parts(adapter *a, const clv_assimp_node *node)
 {
-    const struct aiScene *scene = a->assimp.scene;
     a->node_parts.count = 0;
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        unsigned index = node->mMeshes[i];
-        if (index >= scene->mNumMeshes || !scene->mMeshes[index])
-            return clv_fail(a->load->error, CLV_ERROR_FORMAT, "node \"%s\": there is no mesh %u",
-                            node->mName.data, index);
-        made_mesh *made = &a->meshes[index];
-        if (!made->is_made && !make_mesh(a, scene->mMeshes[index], made))
+    for (size_t i = 0; i < node->mesh_count; i++) {
+        made_mesh *made = &a->meshes[node->meshes[i]];
+        if (!made->is_made && !make_mesh(a, &a->model->meshes.items[node->meshes[i]], made))
             return false;
         for (size_t part = made->first; part < made->first + made->count; part++)
             if (!clv_array_push(a->load->context, &a->node_parts, a->parts.items[part]))
@@ -57,28 +55,19 @@ static bool gather_parts(adapter *a, const struct aiNode *node)
     return true;
 }
 
-// The scene's limit on nesting bounds the recursion.
-static bool add_subtree(adapter *a, const struct aiNode *node, clv_node_id parent)
+static bool add_node(adapter *a, const clv_assimp_node *node)
 {
-    if (!node)
-        return true;
-    const struct aiMatrix4x4 *m = &node->mTransformation;
     clv_node def = clv_node_default();
-    def.name = node->mName.data;
-    def.transform = (clv_affine){
-        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+    def.name = node->name;
+    def.transform = *node->transform;
     if (!gather_parts(a, node))
         return false;
+    clv_node_id parent =
+        node->parent == CLV_NONE ? a->load->node : a->nodes.ids.items[node->parent];
     clv_node_id id =
         clv_add_model_node(a->load, parent, def, a->node_parts.items, a->node_parts.count);
-    if (id == CLV_NONE)
-        return false;
-    if (!clv_index_add(a->load->context, &a->nodes, def.name, id))
-        return clv_fail_memory(a->load->error);
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        if (!add_subtree(a, node->mChildren[i], id))
-            return false;
-    return true;
+    return id != CLV_NONE && (clv_index_add(a->load->context, &a->nodes, def.name, id) ||
+                              clv_fail_memory(a->load->error));
 }
 
 static clv_node_id node_called(const adapter *a, const char *name)
@@ -87,70 +76,72 @@ static clv_node_id node_called(const adapter *a, const char *name)
     return found == CLV_NONE ? a->load->node : a->nodes.ids.items[found];
 }
 
-static bool add_camera(adapter *a, const struct aiCamera *source)
+static bool add_camera(adapter *a, const clv_record *record)
 {
+    const clv_wire_camera *source = record->body;
     clv_camera camera = clv_camera_default();
-    camera.name = source->mName.data;
+    camera.name = record->name;
     camera.node = node_called(a, camera.name);
-    camera.eye = clv_assimp_vector(source->mPosition);
-    camera.target = clv_add(camera.eye, clv_assimp_vector(source->mLookAt));
-    camera.up = clv_assimp_vector(source->mUp);
-    double aspect = source->mAspect > 0 ? source->mAspect : 1;
-    double half_across = clv_clamp(source->mHorizontalFOV * 90.0 / CLV_PI, 0, 89);
+    camera.eye = source->position;
+    camera.target = clv_add(camera.eye, source->look_at);
+    camera.up = source->up;
+    double aspect = source->aspect > 0 ? source->aspect : 1;
+    double half_across = clv_clamp(source->horizontal_fov * 90.0 / CLV_PI, 0, 89);
     if (half_across > 0.5) // Less is what Assimp leaves of a lens that it did not read.
         camera.fov = 2 * clv_atan2_degrees(clv_tan_degrees(half_across), aspect);
-    if (source->mOrthographicWidth > 0)
-        camera.ortho = 2 * (double)source->mOrthographicWidth / aspect;
+    if (source->orthographic_width > 0)
+        camera.ortho = 2 * source->orthographic_width / aspect;
     return clv_studio_add_camera(a->load, camera);
 }
 
-static bool add_light(adapter *a, const struct aiLight *source)
+static bool add_light(adapter *a, const clv_record *record)
 {
+    const clv_wire_light *source = record->body;
     clv_light light = clv_light_default();
-    light.name = source->mName.data;
+    light.name = record->name;
     light.node = node_called(a, light.name);
-    light.type = source->mType == aiLightSource_AMBIENT       ? CLV_AMBIENT
-                 : source->mType == aiLightSource_DIRECTIONAL ? CLV_DIRECTIONAL
-                 : source->mType == aiLightSource_SPOT        ? CLV_SPOT
+    light.type = record->index == aiLightSource_AMBIENT       ? CLV_AMBIENT
+                 : record->index == aiLightSource_DIRECTIONAL ? CLV_DIRECTIONAL
+                 : record->index == aiLightSource_SPOT        ? CLV_SPOT
                                                               : CLV_POINT;
-    light.position = clv_assimp_vector(source->mPosition);
-    light.direction = clv_assimp_vector(source->mDirection);
-    light.angle = (float)clv_clamp(source->mAngleOuterCone * 90.0 / CLV_PI, 0, 90);
-    light.inner_angle = (float)clv_clamp(source->mAngleInnerCone * 90.0 / CLV_PI, 0, light.angle);
-    struct aiColor3D color =
-        light.type == CLV_AMBIENT ? source->mColorAmbient : source->mColorDiffuse;
-    return clv_studio_add_light(a->load, light, (clv_vec3){color.r, color.g, color.b});
+    light.position = source->position;
+    light.direction = source->direction;
+    light.angle = (float)clv_clamp(source->outer_cone * 90.0 / CLV_PI, 0, 90);
+    light.inner_angle = (float)clv_clamp(source->inner_cone * 90.0 / CLV_PI, 0, light.angle);
+    return clv_studio_add_light(a->load, light,
+                                light.type == CLV_AMBIENT ? source->ambient : source->diffuse);
 }
 
 static bool adapt(adapter *a)
 {
     clv_load *load = a->load;
-    const struct aiScene *scene = a->assimp.scene;
+    const clv_assimp_model *model = a->model;
     // For a file without meshes Assimp may make one up, of the bones.
-    if (scene->mFlags & AI_SCENE_FLAGS_INCOMPLETE)
+    if (model->summary.is_incomplete)
         return clv_fail(load->error, CLV_ERROR_FORMAT,
                         "there is nothing to draw: it has no meshes");
-    a->materials = clv_alloc_zero(load->context, scene->mNumMaterials + 1UL, sizeof *a->materials);
-    a->meshes = clv_alloc_zero(load->context, scene->mNumMeshes, sizeof *a->meshes);
+    a->materials = clv_alloc_zero(load->context, model->materials.count + 1, sizeof *a->materials);
+    a->meshes = clv_alloc_zero(load->context, model->meshes.count, sizeof *a->meshes);
     if (!a->materials || !a->meshes)
         return clv_fail_memory(load->error);
-    a->materials[scene->mNumMaterials] = (clv_assimp_material){.is_made = true, .id = CLV_NONE};
+    a->materials[model->materials.count] = (clv_assimp_material){.is_made = true, .id = CLV_NONE};
     clv_light_id first_light = clv_scene_count(load->scene, CLV_LIGHTS);
-    bool ok = add_subtree(a, scene->mRootNode, load->node);
-    for (unsigned i = 0; ok && i < scene->mNumCameras; i++)
-        ok = add_camera(a, scene->mCameras[i]);
-    for (unsigned i = 0; ok && i < scene->mNumLights; i++)
-        ok = add_light(a, scene->mLights[i]);
+    bool ok = clv_assimp_note_images(load, model);
+    for (size_t i = 0; ok && i < model->nodes.count; i++)
+        ok = add_node(a, &model->nodes.items[i]);
+    for (size_t i = 0; ok && i < model->cameras.count; i++)
+        ok = add_camera(a, &model->cameras.items[i]);
+    for (size_t i = 0; ok && i < model->lights.count; i++)
+        ok = add_light(a, &model->lights.items[i]);
     return ok && clv_studio_expose(load, first_light) && clv_batch_finish(load, &a->textures) &&
-           (!scene->mNumAnimations ||
+           (!model->summary.animation_count ||
             clv_load_warn(load, "it is shown at rest, since only glTF's animations are supported"));
 }
 
-bool clv_read_with_assimp(clv_load *load, clv_bytes file)
+bool clv_assimp_adapt(clv_load *load, const clv_assimp_model *model)
 {
-    adapter a = {.load = load};
-    bool ok = clv_assimp_read_input(load, file, &a.assimp) && adapt(&a);
-    clv_assimp_close(&a.assimp);
+    adapter a = {.load = load, .model = model};
+    bool ok = adapt(&a);
     clv_free(load->context, a.materials);
     clv_free(load->context, a.meshes);
     clv_array_free(load->context, &a.parts);
@@ -158,5 +149,27 @@ bool clv_read_with_assimp(clv_load *load, clv_bytes file)
     clv_index_free(load->context, &a.nodes);
     clv_draft_free(load->context, &a.draft);
     clv_batch_free(load->context, &a.textures);
+    return ok;
+}
+
+// Assimp takes any IFC file for IFC2x3, and fails on later ones in ways that do not say so.
+static bool blame_schema(clv_load *load, clv_bytes file)
+{
+    static const char schema[] = "'IFC4";
+    const size_t header_size = CLV_MIN(file.size, 4096);
+    if (load->error->code == CLV_ERROR_FORMAT &&
+        clv_same_word(clv_path_extension(load->path), "ifc") &&
+        memmem(file.bytes, header_size, schema, sizeof schema - 1))
+        clv_error_prefix(load->error, "it is IFC4, and Assimp knows only IFC2x3");
+    return false;
+}
+
+bool clv_read_with_assimp(clv_load *load, clv_bytes file)
+{
+    clv_assimp assimp = {0};
+    bool ok = clv_check_ending(clv_path_extension(load->path), file, load->error) &&
+              (clv_assimp_read_input(load, file, &assimp) || blame_schema(load, file)) &&
+              clv_assimp_adapt(load, &assimp.model);
+    clv_assimp_close(&assimp);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef CLV_IMPORT_ASSIMP_ADAPTER_H
 #define CLV_IMPORT_ASSIMP_ADAPTER_H
 
-#include "import/assimp/library.h"
+#include "import/assimp/model.h"
 #include "import/draft.h"
 #include "import/textures.h"
 
@@ -19,17 +19,17 @@ typedef struct clv_assimp_material {
     bool glows;
 } clv_assimp_material;
 
-bool clv_assimp_add_material(clv_load *load, const clv_assimp *assimp,
-                             const struct aiMaterial *source, clv_texture_batch *textures,
-                             clv_assimp_material *material);
+// Adds a model to the scene, as a clv_reader does a file.
+bool clv_assimp_adapt(clv_load *load, const clv_assimp_model *model);
+
+bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint32_t index,
+                             clv_texture_batch *textures, clv_assimp_material *material);
+
+// Notes among the scene's files every image that a material names, whether or not it is drawn.
+bool clv_assimp_note_images(clv_load *load, const clv_assimp_model *model);
 
 // Fills an empty draft.
-bool clv_assimp_read_mesh(clv_load *load, const struct aiMesh *mesh,
+bool clv_assimp_read_mesh(clv_load *load, const clv_assimp_mesh *mesh,
                           const clv_assimp_material *material, clv_draft *draft);
-
-static inline clv_vec3 clv_assimp_vector(struct aiVector3D vector)
-{
-    return (clv_vec3){vector.x, vector.y, vector.z};
-}
 
 #endif

@@ -2,42 +2,58 @@
 #include "import/assimp/adapter.h"
 #include "import/text.h"
 
+#include <assimp/material.h> // For its constants alone.
+
 typedef struct lookup {
     clv_load *load;
-    const clv_assimp *assimp;
-    const struct aiMaterial *source;
+    const clv_assimp_model *model;
+    clv_assimp_range properties;
 } lookup;
 
 // A material's reference to a texture.
 typedef struct map {
-    struct aiString reference;
+    const char *reference;
     clv_path path;
     clv_picture picture; // Has no name if there is no texture.
     clv_sampler sampler;
     clv_assimp_placing placing;
 } map;
 
-// These leave the result alone where there is no such property. Assimp's AI_MATKEY macros expand to
-// `key`, `type` and `index`.
+// Assimp's AI_MATKEY macros expand to `key`, `type` and `index`.
+static const clv_assimp_property *find_property(const lookup *in, const char *key, unsigned type,
+                                                unsigned index)
+{
+    for (size_t i = 0; i < in->properties.count; i++) {
+        const clv_assimp_property *property =
+            &in->model->properties.items[in->properties.first + i];
+        if (property->value->texture_type == type && property->value->texture_index == index &&
+            strcmp(property->key, key) == 0)
+            return property;
+    }
+    return NULL;
+}
+
+// Leaves alone the values that the material does not have.
 static void get_floats(const lookup *in, const char *key, unsigned type, unsigned index,
                        float *values, unsigned count)
 {
-    in->assimp->aiGetMaterialFloatArray(in->source, key, type, index, values, &count);
+    const clv_assimp_property *found = find_property(in, key, type, index);
+    if (found)
+        memcpy(values, found->value->numbers,
+               CLV_MIN(count, found->value->number_count) * sizeof *values);
 }
 
 static int get_integer(const lookup *in, const char *key, unsigned type, unsigned index,
                        int fallback)
 {
-    unsigned count = 1;
-    in->assimp->aiGetMaterialIntegerArray(in->source, key, type, index, &fallback, &count);
-    return fallback;
+    const clv_assimp_property *found = find_property(in, key, type, index);
+    return found && found->value->has_integer ? found->value->integer : fallback;
 }
 
-static void get_string(const lookup *in, const char *key, unsigned type, unsigned index,
-                       struct aiString *string)
+static const char *get_string(const lookup *in, const char *key, unsigned type, unsigned index)
 {
-    string->data[0] = 0;
-    in->assimp->aiGetMaterialString(in->source, key, type, index, string);
+    const clv_assimp_property *found = find_property(in, key, type, index);
+    return found ? found->text : "";
 }
 
 static clv_color get_color(const lookup *in, const char *key, unsigned type, unsigned index,
@@ -50,35 +66,53 @@ static clv_color get_color(const lookup *in, const char *key, unsigned type, uns
 }
 
 // An embedded image goes by its number, as in "*0", or by the name that it had as a file.
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *reference)
+static const clv_record *find_embedded(const clv_assimp_model *model, const char *reference)
 {
+    const clv_record *images = model->images.items, *namesake = NULL;
     int64_t number;
     if (*reference == '*' && clv_parse_integer(reference + 1, &number))
-        return number >= 0 && number < scene->mNumTextures ? scene->mTextures[number] : NULL;
-    const struct aiTexture *namesake = NULL;
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        const char *name = scene->mTextures[i]->mFilename.data;
-        if (strcmp(name, reference) == 0)
-            return scene->mTextures[i];
-        if (!namesake && strcmp(clv_path_base(name), clv_path_base(reference)) == 0)
-            namesake = scene->mTextures[i];
+        return number >= 0 && (uint64_t)number < model->images.count ? &images[number] : NULL;
+    for (size_t i = 0; i < model->images.count; i++) {
+        if (strcmp(images[i].name, reference) == 0)
+            return &images[i];
+        if (!namesake && strcmp(clv_path_base(images[i].name), clv_path_base(reference)) == 0)
+            namesake = &images[i];
     }
     return namesake;
 }
 
 static void find_picture(const lookup *in, map *result)
 {
-    const char *reference = result->reference.data;
-    const struct aiTexture *embedded = find_embedded(in->assimp->scene, reference);
-    if (!embedded || !embedded->pcData) {
-        clv_path_resolve_uri(in->load->path, reference, &result->path);
+    const char *reference = result->reference;
+    const clv_record *image = find_embedded(in->model, reference);
+    if (!image || !image->size) {
+        clv_load_find_uri(in->load, reference, &result->path);
         result->picture = (clv_picture){.name = result->path.text};
-    } else if (embedded->mHeight) {
-        result->picture = (clv_picture){reference, embedded->pcData, 0, (int)embedded->mWidth,
-                                        (int)embedded->mHeight};
+    } else if (image->index) {
+        result->picture = (clv_picture){reference, image->body, 0, (int)image->index,
+                                        (int)(image->size / 4 / image->index)};
     } else {
-        result->picture = (clv_picture){reference, embedded->pcData, embedded->mWidth, 0, 0};
+        result->picture = (clv_picture){reference, image->body, image->size, 0, 0};
     }
+}
+
+// The FBX reader keeps the maps that Assimp has no type for under keys such as "$raw.Bump|file".
+static bool names_an_image(const clv_assimp_property *property)
+{
+    const char *bar = strrchr(property->key, '|');
+    return *property->text && *property->text != '*' &&
+           (strcmp(property->key, _AI_MATKEY_TEXTURE_BASE) == 0 ||
+            (bar && strcmp(bar, "|file") == 0));
+}
+
+bool clv_assimp_note_images(clv_load *load, const clv_assimp_model *model)
+{
+    for (size_t i = 0; i < model->properties.count; i++) {
+        const clv_assimp_property *property = &model->properties.items[i];
+        if (names_an_image(property) && !clv_load_note_uri(load, property->text))
+            return false;
+    }
+    return true;
 }
 
 static clv_wrap wrap_of(int mode)
@@ -98,8 +132,8 @@ static void read_map(const lookup *in, enum aiTextureType type, map *result)
     result->sampler.wrap_u = wrap_of(get_integer(in, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
     result->sampler.wrap_v = wrap_of(get_integer(in, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
     result->picture = (clv_picture){0};
-    get_string(in, AI_MATKEY_TEXTURE(type, 0), &result->reference);
-    if (result->reference.data[0])
+    result->reference = get_string(in, AI_MATKEY_TEXTURE(type, 0));
+    if (*result->reference)
         find_picture(in, result);
 }
 
@@ -124,11 +158,10 @@ static void read_finish(const lookup *in, clv_material *def)
     def->unlit = get_integer(in, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit;
 }
 
-bool clv_assimp_add_material(clv_load *load, const clv_assimp *assimp,
-                             const struct aiMaterial *source, clv_texture_batch *textures,
-                             clv_assimp_material *material)
+bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint32_t index,
+                             clv_texture_batch *textures, clv_assimp_material *material)
 {
-    const lookup in = {load, assimp, source};
+    const lookup in = {load, model, model->materials.items[index]};
     map base, mask, glow;
     read_map(&in, aiTextureType_DIFFUSE, &base);
     if (!base.picture.name)
@@ -138,15 +171,14 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp *assimp,
     const map *main_map = base.picture.name ? &base : &mask;
     *material = (clv_assimp_material){
         true, CLV_NONE, {main_map->placing, glow.placing}, glow.picture.name != NULL};
-    struct aiString name;
-    get_string(&in, AI_MATKEY_NAME, &name);
-    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 && !main_map->picture.name)
+    const char *name = get_string(&in, AI_MATKEY_NAME);
+    if (strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 && !main_map->picture.name)
         return true;
 
     // In these formats a texture replaces the colour, which Assimp fills in with a grey.
     const clv_color white = {1, 1, 1, 1};
     clv_material def = clv_material_default();
-    def.name = name.data;
+    def.name = name;
     def.color = base.picture.name ? white : get_color(&in, AI_MATKEY_COLOR_DIFFUSE, CLV_BARE_GREY);
     def.emissive = glow.picture.name ? white : get_color(&in, AI_MATKEY_COLOR_EMISSIVE, 0);
     def.texture = main_map->sampler;
@@ -156,7 +188,7 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp *assimp,
     if (!read_opacity(&in, &def))
         return false;
     // A picture that is named twice is there for its alpha, which is used anyway.
-    bool is_twice = strcmp(base.reference.data, mask.reference.data) == 0;
+    bool is_twice = strcmp(base.reference, mask.reference) == 0;
     clv_recipe surface = {.colors = base.picture,
                           .mask = is_twice ? (clv_picture){0} : mask.picture};
     material->id = clv_material_add(load->scene, &def, load->error);

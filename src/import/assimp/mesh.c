@@ -1,89 +1,80 @@
-// Assimp's meshes. Of a damaged file it may return faces that make no sense, so all are checked.
+// Assimp's meshes.
 #include "base/maths.h"
 #include "import/assimp/adapter.h"
 
-static bool read_face(clv_load *load, const struct aiMesh *mesh, unsigned index, clv_draft *draft)
+static bool read_faces(clv_context *context, const clv_assimp_mesh *mesh, clv_draft *draft)
 {
-    const struct aiFace *face = &mesh->mFaces[index];
-    unsigned size = face->mIndices ? face->mNumIndices : 0;
-    bool is_sound = size > 0;
-    for (unsigned i = 0; i < size; i++)
-        is_sound &= face->mIndices[i] < mesh->mNumVertices;
-    if (!is_sound)
-        return clv_fail(load->error, CLV_ERROR_FORMAT,
-                        "face %u of mesh \"%s\" is damaged: the file may be cut short", index + 1,
-                        mesh->mName.data);
-    clv_indices *corners = &draft->corners[size == 1   ? CLV_POINTS
-                                           : size == 2 ? CLV_LINES
-                                                       : CLV_POLYGONS];
-    for (unsigned i = 0; i < size; i++)
-        if (!clv_array_push(load->context, corners, face->mIndices[i]))
-            return clv_fail_memory(load->error);
-    return size < 3 || clv_array_push(load->context, &draft->face_sizes, size) ||
-           clv_fail_memory(load->error);
+    const uint32_t *corner = mesh->corners;
+    for (size_t face = 0; face < mesh->face_count; face++) {
+        uint32_t size = mesh->face_sizes[face];
+        clv_indices *corners = &draft->corners[size == 1   ? CLV_POINTS
+                                               : size == 2 ? CLV_LINES
+                                                           : CLV_POLYGONS];
+        for (uint32_t i = 0; i < size; i++, corner++)
+            if (!clv_array_push(context, corners, *corner))
+                return false;
+        if (size > 2 && !clv_array_push(context, &draft->face_sizes, size))
+            return false;
+    }
+    return true;
 }
 
 // NULL if the mesh has none.
-static const struct aiVector3D *uvs_for(const struct aiMesh *mesh,
-                                        const clv_assimp_placing *placing)
+static const float *uvs_for(const clv_assimp_mesh *mesh, const clv_assimp_placing *placing)
 {
-    bool exists = placing->set > 0 && placing->set < AI_MAX_NUMBER_OF_TEXTURECOORDS &&
-                  mesh->mTextureCoords[placing->set];
-    return mesh->mTextureCoords[exists ? placing->set : 0];
+    bool exists = placing->set > 0 && placing->set < CLV_WIRE_SETS && mesh->uvs[placing->set];
+    return mesh->uvs[exists ? placing->set : 0];
 }
 
 // Assimp scales, turns about the middle of the image and then shifts, with v running up.
-static void place_uvs(const struct aiVector3D *from, size_t count,
-                      const clv_assimp_placing *placing, clv_uv *to)
+static void place_uvs(const float *from, size_t count, const clv_assimp_placing *placing,
+                      clv_uv *to)
 {
     double degrees = isfinite(placing->radians) ? placing->radians * 180.0 / CLV_PI : 0;
     double sine = clv_sin_degrees(degrees), cosine = clv_cos_degrees(degrees);
     for (size_t i = 0; i < count; i++) {
-        double u = (double)from[i].x * placing->scale[0] - 0.5;
-        double v = (double)from[i].y * placing->scale[1] - 0.5;
+        double u = (double)from[2 * i] * placing->scale[0] - 0.5;
+        double v = (double)from[2 * i + 1] * placing->scale[1] - 0.5;
         to[i] = (clv_uv){(float)(0.5 + cosine * u - sine * v + placing->shift[0]),
                          (float)(0.5 - sine * u - cosine * v - placing->shift[1])};
     }
 }
 
-static bool read_vertices(clv_context *context, const struct aiMesh *mesh,
+static bool read_vertices(clv_context *context, const clv_assimp_mesh *mesh,
                           const clv_assimp_material *material, clv_draft *draft)
 {
-    size_t count = mesh->mNumVertices;
-    const struct aiVector3D *uvs = uvs_for(mesh, &material->placings[0]);
-    const struct aiVector3D *second_uvs = uvs_for(mesh, &material->placings[1]);
-    const struct aiColor4D *colors = mesh->mColors[0];
+    size_t count = mesh->vertex_count;
+    const float *uvs = uvs_for(mesh, &material->placings[0]);
+    const float *second_uvs = uvs_for(mesh, &material->placings[1]);
+    const float *normals = mesh->normals, *colors = mesh->colors[0];
     if (!clv_array_resize(context, &draft->positions, count) ||
-        !clv_array_resize(context, &draft->normals, mesh->mNormals ? count : 0) ||
+        !clv_array_resize(context, &draft->normals, normals ? count : 0) ||
         !clv_array_resize(context, &draft->colors, colors ? count : 0) ||
         !clv_array_resize(context, &draft->uvs, uvs ? count : 0) ||
         !clv_array_resize(context, &draft->second_uvs, second_uvs && material->glows ? count : 0))
         return false;
     for (size_t i = 0; i < count; i++) {
-        draft->positions.items[i] = clv_assimp_vector(mesh->mVertices[i]);
-        if (mesh->mNormals)
-            draft->normals.items[i] = clv_narrow(clv_assimp_vector(mesh->mNormals[i]));
+        draft->positions.items[i] = mesh->positions[i];
+        if (normals)
+            memcpy(&draft->normals.items[i], normals + 3 * i, sizeof(clv_vec3f));
         if (colors)
-            draft->colors.items[i] =
-                (clv_color){colors[i].r, colors[i].g, colors[i].b, colors[i].a};
+            memcpy(&draft->colors.items[i], colors + 4 * i, sizeof(clv_color));
     }
     place_uvs(uvs, draft->uvs.count, &material->placings[0], draft->uvs.items);
     place_uvs(second_uvs, draft->second_uvs.count, &material->placings[1], draft->second_uvs.items);
     return true;
 }
 
-bool clv_assimp_read_mesh(clv_load *load, const struct aiMesh *mesh,
+bool clv_assimp_read_mesh(clv_load *load, const clv_assimp_mesh *mesh,
                           const clv_assimp_material *material, clv_draft *draft)
 {
-    if (!mesh->mVertices)
+    if (!mesh->vertex_count)
         return true;
-    if (!clv_check_room(load, mesh->mNumFaces, "faces"))
+    if (!clv_check_room(load, mesh->face_count, "faces"))
         return false;
-    for (unsigned i = 0; mesh->mFaces && i < mesh->mNumFaces; i++)
-        if (!read_face(load, mesh, i, draft))
-            return false;
-    if (!read_vertices(load->context, mesh, material, draft))
+    if (!read_faces(load->context, mesh, draft) ||
+        !read_vertices(load->context, mesh, material, draft))
         return clv_fail_memory(load->error);
     return clv_settle_colors(load, &draft->colors) &&
-           (mesh->mNumFaces || clv_draft_use_all(load, draft, CLV_POINTS));
+           (mesh->face_count || clv_draft_use_all(load, draft, CLV_POINTS));
 }

@@ -99,5 +99,6 @@ void clv_gltf_close(clv_gltf *gltf)
 {
     free_all(gltf->load->context, gltf->buffers, clv_gltf_count(gltf, CLV_GLTF_BUFFERS));
     free_all(gltf->load->context, gltf->images, clv_gltf_count(gltf, CLV_GLTF_IMAGES));
+    clv_assimp_close(&gltf->draco);
     json_decref(gltf->root);
 }

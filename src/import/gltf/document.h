@@ -2,6 +2,7 @@
 #ifndef CLV_IMPORT_GLTF_DOCUMENT_H
 #define CLV_IMPORT_GLTF_DOCUMENT_H
 
+#include "import/assimp/client.h"
 #include "import/scalar.h"
 #include "import/textures.h"
 
@@ -45,6 +46,7 @@ typedef struct clv_gltf {
     const json_t *tables[CLV_GLTF_TABLES];
     clv_span binary_chunk;       // Of a GLB file.
     clv_bytes *buffers, *images; // What their URIs gave, read at first use.
+    clv_assimp draco;            // One helper decodes all the compressed primitives.
 } clv_gltf;
 
 // Parses a .gltf or .glb file, which must outlast `gltf`. Close it after a failure too.

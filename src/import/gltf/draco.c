@@ -1,6 +1,5 @@
 // Draco-compressed primitives. Draco has no C interface, so Assimp decodes each from a GLB file of
 // its own. That file calls the attributes sets of float colours, which Assimp does not alter.
-#include "import/assimp/library.h"
 #include "import/gltf/gltf.h"
 
 #include <inttypes.h>
@@ -92,17 +91,25 @@ static bool wrap(clv_context *context, const text *json, clv_span stream, clv_by
     return true;
 }
 
+static void copy_attribute(const clv_assimp_mesh *mesh, int attribute, float *to)
+{
+    for (size_t i = 0; i < mesh->vertex_count; i++, to += FLOATS_A_VERTEX) {
+        clv_vec3f position = clv_narrow(mesh->positions[i]);
+        if (attribute)
+            memcpy(to, mesh->colors[attribute - 1] + i * FLOATS_A_VERTEX,
+                   FLOATS_A_VERTEX * sizeof *to);
+        else
+            memcpy(to, &position, sizeof position);
+    }
+}
+
 // A stream need not say that its integers are fractions, since the accessor does.
-static void take_attribute(const void *from, size_t floats_apart, clv_accessor *accessor, float *to)
+static void point_accessor(clv_accessor *accessor, float *to)
 {
     bool are_integers = false;
-    for (size_t vertex = 0; vertex < accessor->count; vertex++) {
-        float *values = to + vertex * FLOATS_A_VERTEX;
-        memcpy(values, (const float *)from + vertex * floats_apart,
-               (size_t)accessor->width * sizeof(float));
-        for (int i = 0; i < accessor->width; i++)
-            are_integers |= fabsf(values[i]) >= 2;
-    }
+    for (size_t i = 0; i < accessor->count; i++)
+        for (int component = 0; component < accessor->width; component++)
+            are_integers |= fabsf(to[i * FLOATS_A_VERTEX + (size_t)component]) >= 2;
     float unit = (float)clv_scalar_unit(accessor->type);
     for (size_t i = 0; accessor->normalized && are_integers && i < accessor->count; i++)
         for (int component = 0; component < accessor->width; component++)
@@ -111,35 +118,35 @@ static void take_attribute(const void *from, size_t floats_apart, clv_accessor *
                                FLOATS_A_VERTEX * sizeof(float), .type = CLV_FLOAT32};
 }
 
-static bool is_whole(const struct aiScene *scene, const packing *packed, uint32_t index_count)
+static bool is_whole(const clv_assimp_mesh *mesh, const packing *packed, uint32_t index_count)
 {
-    const struct aiMesh *mesh = scene->mNumMeshes ? scene->mMeshes[0] : NULL;
-    bool whole = mesh && mesh->mVertices && mesh->mNumVertices == packed->accessors[0]->count &&
-                 mesh->mNumFaces == index_count / 3;
+    bool whole =
+        mesh->vertex_count == packed->accessors[0]->count && mesh->face_count == index_count / 3;
     for (int i = 1; whole && i < packed->count; i++)
-        whole = mesh->mColors[i - 1] != NULL;
-    for (unsigned i = 0; whole && i < mesh->mNumFaces; i++)
-        whole = mesh->mFaces[i].mNumIndices == 3;
+        whole = mesh->colors[i - 1] != NULL;
+    for (size_t i = 0; whole && i < mesh->face_count; i++)
+        whole = mesh->face_sizes[i] == 3;
     return whole;
 }
 
-static bool take_mesh(clv_gltf *gltf, const struct aiScene *scene, const packing *packed,
+static bool take_mesh(clv_gltf *gltf, const clv_assimp_model *model, const packing *packed,
                       clv_gltf_primitive *primitive)
 {
-    if (!is_whole(scene, packed, primitive->indices.count))
+    const clv_assimp_mesh *mesh = model->meshes.items;
+    if (!model->meshes.count || !is_whole(mesh, packed, primitive->indices.count))
         return clv_gltf_fail(gltf, "it does not hold what its accessors count");
-    const struct aiMesh *mesh = scene->mMeshes[0];
-    size_t floats = (size_t)mesh->mNumVertices * FLOATS_A_VERTEX;
-    uint32_t index_count = 3 * mesh->mNumFaces;
+    size_t floats = mesh->vertex_count * FLOATS_A_VERTEX;
+    uint32_t index_count = (uint32_t)mesh->corner_count;
     float *values = primitive->decoded =
         clv_alloc(gltf->load->context, floats * (size_t)packed->count + index_count, 4);
     if (!values)
         return clv_fail_memory(gltf->error);
-    for (int i = 0; i < packed->count; i++, values += floats)
-        take_attribute(i ? (const void *)mesh->mColors[i - 1] : mesh->mVertices, i ? 4 : 3,
-                       packed->accessors[i], values);
-    for (size_t face = 0; face < mesh->mNumFaces; face++)
-        memcpy(values + 3 * face, mesh->mFaces[face].mIndices, 3 * sizeof(uint32_t));
+    for (int i = 0; i < packed->count; i++, values += floats) {
+        copy_attribute(mesh, i, values);
+        point_accessor(packed->accessors[i], values);
+    }
+    if (index_count)
+        memcpy(values, mesh->corners, index_count * sizeof(uint32_t));
     primitive->indices = (clv_accessor){index_count, 1, (const uint8_t *)values, sizeof(uint32_t),
                                         .type = CLV_UINT32};
     return true;
@@ -175,15 +182,13 @@ static bool decode(clv_gltf *gltf, const json_t *extension, clv_gltf_primitive *
     clv_bytes glb;
     if (!wrap(gltf->load->context, &json, stream, &glb))
         return clv_fail_memory(gltf->error);
-    clv_assimp assimp = {0};
-    bool ok = clv_assimp_read_bytes(glb, "glb", &assimp, gltf->error) &&
-              take_mesh(gltf, assimp.scene, &packed, primitive);
+    bool ok = clv_assimp_read_bytes(gltf->load, "primitive.glb", glb, &gltf->draco) &&
+              take_mesh(gltf, &gltf->draco.model, &packed, primitive);
     if (!ok && gltf->error->code == CLV_ERROR_FORMAT && needs_wide_indices(&packed))
         clv_error_set(gltf->error, CLV_ERROR_UNSUPPORTED,
                       "the installed Assimp cannot decode a primitive of over 65536 vertices, and "
                       "this has %" PRIu32 "; save the model without Draco",
                       packed.accessors[0]->count);
-    clv_assimp_close(&assimp);
     clv_free(gltf->load->context, glb.bytes);
     return ok;
 }

@@ -1,0 +1,72 @@
+// What Assimp made of a file. The helper that sends it has run a stranger's input through code that
+// crashes, so nothing in its answer is trusted before model.c has checked it.
+#ifndef CLV_IMPORT_ASSIMP_MODEL_H
+#define CLV_IMPORT_ASSIMP_MODEL_H
+
+#include "import/assimp/wire.h"
+#include "import/import.h"
+
+typedef struct clv_record {
+    uint32_t type, index;
+    const char *name;
+    const void *body;
+    size_t size;
+} clv_record;
+
+typedef enum clv_record_state {
+    CLV_RECORD_WHOLE,
+    CLV_RECORD_PARTIAL,
+    CLV_RECORD_DAMAGED,
+} clv_record_state;
+
+// Reads the record at `*at` and, if it is whole, moves past it. The bytes are aligned to 8.
+clv_record_state clv_record_next(clv_bytes bytes, size_t *at, clv_record *record);
+
+#define clv_fail_answer(error)                                                                     \
+    clv_fail(error, CLV_ERROR_FORMAT, "Assimp's answer makes no sense: the file may be damaged")
+
+typedef struct clv_assimp_property {
+    const char *key, *text;
+    const clv_wire_property *value;
+} clv_assimp_property;
+
+// Where a material's properties are.
+typedef struct clv_assimp_range {
+    size_t first, count;
+} clv_assimp_range;
+
+// An attribute is NULL, or has a value for each vertex. Faces have corners, and these are vertices.
+typedef struct clv_assimp_mesh {
+    const char *name;
+    uint32_t material; // Or CLV_NONE.
+    size_t vertex_count, face_count, corner_count;
+    const clv_vec3 *positions;
+    const float *normals, *colors[CLV_WIRE_SETS], *uvs[CLV_WIRE_SETS];
+    const uint32_t *face_sizes, *corners;
+} clv_assimp_mesh;
+
+typedef struct clv_assimp_node {
+    const char *name;
+    uint32_t parent; // An earlier node, or CLV_NONE.
+    const clv_affine *transform;
+    const uint32_t *meshes;
+    size_t mesh_count;
+} clv_assimp_node;
+
+// Empty when zeroed.
+typedef struct clv_assimp_model {
+    clv_wire_summary summary;
+    CLV_ARRAY(clv_record) images, cameras, lights;
+    CLV_ARRAY(clv_assimp_range) materials;
+    CLV_ARRAY(clv_assimp_property) properties;
+    CLV_ARRAY(clv_assimp_mesh) meshes;
+    CLV_ARRAY(clv_assimp_node) nodes;
+} clv_assimp_model;
+
+// Fills an empty model, which then points into `records`. Free it after a failure too.
+bool clv_assimp_decode(clv_context *context, clv_bytes records, clv_assimp_model *model,
+                       clv_error *error);
+
+void clv_assimp_model_free(clv_context *context, clv_assimp_model *model);
+
+#endif
