@@ -32,6 +32,9 @@ clv_context *clv_context_create(const clv_context_def *callers_def, clv_error *e
     }
     if (!def.thread_count)
         def.thread_count = clv_core_count();
+    int affordable = clv_affordable_threads();
+    if (def.thread_count > affordable)
+        def.thread_count = affordable;
     if (!def.reallocate)
         def.reallocate = libc_reallocate;
 

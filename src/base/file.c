@@ -1,5 +1,7 @@
 // Output files that appear whole or not at all. The bytes go to a draft in the target's folder,
 // which a rename then puts in place.
+#include "base/file.h"
+
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -16,8 +18,10 @@ enum { MAX_LINKS = 40 }; // As many as Linux follows.
 
 struct clv_file {
     clv_context *context;
-    int descriptor;        // Negative once it is closed.
-    int write_errno;       // Of the first write that failed.
+    int descriptor;  // Negative once it is closed.
+    int write_errno; // Of the first write that failed.
+    bool committed;
+    bool is_new;           // The target did not exist.
     bool draft_exists;     // The draft has its name, and is ours to remove.
     char path[PATH_MAX];   // As the caller gave it, for messages.
     char target[PATH_MAX]; // The same, with symbolic links followed.
@@ -119,7 +123,8 @@ static bool open_file(clv_file *file, const char *path)
     if (!replace_name(file->path, path) || !replace_name(file->target, path) ||
         !follow_links(file->target, &old))
         return false;
-    if (!old.st_mode)
+    file->is_new = !old.st_mode;
+    if (file->is_new)
         return open_draft(file);
     if (!S_ISREG(old.st_mode)) {
         // A shell has already emptied a redirected file, unless it was told to append.
@@ -179,7 +184,7 @@ clv_writer clv_file_writer(clv_file *file)
     return (clv_writer){append_bytes, file};
 }
 
-static bool put_in_place(clv_file *file)
+static bool close_draft(clv_file *file)
 {
     if (file->draft[0] && !file->draft_exists) {
         char link[32];
@@ -191,19 +196,58 @@ static bool put_in_place(clv_file *file)
     // A network file system may report a full disk only now.
     int closed = close(file->descriptor);
     file->descriptor = -1;
-    if (closed != 0 || (file->draft_exists && rename(file->draft, file->target) != 0))
-        return false;
-    file->draft_exists = false;
-    return true;
+    return closed == 0;
+}
+
+bool clv_file_close(clv_file *file, clv_error *error)
+{
+    if (!file->write_errno && file->descriptor >= 0 && !close_draft(file))
+        file->write_errno = errno;
+    return !file->write_errno || fail_to_write(file->path, file->write_errno, error);
 }
 
 bool clv_file_commit(clv_file *file, clv_error *error)
 {
-    if (!file->write_errno && file->descriptor < 0)
+    if (file->committed)
         return clv_fail(error, CLV_ERROR_ARGUMENT, "%s: already committed", file->path);
-    if (!file->write_errno && !put_in_place(file))
+    if (!clv_file_close(file, error))
+        return false;
+    if (file->draft_exists && rename(file->draft, file->target) != 0) {
         file->write_errno = errno;
-    return !file->write_errno || fail_to_write(file->path, file->write_errno, error);
+        return fail_to_write(file->path, file->write_errno, error);
+    }
+    file->draft_exists = false;
+    file->committed = true;
+    return true;
+}
+
+// The old file takes the draft's name, where it stays until the clv_file is destroyed. Not every
+// file system can do this.
+static bool exchange(const clv_file *file)
+{
+    return file->draft_exists && !file->is_new &&
+           renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_EXCHANGE) == 0;
+}
+
+static void take_back(const clv_file *file)
+{
+    if (file->is_new)
+        unlink(file->target);
+    else
+        exchange(file);
+}
+
+bool clv_file_commit_all(clv_file *const *files, size_t count, clv_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!clv_file_close(files[i], error))
+            return false;
+    size_t done = 0;
+    while (done < count && (exchange(files[done]) || clv_file_commit(files[done], error)))
+        done++;
+    for (size_t i = 0; done < count && i < done; i++)
+        take_back(files[i]);
+    return done == count;
 }
 
 const char *clv_file_draft_path(const clv_file *file)

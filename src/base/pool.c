@@ -4,7 +4,15 @@
 #include "base/memory.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+enum {
+    // No job recurses deeply. The default, mostly 8 MB, counts against a limit on address space.
+    STACK_BYTES = 1 << 20,
+    // What glibc reserves for a thread's malloc arena, 64 MB, and as much again for the job.
+    BYTES_A_THREAD = 128 << 20,
+};
 
 typedef struct loop {
     clv_job *job;
@@ -21,7 +29,8 @@ typedef struct clv_pool {
     int joined;          // Threads that have joined the current loop.
     atomic_uint working; // Those of them that have not left it.
     bool busy, closing;
-    int started; // Threads start with the first loop that can use them.
+    bool has_tried; // Threads start with the first loop that can use them.
+    int started;
     pthread_t threads[];
 } clv_pool;
 
@@ -70,15 +79,68 @@ static void *help(void *argument)
     return NULL;
 }
 
+sigset_t clv_block_signals(void)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < CLV_COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    return before;
+}
+
+// The next three are called with the lock held.
+
+static void start_helpers(clv_pool *pool, int count)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    sigset_t before = clv_block_signals(); // Signals are for the program's own threads.
+    while (pool->started < count &&
+           pthread_create(&pool->threads[pool->started], &attributes, help, pool) == 0)
+        pool->started++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+static void stop_helpers(clv_pool *pool)
+{
+    int count = pool->started;
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->loop_opened);
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < count; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = false;
+    pool->started = 0;
+}
+
+// A thread that fails to start costs only time. But it shows that the others have used up memory
+// or processes, which the job needs too, so half are given back.
+static void start_once(clv_pool *pool, int thread_count)
+{
+    if (pool->has_tried)
+        return;
+    pool->has_tried = pool->busy = true;
+    start_helpers(pool, thread_count - 1);
+    if (pool->started < thread_count - 1) {
+        int half = pool->started / 2;
+        stop_helpers(pool);
+        start_helpers(pool, half);
+    }
+    pool->busy = false;
+}
+
 static bool open_loop(clv_pool *pool, loop *work, int thread_count)
 {
     pthread_mutex_lock(&pool->lock);
     bool idle = !pool->busy;
     if (idle) {
-        // A thread that fails to start costs only time: the caller takes its share.
-        while (pool->started < thread_count - 1 &&
-               pthread_create(&pool->threads[pool->started], NULL, help, pool) == 0)
-            pool->started++;
+        start_once(pool, thread_count);
         pool->busy = true;
         pool->open = work;
         pool->serial++;
@@ -116,6 +178,28 @@ int clv_thread_count(const clv_context *context)
     return context->def.thread_count;
 }
 
+int clv_threads_running(clv_context *context)
+{
+    clv_pool *pool = context->pool;
+    pthread_mutex_lock(&pool->lock);
+    start_once(pool, clv_thread_count(context));
+    int running = pool->started + 1;
+    pthread_mutex_unlock(&pool->lock);
+    return running;
+}
+
+int clv_affordable_threads(void)
+{
+    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    rlim_t most = CLV_MAX_THREADS;
+    for (size_t i = 0; i < CLV_COUNT_OF(resources); i++) {
+        struct rlimit limit;
+        if (getrlimit(resources[i], &limit) == 0 && limit.rlim_cur / BYTES_A_THREAD < most)
+            most = limit.rlim_cur / BYTES_A_THREAD;
+    }
+    return most ? (int)most : 1;
+}
+
 int clv_core_count(void)
 {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
@@ -144,11 +228,8 @@ void clv_pool_destroy(clv_context *context, clv_pool *pool)
     if (!pool)
         return;
     pthread_mutex_lock(&pool->lock);
-    pool->closing = true;
-    pthread_cond_broadcast(&pool->loop_opened);
+    stop_helpers(pool);
     pthread_mutex_unlock(&pool->lock);
-    for (int i = 0; i < pool->started; i++)
-        pthread_join(pool->threads[i], NULL);
     pthread_cond_destroy(&pool->helpers_left);
     pthread_cond_destroy(&pool->loop_opened);
     pthread_mutex_destroy(&pool->lock);

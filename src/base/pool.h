@@ -3,6 +3,7 @@
 #define CLV_BASE_POOL_H
 
 #include <cleave/base.h>
+#include <signal.h>
 
 enum { CLV_MAX_THREADS = 1024 };
 
@@ -14,6 +15,16 @@ typedef void clv_job(void *data, size_t index, int worker);
 void clv_parallel_for(clv_context *context, size_t count, clv_job *job, void *data);
 
 int clv_thread_count(const clv_context *context);
+
+// Those of them that the system lets run, the caller's included. It starts them to find out.
+int clv_threads_running(clv_context *context);
+
+// The most threads that leave room for the job under the process's limits on memory.
+int clv_affordable_threads(void);
+
+// Holds back the signals that come from outside, in this thread and in those that it then starts.
+// Returns the mask to restore.
+sigset_t clv_block_signals(void);
 
 // The cores that this process may use.
 int clv_core_count(void);

@@ -10,6 +10,13 @@ static bool rebuilds_itself(const cli_options *options, const char *path)
            cli_same_file(input, path);
 }
 
+static bool may_write(cli_job *job, const char *path)
+{
+    if (!rebuilds_itself(job->options, path))
+        return cli_output_check(job, path);
+    return job->options->output || cli_protect_users_file(path, &job->error);
+}
+
 static bool print_stats(cli_job *job)
 {
     clv_info info = clv_info_default();
@@ -26,11 +33,12 @@ cli_status cli_build(cli_job *job)
         return CLI_FAILURE;
     const char *path = options->output ? options->output : name.text;
     cli_output output = {0};
-    bool ok = (rebuilds_itself(options, path) || cli_spare_inputs(job, path)) &&
-              cli_output_open(job, path, true, &output) && cli_job_compile(job, CLV_SORT_EXACT);
+    bool ok = may_write(job, path) && cli_output_open(job, path, true, &output) &&
+              cli_job_compile(job, CLV_SORT_EXACT);
     double start_ms = cli_now_ms();
     ok = ok && clv_scene_save(job->scene, output.writer, &job->error);
     job->times.write_ms = cli_now_ms() - start_ms;
     ok = ok && (!options->stats || print_stats(job));
+    ok = ok && may_write(job, path); // A file may have appeared during the build.
     return cli_status_of(cli_output_close(job, &output, ok));
 }

@@ -25,7 +25,7 @@ cli_status cli_export(cli_job *job)
     int format;
     cli_shot shot;
     return cli_status_of(cli_choose_format(options, CLI_UNSET, &format, &job->error) &&
-                         cli_job_load(job) && cli_spare_inputs(job, options->output) &&
+                         cli_job_load(job) && cli_output_check(job, options->output) &&
                          cli_shot_plan(job->scene, options, &shot, &job->error) &&
                          write_model(job, &shot, (clv_model_format)format));
 }

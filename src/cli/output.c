@@ -4,37 +4,11 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // For the signal handler: a copy, since the handler may run while the file is being freed.
 static char draft_path[PATH_MAX];
 static atomic_bool has_draft;
-
-static bool is_at(const struct stat *file, const char *path)
-{
-    struct stat other;
-    return stat(path, &other) == 0 && file->st_dev == other.st_dev && file->st_ino == other.st_ino;
-}
-
-bool cli_same_file(const char *a, const char *b)
-{
-    struct stat file;
-    return stat(a, &file) == 0 && is_at(&file, b);
-}
-
-bool cli_spare_inputs(cli_job *job, const char *path)
-{
-    struct stat file;
-    if (cli_is_stdout(path) || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return true;
-    for (uint32_t id = 0; id < clv_scene_count(job->scene, CLV_FILES); id++)
-        if (is_at(&file, clv_scene_name(job->scene, CLV_FILES, id)))
-            return cli_fail(&job->error,
-                            "%s: the scene is read from this file; choose another name with -o",
-                            path);
-    return true;
-}
 
 static bool fail_stdout(clv_error *error)
 {
@@ -89,6 +63,12 @@ bool cli_output_close(cli_job *job, cli_output *output, bool ok)
     has_draft = false;
     *output = (cli_output){0};
     return ok;
+}
+
+bool cli_output_check(cli_job *job, const char *path)
+{
+    return cli_protect_inputs(job->scene, job->options, path, &job->error) &&
+           (job->options->output || cli_protect_users_file(path, &job->error));
 }
 
 FILE *cli_report_stream(const cli_options *options)

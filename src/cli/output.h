@@ -2,6 +2,7 @@
 #ifndef CLV_CLI_OUTPUT_H
 #define CLV_CLI_OUTPUT_H
 
+#include "cli/common/protect.h"
 #include "cli/job.h"
 
 // Closed when zeroed. Only one may be open at a time.
@@ -9,13 +10,6 @@ typedef struct cli_output {
     clv_file *file; // NULL for standard output.
     clv_writer writer;
 } cli_output;
-
-// Whether both exist, and are one file or folder.
-bool cli_same_file(const char *a, const char *b);
-
-// Fails if the job's scene was read from `path`. Such a slip is easy: the default picture of
-// crate.obj is crate.png, which may well be its texture.
-bool cli_spare_inputs(cli_job *job, const char *path);
 
 // Opens `path`, or standard output for "-". A terminal is refused `binary` data.
 bool cli_output_open(cli_job *job, const char *path, bool binary, cli_output *output);
@@ -25,6 +19,10 @@ bool cli_output_is_stream(const cli_output *output);
 
 // Keeps what was written if `ok`, and otherwise the old file. Returns whether all went well.
 bool cli_output_close(cli_job *job, cli_output *output, bool ok);
+
+// Fails unless the job may write its picture or scene to `path`: see protect.h. The name is
+// cleave's choice if there is no -o.
+bool cli_output_check(cli_job *job, const char *path);
 
 // Where a report goes: standard output, unless -o has taken that.
 FILE *cli_report_stream(const cli_options *options);

@@ -13,6 +13,7 @@ typedef struct film {
     cli_name name;
     cli_shot shot;
     cli_output output;
+    char path[CLI_NUMBERED_PATH_MAX]; // Of that output.
     clv_renderer *renderer;
     clv_image image;
     bool warned_empty;
@@ -37,13 +38,35 @@ static bool choose_name(film *run)
                             options->frames > 1 && run->format != RAW, &run->name, error);
 }
 
+// Each file is checked again as it is finished, which also covers the frames past these.
+static bool check_names(film *run)
+{
+    enum { MOST_CHECKED = 100000 };
+    cli_range range = run->job->options->frame_range;
+    int more = is_numbered(run) ? range.last - range.first : 0;
+    for (int i = 0; i <= more && i < MOST_CHECKED; i++) {
+        cli_name_frame(&run->name, range.first + i, run->path);
+        if (!cli_output_check(run->job, run->path))
+            return false;
+    }
+    return true;
+}
+
+static bool close_output(film *run, bool ok)
+{
+    cli_job *job = run->job;
+    // A file may have appeared while the frame was drawn.
+    ok = cli_output_close(job, &run->output, ok && cli_output_check(job, run->path));
+    bool needs_sidecar = run->format == RAW && !job->options->output;
+    return ok && (!needs_sidecar || clv_output_mark(job->context, run->path, &job->error));
+}
+
 static bool open_output(film *run, int frame)
 {
     cli_job *job = run->job;
-    char path[CLI_NUMBERED_PATH_MAX];
+    char *path = run->path;
     cli_name_frame(&run->name, frame, path);
-    if (!cli_spare_inputs(job, path) ||
-        !cli_output_open(job, path, run->format != SVG, &run->output))
+    if (!cli_output_open(job, path, run->format != SVG, &run->output))
         return false;
     cli_range range = job->options->frame_range;
     bool holds_many = run->format == RAW || cli_output_is_stream(&run->output);
@@ -141,8 +164,7 @@ static bool make_frames(film *run)
         if (frame == range.last)
             return true;
         cli_progress_frames("Rendering", range, frame);
-        if (is_numbered(run) &&
-            !(cli_output_close(run->job, &run->output, true) && open_output(run, frame + 1)))
+        if (is_numbered(run) && !(close_output(run, true) && open_output(run, frame + 1)))
             break;
     }
     return false;
@@ -153,10 +175,10 @@ cli_status cli_render(cli_job *job)
     const cli_options *options = job->options;
     film run = {.job = job};
     bool ok = choose_name(&run) && cli_job_load(job) &&
-              cli_shot_plan(job->scene, options, &run.shot, &job->error) &&
+              cli_shot_plan(job->scene, options, &run.shot, &job->error) && check_names(&run) &&
               open_output(&run, options->frame_range.first) && make_renderer(&run) &&
               cli_job_compile(job, raster_sort(&run)) && make_frames(&run);
-    ok = cli_output_close(job, &run.output, ok);
+    ok = close_output(&run, ok);
     clv_image_free(job->context, &run.image);
     clv_renderer_destroy(run.renderer);
     return cli_status_of(ok);

@@ -1,5 +1,6 @@
 #include "viewer/actions.h"
 
+#include "cli/common/protect.h"
 #include "viewer/command.h"
 #include "viewer/inspect.h"
 #include "viewer/pick.h"
@@ -60,7 +61,8 @@ static void save_screenshot(viewer *app)
                                              : unused_path(shown->options.inputs.items[0], spare);
     steer_round(shown);
     clv_error error;
-    if (painter_save(&app->painter, shown, path, &error)) {
+    if (cli_protect_inputs(shown->scene, &shown->options, path, &error) &&
+        painter_save(&app->painter, shown, path, &error)) {
         print_line(path);
         session_notify(shown, "saved %.200s", path);
     } else {

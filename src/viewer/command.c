@@ -55,12 +55,36 @@ static cli_options restate(const session *shown, char layer_names[NAMES_SIZE])
     return options;
 }
 
+static bool is_safe_to_show(const char *word)
+{
+    while (*word)
+        if (!clv_text_next(&word, NULL))
+            return false;
+    return true;
+}
+
+// The shell gets the very bytes, and the terminal and the clipboard only their numbers.
+static void print_in_octal(FILE *to, const char *word)
+{
+    fputs("$'", to);
+    for (const unsigned char *at = (const unsigned char *)word; *at; at++)
+        if (*at < ' ' || *at > '~' || *at == '\'' || *at == '\\')
+            fprintf(to, "\\%03o", *at);
+        else
+            fputc(*at, to);
+    fputc('\'', to);
+}
+
 static void print_word(FILE *to, const char *word)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789_+-.,:/";
     if (*word && !word[strspn(word, plain)]) {
         fputs(word, to);
+        return;
+    }
+    if (!is_safe_to_show(word)) {
+        print_in_octal(to, word);
         return;
     }
     fputc('\'', to);

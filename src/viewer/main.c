@@ -1,4 +1,5 @@
 // cleave-view, which `cleave view` runs. It is a program of its own so that `cleave` needs no SDL.
+#include "cli/common/limit.h"
 #include "cli/common/table.h"
 #include "viewer/viewer.h"
 
@@ -41,6 +42,7 @@ static bool run(cli_options *options, clv_error *error)
 
 int main(int argc, char **argv)
 {
+    cli_fit_memory_limit();
     cli_options options;
     clv_error error;
     cli_status status = CLI_SUCCESS;

@@ -35,8 +35,10 @@ static const char *title_of(const viewer *app, char *text, size_t size)
 {
     const cli_words *inputs = &app->session.options.inputs;
     text[0] = '\0';
-    for (size_t i = 0; i < inputs->count; i++)
-        cli_append(text, size - 32, "%s%s", i ? ", " : "", cli_base_name(inputs->items[i]));
+    for (size_t i = 0; i < inputs->count; i++) {
+        cli_append_plain(text, size - 32, i ? ", " : "");
+        cli_append_plain(text, size - 32, cli_base_name(inputs->items[i]));
+    }
     cli_append(text, size, "%s - cleave", app->fault.code != CLV_OK ? " (error)" : "");
     return text;
 }

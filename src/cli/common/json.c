@@ -2,7 +2,7 @@
 
 #include "cli/common/message.h"
 
-#include <iconv.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { SIGNIFICANT_DIGITS = 15 }; // The most at which 0.1 still prints as 0.1.
@@ -10,19 +10,18 @@ enum { SIGNIFICANT_DIGITS = 15 }; // The most at which 0.1 still prints as 0.1.
 json_t *cli_json_text(const char *text)
 {
     static const char replacement[3] = {'\xEF', '\xBF', '\xBD'};
-    iconv_t checker = iconv_open("UTF-8", "UTF-8");
-    if ((intptr_t)checker == -1)
+    char *clean = malloc(strlen(text) * sizeof replacement + 1), *to = clean;
+    if (!clean)
         return NULL;
-    size_t left = strlen(text), room = left * sizeof replacement;
-    char *clean = malloc(room + 1), *from = (char *)text, *to = clean;
-    while (clean && iconv(checker, &from, &left, &to, &room) == (size_t)-1) {
-        to = mempcpy(to, replacement, sizeof replacement);
-        room -= sizeof replacement;
-        from++, left--;
+    while (*text) {
+        const char *start = text;
+        uint32_t code;
+        clv_text_next(&text, &code);
+        to = code == 0xFFFD ? mempcpy(to, replacement, sizeof replacement)
+                            : mempcpy(to, start, (size_t)(text - start));
     }
-    json_t *string = clean ? json_stringn(clean, (size_t)(to - clean)) : NULL;
+    json_t *string = json_stringn(clean, (size_t)(to - clean));
     free(clean);
-    iconv_close(checker);
     return string;
 }
 
@@ -68,6 +67,21 @@ json_t *cli_json_figures(const clv_info *info)
     return object;
 }
 
+// Jansson escapes only the C0 controls. The other unsafe characters can stand only in strings, and
+// all lie below U+10000.
+static void print_escaped(FILE *to, const char *line)
+{
+    while (*line) {
+        const char *start = line;
+        uint32_t code;
+        if (clv_text_next(&line, &code))
+            fwrite(start, 1, (size_t)(line - start), to);
+        else
+            fprintf(to, "\\u%04" PRIX32, code);
+    }
+    fputc('\n', to);
+}
+
 bool cli_json_print(FILE *to, json_t *value, clv_error *error)
 {
     char *line = json_dumps(value, JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
@@ -75,7 +89,7 @@ bool cli_json_print(FILE *to, json_t *value, clv_error *error)
     if (!line)
         return cli_fail_memory(error);
     cli_progress_clear();
-    fprintf(to, "%s\n", line);
+    print_escaped(to, line);
     free(line);
     return true;
 }

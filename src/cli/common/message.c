@@ -1,6 +1,5 @@
 #include "cli/common/message.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -39,8 +38,25 @@ bool cli_suggest(clv_error *error, const char *prefix, const cli_guess *guess)
 
 void cli_print_plain(FILE *to, const char *text)
 {
-    for (; *text; text++)
-        fputc(iscntrl((unsigned char)*text) ? '?' : *text, to);
+    while (*text) {
+        const char *start = text;
+        if (clv_text_next(&text, NULL))
+            fwrite(start, 1, (size_t)(text - start), to);
+        else
+            fputc('?', to);
+    }
+}
+
+void cli_append_plain(char *text, size_t size, const char *more)
+{
+    while (*more) {
+        const char *start = more;
+        bool is_safe = clv_text_next(&more, NULL);
+        int count = is_safe ? (int)(more - start) : 1;
+        if (strlen(text) + (size_t)count >= size)
+            return;
+        cli_append(text, size, "%.*s", count, is_safe ? start : "?");
+    }
 }
 
 static void print_message(const char *kind, const char *text)

@@ -24,6 +24,9 @@ bool cli_suggest(clv_error *error, const char *prefix, const cli_guess *guess);
 // Prints text that may come from a file, with '?' for what would control a terminal.
 void cli_print_plain(FILE *to, const char *text);
 
+// The same, added to the string in `text`: as many whole characters as fit.
+void cli_append_plain(char *text, size_t size, const char *more);
+
 void cli_print_error(const clv_error *error);
 
 // The same, followed by where to find the command's help.

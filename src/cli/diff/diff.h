@@ -4,6 +4,9 @@
 
 #include "cli/job.h"
 
+#include <limits.h>
+#include <sys/types.h>
+
 typedef enum diff_state {
     DIFF_PASSED,
     DIFF_DIFFERS,
@@ -28,10 +31,26 @@ typedef struct diff_results {
     size_t count, capacity;
 } diff_results;
 
+typedef struct diff_file_id {
+    dev_t device;
+    ino_t inode;
+} diff_file_id;
+
+// Files, under whatever names they have. Empty when zeroed.
+typedef struct diff_files {
+    diff_file_id *ids; // Sorted.
+    size_t count;
+} diff_files;
+
+// The pictures of two folders, which no output may replace.
+typedef struct diff_operands {
+    diff_files expected, actual;
+} diff_operands;
+
 // Where one comparison reads and writes. `picture` may be NULL.
 typedef struct diff_paths {
     const char *expected, *actual, *picture;
-    bool in_folders; // Then a missing picture is a result, not an error.
+    const diff_operands *folders; // NULL for two files. In folders, a missing picture is a result.
 } diff_paths;
 
 // pair.c. Fills all of `result` but its name, or returns false and leaves it to the job's error.
@@ -49,6 +68,18 @@ bool diff_list_folder(const char *folder, const char *skipped, diff_results *res
 
 // Makes the folders on the way to a file.
 bool diff_make_parents(const char *path, clv_error *error);
+
+// Puts `folder`, `name` and `ending` together.
+bool diff_join(char path[PATH_MAX], const char *folder, const char *name, const char *ending,
+               clv_error *error);
+
+// operands.c. Finds the files that the results' names have in `folder`. The caller frees `ids`.
+bool diff_identify(const char *folder, const diff_results *results, diff_files *files,
+                   clv_error *error);
+
+// These fail if `path` is one of the files, or one of the command's two operands.
+bool diff_protect(const diff_files *files, const char *path, clv_error *error);
+bool diff_protect_operands(cli_job *job, const diff_operands *operands, const char *path);
 
 // report.c
 enum { DIFF_SUMMARY_SIZE = 1200 };

@@ -123,3 +123,11 @@ bool diff_make_parents(const char *path, clv_error *error)
     }
     return true;
 }
+
+bool diff_join(char path[PATH_MAX], const char *folder, const char *name, const char *ending,
+               clv_error *error)
+{
+    const char *slash = *folder && folder[strlen(folder) - 1] == '/' ? "" : "/";
+    return snprintf(path, PATH_MAX, "%s%s%s%s", folder, slash, name, ending) < PATH_MAX ||
+           cli_fail(error, "%s: the path is too long", name);
+}

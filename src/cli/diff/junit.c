@@ -1,52 +1,39 @@
 // The results of `cleave diff` as JUnit XML, which CI services show test by test.
-#include "cli/common/json.h"
 #include "cli/diff/diff.h"
 #include "cli/output.h"
 
 #include <stdlib.h>
 
-// XML has no way to write most control characters, nor U+FFFE and U+FFFF.
-static size_t forbidden_length(const char *text)
+// XML has no way to write most control characters, and a CI log would pass on the others.
+static void print_attribute(FILE *to, const char *key, const char *value)
 {
-    if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0)
-        return 3;
-    return (unsigned char)*text < ' ' && !strchr("\t\n\r", *text);
-}
-
-static bool print_attribute(FILE *to, const char *key, const char *value)
-{
-    json_t *utf8 = cli_json_text(value);
-    if (!utf8)
-        return false;
     fprintf(to, " %s=\"", key);
-    for (const char *at = json_string_value(utf8); *at;) {
-        size_t forbidden = forbidden_length(at);
-        if (forbidden)
-            fputc('?', to);
-        else if (strchr("<>&\"\t\n\r", *at))
-            fprintf(to, "&#%d;", *at);
+    while (*value) {
+        const char *start = value;
+        uint32_t code;
+        bool is_safe = clv_text_next(&value, &code);
+        if (strchr("<>&\"\t\n\r", *start))
+            fprintf(to, "&#%d;", *start);
+        else if (is_safe)
+            fwrite(start, 1, (size_t)(value - start), to);
         else
-            fputc(*at, to);
-        at += forbidden ? forbidden : 1;
+            fputs(code == 0xFFFD ? "\xEF\xBF\xBD" : "?", to);
     }
     fputc('"', to);
-    json_decref(utf8);
-    return true;
 }
 
-static bool print_case(FILE *to, const diff_result *result)
+static void print_case(FILE *to, const diff_result *result)
 {
     fputs("    <testcase classname=\"cleave.diff\"", to);
-    bool ok = print_attribute(to, "name", result->name);
+    print_attribute(to, "name", result->name);
     if (result->state == DIFF_PASSED || result->state == DIFF_UPDATED) {
         fputs("/>\n", to);
-        return ok;
+        return;
     }
     char text[DIFF_SUMMARY_SIZE];
     fprintf(to, ">\n      <%s", result->state == DIFF_ERROR ? "error" : "failure");
-    ok = ok && print_attribute(to, "message", diff_summarise(result, text));
+    print_attribute(to, "message", diff_summarise(result, text));
     fputs("/>\n    </testcase>\n", to);
-    return ok;
 }
 
 static bool print_suite(FILE *to, const diff_results *results)
@@ -56,8 +43,7 @@ static bool print_suite(FILE *to, const diff_results *results)
             "  <testsuite name=\"cleave diff\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
             results->count, diff_count_failures(results), diff_count(results, DIFF_ERROR));
     for (size_t i = 0; i < results->count; i++)
-        if (!print_case(to, &results->items[i]))
-            return false;
+        print_case(to, &results->items[i]);
     fputs("  </testsuite>\n</testsuites>\n", to);
     return !ferror(to);
 }

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_absent(const char *path)
@@ -13,7 +14,7 @@ static bool is_absent(const char *path)
 static bool open_output(cli_job *job, const diff_paths *paths, const char *path, cli_output *output)
 {
     *output = (cli_output){0};
-    return (!paths->in_folders || diff_make_parents(path, &job->error)) &&
+    return (!paths->folders || diff_make_parents(path, &job->error)) &&
            cli_output_open(job, path, true, output);
 }
 
@@ -33,6 +34,11 @@ static bool update(cli_job *job, const diff_paths *paths, diff_result *result)
     if (!cli_has_extension(paths->expected, from))
         return cli_fail(&job->error, "%s: --update cannot copy a .%s file to a .%s name",
                         paths->expected, from, to);
+    if (is_absent(paths->expected) && lstat(paths->expected, &(struct stat){0}) == 0)
+        return cli_fail(&job->error, "%s: is a link to nothing, which --update does not follow",
+                        paths->expected);
+    if (paths->folders && !diff_protect(&paths->folders->actual, paths->expected, &job->error))
+        return false;
     FILE *actual = fopen(paths->actual, "rb");
     cli_output output = {0};
     bool ok = actual && open_output(job, paths, paths->expected, &output) &&
@@ -48,6 +54,10 @@ static bool update(cli_job *job, const diff_paths *paths, diff_result *result)
 static bool write_picture(cli_job *job, const diff_paths *paths, const clv_image *expected,
                           const clv_image *actual)
 {
+    // In a folder, the picture's name is cleave's choice.
+    if (paths->folders && !(diff_protect_operands(job, paths->folders, paths->picture) &&
+                            cli_protect_users_file(paths->picture, &job->error)))
+        return false;
     clv_image picture;
     if (!clv_compare_picture(job->context, expected, actual, job->options->tolerance, &picture,
                              &job->error))
@@ -72,18 +82,18 @@ static bool judge(cli_job *job, const diff_paths *paths, const clv_image *expect
     bool passed = expected->width == actual->width && expected->height == actual->height &&
                   result->difference.pixels <= (uint64_t)options->max_pixels;
     result->state = passed ? DIFF_PASSED : DIFF_DIFFERS;
-    return !paths->picture || (passed && paths->in_folders) ||
+    return !paths->picture || (passed && paths->folders) ||
            write_picture(job, paths, expected, actual);
 }
 
 bool diff_pair(cli_job *job, const diff_paths *paths, diff_result *result)
 {
-    if (paths->in_folders && is_absent(paths->actual)) {
+    if (paths->folders && is_absent(paths->actual)) {
         result->state = DIFF_MISSING;
         return true;
     }
     bool updating = job->options->update;
-    bool is_new = (paths->in_folders || updating) && is_absent(paths->expected);
+    bool is_new = (paths->folders || updating) && is_absent(paths->expected);
     result->state = DIFF_NEW;
     clv_image expected = {0}, actual = {0};
     // Even a new picture is read, so that a damaged one never becomes the expected one.

@@ -54,8 +54,11 @@ int clv_model_digits(const clv_model *model);
 bool clv_glb_write(const clv_model *model, clv_writer writer, clv_error *error);
 bool clv_ply_write(const clv_model *model, clv_writer writer, clv_error *error);
 
-// This has no material library, and the next writes one beside `path`.
+// This has no material library.
 bool clv_obj_write(const clv_model *model, clv_writer writer, clv_error *error);
-bool clv_obj_save(const clv_model *model, const char *path, clv_writer writer, clv_error *error);
+
+// Writes `*file`, which is open at `path`, and commits it together with its library and images. It
+// may destroy the file, and then leaves NULL.
+bool clv_obj_save(const clv_model *model, const char *path, clv_file **file, clv_error *error);
 
 #endif

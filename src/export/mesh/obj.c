@@ -1,27 +1,17 @@
 // Writes a model as OBJ, with a material library and PNG textures beside it.
-#include "export/mesh/model.h"
+#include "base/file.h"
+#include "base/pool.h"
+#include "export/mark.h"
+#include "export/mesh/companions.h"
 
-#include <stdio.h>
-
-// Readers split a statement at spaces, end it at '#', and continue it after a backslash.
-static const char not_in_names[] = " #\\";
-
-enum { SUFFIX_BYTES = 24 };
-
-// The files that go with an OBJ: its textures and then its library.
-typedef struct companions {
-    clv_label stem; // What their names start with.
-    char *path;     // Of their folder, with room for a name.
-    size_t folder_bytes;
-    clv_file **files;
-} companions;
+#include <signal.h>
 
 // Names may be missing or repeated, so each ends with its number.
 static void write_material_name(const clv_model *model, const char *keyword, uint32_t index,
                                 clv_stream *out)
 {
     const char *name = model->materials.items[index].name;
-    clv_label label = clv_label_of(name && *name ? name : "material", not_in_names);
+    clv_label label = clv_label_of(name && *name ? name : "material", CLV_NOT_IN_OBJ_NAMES);
     clv_stream_printf(out, "%s %s.%u\n", keyword, label.text, index);
 }
 
@@ -88,8 +78,9 @@ static void write_map(const char *keyword, clv_sampler sampler, const char *stem
 static bool write_library(const clv_model *model, const char *stem, clv_writer writer,
                           clv_error *error)
 {
+    clv_marker marker;
     clv_stream out;
-    clv_stream_open(&out, writer);
+    clv_stream_open(&out, clv_marker_begin(&marker, writer));
     for (uint32_t i = 0; i < model->materials.count; i++) {
         const clv_material *material = &model->materials.items[i];
         clv_color color = material->color, glow = material->emissive;
@@ -103,7 +94,7 @@ static bool write_library(const clv_model *model, const char *stem, clv_writer w
             clv_model_texture(model, texture)->has_alpha)
             write_map("map_d", material->texture, stem, &out);
     }
-    return clv_stream_finish(&out, error);
+    return clv_stream_finish(&out, error) && clv_marker_end(&marker, CLV_MARK_MTL, error);
 }
 
 static bool is_plain(clv_sampler sampler)
@@ -134,56 +125,85 @@ bool clv_obj_write(const clv_model *model, clv_writer writer, clv_error *error)
     return warn_of_losses(model, false, error) && write_geometry(model, NULL, writer, error);
 }
 
-static bool name_companions(clv_context *context, const char *path, companions *beside)
+// The companions' bytes, one file after another. A draft needs a descriptor or a name, and there
+// are too few of the first, while the second would outlast a killed process. So the slow encoding
+// is done before there is any draft.
+typedef struct contents {
+    clv_context *context;
+    CLV_ARRAY(uint8_t) bytes;
+    CLV_ARRAY(size_t) ends;
+} contents;
+
+static bool keep_bytes(void *user, const void *bytes, size_t count, clv_error *error)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    beside->stem = clv_label_of(name, not_in_names);
-    char *dot = strrchr(beside->stem.text, '.');
-    // An OBJ that is itself called "x.mtl" keeps that ending, or its library would replace it.
-    if (dot && strcmp(dot, ".mtl") != 0)
-        *dot = 0;
-    if (*beside->stem.text == '-') // A map statement would read it as an option.
-        *beside->stem.text = '_';
-    beside->folder_bytes = (size_t)(name - path);
-    beside->path = clv_alloc(context, beside->folder_bytes + CLV_LABEL_BYTES + SUFFIX_BYTES, 1);
-    if (beside->path)
-        memcpy(beside->path, path, beside->folder_bytes);
-    return beside->path;
+    contents *kept = user;
+    size_t used = kept->bytes.count;
+    if (!clv_array_resize(kept->context, &kept->bytes, used + count))
+        return clv_fail_memory(error);
+    memcpy(kept->bytes.items + used, bytes, count);
+    return true;
 }
 
-static bool write_companion(const clv_model *model, const companions *beside, uint32_t index,
-                            clv_error *error)
+static bool encode_companions(const clv_model *model, const clv_companions *names, contents *kept,
+                              clv_error *error)
 {
-    bool is_library = index == model->textures.keys.count;
-    char *name = beside->path + beside->folder_bytes;
-    if (is_library)
-        snprintf(name, CLV_LABEL_BYTES + SUFFIX_BYTES, "%s.mtl", beside->stem.text);
-    else
-        snprintf(name, CLV_LABEL_BYTES + SUFFIX_BYTES, "%s-%u.png", beside->stem.text, index);
-    beside->files[index] = clv_file_create(model->scene->context, beside->path, error);
-    if (!beside->files[index])
-        return false;
-    clv_writer writer = clv_file_writer(beside->files[index]);
-    return is_library ? write_library(model, beside->stem.text, writer, error)
-                      : clv_model_write_texture(model, index, writer, error);
-}
-
-// No file is put in place until all have been written.
-bool clv_obj_save(const clv_model *model, const char *path, clv_writer writer, clv_error *error)
-{
-    clv_context *context = model->scene->context;
-    uint32_t count = (uint32_t)model->textures.keys.count + 1;
-    companions beside = {.files = clv_alloc_zero(context, count, sizeof *beside.files)};
-    bool ok = (beside.files && name_companions(context, path, &beside)) || clv_fail_memory(error);
-    ok = ok && warn_of_losses(model, true, error) &&
-         write_geometry(model, beside.stem.text, writer, error);
-    for (uint32_t i = 0; ok && i < count; i++)
-        ok = write_companion(model, &beside, i, error);
-    for (uint32_t i = 0; beside.files && i < count; i++) {
-        ok = ok && clv_file_commit(beside.files[i], error);
-        clv_file_destroy(beside.files[i]);
+    clv_writer writer = {keep_bytes, kept};
+    for (uint32_t i = 0; i <= names->image_count; i++) {
+        if (!(i < names->image_count ? clv_model_write_texture(model, i, writer, error)
+                                     : write_library(model, names->stem, writer, error)))
+            return false;
+        if (!clv_array_push(kept->context, &kept->ends, kept->bytes.count))
+            return clv_fail_memory(error);
     }
-    clv_free(context, beside.files);
-    clv_free(context, beside.path);
+    return true;
+}
+
+static bool write_drafts(const clv_companions *names, const contents *kept, clv_file **files,
+                         clv_error *error)
+{
+    for (uint32_t i = 0; i < kept->ends.count; i++) {
+        char path[CLV_COMPANION_PATH_BYTES];
+        files[i] = clv_file_create(kept->context, clv_companion_path(names, i, path), error);
+        if (!files[i])
+            return false;
+        clv_writer writer = clv_file_writer(files[i]);
+        size_t start = i ? kept->ends.items[i - 1] : 0;
+        if (!writer.write(writer.user, kept->bytes.items + start, kept->ends.items[i] - start,
+                          error) ||
+            !clv_file_close(files[i], error))
+            return false;
+    }
+    return true;
+}
+
+// A signal waits until the set is whole, or is as it was, and no draft is left.
+static bool commit_set(const clv_companions *names, const contents *kept, clv_file **obj,
+                       clv_error *error)
+{
+    size_t count = kept->ends.count + 1;
+    clv_file **files = clv_alloc_zero(kept->context, count, sizeof(clv_file *));
+    if (!files)
+        return clv_fail_memory(error);
+    files[count - 1] = *obj;
+    *obj = NULL;
+    sigset_t before = clv_block_signals();
+    bool ok = write_drafts(names, kept, files, error) && clv_file_commit_all(files, count, error);
+    for (size_t i = 0; i < count; i++)
+        clv_file_destroy(files[i]);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    clv_free(kept->context, files);
+    return ok;
+}
+
+bool clv_obj_save(const clv_model *model, const char *path, clv_file **file, clv_error *error)
+{
+    clv_companions names;
+    contents kept = {.context = model->scene->context};
+    bool ok =
+        warn_of_losses(model, true, error) && clv_companions_name(model, path, &names, error) &&
+        write_geometry(model, names.stem, clv_file_writer(*file), error) &&
+        encode_companions(model, &names, &kept, error) && commit_set(&names, &kept, file, error);
+    clv_array_free(kept.context, &kept.bytes);
+    clv_array_free(kept.context, &kept.ends);
     return ok;
 }
