@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "support/allocator.h"
 #include "support/program.h"
 #include "support/test.h"
@@ -125,4 +126,17 @@ TEST(a_file_survives_each_failed_allocation)
 {
     ck_assert_uint_gt(test_fail_each_allocation(write_greeting, (void *)test_path("out")), 0);
     ck_assert_str_eq(test_read(test_path("out")).data, "hi");
+}
+
+TEST(a_set_that_cannot_be_put_in_place_is_taken_back)
+{
+    const char *paths[] = {test_write_text("old", "old"), test_path("new"), test_path("last")};
+    clv_file *files[3];
+    for (int i = 0; i < 3; i++)
+        assert_ok(files[i] = clv_file_create(test_context(), paths[i], &test_error));
+    ck_assert_int_eq(test_shell("mkdir last").status, 0);
+    ck_assert(!clv_file_commit_all(files, 3, &test_error));
+    for (int i = 0; i < 3; i++)
+        clv_file_destroy(files[i]);
+    ck_assert_str_eq(test_shell("cat old; ls -A | grep -v '^.std'").out.data, "oldlast\nold\n");
 }

@@ -130,3 +130,50 @@ TEST(a_name_cannot_send_commands_to_the_terminal)
     expect_failure("cleave info --effort \"$(printf 'a\\033[2J')\"", "a?[2J");
     expect_failure("cleave info \"$(printf 'a\\033[2Jb.obj')\"", "a [2Jb.obj");
 }
+
+// CSI as UTF-8 and as a bare byte, DEL, a right-to-left override, and then an e with an acute.
+#define HOSTILE "n=$(printf 'a\\302\\233b\\233c\\177d\\342\\200\\256\\303\\251');"
+
+static const struct {
+    const char *line, *shown;
+} name_printers[] = {
+    {"cleave info \"$n.absent\"", "a?b?c?d?\xC3\xA9"},
+    {"cleave info --effort \"$n\"", "a?b?c?d?\xC3\xA9"},
+    {"cleave info cube.obj --style \"$n:opacity=1\"", "a?b?c?d?\xC3\xA9"},
+    {"cp cube.obj \"$n.obj\"; cleave info \"$n.obj\"", "a?b\xEF\xBF\xBD"
+                                                       "c?d?\xC3\xA9"},
+    {"cp cube.obj \"$n.obj\"; cleave info \"$n.obj\" --json", "a\\u009Bb\xEF\xBF\xBD"
+                                                              "c\\u007Fd\\u202E\xC3\xA9"},
+    {"cleave render cube.obj --size 8x8 -o \"$n.png\"; cleave diff \"$n.png\" \"$n.png\" --junit -",
+     "a?b\xEF\xBF\xBD"
+     "c?d?\xC3\xA9"},
+    {"cleave export cube.obj -o \"$n.obj\"; cat \"$n.obj\"", "mtllib a_b_c_d_\xC3\xA9.mtl"},
+};
+
+LOOP_TEST(no_kind_of_control_character_is_printed, COUNT_OF(name_printers))
+{
+    char line[512];
+    snprintf(line, sizeof line, "%s { %s; } 2>&1", HOSTILE, name_printers[_i].line);
+    test_bytes text = run(line).out;
+    assert_contains(text, name_printers[_i].shown);
+    ck_assert_ptr_null(strpbrk(text.data, "\x9B\x7F\xAE"));
+}
+
+// A sanitizer reserves terabytes of addresses.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
+#ifndef SANITIZED
+TEST(many_threads_fit_a_limit_on_addresses)
+{
+    expect_success("r() { cleave render \"$ROOT\"/maps/machine.json \"$@\"; };"
+                   "r --threads 1 -o one.png && ulimit -v 1048576 &&"
+                   "r --threads 64 --stats -o many.png 2>log && cmp one.png many.png");
+    assert_json(parse_json(test_read(test_path("log"))), "threads", "8");
+}
+#endif

@@ -117,7 +117,8 @@ TEST(raw_frames_are_the_pixels_of_the_numbered_pictures)
     test_bytes raw = expect_success("r() { cleave render slide.json --size 9x7 --frames 3 --fps 1 "
                                     "\"$@\"; }; r && r --format raw && r --format raw -o -")
                          .out;
-    ck_assert_str_eq(new_files(), "slide-0000.png slide-0001.png slide-0002.png slide.raw");
+    ck_assert_str_eq(new_files(),
+                     ".slide.raw.cleave slide-0000.png slide-0001.png slide-0002.png slide.raw");
     ck_assert(test_same_bytes(raw, test_read(test_path("slide.raw"))));
     enum { FRAME_BYTES = 9 * 7 * 4 };
     ck_assert_int_eq(raw.size, 3L * FRAME_BYTES);

@@ -91,7 +91,7 @@ TEST(names_stay_text_and_companions_are_named_after_the_obj)
                      "newmtl a_\"b\"___c_.0\nmap_Kd my_model-0.png\nmy_model-0.png\n");
 }
 
-TEST(a_companion_that_cannot_be_written_keeps_the_old_files)
+TEST(a_companion_whose_name_is_taken_gets_the_next)
 {
     stage *s = test_stage();
     textured_scene(s);
@@ -99,9 +99,10 @@ TEST(a_companion_that_cannot_be_written_keeps_the_old_files)
     clv_view view = plain_view();
     const char *path = test_write_text("m.obj", "old");
     ck_assert_int_eq(test_shell("mkdir m.mtl").status, 0);
-    ck_assert(!clv_model_save(s->scene, &view, CLV_MODEL_OBJ, NULL, path, &test_error));
-    ck_assert_ptr_nonnull(strstr(test_error.message, "m.mtl"));
-    ck_assert_str_eq(test_shell("cat m.obj; ls m*").out.data, "oldm.obj\n\nm.mtl:\n");
+    assert_ok(clv_model_save(s->scene, &view, CLV_MODEL_OBJ, NULL, path, &test_error));
+    ck_assert_str_eq(
+        test_shell("grep -h 'mtllib\\|map_' m.obj m-2.mtl; LC_ALL=C ls -d m*").out.data,
+        "mtllib m-2.mtl\nmap_Kd m-2-0.png\nm-2-0.png\nm-2.mtl\nm.mtl\nm.obj\n");
 }
 
 static bool note(void *user, const char *message)
