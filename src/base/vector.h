@@ -146,6 +146,16 @@ static inline bool clv_box_holds(clv_box outer, clv_box inner)
            outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
 }
 
+static inline clv_box clv_box_intersect(clv_box a, clv_box b)
+{
+    clv_box both = {
+        {CLV_MAX(a.min.x, b.min.x), CLV_MAX(a.min.y, b.min.y), CLV_MAX(a.min.z, b.min.z)},
+        {CLV_MIN(a.max.x, b.max.x), CLV_MIN(a.max.y, b.max.y), CLV_MIN(a.max.z, b.max.z)}};
+    return both.min.x <= both.max.x && both.min.y <= both.max.y && both.min.z <= both.max.z
+               ? both
+               : clv_box_empty();
+}
+
 static inline bool clv_boxes_meet(clv_box a, clv_box b)
 {
     return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x &&

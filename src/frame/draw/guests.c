@@ -49,8 +49,10 @@ clv_visitor clv_visitor_of(clv_hull hull, uint32_t guest, uint32_t fence)
 
 static void start_container(const clv_placement *placement, clv_container *container)
 {
-    *container = (clv_container){
-        .box = clv_box_empty(), .from_view = clv_affine_identity(), .first_submission = UINT32_MAX};
+    *container = (clv_container){.box = clv_box_empty(),
+                                 .view_box = clv_box_empty(),
+                                 .from_view = clv_affine_identity(),
+                                 .first_submission = UINT32_MAX};
     clv_affine_invert(&placement->to_view, &container->from_view);
     for (uint32_t i = 0; i < placement->body->part_count; i++) {
         const clv_placed_part *part = &placement->source.parts[i];
@@ -63,11 +65,30 @@ static void start_container(const clv_placement *placement, clv_container *conta
     }
 }
 
+// A box round turned boxes grows with each level of nesting, without bound. Boxes along the view's
+// axes do not, so they set a limit to it.
+static void limit_box(const clv_placement *placement, clv_container *container)
+{
+    const double margin = 1e-3; // Of the diagonal, for rounding.
+    if (placement->body->tree.node_count)
+        container->view_box =
+            clv_box_union(container->view_box,
+                          clv_map_box(&placement->to_view, clv_box_widen(placement->body->bounds)));
+    if (!container->guest_count)
+        return;
+    clv_box limit = clv_map_box(&container->from_view, container->view_box);
+    limit =
+        clv_box_intersect(container->box, clv_box_grow(limit, margin * clv_box_diagonal(limit)));
+    if (!clv_box_is_empty(limit))
+        container->box = limit;
+}
+
 static void finish_container(const clv_plan *plan, const clv_placement *placement,
                              clv_container *container)
 {
     if (clv_box_is_empty(container->box))
         return;
+    limit_box(placement, container);
     for (int i = 0; i < 8; i++)
         container->corners[i] =
             clv_narrow(clv_map_point(&placement->to_view, clv_box_corner(container->box, i)));
@@ -89,9 +110,15 @@ static void join_host(clv_guests *guests, uint32_t guest, uint32_t alone)
     host->first_submission = CLV_MIN(host->first_submission, submissions[0]);
     host->last_submission = CLV_MAX(host->last_submission, submissions[1]);
     clv_hull hull = clv_guest_hull(guests, guest);
-    for (int i = 0; i < (index == alone ? 1 : hull.count); i++)
-        host->box =
-            clv_box_include(host->box, clv_map_point(&host->from_view, clv_widen(hull.corners[i])));
+    bool is_container = clv_guest_is_container(guests, guest);
+    for (int i = 0; i < (index == alone ? 1 : hull.count); i++) {
+        clv_vec3 corner = clv_widen(hull.corners[i]);
+        host->box = clv_box_include(host->box, clv_map_point(&host->from_view, corner));
+        if (!is_container)
+            host->view_box = clv_box_include(host->view_box, corner);
+    }
+    if (is_container)
+        host->view_box = clv_box_union(host->view_box, guests->containers.items[guest].view_box);
 }
 
 // The usual scene has one outermost container, which holds everything. CLV_NONE if this has not.

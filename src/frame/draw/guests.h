@@ -24,7 +24,8 @@ typedef struct clv_fence {
 } clv_fence;
 
 typedef struct clv_container {
-    clv_box box; // Round its own guests too, in its coordinates. Empty if nothing shows.
+    clv_box box;      // Round its own guests too, in its coordinates. Empty if nothing shows.
+    clv_box view_box; // Round the same, along the axes of the view.
     clv_affine from_view;
     clv_vec3f corners[8]; // Of that box.
     clv_rect rect;
