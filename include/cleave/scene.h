@@ -59,6 +59,9 @@ typedef struct clv_settings {
     clv_camera_id start_camera;
     bool use_cameras;
     bool is_level; ///< Meant to be seen from inside, as a Quake map is.
+    /// Keeps a white `background` even where all that is drawn would vanish against it. Otherwise
+    /// such a picture gets a dark grey one. Any colour but white is always kept.
+    bool has_background;
 } clv_settings;
 
 static inline clv_settings clv_settings_default(void)
@@ -305,6 +308,11 @@ CLV_API double clv_scene_duration(const clv_scene *scene);
 /// is nothing. It visits every vertex, and leaves room for sprites to turn.
 CLV_API bool clv_scene_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_vec3 *max);
 
+/// Counts the strays at `time`: primitives so far from the rest that framing them would shrink it
+/// to nothing, and too slight to show. If there are any, it gives the box of the rest.
+CLV_API uint64_t clv_scene_strays(const clv_scene *scene, double time, clv_vec3 *min,
+                                  clv_vec3 *max);
+
 // Lights -----------------------------------------------------------------------------------------
 
 typedef enum clv_light_type { CLV_AMBIENT, CLV_DIRECTIONAL, CLV_POINT, CLV_SPOT } clv_light_type;
@@ -413,6 +421,8 @@ static inline clv_framing clv_framing_default(void)
 /// Moves `camera` so that the scene's vertices are centred and span 90% of the picture's width or
 /// height. It keeps its `fov`, and its `ortho` if that is above 0; a negative `ortho` is fitted.
 /// Its `up`, unless zero, says which way the scene stands. This visits every vertex several times.
+/// It leaves out clv_scene_strays(). If a flat or one-sided scene would not show from the usual
+/// corner, CLV_ISO takes another.
 CLV_API bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing,
                               clv_camera *camera, clv_error *error);
 

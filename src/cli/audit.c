@@ -154,6 +154,7 @@ cli_status cli_audit(cli_job *job)
     bool ok =
         cli_check_extension(options, "png", &job->error) && cli_job_load(job) &&
         cli_shot_plan(job->scene, options, &shot, &job->error) &&
+        cli_shot_warn(job->scene, &shot, &job->error) &&
         (!path || (cli_output_check(job, path) && cli_output_open(job, path, true, &output))) &&
         cli_job_compile(job, CLV_SORT_EXACT) && run_audit(job, &shot, &output);
     return cli_status_of(cli_output_close(job, &output, ok));

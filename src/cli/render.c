@@ -175,7 +175,8 @@ cli_status cli_render(cli_job *job)
     const cli_options *options = job->options;
     film run = {.job = job};
     bool ok = choose_name(&run) && cli_job_load(job) &&
-              cli_shot_plan(job->scene, options, &run.shot, &job->error) && check_names(&run) &&
+              cli_shot_plan(job->scene, options, &run.shot, &job->error) &&
+              cli_shot_warn(job->scene, &run.shot, &job->error) && check_names(&run) &&
               open_output(&run, options->frame_range.first) && make_renderer(&run) &&
               cli_job_compile(job, raster_sort(&run)) && make_frames(&run);
     ok = close_output(&run, ok);

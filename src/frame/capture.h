@@ -2,6 +2,7 @@
 //
 //     objects.c, immediate.c   list what the scene draws, once for all cameras
 //     paints.c, lamps.c        apply the view to materials and lights
+//     background.c             chooses a background that they show against
 //     shots.c                  chooses the cameras and orders them
 //     cast.c                   culls the objects for one camera, and places their bodies
 //     passes.c, items.c        deal the survivors out to passes
@@ -128,6 +129,11 @@ bool clv_capture_begin_paints(const clv_capture *job);
 bool clv_capture_look(const clv_capture *job, clv_object *object);
 
 bool clv_capture_lights(const clv_capture *job);
+
+// The least light that reaches a surface of any layer in use, as a factor for each channel.
+void clv_capture_ambient(const clv_capture *job, float light[3]);
+
+clv_color clv_capture_background(const clv_capture *job);
 
 // Appends the lamps that shine on any of `layers`.
 bool clv_capture_lamps(const clv_capture *job, const clv_lens *lens, clv_layers layers,

@@ -86,11 +86,12 @@ static uint64_t count_state_changes(const clv_snapshot *snapshot)
 static bool capture(clv_capture *job)
 {
     const clv_view *view = &job->view;
-    job->snapshot->background =
-        view->background ? *view->background : job->scene->settings.background;
-    return clv_capture_check_view(job) && clv_capture_hold(job, job->compiled) &&
-           clv_capture_begin_paints(job) && clv_capture_objects(job) &&
-           clv_capture_immediates(job) && clv_capture_lights(job) &&
+    if (!clv_capture_check_view(job) || !clv_capture_hold(job, job->compiled) ||
+        !clv_capture_begin_paints(job) || !clv_capture_objects(job) || !clv_capture_lights(job))
+        return false;
+    // Immediates come and go, and the background must not follow them.
+    job->snapshot->background = clv_capture_background(job);
+    return clv_capture_immediates(job) &&
            (view->sort != CLV_SORT_DIRECT || clv_capture_rank_nodes(job)) &&
            clv_capture_shots(job) &&
            clv_outline_frame(job->context, job->snapshot, &view->outline, &job->frame->outlines,

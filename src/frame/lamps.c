@@ -58,6 +58,20 @@ bool clv_capture_lights(const clv_capture *job)
     return true;
 }
 
+void clv_capture_ambient(const clv_capture *job, float light[3])
+{
+    const clv_frame *frame = job->frame;
+    for (int channel = 0; channel < 3; channel++) {
+        float power = frame->lights.count ? 0 : rig[0].power[channel];
+        for (size_t i = 0; i < frame->lights.count; i++) {
+            const clv_placed_light *placed = &frame->lights.items[i];
+            if (placed->lamp.type == CLV_AMBIENT && !(job->layers_in_use[0] & ~placed->layers))
+                power += placed->lamp.power[channel];
+        }
+        light[channel] = sqrtf(power);
+    }
+}
+
 static bool add_rig(const clv_capture *job, const clv_lens *lens)
 {
     for (size_t i = 0; i < CLV_COUNT_OF(rig); i++) {

@@ -3,6 +3,7 @@
 #include "import/access.h"
 #include "import/cache.h"
 #include "import/json/json.h"
+#include "import/studio.h"
 #include "import/text.h"
 
 #include <stdarg.h>
@@ -93,10 +94,18 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
            (is_users_own || clv_access_confine(load)) && add_file_node(load, parent);
 }
 
+// A scene may mean a model to be invisible, but nobody asks for a picture of one.
+static bool is_lone_model(const clv_load *load)
+{
+    clv_reader *read = reader_for(load->path);
+    return load->is_first && read != clv_read_json && read != read_compiled && read != clv_read_map;
+}
+
 static bool read_input(clv_load *load, clv_node_id parent)
 {
     clv_bytes file = {0};
     bool ok = open_input(load, parent, &file) && reader_for(load->path)(load, file) &&
+              (!is_lone_model(load) || clv_studio_reveal(load)) &&
               (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
     clv_free(load->context, file.bytes);
     return ok;

@@ -97,3 +97,28 @@ bool clv_studio_expose(clv_load *load, clv_light_id first)
             return true;
     return load->includer || clv_light_add(scene, &ambient, load->error) != CLV_NONE;
 }
+
+static clv_material *material_of(const clv_scene *scene, const clv_node *node)
+{
+    return node->material == CLV_NONE ? NULL : &scene->materials.items[node->material];
+}
+
+bool clv_studio_reveal(clv_load *load)
+{
+    const clv_scene *scene = load->scene;
+    clv_node_id top = load->node;
+    bool draws = false;
+    for (clv_node_id id = top; id != CLV_NONE; id = clv_node_next(scene, id, top, true)) {
+        const clv_node *node = &scene->nodes.items[id].def;
+        const clv_material *material = material_of(scene, node);
+        if (node->mesh != CLV_NONE && (!material || material->color.a > 0))
+            return true;
+        draws |= node->mesh != CLV_NONE;
+    }
+    for (clv_node_id id = top; id != CLV_NONE; id = clv_node_next(scene, id, top, true)) {
+        clv_material *material = material_of(scene, &scene->nodes.items[id].def);
+        if (material)
+            material->color.a = 1;
+    }
+    return !draws || clv_load_warn(load, "ignored the materials' opacity, which is 0 throughout");
+}

@@ -16,4 +16,8 @@ bool clv_studio_add_light(clv_load *load, clv_light light, clv_vec3 linear_color
 // and adds a little ambient light.
 bool clv_studio_expose(clv_load *load, clv_light_id first);
 
+// Where every material of the input is wholly clear, makes them opaque and warns. Some programs
+// write 0 for an opacity that they do not use, or write a transparency in its place.
+bool clv_studio_reveal(clv_load *load);
+
 #endif

@@ -10,7 +10,8 @@ enum { MAX_MOVING_VERTICES = 1024 };
 
 typedef struct tour {
     const clv_scene *scene;
-    double time, seconds;
+    clv_scope scope;
+    clv_resolver *at_start;
     clv_cloud_visitor *visit;
     void *data;
 } tour;
@@ -20,64 +21,108 @@ static bool stands_in_world(const clv_scene_node *node)
     return node->def.visible && !node->def.screen && !node->def.follow_eye;
 }
 
-static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id, bool roughly)
+static clv_affine mesh_to_world(const clv_mesh *mesh, const clv_resolved_node *node)
 {
-    const clv_node *node = &trip->scene->nodes.items[id].def;
-    const clv_mesh *mesh = trip->scene->meshes.items[node->mesh];
     clv_affine to_node = clv_affine_translation(mesh->origin);
-    clv_cloud cloud = {.points = mesh->geometry.positions,
-                       .count = mesh->geometry.vertex_count,
-                       .to_world =
-                           clv_affine_compose(&clv_resolve_node(resolver, id)->to_world, &to_node)};
-    for (int axis = 0; mesh->topology == CLV_SPRITES && axis < 2; axis++)
-        cloud.half_size[axis] = node->sprite_size[axis] / 2.0;
-    clv_vec3f corners[8];
-    if (roughly && cloud.count > MAX_MOVING_VERTICES) {
-        for (int i = 0; i < 8; i++)
-            corners[i] = clv_narrow(clv_sub(clv_box_corner(mesh->bounds, i), mesh->origin));
-        cloud.points = corners;
-        cloud.count = 8;
+    return clv_affine_compose(&node->to_world, &to_node);
+}
+
+// Visits each run of vertices that start within the scope's box.
+static void visit_runs(const tour *trip, const clv_cloud *cloud, const clv_affine *at_start)
+{
+    clv_cloud run = *cloud;
+    for (uint32_t first = 0, end = 0; first < cloud->count; first = ++end) {
+        for (; end < cloud->count; end++) {
+            clv_vec3 point = clv_map_point(at_start, clv_widen(cloud->points[end]));
+            if (!clv_boxes_meet(*trip->scope.within, (clv_box){point, point}))
+                break;
+        }
+        run.points = cloud->points + first;
+        run.count = end - first;
+        if (run.count)
+            trip->visit(trip->data, &run);
     }
+}
+
+static void visit_corners(const tour *trip, clv_cloud cloud, const clv_affine *at_start)
+{
+    clv_box box = clv_mesh_local_bounds(cloud.mesh);
+    clv_affine to_mesh;
+    if (trip->scope.within && clv_affine_invert(at_start, &to_mesh))
+        box = clv_box_intersect(box, clv_map_box(&to_mesh, *trip->scope.within));
+    if (clv_box_is_empty(box))
+        return;
+    clv_vec3f corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = clv_narrow(clv_box_corner(box, i));
+    cloud.points = corners;
+    cloud.count = 8;
     trip->visit(trip->data, &cloud);
 }
 
-static void visit_subtree(const tour *trip, clv_resolver *resolver, clv_node_id top, bool roughly)
+static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
+{
+    const clv_node *node = &trip->scene->nodes.items[id].def;
+    const clv_mesh *mesh = trip->scene->meshes.items[node->mesh];
+    const clv_resolved_node *resolved = clv_resolve_node(resolver, id);
+    clv_cloud cloud = {.points = mesh->geometry.positions,
+                       .count = mesh->geometry.vertex_count,
+                       .to_world = mesh_to_world(mesh, resolved),
+                       .mesh = mesh,
+                       .material = resolved->material,
+                       .width = node->width};
+    for (int axis = 0; mesh->topology == CLV_SPRITES && axis < 2; axis++)
+        cloud.half_size[axis] =
+            node->sprite_size[axis] * clv_length(clv_affine_column(&cloud.to_world, axis)) / 2;
+    clv_affine at_start = trip->scope.within
+                              ? mesh_to_world(mesh, clv_resolve_node(trip->at_start, id))
+                              : cloud.to_world;
+    if (resolver != trip->at_start && cloud.count > MAX_MOVING_VERTICES)
+        visit_corners(trip, cloud, &at_start);
+    else if (trip->scope.within)
+        visit_runs(trip, &cloud, &at_start);
+    else
+        trip->visit(trip->data, &cloud);
+}
+
+static void visit_subtree(const tour *trip, clv_resolver *resolver, clv_node_id top)
 {
     for (clv_node_id id = top; id != CLV_NONE;) {
         const clv_scene_node *node = &trip->scene->nodes.items[id];
         if (stands_in_world(node) && node->def.mesh != CLV_NONE)
-            visit_mesh(trip, resolver, id, roughly);
+            visit_mesh(trip, resolver, id);
         id = clv_node_next(trip->scene, id, top, stands_in_world(node));
     }
 }
 
 // `top` is animated, and no ancestor is.
-static void visit_later(const tour *trip, clv_resolver *at_start, clv_node_id top)
+static void visit_later(const tour *trip, clv_node_id top)
 {
     clv_node_id parent = trip->scene->nodes.items[top].parent;
     clv_resolver later;
     for (int moment = 1; moment <= MOMENTS; moment++) {
-        clv_resolver_start(&later, trip->scene, trip->time + trip->seconds * moment / MOMENTS);
+        clv_resolver_start(&later, trip->scene,
+                           trip->scope.time + trip->scope.seconds * moment / MOMENTS);
         if (parent != CLV_NONE)
-            clv_resolver_seed(&later, parent, clv_resolve_node(at_start, parent));
-        visit_subtree(trip, &later, top, true);
+            clv_resolver_seed(&later, parent, clv_resolve_node(trip->at_start, parent));
+        visit_subtree(trip, &later, top);
     }
 }
 
-void clv_scene_visit_clouds(const clv_scene *scene, double time, double seconds,
-                            clv_cloud_visitor *visit, void *data)
+void clv_scene_visit_clouds(const clv_scene *scene, clv_scope scope, clv_cloud_visitor *visit,
+                            void *data)
 {
     // No moment is spent after the last key.
-    if (seconds > 0)
-        seconds = clv_clamp(clv_scene_duration(scene) - time, 0, seconds);
-    tour trip = {scene, time, seconds, visit, data};
+    if (scope.seconds > 0)
+        scope.seconds = clv_clamp(clv_scene_duration(scene) - scope.time, 0, scope.seconds);
     clv_resolver at_start;
-    clv_resolver_start(&at_start, scene, time);
-    visit_subtree(&trip, &at_start, CLV_ROOT, false);
-    for (clv_node_id id = CLV_ROOT; seconds != 0 && id != CLV_NONE;) {
+    clv_resolver_start(&at_start, scene, scope.time);
+    tour trip = {scene, scope, &at_start, visit, data};
+    visit_subtree(&trip, &at_start, CLV_ROOT);
+    for (clv_node_id id = CLV_ROOT; scope.seconds != 0 && id != CLV_NONE;) {
         const clv_scene_node *node = &scene->nodes.items[id];
         if (node->tracks)
-            visit_later(&trip, &at_start, id);
+            visit_later(&trip, id);
         id = clv_node_next(scene, id, CLV_ROOT, stands_in_world(node) && !node->tracks);
     }
 }
@@ -86,22 +131,22 @@ static void include_cloud(void *data, const clv_cloud *cloud)
 {
     clv_box box = clv_box_empty(), *all = data;
     for (uint32_t i = 0; i < cloud->count; i++)
-        box = clv_box_include(box, clv_map_point(&cloud->to_world, clv_widen(cloud->points[i])));
+        box = clv_box_include(box, clv_cloud_point(cloud, i));
     double radius = clv_length((clv_vec3){cloud->half_size[0], cloud->half_size[1], 0});
     clv_vec3 margin = {radius, radius, radius};
     *all = clv_box_union(*all, (clv_box){clv_sub(box.min, margin), clv_add(box.max, margin)});
 }
 
-clv_box clv_scene_extent(const clv_scene *scene, double time, double seconds)
+clv_box clv_scene_extent(const clv_scene *scene, clv_scope scope)
 {
     clv_box box = clv_box_empty();
-    clv_scene_visit_clouds(scene, time, seconds, include_cloud, &box);
+    clv_scene_visit_clouds(scene, scope, include_cloud, &box);
     return box;
 }
 
 bool clv_scene_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_vec3 *max)
 {
-    clv_box box = clv_scene_extent(scene, time, 0);
+    clv_box box = clv_scene_extent(scene, (clv_scope){.time = time});
     if (clv_box_is_empty(box))
         return false;
     *min = box.min;

@@ -10,16 +10,30 @@ typedef struct clv_cloud {
     uint32_t count;
     clv_affine to_world;
     double half_size[2]; // Of the sprite at each point; otherwise zero.
+    // The mesh's primitives index `points` only in a scope that has just a time.
+    const clv_mesh *mesh;
+    clv_material_id material;
+    float width; // Of lines and points.
 } clv_cloud;
+
+static inline clv_vec3 clv_cloud_point(const clv_cloud *cloud, uint32_t index)
+{
+    return clv_map_point(&cloud->to_world, clv_widen(cloud->points[index]));
+}
+
+// What is visible at `time`, apart from `screen` and `follow_eye` nodes.
+typedef struct clv_scope {
+    double time;
+    double seconds;        // What moves for so long is visited again, at moments spread over them.
+    const clv_box *within; // If set, only the vertices that lie in it at `time`.
+} clv_scope;
 
 typedef void clv_cloud_visitor(void *data, const clv_cloud *cloud);
 
-// Visits what is visible at `time`, apart from `screen` and `follow_eye` nodes. What moves during
-// the next `seconds` is visited again at moments spread over them.
-void clv_scene_visit_clouds(const clv_scene *scene, double time, double seconds,
-                            clv_cloud_visitor *visit, void *data);
+void clv_scene_visit_clouds(const clv_scene *scene, clv_scope scope, clv_cloud_visitor *visit,
+                            void *data);
 
 // The box round all of that, with each sprite turned every way.
-clv_box clv_scene_extent(const clv_scene *scene, double time, double seconds);
+clv_box clv_scene_extent(const clv_scene *scene, clv_scope scope);
 
 #endif

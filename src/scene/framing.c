@@ -6,6 +6,8 @@
 #include "base/maths.h"
 #include "scene/edit.h"
 #include "scene/extent.h"
+#include "scene/facing.h"
+#include "scene/strays.h"
 
 #define FILL 0.9
 #define MIN_CLEARANCE 0.05 // Between the eye and the nearest vertex, over the scene's diagonal.
@@ -15,6 +17,7 @@ enum { SIDES = 5, NEAR_SIDE = 4, MAX_CENTRING_STEPS = 16 };
 typedef struct subject {
     const clv_scene *scene;
     clv_framing framing;
+    clv_scope scope;
     clv_vec3 centre;
     double diagonal;
     clv_vec3 axes[3];
@@ -65,8 +68,7 @@ static void push_sides(void *data, const clv_cloud *cloud)
     survey *work = data;
     const subject *s = work->subject;
     for (uint32_t i = 0; i < cloud->count; i++) {
-        clv_vec3 point =
-            clv_sub(clv_map_point(&cloud->to_world, clv_widen(cloud->points[i])), s->centre);
+        clv_vec3 point = clv_sub(clv_cloud_point(cloud, i), s->centre);
         for (int k = 0; k < SIDES; k++) {
             side *plane = &work->sides[k];
             double reach = s->framing.orbit == 0 ? clv_dot(plane->normal, point)
@@ -91,7 +93,7 @@ static fit fit_sides(const subject *s, const double slopes[2])
         work.sides[k] = make_side(s, clv_sub(clv_scale(s->axes[k / 2], k % 2 ? -1 : 1),
                                              clv_scale(s->axes[2], slopes[k / 2])));
     work.sides[NEAR_SIDE] = make_side(s, clv_scale(s->axes[2], -1));
-    clv_scene_visit_clouds(s->scene, s->framing.time, s->framing.seconds, push_sides, &work);
+    clv_scene_visit_clouds(s->scene, s->scope, push_sides, &work);
 
     fit found = {.nearest = work.sides[NEAR_SIDE].reach};
     for (size_t axis = 0; axis < 2; axis++) {
@@ -149,6 +151,21 @@ static clv_vec3 fit_orthographic(const subject *s, double *height)
     return (clv_vec3){found.middle[0], found.middle[1], 1.5 * s->diagonal};
 }
 
+static clv_vec3 mirror(clv_vec3 to_eye, int octant)
+{
+    return (clv_vec3){octant & 1 ? -to_eye.x : to_eye.x, octant & 4 ? -to_eye.y : to_eye.y,
+                      octant & 2 ? -to_eye.z : to_eye.z};
+}
+
+// A view from a corner, or from one of its mirror images if the scene would not show from there.
+static clv_vec3 choose_corner(const subject *s, const clv_affine *to_world, clv_vec3 to_eye)
+{
+    clv_vec3 corners[CLV_OCTANTS];
+    for (int octant = 0; octant < CLV_OCTANTS; octant++)
+        corners[octant] = clv_normalize(clv_map_direction(to_world, mirror(to_eye, octant)));
+    return mirror(to_eye, clv_choose_octant(s->scene, s->scope.time, s->diagonal, corners));
+}
+
 // Sets the camera's axes, and the pole, which is its `up`.
 static void choose_axes(subject *s, clv_vec3 up, bool orthographic)
 {
@@ -169,6 +186,8 @@ static void choose_axes(subject *s, clv_vec3 up, bool orthographic)
                             {of.right.z, of.up.z, of.front.z, 0}}};
     clv_side view = s->framing.side;
     clv_vec3 to_eye = view == CLV_ISO && !orthographic ? three_quarters : views[view].to_eye;
+    if (view == CLV_ISO)
+        to_eye = choose_corner(s, &to_world, to_eye);
     s->pole = clv_map_direction(&to_world, views[view].up);
     s->axes[2] = clv_normalize(clv_map_direction(&to_world, clv_scale(to_eye, -1)));
     s->axes[0] = clv_normalize(clv_cross(s->axes[2], s->pole));
@@ -208,14 +227,18 @@ bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing, clv_ca
     clv_sized_copy(&def, camera);
     if (!check(&s.framing, &def, error))
         return false;
+    clv_box rest;
+    bool has_strays = clv_find_strays(scene, s.framing.time, &rest) > 0;
+    s.scope = (clv_scope){s.framing.time, s.framing.seconds, has_strays ? &rest : NULL};
+    clv_box box = clv_scene_extent(scene, s.scope);
+    bool has_size = clv_box_diagonal(box) > 0;
+    s.centre = clv_box_is_empty(box) ? s.centre : clv_box_centre(box);
+    s.diagonal = has_size ? clv_box_diagonal(box) : s.diagonal;
     choose_axes(&s, isnormal(clv_dot(def.up, def.up)) ? def.up : scene->settings.up,
                 def.ortho != 0);
 
-    clv_box box = clv_scene_extent(scene, s.framing.time, s.framing.seconds);
-    s.centre = clv_box_is_empty(box) ? s.centre : clv_box_centre(box);
     clv_vec3 eye = {0, 0, 1 + 1e-3 * clv_length(s.centre)};
-    if (clv_box_diagonal(box) > 0) {
-        s.diagonal = clv_box_diagonal(box);
+    if (has_size) {
         eye = def.ortho != 0 ? fit_orthographic(&s, &def.ortho) : fit_perspective(&s, def.fov);
     } else if (def.ortho < 0) {
         def.ortho = 1;

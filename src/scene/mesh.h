@@ -24,6 +24,13 @@ typedef struct clv_mesh {
     bool close_junctions;
 } clv_mesh;
 
+// The box of the positions, without `origin`.
+static inline clv_box clv_mesh_local_bounds(const clv_mesh *mesh)
+{
+    return (clv_box){clv_sub(mesh->bounds.min, mesh->origin),
+                     clv_sub(mesh->bounds.max, mesh->origin)};
+}
+
 // An empty mesh. Releasing it frees the name and the arrays that the caller has given it since.
 clv_mesh *clv_mesh_create(clv_context *context);
 

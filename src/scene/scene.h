@@ -62,6 +62,11 @@ struct clv_scene {
     uint64_t brush_count;        // Of all maps, drawn or not.
 };
 
+static inline bool clv_is_white(clv_color color)
+{
+    return color.r == 1 && color.g == 1 && color.b == 1 && color.a == 1;
+}
+
 static inline bool clv_node_is_container(const clv_scene_node *node)
 {
     return node->def.container || node->def.follow_eye || node->def.screen || node->tracks;

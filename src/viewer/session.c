@@ -25,7 +25,7 @@ static void measure(session *self)
     self->is_level = settings.is_level;
     self->pilot.up = vec_unit(self->options.up.given ? self->options.up.value : settings.up);
     clv_vec3 min, max;
-    bool bounded = clv_scene_bounds(self->scene, self->options.time, &min, &max);
+    bool bounded = cli_framed_bounds(self->scene, self->options.time, &min, &max);
     double diagonal = bounded ? vec_length(vec_between(min, max)) : 0;
     self->pilot.scene_size = diagonal > 0 ? diagonal : 1;
     self->pilot.scene_centre = bounded ? vec_times(0.5, vec_step(min, 1, max)) : (clv_vec3){0};
@@ -38,7 +38,8 @@ bool session_adopt(session *self, clv_scene *scene, const cli_options *options, 
     cli_options next = afresh ? *options : self->options;
     next.size = self->options.size;
     cli_shot shot;
-    if (!cli_shot_plan(scene, &next, &shot, error)) {
+    if (!cli_shot_plan(scene, &next, &shot, error) ||
+        (afresh && !cli_shot_warn(scene, &shot, error))) {
         clv_scene_destroy(scene);
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "cli/common/message.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { LEVEL_FOV = 75, NAMES_LISTED = 12 };
@@ -107,6 +108,11 @@ static bool frame_scene(const clv_scene *scene, const cli_options *options, clv_
     return clv_camera_frame(scene, &framing, camera, error);
 }
 
+bool cli_framed_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_vec3 *max)
+{
+    return clv_scene_strays(scene, time, min, max) > 0 || clv_scene_bounds(scene, time, min, max);
+}
+
 // With --eye alone, a level is seen in the direction of its start and all else towards its centre.
 static void aim_from_eye(const clv_scene *scene, const cli_options *options, bool keep_direction,
                          clv_camera *camera)
@@ -116,7 +122,7 @@ static void aim_from_eye(const clv_scene *scene, const cli_options *options, boo
         camera->target = (clv_vec3){eye.x + (camera->target.x - camera->eye.x),
                                     eye.y + (camera->target.y - camera->eye.y),
                                     eye.z + (camera->target.z - camera->eye.z)};
-    else if (clv_scene_bounds(scene, options->time, &min, &max))
+    else if (cli_framed_bounds(scene, options->time, &min, &max))
         camera->target = (clv_vec3){(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2};
 }
 
@@ -159,11 +165,12 @@ static bool choose_camera(const clv_scene *scene, const cli_options *options, cl
         return false;
     set_lens(options, camera);
 
+    shot->is_framed = !borrowed && !options->eye.given;
     if (options->eye.given) {
         if (!options->target.given && (!borrowed || settings.is_level))
             aim_from_eye(scene, options, borrowed, camera);
         camera->eye = options->eye.value;
-    } else if (!borrowed && !frame_scene(scene, options, camera, error)) {
+    } else if (shot->is_framed && !frame_scene(scene, options, camera, error)) {
         return false;
     }
     if (options->target.given)
@@ -180,6 +187,20 @@ bool cli_shot_plan(const clv_scene *scene, const cli_options *options, cli_shot 
     shot->options = options;
     return choose_camera(scene, options, shot, error) &&
            choose_layers(scene, options->layers, &shot->layers, error);
+}
+
+bool cli_shot_warn(const clv_scene *scene, const cli_shot *shot, clv_error *error)
+{
+    const cli_options *options = shot->options;
+    clv_vec3 min, max;
+    uint64_t count = shot->is_framed ? clv_scene_strays(scene, options->time, &min, &max) : 0;
+    return count == 0 ||
+           cli_warn(options, error,
+                    "%s: the view leaves out %" PRIu64 " stray %s far from the rest, which spans "
+                    "%g,%g,%g to %g,%g,%g (--eye and --target can look anywhere)",
+                    options->inputs.items[0], count,
+                    count == 1 ? "triangle, line or point" : "triangles, lines or points", min.x,
+                    min.y, min.z, max.x, max.y, max.z);
 }
 
 clv_view cli_shot_view(const cli_shot *shot, int frame)

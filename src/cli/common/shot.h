@@ -11,12 +11,19 @@ typedef struct cli_shot {
     // node: see clv_camera_to_world(). It has no name, so it outlives changes to the scene.
     clv_camera camera;
     bool scene_cameras; // No option chose a camera and the scene has its own, which views then use.
+    bool is_framed;     // Nobody placed the camera.
     clv_layers layers;
 } cli_shot;
 
 // Chooses the camera. A framed one keeps the scene in view through all the frames.
 bool cli_shot_plan(const clv_scene *scene, const cli_options *options, cli_shot *shot,
                    clv_error *error);
+
+// Warns if a framed camera leaves strays out.
+bool cli_shot_warn(const clv_scene *scene, const cli_shot *shot, clv_error *error);
+
+// As clv_scene_bounds(), but without the strays.
+bool cli_framed_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_vec3 *max);
 
 // The view of a frame, counted from 0.
 clv_view cli_shot_view(const cli_shot *shot, int frame);

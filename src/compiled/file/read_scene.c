@@ -191,6 +191,7 @@ bool clv_read_settings(clv_input *in)
         !clv_take(in, &brushes, sizeof brushes) ||
         !clv_resolve_id_or_none(in, CLV_CAMERAS, &settings.start_camera))
         return false;
+    settings.has_background = in->at < in->end && *in->at == 1;
     in->scene->brush_count += brushes;
     return !in->take_settings || clv_settings_set(in->scene, &settings, in->error);
 }

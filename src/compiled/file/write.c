@@ -167,6 +167,8 @@ static void write_settings(output *out, uint32_t id)
     (void)id;
     put_fields(out, clv_settings_fields, &out->scene->settings);
     put_u64(out, out->scene->brush_count);
+    if (out->scene->settings.has_background && clv_is_white(out->scene->settings.background))
+        put(out, &(uint8_t){1}, 1);
 }
 
 // A body is written with the first unit that has it, whose nodes tell the ids of its meshes.

@@ -108,6 +108,7 @@ bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes tex
                                 .file = {&reader->source, .value = parse(text, load->error)},
                                 .first_texture = clv_scene_count(load->scene, CLV_TEXTURES)};
     const clv_json *file = &reader->file;
+    load->settings.has_background = clv_json_has(file, "background");
     return file->value && check_version(file) && clv_json_object(*file, keys) &&
            read_up(clv_json_member(file, "up"), &load->settings.up) &&
            clv_json_color(clv_json_member(file, "background"), &load->settings.background) &&
