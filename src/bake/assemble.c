@@ -1,6 +1,7 @@
 // Joining a level's meshes into one geometry, with a tree of what stops light. It is not the
 // scene's tree, which also holds other inputs and lacks the doors.
 #include "bake/baker.h"
+#include "base/origin.h"
 #include "bsp/build.h"
 
 static const clv_mesh *mesh_of(const clv_baker *baker, uint32_t surface)
@@ -66,6 +67,19 @@ static bool plant_thicket(clv_baker *baker, clv_error *error)
     return ok;
 }
 
+static clv_vec3 choose_centre(const clv_baker *baker, clv_vec3 usual)
+{
+    clv_survey survey;
+    clv_survey_start(&survey);
+    for (uint32_t i = 0; i < baker->level->surface_count; i++) {
+        const clv_mesh *mesh = mesh_of(baker, i);
+        for (uint32_t k = 0; k < mesh->geometry.vertex_count; k++)
+            clv_survey_add(&survey, clv_add(mesh->origin, clv_widen(mesh->geometry.positions[k])));
+    }
+    clv_vec3 centre = clv_survey_origin(&survey, usual);
+    return (clv_vec3){floor(centre.x), floor(centre.y), floor(centre.z)};
+}
+
 bool clv_bake_assemble(clv_baker *baker, clv_error *error)
 {
     clv_box box = clv_box_empty();
@@ -80,8 +94,7 @@ bool clv_bake_assemble(clv_baker *baker, clv_error *error)
         return clv_fail(error, CLV_ERROR_LIMIT, "a map is too large to bake");
     if (!allocate(baker, vertices, triangles))
         return clv_fail_memory(error);
-    clv_vec3 centre = triangles ? clv_box_centre(box) : (clv_vec3){0, 0, 0};
-    baker->centre = (clv_vec3){floor(centre.x), floor(centre.y), floor(centre.z)};
+    baker->centre = choose_centre(baker, triangles ? clv_box_centre(box) : (clv_vec3){0, 0, 0});
     for (uint32_t i = 0; i < baker->level->surface_count; i++)
         append_surface(baker, i);
     baker->blockers.vertex_count = baker->receivers.vertex_count;

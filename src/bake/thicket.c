@@ -183,7 +183,8 @@ static clv_box box_of(const packer *self, uint32_t fragment)
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < piece.count; i++)
         box = clv_box_include(box, piece.corners[i].position);
-    return piece.count ? clv_box_grow(box, self->tree->epsilon) : (clv_box){{0, 0, 0}, {0, 0, 0}};
+    return piece.count ? clv_box_grow(box, self->tree->scales.epsilon)
+                       : (clv_box){{0, 0, 0}, {0, 0, 0}};
 }
 
 bool clv_thicket_build(clv_context *context, const clv_tree *tree, const clv_geometry *geometry,

@@ -65,9 +65,10 @@ static clv_box include_fragment(const bounding *job, clv_box box, const clv_frag
     uint32_t count = 3, cuts = fragment[1].first_cut - fragment->first_cut;
     if (cuts == 0 || clv_box_holds(box, with_triangle))
         return with_triangle;
+    double tolerance = clv_tolerance_in(job->tree, corners[0]);
     for (uint32_t i = 0; i < cuts; i++) {
         clv_plane plane = clv_kept_side(job->tree, job->tree->cuts[fragment->first_cut + i]);
-        plane.offset += job->tree->epsilon;
+        plane.offset += tolerance;
         count = clv_clip_polygon(corners[i % 2], count, plane, corners[(i + 1) % 2]);
     }
     // Only a forged file has a fragment that its cuts leave nothing of.

@@ -141,7 +141,9 @@ static bool plant_root(builder *job, clv_shards shards)
         clv_free(context, shards.items);
         return false;
     }
-    *root = (clv_branch){.bud = {.count = shards.count, .spare = job->budget - shards.count},
+    *root = (clv_branch){.bud = {.count = shards.count,
+                                 .spare = job->budget - shards.count,
+                                 .widest = job->rules.scales->epsilon},
                          .shards = shards.items};
     size_t share = shards.count / ((size_t)clv_thread_count(context) * BRANCHES_A_THREAD);
     job->rules.grain = CLV_MIN(CLV_MAX(share, LEAST_GRAIN), MOST_GRAIN);
@@ -154,7 +156,7 @@ static bool grow_branches(builder *job, const clv_geometry *geometry, clv_box bo
     clv_context *context = job->rules.context;
     size_t threads = (size_t)clv_thread_count(context);
     clv_shards shards;
-    void *block = clv_gather_shards(context, geometry, box, &shards);
+    void *block = clv_gather_shards(context, geometry, box, job->rules.scales, &shards);
     job->shops = clv_alloc_zero(context, threads, sizeof *job->shops);
     job->failed = !plant_root(job, shards) || !block || !job->shops;
     grow_all(job);
@@ -171,11 +173,15 @@ bool clv_tree_build(clv_context *context, const clv_geometry *geometry, clv_tree
 {
     clv_box box = clv_geometry_box(geometry);
     double triangles = geometry->triangle_count;
-    *tree = (clv_tree){.epsilon = clv_epsilon_for(box)};
-    builder job = {.rules = {.context = context, .may_go_on = may_go_on, .data = &job},
+    *tree = (clv_tree){.scales = clv_scales_of(geometry, box)};
+    builder job = {.rules = {.context = context,
+                             .geometry = geometry,
+                             .scales = &tree->scales,
+                             .may_go_on = may_go_on,
+                             .data = &job},
                    .budget = (size_t)clv_clamp(options.max_growth * triangles,
                                                CLV_MAX(triangles, LEAST_BUDGET), INT32_MAX)};
-    clv_chooser_start(&job.rules.chooser, tree->epsilon, options.effort, geometry->triangle_count);
+    clv_chooser_start(&job.rules.chooser, options.effort, geometry->triangle_count);
     pthread_mutex_init(&job.progress_lock, NULL);
     bool ok = grow_branches(&job, geometry, box);
     pthread_mutex_destroy(&job.progress_lock);

@@ -8,9 +8,6 @@
 #include "bsp/lineage.h"
 #include "bsp/piece.h"
 
-// The builder rounds the planes that it tests convexity with, and this file does not.
-#define CONVEX_SLACK 1.5
-
 // How far the fragments of one triangle have been seen to make it up.
 typedef struct tally {
     uint32_t latest; // Its fragment that was seen last, plus 1.
@@ -23,6 +20,7 @@ typedef struct checker {
     const clv_geometry *geometry;
     clv_lineage path;
     uint32_t bounds[CLV_MAX_TREE_DEPTH + 1]; // By depth, the innermost bound that holds the node.
+    double widest; // The greatest tolerance among the node's own fragments.
     tally *tallies;
     CLV_ARRAY(clv_vec3) leaf_corners;
     clv_error *error;
@@ -72,11 +70,18 @@ static bool lies_in_box(const clv_piece *piece, clv_boxf box, double slack)
     return true;
 }
 
+static double tolerance_of(const checker *job, uint32_t fragment)
+{
+    clv_vec3 corners[3];
+    clv_triangle_corners(job->geometry, job->tree->fragments[fragment].triangle, corners);
+    return clv_tolerance_in(job->tree, corners);
+}
+
 static bool is_boxed(const checker *job, const clv_piece *piece, uint32_t index)
 {
     const clv_tree *tree = job->tree;
     const clv_tree_bound *bound = &tree->bounds[job->bounds[job->path.depth]];
-    double rounding = tree->epsilon / 1000;
+    double rounding = tolerance_of(job, index) / 1000;
     uint32_t run =
         (index - tree->nodes[job->path.subtree.first].first_fragment) / CLV_CHUNK_FRAGMENTS;
     return lies_in_box(piece, bound->box, rounding) &&
@@ -90,8 +95,8 @@ static bool check_in_plane(const checker *job, const clv_piece *piece, uint32_t 
     const clv_tree_node *node = &tree->nodes[job->path.subtree.first];
     clv_plane plane =
         clv_kept_side(tree, clv_cut_make(node->plane, index >= node->first_back_facing));
-    if (!lies_in_front(piece, plane, tree->epsilon) ||
-        !lies_in_front(piece, clv_plane_flip(plane), tree->epsilon))
+    if (!lies_in_front(piece, plane, job->widest) ||
+        !lies_in_front(piece, clv_plane_flip(plane), job->widest))
         return clv_fail_node(job->error, &job->path, "fragment %u is not in its plane", index);
     clv_vec3 corners[3];
     clv_triangle_corners(job->geometry, tree->fragments[index].triangle, corners);
@@ -109,8 +114,9 @@ static bool check_fragment(checker *job, uint32_t index)
                              index, tree->fragments[index].triangle);
     clv_piece piece;
     clv_piece_of(tree, job->geometry, index, &piece);
+    double tolerance = tolerance_of(job, index);
     for (uint32_t i = 0; i < path->depth; i++)
-        if (!lies_in_front(&piece, clv_kept_side(tree, path->sides[i]), tree->epsilon))
+        if (!lies_in_front(&piece, clv_kept_side(tree, path->sides[i]), tolerance))
             return clv_fail_node(job->error, path, "fragment %u is on the wrong side of node %u",
                                  index, path->ancestors[i].first);
     if (!is_boxed(job, &piece, index))
@@ -126,16 +132,17 @@ static bool check_fragment(checker *job, uint32_t index)
 static bool check_convex(const checker *job, const clv_tree_node *node)
 {
     const clv_tree *tree = job->tree;
+    // The builder rounds the planes that it tests convexity with, and this file does not.
+    double slack = job->widest + CLV_MIN(job->widest, tree->scales.epsilon / 2.0);
     for (uint32_t i = node->first_fragment; i < node[1].first_fragment; i++) {
         clv_vec3 corners[3];
         clv_triangle_corners(job->geometry, tree->fragments[i].triangle, corners);
-        if (clv_is_needle(corners, tree->epsilon))
+        if (clv_is_needle(corners, clv_tolerance_in(tree, corners)))
             continue;
         clv_vec3 outward = clv_scale(clv_normalize(clv_area_normal(corners)),
                                      i < node->first_back_facing ? 1 : -1);
         for (size_t k = 0; k < job->leaf_corners.count; k++)
-            if (clv_dot(outward, clv_sub(job->leaf_corners.items[k], corners[0])) >
-                CONVEX_SLACK * tree->epsilon)
+            if (clv_dot(outward, clv_sub(job->leaf_corners.items[k], corners[0])) > slack)
                 return clv_fail_node(job->error, &job->path,
                                      "the leaf is not convex at fragment %u", i);
     }
@@ -162,6 +169,9 @@ static bool check_nodes(checker *job)
     while (clv_lineage_next(&job->path, job->tree)) {
         const clv_tree_node *node = &job->tree->nodes[job->path.subtree.first];
         job->leaf_corners.count = 0;
+        job->widest = 0;
+        for (uint32_t i = node->first_fragment; i < node[1].first_fragment; i++)
+            job->widest = fmax(job->widest, tolerance_of(job, i));
         if (!find_bound(job))
             return false;
         for (uint32_t i = node->first_fragment; i < node[1].first_fragment; i++)

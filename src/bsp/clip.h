@@ -104,18 +104,32 @@ static inline bool clv_is_collapsed(const clv_vec3 corners[3])
            clv_same_point(corners[2], corners[0]);
 }
 
-// A needle is a triangle whose corners are in line, but for rounding. It may close a T-junction,
-// and then faces whichever way the snapping of its corners makes it. So it has no plane, and is
-// kept in a leaf.
-static inline bool clv_is_needle(const clv_vec3 corners[3], double epsilon)
+static inline double clv_longest_edge(const clv_vec3 corners[3])
 {
     double longest = 0;
     for (uint32_t i = 0; i < 3; i++) {
         clv_vec3 edge = clv_sub(corners[clv_next_corner(i, 3)], corners[i]);
         longest = CLV_MAX(longest, clv_dot(edge, edge));
     }
-    longest = sqrt(longest);
-    return clv_length(clv_area_normal(corners)) <= longest * CLV_MIN(epsilon / 4, longest / 1024);
+    return sqrt(longest);
+}
+
+// The `own` tolerance that the tree's builder gave a triangle.
+static inline double clv_tolerance_in(const clv_tree *tree, const clv_vec3 corners[3])
+{
+    if (tree->has_one_tolerance)
+        return tree->scales.epsilon;
+    return clv_tolerance_at(&tree->scales, clv_extent_of(corners, 3), clv_longest_edge(corners))
+        .own;
+}
+
+// A needle is a triangle whose corners are in line, but for rounding. It may close a T-junction,
+// and then faces whichever way the snapping of its corners makes it. So it has no plane, and is
+// kept in a leaf.
+static inline bool clv_is_needle(const clv_vec3 corners[3], double tolerance)
+{
+    double longest = clv_longest_edge(corners);
+    return clv_length(clv_area_normal(corners)) <= longest * CLV_MIN(tolerance / 4, longest / 1024);
 }
 
 #endif

@@ -34,7 +34,7 @@ static double margin_of(const clv_tracer *tracer, clv_plane plane)
     double stretch = tracer->placement && tracer->radius > 0
                          ? clv_length(clv_plane_pull_back(&tracer->inverse, plane).normal)
                          : 1;
-    return tracer->radius * stretch + 2 * tracer->epsilon;
+    return tracer->radius * stretch + 2.0 * tracer->scales->epsilon;
 }
 
 // Tries a node's own fragments, and pushes the children that the tracer reaches.
@@ -85,7 +85,7 @@ bool clv_tree_sweep(const clv_tree *tree, const clv_geometry *geometry, const cl
                     const clv_tree_ray *ray, double radius, clv_tree_hit *hit)
 {
     clv_tracer tracer;
-    if (clv_tracer_start(&tracer, geometry, tree->epsilon, placement, ray, radius))
+    if (clv_tracer_start(&tracer, geometry, &tree->scales, placement, ray, radius))
         clv_trace_tree(&tracer, tree, false);
     *hit = tracer.hit;
     return tracer.found;
@@ -100,7 +100,7 @@ bool clv_tree_cast(const clv_tree *tree, const clv_geometry *geometry, const clv
 bool clv_tree_blocks(const clv_tree *tree, const clv_geometry *geometry, const clv_tree_ray *ray)
 {
     clv_tracer tracer;
-    if (clv_tracer_start(&tracer, geometry, tree->epsilon, NULL, ray, 0))
+    if (clv_tracer_start(&tracer, geometry, &tree->scales, NULL, ray, 0))
         clv_trace_tree(&tracer, tree, true);
     return tracer.found;
 }

@@ -9,6 +9,7 @@ enum { MOST_STEPS = 64 };
 // A sphere that closes on a triangle at less than this many radians slides past it. Else one that
 // rests on a floor would catch on the edge of each triangle that it came to.
 #define GRAZING 1e-5
+#define PARALLEL 0.9994 // The cosine of 2 degrees.
 
 static clv_vec3 unit_axis(int axis)
 {
@@ -28,14 +29,14 @@ static void set_shear(clv_tracer *tracer)
     }
 }
 
-bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, double epsilon,
+bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, const clv_scales *scales,
                       const clv_affine *placement, const clv_tree_ray *ray, double radius)
 {
     *tracer = (clv_tracer){.geometry = geometry,
                            .ray = ray,
                            .placement = placement,
                            .radius = radius,
-                           .epsilon = epsilon,
+                           .scales = scales,
                            .origin = ray->origin,
                            .direction = ray->direction,
                            .reach = {radius, radius, radius},
@@ -50,7 +51,6 @@ bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, double e
                                    radius * clv_length(clv_affine_row(inverse, 1)),
                                    radius * clv_length(clv_affine_row(inverse, 2))};
     }
-    tracer->reach = clv_add(tracer->reach, (clv_vec3){epsilon, epsilon, epsilon});
     if (!isnormal(clv_dot(tracer->direction, tracer->direction)) || !clv_is_finite(tracer->origin))
         return false;
     set_shear(tracer);
@@ -64,29 +64,45 @@ static clv_stretch within_slab(clv_stretch stretch, double low, double high, dou
 
 clv_stretch clv_trace_box(const clv_tracer *tracer, const clv_boxf *box, clv_stretch stretch)
 {
-    clv_vec3 low = clv_sub(clv_sub(clv_widen(box->min), tracer->reach), tracer->origin);
-    clv_vec3 high = clv_sub(clv_add(clv_widen(box->max), tracer->reach), tracer->origin);
+    clv_vec3 ends[2] = {clv_widen(box->min), clv_widen(box->max)};
+    double margin = clv_rounding_along((clv_vec3){1, 1, 1}, clv_extent_of(ends, 2));
+    clv_vec3 reach = clv_add(tracer->reach, (clv_vec3){margin, margin, margin});
+    clv_vec3 low = clv_sub(clv_sub(ends[0], reach), tracer->origin);
+    clv_vec3 high = clv_sub(clv_add(ends[1], reach), tracer->origin);
     stretch = within_slab(stretch, low.x, high.x, tracer->direction.x);
     stretch = within_slab(stretch, low.y, high.y, tracer->direction.y);
     return within_slab(stretch, low.z, high.z, tracer->direction.z);
 }
 
-static void offer(clv_tracer *tracer, const clv_tree_hit *hit, double tie)
+// Two hits this close in t lie in the same place.
+static double tie_between(const clv_struck *a, const clv_struck *b)
+{
+    if (a->rate == 0 || b->rate == 0)
+        return 0;
+    double gap = fabs(clv_dot(a->normal, b->normal)) > PARALLEL
+                     ? clv_coplanar_within(a->tolerance, b->tolerance)
+                     : CLV_MIN(a->tolerance.own, b->tolerance.own);
+    return gap / CLV_MAX(a->rate, b->rate);
+}
+
+static void offer(clv_tracer *tracer, const clv_tree_hit *hit, clv_struck struck)
 {
     const clv_tree_ray *ray = tracer->ray;
     if (!(hit->distance >= ray->start && hit->distance <= tracer->end))
         return;
     if (tracer->found) {
         double lead = tracer->hit.distance - hit->distance;
-        if (fabs(lead) <= CLV_MIN(tie, tracer->tie) ? hit->triangle <= tracer->hit.triangle
-                                                    : lead < 0)
+        if (fabs(lead) <= tie_between(&struck, &tracer->struck)
+                ? hit->triangle <= tracer->hit.triangle
+                : lead < 0)
             return;
     }
     if (ray->accepts && !ray->accepts(ray->user, hit))
         return;
     tracer->found = true;
     tracer->hit = *hit;
-    tracer->tie = tie;
+    tracer->struck = struck;
+    double tie = struck.rate == 0 ? 0 : tracer->scales->epsilon / struck.rate;
     tracer->end = CLV_MIN(ray->end, hit->distance + tie);
 }
 
@@ -108,9 +124,11 @@ static void try_ray(clv_tracer *tracer, const clv_vec3 corners[3], uint32_t tria
     clv_tree_hit hit = {.triangle = triangle, .weights = {u / sum, v / sum, w / sum}};
     for (int i = 0; i < 3; i++)
         hit.distance += hit.weights[i] * clv_dot(offsets[i], tracer->along);
-    double rate = clv_dot(clv_normalize(clv_area_normal(corners)), tracer->direction);
+    clv_vec3 normal = clv_normalize(clv_area_normal(corners));
+    double rate = clv_dot(normal, tracer->direction);
     hit.from_behind = rate > 0;
-    offer(tracer, &hit, rate == 0 ? 0 : tracer->epsilon / fabs(rate));
+    offer(tracer, &hit,
+          (clv_struck){clv_triangle_tolerance(tracer->scales, corners), normal, fabs(rate)});
 }
 
 void clv_nearest_weights(const clv_vec3 corners[3], clv_vec3 point, double weights[3])
@@ -165,7 +183,7 @@ static void try_sphere(clv_tracer *tracer, clv_vec3 corners[3], uint32_t triangl
             step == MOST_STEPS) {
             bool mirrored = tracer->placement && clv_affine_determinant(tracer->placement) < 0;
             hit.from_behind = (clv_dot(gap, clv_area_normal(corners)) > 0) != mirrored;
-            offer(tracer, &hit, 0);
+            offer(tracer, &hit, (clv_struck){0});
             return;
         }
         hit.distance = next;

@@ -10,26 +10,34 @@ typedef struct clv_stretch {
     double start, end;
 } clv_stretch;
 
+// What decides whether two hits of a ray lie in the same place. All zero for a sphere's.
+typedef struct clv_struck {
+    clv_tolerance tolerance;
+    clv_vec3 normal;
+    double rate; // The distance from the triangle's plane that a unit of t makes.
+} clv_struck;
+
 typedef struct clv_tracer {
     const clv_geometry *geometry;
     const clv_tree_ray *ray;
     const clv_affine *placement; // NULL for none.
-    double radius, epsilon;
+    const clv_scales *scales;
+    double radius;
     // The path, in the geometry's coordinates.
     clv_affine inverse; // Of `placement`.
     clv_vec3 origin, direction;
-    clv_vec3 reach;     // How far the sphere reaches along each axis, with a margin.
+    clv_vec3 reach;     // How far the sphere reaches along each axis.
     clv_vec3 across[2]; // With `along`, these shear space so that the ray runs up an axis.
     clv_vec3 along;
 
     bool found;
     clv_tree_hit hit;
-    double tie; // A hit this close to `hit` in t lies in the same place.
-    double end; // No later t matters.
+    clv_struck struck; // By `hit`.
+    double end;        // No later t matters.
 } clv_tracer;
 
 // False if the ray has no direction or `placement` flattens space: such a tracer meets nothing.
-bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, double epsilon,
+bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, const clv_scales *scales,
                       const clv_affine *placement, const clv_tree_ray *ray, double radius);
 
 // The part of `stretch` in which the tracer may touch the box.

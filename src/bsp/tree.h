@@ -2,7 +2,7 @@
 #ifndef CLV_BSP_TREE_H
 #define CLV_BSP_TREE_H
 
-#include "base/geometry.h"
+#include "bsp/tolerance.h"
 
 // In place of a node's plane, the two kinds of leaf.
 //
@@ -31,8 +31,8 @@ enum { CLV_CHUNK_FRAGMENTS = 64 };
 // The box of a subtree. The root has one, and so has each child of a large subtree, one with more
 // than CLV_CHUNK_FRAGMENTS. They are stored depth first too: the front child's is the next.
 //
-// A box holds every point of its fragments, even if each cut moves outwards by epsilon, and it lies
-// within its parent's.
+// A box holds every point of its fragments, even if each cut moves outwards by its triangle's
+// tolerance, and it lies within its parent's.
 typedef struct clv_tree_bound {
     clv_boxf box;
     uint32_t
@@ -55,7 +55,8 @@ typedef struct clv_tree {
     clv_boxf *runs;
     uint32_t node_count, plane_count, fragment_count, cut_count, bound_count, run_count;
     uint32_t depth; // Nodes on the longest path from the root: what a walk's stack must hold.
-    double epsilon; // A corner this close to a plane counts as lying in it.
+    clv_scales scales;
+    bool has_one_tolerance; // It was stored by a builder that gave `epsilon` to every triangle.
 } clv_tree;
 
 // The nodes from `first` up to `end`.

@@ -36,6 +36,7 @@ typedef struct clv_body {
     clv_shared shared;
     clv_vec3 origin; // Added to a position, it gives the container's coordinates.
     clv_boxf bounds;
+    clv_scales scales;
     // Parts that a mirror placed have had their corners swapped, so they still face outwards.
     clv_geometry geometry;
     uint8_t *input_edges;     // As in clv_mesh.

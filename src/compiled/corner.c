@@ -1,6 +1,8 @@
 #include "compiled/corner.h"
 
 #include "base/sort.h"
+#include "bsp/bound.h"
+#include "bsp/clip.h"
 
 enum { LEAF_CORNERS = 8, EFFORT_A_CORNER = 4096, LEAST_EFFORT = 1 << 24 };
 
@@ -16,35 +18,52 @@ static clv_vec3 position_of(const clv_corners *corners, uint32_t corner)
     return clv_widen(corners->all.items[corner].position);
 }
 
-// Sets the reach of each vertex that takes part, leaves the others at infinity, and returns their
-// box.
-static clv_box measure_vertices(const clv_body *body, float *reaches)
+// As those of a corner.
+typedef struct reaches {
+    float reach, limit;
+} reaches;
+
+// Half of what the builder calls flat, where that is less than it is for the whole body.
+static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
+{
+    float tolerance = clv_tolerance_at(scales, clv_extent_of(corners, 3), INFINITY).own;
+    return tolerance < scales->epsilon ? tolerance / 2 : INFINITY;
+}
+
+// Measures each vertex that takes part, leaves the others at infinity, and returns their box.
+static clv_box measure_vertices(const clv_body *body, reaches *of_vertex)
 {
     const clv_geometry *geometry = &body->geometry;
+    clv_scales scales = clv_scales_of(geometry, clv_geometry_box(geometry));
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
-        reaches[i] = INFINITY;
+        of_vertex[i] = (reaches){INFINITY, INFINITY};
     for (uint32_t i = 0; i < geometry->triangle_count; i++) {
         const clv_triangle *triangle = &geometry->triangles[i];
         if (!body->sources[triangle->part].mesh->close_junctions)
             continue;
+        clv_vec3 corners[3];
+        clv_triangle_corners(geometry, i, corners);
         clv_box own = clv_box_empty();
         for (int k = 0; k < 3; k++)
-            own = clv_box_include(own, clv_widen(geometry->positions[triangle->corners[k]]));
+            own = clv_box_include(own, corners[k]);
         float reach = (float)(clv_box_diagonal(own) * largest_distortion);
-        for (int k = 0; k < 3; k++)
-            reaches[triangle->corners[k]] = CLV_MIN(reaches[triangle->corners[k]], reach);
+        float limit = limit_of(&scales, corners);
+        for (int k = 0; k < 3; k++) {
+            reaches *least = &of_vertex[triangle->corners[k]];
+            *least = (reaches){CLV_MIN(least->reach, reach), CLV_MIN(least->limit, limit)};
+        }
         box = clv_box_union(box, own);
     }
     return box;
 }
 
 // Lists the vertices that take part by x, then y, then z, in the low halves of `pairs`.
-static size_t sort_vertices(const clv_geometry *geometry, const float *reaches, uint64_t *pairs)
+static size_t sort_vertices(const clv_geometry *geometry, const reaches *of_vertex, uint64_t *pairs)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
-        if (isfinite(reaches[i]))
+        if (isfinite(of_vertex[i].reach))
             pairs[count++] = i;
     for (int axis = 2; axis >= 0; axis--) {
         for (size_t i = 0; i < count; i++) {
@@ -57,36 +76,37 @@ static size_t sort_vertices(const clv_geometry *geometry, const float *reaches, 
     return count;
 }
 
-static bool add_vertex(clv_context *context, clv_corners *corners, clv_vec3f position, float reach)
+static bool add_vertex(clv_context *context, clv_corners *corners, clv_vec3f position, reaches own)
 {
     uint32_t count = (uint32_t)corners->all.count;
     clv_corner *last = count ? &corners->all.items[count - 1] : NULL;
-    reach = CLV_MIN(reach, (float)corners->epsilon);
+    float reach = CLV_MIN(own.reach, (float)corners->epsilon), limit = CLV_MIN(own.limit, reach);
     if (!last || last->position.x != position.x || last->position.y != position.y ||
         last->position.z != position.z)
-        return clv_array_push(context, &corners->all, (clv_corner){position, reach, count});
+        return clv_array_push(context, &corners->all, (clv_corner){position, reach, limit, count});
     last->reach = CLV_MIN(last->reach, reach);
+    last->limit = CLV_MIN(last->limit, limit);
     return true;
 }
 
 static bool list_corners(clv_context *context, const clv_body *body, clv_corners *corners)
 {
     const clv_geometry *geometry = &body->geometry;
-    float *reaches = clv_alloc(context, geometry->vertex_count, sizeof *reaches);
+    reaches *measured = clv_alloc(context, geometry->vertex_count, sizeof *measured);
     uint64_t *pairs = clv_alloc(context, geometry->vertex_count, 2 * sizeof *pairs);
     corners->of_vertex = clv_alloc(context, geometry->vertex_count, sizeof *corners->of_vertex);
-    bool ok = reaches && pairs && corners->of_vertex;
+    bool ok = measured && pairs && corners->of_vertex;
     if (ok) {
         memset(corners->of_vertex, 0xFF, geometry->vertex_count * sizeof *corners->of_vertex);
-        corners->epsilon = clv_box_diagonal(measure_vertices(body, reaches)) * relative_epsilon;
-        size_t count = sort_vertices(geometry, reaches, pairs);
+        corners->epsilon = clv_box_diagonal(measure_vertices(body, measured)) * relative_epsilon;
+        size_t count = sort_vertices(geometry, measured, pairs);
         for (size_t i = 0; ok && i < count; i++) {
             uint32_t vertex = (uint32_t)pairs[i];
-            ok = add_vertex(context, corners, geometry->positions[vertex], reaches[vertex]);
+            ok = add_vertex(context, corners, geometry->positions[vertex], measured[vertex]);
             corners->of_vertex[vertex] = (uint32_t)corners->all.count - 1;
         }
     }
-    clv_free(context, reaches);
+    clv_free(context, measured);
     clv_free(context, pairs);
     return ok;
 }
@@ -158,7 +178,7 @@ static bool weld_if_touching(const search *point, uint32_t other)
 {
     clv_corner *all = point->corners->all.items, *corner = &all[point->ends[0]];
     double distance = clv_length(clv_sub(position_of(point->corners, other), point->from));
-    if (other < corner->welded_to && distance <= CLV_MIN(corner->reach, all[other].reach))
+    if (other < corner->welded_to && distance <= CLV_MIN(corner->limit, all[other].limit))
         corner->welded_to = other;
     return true;
 }
@@ -199,9 +219,14 @@ static bool visit_if_touching(const search *edge, uint32_t corner)
     double fraction = clv_dot(offset, edge->step) / clv_dot(edge->step, edge->step);
     if (!(fraction > 0 && fraction < 1))
         return true;
-    double distance = clv_length(clv_sub(offset, clv_scale(edge->step, fraction)));
-    if (distance > edge->corners->all.items[corner].reach ||
-        distance > clv_length(edge->step) * largest_distortion)
+    const clv_corner *own = &edge->corners->all.items[corner];
+    clv_vec3 gap = clv_sub(offset, clv_scale(edge->step, fraction));
+    double distance = clv_length(gap);
+    if (distance > own->reach || distance > clv_length(edge->step) * largest_distortion)
+        return true;
+    const clv_vec3 ends[2] = {edge->from, clv_add(edge->from, edge->step)};
+    if (distance > own->limit &&
+        distance > clv_rounding_along(clv_normalize(gap), clv_extent_of(ends, 2)))
         return true;
     return edge->visit(edge->data, corner, fraction);
 }

@@ -10,6 +10,7 @@ typedef struct clv_corner {
     // How far away another corner or an edge still counts as touching it. It is less for a corner
     // of a small triangle, so that fine detail in a large scene keeps its shape.
     float reach;
+    float limit;        // At most `reach`: that of its scale, which only rounding may exceed.
     uint32_t welded_to; // Itself, or an earlier corner that has taken its place.
 } clv_corner;
 

@@ -1,6 +1,7 @@
 #include "compiled/flatten.h"
 
 #include "base/error.h"
+#include "base/origin.h"
 #include "bsp/build.h"
 #include "compiled/cluster.h"
 #include "compiled/junction.h"
@@ -56,17 +57,29 @@ static double origin_near(double centre, double diagonal)
     return floor(centre / step + 0.5) * step;
 }
 
+static clv_vec3 point_in_container(const clv_part_source *source, uint32_t vertex)
+{
+    const clv_mesh *mesh = source->mesh;
+    clv_vec3 point = clv_add(mesh->origin, clv_widen(mesh->geometry.positions[vertex]));
+    return clv_map_point(&source->to_container, point);
+}
+
 static clv_vec3 choose_origin(const clv_body *body)
 {
     clv_box box = clv_box_empty();
+    clv_survey survey;
+    clv_survey_start(&survey);
     for (uint32_t i = 0; i < body->part_count; i++) {
         const clv_part_source *source = &body->sources[i];
         box = clv_box_union(box, clv_map_box(&source->to_container, source->mesh->bounds));
+        for (uint32_t k = 0; k < source->mesh->geometry.vertex_count; k++)
+            clv_survey_add(&survey, point_in_container(source, k));
     }
     clv_vec3 centre = clv_box_centre(box);
     double diagonal = clv_box_diagonal(box);
-    return (clv_vec3){origin_near(centre.x, diagonal), origin_near(centre.y, diagonal),
+    clv_vec3 usual = {origin_near(centre.x, diagonal), origin_near(centre.y, diagonal),
                       origin_near(centre.z, diagonal)};
+    return clv_survey_origin(&survey, usual);
 }
 
 static bool allocate_geometry(clv_context *context, clv_body *body, clv_error *error)
@@ -103,8 +116,7 @@ static bool place_positions(const clv_part_source *source, clv_vec3 origin, clv_
 {
     const clv_mesh *mesh = source->mesh;
     for (uint32_t i = 0; i < mesh->geometry.vertex_count; i++) {
-        clv_vec3 point = clv_add(mesh->origin, clv_widen(mesh->geometry.positions[i]));
-        point = clv_sub(clv_map_point(&source->to_container, point), origin);
+        clv_vec3 point = clv_sub(point_in_container(source, i), origin);
         if (!(fabs(point.x) <= FLT_MAX && fabs(point.y) <= FLT_MAX && fabs(point.z) <= FLT_MAX))
             return false;
         out[i] = clv_narrow(clv_add(point, (clv_vec3){0, 0, 0})); // Turns -0 into 0.
@@ -188,7 +200,8 @@ bool clv_body_flatten(clv_context *context, clv_body *body, clv_error *error)
     for (uint32_t part = 0; part < body->part_count; part++)
         if (!append_part(body, part, error))
             return false;
-    return (clv_close_junctions(context, body) && clv_cluster_body(context, body) &&
-            clv_lay_out_clusters(context, body)) ||
-           clv_fail_memory(error);
+    if (!clv_close_junctions(context, body) || !clv_cluster_body(context, body))
+        return clv_fail_memory(error);
+    body->scales = clv_scales_of(&body->geometry, clv_box_widen(body->bounds));
+    return clv_lay_out_clusters(context, body) || clv_fail_memory(error);
 }

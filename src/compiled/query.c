@@ -1,5 +1,4 @@
 // Rays and moving spheres through a compiled scene: each unit is traced where its container stands.
-#include "bsp/bound.h"
 #include "bsp/clip.h"
 #include "bsp/tracer.h"
 #include "compiled/compiled.h"
@@ -83,9 +82,9 @@ static void trace_unit(search *job, const clv_affine *to_world)
     const clv_body *body = job->unit->body;
     clv_affine to_container = clv_affine_translation(body->origin);
     clv_affine placement = clv_affine_compose(to_world, &to_container);
-    double epsilon = clv_epsilon_for(clv_box_widen(body->bounds));
     clv_tracer tracer;
-    if (!clv_tracer_start(&tracer, &body->geometry, epsilon, &placement, &job->path, job->radius))
+    if (!clv_tracer_start(&tracer, &body->geometry, &body->scales, &placement, &job->path,
+                          job->radius))
         return;
     if (body->has_tree)
         clv_trace_tree(&tracer, &body->tree, false);

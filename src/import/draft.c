@@ -1,6 +1,7 @@
 #include "import/draft.h"
 
 #include "base/maths.h"
+#include "base/origin.h"
 
 #include <inttypes.h>
 
@@ -9,14 +10,15 @@ static const float POINT_PIXELS = 2, LINE_PIXELS = 1.5F;
 clv_vec3 clv_choose_origin(const clv_points *points)
 {
     const double far_in_diagonals = 8; // Nearer than this, floats lose at most three bits.
-    clv_box box = clv_box_empty();
+    clv_survey survey;
+    clv_survey_start(&survey);
     for (size_t i = 0; i < points->count; i++)
-        if (clv_is_finite(points->items[i]))
-            box = clv_box_include(box, points->items[i]);
+        clv_survey_add(&survey, points->items[i]);
+    clv_box box = survey.box;
     clv_vec3 centre = clv_box_centre(box);
     bool is_far = clv_is_finite(clv_widen(clv_narrow(centre))) &&
                   clv_length(centre) > far_in_diagonals * clv_box_diagonal(box);
-    return is_far ? centre : (clv_vec3){0};
+    return clv_survey_origin(&survey, is_far ? centre : (clv_vec3){0});
 }
 
 static clv_material_id bare_material(clv_load *load, clv_mesh_id id)

@@ -43,7 +43,7 @@ LOOP_TEST(the_walk_misses_nothing, 8)
         double radius = _i & 1 ? test_uniform(&self->random, 0, 0.2) : 0;
         clv_tracer every;
         ck_assert(
-            clv_tracer_start(&every, &self->geometry, self->tree.epsilon, placement, &ray, radius));
+            clv_tracer_start(&every, &self->geometry, &self->tree.scales, placement, &ray, radius));
         for (uint32_t k = 0; k < self->geometry.triangle_count; k++)
             clv_trace_triangle(&every, k);
         clv_tree_hit hit;

@@ -33,7 +33,7 @@ static crossing cross_triangle(const walk *job, uint32_t triangle)
                       normal) > 0))
             return (crossing){.t = -1};
     double size = sqrt(clv_length(clv_area_normal(corners)));
-    return (crossing){t, fabs(rate), 0, size < 100 * job->self->tree.epsilon};
+    return (crossing){t, fabs(rate), 0, size < 100 * job->self->tree.scales.epsilon};
 }
 
 static void judge(walk *job, uint32_t under, uint32_t over)
@@ -42,7 +42,7 @@ static void judge(walk *job, uint32_t under, uint32_t over)
     crossing far = job->crossings[under], near = job->crossings[over];
     bool coplanar = triangles[under].part && triangles[under].part == triangles[over].part;
     double gap = fabs(far.t - near.t) * fmin(far.slope, near.slope);
-    if (coplanar || (gap > 2.5 * job->self->tree.epsilon && !far.is_tiny && !near.is_tiny)) {
+    if (coplanar || (gap > 2.5 * job->self->tree.scales.epsilon && !far.is_tiny && !near.is_tiny)) {
         job->judged++;
         job->misordered += coplanar ? over < under : far.t < near.t;
     }
@@ -137,7 +137,7 @@ size_t assert_walk_is_in_order(model *self, int rays)
             if (job.crossings[i].times_met == (job.crossings[i].t >= 0))
                 continue;
             clv_triangle_corners(&self->geometry, i, corners);
-            miscounted += !clv_is_needle(corners, self->tree.epsilon);
+            miscounted += !clv_is_needle(corners, clv_tolerance_in(&self->tree, corners));
         }
     }
     ck_assert_uint_eq(miscounted, 0);

@@ -1,10 +1,14 @@
 #include "bsp/builder/branch.h"
 
 #include "base/sort.h"
+#include "bsp/builder/backdrop.h"
 #include "bsp/builder/convex.h"
 #include "bsp/builder/coplanar.h"
 
-enum { NODES_A_POLL = 4096 };
+enum {
+    NODES_A_POLL = 4096,
+    BACKDROP_DEPTH = 8, // Backdrops are chosen whatever they cut, so there must be few.
+};
 
 // Triangle indices leave this bit free.
 #define BACK_SUBLIST 0x80000000U
@@ -145,6 +149,7 @@ static bool add_fork(const grower *job, const clv_split *split)
     size_t cut = split->counts[CLV_ACROSS], spare = job->bud.spare - cut;
     clv_bud front = {.count = split->counts[CLV_IN_FRONT] + cut, .depth = job->bud.depth + 1};
     clv_bud back = {.count = split->counts[CLV_BEHIND] + cut, .depth = front.depth};
+    front.widest = back.widest = split->widest;
     uint64_t state = ~job->bud.seed;
     front.seed = clv_next_random(&state);
     back.seed = clv_next_random(&state);
@@ -172,18 +177,21 @@ static bool grow_bud(const grower *job)
 {
     const clv_growth_rules *rules = job->rules;
     clv_patch patch;
-    clv_patch_shape shape = clv_examine_patch(job->shards, rules->chooser.epsilon, &patch);
+    clv_patch_shape shape = clv_examine_patch(job->shards, &patch);
     if (shape == CLV_PATCH_CONVEX)
         return add_leaf(job, CLV_DRAFT_CONVEX, patch.host ? patch.faces_in : NULL);
     if (job->bud.depth + 1 == CLV_MAX_TREE_DEPTH)
         return add_leaf(job, CLV_DRAFT_UNSORTED, NULL);
 
     clv_split split = {.shards = job->shards,
-                       .epsilon = rules->chooser.epsilon,
+                       .widest = job->bud.widest,
                        .sides = job->shop->sides.items,
                        .near = job->shop->near.items};
     clv_planef plane = clv_shard_plane(patch.host);
-    if (shape != CLV_PATCH_WALL &&
+    bool has_backdrop = job->bud.depth < BACKDROP_DEPTH &&
+                        rules->scales->finest < rules->scales->epsilon &&
+                        clv_find_backdrop(rules->geometry, job->shards, &plane);
+    if (shape != CLV_PATCH_WALL && !has_backdrop &&
         !clv_choose_plane(job->context, &rules->chooser, &job->shop->sample, job->shards,
                           job->bud.depth, job->bud.seed, &plane))
         return false;

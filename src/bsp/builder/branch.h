@@ -10,6 +10,7 @@ typedef struct clv_bud {
     size_t spare;   // The cuts that it and its descendants may make.
     uint64_t seed;  // Follows from the path to it, so threads cannot change a choice.
     uint32_t depth; // The root's is 0.
+    float widest;   // At least the tolerance of each of its shards.
 } clv_bud;
 
 typedef enum clv_draft_kind {
@@ -44,6 +45,8 @@ typedef struct clv_branch {
 // What all the branches of a tree are grown by.
 typedef struct clv_growth_rules {
     clv_context *context;
+    const clv_geometry *geometry;
+    const clv_scales *scales;
     clv_chooser chooser;
     size_t grain;     // A branch with more shards makes one node, and grafts for its children.
     bool last_chance; // A bud that is over its budget becomes an unsorted leaf, not a graft.

@@ -36,9 +36,8 @@ enum {
     EASY_DEPTH = 32, // Past it, balance counts for more and more.
 };
 
-void clv_chooser_start(clv_chooser *chooser, double epsilon, clv_effort effort, size_t shard_count)
+void clv_chooser_start(clv_chooser *chooser, clv_effort effort, size_t shard_count)
 {
-    chooser->epsilon = epsilon;
     chooser->effort = effort;
     // n shards end as about n^1.17 fragments. The power is made of square roots, 1 + 11/64.
     for (size_t n = 0; n <= CLV_MIN(shard_count, CLV_MOST_SAMPLED); n++) {
@@ -125,8 +124,7 @@ bool clv_choose_plane(clv_context *context, const clv_chooser *chooser, clv_samp
 {
     clv_effort effort = chooser->effort;
     double wanted = LEAST_SAMPLED + efforts[effort].sampled_a_root * sqrt((double)shards.count);
-    if (!clv_sample_take(context, sample, shards, (size_t)CLV_MIN(wanted, CLV_MOST_SAMPLED),
-                         chooser->epsilon))
+    if (!clv_sample_take(context, sample, shards, (size_t)CLV_MIN(wanted, CLV_MOST_SAMPLED)))
         return false;
     size_t line_up = 0;
     while (shards.count > line_ups[line_up].most_shards)

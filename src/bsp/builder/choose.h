@@ -17,13 +17,12 @@ static inline uint64_t clv_next_random(uint64_t *state)
 
 // What stays the same through a build.
 typedef struct clv_chooser {
-    double epsilon;
     clv_effort effort;
     // By the shards that a child gets: the cuts that it can be expected to need.
     float expected_cuts[CLV_MOST_SAMPLED + 1];
 } clv_chooser;
 
-void clv_chooser_start(clv_chooser *chooser, double epsilon, clv_effort effort, size_t shard_count);
+void clv_chooser_start(clv_chooser *chooser, clv_effort effort, size_t shard_count);
 
 // The choice depends only on the shards, the depth and the seed. `plane` is left alone if no
 // candidate would do. `sample` is scratch space; false means that memory ran out.

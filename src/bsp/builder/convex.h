@@ -18,6 +18,6 @@ typedef struct clv_patch {
     bool faces_in[CLV_MAX_CONVEX_SHARDS]; // By shard, for a convex patch that has a host.
 } clv_patch;
 
-clv_patch_shape clv_examine_patch(clv_shards shards, double epsilon, clv_patch *patch);
+clv_patch_shape clv_examine_patch(clv_shards shards, clv_patch *patch);
 
 #endif

@@ -6,8 +6,8 @@ enum {
     PAIRS_A_SHARD = 64 // Keeps the search linear.
 };
 
-// Whether an edge of `shard` has all of `other` outside it, give or take epsilon.
-static bool an_edge_parts(const clv_shard *shard, const clv_shard *other, double epsilon)
+// Whether an edge of `shard` has all of `other` outside it, give or take `margin`.
+static bool an_edge_parts(const clv_shard *shard, const clv_shard *other, double margin)
 {
     for (uint32_t i = 0; i < shard->corner_count; i++) {
         clv_vec3 from = shard->corners[i];
@@ -15,19 +15,21 @@ static bool an_edge_parts(const clv_shard *shard, const clv_shard *other, double
         clv_vec3 inward = clv_cross(clv_widen(shard->normal), clv_sub(to, from));
         clv_plane edge = {inward, -clv_dot(inward, from)};
         double length = clv_length(inward);
-        if (length > epsilon && clv_shard_span(other, edge).high <= epsilon * length)
+        if (length > margin && clv_shard_span(other, edge).high <= margin * length)
             return true;
     }
     return false;
 }
 
 // If the two overlap in one plane, the one whose plane holds both. Else NULL.
-static const clv_shard *host_of(const clv_shard *a, const clv_shard *b, double epsilon)
+static const clv_shard *host_of(const clv_shard *a, const clv_shard *b)
 {
-    const clv_shard *host = clv_shard_lies_in(b, a, epsilon)   ? a
-                            : clv_shard_lies_in(a, b, epsilon) ? b
-                                                               : NULL;
-    return host && !an_edge_parts(a, b, epsilon) && !an_edge_parts(b, a, epsilon) ? host : NULL;
+    double gap = clv_coplanar_within(a->tolerance, b->tolerance);
+    const clv_shard *host = clv_shard_lies_in(b, a, gap)   ? a
+                            : clv_shard_lies_in(a, b, gap) ? b
+                                                           : NULL;
+    double margin = CLV_MIN(a->tolerance.own, b->tolerance.own);
+    return host && !an_edge_parts(a, b, margin) && !an_edge_parts(b, a, margin) ? host : NULL;
 }
 
 // Two shards that are both cut count as parted, since a shallow cut falls in a different place on
@@ -44,8 +46,7 @@ static const clv_shard *find_parted_host(const clv_split *split)
             uint32_t b = split->near[k];
             if (a == b || (split->sides[a] == split->sides[b] && split->sides[a] != CLV_ACROSS))
                 continue;
-            const clv_shard *host =
-                host_of(split->shards.items[a], split->shards.items[b], split->epsilon);
+            const clv_shard *host = host_of(split->shards.items[a], split->shards.items[b]);
             if (host)
                 return host;
         }
@@ -98,11 +99,12 @@ static bool refit(clv_split *split)
 static bool narrowly_misses_a_shard(const clv_split *split)
 {
     clv_plane plane = clv_plane_widen(split->plane);
-    for (size_t i = 0; i < split->near_count; i++)
+    for (size_t i = 0; i < split->near_count; i++) {
+        const clv_shard *shard = split->shards.items[split->near[i]];
         if (split->sides[split->near[i]] != CLV_IN_PLANE &&
-            clv_span_is_within(clv_shard_span(split->shards.items[split->near[i]], plane),
-                               4 * split->epsilon))
+            clv_span_is_within(clv_shard_span(shard, plane), 4.0 * shard->tolerance.own))
             return true;
+    }
     return false;
 }
 

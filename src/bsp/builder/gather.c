@@ -6,11 +6,11 @@
 #include "base/sort.h"
 #include "bsp/bound.h"
 
-enum { CELL_BITS = 10, SHARDS_A_JOB = 4096 };
+enum { CELL_BITS = 10, CROWDED_CELL = 256, SHARDS_A_JOB = 4096 };
 
 typedef struct gathering {
     const clv_geometry *geometry;
-    double epsilon;
+    const clv_scales *scales;
     uint32_t *order;
     char *block;
     clv_shards *shards;
@@ -37,20 +37,59 @@ static uint32_t morton_key(clv_vec3 place)
     return key;
 }
 
+static clv_vec3 centre_of(const clv_vec3 corners[3])
+{
+    return clv_scale(clv_add(clv_add(corners[0], corners[1]), corners[2]), 1.0 / 3);
+}
+
+// The cube that a curve fills.
+typedef struct grid {
+    clv_vec3 centre;
+    double scale; // Infinite for a point.
+} grid;
+
+static grid grid_round(clv_box box)
+{
+    clv_vec3 size = clv_sub(box.max, box.min);
+    return (grid){clv_box_centre(box), 2 / CLV_MAX(size.x, CLV_MAX(size.y, size.z))};
+}
+
+static uint64_t key_in(grid cells, const clv_vec3 corners[3], uint32_t triangle)
+{
+    clv_vec3 place = clv_scale(clv_sub(centre_of(corners), cells.centre), cells.scale);
+    return clv_keyed(morton_key(place), triangle);
+}
+
 static size_t list_keys(const clv_geometry *geometry, clv_box box, uint64_t *keyed)
 {
     size_t count = 0;
-    clv_vec3 size = clv_sub(box.max, box.min), centre = clv_box_centre(box);
-    double scale = 2 / CLV_MAX(size.x, CLV_MAX(size.y, size.z));
+    grid cells = grid_round(box);
     for (uint32_t i = 0; i < geometry->triangle_count; i++) {
         clv_vec3 corners[3];
         clv_triangle_corners(geometry, i, corners);
-        clv_vec3 sum = clv_add(clv_add(corners[0], corners[1]), corners[2]);
         if (!clv_is_collapsed(corners))
-            keyed[count++] = clv_keyed(
-                morton_key(clv_scale(clv_sub(clv_scale(sum, 1.0 / 3), centre), scale)), i);
+            keyed[count++] = key_in(cells, corners, i);
     }
     return count;
+}
+
+// Gives the triangles of one cell a curve of their own. False if their centres are all one point.
+static bool refine_keys(const clv_geometry *geometry, uint64_t *keyed, size_t count)
+{
+    clv_vec3 corners[3];
+    clv_box box = clv_box_empty();
+    for (size_t i = 0; i < count; i++) {
+        clv_triangle_corners(geometry, (uint32_t)keyed[i], corners);
+        box = clv_box_include(box, centre_of(corners));
+    }
+    grid cells = grid_round(box);
+    if (!isfinite(cells.scale))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        clv_triangle_corners(geometry, (uint32_t)keyed[i], corners);
+        keyed[i] = key_in(cells, corners, (uint32_t)keyed[i]);
+    }
+    return true;
 }
 
 static int compare_corners(void *data, uint32_t a, uint32_t b)
@@ -64,14 +103,19 @@ static int compare_corners(void *data, uint32_t a, uint32_t b)
     return 0;
 }
 
-// `keyed` has room for twice `count`.
-static void sort_triangles(const gathering *job, uint64_t *keyed, size_t count)
+// Sorts a range of the keys into the same range of `order`. Both arrays have as much room again. A
+// small model in a vast scene crowds into one cell, which is divided in turn; the range of a float
+// allows about 30 such levels.
+static void sort_triangles(const gathering *job, uint64_t *keyed, size_t first, size_t past)
 {
-    clv_sort_keyed(keyed, keyed + count, count);
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        for (; end < count && keyed[end] >> 32 == keyed[start] >> 32; end++)
+    size_t count = job->shards->count;
+    clv_sort_keyed(keyed + first, keyed + count, past - first);
+    for (size_t start = first, end = first; start < past; start = end) {
+        for (; end < past && keyed[end] >> 32 == keyed[start] >> 32; end++)
             job->order[end] = (uint32_t)keyed[end];
-        if (end - start > 1)
+        if (end - start > CROWDED_CELL && refine_keys(job->geometry, keyed + start, end - start))
+            sort_triangles(job, keyed, start, end);
+        else if (end - start > 1)
             clv_sort_indices(job->order + start, job->order + count, end - start, compare_corners,
                              (void *)job->geometry);
     }
@@ -86,23 +130,24 @@ static void make_shards(void *data, size_t index, int worker)
         clv_shard *shard = (clv_shard *)(job->block + i * clv_shard_size(3, 0));
         *shard = (clv_shard){.triangle = job->order[i], .corner_count = 3};
         clv_triangle_corners(job->geometry, shard->triangle, shard->corners);
-        if (!clv_is_needle(shard->corners, job->epsilon))
+        shard->tolerance = clv_triangle_tolerance(job->scales, shard->corners);
+        if (!clv_is_needle(shard->corners, shard->tolerance.own))
             shard->normal = clv_narrow(clv_normalize(clv_area_normal(shard->corners)));
         job->shards->items[i] = shard;
     }
 }
 
 void *clv_gather_shards(clv_context *context, const clv_geometry *geometry, clv_box box,
-                        clv_shards *shards)
+                        const clv_scales *scales, clv_shards *shards)
 {
     size_t most = geometry->triangle_count;
-    gathering job = {.geometry = geometry, .epsilon = clv_epsilon_for(box), .shards = shards};
+    gathering job = {.geometry = geometry, .scales = scales, .shards = shards};
     uint64_t *keyed = clv_alloc(context, most, 2 * sizeof *keyed);
     job.order = clv_alloc(context, most, 2 * sizeof *job.order);
     *shards = (clv_shards){clv_alloc(context, most, sizeof *shards->items), 0};
     if (keyed && job.order && shards->items) {
         shards->count = list_keys(geometry, box, keyed);
-        sort_triangles(&job, keyed, shards->count);
+        sort_triangles(&job, keyed, 0, shards->count);
         job.block = clv_alloc(context, shards->count, clv_shard_size(3, 0));
     }
     clv_free(context, keyed);

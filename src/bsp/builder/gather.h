@@ -8,6 +8,6 @@
 // the shards, or NULL when memory runs out. The caller frees it and, even after a failure,
 // `shards->items`.
 void *clv_gather_shards(clv_context *context, const clv_geometry *geometry, clv_box box,
-                        clv_shards *shards);
+                        const clv_scales *scales, clv_shards *shards);
 
 #endif

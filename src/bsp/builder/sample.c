@@ -18,12 +18,15 @@ static clv_vec3 to_sample(const clv_sample *sample, clv_vec3 point)
     return clv_scale(clv_sub(point, sample->origin), sample->scale);
 }
 
-bool clv_sample_take(clv_context *context, clv_sample *sample, clv_shards shards, size_t most,
-                     double epsilon)
+bool clv_sample_take(clv_context *context, clv_sample *sample, clv_shards shards, size_t most)
 {
     size_t stride = (shards.count + most - 1) / most;
-    sample->origin = shards.items[0]->corners[0];
-    sample->scale = 1 / epsilon;
+    // Where tolerances differ, the ends of the list are the likeliest to hold a far, vast shard.
+    const clv_shard *typical = shards.items[shards.count / 2];
+    if (typical->tolerance.own == shards.items[0]->tolerance.own)
+        typical = shards.items[0];
+    sample->origin = typical->corners[0];
+    sample->scale = 1.0 / typical->tolerance.own;
     sample->quartets.count = sample->count = 0;
     for (size_t i = 0; i < shards.count; i += stride, sample->count++) {
         const clv_shard *shard = shards.items[i];

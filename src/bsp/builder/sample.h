@@ -12,7 +12,8 @@ typedef struct clv_quartet {
     bool continues; // The next one is of the same shard.
 } clv_quartet;
 
-// Empty when zeroed. Coordinates are in epsilons from `origin`, so floats do at any scale.
+// Empty when zeroed. Coordinates are in a typical shard's tolerances from `origin`, so floats do at
+// any scale.
 typedef struct clv_sample {
     CLV_ARRAY(clv_quartet) quartets;
     uint32_t count; // Of shards.
@@ -32,8 +33,7 @@ typedef struct clv_tallies {
 } clv_tallies;
 
 // Takes at most `most` shards. False when memory runs out.
-bool clv_sample_take(clv_context *context, clv_sample *sample, clv_shards shards, size_t most,
-                     double epsilon);
+bool clv_sample_take(clv_context *context, clv_sample *sample, clv_shards shards, size_t most);
 
 void clv_sample_count(const clv_sample *sample, const clv_candidate planes[CLV_PLANE_BATCH],
                       clv_tallies *tallies);

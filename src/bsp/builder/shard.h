@@ -10,7 +10,8 @@
 typedef struct clv_shard {
     uint32_t triangle;
     uint16_t corner_count, cut_count;
-    clv_vec3f normal; // The triangle's, of unit length; zero for a needle.
+    clv_vec3f normal;        // The triangle's, of unit length; zero for a needle.
+    clv_tolerance tolerance; // The triangle's.
     clv_vec3 corners[];
 } clv_shard;
 

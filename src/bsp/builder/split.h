@@ -7,15 +7,15 @@
 // A bit for each side that a shard reaches.
 typedef enum clv_plane_side { CLV_IN_PLANE, CLV_IN_FRONT, CLV_BEHIND, CLV_ACROSS } clv_plane_side;
 
-static inline clv_plane_side clv_sides_of(clv_span span, double epsilon)
+static inline clv_plane_side clv_sides_of(clv_span span, double tolerance)
 {
-    return (span.high > epsilon) * CLV_IN_FRONT | (span.low < -epsilon) * CLV_BEHIND;
+    return (span.high > tolerance) * CLV_IN_FRONT | (span.low < -tolerance) * CLV_BEHIND;
 }
 
 // The caller gives both arrays room for every shard.
 typedef struct clv_split {
     clv_shards shards;
-    double epsilon;
+    float widest; // At least the tolerance of every shard. A split lowers it to the greatest.
     clv_planef plane;
     uint8_t *sides;   // A clv_plane_side for each shard.
     size_t counts[4]; // By clv_plane_side.

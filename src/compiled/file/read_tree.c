@@ -50,19 +50,29 @@ static bool read_arrays(clv_input *in, clv_tree *tree)
            (tree->cuts = clv_take_array(in, tree->cut_count, sizeof *tree->cuts));
 }
 
+// The first release ended the section before this field.
+static bool read_tolerances(clv_input *in, clv_tree *tree)
+{
+    uint32_t kind = 0;
+    if (in->at < in->end && !clv_take(in, &kind, sizeof kind))
+        return false;
+    tree->has_one_tolerance = kind == 0;
+    return true;
+}
+
 static bool read_into(clv_input *in, clv_body *body)
 {
     clv_context *context = in->scene->context;
     clv_tree *tree = &body->tree;
     uint64_t fingerprint;
     if (!clv_take(in, &fingerprint, sizeof fingerprint) || !read_arrays(in, tree) ||
-        !clv_body_flatten(context, body, in->error))
+        !read_tolerances(in, tree) || !clv_body_flatten(context, body, in->error))
         return false;
     // A release that flattens otherwise can still open the file, by building its own tree.
     if (fingerprint != clv_body_fingerprint(body))
         return true;
     clv_tree_close_lists(tree);
-    tree->epsilon = clv_epsilon_for(clv_geometry_box(&body->geometry));
+    tree->scales = clv_scales_of(&body->geometry, clv_geometry_box(&body->geometry));
     if (!clv_tree_check_links(tree, body->geometry.triangle_count, &tree->depth, in->error))
         return false;
     body->has_tree = true;

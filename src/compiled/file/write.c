@@ -189,6 +189,7 @@ static void write_tree(output *out, uint32_t unit_index)
     put(out, tree->planes, tree->plane_count * sizeof *tree->planes);
     put(out, tree->fragments, tree->fragment_count * sizeof *tree->fragments);
     put(out, tree->cuts, tree->cut_count * sizeof *tree->cuts);
+    put_u32(out, !tree->has_one_tolerance);
 }
 
 // In an order in which nearly all refers only to what came before.

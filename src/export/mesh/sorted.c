@@ -96,6 +96,8 @@ static bool make_body(const gathering *job, clv_sorted_mesh *mesh, clv_error *er
 static clv_vec3 choose_origin(const clv_body *body)
 {
     double diagonal = clv_box_diagonal(clv_box_widen(body->bounds));
+    if (body->scales.finest < body->scales.epsilon) // It is the finest part that needs the digits.
+        diagonal = body->scales.finest / CLV_LIMIT_A_RADIUS;
     return clv_length(body->origin) > near_zero * diagonal ? body->origin : (clv_vec3){0, 0, 0};
 }
 

@@ -2,6 +2,7 @@
 //
 // A guest that straddles a plane goes down both sides, fenced in by the plane on each. A subtree
 // that no guest enters becomes a single step.
+#include "bsp/clip.h"
 #include "frame/draw/guests.h"
 #include "frame/draw/walk.h"
 
@@ -12,11 +13,38 @@ enum { CONTAINER_FENCES = CLV_MAX_LIMITS, QUAD_FENCES = CLV_MAX_LIMITS + 4 };
 // A node's plane, as visitors meet it.
 typedef struct junction {
     clv_plane plane;
-    double epsilon;
+    const clv_scales *scales;
+    const clv_affine *from_view; // To the tree's coordinates,
+    double per_length;           // in which a unit off the plane is this far.
+    clv_tolerance tolerance;     // Of the fragments in the plane, or else of one beside it.
     bool eye_behind;
     uint32_t submissions[2]; // The first and the last in the plane; the wrong way round for none.
     uint32_t quad_plane;     // CLV_NONE until a fence needs it.
 } junction;
+
+static clv_tolerance tolerance_of(const clv_body *body, uint32_t fragment)
+{
+    clv_vec3 corners[3];
+    clv_triangle_corners(&body->geometry, body->tree.fragments[fragment].triangle, corners);
+    return clv_triangle_tolerance(&body->scales, corners);
+}
+
+// The widest of the first and last of each sublist, among which a wall is likely to be.
+static clv_tolerance tolerance_of_node(const clv_body *body, const clv_tree_node *node)
+{
+    clv_tolerance widest = tolerance_of(body, node->first_fragment);
+    if (node->first_fragment == node[1].first_fragment)
+        widest.rounding = 0;
+    const uint32_t others[3] = {node->first_back_facing - 1, node->first_back_facing,
+                                node[1].first_fragment - 1};
+    for (int i = 0; i < 3 && widest.own < body->scales.epsilon; i++) {
+        if (others[i] <= node->first_fragment || others[i] >= node[1].first_fragment)
+            continue;
+        clv_tolerance other = tolerance_of(body, others[i]);
+        widest = other.own > widest.own ? other : widest;
+    }
+    return widest;
+}
 
 static junction junction_at(const clv_guests *guests, const clv_step *step)
 {
@@ -25,10 +53,14 @@ static junction junction_at(const clv_guests *guests, const clv_step *step)
     const clv_tree *tree = &placement->body->tree;
     const clv_tree_node *node = &tree->nodes[step->first];
     clv_plane own = clv_plane_widen(tree->planes[node->plane]);
-    clv_plane seen = clv_plane_pull_back(&guests->containers.items[step->placement].from_view, own);
+    const clv_affine *from_view = &guests->containers.items[step->placement].from_view;
+    clv_plane seen = clv_plane_pull_back(from_view, own);
     double per_length = 1 / clv_length(seen.normal);
     junction at = {{clv_scale(seen.normal, per_length), seen.offset * per_length},
-                   tree->epsilon * per_length,
+                   &placement->body->scales,
+                   from_view,
+                   per_length,
+                   tolerance_of_node(placement->body, node),
                    clv_eye_is_behind(source, source->planes[node->plane]),
                    {UINT32_MAX, 0},
                    CLV_NONE};
@@ -52,17 +84,43 @@ typedef struct verdict {
     bool within_is_back;
 } verdict;
 
+static double thickness_of(clv_hull hull, clv_plane plane)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < hull.count; i++) {
+        double distance = clv_plane_distance(plane, clv_widen(hull.corners[i]));
+        least = CLV_MIN(least, distance);
+        most = CLV_MAX(most, distance);
+    }
+    return most - least;
+}
+
+// How close to the plane a visitor counts as lying in it. `rounding` is that of its corners.
+static double tolerance_for(const clv_guests *guests, const junction *at,
+                            const clv_visitor *visitor, double rounding)
+{
+    clv_vec3 centre = clv_map_point(at->from_view, clv_widen(visitor->centre));
+    double radius = visitor->radius / at->per_length;
+    clv_vec3 extent = clv_add(clv_extent_of(&centre, 1), (clv_vec3){radius, radius, radius});
+    clv_tolerance own = clv_tolerance_at(at->scales, extent, 2 * radius), wall = at->tolerance;
+    // The rounding of a vast floor excuses a decal on it, but not the foot of a model.
+    if (wall.rounding > own.limit &&
+        thickness_of(clv_guest_hull(guests, visitor->guest), at->plane) >
+            2 * (own.own * at->per_length + rounding))
+        wall.rounding = 0;
+    return clv_coplanar_within(own, wall) * at->per_length + rounding;
+}
+
 static verdict judge(const clv_guests *guests, const junction *at, const clv_visitor *visitor)
 {
     // Corners are floats, so they are rounded in proportion to their distance from the eye.
     clv_vec3 centre = clv_widen(visitor->centre);
     double from_eye = fabs(centre.x) + fabs(centre.y) + fabs(centre.z) + visitor->radius;
-    verdict found = {.epsilon = at->epsilon + from_eye * 1e-7};
+    double rounding = from_eye * 1e-7, widest = at->scales->epsilon * at->per_length + rounding;
     double distance = clv_plane_distance(at->plane, centre);
-    if (fabs(distance) > visitor->radius + 4 * found.epsilon) {
-        found.sides = distance > 0 ? CLV_REACHES_FRONT : CLV_REACHES_BACK;
-        return found;
-    }
+    if (fabs(distance) > visitor->radius + 4 * widest)
+        return (verdict){.sides = distance > 0 ? CLV_REACHES_FRONT : CLV_REACHES_BACK};
+    verdict found = {.epsilon = tolerance_for(guests, at, visitor, rounding)};
     // What lies in the plane is drawn in input order: on the eye's side if it is the later.
     uint32_t submissions[2];
     clv_guest_submissions(guests, visitor->guest, submissions);

@@ -90,7 +90,7 @@ static void choose_sublist(sweep *job, const clv_placement *placement, clv_plane
 {
     const clv_source *source = &placement->source;
     double distance = clv_eye_distance(source, clv_plane_widen(plane));
-    double sure = source->eye_weight > 0 ? 1000 * placement->body->tree.epsilon : 1e-3;
+    double sure = source->eye_weight > 0 ? 1000.0 * placement->body->scales.epsilon : 1e-3;
     if (placement->one_sided && fabs(distance) > sure)
         job->lists[distance > 0].end = job->lists[distance > 0].first;
 }

@@ -5,6 +5,8 @@
 // rounds the same way in both.
 #include "import/json/reader.h"
 
+#include "base/origin.h"
+
 #include <float.h>
 
 // Geometry within this many of its own diagonals from zero is measured from zero.
@@ -30,25 +32,24 @@ static bool is_point(const json_t *value)
     return json_is_number(json_array_get(value, 0));
 }
 
-static clv_box include_point(clv_box box, const json_t *point)
+static void survey_point(clv_survey *survey, const json_t *point)
 {
-    return clv_box_include(
-        box, (clv_vec3){coordinate(point, 0), coordinate(point, 1), coordinate(point, 2)});
+    clv_survey_add(survey,
+                   (clv_vec3){coordinate(point, 0), coordinate(point, 1), coordinate(point, 2)});
 }
 
 // One point, or a list of them. What is malformed is reported later, when it is read.
-static clv_box include_points(clv_box box, const json_t *points)
+static void survey_points(clv_survey *survey, const json_t *points)
 {
     if (is_point(points))
-        return include_point(box, points);
+        survey_point(survey, points);
     for (size_t i = 0; i < json_array_size(points); i++)
         if (is_point(json_array_get(points, i)))
-            box = include_point(box, json_array_get(points, i));
-    return box;
+            survey_point(survey, json_array_get(points, i));
 }
 
-// The box round the points of a node and of the descendants that share its coordinates.
-static bool measure(const clv_json *top, clv_box *box)
+// Surveys the points of a node and of the descendants that share its coordinates.
+static bool measure(const clv_json *top, clv_survey *survey)
 {
     static const char *const kinds[] = {"polygon", "line", "point", "sprite"};
     clv_context *context = top->source->load->context;
@@ -58,7 +59,7 @@ static bool measure(const clv_json *top, clv_box *box)
          key = "children") {
         const json_t *node = waiting.items[--waiting.count], *children = json_object_get(node, key);
         for (size_t i = 0; i < CLV_COUNT_OF(kinds); i++)
-            *box = include_points(*box, json_object_get(node, kinds[i]));
+            survey_points(survey, json_object_get(node, kinds[i]));
         for (size_t i = 0; ok && i < json_array_size(children); i++) {
             clv_json child = {.value = json_array_get(children, i)};
             ok = clv_json_is_placed(&child) || clv_array_push(context, &waiting, child.value);
@@ -80,12 +81,15 @@ static double round_to_size(double centre, double diagonal)
 
 bool clv_json_choose_origin(const clv_json *object, clv_vec3 *origin)
 {
-    clv_box box = clv_box_empty();
-    if (!measure(object, &box))
+    clv_survey survey;
+    clv_survey_start(&survey);
+    if (!measure(object, &survey))
         return false;
+    clv_box box = survey.box;
     clv_vec3 centre = clv_box_is_empty(box) ? (clv_vec3){0, 0, 0} : clv_box_centre(box);
     double diagonal = clv_box_diagonal(box);
-    *origin = (clv_vec3){round_to_size(centre.x, diagonal), round_to_size(centre.y, diagonal),
-                         round_to_size(centre.z, diagonal)};
+    clv_vec3 usual = {round_to_size(centre.x, diagonal), round_to_size(centre.y, diagonal),
+                      round_to_size(centre.z, diagonal)};
+    *origin = clv_survey_origin(&survey, usual);
     return true;
 }

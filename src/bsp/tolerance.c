@@ -1,0 +1,86 @@
+#include "bsp/tolerance.h"
+
+#include "bsp/clip.h"
+
+enum { OCTAVES_APART = 6 }; // This many empty ones end a scale.
+
+// Of its own size, the most that a triangle may be out by.
+static const double largest_distortion = 1.0 / 512;
+
+// Surfaces a millionth of the diagonal apart must stay apart. But far from the origin, a triangle
+// must still lie in its own plane once that is rounded to floats.
+static float epsilon_for(clv_box box)
+{
+    if (clv_box_is_empty(box))
+        return 0;
+    double diagonal = clv_box_diagonal(box);
+    double reach = clv_length(clv_box_centre(box)) + diagonal / 2;
+    return nextafterf((float)CLV_MAX(0.8e-6 * diagonal, 0.3e-6 * reach), INFINITY);
+}
+
+// As frexp() gives it, without the call. Zero has the least of all.
+static int exponent_of(double distance)
+{
+    uint64_t bits;
+    memcpy(&bits, &distance, sizeof bits);
+    return (int)(bits >> 52 & 0x7FF) - 1022;
+}
+
+static int octave_of(const clv_scales *scales, double distance)
+{
+    return CLV_MIN(CLV_MAX(scales->top_octave - exponent_of(distance), 0), CLV_OCTAVES - 1);
+}
+
+// Along the axis that it is greatest on.
+static double reach_of(clv_vec3 point)
+{
+    return CLV_MAX(fabs(point.x), CLV_MAX(fabs(point.y), fabs(point.z)));
+}
+
+// Else the least geometry would have a tolerance of 0, which is divided by.
+static float above_zero(double tolerance)
+{
+    return CLV_MAX((float)tolerance, 0x1p-149F);
+}
+
+clv_scales clv_scales_of(const clv_geometry *geometry, clv_box box)
+{
+    clv_scales scales = {.epsilon = epsilon_for(box)};
+    if (clv_box_is_empty(box))
+        return scales;
+    scales.top_octave = exponent_of(CLV_MAX(reach_of(box.min), reach_of(box.max)));
+    bool occupied[CLV_OCTAVES] = {false};
+    for (uint32_t i = 0; i < geometry->triangle_count; i++) {
+        clv_vec3 corners[3];
+        clv_triangle_corners(geometry, i, corners);
+        occupied[octave_of(&scales, reach_of(clv_extent_of(corners, 3)))] = true;
+    }
+    float limit = scales.finest = scales.epsilon;
+    for (int octave = 0, empty = 0; octave < CLV_OCTAVES; octave++) {
+        if (empty >= OCTAVES_APART)
+            limit = above_zero(ldexp(CLV_LIMIT_A_RADIUS, scales.top_octave - octave));
+        scales.limits[octave] = limit;
+        empty = occupied[octave] ? 0 : empty + 1;
+        if (occupied[octave])
+            scales.finest = limit;
+    }
+    return scales;
+}
+
+clv_tolerance clv_tolerance_at(const clv_scales *scales, clv_vec3 extent, double size)
+{
+    float limit = scales->limits[octave_of(scales, reach_of(extent))];
+    double own = CLV_MIN(limit, size * largest_distortion);
+    if (own < scales->epsilon)
+        own = CLV_MIN(CLV_MAX(own, CLV_ROUNDING * clv_length(extent)), scales->epsilon);
+    return (clv_tolerance){above_zero(own), limit, 0};
+}
+
+clv_tolerance clv_triangle_tolerance(const clv_scales *scales, const clv_vec3 corners[3])
+{
+    clv_vec3 extent = clv_extent_of(corners, 3);
+    clv_tolerance found = clv_tolerance_at(scales, extent, clv_longest_edge(corners));
+    float rounding = (float)clv_rounding_along(clv_normalize(clv_area_normal(corners)), extent);
+    found.rounding = CLV_MIN(rounding, found.own);
+    return found;
+}
