@@ -6,6 +6,7 @@
 #include "support/test.h"
 
 #include <cleave/audit.h>
+#include <stdlib.h>
 
 static void release_audit(void *audit)
 {
@@ -334,4 +335,43 @@ TEST(an_audit_survives_the_failure_of_any_allocation)
     three_way_cycle(s);
     stage_compile(s, 0);
     ck_assert_uint_gt(test_fail_each_allocation(audit_once, s->scene), 40);
+}
+
+static void *reallocate_small_blocks(void *user, void *block, size_t bytes)
+{
+    (void)user;
+    if (bytes)
+        return bytes <= (size_t)40 << 20 ? realloc(block, bytes) : NULL;
+    free(block);
+    return NULL;
+}
+
+// The hits of all the pixels would take 53 MB in each of the two drawings.
+TEST(a_deep_stack_is_counted_whole_in_little_memory)
+{
+    enum { SIDE = 128, LAYERS = 200 };
+    clv_context_def def = clv_context_def_default();
+    def.reallocate = reallocate_small_blocks;
+    clv_context *context = clv_context_create(&def, &test_error);
+    assert_ok(context);
+    stage *s = stage_create(context);
+    for (int i = 0; i < LAYERS - 2; i++)
+        pane(s, "deep", GREEN(0.5F), stage_at(XYZ(0, 0, 0.01 * (i - LAYERS))));
+    pane(s, "front", RED(0.5F), stage_at(XYZ(0, 0, 0.2)));
+    pane(s, "back", BLUE(0.5F), stage_at(XYZ(0, 0, 0.1)));
+    clv_camera camera = stage_camera(XYZ(0, 0, 5), XYZ(0, 0, 0));
+    camera.ortho = 1;
+    clv_view view = stage_view(&camera);
+    view.width = view.height = SIDE;
+    view.sort = CLV_SORT_UNSORTED;
+    clv_audit *audit = clv_audit_create(context, &test_error);
+    assert_ok(audit);
+    ck_assert_uint_eq(run(audit, s, &view)->pair_count, 1);
+    const clv_audit_pair *pair = clv_audit_pair_at(audit, 0);
+    ck_assert_str_eq(pair->a_name, "back");
+    ck_assert_str_eq(pair->b_name, "front");
+    ck_assert_uint_eq(pair->pixels, (uint64_t)SIDE * SIDE);
+    clv_audit_destroy(audit);
+    stage_destroy(s);
+    clv_context_destroy(context);
 }

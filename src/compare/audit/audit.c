@@ -1,6 +1,8 @@
 // Draws a view twice, looks into the pixels that differ, and lists the pairs that are to blame.
+#include "base/image.h"
 #include "base/sort.h"
 #include "compare/audit/blame.h"
+#include "raster/kernels.h"
 #include "scene/scene.h"
 
 #include <cleave/audit.h>
@@ -10,14 +12,17 @@
 
 enum { EXACT, SORTED, DRAWINGS };
 
+// The picture is looked into an area at a time, so that deep stacks of surfaces cost time and not
+// memory. A hit takes 16 bytes.
+enum { MOST_HITS = 3 << 19, MOST_PIXELS = 1 << 20 };
+
 struct clv_audit {
     clv_context *context;
     clv_renderer *renderer;
     clv_frame *frames[DRAWINGS];
     clv_hit_log logs[DRAWINGS];
     clv_inquiry inquiry;
-    CLV_ARRAY(uint8_t) marks; // One a pixel: first whether it differs, then whether it is covered.
-    CLV_ARRAY(uint8_t) everywhere;
+    clv_image scratch;
     CLV_ARRAY(uint32_t) ranking; // Of the relations that have pixels.
     CLV_ARRAY(clv_audit_pair) pairs;
     CLV_ARRAY(char *) names; // By submission number. NULL for an object that is in no pair.
@@ -70,35 +75,34 @@ void clv_audit_destroy(clv_audit *audit)
     clv_inquiry_free(&audit->inquiry);
     clv_image_free(context, &audit->report.exact);
     clv_image_free(context, &audit->report.sorted);
-    clv_array_free(context, &audit->marks);
-    clv_array_free(context, &audit->everywhere);
+    clv_image_free(context, &audit->scratch);
     clv_array_free(context, &audit->ranking);
     clv_array_free(context, &audit->pairs);
     clv_array_free(context, &audit->names);
     clv_free(context, audit);
 }
 
-static clv_image *picture_of(clv_audit *audit, int drawing)
+static bool fit_image(clv_context *context, int width, int height, clv_image *image,
+                      clv_error *error)
 {
-    return drawing == EXACT ? &audit->report.exact : &audit->report.sorted;
+    if (image->width == width && image->height == height)
+        return true;
+    clv_image_free(context, image);
+    return clv_image_allocate(context, width, height, image, error);
 }
 
 static bool draw(clv_audit *audit, int drawing, const clv_scene *scene, clv_view view,
                  clv_error *error)
 {
     view.sort = drawing == EXACT ? CLV_SORT_EXACT : view.sort ? view.sort : CLV_SORT_NORMAL;
-    if (!clv_frame_capture(audit->frames[drawing], scene, &view, error))
-        return false;
-    clv_image *picture = picture_of(audit, drawing);
-    if (picture->width != view.width || picture->height != view.height) {
-        clv_image_free(audit->context, picture);
-        if (!clv_image_allocate(audit->context, view.width, view.height, picture, error))
-            return false;
-    }
-    return clv_draw(audit->renderer, audit->frames[drawing], picture, NULL, error);
+    clv_image *picture = drawing == EXACT ? &audit->report.exact : &audit->report.sorted;
+    return clv_frame_capture(audit->frames[drawing], scene, &view, error) &&
+           fit_image(audit->context, view.width, view.height, picture, error) &&
+           clv_hit_log_measure(audit->context, &audit->logs[drawing], audit->renderer,
+                               audit->frames[drawing], picture, error);
 }
 
-static bool mark_differences(clv_audit *audit, clv_error *error)
+static bool count_differences(clv_audit *audit, clv_error *error)
 {
     clv_audit_report *report = &audit->report;
     clv_difference difference = clv_difference_default();
@@ -106,53 +110,79 @@ static bool mark_differences(clv_audit *audit, clv_error *error)
         return false;
     report->pixels = difference.pixels;
     report->max = difference.max;
-    size_t count = (size_t)report->exact.width * report->exact.height;
-    if (!clv_array_resize(audit->context, &audit->marks, count))
-        return clv_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
-        audit->marks.items[i] =
-            memcmp(report->exact.pixels + 4 * i, report->sorted.pixels + 4 * i, 4) != 0;
+    report->covered = 0;
+    for (size_t i = 0; i < audit->logs[EXACT].depths.count; i++)
+        report->covered += audit->logs[EXACT].depths.items[i] > 0;
     return true;
+}
+
+static bool differs_in(const clv_audit_report *report, clv_rect area)
+{
+    for (int y = area.top; y < area.bottom; y++)
+        if (memcmp(clv_image_pixel(&report->exact, area.left, y),
+                   clv_image_pixel(&report->sorted, area.left, y),
+                   4 * (size_t)(area.right - area.left)) != 0)
+            return true;
+    return false;
+}
+
+static bool record(clv_audit *audit, int drawing, clv_rect area, clv_error *error)
+{
+    return clv_hit_log_record(audit->context, &audit->logs[drawing], audit->renderer,
+                              audit->frames[drawing], &audit->scratch, area, error);
+}
+
+// Whether another order would do depends on the pixels that are right too.
+static bool inspect_pixel(clv_audit *audit, int x, int y)
+{
+    clv_stack exact = clv_hit_log_at(&audit->logs[EXACT], x, y);
+    uint32_t pixel = (uint32_t)y * (uint32_t)audit->report.exact.width + (uint32_t)x;
+    return clv_inquiry_note_order(&audit->inquiry, exact) &&
+           (!differs_in(&audit->report, (clv_rect){x, y, x + 1, y + 1}) ||
+            clv_inquiry_blame(&audit->inquiry, pixel, exact,
+                              clv_hit_log_at(&audit->logs[SORTED], x, y)));
+}
+
+static bool inspect_area(clv_audit *audit, clv_rect area, clv_error *error)
+{
+    if (!record(audit, EXACT, area, error) ||
+        (differs_in(&audit->report, area) && !record(audit, SORTED, area, error)))
+        return false;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            if (!inspect_pixel(audit, x, y))
+                return clv_fail_memory(error);
+    return clv_inquiry_flush(&audit->inquiry) || clv_fail_memory(error);
+}
+
+// Halves the area until it fits. Its corners stay on the tiles' grid for as long as they can.
+static bool inspect(clv_audit *audit, clv_rect area, clv_error *error)
+{
+    int width = area.right - area.left, height = area.bottom - area.top;
+    int side = CLV_MAX(width, height);
+    size_t exact = clv_hit_log_size(&audit->logs[EXACT], area);
+    size_t sorted = clv_hit_log_size(&audit->logs[SORTED], area);
+    if (!exact)
+        return true;
+    if (side == 1 || (CLV_MAX(exact, sorted) <= MOST_HITS && width * height <= MOST_PIXELS))
+        return inspect_area(audit, area, error);
+    int step = side > CLV_TILE_STEP ? CLV_TILE_STEP : 1, half = (side / 2 + step - 1) / step * step;
+    clv_rect first = area, second = area;
+    if (width > height)
+        first.right = second.left = area.left + half;
+    else
+        first.bottom = second.top = area.top + half;
+    return inspect(audit, first, error) && inspect(audit, second, error);
 }
 
 static bool blame_differences(clv_audit *audit, clv_error *error)
 {
+    int width = audit->report.exact.width, height = audit->report.exact.height;
     if (!clv_inquiry_begin(&audit->inquiry, clv_frame_snapshot(audit->frames[EXACT])))
         return clv_fail_memory(error);
-    if (!audit->report.pixels)
-        return true;
-    for (int i = 0; i < DRAWINGS; i++)
-        if (!clv_hit_log_record(audit->context, &audit->logs[i], audit->renderer, audit->frames[i],
-                                picture_of(audit, i), audit->marks.items, error))
-            return false;
-    for (uint32_t pixel = 0; pixel < audit->marks.count; pixel++)
-        if (!clv_inquiry_blame(&audit->inquiry, pixel, clv_hit_log_at(&audit->logs[EXACT], pixel),
-                               clv_hit_log_at(&audit->logs[SORTED], pixel)))
-            return clv_fail_memory(error);
-    return true;
-}
-
-static bool survey_pixel(void *user, int x, int y, const clv_probe_hit *hits, size_t count)
-{
-    clv_audit *audit = user;
-    uint8_t *covered = &audit->marks.items[(size_t)y * audit->report.exact.width + x];
-    audit->report.covered += count && !*covered;
-    *covered |= count > 0;
-    return !audit->report.pixels || clv_inquiry_note_order(&audit->inquiry, hits, count);
-}
-
-// Whether another order would do depends on the pixels that are right too.
-static bool survey(clv_audit *audit, clv_error *error)
-{
-    size_t count = audit->marks.count;
-    if (!clv_array_resize(audit->context, &audit->everywhere, count))
-        return clv_fail_memory(error);
-    memset(audit->everywhere.items, 1, count);
-    memset(audit->marks.items, 0, count);
-    audit->report.covered = 0;
-    clv_probe probe = {audit->everywhere.items, survey_pixel, audit};
-    return clv_draw_probed(audit->renderer, audit->frames[EXACT], &audit->report.exact, &probe,
-                           error);
+    return !audit->report.pixels ||
+           (fit_image(audit->context, width, height, &audit->scratch, error) &&
+            inspect(audit, (clv_rect){0, 0, width, height}, error));
 }
 
 static char *make_name(clv_context *context, const clv_scene *scene, const clv_item *item)
@@ -200,11 +230,13 @@ static bool add_pair(clv_audit *audit, const clv_scene *scene, const clv_relatio
            clv_array_push(audit->context, &audit->pairs, pair);
 }
 
-// Ties keep the order in which the pairs were first blamed, which is that of the pixels.
+// Ties go by the first pixel to blame, so the areas leave no trace in the report.
 static int worst_first(void *relations, uint32_t a, uint32_t b)
 {
     const clv_relation *all = relations;
-    return (all[a].pixels < all[b].pixels) - (all[a].pixels > all[b].pixels);
+    if (all[a].pixels != all[b].pixels)
+        return all[a].pixels > all[b].pixels ? -1 : 1;
+    return (all[a].first_blame > all[b].first_blame) - (all[a].first_blame < all[b].first_blame);
 }
 
 static bool list_pairs(clv_audit *audit, const clv_scene *scene)
@@ -241,7 +273,7 @@ const clv_audit_report *clv_audit_run(clv_audit *audit, const clv_scene *scene,
         plain.shade = CLV_SHADE_LIT;
     forget_pairs(audit);
     if (draw(audit, EXACT, scene, plain, error) && draw(audit, SORTED, scene, plain, error) &&
-        mark_differences(audit, error) && blame_differences(audit, error) && survey(audit, error) &&
+        count_differences(audit, error) && blame_differences(audit, error) &&
         (list_pairs(audit, scene) || clv_fail_memory(error)))
         return &audit->report;
     forget_pairs(audit);

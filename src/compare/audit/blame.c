@@ -23,6 +23,7 @@ bool clv_inquiry_begin(clv_inquiry *inquiry, const clv_snapshot *exact)
 {
     inquiry->exact = exact;
     inquiry->suspects.count = inquiry->last_noted.count = 0;
+    inquiry->run.count = 0;
     clv_relations_clear(&inquiry->relations);
     for (size_t i = 0; i < exact->shots.count; i++) {
         const clv_shot *shot = &exact->shots.items[i];
@@ -39,6 +40,11 @@ void clv_inquiry_free(clv_inquiry *inquiry)
     clv_array_free(inquiry->context, &inquiry->scratch);
     clv_array_free(inquiry->context, &inquiry->last_noted);
     clv_relations_free(inquiry->context, &inquiry->relations);
+}
+
+static bool is_loose(const clv_inquiry *inquiry, const clv_probe_hit *hit)
+{
+    return inquiry->suspects.items[hit->submission].item->part == CLV_NONE;
 }
 
 // A hit's triangle in view space. False for a sprite, a line or a point.
@@ -78,22 +84,39 @@ static bool surfaces_cross(const clv_inquiry *inquiry, const clv_probe_hit *a,
     return has_a ? spans_depth(corners_a, b->depth) : has_b && spans_depth(corners_b, a->depth);
 }
 
+// The hits are in the order of the relation's objects. The next pixel mostly has the same
+// triangles.
+static void test_crossing(const clv_inquiry *inquiry, clv_relation *relation,
+                          const clv_probe_hit *a, const clv_probe_hit *b)
+{
+    bool by_depth = is_loose(inquiry, a) || is_loose(inquiry, b);
+    bool is_known =
+        !by_depth && relation->tested[0] == a->triangle && relation->tested[1] == b->triangle;
+    if (relation->crosses || is_known)
+        return;
+    relation->crosses = surfaces_cross(inquiry, a, b);
+    relation->tested[0] = a->triangle;
+    relation->tested[1] = b->triangle;
+}
+
 // Both hits are from the exact stack.
-static bool charge(clv_inquiry *inquiry, uint32_t pixel, const clv_probe_hit *behind,
-                   const clv_probe_hit *front)
+static bool charge(clv_inquiry *inquiry, const clv_probe_hit *behind, const clv_probe_hit *front)
 {
     clv_relation *relation = clv_relation_of(inquiry->context, &inquiry->relations,
                                              behind->submission, front->submission);
     if (!relation)
         return false;
+    const clv_pixel_run *run = &inquiry->run;
     int side = behind->submission != relation->objects[0];
-    if (relation->last_pixel != pixel) {
-        relation->last_pixel = pixel;
-        relation->pixels++;
-        relation->behind[side]++;
+    if (relation->last_pixel != run->first) {
+        uint64_t turn = clv_keyed(run->first, inquiry->charges++);
+        relation->first_blame = CLV_MIN(relation->first_blame, turn);
+        relation->last_pixel = run->first;
+        relation->pixels += run->count;
+        relation->behind[side] += run->count;
     }
     relation->lies_behind[side] = relation->needs_order = true;
-    relation->crosses = relation->crosses || surfaces_cross(inquiry, behind, front);
+    test_crossing(inquiry, relation, side ? front : behind, side ? behind : front);
     return true;
 }
 
@@ -105,8 +128,7 @@ typedef struct matching {
 // The same in both drawings. All the loose primitives of an object share one.
 static uint64_t identity(const clv_inquiry *inquiry, const clv_probe_hit *hit)
 {
-    bool loose = inquiry->suspects.items[hit->submission].item->part == CLV_NONE;
-    return clv_keyed(hit->submission, loose ? 0 : hit->triangle);
+    return clv_keyed(hit->submission, is_loose(inquiry, hit) ? 0 : hit->triangle);
 }
 
 static int by_identity_then_depth(void *data, uint32_t a, uint32_t b)
@@ -157,14 +179,13 @@ static bool match(clv_inquiry *inquiry, clv_stack exact, clv_stack sorted, place
 }
 
 // A swap matters if what should be in front should show, and what was painted over it does.
-static bool blame_swaps(clv_inquiry *inquiry, uint32_t pixel, clv_stack exact, clv_stack sorted,
-                        places found)
+static bool blame_swaps(clv_inquiry *inquiry, clv_stack exact, clv_stack sorted, places found)
 {
     for (uint32_t later = sorted.first_shown; later < sorted.count; later++) {
         for (uint32_t earlier = clv_stack_window(0, later); earlier < later; earlier++) {
             uint32_t behind = found.in_exact[later], front = found.in_exact[earlier];
             if (front != CLV_NONE && behind < front && front >= exact.first_shown &&
-                !charge(inquiry, pixel, &exact.hits[behind], &exact.hits[front]))
+                !charge(inquiry, &exact.hits[behind], &exact.hits[front]))
                 return false;
         }
     }
@@ -173,8 +194,7 @@ static bool blame_swaps(clv_inquiry *inquiry, uint32_t pixel, clv_stack exact, c
 
 // A surface that should show but failed the depth test lost to the first that was painted in front
 // of it or, if none was, to the opaque one that it is coplanar with.
-static bool blame_losses(clv_inquiry *inquiry, uint32_t pixel, clv_stack exact, clv_stack sorted,
-                         places found)
+static bool blame_losses(clv_inquiry *inquiry, clv_stack exact, clv_stack sorted, places found)
 {
     uint32_t first_in_front = CLV_NONE; // A place in `sorted`.
     for (uint32_t lost = exact.count; lost-- > exact.first_shown;) {
@@ -182,20 +202,48 @@ static bool blame_losses(clv_inquiry *inquiry, uint32_t pixel, clv_stack exact, 
         uint32_t winner =
             found.in_exact[first_in_front != CLV_NONE ? first_in_front : sorted.first_shown];
         if (found.in_sorted[lost] == CLV_NONE && winner != CLV_NONE &&
-            !charge(inquiry, pixel, &exact.hits[CLV_MIN(lost, winner)],
+            !charge(inquiry, &exact.hits[CLV_MIN(lost, winner)],
                     &exact.hits[CLV_MAX(lost, winner)]))
             return false;
     }
     return true;
 }
 
+bool clv_inquiry_flush(clv_inquiry *inquiry)
+{
+    clv_stack exact = inquiry->run.exact, sorted = inquiry->run.sorted;
+    places found;
+    inquiry->charges = 0;
+    bool ok = !inquiry->run.count || (match(inquiry, exact, sorted, &found) &&
+                                      blame_swaps(inquiry, exact, sorted, found) &&
+                                      blame_losses(inquiry, exact, sorted, found));
+    inquiry->run.count = 0;
+    return ok;
+}
+
+// Loose primitives are told apart by their depths, which change from pixel to pixel.
+static bool are_alike(const clv_inquiry *inquiry, clv_stack a, clv_stack b)
+{
+    bool alike = a.count == b.count && a.first_shown == b.first_shown;
+    for (uint32_t i = 0; alike && i < a.count; i++)
+        alike = a.hits[i].submission == b.hits[i].submission &&
+                a.hits[i].triangle == b.hits[i].triangle && !is_loose(inquiry, &a.hits[i]);
+    return alike;
+}
+
 bool clv_inquiry_blame(clv_inquiry *inquiry, uint32_t pixel, clv_stack exact, clv_stack sorted)
 {
-    places found;
-    return !exact.count || !sorted.count ||
-           (match(inquiry, exact, sorted, &found) &&
-            blame_swaps(inquiry, pixel, exact, sorted, found) &&
-            blame_losses(inquiry, pixel, exact, sorted, found));
+    clv_pixel_run *run = &inquiry->run;
+    if (!exact.count || !sorted.count)
+        return true;
+    if (run->count && are_alike(inquiry, exact, run->exact) &&
+        are_alike(inquiry, sorted, run->sorted)) {
+        run->count++;
+        return true;
+    }
+    bool ok = clv_inquiry_flush(inquiry);
+    *run = (clv_pixel_run){pixel, 1, exact, sorted};
+    return ok;
 }
 
 // Neighbouring pixels mostly show the same objects, and have nothing to add.
@@ -208,7 +256,7 @@ static bool repeats_last(const clv_inquiry *inquiry, const clv_probe_hit *hits, 
     return same;
 }
 
-bool clv_inquiry_note_order(clv_inquiry *inquiry, const clv_probe_hit *hits, size_t count)
+static bool note_one_camera(clv_inquiry *inquiry, const clv_probe_hit *hits, size_t count)
 {
     if (count < 2 || repeats_last(inquiry, hits, count))
         return true;
@@ -226,6 +274,17 @@ bool clv_inquiry_note_order(clv_inquiry *inquiry, const clv_probe_hit *hits, siz
             relation->lies_behind[hits[behind].submission != relation->objects[0]] = true;
             relation->needs_order |= behind >= stack.first_shown;
         }
+    }
+    return true;
+}
+
+bool clv_inquiry_note_order(clv_inquiry *inquiry, clv_stack exact)
+{
+    for (uint32_t first = 0, end = 0; first < exact.count; first = end) {
+        while (end < exact.count && exact.hits[end].shot == exact.hits[first].shot)
+            end++;
+        if (!note_one_camera(inquiry, exact.hits + first, end - first))
+            return false;
     }
     return true;
 }

@@ -12,6 +12,12 @@ typedef struct clv_suspect {
     const clv_shot *shot;
 } clv_suspect;
 
+// Differing pixels that show the same surfaces in the same orders, and so are blamed together.
+typedef struct clv_pixel_run {
+    uint32_t first, count;
+    clv_stack exact, sorted; // Of the first.
+} clv_pixel_run;
+
 // Empty when zeroed, but for its context. The functions are false when memory runs out.
 typedef struct clv_inquiry {
     clv_context *context;
@@ -20,15 +26,20 @@ typedef struct clv_inquiry {
     clv_relations relations;
     CLV_ARRAY(uint32_t) scratch;
     CLV_ARRAY(clv_probe_hit) last_noted;
+    clv_pixel_run run;
+    uint32_t charges; // Made for that run so far.
 } clv_inquiry;
 
 bool clv_inquiry_begin(clv_inquiry *inquiry, const clv_snapshot *exact);
 void clv_inquiry_free(clv_inquiry *inquiry);
 
-// Counts a differing pixel against each pair whose order in `sorted` changes what shows.
+// Counts a differing pixel against each pair whose order in `sorted` changes what shows. That
+// may wait until clv_inquiry_flush(), and the stacks must last until then. Between two flushes,
+// pixels must come in rising order.
 bool clv_inquiry_blame(clv_inquiry *inquiry, uint32_t pixel, clv_stack exact, clv_stack sorted);
+bool clv_inquiry_flush(clv_inquiry *inquiry);
 
 // Notes which objects lie behind which at any pixel of the exact picture.
-bool clv_inquiry_note_order(clv_inquiry *inquiry, const clv_probe_hit *hits, size_t count);
+bool clv_inquiry_note_order(clv_inquiry *inquiry, clv_stack exact);
 
 #endif

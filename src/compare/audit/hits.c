@@ -11,44 +11,58 @@ clv_stack clv_stack_of(clv_probe_hit *hits, size_t count)
     return stack;
 }
 
-// A pixel that an earlier camera painted moves to the end, so that its run stays in one piece.
-static bool append(void *user, int x, int y, const clv_probe_hit *hits, size_t count)
+bool clv_hit_log_measure(clv_context *context, clv_hit_log *log, clv_renderer *renderer,
+                         const clv_frame *frame, const clv_image *picture, clv_error *error)
 {
-    clv_hit_log *log = user;
-    clv_hit_run *run = &log->runs.items[(size_t)y * log->width + x];
-    size_t first = log->hits.count;
-    if (!count)
-        return true;
-    if (!clv_array_resize(log->context, &log->hits, first + run->count + count))
-        return false;
-    memcpy(log->hits.items + first, log->hits.items + run->first, run->count * sizeof *hits);
-    memcpy(log->hits.items + first + run->count, hits, count * sizeof *hits);
-    *run = (clv_hit_run){first, run->count + (uint32_t)count};
-    return true;
+    size_t pixels = (size_t)picture->width * picture->height;
+    if (!clv_array_resize(context, &log->depths, pixels))
+        return clv_fail_memory(error);
+    memset(log->depths.items, 0, pixels * sizeof *log->depths.items);
+    log->width = picture->width;
+    clv_probe probe = {{0, 0, picture->width, picture->height}, .counts = log->depths.items};
+    return clv_draw_probed(renderer, frame, picture, &probe, error);
+}
+
+size_t clv_hit_log_size(const clv_hit_log *log, clv_rect area)
+{
+    size_t size = 0;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            size += log->depths.items[(size_t)y * log->width + x];
+    return size;
 }
 
 bool clv_hit_log_record(clv_context *context, clv_hit_log *log, clv_renderer *renderer,
-                        const clv_frame *frame, const clv_image *target, const uint8_t *wanted,
+                        const clv_frame *frame, const clv_image *scratch, clv_rect area,
                         clv_error *error)
 {
-    size_t pixels = (size_t)target->width * target->height;
-    if (!clv_array_resize(context, &log->runs, pixels))
+    size_t pixels = (size_t)(area.right - area.left) * (size_t)(area.bottom - area.top);
+    if (!clv_array_resize(context, &log->counts, pixels) ||
+        !clv_array_resize(context, &log->starts, pixels + 1))
         return clv_fail_memory(error);
-    memset(log->runs.items, 0, pixels * sizeof *log->runs.items);
-    log->context = context;
-    log->width = target->width;
-    log->hits.count = 0;
-    return clv_draw_probed(renderer, frame, target, &(clv_probe){wanted, append, log}, error);
+    memset(log->counts.items, 0, pixels * sizeof *log->counts.items);
+    size_t *start = log->starts.items;
+    *start = 0;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++, start++)
+            start[1] = *start + log->depths.items[(size_t)y * log->width + x];
+    // One more than it needs, so that the array exists.
+    if (!clv_array_resize(context, &log->hits, *start + 1))
+        return clv_fail_memory(error);
+    log->probe = (clv_probe){area, log->counts.items, log->hits.items, log->starts.items};
+    return clv_draw_probed(renderer, frame, scratch, &log->probe, error);
 }
 
 void clv_hit_log_free(clv_context *context, clv_hit_log *log)
 {
-    clv_array_free(context, &log->runs);
+    clv_array_free(context, &log->depths);
+    clv_array_free(context, &log->counts);
+    clv_array_free(context, &log->starts);
     clv_array_free(context, &log->hits);
 }
 
-clv_stack clv_hit_log_at(const clv_hit_log *log, size_t pixel)
+clv_stack clv_hit_log_at(const clv_hit_log *log, int x, int y)
 {
-    clv_hit_run run = log->runs.items[pixel];
-    return clv_stack_of(run.count ? log->hits.items + run.first : NULL, run.count);
+    size_t pixel = clv_probe_pixel(&log->probe, x, y);
+    return clv_stack_of(log->hits.items + log->starts.items[pixel], log->counts.items[pixel]);
 }

@@ -21,25 +21,30 @@ static inline uint32_t clv_stack_window(uint32_t first, uint32_t index)
     return index > first + reach ? index - reach : first;
 }
 
-typedef struct clv_hit_run {
-    size_t first;
-    uint32_t count;
-} clv_hit_run;
-
 // Empty when zeroed.
 typedef struct clv_hit_log {
-    clv_context *context;
+    CLV_ARRAY(uint32_t) depths; // For each pixel of the picture, no fewer than its surfaces.
     int width;
-    CLV_ARRAY(clv_hit_run) runs; // One a pixel of the picture.
+    clv_probe probe; // Of the area that was last recorded. It points into the arrays below.
+    CLV_ARRAY(uint32_t) counts;
+    CLV_ARRAY(size_t) starts;
     CLV_ARRAY(clv_probe_hit) hits;
 } clv_hit_log;
 
-// Draws `frame` into `target`, and replaces the log with what the `wanted` pixels got.
+// Draws `frame` into `picture`, and fills the log's depths.
+bool clv_hit_log_measure(clv_context *context, clv_hit_log *log, clv_renderer *renderer,
+                         const clv_frame *frame, const clv_image *picture, clv_error *error);
+
+// How many hits there would be room for in a record of `area`.
+size_t clv_hit_log_size(const clv_hit_log *log, clv_rect area);
+
+// Draws that frame again, spoiling `scratch`, and replaces the hits with those of `area`.
 bool clv_hit_log_record(clv_context *context, clv_hit_log *log, clv_renderer *renderer,
-                        const clv_frame *frame, const clv_image *target, const uint8_t *wanted,
+                        const clv_frame *frame, const clv_image *scratch, clv_rect area,
                         clv_error *error);
 void clv_hit_log_free(clv_context *context, clv_hit_log *log);
 
-clv_stack clv_hit_log_at(const clv_hit_log *log, size_t pixel);
+// For a pixel of the recorded area.
+clv_stack clv_hit_log_at(const clv_hit_log *log, int x, int y);
 
 #endif

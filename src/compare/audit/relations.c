@@ -43,7 +43,10 @@ static bool make_room(clv_context *context, clv_relations *relations)
 clv_relation *clv_relation_of(clv_context *context, clv_relations *relations, uint32_t a,
                               uint32_t b)
 {
-    clv_relation wanted = {.objects = {CLV_MIN(a, b), CLV_MAX(a, b)}, .last_pixel = CLV_NONE};
+    clv_relation wanted = {.objects = {CLV_MIN(a, b), CLV_MAX(a, b)},
+                           .first_blame = UINT64_MAX,
+                           .tested = {CLV_NONE, CLV_NONE},
+                           .last_pixel = CLV_NONE};
     if (!make_room(context, relations))
         return NULL;
     uint32_t *slot = find_slot(relations, wanted.objects);

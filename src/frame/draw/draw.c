@@ -11,6 +11,7 @@ typedef struct drawing {
     const clv_image *target;
     const clv_probe *probe;
     bool begun; // The picture has its background.
+    uint16_t shots_drawn;
     clv_stats stats;
 } drawing;
 
@@ -45,9 +46,10 @@ static bool draw_stage(drawing *job, const clv_shot *shot, clv_canvas canvas)
         watch->probe = shot->draws_texture ? NULL : job->probe;
         watch->left = shot->x;
         watch->top = shot->y;
-        watch->picture_width = view->width;
+        watch->shot = job->shots_drawn;
     }
     clv_draw_tiles(&stage, renderer->workers);
+    job->shots_drawn++;
     bool drawn = true;
     for (int i = 0; i < job->stats.threads; i++)
         drawn &= !renderer->workers[i].out_of_memory;
@@ -151,7 +153,7 @@ static bool draw(drawing *job, clv_error *error)
                         target->width, target->height, view->width, view->height);
     job->stats = clv_stats_default();
     job->stats.isa = view->isa;
-    job->stats.threads = clv_thread_count(job->renderer->context);
+    job->stats.threads = clv_threads_running(job->renderer->context);
     const clv_kernels *kernels = clv_kernels_for(&job->stats.isa);
     if (!kernels)
         return clv_fail(error, CLV_ERROR_UNSUPPORTED, "this processor cannot run %s",

@@ -9,7 +9,6 @@ clv_renderer *clv_renderer_create(clv_context *context, clv_error *error)
     if (renderer) {
         uint8_t nothing[4] = {0};
         renderer->context = context;
-        pthread_mutex_init(&renderer->probe_lock, NULL);
         renderer->frame = clv_frame_create(context, NULL);
         renderer->clear =
             clv_texture_create(context, &(clv_image){nothing, 1, 1, 4, CLV_RGBA}, NULL);
@@ -27,10 +26,8 @@ static void drop_tiles(clv_renderer *renderer)
 {
     for (int i = 0; renderer->workers && i < clv_thread_count(renderer->context); i++) {
         clv_worker *worker = &renderer->workers[i];
-        if (worker->tile) {
+        if (worker->tile)
             renderer->kernels->destroy(worker->tile);
-            clv_watch_free(&worker->watch);
-        }
         worker->tile = NULL;
     }
 }
@@ -54,7 +51,6 @@ void clv_renderer_destroy(clv_renderer *renderer)
     clv_release(renderer->clear);
     clv_frame_destroy(renderer->frame);
     clv_free(context, renderer->workers);
-    pthread_mutex_destroy(&renderer->probe_lock);
     clv_free(context, renderer);
 }
 
@@ -63,13 +59,10 @@ static bool prepare_workers(clv_renderer *renderer, const clv_kernels *kernels)
     if (renderer->kernels != kernels)
         drop_tiles(renderer);
     renderer->kernels = kernels;
-    for (int i = 0; i < clv_thread_count(renderer->context); i++) {
+    for (int i = 0, count = clv_threads_running(renderer->context); i < count; i++) {
         clv_worker *worker = &renderer->workers[i];
         *worker =
-            (clv_worker){.tile = worker->tile ? worker->tile : kernels->create(renderer->context),
-                         .watch = worker->watch};
-        worker->watch.context = renderer->context;
-        worker->watch.lock = &renderer->probe_lock;
+            (clv_worker){.tile = worker->tile ? worker->tile : kernels->create(renderer->context)};
         if (!worker->tile)
             return false;
     }

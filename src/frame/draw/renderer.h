@@ -9,7 +9,6 @@ struct clv_renderer {
     clv_frame *frame;           // For clv_render().
     const clv_kernels *kernels; // Those that made the workers' tiles.
     clv_worker *workers;
-    pthread_mutex_t probe_lock;
     CLV_ARRAY(clv_plan) plans; // By the index of the pass in the frame.
     clv_guests guests;
     clv_steps spare_steps;

@@ -1,56 +1,68 @@
 #include "frame/draw/watch.h"
 
-#include "base/sort.h"
-
 static void note_sample(void *user, int x, int y, uint64_t rank, float nearness, bool opaque)
 {
-    clv_watch *watch = user;
-    uint32_t pixel = (uint32_t)((watch->top + y) * watch->picture_width + watch->left + x);
-    if (!watch->probe->wanted[pixel])
+    const clv_watch *watch = user;
+    const clv_probe *probe = watch->probe;
+    x += watch->left;
+    y += watch->top;
+    if (x < probe->area.left || x >= probe->area.right || y < probe->area.top ||
+        y >= probe->area.bottom)
         return;
-    double depth = clv_depth_at(watch->optics, nearness) / watch->optics->unit;
-    clv_probe_hit hit = {(uint32_t)(rank >> 32), (uint32_t)rank, (float)depth, opaque};
-    watch->out_of_memory |= !clv_array_push(watch->context, &watch->pixels,
-                                            clv_keyed(pixel, (uint32_t)watch->hits.count)) ||
-                            !clv_array_push(watch->context, &watch->hits, hit);
+    size_t pixel = clv_probe_pixel(probe, x, y);
+    if (probe->hits) {
+        size_t at = probe->starts[pixel] + probe->counts[pixel];
+        if (at == probe->starts[pixel + 1])
+            return;
+        double depth = clv_depth_at(watch->optics, nearness) / watch->optics->unit;
+        probe->hits[at] = (clv_probe_hit){(uint32_t)(rank >> 32), (uint32_t)rank, (float)depth,
+                                          watch->shot, opaque};
+    }
+    probe->counts[pixel]++;
 }
 
-clv_witness *clv_watch_begin(clv_watch *watch)
+clv_witness *clv_watch_witness(const clv_watch *watch)
 {
-    watch->hits.count = watch->pixels.count = 0;
-    watch->out_of_memory = false;
     return watch->probe ? note_sample : NULL;
 }
 
-bool clv_watch_report(clv_watch *watch)
+static clv_rect area_in_viewport(const clv_watch *watch)
 {
-    size_t count = watch->pixels.count;
-    if (watch->out_of_memory || !count)
-        return !watch->out_of_memory;
-    if (!clv_array_reserve(watch->context, &watch->pixels, 2 * count) ||
-        !clv_array_reserve(watch->context, &watch->hits, 2 * count))
-        return false;
-    uint64_t *pixels = watch->pixels.items;
-    clv_probe_hit *sorted = watch->hits.items + count;
-    clv_sort_keyed(pixels, pixels + count, count);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = watch->hits.items[(uint32_t)pixels[i]];
-
-    bool heard = true;
-    pthread_mutex_lock(watch->lock);
-    for (size_t first = 0, end = 0; heard && first < count; first = end) {
-        int pixel = (int)(pixels[first] >> 32);
-        while (end < count && (int)(pixels[end] >> 32) == pixel)
-            end++;
-        heard = watch->probe->hear(watch->probe->user, pixel % watch->picture_width,
-                                   pixel / watch->picture_width, sorted + first, end - first);
-    }
-    pthread_mutex_unlock(watch->lock);
-    return heard;
+    clv_rect area = watch->probe->area;
+    return (clv_rect){area.left - watch->left, area.top - watch->top, area.right - watch->left,
+                      area.bottom - watch->top};
 }
 
-void clv_watch_free(clv_watch *watch)
+static int step_down(int pixel)
 {
-    clv_array_free(watch->context, &watch->hits);
-    clv_array_free(watch->context, &watch->pixels);
+    return pixel / CLV_TILE_STEP * CLV_TILE_STEP;
+}
+
+clv_rect clv_watch_part(const clv_watch *watch, clv_rect tile)
+{
+    if (!watch->probe)
+        return tile;
+    clv_rect part = clv_rect_overlap(tile, area_in_viewport(watch));
+    if (clv_rect_is_empty(part))
+        return part;
+    return clv_rect_overlap(tile, (clv_rect){step_down(part.left), step_down(part.top),
+                                             step_down(part.right + CLV_TILE_STEP - 1),
+                                             step_down(part.bottom + CLV_TILE_STEP - 1)});
+}
+
+void clv_watch_forget(const clv_watch *watch, clv_rect part)
+{
+    const clv_probe *probe = watch->probe;
+    if (!probe || !probe->hits)
+        return;
+    part = clv_rect_overlap(part, area_in_viewport(watch));
+    for (int y = part.top; y < part.bottom; y++) {
+        for (int x = part.left; x < part.right; x++) {
+            size_t pixel = clv_probe_pixel(probe, watch->left + x, watch->top + y);
+            const clv_probe_hit *hits = probe->hits + probe->starts[pixel];
+            uint32_t *count = &probe->counts[pixel];
+            while (*count && hits[*count - 1].shot == watch->shot)
+                --*count;
+        }
+    }
 }
