@@ -9,7 +9,7 @@ static bool write_model(cli_job *job, const cli_shot *shot, clv_model_format for
     clv_view view = cli_shot_view(shot, 0);
     clv_export_def def = cli_job_export_def(job);
     // Only the library knows which files go beside an OBJ.
-    if (format == CLV_MODEL_OBJ && cli_has_extension(path, "obj"))
+    if (format == CLV_MODEL_OBJ && !cli_is_stdout(path))
         return cli_job_compile(job, CLV_SORT_EXACT) &&
                clv_model_save(job->scene, &view, format, &def, path, &job->error);
     cli_output output;

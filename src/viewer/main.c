@@ -27,6 +27,9 @@ static bool add_sample(cli_options *options, char path[PATH_MAX], clv_error *err
 
 static bool run(cli_options *options, clv_error *error)
 {
+    const char *shot = options->output;
+    if (shot && (cli_is_stdout(shot) || (*cli_extension(shot) && !cli_has_extension(shot, "png"))))
+        return cli_fail(error, "%s: view writes a .png file", shot);
     char sample[PATH_MAX];
     if (!options->inputs.count && !add_sample(options, sample, error))
         return false;

@@ -157,3 +157,10 @@ TEST(junit_has_each_picture_and_one_bad_file_stops_nothing)
         "count(//failure), count(//error), //testcase[1]/@name)' report.xml");
     assert_contains(query.out, "641641<a&\"b?\xEF\xBF\xBD>.png");
 }
+
+TEST(an_expected_picture_that_is_a_broken_link_does_not_pass)
+{
+    expect_success("mkdir a b && cleave render cube.obj --size 8x8 -o a/x.png && cp a/x.png b &&"
+                   "ln -s nowhere a/lost.png");
+    assert_contains(expect_status(1, "cleave diff a b").out, "missing: lost.png");
+}

@@ -168,3 +168,10 @@ TEST(diff_spares_the_users_pictures_and_those_that_it_compares)
     expect_status(1, "rm out/a.png; cleave diff old new -o out; cleave diff old new -o out");
     expect_success("cmp kept old/a.png && cmp kept old/sub/a.png");
 }
+
+TEST(an_obj_of_any_name_has_companions_of_its_own)
+{
+    make_textured_model();
+    expect_success("cleave export tile.obj --format obj -o car && grep -qx 'mtllib car.mtl' car");
+    assert_export_uses("tile.obj", "car.obj", "car-2");
+}

@@ -269,6 +269,25 @@ TEST(screenshots_have_no_overlay_and_replace_nothing)
 }
 END_TEST
 
+TEST(a_screenshot_never_replaces_a_file_of_the_scene)
+{
+    const char *palette = test_write_text("palette.png", "mine");
+    viewer *app = open_viewer(PANES, "--palette", palette, "-o", palette);
+    tap(app, F12);
+    ck_assert_ptr_nonnull(strstr(app->session.notice, "the scene is read from this file"));
+    ck_assert_str_eq(test_read(palette).data, "mine");
+}
+END_TEST
+
+TEST(the_title_and_the_command_hold_no_control_character)
+{
+    viewer *app = open_viewer(write_panes("a\302\233'.json", "red", ""));
+    ck_assert_str_eq(SDL_GetWindowTitle(app->window), "a?'.json - cleave");
+    tap(app, C);
+    ck_assert_ptr_nonnull(strstr(test_read(test_path("out.txt")).data, "a\\302\\233\\047.json'"));
+}
+END_TEST
+
 TEST(a_screenshot_that_cannot_be_saved_says_why)
 {
     viewer *app = open_viewer(PANES, "-o", test_path("absent/shot.png"));

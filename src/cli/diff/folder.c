@@ -72,7 +72,9 @@ static bool visit(FTS *walk, FTSENT *entry, const char *skipped, diff_results *r
     if (is_root && !is_folder && entry->fts_info != FTS_DP)
         return cli_fail(error, "%s: is not a folder; give two pictures or two folders",
                         entry->fts_path);
-    return entry->fts_info != FTS_F || !is_picture(entry->fts_name) ||
+    // A link to nothing stands for a picture that is lost, which must not pass unseen.
+    bool is_file = entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE;
+    return !is_file || !is_picture(entry->fts_name) ||
            diff_add_name(results, path_below_root(entry), error);
 }
 

@@ -47,6 +47,17 @@ static bool is_obj(const char *name)
     return dot && strcasecmp(dot, ".obj") == 0;
 }
 
+// Any other ending stays, so that the library of an OBJ called "x.mtl" is not that file itself.
+static clv_label first_stem(const char *name)
+{
+    clv_label stem = clv_label_of(name, CLV_NOT_IN_OBJ_NAMES);
+    if (is_obj(stem.text))
+        *strrchr(stem.text, '.') = '\0';
+    if (*stem.text == '-') // A map statement would read it as an option.
+        *stem.text = '_';
+    return stem;
+}
+
 // The same for every path to one file. One that does not exist goes by its folder and its name: to
 // create a file that the input looks for would change the input.
 static bool find_key(const char *path, clv_key *key)
@@ -106,7 +117,9 @@ static bool another_obj_uses_stem(const search *job)
     bool used = false;
     for (const struct dirent *entry; !used && (entry = readdir(folder));) {
         char path[PATH_MAX];
-        used = is_obj(entry->d_name) &&
+        bool may_be_obj =
+            is_obj(entry->d_name) || strcmp(first_stem(entry->d_name).text, job->names->stem) == 0;
+        used = may_be_obj &&
                snprintf(path, sizeof path, "%s/%s", job->folder, entry->d_name) < PATH_MAX &&
                names_library(path, job->names->stem) && !is_replaced_with(path, job->names->obj);
     }
@@ -136,17 +149,6 @@ static bool is_stem_free(const search *job)
         if (!may_write(job, i))
             return false;
     return true;
-}
-
-// Any other ending stays, so that the library of an OBJ called "x.mtl" is not that file itself.
-static clv_label first_stem(const char *name)
-{
-    clv_label stem = clv_label_of(name, CLV_NOT_IN_OBJ_NAMES);
-    if (is_obj(stem.text))
-        *strrchr(stem.text, '.') = '\0';
-    if (*stem.text == '-') // A map statement would read it as an option.
-        *stem.text = '_';
-    return stem;
 }
 
 bool clv_companions_name(const clv_model *model, const char *obj, clv_companions *names,
