@@ -11,8 +11,10 @@ FUZZ_SEED ?= 1
 FUZZ_CC ?= clang
 FUZZ_BUILD ?= $(BUILD)/asan
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map)
+GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map) \
+	$(addprefix src/import/assimp/,model.c adapter.c material.c mesh.c)
 
+answer_SEEDS := $(wildcard fuzz/seeds/*.answer)
 clv_SEEDS := $(wildcard tests/clv/*.clv)
 
 .PHONY: fuzz fuzzers

@@ -17,7 +17,7 @@ test-%: $(BUILD)/tests/%
 	@CLEAVE_BUILD=$(call shell_quote,$(abspath $(BUILD))) $< >$<.log 2>&1; status=$$?; \
 		cat $<.log; echo "exit status $$status" >>$<.log; [ $$status = 0 ] $(GO_ON)
 
-test-cli: $(BUILD)/cleave
+test-cli test-import: $(BUILD)/cleave
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS += $(TEST_FLAGS)
 $(call objects_of,$(call sources_in,tests/support)): | need/check

@@ -104,12 +104,11 @@ bool clv_path_find(const char *folder, const char *name, clv_path *found);
 // for ever shorter tails of the name, down to the base name, as models are often moved.
 bool clv_path_resolve(const char *referrer, const char *name, clv_path *found);
 
-// The same for a name that may have escapes such as "%20". Nothing is ever fetched.
-bool clv_path_resolve_uri(const char *referrer, const char *uri, clv_path *found);
-
-// What a model uses in place of those two: they pass over what the input may not read. After a
+// What a model uses in its place: it passes over what the input may not read. After a
 // false result, clv_load_read() of `found` tells whether it is missing or refused.
 bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found);
+
+// The same for a name that may have escapes such as "%20". Nothing is ever fetched.
 bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found);
 
 // Note among the scene's files all that a name may mean, allowed or not, so that no output replaces

@@ -194,27 +194,16 @@ static void unescape(const char *uri, clv_path *name)
     name->text[length] = 0;
 }
 
-static bool resolve_uri(const clv_access *access, const char *referrer, const char *uri,
-                        clv_path *found)
+bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found)
 {
     clv_path name, as_written;
     unescape(uri, &name);
-    if (resolve(access, referrer, name.text, found))
+    if (resolve(load->access, load->path, name.text, found))
         return true;
-    if (!resolve(access, referrer, skip_file_scheme(uri), &as_written))
+    if (!resolve(load->access, load->path, skip_file_scheme(uri), &as_written))
         return false;
     *found = as_written;
     return true;
-}
-
-bool clv_path_resolve_uri(const char *referrer, const char *uri, clv_path *found)
-{
-    return resolve_uri(NULL, referrer, uri, found);
-}
-
-bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found)
-{
-    return resolve_uri(load->access, load->path, uri, found);
 }
 
 bool clv_load_note_uri(clv_load *load, const char *uri)

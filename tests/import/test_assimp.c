@@ -1,5 +1,9 @@
 #include "kit.h"
 
+#include "support/program.h"
+
+#include <unistd.h>
+
 // In DirectX's text format, whose z Assimp mirrors along with the winding.
 static const char *write_l_shape(const char *faces)
 {
@@ -98,4 +102,104 @@ TEST(a_texture_from_assimp_is_found_and_not_darkened)
 TEST(the_adapter_survives_a_lack_of_memory)
 {
     assert_survives_lack_of_memory(write_collada(textured));
+}
+
+TEST(every_image_that_a_material_names_is_among_the_scenes_files)
+{
+    model m = load(write_collada("<specular><texture texture='i' texcoord='uv'/></specular>"));
+    ck_assert_uint_eq(m.scene->textures.count, 0);
+    ck_assert(clv_scene_find(m.scene, CLV_FILES, test_path("Wood grain.png")) != CLV_NONE);
+}
+
+TEST(nodes_from_assimp_nest_thousands_deep)
+{
+    enum { LEVELS = 2000 };
+    test_bytes text = {0};
+    put_text(&text, "xof 0303txt 0032\n");
+    for (int i = 0; i < LEVELS; i++)
+        put_text(&text,
+                 "Frame f%d {\nFrameTransformMatrix {\n1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, "
+                 "0, 1;;\n}\n",
+                 i);
+    put_text(&text, "Mesh {\n3;\n0;0;0;,1;0;0;,0;1;0;;\n1;\n3;0,1,2;;\n}\n");
+    for (int i = 0; i < LEVELS; i++)
+        put_text(&text, "}\n");
+    corner_at(load(save("deep.x", text)), XYZ(LEVELS, 1, 0));
+}
+
+// A LightWave scene names other models, in any format.
+static const char *write_scene_of(const char *name)
+{
+    test_bytes text = {0};
+    put_text(&text, "LWSC\n3\n\nLoadObjectLayer 1 %s\n", name);
+    return save("upload/scene.lws", text);
+}
+
+TEST(assimp_reads_only_the_models_own_files)
+{
+    make_folder("upload");
+    make_folder("private");
+    test_write_text("upload/own.raw", "0 0 0 1 0 0 0 1 0\n");
+    const char *secret = test_write_text("private/secret.raw", "0 0 0 1 0 0 0 1 0\n");
+    model m = load(write_scene_of("own.raw"));
+    ck_assert_uint_eq(m.count, 1);
+    ck_assert(clv_scene_find(m.scene, CLV_FILES, test_path("upload/own.raw")) != CLV_NONE);
+
+    ck_assert_int_eq(symlink(secret, test_path("upload/link.raw")), 0);
+    const char *names[] = {"../private/secret.raw", secret, "link.raw"};
+    for (int i = 0; i < COUNT(names); i++) {
+        const char *path = write_scene_of(names[i]);
+        assert_refused(path, CLV_ERROR_IO, "--allow");
+        ck_assert_int_eq(test_shell("cleave info upload/scene.lws --strict --allow private").status,
+                         0);
+    }
+}
+
+#define DXF_FACE "0\r\n3DFACE\r\n10\r\n0\r\n11\r\n1\r\n22\r\n1\r\n"
+#define DXF_START "  0\r\nSECTION\r\n  2\r\nENTITIES\r\n" DXF_FACE DXF_FACE
+#define SMD_FACE "skin\n0 0 0 0 0 0 1 0 0\n0 1 0 0 0 0 1 0 0\n0 0 1 0 0 0 1 0 0\n"
+#define AC_OBJECT                                                                                  \
+    "OBJECT poly\nnumvert 3\n0 0 0\n1 0 0\n0 1 0\nnumsurf 1\nSURF 0x10\nrefs 3\n0 0 0\n1 0 0\n"    \
+    "2 0 0\nkids 0\n"
+
+// A name, a file that is cut short, and what makes it whole.
+static const char *const cuts[][3] = {
+    {"a.dxf", DXF_START, "0\r\nENDSEC\r\n  0\r\nEOF\r\n\x1a"},
+    {"b.DXF", DXF_START "0\r\nTEXT\r\n1\r\nEOF\r\n", "0\r\nENDSEC\r\n0\r\nEOF\r\n999\r\nbye"},
+    {"c.dxf", DXF_START "0\r\nENDS", "EC\r\n"},
+    {"a.ac", "AC3Db\nOBJECT world\nkids 2\n" AC_OBJECT, AC_OBJECT},
+    {"a.smd",
+     "version 1\nnodes\n0 \"a\" -1\nend\nskeleton\ntime 0\n0 0 0 0 0 0 "
+     "0\nend\ntriangles\n" SMD_FACE,
+     SMD_FACE "end\n// The end.\n"},
+};
+
+LOOP_TEST(a_file_without_its_end_is_refused, COUNT(cuts))
+{
+    test_bytes text = {0};
+    put_text(&text, "%s", cuts[_i][1]);
+    assert_refused(save(cuts[_i][0], text), CLV_ERROR_FORMAT, "cut short");
+    put_text(&text, "%s", cuts[_i][2]);
+    clv_scene *scene = new_scene();
+    assert_ok(clv_scene_load(scene, CLV_ROOT, save(cuts[_i][0], text), NULL, &test_error) !=
+              CLV_NONE);
+    ck_assert_uint_eq(model_at(scene, 0).count, 2);
+}
+
+TEST(other_formats_with_a_known_end_are_checked_too)
+{
+    const char half_life[80] = {'I', 'D', 'S', 'T', 10, [72] = 81};
+    assert_refused(test_write("a.mdl", half_life, sizeof half_life), CLV_ERROR_FORMAT, "cut short");
+    assert_refused(test_write_text("a.ifc", "ISO-10303-21;\nHEADER;\n"), CLV_ERROR_FORMAT,
+                   "cut short");
+    assert_refused(test_write_text("a.cob", "Caligari V00.01ALH\n"), CLV_ERROR_FORMAT, "cut short");
+    assert_refused(test_write_text("a.md5mesh", "MD5Version 10\nmesh {\n"), CLV_ERROR_FORMAT,
+                   "cut short");
+}
+
+TEST(a_failure_on_ifc4_names_the_schema)
+{
+    assert_refused(test_write_text("a.ifc", "ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\n"
+                                            "ENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n"),
+                   CLV_ERROR_FORMAT, "it is IFC4");
 }

@@ -67,7 +67,8 @@ LOOP_TEST(a_path_is_found_however_it_was_written, COUNT(spellings))
     make_folder("Maps");
     test_write_text("Maps/Brick Wall.PNG", "wall");
     clv_path found;
-    ck_assert(clv_path_resolve_uri(test_path("model.obj"), spellings[_i], &found));
+    ck_assert(
+        clv_load_find_uri(&(clv_load){.path = test_path("model.obj")}, spellings[_i], &found));
     ck_assert_str_eq(test_read(found.text).data, "wall");
 }
 
@@ -80,7 +81,7 @@ TEST(the_very_name_wins_over_another_spelling)
         {"a.png", "lower"}, {"A.png", "upper"}, {"a.PNG", "upper"}, {"100%25.png", "percent"}};
     clv_path found;
     for (int i = 0; i < COUNT(cases); i++) {
-        ck_assert(clv_path_resolve_uri(test_path("m.obj"), cases[i][0], &found));
+        ck_assert(clv_load_find_uri(&(clv_load){.path = test_path("m.obj")}, cases[i][0], &found));
         ck_assert_str_eq(test_read(found.text).data, cases[i][1]);
     }
     ck_assert(!clv_path_resolve(test_path("m.obj"), "b.png", &found));

@@ -17,8 +17,8 @@ static bool fail_with_cause(const clv_assimp *assimp, uint32_t cause, const char
     clv_error *error = assimp->load->error;
     const clv_helper_limits *limits = &assimp->process.limits;
     switch (cause) {
-    case CLV_WIRE_REFUSED:
-        return clv_fail(error, CLV_ERROR_FORMAT, "Assimp cannot read it: %s", text);
+    case CLV_WIRE_REFUSED: // It may quote the whole file.
+        return clv_fail(error, CLV_ERROR_FORMAT, "Assimp cannot read it: %.300s", text);
     case CLV_WIRE_UNKNOWN_FORMAT:
         return clv_fail(error, CLV_ERROR_UNSUPPORTED,
                         "its extension is not that of a model, a map or a scene, such as .glb, "
@@ -33,7 +33,7 @@ static bool fail_with_cause(const clv_assimp *assimp, uint32_t cause, const char
                         limits->memory_bytes >> 20);
     case CLV_WIRE_OUT_OF_TIME:
         return clv_fail(error, CLV_ERROR_LIMIT,
-                        "Assimp passed its time limit of %" PRIu64 " seconds in reading it",
+                        "Assimp passed its time limit of %" PRIu64 " s in reading it",
                         limits->cpu_seconds);
     default:
         return clv_fail(error, CLV_ERROR_FORMAT,

@@ -142,7 +142,7 @@ static bool await(clv_process *process, short event)
     process->last_ms = now;
     if (process->waited_ms > process->limits.wall_ms)
         return clv_fail(process->error, CLV_ERROR_LIMIT,
-                        "Assimp gave no answer within its time limit of %.0f seconds",
+                        "Assimp gave no answer within its time limit of %.0f s",
                         process->limits.wall_ms / 1000);
     // Assimp's C interface does not tell how far it has come.
     if (!clv_progress(process->context, "reading", 0))
