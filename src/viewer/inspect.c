@@ -2,6 +2,8 @@
 
 #include "viewer/vector.h"
 
+#include <stdlib.h>
+
 #define REPLAY_SECONDS 8.0
 #define SLOWEST_REPLAY 4.0 // Fragments a second.
 
@@ -49,18 +51,32 @@ void inspect_cycle_shade(session *self, int step)
     session_invalidate(self, STALE_PICTURE);
 }
 
+// `known` holds the layers of the nodes with lower ids, among which the parent nearly always is.
+static clv_layers layers_of(const clv_scene *scene, clv_node_id id, const clv_layers *known)
+{
+    clv_node node = clv_node_default();
+    for (clv_node_id at = id; clv_node_get(scene, at, &node); at = clv_node_parent(scene, at)) {
+        if (node.layers)
+            return node.layers;
+        if (known && at < id)
+            return known[at];
+    }
+    return (clv_layers)1 << CLV_LAYER_WORLD;
+}
+
 static clv_layers layers_in_use(const clv_scene *scene)
 {
-    clv_layers used = 0;
+    uint32_t count = clv_scene_count(scene, CLV_NODES);
+    clv_layers used = 0, *known = calloc(count, sizeof *known); // Without it, this is only slower.
     clv_node node = clv_node_default();
-    for (clv_node_id id = 0; id < clv_scene_count(scene, CLV_NODES); id++) {
-        if (!clv_node_get(scene, id, &node) || node.mesh == CLV_NONE)
-            continue;
-        for (clv_node_id above = clv_node_parent(scene, id);
-             !node.layers && clv_node_get(scene, above, &node);)
-            above = clv_node_parent(scene, above);
-        used |= node.layers ? node.layers : (clv_layers)1 << CLV_LAYER_WORLD;
+    for (clv_node_id id = 0; id < count; id++) {
+        clv_layers layers = layers_of(scene, id, known);
+        if (known)
+            known[id] = layers;
+        if (clv_node_get(scene, id, &node) && node.mesh != CLV_NONE)
+            used |= layers;
     }
+    free(known);
     return used;
 }
 

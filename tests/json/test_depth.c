@@ -64,12 +64,29 @@ static void *use_deep_scene(void *path)
     return NULL;
 }
 
-TEST(the_deepest_scene_needs_little_stack)
+// Every level crosses the planes of those round it, so most are sorted sample by sample.
+static void *draw_tangled_containers(void *unused)
+{
+    stage *s = test_stage();
+    stage_color(s, RED(1));
+    for (int level = 0; level < LEVELS; level++) {
+        stage_enter(s, stage_place(1, XYZ(7, 11, 0), XYZ(0, 0, 0)), true);
+        stage_shape(s, CLV_BOX, 0, stage_at(XYZ(0, 0, 0)));
+    }
+    stage_compile(s, 0);
+    clv_view view = stage_view(NULL);
+    view.width = view.height = 16;
+    assert_pixel(test_render(s->scene, &view), 8, 8, 255, 0, 0);
+    return unused;
+}
+
+LOOP_TEST(the_deepest_scene_needs_little_stack, 2)
 {
     pthread_attr_t small;
     pthread_t thread;
     ck_assert(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, STACK_BYTES));
-    ck_assert(!pthread_create(&thread, &small, use_deep_scene, (void *)write_includes()));
+    ck_assert(!pthread_create(&thread, &small, _i ? draw_tangled_containers : use_deep_scene,
+                              _i ? NULL : (void *)write_includes()));
     ck_assert(!pthread_join(thread, NULL) && !pthread_attr_destroy(&small));
 }
 

@@ -48,19 +48,39 @@ static bool body_touches(const clv_placement *placement, clv_plane in_view, doub
     return false;
 }
 
-bool clv_guest_touches(const clv_guests *guests, uint32_t guest, clv_plane plane, double epsilon)
+// Moves on from the guest of `host` at `place` in `lodged` to the next one, climbing out of each
+// host that has no more. CLV_NONE at the end of `top`.
+static uint32_t next_guest(const clv_guests *guests, uint32_t top, uint32_t *host, uint32_t *place)
 {
-    reach found = reach_of(clv_guest_hull(guests, guest), plane);
-    if (!clv_guest_is_container(guests, guest))
-        return found.least >= -epsilon && found.most <= epsilon;
-    if (found.least > epsilon || found.most < -epsilon)
-        return false;
-    const clv_container *container = &guests->containers.items[guest];
-    for (uint32_t i = 0; i < container->guest_count; i++)
-        if (clv_guest_touches(guests, guests->lodged.items[container->first_guest + i], plane,
-                              epsilon))
+    for (const clv_container *in = &guests->containers.items[*host];
+         ++*place == in->first_guest + in->guest_count; in = &guests->containers.items[*host]) {
+        if (*host == top)
+            return CLV_NONE;
+        *place = in->own_place;
+        *host = in->host;
+    }
+    return guests->lodged.items[*place];
+}
+
+bool clv_guest_touches(const clv_guests *guests, uint32_t top, clv_plane plane, double epsilon)
+{
+    uint32_t host = CLV_NONE, place = 0;
+    for (uint32_t guest = top; guest != CLV_NONE;) {
+        reach found = reach_of(clv_guest_hull(guests, guest), plane);
+        bool is_container = clv_guest_is_container(guests, guest);
+        bool enters = is_container && !(found.least > epsilon || found.most < -epsilon);
+        if (enters ? body_touches(&guests->plan->placements.items[guest], plane, epsilon)
+                   : !is_container && found.least >= -epsilon && found.most <= epsilon)
             return true;
-    return body_touches(&guests->plan->placements.items[guest], plane, epsilon);
+        if (enters && guests->containers.items[guest].guest_count) {
+            host = guest;
+            place = guests->containers.items[host].first_guest;
+            guest = guests->lodged.items[place];
+        } else {
+            guest = host == CLV_NONE ? CLV_NONE : next_guest(guests, top, &host, &place);
+        }
+    }
+    return false;
 }
 
 // Gives a visitor those of its host's fences that it straddles. Its guest becomes CLV_NONE if it
@@ -151,20 +171,31 @@ static bool add_quad(clv_guests *guests, clv_visitor visitor, bool seeds)
                                          .seeds = seeds});
 }
 
-bool clv_add_visitor(clv_guests *guests, clv_visitor visitor, bool seeds)
+// Adds a container's own tree as a seed, and pushes its guests with the first on top.
+static bool seed_container(clv_guests *guests, clv_visitor visitor)
 {
-    if (!clv_guest_is_container(guests, visitor.guest))
-        return add_quad(guests, visitor, seeds);
-    // Seeds are sorted by depth, so none of this needs a place in any tree.
     clv_step step;
     size_t first = guests->visitors.count;
     if (!clv_container_step(guests, visitor.guest, visitor.fence, &step) ||
         !clv_push_guests(guests, visitor.guest, visitor.fence))
         return false;
+    if (guests->visitors.count > first)
+        clv_reverse_visitors(guests->visitors.items + first, guests->visitors.count - first);
     step.seeds = true;
-    bool added = step.first == step.end || clv_plan_add(guests->plan, step);
-    for (size_t i = first; added && i < guests->visitors.count; i++)
-        added = clv_add_visitor(guests, guests->visitors.items[i], true);
-    guests->visitors.count = first;
+    return step.first == step.end || clv_plan_add(guests->plan, step);
+}
+
+bool clv_add_visitor(clv_guests *guests, clv_visitor visitor, bool seeds)
+{
+    if (!clv_guest_is_container(guests, visitor.guest))
+        return add_quad(guests, visitor, seeds);
+    // Seeds are sorted by depth, so none of this needs a place in any tree.
+    size_t bottom = guests->visitors.count;
+    bool added = seed_container(guests, visitor);
+    while (added && guests->visitors.count > bottom) {
+        clv_visitor next = guests->visitors.items[--guests->visitors.count];
+        added = clv_guest_is_container(guests, next.guest) ? seed_container(guests, next)
+                                                           : add_quad(guests, next, true);
+    }
     return added;
 }

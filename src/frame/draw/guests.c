@@ -164,8 +164,14 @@ static void lodge(clv_guests *guests)
         uint32_t guest = guests->plan->history.items[i];
         if (clv_rect_is_empty(clv_guest_rect(guests, guest)))
             continue;
-        clv_container *host = &guests->containers.items[host_of(guests, guest)];
-        guests->lodged.items[host->first_guest + host->guest_count++] = guest;
+        uint32_t index = host_of(guests, guest);
+        clv_container *host = &guests->containers.items[index];
+        uint32_t place = host->first_guest + host->guest_count++;
+        guests->lodged.items[place] = guest;
+        if (clv_guest_is_container(guests, guest)) {
+            guests->containers.items[guest].host = index;
+            guests->containers.items[guest].own_place = place;
+        }
     }
 }
 

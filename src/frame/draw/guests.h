@@ -31,6 +31,7 @@ typedef struct clv_container {
     clv_rect rect;
     uint32_t first_submission, last_submission;
     uint32_t first_guest, guest_count; // In `lodged`.
+    uint32_t host, own_place;          // Its own place in `lodged`, among its host's guests.
 } clv_container;
 
 // A part of the walk that is still to be listed.
@@ -108,6 +109,15 @@ void clv_guest_submissions(const clv_guests *guests, uint32_t guest, uint32_t ra
 
 clv_visitor clv_visitor_of(clv_hull hull, uint32_t guest, uint32_t fence);
 
+static inline void clv_reverse_visitors(clv_visitor *visitors, size_t count)
+{
+    for (size_t low = 0, high = count; low + 1 < high; low++, high--) {
+        clv_visitor swapped = visitors[low];
+        visitors[low] = visitors[high - 1];
+        visitors[high - 1] = swapped;
+    }
+}
+
 // Fences, in fence.c -----------------------------------------------------------------------------
 
 enum { CLV_REACHES_FRONT = 1, CLV_REACHES_BACK = 2, CLV_STRADDLES = 3 };
@@ -116,7 +126,7 @@ enum { CLV_REACHES_FRONT = 1, CLV_REACHES_BACK = 2, CLV_STRADDLES = 3 };
 int clv_hull_sides(clv_hull hull, clv_plane plane, double epsilon, bool within_is_back);
 
 // Whether any triangle of a guest lies in a plane.
-bool clv_guest_touches(const clv_guests *guests, uint32_t guest, clv_plane plane, double epsilon);
+bool clv_guest_touches(const clv_guests *guests, uint32_t top, clv_plane plane, double epsilon);
 
 // Pushes the guests of a container as visitors, but not those that lie wholly outside its fences.
 bool clv_push_guests(clv_guests *guests, uint32_t container, uint32_t fence);

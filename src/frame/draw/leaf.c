@@ -188,15 +188,6 @@ bool clv_open_group(clv_guests *guests, const clv_step *leaf, size_t first_seed,
                           (clv_errand){CLV_ADD_STEP, .step = {rect, .kind = CLV_STEP_CLOSE}});
 }
 
-static void reverse(clv_visitor *visitors, size_t count)
-{
-    for (size_t low = 0, high = count; low + 1 < high; low++, high--) {
-        clv_visitor swapped = visitors[low];
-        visitors[low] = visitors[high - 1];
-        visitors[high - 1] = swapped;
-    }
-}
-
 bool clv_order_leaf(clv_guests *guests, clv_errand errand)
 {
     clv_plan *plan = guests->plan;
@@ -220,7 +211,7 @@ bool clv_order_leaf(clv_guests *guests, clv_errand errand)
         return false;
     // Visitors are taken from the top of the stack.
     if (plan->rules.procedure != CLV_NEAR_FIRST)
-        reverse(visitors, kept);
+        clv_reverse_visitors(visitors, kept);
     errand.kind = CLV_ADD_VISITORS;
     errand.end_visitor = errand.first_visitor + kept;
     return clv_open_group(guests, &errand.step, first_seed, guests->visitors.count) &&
