@@ -1,6 +1,10 @@
 #include "compiled/unit.h"
 
 #include "base/sort.h"
+#include "scene/resolve.h"
+
+// A node is listed once for each of its layers.
+enum { MAX_MEMBERS = 4 * CLV_MAX_NODES };
 
 // What a node hands down to its children.
 typedef struct heritage {
@@ -44,6 +48,22 @@ static bool check_triangle_limit(const clv_scene *scene, clv_error *error)
     return triangles <= CLV_MAX_TRIANGLES ||
            clv_fail(error, CLV_ERROR_LIMIT, "%llu triangles are past the limit of 50 million",
                     triangles);
+}
+
+static bool check_member_limit(const clv_scene *scene, clv_error *error)
+{
+    if (scene->live_nodes * scene->layers.count <= MAX_MEMBERS)
+        return true;
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, scene, 0);
+    size_t members = 0;
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
+        if (polygons_of(scene, &scene->nodes.items[id]))
+            members += (size_t)__builtin_popcountll(clv_resolve_node(&resolver, id)->layers);
+    return members <= MAX_MEMBERS ||
+           clv_fail(error, CLV_ERROR_LIMIT,
+                    "%zu objects, counted in each of their layers, are past the limit of %d",
+                    members, MAX_MEMBERS);
 }
 
 static bool list_node(listing *list, clv_node_id id)
@@ -124,7 +144,7 @@ static clv_part_source *group_members(const listing *list)
 
 clv_part_source *clv_list_units(const clv_scene *scene, clv_compiled *compiled, clv_error *error)
 {
-    if (!check_triangle_limit(scene, error))
+    if (!check_triangle_limit(scene, error) || !check_member_limit(scene, error))
         return NULL;
     listing list = {.scene = scene, .compiled = compiled};
     compiled->first_seats = clv_alloc(scene->context, scene->nodes.count, sizeof(uint32_t));

@@ -7,10 +7,14 @@
 // looks at a detail of a vast scene, of the distance to that.
 static const double near_share_of_scene = 1e-5, near_share_of_target = 1e-2;
 
+// Each camera multiplies what a frame holds, so a small scene could ask for any amount of memory.
+enum { MAX_DRAWN_TEXELS = CLV_MAX_IMAGE_SIDE * CLV_MAX_IMAGE_SIDE, MAX_LISTED = 4 * CLV_MAX_NODES };
+
 typedef struct planner {
     clv_capture *job;
     clv_layers begun; // The layers for whose objects the textures have been, or are being, drawn.
     clv_layers ended;
+    uint64_t texels; // That the cameras draw.
 } planner;
 
 static clv_lens lens_for(const clv_capture *job, const clv_camera *camera, int width, int height)
@@ -51,13 +55,24 @@ static clv_layers layers_seen(const clv_capture *job, const clv_camera *camera)
 
 static bool add_shot(const clv_capture *job, clv_shot *shot, const clv_camera *camera)
 {
+    const clv_snapshot *listed = job->snapshot;
+    if (CLV_MAX(listed->items.count, listed->placed_parts.count) + listed->lamps.count > MAX_LISTED)
+        return clv_fail(job->error, CLV_ERROR_LIMIT,
+                        "the cameras together see past the limit of %d objects and lights",
+                        MAX_LISTED);
     return clv_capture_passes(job, shot, layers_seen(job, camera)) &&
            clv_capture_push(job, &job->snapshot->shots, *shot);
 }
 
-static bool add_texture_shot(const clv_capture *job, clv_camera_id id)
+static bool add_texture_shot(planner *plan, clv_camera_id id)
 {
+    const clv_capture *job = plan->job;
     clv_camera camera = job->scene->cameras.items[id];
+    plan->texels += (uint64_t)camera.texture_width * (uint64_t)camera.texture_height;
+    if (plan->texels > MAX_DRAWN_TEXELS)
+        return clv_fail(job->error, CLV_ERROR_LIMIT,
+                        "the cameras' textures are past the limit of %d texels in all",
+                        MAX_DRAWN_TEXELS);
     if (!place_camera(job, &camera))
         return false;
     clv_shot shot = {.lens = lens_for(job, &camera, camera.texture_width, camera.texture_height),
@@ -73,6 +88,7 @@ static bool add_textures_of(planner *plan, clv_layers layers);
 
 // Cameras that see a layer which is still waiting for its textures are part of a cycle. They come
 // last, so that they miss as little as possible.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than there are layers.
 static bool add_textures_of_layer(planner *plan, clv_layers layer, bool cyclic)
 {
     const clv_capture *job = plan->job;
@@ -84,14 +100,14 @@ static bool add_textures_of_layer(planner *plan, clv_layers layer, bool cyclic)
             (!cyclic && (seen & plan->begun & ~plan->ended)))
             continue;
         use->is_planned = true;
-        if (!add_textures_of(plan, seen) || !add_texture_shot(job, id))
+        if (!add_textures_of(plan, seen) || !add_texture_shot(plan, id))
             return false;
     }
     return true;
 }
 
-// Adds a shot for each texture that the objects of these layers show. The recursion is no deeper
-// than there are layers.
+// Adds a shot for each texture that the objects of these layers show.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than there are layers.
 static bool add_textures_of(planner *plan, clv_layers layers)
 {
     while (layers & ~plan->begun) {

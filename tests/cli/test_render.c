@@ -212,3 +212,14 @@ LOOP_TEST(a_warning_is_an_error_under_strict, COUNT_OF(doubts))
     assert_contains(lenient.err, doubts[_i].warning);
     ck_assert_str_eq(new_files(), "out painted.obj");
 }
+
+TEST(a_framed_view_warns_of_the_strays_that_it_leaves_out)
+{
+    test_write_text("stray.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+                                 "v 2000 0 0\nv 2000.01 0 0\nv 2000 0.01 0\nf 4 5 6\n");
+    test_outcome run = test_shell("cleave render stray.obj --size 32x32 -o a.png");
+    ck_assert(run.status == 0 && strstr(run.err.data, "leaves out 1 stray"));
+    // An eye of the user's own looks at the triangle too, so nothing is warned of.
+    run = test_shell("cleave render stray.obj --size 32x32 --eye 0,0,3 --strict -o b.png");
+    ck_assert_int_eq(run.status, 0);
+}
