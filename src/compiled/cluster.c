@@ -92,6 +92,7 @@ static clv_boxf fill_leaf(const curve *along, uint32_t first, uint32_t end)
     return box;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
 static bool add_cluster(const curve *along, uint32_t first, uint32_t end, int depth)
 {
     clv_clustering *clustering = along->clustering;

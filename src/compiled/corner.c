@@ -156,6 +156,7 @@ static bool segment_meets_box(const search *segment, clv_box box)
     return enter <= leave;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
 static bool search_cluster(const search *segment, uint32_t index)
 {
     clv_corners *corners = segment->corners;

@@ -90,6 +90,7 @@ static bool keep_triangle(closing *job, clv_triangle triangle, uint8_t input_edg
 
 // Cuts from the middle stop of the busiest side to the opposite corner, and does the same to both
 // halves. Unlike a fan from one corner, this makes no triangle of three points in a line.
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the busiest side.
 static bool split_triangle(closing *job, clv_triangle triangle, const side sides[3])
 {
     // A sliver may have one corner twice by now. Its neighbours meet without it.

@@ -42,6 +42,7 @@ static clv_material_id material_of(const clv_scene *scene, clv_node_id id)
 }
 
 // For a body that was compiled for sorts that need no tree.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
 static void trace_cluster(clv_tracer *tracer, const clv_body *body, uint32_t index)
 {
     const clv_cluster *cluster = &body->clusters[index];

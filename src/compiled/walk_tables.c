@@ -24,7 +24,8 @@ static void note_merging(const clv_tree *tree, const clv_tree_node *node, clv_fr
     }
 }
 
-// Returns how many forks the subtree has. It recurses no deeper than CLV_MAX_TREE_DEPTH.
+// Returns how many forks the subtree has.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
 static uint32_t fill_in_forks(const clv_tree *tree, clv_subtree subtree, clv_walk_tables *tables)
 {
     if (clv_subtree_is_empty(subtree))
@@ -74,6 +75,7 @@ clv_stem clv_stem_of(const clv_tree *tree, const clv_walk_tables *tables, clv_bo
     return stem;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
 static void fill_in_stems(const clv_tree *tree, clv_bounded branch, clv_walk_tables *tables)
 {
     if (branch.bound == CLV_NONE)

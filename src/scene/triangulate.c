@@ -114,6 +114,7 @@ static void flatten(clv_triangulator *face, const clv_vec3f *positions, const ui
     face->survivor = 0;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the range.
 static void build_tree(clv_triangulator *face, uint32_t first, uint32_t end)
 {
     if (first == end)
@@ -159,6 +160,7 @@ static bool touches(const ear *shape, extent box)
     return true;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the range.
 static bool is_blocked(const clv_triangulator *face, const ear *shape, uint32_t first, uint32_t end)
 {
     uint32_t middle = first + (end - first) / 2;

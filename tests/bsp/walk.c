@@ -91,6 +91,7 @@ static void draw_sublists(walk *job, const clv_tree_node *node)
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
 static void draw_subtree(walk *job, clv_subtree subtree)
 {
     const clv_tree *tree = &job->self->tree;

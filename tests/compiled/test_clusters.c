@@ -13,6 +13,7 @@ static bool holds(clv_boxf box, clv_vec3f point)
 }
 
 // Returns the sum of the leaves' diagonals, and counts how often each triangle is in a leaf.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
 static double check_cluster(const clv_body *body, uint32_t index, int depth, uint8_t *seen)
 {
     const clv_cluster *cluster = &body->clusters[index];

@@ -11,6 +11,7 @@ static void rectangle(stage *s, double left, double bottom, double right, double
 }
 
 // Cuts a rectangle at random, across and along in turn, so that nearly every corner is a junction.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than `cuts`.
 static void patchwork(stage *s, uint64_t *seed, clv_box box, int cuts)
 {
     if (!cuts) {

@@ -45,6 +45,7 @@ static void try_scene(trial *run, const char *path)
     clv_scene_destroy(scene);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the sample is a few levels deep.
 static void try_each_value(trial *run, json_t *holder, const char *path)
 {
     const char *key;

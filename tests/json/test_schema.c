@@ -24,6 +24,7 @@ TEST(every_sample_loads_without_a_warning)
 }
 
 // Returns how many there are.
+// NOLINTNEXTLINE(misc-no-recursion): the schema is a few levels deep.
 static size_t assert_keys_appear(json_t *schema, const char *text, const char *quote)
 {
     size_t count = 0;

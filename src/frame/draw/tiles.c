@@ -47,6 +47,7 @@ static clv_tile_result run_passes(const clv_stage *stage, clv_worker *worker, si
     return result;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the tile.
 static void draw_part(const clv_stage *stage, clv_worker *worker, size_t index, clv_rect home,
                       clv_rect rect)
 {

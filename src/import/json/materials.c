@@ -77,6 +77,7 @@ static bool read_texture(clv_json_reader *reader, clv_json at, clv_texture_id *i
     return clv_json_check(&at, clv_load_texture(reader->load, path.text, id));
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a back has no back.
 static bool read_keys(clv_json_reader *reader, const clv_json *object, clv_material *material)
 {
     return clv_json_apply_material(object, material) &&
@@ -91,6 +92,7 @@ static bool find_material(const clv_json_reader *reader, const char *name, clv_m
     return index != CLV_NONE;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a back has no back.
 bool clv_json_read_material(clv_json_reader *reader, clv_json at, clv_material_id *id)
 {
     if (!at.value)

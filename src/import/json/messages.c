@@ -95,6 +95,7 @@ bool clv_json_warn(const clv_json *at, const char *format, ...)
 
 // How many letters must be added, dropped, replaced or swapped with a neighbour, if that is no more
 // than `budget`; otherwise some greater number. Letter case is free.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the budget.
 static int edit_distance(const char *a, const char *b, int budget)
 {
     while (*a && clv_lower_case(*a) == clv_lower_case(*b))

@@ -54,6 +54,7 @@ static bool takes_the_place(const carver *self, const clv_solid *rival, uint32_t
            (rival->substance != self->owner->substance || rival > self->owner);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
 static bool gather_rivals(carver *self, uint32_t index, clv_box box)
 {
     const clv_cluster *cluster = &self->hierarchy.clusters.items[index];

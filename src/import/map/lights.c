@@ -136,6 +136,7 @@ typedef struct glow {
 } glow;
 
 // Halves a polygon until the pieces are small, and puts a lamp before each.
+// NOLINTNEXTLINE(misc-no-recursion): each call halves a side of the box.
 static bool scatter(clv_map *map, const glow *source, clv_winding piece)
 {
     clv_box box = clv_winding_box(piece);

@@ -88,6 +88,7 @@ static bool try_hit(const ray_caster *caster, size_t index, ray_vector aim, ray_
 
 // Order ------------------------------------------------------------------------------------------
 
+// NOLINTNEXTLINE(misc-no-recursion): it swaps its arguments once at most.
 static bool are_coplanar(const ray_world *world, const ray_triangle *a, const ray_triangle *b)
 {
     // The larger one has the better-known plane.
