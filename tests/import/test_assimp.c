@@ -161,12 +161,17 @@ TEST(assimp_reads_only_the_models_own_files)
 #define AC_OBJECT                                                                                  \
     "OBJECT poly\nnumvert 3\n0 0 0\n1 0 0\n0 1 0\nnumsurf 1\nSURF 0x10\nrefs 3\n0 0 0\n1 0 0\n"    \
     "2 0 0\nkids 0\n"
+#define ASE_OBJECT                                                                                 \
+    "*GEOMOBJECT {\n*NODE_NAME \"{\"\n*MESH {\n*MESH_NUMVERTEX 3\n*MESH_NUMFACES 1\n"              \
+    "*MESH_VERTEX_LIST {\n*MESH_VERTEX 0 0 0 0\n*MESH_VERTEX 1 1 0 0\n*MESH_VERTEX 2 0 1 0\n}\n"   \
+    "*MESH_FACE_LIST {\n*MESH_FACE 0: A: 0 B: 1 C: 2\n}\n}\n"
 
 // A name, a file that is cut short, and what makes it whole.
 static const char *const cuts[][3] = {
     {"a.dxf", DXF_START, "0\r\nENDSEC\r\n  0\r\nEOF\r\n\x1a"},
     {"b.DXF", DXF_START "0\r\nTEXT\r\n1\r\nEOF\r\n", "0\r\nENDSEC\r\n0\r\nEOF\r\n999\r\nbye"},
     {"c.dxf", DXF_START "0\r\nENDS", "EC\r\n"},
+    {"a.ase", "*3DSMAX_ASCIIEXPORT 200\n" ASE_OBJECT "}\n" ASE_OBJECT, "}\n"},
     {"a.ac", "AC3Db\nOBJECT world\nkids 2\n" AC_OBJECT, AC_OBJECT},
     {"a.smd",
      "version 1\nnodes\n0 \"a\" -1\nend\nskeleton\ntime 0\n0 0 0 0 0 0 "

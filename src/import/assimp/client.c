@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { RECEIVE_BYTES = 1 << 16 };
 
@@ -144,14 +143,18 @@ static bool find_file(const clv_load *load, const char *name, clv_path *path)
     return clv_load_find(load, load->path, name, path);
 }
 
-static void keep_refusal(clv_assimp *assimp, const char *path)
+// False when memory runs out. Nothing here may depend on whether the file exists.
+static bool note_if_refused(clv_assimp *assimp, const char *path)
 {
+    clv_load *load = assimp->load;
+    if (clv_access_allows(load->access, path))
+        return true;
     // For every MD3 model Assimp guesses at a script three folders up.
-    bool is_guess = clv_same_word(clv_path_extension(path), "shader") && access(path, F_OK) != 0;
-    if (assimp->refusal.code || is_guess || clv_access_allows(assimp->load->access, path))
-        return;
-    clv_access_refuse(&assimp->refusal);
-    clv_error_prefix(&assimp->refusal, "%s", path);
+    if (!assimp->refusal.code && !clv_same_word(clv_path_extension(path), "shader")) {
+        clv_access_refuse(&assimp->refusal);
+        clv_error_prefix(&assimp->refusal, "%s", path);
+    }
+    return clv_scene_note_file(load->scene, path, load->error);
 }
 
 // Assimp tries many names that the input does not need, so one that is missing is no fault.
@@ -160,12 +163,9 @@ static bool serve_file(clv_assimp *assimp, const char *name)
     clv_load *load = assimp->load;
     clv_path path;
     clv_bytes file = {0};
-    if (!find_file(load, name, &path)) {
-        keep_refusal(assimp, path.text);
-        return (access(path.text, F_OK) != 0 ||
-                clv_scene_note_file(load->scene, path.text, load->error)) &&
+    if (!find_file(load, name, &path))
+        return note_if_refused(assimp, path.text) &&
                send_record(assimp, CLV_WIRE_MISSING, "", file);
-    }
     if (!clv_load_read(load, path.text, &file))
         return load->error->code != CLV_ERROR_MEMORY &&
                send_record(assimp, CLV_WIRE_MISSING, "", file);

@@ -71,11 +71,6 @@ static bool smd_is_whole(clv_bytes file)
     return is_word(last_statement(file), "end");
 }
 
-static bool md5_is_whole(clv_bytes file)
-{
-    return *last_statement(file).bytes == '}';
-}
-
 // An object ends with the number of its children, which follow it. So the counts tell how many
 // objects are still to come.
 static bool ac3d_is_whole(clv_bytes file)
@@ -88,6 +83,29 @@ static bool ac3d_is_whole(clv_bytes file)
             clv_parse_integer(line.bytes + 5, &children))
             awaited += CLV_MAX(CLV_MIN(children, INT32_MAX), 0) - 1;
     return awaited <= 0;
+}
+
+// Where a string or a comment that starts at `at` ends, or else `at`.
+static const char *skip_quoted(const char *at)
+{
+    if (*at == '"')
+        return at + 1 + strcspn(at + 1, "\"\r\n");
+    if (at[0] == '/' && at[1] == '/')
+        return at + strcspn(at, "\r\n");
+    if (at[0] != '/' || at[1] != '*')
+        return at;
+    const char *end = strstr(at + 2, "*/");
+    return end ? end + 1 : at + strlen(at);
+}
+
+static bool braces_are_closed(clv_bytes file)
+{
+    int64_t depth = 0;
+    for (const char *at = file.bytes; at < file.bytes + file.size; at++) {
+        depth += (*at == '{') - (*at == '}');
+        at = skip_quoted(at);
+    }
+    return depth <= 0;
 }
 
 // The last chunk is an empty one, of 20 bytes or of one line.
@@ -127,11 +145,14 @@ bool clv_check_ending(const char *extension, clv_bytes file, clv_error *error)
         {"ac", ac3d_is_whole, "the end of its last object"},
         {"ac3d", ac3d_is_whole, "the end of its last object"},
         {"acc", ac3d_is_whole, "the end of its last object"},
+        {"ase", braces_are_closed, "a closing brace"},
+        {"ask", braces_are_closed, "a closing brace"},
         {"cob", truespace_is_whole, "its END chunk"},
         {"dxf", dxf_is_whole, "its closing EOF"},
         {"ifc", step_is_whole, "its closing END-ISO-10303-21"},
-        {"md5mesh", md5_is_whole, "its closing brace"},
+        {"md5mesh", braces_are_closed, "a closing brace"},
         {"mdl", half_life_is_whole, "some of the bytes that its header counts"},
+        {"ogex", braces_are_closed, "a closing brace"},
         {"scn", truespace_is_whole, "its END chunk"},
         {"smd", smd_is_whole, "its closing \"end\""},
         {"step", step_is_whole, "its closing END-ISO-10303-21"},
