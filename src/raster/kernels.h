@@ -30,6 +30,9 @@ typedef enum clv_procedure {
     CLV_DEPTH_BUFFERED,
     // The same for a pass that is all opaque: only the last surface on each sample is painted.
     CLV_DEPTH_FIRST,
+    // Surfaces come in any order. Batches that are not seeds come first, and all their shaders
+    // hide. The seeds that show before them are sorted at each sample. There are no groups.
+    CLV_PER_SAMPLE,
 } clv_procedure;
 
 // Hears of each sample that is painted, in order.
@@ -42,6 +45,8 @@ typedef struct clv_pass_rules {
     uint32_t beam_count;
     clv_procedure procedure;
     bool tests_depth, writes_depth; // Some shader does.
+    bool has_occluders;             // Some shader hides.
+    bool defers_shading;            // For CLV_PER_SAMPLE: occluders are shaded in reverse, later.
     bool culls;                     // Whether a box may be reported as hidden.
 } clv_pass_rules;
 

@@ -15,6 +15,7 @@ enum {
     CLV_NEEDS_TINTS = 1 << 5, // In place of the vertex colours.
     CLV_NEEDS_UVS = 1 << 6,
     CLV_NEEDS_SECOND_UVS = 1 << 7,
+    CLV_NEEDS_RANK = 1 << 8,
 };
 
 typedef enum clv_depth_test {

@@ -19,7 +19,8 @@ static clv_rect rect_of_triangles(const clv_plan *plan, uint32_t placement, uint
 }
 
 // In input order. A step holds one quad, one triangle that is to be sorted, or else a batch.
-static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, uint32_t count)
+static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, uint32_t count,
+                          bool seeds)
 {
     uint32_t stride = placement == plan->quads.placement         ? 2
                       : plan->pass.method == CLV_METHOD_CENTROID ? 1
@@ -29,7 +30,7 @@ static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, ui
                          .placement = placement,
                          .first = first,
                          .end = CLV_MIN(first + stride, end),
-                         .seeds = plan->pass.method == CLV_METHOD_PER_PIXEL};
+                         .seeds = seeds};
         step.rect = rect_of_triangles(plan, placement, step.first, step.end);
         if (!clv_plan_add(plan, step))
             return false;
@@ -50,7 +51,7 @@ static bool is_order_free(const clv_plan *plan, clv_look look)
     return true;
 }
 
-static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index)
+static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index, bool seeds)
 {
     const clv_placement *placed = &plan->placements.items[placement];
     const clv_part *part = &placed->body->parts[index];
@@ -61,22 +62,23 @@ static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index)
                      (plan->pass.method == CLV_METHOD_ITEMS && is_order_free(plan, look) &&
                       part->triangle_count > CLV_BATCH_SIZE);
     if (!clustered)
-        return add_triangles(plan, placement, part->first_triangle, part->triangle_count);
+        return add_triangles(plan, placement, part->first_triangle, part->triangle_count, seeds);
     clv_step step = {.rect = clv_plan_viewport(plan),
                      .kind = CLV_STEP_CLUSTERS,
                      .placement = placement,
                      .first = part->root_cluster,
-                     .seeds = plan->pass.method == CLV_METHOD_PER_PIXEL};
+                     .seeds = seeds};
     step.rect = clv_plan_cull_box(plan, placed, placed->body->clusters[step.first].box, step.rect);
     return clv_plan_add(plan, step);
 }
 
-static bool add_loose(clv_plan *plan, const clv_loose *loose)
+static bool add_loose(clv_plan *plan, const clv_loose *loose, bool seeds)
 {
     uint32_t count = loose->item->item.primitive_count;
     return loose->item->topology == CLV_POLYGONS
-               ? add_triangles(plan, loose->placement, 0, count)
-               : add_triangles(plan, plan->quads.placement, 2 * loose->first_quad, 2 * count);
+               ? add_triangles(plan, loose->placement, 0, count, seeds)
+               : add_triangles(plan, plan->quads.placement, 2 * loose->first_quad, 2 * count,
+                               seeds);
 }
 
 static bool add_items(clv_plan *plan)
@@ -85,28 +87,21 @@ static bool add_items(clv_plan *plan)
     for (uint32_t i = 0; i < plan->pass.items.count; i++) {
         const clv_draw_item *item = &plan->snapshot->items.items[plan->pass.items.first + i];
         if (!(item->part == CLV_NONE
-                  ? add_loose(plan, loose++)
-                  : add_part(plan, item->instance - plan->pass.instances.first, item->part)))
+                  ? add_loose(plan, loose++, false)
+                  : add_part(plan, item->instance - plan->pass.instances.first, item->part, false)))
             return false;
     }
     return true;
 }
 
-// One group, of which everything is a seed.
-static bool add_all_sorted(clv_plan *plan)
-{
-    bool added = clv_plan_add(plan, (clv_step){clv_plan_viewport(plan), .kind = CLV_STEP_OPEN});
-    for (uint32_t i = 0; i < plan->pass.instances.count; i++)
-        for (uint32_t part = 0; added && part < plan->placements.items[i].body->part_count; part++)
-            added = add_part(plan, i, part);
-    for (size_t i = 0; added && i < plan->loose.count; i++)
-        added = add_loose(plan, &plan->loose.items[i]);
-    return added && clv_plan_add(plan, (clv_step){clv_plan_viewport(plan), .kind = CLV_STEP_CLOSE});
-}
-
-static float centroid_z(const clv_plan *plan, const clv_step *step)
+// Of its triangles, or of its cluster's box.
+static float centre_z(const clv_plan *plan, const clv_step *step)
 {
     const clv_placement *placed = &plan->placements.items[step->placement];
+    if (step->kind == CLV_STEP_CLUSTERS) {
+        clv_box box = clv_box_widen(placed->body->clusters[step->first].box);
+        return (float)clv_map_point(&placed->to_view, clv_box_centre(box)).z;
+    }
     const clv_geometry *geometry = placed->source.geometry;
     clv_vec3 sum = {0, 0, 0};
     for (uint32_t i = step->first; i < step->end; i++)
@@ -117,7 +112,7 @@ static float centroid_z(const clv_plan *plan, const clv_step *step)
     return (float)clv_map_point(&placed->to_view, clv_scale(sum, 1 / corners)).z;
 }
 
-static bool sort_by_centroid(clv_plan *plan, clv_keys *keys)
+static bool sort_by_depth(clv_plan *plan, clv_keys *keys, bool near_first)
 {
     size_t count = plan->steps.count;
     if (!count)
@@ -127,7 +122,8 @@ static bool sort_by_centroid(clv_plan *plan, clv_keys *keys)
         return false;
     clv_step *steps = plan->steps.items, *unsorted = steps + count;
     for (size_t i = 0; i < count; i++)
-        keys->items[i] = clv_keyed(clv_float_key(centroid_z(plan, &steps[i])), (uint32_t)i);
+        keys->items[i] = clv_keyed(
+            clv_float_key((near_first ? -1.0F : 1.0F) * centre_z(plan, &steps[i])), (uint32_t)i);
     clv_sort_keyed(keys->items, keys->items + count, count);
     memcpy(unsorted, steps, count * sizeof *steps);
     for (size_t i = 0; i < count; i++)
@@ -135,10 +131,47 @@ static bool sort_by_centroid(clv_plan *plan, clv_keys *keys)
     return true;
 }
 
+static bool hides(const clv_plan *plan, clv_look look)
+{
+    for (int side = 0; side < 2; side++)
+        if (look.sides[side] != CLV_NONE && !plan->shaders.items[look.sides[side]].hides)
+            return false;
+    return true;
+}
+
+// Adds what hides or, as seeds, all the rest.
+static bool add_parts(clv_plan *plan, bool seeds)
+{
+    for (uint32_t i = 0; i < plan->pass.instances.count; i++) {
+        const clv_placement *placed = &plan->placements.items[i];
+        for (uint32_t part = 0; part < placed->body->part_count; part++)
+            if (hides(plan, placed->source.parts[part].look) != seeds &&
+                !add_part(plan, i, part, seeds))
+                return false;
+    }
+    return true;
+}
+
+static bool add_loose_items(clv_plan *plan, bool seeds)
+{
+    for (size_t i = 0; i < plan->loose.count; i++)
+        if (hides(plan, plan->parts.items[i].look) != seeds &&
+            !add_loose(plan, &plan->loose.items[i], seeds))
+            return false;
+    return true;
+}
+
+// The nearest occluders go first, so that they may hide the rest.
+static bool add_for_samples(clv_plan *plan, clv_keys *keys)
+{
+    return add_parts(plan, false) && sort_by_depth(plan, keys, true) &&
+           add_loose_items(plan, false) && add_parts(plan, true) && add_loose_items(plan, true);
+}
+
 bool clv_plan_list(clv_plan *plan, clv_keys *keys)
 {
     if (plan->pass.method == CLV_METHOD_PER_PIXEL)
-        return add_all_sorted(plan);
+        return add_for_samples(plan, keys);
     return add_items(plan) &&
-           (plan->pass.method != CLV_METHOD_CENTROID || sort_by_centroid(plan, keys));
+           (plan->pass.method != CLV_METHOD_CENTROID || sort_by_depth(plan, keys, false));
 }

@@ -188,8 +188,15 @@ static void choose_procedure(const clv_stage *stage, clv_plan *plan)
 {
     traits found = traits_of(plan);
     clv_pass_rules *rules = &plan->rules;
-    if (is_exact(plan->pass.method)) {
-        bool worthwhile = found.hides && !stage->reference && plan->pass.method == CLV_METHOD_TREES;
+    rules->has_occluders = found.hides;
+    if (plan->pass.method == CLV_METHOD_PER_PIXEL) {
+        rules->procedure = CLV_PER_SAMPLE;
+        rules->culls = !stage->reference;
+        rules->defers_shading = found.costly && !stage->reference;
+        return;
+    }
+    if (plan->pass.method == CLV_METHOD_TREES) {
+        bool worthwhile = found.hides && !stage->reference;
         rules->procedure = worthwhile || found.only_hides ? CLV_NEAR_FIRST : CLV_FAR_FIRST;
         rules->culls = worthwhile;
         return;

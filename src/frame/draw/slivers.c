@@ -35,11 +35,6 @@ static double flat_length(clv_vec3 line)
     return sqrt(line.x * line.x + line.y * line.y);
 }
 
-static bool lies_on(const sliver_line *line, clv_vec3 point, double pixels)
-{
-    return fabs(clv_dot(line->across, point)) <= pixels * fabs(point.z);
-}
-
 // False if the triangle is no sliver. One that reaches behind the eye has no ends.
 static bool find_line(const clv_vec3 corners[3], sliver_line *line)
 {
@@ -52,7 +47,8 @@ static bool find_line(const clv_vec3 corners[3], sliver_line *line)
         longest = lengths[i] > lengths[longest] ? i : longest;
     }
     *line = (sliver_line){.across = clv_scale(sides[longest], 1 / flat_length(sides[longest]))};
-    if (!lies_on(line, corners[longest], CLV_SLIVER_WIDTH))
+    if (!(fabs(clv_dot(line->across, corners[longest])) <=
+          CLV_SLIVER_WIDTH * fabs(corners[longest].z)))
         return false;
     if (!(corners[0].z > 0 && corners[1].z > 0 && corners[2].z > 0))
         return true;
@@ -95,74 +91,110 @@ static bool nears_a_sample(const clv_walker *walker, const sliver_line *line,
             double at = pixel + offsets[u] - centre[u];
             double other = (at * clv_component(line->across, u) + line->across.z) * per_v +
                            centre[v] - offsets[v];
-            if (at >= low && at <= high && fabs(other - floor(other + 0.5)) < 2 * snap_distance)
+            if (at >= low && at <= high && fabs(other - floor(other + 0.5)) < 1.25 * snap_distance)
                 return true;
         }
     return false;
 }
 
-// Whether a triangle goes on from the line, with one side along the sliver.
-static bool adjoins(const clv_source *source, const sliver_line *line, const clv_triangle *triangle)
+// The space that shows within a snap of a sliver, in the geometry's coordinates.
+typedef struct sliver_wedge {
+    clv_plane sides[2]; // What shows on the line lies between them.
+    clv_plane past_ends[2];
+} sliver_wedge;
+
+static clv_plane plane_through_eye(const clv_source *source, clv_vec3 line)
 {
-    clv_vec3 corners[3];
-    project_triangle(source, triangle, corners);
+    clv_plane in_clip = source->optics->orthographic ? (clv_plane){{line.x, line.y, 0}, line.z}
+                                                     : (clv_plane){line, 0};
+    return clv_plane_pull_back(&source->to_clip, in_clip);
+}
+
+static sliver_wedge wedge_of(const clv_source *source, const sliver_line *line)
+{
+    sliver_wedge wedge;
+    for (int i = 0; i < 2; i++) {
+        clv_vec3 shift = {0, 0, i ? snap_distance : -snap_distance};
+        wedge.sides[i] = plane_through_eye(source, clv_add(line->across, shift));
+        wedge.past_ends[i] = plane_through_eye(source, line->past_ends[i]);
+    }
+    return wedge;
+}
+
+// Whether a triangle goes on from the line, with one side along the sliver.
+static bool adjoins(const clv_geometry *geometry, const sliver_wedge *wedge,
+                    const clv_triangle *triangle)
+{
     int on_line = 0, beyond[2] = {0, 0};
     for (int i = 0; i < 3; i++) {
-        if (!lies_on(line, corners[i], snap_distance))
+        clv_vec3 corner = clv_widen(geometry->positions[triangle->corners[i]]);
+        if ((clv_plane_distance(wedge->sides[0], corner) > 0) ==
+            (clv_plane_distance(wedge->sides[1], corner) > 0))
             continue;
         on_line++;
         for (int end = 0; end < 2; end++)
-            beyond[end] += clv_dot(line->past_ends[end], corners[i]) > 0;
+            beyond[end] += clv_plane_distance(wedge->past_ends[end], corner) > 0;
     }
     return on_line == 2 && beyond[0] < 2 && beyond[1] < 2;
 }
 
-static bool box_meets(const clv_source *source, const sliver_line *line, clv_boxf box)
+// 1 if all of a box lies in front of a plane, -1 if all lies behind it, and otherwise 0.
+static int side_of(clv_plane plane, clv_box box)
 {
-    int beyond[4] = {0};
-    for (int i = 0; i < 8; i++) {
-        clv_vec3 corner = on_screen(source, clv_box_corner(clv_box_widen(box), i));
-        if (!lies_on(line, corner, snap_distance))
-            beyond[clv_dot(line->across, corner) > 0]++;
-        for (int end = 0; end < 2; end++)
-            beyond[2 + end] += clv_dot(line->past_ends[end], corner) > 0;
-    }
-    return beyond[0] < 8 && beyond[1] < 8 && beyond[2] < 8 && beyond[3] < 8;
+    clv_vec3 size = clv_sub(box.max, box.min), n = plane.normal;
+    double reach = (fabs(n.x) * size.x + fabs(n.y) * size.y + fabs(n.z) * size.z) / 2;
+    double distance = clv_plane_distance(plane, clv_box_centre(box));
+    return (distance > reach) - (distance < -reach);
 }
 
-static int count_adjoining(const clv_source *source, const sliver_line *line,
+static bool box_meets(const sliver_wedge *wedge, clv_box box)
+{
+    return side_of(wedge->sides[0], box) * side_of(wedge->sides[1], box) <= 0 &&
+           side_of(wedge->past_ends[0], box) <= 0 && side_of(wedge->past_ends[1], box) <= 0;
+}
+
+static int count_adjoining(const clv_geometry *geometry, const sliver_wedge *wedge,
                            const clv_triangle *triangles, uint32_t count)
 {
     int found = 0;
-    for (uint32_t i = 0; i < count; i++)
-        found += adjoins(source, line, &triangles[i]);
+    for (uint32_t i = 0; i < count && found < 2; i++)
+        found += adjoins(geometry, wedge, &triangles[i]);
     return found;
 }
 
-static bool fills_a_gap(const clv_placement *placement, const sliver_line *line)
+// It may stop counting at 2.
+static int count_in_part(const clv_body *body, const sliver_wedge *wedge, const clv_part *part)
 {
-    const clv_source *source = &placement->source;
-    const clv_body *body = placement->body;
-    if (!body)
-        return count_adjoining(source, line, source->geometry->triangles,
-                               source->geometry->triangle_count) >= 2;
     int found = 0;
-    for (uint32_t part = 0; part < body->part_count && found < 2; part++) {
-        uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {body->parts[part].root_cluster};
-        for (size_t depth = body->parts[part].triangle_count > 0; depth > 0 && found < 2;) {
-            uint32_t index = stack[--depth];
-            const clv_cluster *cluster = &body->clusters[index];
-            if (!box_meets(source, line, cluster->box))
-                continue;
-            if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
-                found += count_adjoining(source, line, body->clustered_triangles + cluster->first,
-                                         cluster->count);
-            } else {
-                stack[depth++] = index + 1;
-                stack[depth++] = cluster->second_child;
-            }
+    uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {part->root_cluster};
+    for (size_t depth = part->triangle_count > 0; depth > 0 && found < 2;) {
+        uint32_t index = stack[--depth];
+        const clv_cluster *cluster = &body->clusters[index];
+        if (!box_meets(wedge, clv_box_widen(cluster->box)))
+            continue;
+        if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
+            found += count_adjoining(&body->geometry, wedge,
+                                     body->clustered_triangles + cluster->first, cluster->count);
+        } else {
+            stack[depth++] = index + 1;
+            stack[depth++] = cluster->second_child;
         }
     }
+    return found;
+}
+
+// The search starts in the sliver's own part, where its neighbours mostly are.
+static bool fills_a_gap(const clv_placement *placement, const sliver_line *line, uint32_t own_part)
+{
+    const clv_geometry *geometry = placement->source.geometry;
+    const clv_body *body = placement->body;
+    sliver_wedge wedge = wedge_of(&placement->source, line);
+    if (!body)
+        return count_adjoining(geometry, &wedge, geometry->triangles, geometry->triangle_count) >=
+               2;
+    int found = 0;
+    for (uint32_t i = 0; i < body->part_count && found < 2; i++)
+        found += count_in_part(body, &wedge, &body->parts[(own_part + i) % body->part_count]);
     return found >= 2;
 }
 
@@ -176,12 +208,13 @@ uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots)
         return 0;
     for (; slots; slots &= slots - 1) {
         uint32_t item = clv_batch_item(batch, (uint32_t)__builtin_ctzll(slots));
-        uint32_t triangle = batch->whole ? item : source->fragments[item].triangle;
+        const clv_triangle *triangle =
+            &source->geometry->triangles[batch->whole ? item : source->fragments[item].triangle];
         clv_vec3 corners[3];
         sliver_line line;
-        project_triangle(source, &source->geometry->triangles[triangle], corners);
+        project_triangle(source, triangle, corners);
         if (find_line(corners, &line) && nears_a_sample(walker, &line, corners) &&
-            !fills_a_gap(clv_walker_placement(walker), &line))
+            !fills_a_gap(clv_walker_placement(walker), &line, triangle->part))
             strays |= slots & -slots;
     }
     return strays;

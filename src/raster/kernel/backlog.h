@@ -5,7 +5,19 @@
 #ifndef CLV_RASTER_KERNEL_BACKLOG_H
 #define CLV_RASTER_KERNEL_BACKLOG_H
 
-#include "raster/kernel/paint.h"
+#include "raster/kernel/sort.h"
+
+// Rows past the tile's last start closed, so that they keep no box from being hidden.
+static void open_all_samples(clv_tile *tile)
+{
+    size_t cells = cell_count(tile), last_band = cells / (size_t)tile->bands;
+    int spare_rows = tile->bands * LANES - (tile->rect.bottom - tile->rect.top);
+    memset(tile->open, 0xFF, cells * sizeof *tile->open);
+    for (size_t cell = cells - last_band; spare_rows && cell < cells; cell++)
+        tile->open[cell] = ALL_PIXELS >> spare_rows * BLOCK_WIDTH;
+    for (size_t cell = 0; ALL_PIXELS != (byte_set)UINT64_MAX && cell < cells; cell++)
+        tile->open[cell] &= ALL_PIXELS;
+}
 
 // Each hit keeps the samples that are still open, and closes them.
 static void close_samples(clv_tile *tile, hit_list *list)
@@ -54,19 +66,13 @@ static void replay_hits(clv_tile *tile, postponed_run run)
         for (clear_hits(list); next > run.first && list->count < FULL_HITS; next--)
             keep_hit(list, log->hits.items[next - 1],
                      &log->covered.items[(next - 1) * (size_t)tile->samples], tile->samples);
-        if (tile->rules->procedure == CLV_DEPTH_FIRST)
+        if (tile->rules->procedure != CLV_NEAR_FIRST)
             close_samples(tile, list);
-        else if (run.shader->writes_depth)
+        if (run.shader->writes_depth && tile->rules->procedure != CLV_DEPTH_FIRST)
             write_depth(tile, list);
         paint_hits(tile, list);
     }
     clear_hits(list);
-}
-
-static void replay_flakes(clv_tile *tile, size_t first, size_t count)
-{
-    for (size_t next = first + count; next > first; next--)
-        paint_flake(tile, tile->backlog.flakes.items[next - 1]);
 }
 
 static void replay(clv_tile *tile)
@@ -77,10 +83,9 @@ static void replay(clv_tile *tile)
         if (run.shader)
             replay_hits(tile, run);
         else
-            replay_flakes(tile, run.first, run.count);
+            paint_stacks(tile, run.first, run.count);
     }
-    log->runs.count = log->hits.count = log->covered.count = log->flakes.count = 0;
-    log->surface_count = tile->sorter.flakes.count = 0;
+    log->runs.count = log->hits.count = log->covered.count = log->surface_count = 0;
 }
 
 #endif

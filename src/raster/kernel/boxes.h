@@ -96,10 +96,10 @@ INLINE bool any_open(const clv_tile *tile, size_t first_cell, size_t end_cell)
     return lanes_of(open == 0) != ALL_LANES;
 }
 
-static bool any_farther(const clv_tile *tile, size_t first_cell, size_t end_cell, float nearness)
+static bool any_farther(const floats *depths, size_t first_cell, size_t end_cell, float nearness)
 {
     for (size_t cell = first_cell; cell < end_cell; cell++) {
-        const floats *depth = &tile->depth[cell * BLOCK_STAMPS];
+        const floats *depth = &depths[cell * BLOCK_STAMPS];
         floats farthest =
             min_floats(min_floats(depth[0], depth[1]), min_floats(depth[2], depth[3]));
         if (lanes_of(farthest <= nearness))
@@ -113,8 +113,10 @@ static bool is_hidden(const clv_tile *tile, clv_rect rect, float nearness)
     rect = clv_rect_overlap(rect, tile->rect);
     if (tile->result != CLV_TILE_DONE || clv_rect_is_empty(rect))
         return true;
-    if (!tile->rules->culls || !tile->filled)
+    bool per_sample = tile->rules->procedure == CLV_PER_SAMPLE;
+    if (!tile->rules->culls || !(per_sample ? tile->occluders.cleared : tile->filled))
         return false;
+    const floats *depths = per_sample ? tile->occluders.least : tile->depth;
     size_t first_column = (size_t)(rect.left - tile->rect.left) / BLOCK_WIDTH;
     size_t end_column = (size_t)(rect.right - 1 - tile->rect.left) / BLOCK_WIDTH + 1;
     size_t last_band = (size_t)(rect.bottom - 1 - tile->rect.top) / LANES;
@@ -122,7 +124,7 @@ static bool is_hidden(const clv_tile *tile, clv_rect rect, float nearness)
         size_t first = (band * (size_t)tile->columns + first_column) * (size_t)tile->samples;
         size_t end = first + (end_column - first_column) * (size_t)tile->samples;
         if (tile->rules->procedure == CLV_NEAR_FIRST ? any_open(tile, first, end)
-                                                     : any_farther(tile, first, end, nearness))
+                                                     : any_farther(depths, first, end, nearness))
             return false;
     }
     return true;

@@ -1,9 +1,114 @@
-// The first half of the per-sample sorter: taking samples for a group, and keeping what lands on
-// them.
+// Groups: taking samples for sorting, and keeping what lands on them until the group closes.
 #ifndef CLV_RASTER_KERNEL_COLLECT_H
 #define CLV_RASTER_KERNEL_COLLECT_H
 
 #include "raster/kernel/backlog.h"
+
+// Keeping hits -----------------------------------------------------------------------------------
+
+INLINE void keep_hits(clv_tile *tile, const hit_list *list, int samples)
+{
+    sorter *sort = &tile->sorter;
+    uint32_t color = (uint32_t)sort->colors.count, index = (uint32_t)sort->hits.count;
+    for (uint32_t i = 0; i < list->count; i++, index++) {
+        unsorted_hit *kept = &sort->hits.items[index];
+        *kept = (unsorted_hit){depth_plane_of(tile, list->hits[i]), list->shader, color, 0};
+        CLV_UNROLL
+        for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
+            uint32_t touched = stamp_lanes(list->touched[i], stamp) != 0;
+            kept->stamps |= touched << stamp;
+            color += touched;
+        }
+        uint32_t *last = &sort->last_hit[block_of(list->hits[i].where)];
+        sort->earlier_hit.items[index] = *last;
+        *last = index;
+    }
+    memcpy(sort->covered.items + sort->covered.count, list->covered,
+           (size_t)list->count * samples * sizeof(byte_set));
+    sort->covered.count += (size_t)list->count * samples;
+    sort->hits.count = sort->earlier_hit.count = index;
+    sort->colors.count = color;
+}
+
+// Shades the hits, and adds them to their blocks' lists.
+static void collect(clv_tile *tile, hit_list *list)
+{
+    sorter *sort = &tile->sorter;
+    uint32_t count = list_patches(tile, list);
+    if (!count || !within_budget(tile) || !make_room(tile, &sort->hits, list->count) ||
+        !make_room(tile, &sort->earlier_hit, list->count) ||
+        !make_room(tile, &sort->covered, (size_t)list->count * (size_t)tile->samples) ||
+        !make_aligned_room(tile, &sort->colors, count))
+        return;
+    prepare(tile, list, ORDER_NEEDS | list->shader->needs);
+    for (uint32_t first = 0; first < count; first += GROUP_PATCHES)
+        shade_patches(tile, list, list->patches + first, CLV_MIN(count - first, GROUP_PATCHES),
+                      sort->colors.items + sort->colors.count + first);
+    WITH_SAMPLES(keep_hits, tile, list);
+}
+
+// Makes a stack of what a block's hits have on the samples that are `closing`, and clears those.
+INLINE void stack_block(clv_tile *tile, uint32_t where, int samples)
+{
+    sorter *sort = &tile->sorter;
+    byte_set *closing = &sort->closing[(size_t)block_of(where) * samples];
+    byte_set sorted[CLV_MAX_SAMPLES] = {0};
+    size_t first = sort->members.count;
+    for (uint32_t *link = &sort->last_hit[block_of(where)]; *link != CLV_NONE;) {
+        if (!make_room(tile, &sort->members, 1) || !make_room(tile, &sort->member_samples, samples))
+            return;
+        byte_set *covered = &sort->covered.items[(size_t)*link * samples], given = 0, left = 0;
+        byte_set *own = sort->member_samples.items + sort->member_samples.count;
+        __builtin_prefetch(&sort->hits.items[*link]);
+        for (int sample = 0; sample < samples; sample++) {
+            given |= own[sample] = covered[sample] & closing[sample];
+            left |= covered[sample] &= ~closing[sample];
+            sorted[sample] |= own[sample];
+        }
+        sort->members.items[sort->members.count] = *link;
+        sort->members.count += given != 0;
+        sort->member_samples.count = sort->members.count * samples;
+        if (left)
+            link = &sort->earlier_hit.items[*link]; // An outer group still needs it.
+        else
+            *link = sort->earlier_hit.items[*link];
+    }
+    for (int sample = 0; sample < samples; sample++) {
+        tile->counts.sorted_samples += (uint64_t)__builtin_popcountll(sorted[sample]);
+        closing[sample] = 0;
+    }
+    if (sort->members.count > first && make_room(tile, &sort->stacks, 1))
+        sort->stacks.items[sort->stacks.count++] =
+            (hit_stack){where, (uint32_t)first, (uint32_t)(sort->members.count - first)};
+}
+
+static void forget_stacks(sorter *sort)
+{
+    sort->stacks.count = sort->members.count = sort->member_samples.count = 0;
+}
+
+static void forget_hits(sorter *sort)
+{
+    forget_stacks(sort);
+    sort->hits.count = sort->earlier_hit.count = sort->covered.count = sort->colors.count = 0;
+}
+
+// Near to far, a stack has to wait for all that lies behind it.
+static void finish_block(clv_tile *tile, uint32_t where)
+{
+    size_t first = tile->sorter.stacks.count;
+    WITH_SAMPLES(stack_block, tile, where);
+    if (tile->sorter.stacks.count == first)
+        return;
+    if (tile->rules->procedure == CLV_NEAR_FIRST) {
+        add_run(tile, NULL, first, 1);
+    } else {
+        paint_stacks(tile, first, 1);
+        forget_stacks(&tile->sorter);
+    }
+}
+
+// Groups -----------------------------------------------------------------------------------------
 
 static void open_group(clv_tile *tile)
 {
@@ -24,97 +129,102 @@ static void take_samples(clv_tile *tile, const hit_list *list)
             byte_set fresh = list->covered[i * tile->samples + sample] & ~sort->taken[cell];
             if (!fresh)
                 continue;
-            for (uint32_t stamp = 0; !sort->taken[cell] && stamp < BLOCK_STAMPS; stamp++) {
-                sort->first_flake[cell * BLOCK_STAMPS + stamp] = CLV_NONE;
-                sort->veil[cell * BLOCK_STAMPS + stamp] = all_floats(NO_DEPTH);
-            }
+            for (uint32_t stamp = 0; !sort->taken[cell] && stamp < BLOCK_STAMPS; stamp++)
+                tile->occluders.least[cell * BLOCK_STAMPS + stamp] = all_floats(NO_DEPTH);
             sort->taken[cell] |= fresh;
-            sort->claims.items[sort->claims.count++] = (claim){fresh, cell};
+            sort->claims.items[sort->claims.count++] =
+                (claim){fresh, list->hits[i].where, (uint32_t)sample};
         }
 }
 
 // Moves the samples that any group has taken from one list to another.
-static void divert(clv_tile *tile, hit_list *list, hit_list *diverted)
+INLINE void divert(clv_tile *tile, hit_list *list, hit_list *diverted, int samples)
 {
     diverted->shader = list->shader;
     clear_hits(diverted);
     for (uint32_t i = 0; i < list->count; i++) {
         byte_set taken[CLV_MAX_SAMPLES];
-        for (int sample = 0; sample < tile->samples; sample++) {
-            byte_set *covered = &list->covered[i * tile->samples + sample];
+        for (int sample = 0; sample < samples; sample++) {
+            byte_set *covered = &list->covered[i * samples + sample];
             taken[sample] =
-                *covered &
-                tile->sorter.taken[block_of(list->hits[i].where) * tile->samples + sample];
+                *covered & tile->sorter.taken[block_of(list->hits[i].where) * samples + sample];
             *covered &= ~taken[sample];
         }
-        keep_hit(diverted, list->hits[i], taken, tile->samples);
+        keep_hit(diverted, list->hits[i], taken, samples);
     }
     drop_empty_hits(tile, list);
 }
 
 // Drops what is already known to be hidden, before it is shaded.
-static void apply_veil(clv_tile *tile, hit_list *list)
+static void drop_hidden_samples(clv_tile *tile, hit_list *list)
 {
     uint32_t count = list_patches(tile, list);
+    prepare(tile, list, DEPTH_NEEDS);
     for (uint32_t i = 0; i < count; i++) {
-        patch at = patch_at(tile, list, list->patches[i]);
+        uint32_t index = list->patches[i] / BLOCK_STAMPS, stamp = list->patches[i] % BLOCK_STAMPS;
+        hit own = list->hits[index];
+        depth_plane plane = depth_plane_of(tile, own);
         for (int sample = 0; sample < tile->samples; sample++) {
-            size_t cell = (size_t)at.block * tile->samples + sample;
-            floats *veil = &tile->sorter.veil[cell * BLOCK_STAMPS + at.stamp];
-            byte_set *covered = &list->covered[at.index * tile->samples + sample];
-            if (!stamp_lanes(*covered, at.stamp))
-                continue; // The cell may have no veil.
-            floats nearness = nearness_at(&at, tile->samples, sample),
-                   slack = slack_of(&at, nearness);
-            *covered &= ~cell_bits(lanes_of(nearness + slack < *veil), at.stamp);
+            size_t cell = (size_t)block_of(own.where) * tile->samples + sample;
+            floats *hiding = &tile->occluders.least[cell * BLOCK_STAMPS + stamp];
+            byte_set *covered = &list->covered[index * tile->samples + sample];
+            if (!stamp_lanes(*covered, stamp))
+                continue; // The cell may not be taken.
+            depth_range range =
+                range_at(&plane, samples_of(tile, own.where, stamp, tile->samples, sample));
+            *covered &= ~cell_bits(lanes_of(range.most < *hiding), stamp);
             if (list->shader->hides)
-                *veil = pick_floats(mask_of(stamp_lanes(*covered, at.stamp)),
-                                    max_floats(nearness - slack, *veil), *veil);
+                *hiding = pick_floats(mask_of(stamp_lanes(*covered, stamp)),
+                                      max_floats(range.least, *hiding), *hiding);
         }
     }
+    drop_empty_hits(tile, list);
 }
 
-static void add_flakes(clv_tile *tile, const hit_list *list, patch_id id, stamp_color color)
+// Collects the hits' share of the samples that groups have taken, and leaves them the rest.
+static void collect_for_groups(clv_tile *tile, hit_list *list)
+{
+    WITH_SAMPLES(divert, tile, list, &tile->diverted);
+    if (tile->rules->has_occluders)
+        drop_hidden_samples(tile, &tile->diverted);
+    collect(tile, &tile->diverted);
+}
+
+// Gives a claim's samples back. Near to far, those that something hides are closed.
+static void release_samples(clv_tile *tile, claim taken)
+{
+    size_t cell = (size_t)block_of(taken.where) * tile->samples + taken.sample;
+    tile->sorter.taken[cell] &= ~taken.samples;
+    tile->sorter.closing[cell] |= taken.samples;
+    for (uint32_t stamp = 0; tile->rules->has_occluders && stamp < BLOCK_STAMPS; stamp++) {
+        floats *hiding = &tile->occluders.least[cell * BLOCK_STAMPS + stamp];
+        ints mask = mask_of(stamp_lanes(taken.samples, stamp));
+        if (tile->rules->procedure == CLV_NEAR_FIRST)
+            tile->open[cell] &= ~cell_bits(lanes_of(mask & (*hiding != NO_DEPTH)), stamp);
+        *hiding = pick_floats(mask, all_floats(NO_DEPTH), *hiding);
+    }
+}
+
+INLINE bool is_closing(const clv_tile *tile, claim taken)
+{
+    return tile->sorter.closing[block_of(taken.where) * tile->samples + taken.sample] != 0;
+}
+
+static void close_group(clv_tile *tile)
 {
     sorter *sort = &tile->sorter;
-    patch at = patch_at(tile, list, id);
-    const points *facing = &at.surface->facing;
-    for (int sample = 0; sample < tile->samples; sample++) {
-        lane_set lanes = stamp_lanes(list->covered[at.index * tile->samples + sample], at.stamp);
-        if (!lanes)
-            continue;
-        size_t spot = ((size_t)at.block * tile->samples + sample) * BLOCK_STAMPS + at.stamp;
-        floats nearness = nearness_at(&at, tile->samples, sample);
-        sort->flakes.items[sort->flakes.count] =
-            (flake){color,
-                    nearness,
-                    slack_of(&at, nearness),
-                    rank_of(tile, list->hits[at.index].surface),
-                    list->shader,
-                    {facing->x[at.lane], facing->y[at.lane], facing->z[at.lane]},
-                    sort->first_flake[spot],
-                    lanes};
-        sort->first_flake[spot] = (uint32_t)sort->flakes.count++;
-    }
-}
-
-static void collect(clv_tile *tile, hit_list *list)
-{
-    prepare(tile, list, DEPTH_NEEDS | list->shader->needs);
-    apply_veil(tile, list);
-    list->listed = false;
-    uint32_t count = list_patches(tile, list);
-    const patch_id *ids = list->patches;
-    if (!within_budget(tile) ||
-        !make_aligned_room(tile, &tile->sorter.flakes, (size_t)count * (size_t)tile->samples))
+    if (tile->result != CLV_TILE_DONE)
         return;
-    for (uint32_t first = 0; first < count; first += GROUP_PATCHES) {
-        stamp_color colors[GROUP_PATCHES];
-        uint32_t some = CLV_MIN(count - first, GROUP_PATCHES);
-        shade_patches(tile, list, ids + first, some, colors);
-        for (uint32_t i = 0; i < some; i++)
-            add_flakes(tile, list, ids[first + i], colors[i]);
-    }
+    size_t first = sort->groups.items[--sort->groups.count];
+    // Many seeds may have claimed parts of one block, which is sorted once for all of them.
+    for (size_t i = first; i < sort->claims.count; i++)
+        release_samples(tile, sort->claims.items[i]);
+    for (size_t i = first; i < sort->claims.count; i++)
+        if (is_closing(tile, sort->claims.items[i]))
+            finish_block(tile, sort->claims.items[i].where);
+    sort->claims.count = first;
+    if (!sort->claims.count && !sort->stacks.count)
+        forget_hits(sort);
 }
 
 #endif

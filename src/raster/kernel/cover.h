@@ -325,6 +325,8 @@ static void draw(clv_tile *tile, const uint8_t *slots, uint32_t count)
     cover_slots(tile, slots + first, count - first);
     flush(tile);
     tile->counts.fragments += count;
+    if (tile->rules->procedure == CLV_PER_SAMPLE)
+        limit_backlog(tile);
 }
 
 #endif

@@ -7,10 +7,6 @@
 
 #include "raster/kernel/patch.h"
 
-#define NO_DEPTH (-INFINITY)
-
-enum { DEPTH_NEEDS = CLV_NEEDS_WEIGHTS | CLV_NEEDS_DEPTH };
-
 // Returns the samples of a hit's cell that pass. Like plain paint, it takes all four stamps.
 INLINE byte_set apply_depth_to_cell(clv_tile *tile, hit own, byte_set covered, clv_depth_test test,
                                     bool writes, int samples, int sample)
@@ -18,16 +14,16 @@ INLINE byte_set apply_depth_to_cell(clv_tile *tile, hit own, byte_set covered, c
     size_t first_spot = ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS;
     floats *depth = &tile->depth[first_spot], nearness[BLOCK_STAMPS];
     const floats *tested = writes ? depth : &tile->tested_depth[first_spot];
+    depth_plane plane = depth_plane_of(tile, own);
     byte_set failed = 0;
     CLV_UNROLL
     for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
-        patch at = patch_of(tile, own, 0, stamp);
-        floats computed = nearness_at(&at, samples, sample), slack = slack_of(&at, computed);
-        nearness[stamp] = computed - slack;
+        depth_range range = range_at(&plane, samples_of(tile, own.where, stamp, samples, sample));
+        nearness[stamp] = range.least;
         if (test == CLV_TEST_NONE)
             continue;
         ints fails =
-            test == CLV_TEST_NEARER ? computed + slack < tested[stamp] : tested[stamp] != NO_DEPTH;
+            test == CLV_TEST_NEARER ? range.most < tested[stamp] : tested[stamp] != NO_DEPTH;
         failed |= cell_bits(lanes_of(fails), stamp);
         // What passes only by its slack must not push the buffer back.
         nearness[stamp] = max_floats(nearness[stamp], tested[stamp]);

@@ -13,6 +13,13 @@
 #define PROJECTED_ERROR 2e-7F // Its distance from the anchor, which is mapped in floats.
 #define SAMPLED_ERROR 2e-7F   // The height of the view there, across which a plane is evaluated.
 
+#define NO_DEPTH (-INFINITY)
+
+enum {
+    DEPTH_NEEDS = CLV_NEEDS_WEIGHTS | CLV_NEEDS_DEPTH,
+    ORDER_NEEDS = DEPTH_NEEDS | CLV_NEEDS_RANK
+};
+
 INLINE floats largest_part(points a)
 {
     return max_floats(max_floats(magnitude(a.x), magnitude(a.y)), magnitude(a.z));
@@ -21,30 +28,30 @@ INLINE floats largest_part(points a)
 // Floats would give a triangle that reaches far past what shows of it the error of its far corner.
 // Returns the error that is left: a level floor has none, however wide it is.
 static float refine_depth_plane(const clv_source *source, const shapes *shape, int lane,
-                                surfaces *surface)
+                                depth_planes *depth)
 {
     const clv_optics *optics = source->optics;
     clv_vec3 corners[3], extent = {0, 0, 0};
     double rise[3], nearest = INFINITY, farthest = optics->near_depth;
     for (int i = 0; i < 3; i++) {
         corners[i] = point_in_lane(&shape->position[i], lane);
-        double depth = clv_map_point(&source->to_clip, corners[i]).z;
-        rise[i] = optics->reference - depth;
-        nearest = CLV_MIN(nearest, CLV_MAX(depth, optics->near_depth));
-        farthest = CLV_MAX(farthest, depth);
+        double z = clv_map_point(&source->to_clip, corners[i]).z;
+        rise[i] = optics->reference - z;
+        nearest = CLV_MIN(nearest, CLV_MAX(z, optics->near_depth));
+        farthest = CLV_MAX(farthest, z);
         extent =
             (clv_vec3){CLV_MAX(extent.x, fabs(corners[i].x)), CLV_MAX(extent.y, fabs(corners[i].y)),
                        CLV_MAX(extent.z, fabs(corners[i].z))};
     }
     clv_weights weights =
-        clv_weights_of(source, corners, surface->origin_x[lane] - (optics->width - 1) / 2.0,
-                       surface->origin_y[lane] - (optics->height - 1) / 2.0);
+        clv_weights_of(source, corners, depth->origin_x[lane] - (optics->width - 1) / 2.0,
+                       depth->origin_y[lane] - (optics->height - 1) / 2.0);
     clv_vec3 plane = clv_add(clv_scale(weights.total, rise[0]),
                              clv_add(clv_scale(weights.of_corner[0], rise[1] - rise[0]),
                                      clv_scale(weights.of_corner[1], rise[2] - rise[0])));
-    set_lane(&surface->nearness, lane, clv_scale(plane, 1 / weights.volume));
-    surface->nearest[lane] = (float)clv_nearness_at(optics, nearest);
-    surface->farthest[lane] = (float)clv_nearness_at(optics, farthest);
+    set_lane(&depth->nearness, lane, clv_scale(plane, 1 / weights.volume));
+    depth->nearest[lane] = (float)clv_nearness_at(optics, nearest);
+    depth->farthest[lane] = (float)clv_nearness_at(optics, farthest);
 
     clv_vec3 normal =
         clv_normalize(clv_cross(clv_sub(corners[1], corners[0]), clv_sub(corners[2], corners[0])));
@@ -53,36 +60,39 @@ static float refine_depth_plane(const clv_source *source, const shapes *shape, i
 }
 
 // `error` is along the normal. It moves the depth the more, the more nearly edge-on the plane is.
-INLINE void set_up_slack(const clv_optics *optics, surfaces *surface, floats error)
+INLINE void set_up_slack(const clv_optics *optics, depth_planes *depth, floats error)
 {
-    const points *plane = &surface->nearness;
+    const points *plane = &depth->nearness;
     float view_height = (float)(optics->height / optics->scale);
     float per_depth = (float)(optics->scale / (optics->orthographic ? optics->unit : 1));
     floats at_centre = plane->z + 1 -
-                       plane->x * (surface->origin_x - (float)(optics->width - 1) / 2) -
-                       plane->y * (surface->origin_y - (float)(optics->height - 1) / 2);
+                       plane->x * (depth->origin_x - (float)(optics->width - 1) / 2) -
+                       plane->y * (depth->origin_y - (float)(optics->height - 1) / 2);
     // In perspective, its length is the reference over the plane's distance from the eye.
     points normal = {plane->x * -per_depth, plane->y * per_depth,
                      optics->orthographic ? all_floats(1) : at_centre};
     floats steepness = square_root(dot(normal, normal)), most = all_floats(MOST_SLACK);
-    surface->facing = times(normal, 1 / steepness);
+    depth->facing = times(normal, 1 / steepness);
     floats rounding = magnitude(plane->z) * 1e-7F;
     if (optics->orthographic) {
         error += SAMPLED_ERROR * view_height * (float)optics->unit;
-        surface->slack_factor = all_floats(0);
-        surface->slack = min_floats(error * steepness + rounding, most);
+        depth->slack_factor = all_floats(0);
+        depth->slack = min_floats(error * steepness + rounding, most);
         return;
     }
-    surface->slack_factor = min_floats(error * steepness * (float)(1 / optics->reference), most);
-    surface->slack =
-        surface->slack_factor + min_floats(steepness * (SAMPLED_ERROR * view_height) + rounding,
-                                           (surface->farthest + 1) * most);
+    depth->slack_factor = min_floats(error * steepness * (float)(1 / optics->reference), most);
+    depth->slack =
+        depth->slack_factor + min_floats(steepness * (SAMPLED_ERROR * view_height) + rounding,
+                                         (depth->farthest + 1) * most);
 }
 
 // The surface's weights must be ready.
 INLINE void set_up_depth(const clv_source *source, const shapes *shape, surfaces *surface)
 {
     const clv_optics *optics = source->optics;
+    depth_planes *depth = &surface->depth;
+    depth->origin_x = surface->origin_x;
+    depth->origin_y = surface->origin_y;
     floats rise[3], error = {0}; // A corner's rise is the reference less its depth.
     CLV_UNROLL
     for (int corner = 0; corner < 3; corner++) {
@@ -93,21 +103,108 @@ INLINE void set_up_depth(const clv_source *source, const shapes *shape, surfaces
     }
     points across = plus(times(surface->weight[0], rise[1] - rise[0]),
                          times(surface->weight[1], rise[2] - rise[0]));
-    surface->nearness = times(plus(times(surface->total, rise[0]), across), 1 / surface->volume);
+    depth->nearness = times(plus(times(surface->total, rise[0]), across), 1 / surface->volume);
 
     floats nearness[3];
     CLV_UNROLL
     for (int corner = 0; corner < 3; corner++)
         nearness[corner] = rise[corner] * shape->inverse_w[corner];
-    surface->nearest = max_floats(max_floats(nearness[0], nearness[1]), nearness[2]);
-    surface->farthest = min_floats(min_floats(nearness[0], nearness[1]), nearness[2]);
+    depth->nearest = max_floats(max_floats(nearness[0], nearness[1]), nearness[2]);
+    depth->farthest = min_floats(min_floats(nearness[0], nearness[1]), nearness[2]);
 
     lane_set vast = shape->clipped;
     if (!optics->orthographic)
-        vast |= lanes_of(surface->nearest + 1 > (surface->farthest + 1) * 8) & shape->live;
+        vast |= lanes_of(depth->nearest + 1 > (depth->farthest + 1) * 8) & shape->live;
     for (; vast; vast &= vast - 1)
-        error[first_of(vast)] = refine_depth_plane(source, shape, first_of(vast), surface);
-    set_up_slack(optics, surface, error * source->stretch);
+        error[first_of(vast)] = refine_depth_plane(source, shape, first_of(vast), depth);
+    // With these finite, no range of nearness is NaN, and so all can be ordered.
+    depth->nearest = clamp_floats(depth->nearest, -1e36F, 1e36F);
+    depth->farthest = clamp_floats(depth->farthest, -1e36F, 1e36F);
+    set_up_slack(optics, depth, error * source->stretch);
+}
+
+static void set_up_ranks(const clv_batch *batch, const shapes *shape, uint32_t first_slot,
+                         depth_planes *depth)
+{
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        depth->submission[lane] = batch->source->parts[shape->part[lane]].submission;
+        depth->triangle[lane] = triangle_in(batch, first_slot + lane);
+    }
+}
+
+// Reading a plane --------------------------------------------------------------------------------
+
+INLINE depth_plane depth_plane_in(const depth_planes *all, uint32_t lane)
+{
+    return (depth_plane){all->origin_x[lane],
+                         all->origin_y[lane],
+                         {all->nearness.x[lane], all->nearness.y[lane], all->nearness.z[lane]},
+                         all->farthest[lane],
+                         all->nearest[lane],
+                         all->slack_factor[lane],
+                         all->slack[lane],
+                         {all->facing.x[lane], all->facing.y[lane], all->facing.z[lane]},
+                         clv_rank(all->submission[lane], all->triangle[lane])};
+}
+
+INLINE depth_plane depth_plane_of(const clv_tile *tile, hit own)
+{
+    return depth_plane_in(&tile->surfaces.items[own.surface / LANES].depth, own.surface % LANES);
+}
+
+// Where a spot's samples lie, in pixels of the viewport.
+typedef struct sample_points {
+    floats x, y;
+} sample_points;
+
+INLINE sample_points samples_of(const clv_tile *tile, uint32_t where, uint32_t stamp, int samples,
+                                int sample)
+{
+    clv_sample_offset offset = clv_sample_offset_of(samples, sample);
+    floats x = tile->pixel_x[column_of(where)][stamp % COLUMN_STAMPS];
+    floats y = tile->pixel_y[band_of(where) * BLOCK_STAMPS + stamp];
+    return samples > 1 ? (sample_points){x + (float)offset.x / 16, y + (float)offset.y / 16}
+                       : (sample_points){x, y};
+}
+
+// x and y are pixels from the plane's origin. A sample of a sliver can lie beside the true
+// triangle, where its plane is far off. Hence the clamp.
+INLINE floats nearness_at(const depth_plane *plane, floats x, floats y)
+{
+    return clamp_floats(x * plane->nearness.x + plane->nearness.z + y * plane->nearness.y,
+                        plane->farthest, plane->nearest);
+}
+
+typedef struct depth_range {
+    floats least, most;
+} depth_range;
+
+INLINE depth_range range_at(const depth_plane *plane, sample_points at)
+{
+    floats nearness = nearness_at(plane, at.x - plane->origin_x, at.y - plane->origin_y);
+    floats slack = nearness * plane->slack_factor + plane->slack;
+    return (depth_range){nearness - slack, nearness + slack};
+}
+
+// Ties -------------------------------------------------------------------------------------------
+
+// Surfaces that tie and are parallel lie in one plane, and so are drawn by rank.
+static bool are_parallel(const depth_plane *a, const depth_plane *b)
+{
+    return !(fabs(clv_dot(clv_widen(a->facing), clv_widen(b->facing))) < 0.9999);
+}
+
+// Those that merely cross go by the middles of their ranges and then by this, so that their order
+// owes nothing to the input's. Negative puts `a` behind.
+static int compare_shapes(const depth_plane *a, const depth_plane *b)
+{
+    // Each NaN counts as the same least value, so that the order stays total.
+    const float of_a[2] = {CLV_MAX(a->facing.x, -2), CLV_MAX(a->facing.y, -2)};
+    const float of_b[2] = {CLV_MAX(b->facing.x, -2), CLV_MAX(b->facing.y, -2)};
+    for (int i = 0; i < 2; i++)
+        if (of_a[i] != of_b[i])
+            return of_a[i] < of_b[i] ? -1 : 1;
+    return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 #endif

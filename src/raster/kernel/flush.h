@@ -3,7 +3,7 @@
 #define CLV_RASTER_KERNEL_FLUSH_H
 
 #include "raster/kernel/canvas.h"
-#include "raster/kernel/sort.h"
+#include "raster/kernel/per_sample.h"
 
 INLINE bool is_sorting(const clv_tile *tile)
 {
@@ -62,10 +62,8 @@ static void flush_in_order(clv_tile *tile, hit_list *list)
         cut_holes(tile, list);
     if (tile->batch->seeds)
         take_samples(tile, list);
-    if (is_sorting(tile) && tile->result == CLV_TILE_DONE) {
-        divert(tile, list, &tile->diverted);
-        collect(tile, &tile->diverted);
-    }
+    if (is_sorting(tile) && tile->result == CLV_TILE_DONE)
+        collect_for_groups(tile, list);
     if (near_first && shader->hides && !closes_at_once(tile, shader))
         close_samples(tile, list);
     if (!shader->paints)
@@ -73,6 +71,32 @@ static void flush_in_order(clv_tile *tile, hit_list *list)
     if (shader->writes_depth)
         prepare(tile, list, DEPTH_NEEDS);
     if (near_first && !shader->hides) {
+        prepare(tile, list, shader->needs);
+        postpone_hits(tile, list);
+        return;
+    }
+    if (shader->writes_depth)
+        write_depth(tile, list);
+    paint_now(tile, list);
+}
+
+static void flush_per_sample(clv_tile *tile, hit_list *list)
+{
+    const clv_shader *shader = list->shader;
+    bool is_occluder = !tile->batch->seeds;
+    test_depth(tile, list);
+    if (tile->occluders.cleared && (!is_occluder || is_cutout(shader)))
+        test_occluders(tile, list);
+    if (is_cutout(shader))
+        cut_holes(tile, list);
+    if (!is_occluder) {
+        collect(tile, list);
+        return;
+    }
+    replace_occluders(tile, list);
+    if (!shader->paints)
+        return;
+    if (tile->rules->defers_shading) {
         prepare(tile, list, shader->needs);
         postpone_hits(tile, list);
         return;
@@ -90,7 +114,9 @@ static void flush(clv_tile *tile)
     if (!tile->filled)
         fill(tile);
     tile->counts.covered = true;
-    if (tile->rules->procedure >= CLV_DEPTH_BUFFERED)
+    if (tile->rules->procedure == CLV_PER_SAMPLE)
+        flush_per_sample(tile, list);
+    else if (tile->rules->procedure >= CLV_DEPTH_BUFFERED)
         flush_depth_buffered(tile, list);
     else
         flush_in_order(tile, list);

@@ -92,12 +92,12 @@ INLINE void test_and_paint_stamps(clv_tile *tile, hit own, stamp_color base, int
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++)
         lights[i] = plain_light(tile, own, first_stamp + i);
+    depth_plane plane = depth_plane_of(tile, own);
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++) {
-        patch at = patch_of(tile, own, 0, first_stamp + i);
-        floats computed = nearness_at(&at, 1, 0), slack = slack_of(&at, computed);
-        nearness[i] = computed - slack;
-        masks[i] &= ~(computed + slack < depth[i]);
+        depth_range range = range_at(&plane, samples_of(tile, own.where, first_stamp + i, 1, 0));
+        nearness[i] = range.least;
+        masks[i] &= ~(range.most < depth[i]);
     }
     // A mask makes a nearness NaN, which the maximum passes over.
     CLV_UNROLL
@@ -205,50 +205,28 @@ static void paint_hits(clv_tile *tile, hit_list *list)
     }
 }
 
-// Of a triangle of the batch in hand.
-INLINE uint64_t rank_of(const clv_tile *tile, uint32_t surface)
-{
-    uint32_t slot = surface - tile->first_surface;
-    const shapes *shape = &tile->shapes[slot / LANES];
-    return clv_rank(tile->batch->source->parts[shape->part[slot % LANES]].submission,
-                    triangle_in(tile->batch, slot));
-}
-
 // A witness is for one sample a pixel.
-static void testify(const clv_tile *tile, uint32_t spot, lane_set lanes, uint64_t rank,
-                    floats nearness, const clv_shader *shader)
+static void testify(const clv_tile *tile, sample_points at, lane_set lanes,
+                    const depth_plane *plane, const clv_shader *shader)
 {
-    uint32_t block = spot / BLOCK_STAMPS, stamp = spot % BLOCK_STAMPS;
-    floats x = tile->pixel_x[block % (uint32_t)tile->columns][stamp % COLUMN_STAMPS];
-    floats y = tile->pixel_y[block / (uint32_t)tile->columns * BLOCK_STAMPS + stamp];
+    floats nearness = nearness_at(plane, at.x - plane->origin_x, at.y - plane->origin_y);
     for (; lanes; lanes &= lanes - 1) {
         int lane = first_of(lanes);
-        tile->witness(tile->witness_user, (int)x[lane], (int)y[lane], rank, nearness[lane],
-                      !shader->paint.translucent);
+        tile->witness(tile->witness_user, (int)at.x[lane], (int)at.y[lane], plane->rank,
+                      nearness[lane], !shader->paint.translucent);
     }
 }
 
 static void testify_to_hits(clv_tile *tile, hit_list *list)
 {
     uint32_t count = list_patches(tile, list);
-    prepare(tile, list, DEPTH_NEEDS);
+    prepare(tile, list, ORDER_NEEDS);
     for (uint32_t i = 0; i < count; i++) {
-        patch at = patch_at(tile, list, list->patches[i]);
-        testify(tile, at.block * BLOCK_STAMPS + at.stamp,
-                stamp_lanes(list->covered[at.index], at.stamp),
-                rank_of(tile, list->hits[at.index].surface), nearness_at(&at, 1, 0), list->shader);
+        uint32_t index = list->patches[i] / BLOCK_STAMPS, stamp = list->patches[i] % BLOCK_STAMPS;
+        depth_plane plane = depth_plane_of(tile, list->hits[index]);
+        testify(tile, samples_of(tile, list->hits[index].where, stamp, 1, 0),
+                stamp_lanes(list->covered[index], stamp), &plane, list->shader);
     }
-}
-
-static void paint_flake(clv_tile *tile, sorted_flake sorted)
-{
-    const flake *piece = &tile->sorter.flakes.items[sorted.flake];
-    blend(&tile->color[sorted.spot], piece->color, mask_of(sorted.lanes), mixing_of(piece->shader));
-    if (piece->shader->writes_depth)
-        tile->depth[sorted.spot] = pick_floats(
-            mask_of(sorted.lanes), piece->nearness - piece->slack, tile->depth[sorted.spot]);
-    if (tile->witness)
-        testify(tile, sorted.spot, sorted.lanes, piece->rank, piece->nearness, piece->shader);
 }
 
 #endif

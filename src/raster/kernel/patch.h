@@ -152,22 +152,4 @@ INLINE floats interpolate(const attribute *value, const patch *at, floats per_to
     return keep_to_range(value, at->lane, rise_of(value, at, per_total) + value->first[at->lane]);
 }
 
-// A sample of a sliver can lie beside the true triangle, where its plane is far off. Hence the
-// clamp.
-INLINE floats nearness_at(const patch *at, int samples, int sample)
-{
-    const surfaces *surface = at->surface;
-    clv_sample_offset offset = clv_sample_offset_of(samples, sample);
-    floats x = samples > 1 ? at->x + (float)offset.x / 16 : at->x;
-    floats y = samples > 1 ? at->y + (float)offset.y / 16 : at->y;
-    return clamp_floats(plane_at(&surface->nearness, at->lane, x, y), surface->farthest[at->lane],
-                        surface->nearest[at->lane]);
-}
-
-// How far the true nearness may be from it, either way.
-INLINE floats slack_of(const patch *at, floats nearness)
-{
-    return nearness * at->surface->slack_factor[at->lane] + at->surface->slack[at->lane];
-}
-
 #endif

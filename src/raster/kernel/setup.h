@@ -95,6 +95,7 @@ static clv_sighting set_up(clv_tile *tile, const clv_batch *batch)
     uint32_t vectors = (batch->count + LANES - 1) / LANES;
     tile->batch = batch;
     tile->clipped_slots = tile->live_vectors = 0;
+    tile->occluders.first_plane = CLV_NONE;
     tile->surfaces.count = tile->backlog.surface_count;
     tile->first_surface = (uint32_t)tile->surfaces.count * LANES;
     if (tile->result != CLV_TILE_DONE || !make_aligned_room(tile, &tile->surfaces, vectors))

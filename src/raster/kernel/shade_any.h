@@ -91,7 +91,8 @@ INLINE lit_points lit_points_at(const clv_optics *optics, const patch *at, float
     float left = surface->origin_x[at->lane] - (float)(optics->width - 1) / 2;
     float top = surface->origin_y[at->lane] - (float)(optics->height - 1) / 2;
     points aim = {(at->x + left) * per_pixel, (at->y + top) * -per_pixel, all_floats(-1)};
-    floats nearness = nearness_at(at, 1, 0);
+    depth_plane plane = depth_plane_in(&surface->depth, at->lane);
+    floats nearness = nearness_at(&plane, at->x, at->y);
     if (optics->orthographic) {
         lit.position = (points){aim.x, aim.y, nearness - (float)optics->reference};
         lit.toward_eye = all_points((clv_vec3f){0, 0, 1});

@@ -1,199 +1,351 @@
-// The second half of the per-sample sorter: putting a group's flakes in order.
+// Putting the hits of one block in order at each of its samples, and blending them. This is an
+// A-buffer (Carpenter, 1984) whose lists are sorted for a whole vector of samples at once.
 //
-// Neighbouring samples mostly have the same order. So a spot's flakes are sorted once, and only the
-// lanes for which that order proves wrong, or too close to call, are sorted alone.
+// Neighbouring samples mostly have the same order. So the hits are first sorted by one depth each,
+// and then inserted into layers, in which only the lanes that prove that order wrong have to move.
+// Surfaces whose ranges of nearness overlap are a tie, which is settled last. The result at a
+// sample depends on its own surfaces alone, and so not on the number of lanes.
 #ifndef CLV_RASTER_KERNEL_SORT_H
 #define CLV_RASTER_KERNEL_SORT_H
 
 #include "base/sort.h"
-#include "raster/kernel/collect.h"
+#include "raster/kernel/paint.h"
 
-// Flakes of one spot, as clv_keyed() pairs of nearness and index.
-typedef struct stack {
-    uint64_t *keys, *spare;
+// One spot's layers, from far to near. A hole has the `least` of the layer under it, so that a
+// surface sinks past both or neither.
+typedef struct layer_stack {
+    depth_layer *layers;
     size_t count;
-} stack;
+    lane_set doubtful; // Where some surface did not lie wholly before all earlier ones.
+    bool grouped;      // Only surfaces that tie, directly or through others, are out of order.
+} layer_stack;
 
-INLINE flake *flake_of(const clv_tile *tile, uint64_t key)
-{
-    return &tile->sorter.flakes.items[(uint32_t)key];
-}
+// Ties -------------------------------------------------------------------------------------------
 
-// Records the order of some lanes from near to far, as far as anything shows.
-static void emit(clv_tile *tile, uint32_t spot, const stack *sorted, lane_set lanes)
-{
-    backlog *log = &tile->backlog;
-    if (!lanes || !make_room(tile, &log->flakes, sorted->count))
-        return;
-    lane_set showing = lanes;
-    for (size_t next = sorted->count; next > 0 && showing; next--) {
-        const flake *piece = flake_of(tile, sorted->keys[next - 1]);
-        lane_set shown = piece->lanes & showing;
-        log->flakes.items[log->flakes.count] =
-            (sorted_flake){(uint32_t)sorted->keys[next - 1], (uint16_t)spot, (uint16_t)shown};
-        log->flakes.count += shown && piece->shader->paints;
-        showing &= piece->shader->hides ? ~shown : ALL_LANES;
-    }
-    if (tile->rules->procedure == CLV_NEAR_FIRST)
-        tile->open[spot / BLOCK_STAMPS] &= ~cell_bits(lanes & ~showing, spot % BLOCK_STAMPS);
-}
-
+// Some of the layers, in one lane.
 typedef struct tie {
-    const flake *flakes;
+    const unsorted_hit *hits;
+    const depth_layer *layers;
     int lane;
     bool coplanar;
 } tie;
 
-static bool are_parallel(const flake *a, const flake *b)
+INLINE const depth_plane *plane_in(const tie *among, uint32_t layer)
 {
-    return !(fabs(clv_dot(clv_widen(a->facing), clv_widen(b->facing))) < 0.9999);
+    return &among->hits[among->layers[layer].hit[among->lane]].plane;
 }
 
-// Surfaces that merely cross at a sample are ordered by their shape, and not by the input.
-static int break_tie(void *data, uint32_t first, uint32_t second)
+static int by_least(void *data, uint32_t a, uint32_t b)
 {
     const tie *among = data;
-    const flake *a = &among->flakes[first], *b = &among->flakes[second];
-    const float keys[2][3] = {{a->nearness[among->lane], a->facing.x, a->facing.y},
-                              {b->nearness[among->lane], b->facing.x, b->facing.y}};
-    for (int i = 0; i < 3 && !among->coplanar; i++) {
-        // Each NaN counts as the same least value, so that the order stays total.
-        float of_a = CLV_MAX(keys[0][i], -INFINITY), of_b = CLV_MAX(keys[1][i], -INFINITY);
-        if (of_a != of_b)
-            return of_a < of_b ? -1 : 1;
-    }
-    return (a->rank > b->rank) - (a->rank < b->rank);
+    float of_a = among->layers[a].least[among->lane], of_b = among->layers[b].least[among->lane];
+    return (of_a > of_b) - (of_a < of_b);
 }
 
-static void order_tie(clv_tile *tile, uint64_t *keys, size_t count, int lane)
+static int break_tie(void *data, uint32_t a, uint32_t b)
 {
-    sorter *sort = &tile->sorter;
-    if (!make_room(tile, &sort->indices, 2 * count))
-        return;
-    uint32_t *indices = sort->indices.items;
-    const flake *earliest = flake_of(tile, keys[0]);
-    for (size_t i = 0; i < count; i++) {
-        indices[i] = (uint32_t)keys[i];
-        if (flake_of(tile, keys[i])->rank < earliest->rank)
-            earliest = flake_of(tile, keys[i]);
-    }
-    tie among = {sort->flakes.items, lane, true};
-    for (size_t i = 0; i < count; i++)
-        among.coplanar &= are_parallel(earliest, flake_of(tile, keys[i]));
-    clv_sort_indices(indices, indices + count, count, break_tie, &among);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = indices[i];
+    const tie *among = data;
+    const depth_plane *first = plane_in(among, a), *second = plane_in(among, b);
+    if (among->coplanar)
+        return (first->rank > second->rank) - (first->rank < second->rank);
+    const depth_layer *layers = among->layers;
+    float of_a = layers[a].least[among->lane] + layers[a].most[among->lane];
+    float of_b = layers[b].least[among->lane] + layers[b].most[among->lane];
+    return of_a != of_b ? (of_a > of_b) - (of_a < of_b) : compare_shapes(first, second);
 }
 
-static void sort_lane(clv_tile *tile, uint32_t spot, const stack *all, int lane)
+// `spare` has room for as many layers again.
+static void order_tie(tie *among, uint32_t *order, uint32_t *spare, size_t count)
 {
-    stack own = {all->spare, all->spare + all->count, 0};
-    for (size_t i = 0; i < all->count; i++) {
-        const flake *piece = flake_of(tile, all->keys[i]);
-        own.keys[own.count] = clv_keyed(clv_float_key((piece->nearness - piece->slack)[lane]),
-                                        (uint32_t)all->keys[i]);
-        own.count += piece->lanes >> lane & 1;
-    }
-    clv_sort_keyed(own.keys, own.spare, own.count);
-    for (size_t first = 0, end; first < own.count; first = end) {
-        float reach = NO_DEPTH;
-        for (end = first; end < own.count; end++) {
-            const flake *piece = flake_of(tile, own.keys[end]);
-            if (end > first && (piece->nearness - piece->slack)[lane] > reach)
+    const depth_plane *earliest = plane_in(among, order[0]);
+    for (size_t i = 1; i < count; i++)
+        if (plane_in(among, order[i])->rank < earliest->rank)
+            earliest = plane_in(among, order[i]);
+    among->coplanar = true;
+    for (size_t i = 0; i < count; i++)
+        among->coplanar &= are_parallel(earliest, plane_in(among, order[i]));
+    clv_sort_indices(order, spare, count, break_tie, among);
+}
+
+// For layers in any order.
+static void order_lane(tie *among, uint32_t *order, uint32_t *spare, size_t count)
+{
+    clv_sort_indices(order, spare, count, by_least, among);
+    for (size_t first = 0, end; first < count; first = end) {
+        float reach = among->layers[order[first]].most[among->lane];
+        for (end = first + 1; end < count; end++) {
+            const depth_layer *next = &among->layers[order[end]];
+            if (next->least[among->lane] > reach)
                 break;
-            reach = CLV_MAX(reach, (piece->nearness + piece->slack)[lane]);
+            reach = CLV_MAX(reach, next->most[among->lane]);
         }
-        if (end - first > 1)
-            order_tie(tile, own.keys + first, end - first, lane);
+        order_tie(among, order + first, spare, end - first);
     }
-    emit(tile, spot, &own, (lane_set)1 << lane);
 }
 
-// The flakes that show in some of the lanes. False when memory runs out.
-static bool gather_stack(clv_tile *tile, uint32_t spot, lane_set lanes, stack *all)
+INLINE depth_layer pick_layer(ints mask, const depth_layer *yes, const depth_layer *no)
+{
+    stamp_color color = no->color;
+    blend(&color, yes->color, mask, REPLACE);
+    return (depth_layer){pick_floats(mask, yes->least, no->least),
+                         pick_floats(mask, yes->most, no->most), color,
+                         pick_ints(mask, yes->hit, no->hit)};
+}
+
+// Orders the layers from `first` up to `end` in the first of the lanes, and in any others that are
+// sure to need the same. Returns the lanes that are done.
+static lane_set settle_run(clv_tile *tile, const layer_stack *stack, size_t first, size_t end,
+                           lane_set lanes)
+{
+    depth_layer *layers = stack->layers, *moved = layers + stack->count;
+    tie among = {tile->sorter.hits.items, layers, first_of(lanes), false};
+    uint32_t *places = tile->sorter.indices.items, *order = places + (end - first);
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        places[count] = order[count] = (uint32_t)i;
+        count += layers[i].hit[among.lane] >= 0;
+        lanes &= lanes_of(layers[i].hit == layers[i].hit[among.lane]);
+    }
+    (stack->grouped ? order_tie : order_lane)(&among, order, order + count, count);
+    if (!stack->grouped || !among.coplanar)
+        lanes = (lane_set)1 << among.lane;
+    if (memcmp(places, order, count * sizeof *order) == 0)
+        return lanes;
+    for (size_t i = 0; i < count; i++)
+        moved[i] = pick_layer(mask_of(lanes), &layers[order[i]], &layers[places[i]]);
+    for (size_t i = 0; i < count; i++)
+        layers[places[i]] = moved[i];
+    return lanes;
+}
+
+// Finds each run of layers that no gap in depth divides.
+static void settle_ties(clv_tile *tile, const layer_stack *stack)
+{
+    // The lanes in which a layer belongs to one run with the layer under it.
+    lane_set *joined = tile->sorter.lanes.items, any = 0;
+    depth_layer *layers = stack->layers, *spare = layers + stack->count;
+    floats least = all_floats(INFINITY), most = all_floats(NO_DEPTH);
+    for (size_t i = stack->count; i-- > 0;) {
+        least = pick_floats(layers[i].hit < 0, least, min_floats(layers[i].least, least));
+        spare[i].least = least;
+    }
+    for (size_t i = 0; i < stack->count; i++) {
+        any |= joined[i] = lanes_of(spare[i].least <= most);
+        most = max_floats(layers[i].most, most);
+    }
+    joined[stack->count] = 0;
+    for (size_t first = 0; any && first + 1 < stack->count; first++) {
+        lane_set running = joined[first + 1] & ~joined[first];
+        for (size_t end = first + 2; running; running &= joined[end++])
+            for (lane_set ending = running & ~joined[end]; ending;)
+                ending &= ~settle_run(tile, stack, first, end, ending);
+    }
+}
+
+// Layers -----------------------------------------------------------------------------------------
+
+// Moves the top layer down past all that lies wholly before it. Returns how far it went.
+INLINE size_t sink_top(depth_layer *layers, size_t top)
+{
+    const depth_layer own = layers[top];
+    ints moving = own.hit >= 0;
+    size_t place = top;
+    for (; place > 0; place--) {
+        moving &= own.most < layers[place - 1].least;
+        if (!lanes_of(moving))
+            break;
+        layers[place] = pick_layer(moving, &layers[place - 1], &layers[place]);
+        layers[place - 1] = pick_layer(moving, &own, &layers[place - 1]);
+    }
+    return top - place;
+}
+
+// The hits that cover some of a stamp, from far to near, as clv_keyed() pairs of hit and member.
+typedef struct stamp_hits {
+    const uint64_t *pairs;
+    size_t count;
+    uint32_t where, stamp;
+} stamp_hits;
+
+INLINE stamp_color color_of(const sorter *sort, const unsorted_hit *own, uint32_t stamp)
+{
+    // How many bits are set in each number under 8.
+    const uint32_t bit_counts = 0x32212110;
+    uint32_t earlier = own->stamps & ((1U << stamp) - 1);
+    return sort->colors.items[own->first_color + (bit_counts >> 4 * earlier & 3)];
+}
+
+INLINE layer_stack stack_layers(const clv_tile *tile, stamp_hits from, int samples, int sample)
+{
+    const sorter *sort = &tile->sorter;
+    const unsorted_hit *hits = sort->hits.items;
+    const byte_set *covered = sort->member_samples.items + sample;
+    sample_points at = samples_of(tile, from.where, from.stamp, samples, sample);
+    layer_stack stack = {sort->layers.items, 0, 0, true};
+    floats under = all_floats(NO_DEPTH), reach = under;
+    // Past this many moves, a sort of each lane is the quicker.
+    size_t moves_left = 64 * from.count;
+    for (size_t i = 0; i < from.count; i++) {
+        uint32_t index = (uint32_t)(from.pairs[i] >> 32);
+        lane_set lanes =
+            stamp_lanes(covered[(size_t)(uint32_t)from.pairs[i] * samples], from.stamp);
+        ints mask = mask_of(lanes);
+        depth_range range = range_at(&hits[index].plane, at);
+        stamp_color color = color_of(sort, &hits[index], from.stamp);
+        depth_layer *top = &stack.layers[stack.count];
+        *top = (depth_layer){pick_floats(mask, range.least, under),
+                             pick_floats(mask, range.most, all_floats(NO_DEPTH)),
+                             {color.red_blue & (shorts)mask, color.green_alpha & (shorts)mask},
+                             all_ints((int32_t)index) | ~mask};
+        lane_set doubtful = lanes_of(range.least <= reach) & lanes;
+        reach = max_floats(top->most, reach);
+        under = top->least;
+        if (doubtful) {
+            size_t moves = stack.grouped ? sink_top(stack.layers, stack.count) : 0;
+            stack.grouped &= moves < moves_left;
+            moves_left -= moves;
+            stack.doubtful |= doubtful;
+            under = top->least;
+        }
+        stack.count += lanes != 0;
+    }
+    return stack;
+}
+
+// Blending ---------------------------------------------------------------------------------------
+
+// Whether a shader does no more than blend over what lies behind.
+INLINE bool only_blends(const clv_shader *shader)
+{
+    return mixing_of(shader) == OVER && !shader->writes_depth && shader->paints;
+}
+
+// Returns those of the lanes that have the same hit as the first.
+INLINE lane_set lanes_alike(const depth_layer *layer, lane_set lanes)
+{
+    return lanes & lanes_of(layer->hit == layer->hit[first_of(lanes)]);
+}
+
+// For any shaders.
+static void paint_layers(clv_tile *tile, const layer_stack *stack, size_t spot, sample_points at)
+{
+    const unsorted_hit *hits = tile->sorter.hits.items;
+    lane_set *shown = tile->sorter.lanes.items, open = ALL_LANES;
+    size_t first = stack->count;
+    for (; first > 0 && open; first--) {
+        const depth_layer *layer = &stack->layers[first - 1];
+        shown[first - 1] = open & lanes_of(layer->hit >= 0);
+        for (lane_set left = shown[first - 1], alike; left; left &= ~alike) {
+            alike = lanes_alike(layer, left);
+            open &= hits[layer->hit[first_of(left)]].shader->hides ? ~alike : ALL_LANES;
+        }
+    }
+    for (size_t i = first; i < stack->count; i++) {
+        const depth_layer *layer = &stack->layers[i];
+        for (lane_set left = shown[i], alike; left; left &= ~alike) {
+            const unsorted_hit *own = &hits[layer->hit[first_of(left)]];
+            alike = lanes_alike(layer, left);
+            if (!own->shader->paints)
+                continue;
+            blend(&tile->color[spot], layer->color, mask_of(alike), mixing_of(own->shader));
+            if (own->shader->writes_depth)
+                tile->depth[spot] = pick_floats(mask_of(alike), layer->least, tile->depth[spot]);
+            if (tile->witness)
+                testify(tile, at, alike, &own->plane, own->shader);
+        }
+    }
+}
+
+// What lies wholly behind a surface that hides must not join a tie, since it may have been dropped
+// unseen.
+static void drop_hidden_layers(const clv_tile *tile, const layer_stack *stack)
+{
+    floats hiding = all_floats(NO_DEPTH);
+    for (const depth_layer *layer = stack->layers; layer < stack->layers + stack->count; layer++)
+        for (lane_set left = lanes_of(layer->hit >= 0), alike; left; left &= ~alike) {
+            alike = lanes_alike(layer, left);
+            if (tile->sorter.hits.items[layer->hit[first_of(left)]].shader->hides)
+                hiding = pick_floats(mask_of(alike), max_floats(layer->least, hiding), hiding);
+        }
+    for (depth_layer *layer = stack->layers; layer < stack->layers + stack->count; layer++) {
+        ints hidden = layer->most < hiding;
+        layer->hit |= hidden;
+        layer->most = pick_floats(hidden, all_floats(NO_DEPTH), layer->most);
+    }
+}
+
+INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples)
+{
+    for (int sample = 0; sample < samples; sample++) {
+        size_t spot = ((size_t)block_of(from.where) * samples + sample) * BLOCK_STAMPS + from.stamp;
+        layer_stack stack = stack_layers(tile, from, samples, sample);
+        if (stack.doubtful && !plain) {
+            drop_hidden_layers(tile, &stack);
+            stack.grouped = false; // A surface that is gone may have joined two ties.
+        }
+        if (stack.doubtful)
+            settle_ties(tile, &stack);
+        if (!plain) {
+            paint_layers(tile, &stack, spot,
+                         samples_of(tile, from.where, from.stamp, samples, sample));
+            continue;
+        }
+        stamp_color color = tile->color[spot];
+        for (const depth_layer *layer = stack.layers; layer < stack.layers + stack.count; layer++)
+            color = mix(color, layer->color, alpha_of(layer->color), OVER);
+        tile->color[spot] = color;
+    }
+}
+
+// Leaves the stack's members in `keys`, by their nearness at the middle of the block. Returns
+// whether all of them only blend.
+static bool sort_members(clv_tile *tile, hit_stack stack)
 {
     sorter *sort = &tile->sorter;
-    sort->keys.count = 0;
-    for (uint32_t *link = &sort->first_flake[spot]; *link != CLV_NONE;) {
-        flake *piece = &sort->flakes.items[*link];
-        piece->lanes &= ~lanes_of(piece->nearness + piece->slack < sort->veil[spot]);
-        if (piece->lanes & lanes) {
-            if (!make_room(tile, &sort->keys, 1))
-                return false;
-            float typical = piece->nearness[first_of(piece->lanes & lanes)];
-            sort->keys.items[sort->keys.count++] = clv_keyed(clv_float_key(typical), *link);
-        }
-        if (piece->lanes & ~lanes)
-            link = &piece->next; // An outer group still needs it.
-        else
-            *link = piece->next;
+    float x = tile->pixel_x[column_of(stack.where)][0][0] + (BLOCK_WIDTH - 1) / 2.0F;
+    float y = tile->pixel_y[(size_t)band_of(stack.where) * BLOCK_STAMPS][0] + (LANES - 1) / 2.0F;
+    bool plain = !tile->witness;
+    for (uint32_t i = 0; i < stack.count; i++) {
+        const unsorted_hit *own = &sort->hits.items[sort->members.items[stack.first + i]];
+        const depth_plane *plane = &own->plane;
+        float nearness = (x - plane->origin_x) * plane->nearness.x + plane->nearness.z +
+                         (y - plane->origin_y) * plane->nearness.y;
+        nearness = CLV_MIN(CLV_MAX(nearness, plane->farthest), plane->nearest);
+        sort->keys.items[i] = clv_keyed(clv_float_key(nearness), stack.first + i);
+        plain &= only_blends(own->shader);
+        __builtin_prefetch(&sort->colors.items[own->first_color]);
     }
-    if (!sort->keys.count || !make_room(tile, &sort->keys, 2 * sort->keys.count))
-        return false;
-    *all = (stack){sort->keys.items, sort->keys.items + sort->keys.count, sort->keys.count};
-    return true;
+    clv_sort_keyed(sort->keys.items, sort->keys.items + stack.count, stack.count);
+    return plain;
 }
 
-static void sort_spot(clv_tile *tile, uint32_t spot, lane_set lanes)
-{
-    stack all;
-    if (!gather_stack(tile, spot, lanes, &all))
-        return;
-    clv_sort_keyed(all.keys, all.spare, all.count);
-    floats reach = all_floats(NO_DEPTH);
-    lane_set doubtful = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        const flake *piece = flake_of(tile, all.keys[i]);
-        doubtful |= lanes_of(piece->nearness - piece->slack <= reach) & piece->lanes & lanes;
-        reach = pick_floats(mask_of(piece->lanes),
-                            max_floats(piece->nearness + piece->slack, reach), reach);
-    }
-    emit(tile, spot, &all, lanes & ~doubtful);
-    for (; doubtful; doubtful &= doubtful - 1)
-        sort_lane(tile, spot, &all, first_of(doubtful));
-
-    for (size_t i = 0; i < all.count; i++)
-        flake_of(tile, all.keys[i])->lanes &= ~lanes;
-    floats *veil = &tile->sorter.veil[spot];
-    *veil = pick_floats(mask_of(lanes), all_floats(NO_DEPTH), *veil);
-    tile->counts.sorted_samples += (uint64_t)__builtin_popcount(lanes);
-}
-
-static void sort_cell(clv_tile *tile, uint32_t cell, byte_set samples)
-{
-    backlog *log = &tile->backlog;
-    size_t first = log->flakes.count;
-    for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-        if (stamp_lanes(samples, stamp))
-            sort_spot(tile, cell * BLOCK_STAMPS + stamp, stamp_lanes(samples, stamp));
-    if (tile->rules->procedure == CLV_NEAR_FIRST) {
-        add_run(tile, NULL, first, log->flakes.count - first);
-    } else {
-        replay_flakes(tile, first, log->flakes.count - first);
-        log->flakes.count = first;
-    }
-}
-
-static void close_group(clv_tile *tile)
+INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
 {
     sorter *sort = &tile->sorter;
-    if (tile->result != CLV_TILE_DONE)
+    size_t count = stack.count;
+    if (!make_room(tile, &sort->keys, 2 * count) || !make_room(tile, &sort->indices, 3 * count) ||
+        !make_room(tile, &sort->lanes, count + 1) ||
+        !make_aligned_room(tile, &sort->layers, 2 * count))
         return;
-    size_t first = sort->groups.items[--sort->groups.count];
-    // Many seeds may have claimed parts of one cell, which is sorted once for all of them.
-    for (size_t i = first; i < sort->claims.count; i++)
-        sort->closing[sort->claims.items[i].cell] |= sort->claims.items[i].samples;
-    for (size_t i = first; i < sort->claims.count; i++) {
-        uint32_t cell = sort->claims.items[i].cell;
-        byte_set samples = sort->closing[cell];
-        sort->closing[cell] = 0;
-        sort->taken[cell] &= ~samples;
-        if (samples)
-            sort_cell(tile, cell, samples);
+    bool plain = sort_members(tile, stack);
+    uint64_t *pairs = sort->keys.items + count;
+    for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
+        stamp_hits from = {pairs, 0, stack.where, stamp};
+        for (size_t i = 0; i < count; i++) {
+            uint32_t member = (uint32_t)sort->keys.items[i], index = sort->members.items[member];
+            pairs[from.count] = clv_keyed(index, member);
+            from.count += sort->hits.items[index].stamps >> stamp & 1;
+        }
+        if (from.count)
+            paint_stamp(tile, from, plain, samples);
     }
-    sort->claims.count = first;
-    if (!sort->claims.count && !tile->backlog.flakes.count)
-        sort->flakes.count = 0;
+}
+
+// The last is painted first.
+static void paint_stacks(clv_tile *tile, size_t first, size_t count)
+{
+    for (size_t next = first + count; next > first && tile->result == CLV_TILE_DONE; next--)
+        WITH_SAMPLES(paint_stack, tile, tile->sorter.stacks.items[next - 1]);
 }
 
 #endif

@@ -163,6 +163,8 @@ static void set_up_surfaces(clv_tile *tile, size_t vector, uint32_t needs)
         set_up_weights(tile, vector, surface);
     if (needs & CLV_NEEDS_DEPTH)
         set_up_depth(source, shape, surface);
+    if (needs & CLV_NEEDS_RANK)
+        set_up_ranks(tile->batch, shape, (uint32_t)vector * LANES, &surface->depth);
     if (needs & CLV_NEEDS_HEADLIGHT)
         set_up_headlight(source, shape, surface);
     if (needs & CLV_NEEDS_NORMALS)

@@ -9,6 +9,7 @@ static void forget_groups(clv_tile *tile)
     sorter *sort = &tile->sorter;
     memset(sort->taken, 0, sizeof sort->taken);
     memset(sort->closing, 0, sizeof sort->closing);
+    memset(sort->last_hit, 0xFF, sizeof sort->last_hit);
     sort->claims.count = sort->groups.count = 0;
 }
 
@@ -23,6 +24,7 @@ static clv_tile *create_tile(clv_context *context)
     tile->allocation = allocation;
     size_t first_array = offsetof(sorter, claims);
     memset((char *)&tile->sorter + first_array, 0, sizeof(sorter) - first_array);
+    memset(&tile->occluders.planes, 0, sizeof tile->occluders.planes);
     memset(&tile->backlog, 0, sizeof tile->backlog);
     memset(&tile->surfaces, 0, sizeof tile->surfaces);
     memset(tile->open, 0, sizeof tile->open);
@@ -35,13 +37,21 @@ static void destroy_tile(clv_tile *tile)
     clv_context *context = tile->context;
     clv_array_free(context, &tile->sorter.claims);
     clv_array_free(context, &tile->sorter.groups);
-    clv_free(context, tile->sorter.flakes.allocation);
+    clv_array_free(context, &tile->sorter.hits);
+    clv_array_free(context, &tile->sorter.earlier_hit);
+    clv_array_free(context, &tile->sorter.covered);
+    clv_free(context, tile->sorter.colors.allocation);
+    clv_array_free(context, &tile->sorter.stacks);
+    clv_array_free(context, &tile->sorter.members);
+    clv_array_free(context, &tile->sorter.member_samples);
+    clv_free(context, tile->sorter.layers.allocation);
+    clv_array_free(context, &tile->sorter.lanes);
     clv_array_free(context, &tile->sorter.keys);
     clv_array_free(context, &tile->sorter.indices);
     clv_array_free(context, &tile->backlog.runs);
     clv_array_free(context, &tile->backlog.hits);
     clv_array_free(context, &tile->backlog.covered);
-    clv_array_free(context, &tile->backlog.flakes);
+    clv_free(context, tile->occluders.planes.allocation);
     clv_free(context, tile->surfaces.allocation);
     clv_free(context, tile->allocation);
 }
@@ -92,30 +102,29 @@ static clv_tile_result end(clv_tile *tile, clv_tile_counts *counts)
     return CLV_TILE_DONE;
 }
 
-// Rows past the tile's last start closed, so that they keep no box from being hidden.
-static void open_all_samples(clv_tile *tile)
-{
-    size_t cells = cell_count(tile), last_band = cells / (size_t)tile->bands;
-    int spare_rows = tile->bands * LANES - (tile->rect.bottom - tile->rect.top);
-    memset(tile->open, 0xFF, cells * sizeof *tile->open);
-    for (size_t cell = cells - last_band; spare_rows && cell < cells; cell++)
-        tile->open[cell] = ALL_PIXELS >> spare_rows * BLOCK_WIDTH;
-    for (size_t cell = 0; ALL_PIXELS != (byte_set)UINT64_MAX && cell < cells; cell++)
-        tile->open[cell] &= ALL_PIXELS;
-}
-
 static void begin_pass(clv_tile *tile, const clv_pass_rules *rules)
 {
     tile->rules = rules;
     tile->tested_depth = tile->depth;
+    tile->occluders.cleared = false;
     open_all_samples(tile);
     // Near to far, no sample is tested after it has been written, so that needs no copy.
-    if (rules->procedure == CLV_FAR_FIRST && rules->tests_depth && rules->writes_depth) {
+    if ((rules->procedure == CLV_FAR_FIRST || rules->procedure == CLV_PER_SAMPLE) &&
+        rules->tests_depth && rules->writes_depth) {
         if (!tile->filled)
             fill(tile);
         memcpy(tile->earlier_depth, tile->depth, cell_count(tile) * BLOCK_STAMPS * sizeof(floats));
         tile->tested_depth = tile->earlier_depth;
     }
+}
+
+static void end_pass(clv_tile *tile)
+{
+    replay(tile);
+    if (tile->rules->procedure == CLV_PER_SAMPLE)
+        sort_all_blocks(tile);
+    forget_hits(&tile->sorter);
+    tile->occluders.planes.count = 0;
 }
 
 static const clv_kernels table = {.lanes = LANES,
@@ -124,7 +133,7 @@ static const clv_kernels table = {.lanes = LANES,
                                   .begin = begin,
                                   .end = end,
                                   .begin_pass = begin_pass,
-                                  .end_pass = replay,
+                                  .end_pass = end_pass,
                                   .capture = capture,
                                   .sight_boxes = sight_boxes,
                                   .is_hidden = is_hidden,

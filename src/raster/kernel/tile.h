@@ -96,6 +96,26 @@ typedef struct attribute {
     floats first, low, high;
 } attribute;
 
+// Where LANES triangles lie in depth.
+typedef struct depth_planes {
+    floats origin_x, origin_y; // The pixel that `nearness` is measured from.
+    points nearness;
+    floats farthest, nearest;
+    // The true nearness is within nearness x slack_factor + slack of what is computed.
+    floats slack_factor, slack;
+    points facing;              // The plane's normal in view space.
+    words submission, triangle; // The halves of clv_rank().
+} depth_planes;
+
+// One of them.
+typedef struct depth_plane {
+    float origin_x, origin_y;
+    clv_vec3f nearness;
+    float farthest, nearest, slack_factor, slack;
+    clv_vec3f facing;
+    uint64_t rank;
+} depth_plane;
+
 // What colours LANES triangles. Fragments read it from their whole triangle, so no cut can show.
 typedef struct surfaces {
     floats origin_x, origin_y; // The pixel that the planes below are measured from.
@@ -103,11 +123,7 @@ typedef struct surfaces {
     points weight[2], total;
     floats volume;       // Over it, the total is 1 / w.
     attribute headlight; // Out of 65535, with `first` taken into the plane.
-    points nearness;
-    floats farthest, nearest;
-    // Its true nearness is within nearness x slack_factor + slack of what is computed.
-    floats slack_factor, slack;
-    points facing; // The plane's normal in view space.
+    depth_planes depth;
     attribute uv[2][2], color[4], normal[3];
 } surfaces;
 
@@ -162,41 +178,61 @@ INLINE void clear_hits(hit_list *list)
     list->listed = false;
 }
 
-// One surface's share of one spot, coloured and waiting to be sorted.
-typedef struct flake {
-    stamp_color color;
-    floats nearness, slack;
-    uint64_t rank;
+// A hit that is coloured and waits to be sorted.
+typedef struct unsorted_hit {
+    depth_plane plane;
     const clv_shader *shader;
-    clv_vec3f facing;
-    uint32_t next;
-    lane_set lanes;
-} flake;
+    uint32_t first_color; // It has one for each of its stamps.
+    uint32_t stamps;      // A bit for each that it covers some of.
+} unsorted_hit;
 
-typedef struct sorted_flake {
-    uint32_t flake;
-    uint16_t spot, lanes;
-} sorted_flake;
+// Hits of one block that are sorted together: a range of the sorter's `members`.
+typedef struct hit_stack {
+    uint32_t where, first, count;
+} hit_stack;
+
+// One surface in each lane of a spot, or a hole where it has none.
+typedef struct depth_layer {
+    floats least, most; // Its range of nearness.
+    stamp_color color;
+    ints hit; // An index into the sorter's hits. -1 for a hole.
+} depth_layer;
 
 // Samples that a group has taken for sorting.
 typedef struct claim {
     byte_set samples;
-    uint32_t cell;
+    uint32_t where, sample;
 } claim;
 
 typedef struct sorter {
     byte_set taken[MAX_CELLS], closing[MAX_CELLS]; // All zero while no group is open.
-    // These mean something only in cells that have a sample taken.
-    uint32_t first_flake[MAX_SPOTS];
-    floats veil[MAX_SPOTS]; // The least nearness that the nearest flake which hides can have.
+    uint32_t last_hit[MAX_CELLS];                  // By block. All CLV_NONE while none waits.
     CLV_ARRAY(claim) claims;
     CLV_ARRAY(size_t) groups; // Where each open group's claims start.
-    ALIGNED_ARRAY(flake) flakes;
+    CLV_ARRAY(unsorted_hit) hits;
+    CLV_ARRAY(uint32_t) earlier_hit; // For each hit, the one before it in its block.
+    CLV_ARRAY(byte_set) covered;     // For each hit, the samples that are in no stack yet.
+    ALIGNED_ARRAY(stamp_color) colors;
+    CLV_ARRAY(hit_stack) stacks;
+    CLV_ARRAY(uint32_t) members;
+    CLV_ARRAY(byte_set) member_samples;
+    // For the stack in hand:
     CLV_ARRAY(uint64_t) keys;
+    ALIGNED_ARRAY(depth_layer) layers;
     CLV_ARRAY(uint32_t) indices;
+    CLV_ARRAY(lane_set) lanes;
 } sorter;
 
-// Hits of one shader or, with none, sorted flakes.
+// The nearest surface so far that hides each sample, where the order of drawing does not tell.
+typedef struct occluders {
+    floats least[MAX_SPOTS]; // The least nearness that it can have.
+    words plane[MAX_SPOTS];  // Only for CLV_PER_SAMPLE: an index into `planes`, as in a hit.
+    ALIGNED_ARRAY(depth_planes) planes;
+    uint32_t first_plane; // That of the batch's first slot, or CLV_NONE until it has some.
+    bool cleared;         // Whether `least` means anything yet in this pass.
+} occluders;
+
+// Hits of one shader or, with none, stacks.
 typedef struct postponed_run {
     const clv_shader *shader;
     size_t first, count;
@@ -207,7 +243,6 @@ typedef struct backlog {
     CLV_ARRAY(postponed_run) runs;
     CLV_ARRAY(hit) hits;
     CLV_ARRAY(byte_set) covered;
-    CLV_ARRAY(sorted_flake) flakes;
     size_t surface_count; // These are in use, and the next batch's come after.
 } backlog;
 
@@ -226,6 +261,7 @@ struct clv_tile {
     VECTOR_ALIGNED int32_t shaders[CLV_BATCH_SIZE];
     uint32_t first_cuts[CLV_BATCH_SIZE], cut_counts[CLV_BATCH_SIZE];
     edges cuts[MAX_CUT_EDGES];
+    occluders occluders;
     sorter sorter;
     byte_set open[MAX_CELLS + LANES]; // The samples that nothing has hidden yet.
     uint32_t strips[CLV_BATCH_SIZE * MAX_BANDS + LANES];
@@ -280,8 +316,9 @@ static bool within_budget(clv_tile *tile)
     size_t used = tile->backlog.surface_count * sizeof(surfaces) +
                   tile->backlog.hits.count * sizeof(hit) +
                   tile->backlog.covered.count * sizeof(byte_set) +
-                  tile->backlog.flakes.count * sizeof(sorted_flake) +
-                  tile->sorter.flakes.count * sizeof(flake);
+                  tile->occluders.planes.count * sizeof(depth_planes) +
+                  tile->sorter.hits.count * sizeof(unsorted_hit) +
+                  tile->sorter.colors.count * sizeof(stamp_color);
     bool divisible = tile->rect.right - tile->rect.left > CLV_TILE_STEP ||
                      tile->rect.bottom - tile->rect.top > CLV_TILE_STEP;
     if (used > BUDGET_BYTES && divisible && tile->result == CLV_TILE_DONE)
