@@ -44,6 +44,7 @@
 enum {
     CLV_MAX_TRIANGLES = 50000000, ///< In a scene, counting every instance.
     CLV_MAX_IMAGE_SIDE = 16384,   ///< Pixels on a side of a picture or a texture.
+    CLV_MAX_TEXELS = 1 << 29,     ///< In a scene's textures, when an image is decoded for it.
     CLV_MAX_NESTING = 4096,       ///< Levels of nodes, or of included scenes.
     CLV_MAX_LAYERS = 64,          ///< In a scene, the built-in ones included.
     CLV_MAX_NODES = 2000000,      ///< In a scene, counting every copy.

@@ -2,6 +2,8 @@
 
 #include "import/text.h"
 
+#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 }; // As many as Linux follows.
@@ -158,6 +160,18 @@ bool clv_access_allows(const clv_access *access, const char *path)
 {
     clv_path real;
     return !access || clv_access_locate(access, path, &real);
+}
+
+// The size and the time are for file systems that make up their inode numbers.
+void clv_access_identify(const clv_access *access, const char *path, clv_path *identity)
+{
+    struct stat file;
+    if (clv_access_allows(access, path) && stat(*path ? path : ".", &file) == 0)
+        snprintf(identity->text, sizeof identity->text, "%jx %jx %jx %jx.%lx",
+                 (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
+                 (uintmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    else
+        snprintf(identity->text, sizeof identity->text, "?%s", path);
 }
 
 // Reading ----------------------------------------------------------------------------------------

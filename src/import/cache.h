@@ -21,9 +21,16 @@ const char *clv_index_add(clv_context *context, clv_index *index, const char *na
 
 void clv_index_free(clv_context *context, clv_index *index);
 
+// The texels of a scene's first textures, so that each is added up once. Empty when zeroed.
+typedef struct clv_texel_tally {
+    size_t textures;
+    uint64_t texels;
+} clv_texel_tally;
+
 typedef struct clv_load_cache {
     clv_index inputs;   // The node that holds each file.
     clv_index textures; // CLV_NONE for one that could not be made.
+    clv_texel_tally tally;
 } clv_load_cache;
 
 #endif

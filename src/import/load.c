@@ -88,9 +88,11 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
     load->settings = clv_settings_default();
     for (int look = 0; look < CLV_BARE_LOOKS; look++)
         load->bare_materials[look] = CLV_NONE;
-    bool is_users_own =
-        reader_for(load->path) == clv_read_json && !(load->includer && load->includer->access);
+    clv_reader *read = reader_for(load->path);
+    bool is_users_own = read == clv_read_json && !(load->includer && load->includer->access);
     return check_includers(load) && read_contents(load, file) &&
+           (read == clv_read_with_assimp ||
+            clv_check_encoding(file->bytes, file->size, load->error)) &&
            (is_users_own || clv_access_confine(load)) && add_file_node(load, parent);
 }
 
@@ -107,6 +109,9 @@ static bool read_input(clv_load *load, clv_node_id parent)
     bool ok = open_input(load, parent, &file) && reader_for(load->path)(load, file) &&
               (!is_lone_model(load) || clv_studio_reveal(load)) &&
               (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
+    // Assimp reads some of its formats in UTF-16, and for the rest does not name the cause.
+    if (!ok && file.bytes && load->error->code == CLV_ERROR_FORMAT)
+        (void)clv_check_encoding(file.bytes, file.size, load->error);
     clv_free(load->context, file.bytes);
     return ok;
 }
@@ -124,6 +129,17 @@ static clv_node_id load_or_undo(clv_load *load, clv_node_id parent)
     return CLV_NONE;
 }
 
+// Under any path to it, a file is the same input. But its folder decides what its names mean, and
+// its own name is its node's.
+static void identify_input(const clv_load *included, char *key, size_t size)
+{
+    clv_path file, folder, folder_path;
+    clv_path_folder(included->path, &folder_path);
+    clv_access_identify(included->includer->access, included->path, &file);
+    clv_access_identify(NULL, folder_path.text, &folder);
+    snprintf(key, size, "%s\n%s\n%s", file.text, folder.text, clv_path_base(included->path));
+}
+
 bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv_load *included,
                        clv_bytes *scene)
 {
@@ -132,10 +148,13 @@ bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv
                            .def = load->def,
                            .error = load->error,
                            .path = path,
+                           .node = CLV_NONE, // And so it stays for a copy.
                            .includer = load,
                            .cache = load->cache};
     const clv_index *inputs = &load->cache->inputs;
-    uint32_t known = clv_index_find(inputs, path);
+    char key[3 * sizeof(clv_path)];
+    identify_input(included, key, sizeof key);
+    uint32_t known = clv_index_find(inputs, key);
     if (known < inputs->ids.count)
         return clv_node_copy(load->scene, inputs->ids.items[known], parent, load->error) !=
                CLV_NONE;
@@ -151,8 +170,10 @@ bool clv_include_end(clv_load *included, bool ok)
         clv_error_prefix(included->error, "%s", included->path);
         return false;
     }
-    return clv_index_find(inputs, included->path) != CLV_NONE ||
-           clv_index_add(included->context, inputs, included->path, included->node) ||
+    char key[3 * sizeof(clv_path)];
+    identify_input(included, key, sizeof key);
+    return included->node == CLV_NONE ||
+           clv_index_add(included->context, inputs, key, included->node) ||
            clv_fail_memory(included->error);
 }
 

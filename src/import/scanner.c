@@ -16,6 +16,8 @@ bool clv_scan_text(clv_bytes file, clv_scanner *scanner, clv_error *error)
     if (!zero)
         return true;
     scanner->at = zero;
+    if (!clv_check_encoding(file.bytes, file.size, error))
+        return false;
     return clv_scan_fail(scanner, "has a zero byte: the file is damaged, or is not UTF-8 text");
 }
 

@@ -6,6 +6,7 @@
 #include "import/cache.h"
 #include "import/image/decode.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 enum { COLORS, MASK, PICTURES };
@@ -13,6 +14,8 @@ enum { COLORS, MASK, PICTURES };
 typedef struct clv_texture_job {
     clv_recipe recipe; // It owns the names.
     uint32_t entry;    // In the cache's textures.
+    bool is_own_mask;  // The two pictures are one.
+    uint64_t texels;   // Going by the headers.
     clv_texture *texture;
     clv_error faults[PICTURES];
 } clv_texture_job;
@@ -26,32 +29,34 @@ typedef struct clv_texture_use {
 // Making one texture, on any thread
 // -----------------------------------------------------------------
 
-static bool copy_bare_pixels(clv_context *context, const clv_picture *picture, clv_image *image,
-                             clv_error *error)
+static bool copy_bare_pixels(clv_context *context, const clv_picture *picture, clv_decode_goal goal,
+                             clv_image *image, clv_error *error)
 {
-    if (!clv_decode_allocate(context, picture->width, picture->height, image, error))
+    if (!clv_decode_start(context, picture->width, picture->height, goal, image, error))
         return false;
-    memcpy(image->pixels, picture->bytes, (size_t)image->pitch * (size_t)image->height);
+    if (image->pixels)
+        memcpy(image->pixels, picture->bytes, (size_t)image->pitch * (size_t)image->height);
     image->channels = CLV_BGRA;
     return true;
 }
 
-// Leaves `image` zeroed if there is no picture, or a fault.
-static void decode(const clv_load *load, const clv_picture *picture, clv_image *image,
-                   clv_error *error)
+// Leaves `image` zeroed if there is no picture, or a fault, now or before. A file is read anew for
+// each goal, since a model's files together may not fit in memory.
+static void decode(const clv_load *load, const clv_picture *picture, clv_decode_goal goal,
+                   clv_image *image, clv_error *error)
 {
-    clv_context *context = load->context;
-    if (!picture->name)
+    if (!picture->name || error->code != CLV_OK)
         return;
+    clv_context *context = load->context;
     clv_bytes file = {0};
     bool ok;
     if (picture->width)
-        ok = copy_bare_pixels(context, picture, image, error);
+        ok = copy_bare_pixels(context, picture, goal, image, error);
     else if (picture->bytes)
-        ok = clv_decode_image(context, picture->bytes, picture->size, image, error);
+        ok = clv_decode_image(context, picture->bytes, picture->size, goal, image, error);
     else
         ok = clv_access_read(context, load->access, picture->name, &file, error) &&
-             clv_decode_image(context, (const uint8_t *)file.bytes, file.size, image, error);
+             clv_decode_image(context, (const uint8_t *)file.bytes, file.size, goal, image, error);
     clv_free(context, file.bytes);
     if (!ok)
         clv_image_free(context, image);
@@ -111,6 +116,18 @@ typedef struct shift {
     clv_texture_job *jobs;
 } shift;
 
+static void measure_job(void *data, size_t index, int worker)
+{
+    (void)worker;
+    const clv_load *load = ((const shift *)data)->load;
+    clv_texture_job *job = &((const shift *)data)->jobs[index];
+    clv_image colors = {0}, mask = {0};
+    decode(load, &job->recipe.colors, CLV_DECODE_SIZE, &colors, &job->faults[COLORS]);
+    decode(load, &job->recipe.mask, CLV_DECODE_SIZE, &mask, &job->faults[MASK]);
+    job->texels =
+        (uint64_t)CLV_MAX(colors.width, mask.width) * (uint64_t)CLV_MAX(colors.height, mask.height);
+}
+
 static void run_job(void *data, size_t index, int worker)
 {
     (void)worker;
@@ -118,14 +135,32 @@ static void run_job(void *data, size_t index, int worker)
     clv_context *context = load->context;
     clv_texture_job *job = &((const shift *)data)->jobs[index];
     clv_image colors = {0}, mask = {0};
-    decode(load, &job->recipe.colors, &colors, &job->faults[COLORS]);
-    decode(load, &job->recipe.mask, &mask, &job->faults[MASK]);
-    if (mask.pixels)
-        make_masked(context, job, &colors, &mask);
+    decode(load, &job->recipe.colors, CLV_DECODE_PIXELS, &colors, &job->faults[COLORS]);
+    if (!job->is_own_mask)
+        decode(load, &job->recipe.mask, CLV_DECODE_PIXELS, &mask, &job->faults[MASK]);
+    if (mask.pixels || (job->is_own_mask && colors.pixels))
+        make_masked(context, job, &colors, job->is_own_mask ? &colors : &mask);
     else if (colors.pixels)
         job->texture = clv_texture_create(context, &colors, &job->faults[COLORS]);
     clv_image_free(context, &colors);
     clv_image_free(context, &mask);
+}
+
+// The budget -------------------------------------------------------------------------------------
+
+bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t more,
+                      clv_error *error)
+{
+    for (; tally->textures < scene->textures.count; tally->textures++) {
+        const clv_texture *texture = scene->textures.items[tally->textures].texture;
+        if (texture)
+            tally->texels +=
+                (uint64_t)texture->levels[0].width * (uint64_t)texture->levels[0].height;
+    }
+    return !more || tally->texels + more <= CLV_MAX_TEXELS ||
+           clv_fail(error, CLV_ERROR_LIMIT,
+                    "the textures have %" PRIu64 " texels, which is past the limit of %d",
+                    tally->texels + more, CLV_MAX_TEXELS);
 }
 
 // The batch
@@ -137,27 +172,44 @@ static bool keep_picture(clv_load *load, const clv_picture *picture, clv_picture
         return true;
     *kept = *picture;
     kept->name = clv_string_copy(load->context, picture->name);
-    return (kept->name || clv_fail_memory(load->error)) &&
-           (picture->bytes || clv_scene_note_file(load->scene, picture->name, load->error));
+    return kept->name || clv_fail_memory(load->error);
+}
+
+// A picture within an input is known by where it lies in memory, while that input is being read.
+static bool identify(clv_load *load, const clv_picture *picture, clv_path *identity)
+{
+    *identity->text = 0;
+    if (!picture->name)
+        return true;
+    if (picture->bytes) {
+        snprintf(identity->text, sizeof identity->text, "@%" PRIu32 " %p %zu %d %d", load->node,
+                 picture->bytes, picture->size, picture->width, picture->height);
+        return true;
+    }
+    clv_access_identify(load->access, picture->name, identity);
+    return clv_scene_note_file(load->scene, picture->name, load->error);
 }
 
 // Finds the recipe in the cache, or adds it there with a job that will make it.
 static bool find_entry(clv_load *load, clv_texture_batch *batch, const clv_recipe *recipe,
                        uint32_t *entry)
 {
-    char key[3 * sizeof(clv_path) + 64];
-    snprintf(key, sizeof key, "%s\n%s\n%s\n%d %a", load->path,
-             recipe->colors.name ? recipe->colors.name : "",
-             recipe->mask.name ? recipe->mask.name : "", recipe->mask_use, recipe->clearing);
+    clv_path colors, mask;
+    if (!identify(load, &recipe->colors, &colors) || !identify(load, &recipe->mask, &mask))
+        return false;
+    char key[2 * sizeof(clv_path) + 64];
+    snprintf(key, sizeof key, "%s\n%s\n%d %a", colors.text, mask.text, recipe->mask_use,
+             recipe->clearing);
     clv_index *textures = &load->cache->textures;
     *entry = clv_index_find(textures, key);
     if (*entry != CLV_NONE)
         return true;
     *entry = (uint32_t)textures->ids.count;
-    clv_recipe bare = {.mask_use = recipe->mask_use, .clearing = recipe->clearing};
+    clv_texture_job job = {.recipe = {.mask_use = recipe->mask_use, .clearing = recipe->clearing},
+                           .entry = *entry,
+                           .is_own_mask = strcmp(colors.text, mask.text) == 0};
     if (!clv_index_add(load->context, textures, key, CLV_NONE) ||
-        !clv_array_push(load->context, &batch->jobs,
-                        (clv_texture_job){.recipe = bare, .entry = *entry}))
+        !clv_array_push(load->context, &batch->jobs, job))
         return clv_fail_memory(load->error);
     clv_recipe *kept = &batch->jobs.items[batch->jobs.count - 1].recipe;
     return keep_picture(load, &recipe->colors, &kept->colors) &&
@@ -174,11 +226,32 @@ bool clv_batch_add(clv_load *load, clv_texture_batch *batch, const clv_recipe *r
            (clv_array_push(load->context, &batch->uses, use) || clv_fail_memory(load->error));
 }
 
+static bool check_not_fatal(clv_load *load, const char *name, const clv_error *fault)
+{
+    return (fault->code != CLV_ERROR_MEMORY && fault->code != CLV_ERROR_LIMIT) ||
+           clv_fail(load->error, fault->code, "texture %s: %s", name, fault->message);
+}
+
 static bool report(clv_load *load, const char *name, const clv_error *fault)
 {
-    if (fault->code == CLV_ERROR_MEMORY || fault->code == CLV_ERROR_LIMIT)
-        return clv_fail(load->error, fault->code, "texture %s: %s", name, fault->message);
-    return fault->code == CLV_OK || clv_load_warn(load, "texture %s: %s", name, fault->message);
+    return fault->code == CLV_OK || (check_not_fatal(load, name, fault) &&
+                                     clv_load_warn(load, "texture %s: %s", name, fault->message));
+}
+
+// A few bytes can unpack to a large picture, so the limits are checked before any is decoded.
+static bool check_sizes(clv_load *load, clv_texture_batch *batch)
+{
+    clv_parallel_for(load->context, batch->jobs.count, measure_job,
+                     &(shift){load, batch->jobs.items});
+    uint64_t texels = 0;
+    for (size_t i = 0; i < batch->jobs.count; i++) {
+        const clv_texture_job *job = &batch->jobs.items[i];
+        if (!check_not_fatal(load, job->recipe.colors.name, &job->faults[COLORS]) ||
+            !check_not_fatal(load, job->recipe.mask.name, &job->faults[MASK]))
+            return false;
+        texels += job->texels;
+    }
+    return clv_check_texels(load->scene, &load->cache->tally, texels, load->error);
 }
 
 static bool add_texture(clv_load *load, const clv_texture_job *job)
@@ -208,6 +281,8 @@ static bool use_texture(clv_load *load, clv_texture_use use)
 
 bool clv_batch_finish(clv_load *load, clv_texture_batch *batch)
 {
+    if (!check_sizes(load, batch))
+        return false;
     clv_parallel_for(load->context, batch->jobs.count, run_job, &(shift){load, batch->jobs.items});
     for (size_t i = 0; i < batch->jobs.count; i++)
         if (!add_texture(load, &batch->jobs.items[i]))

@@ -2,11 +2,12 @@
 #ifndef CLV_IMPORT_TEXTURES_H
 #define CLV_IMPORT_TEXTURES_H
 
+#include "import/cache.h"
 #include "import/import.h"
 
 // An image file, or an image that lies in the model.
 typedef struct clv_picture {
-    const char *name;  // The file's path, or a name that is unique in the model. NULL for none.
+    const char *name;  // The file's path, or a name for messages. NULL for none.
     const void *bytes; // NULL for a file. They must last until the batch is finished.
     size_t size;
     int width, height; // Above 0 if `bytes` are bare BGRA pixels.
@@ -39,5 +40,9 @@ bool clv_batch_add(clv_load *load, clv_texture_batch *batch, const clv_recipe *r
 bool clv_batch_finish(clv_load *load, clv_texture_batch *batch);
 
 void clv_batch_free(clv_context *context, clv_texture_batch *batch);
+
+// Fails if so many more texels would take the scene past CLV_MAX_TEXELS.
+bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t more,
+                      clv_error *error);
 
 #endif

@@ -1,7 +1,9 @@
 // Finding textures, decoding them and laying them on faces.
 #include "support/level.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const clv_vec3 above = {0, 0, 8};
 
@@ -237,4 +239,79 @@ LOOP_TEST(tool_textures_are_neither_drawn_nor_missed, sizeof tools / sizeof *too
     clv_scene *scene = level_load(slab_of("", tools[_i]), NULL);
     ck_assert_double_eq(level_area(scene, NULL), 0);
     ck_assert_uint_eq(clv_scene_count(scene, CLV_WARNINGS), 0);
+}
+
+// What a map may read ----------------------------------------------------------------------------
+
+// Saves the map in maps/, beside private/.
+static clv_scene *open_apart(test_bytes map, const clv_load_def *def)
+{
+    mkdir(test_path("maps"), 0700);
+    level_printf(&map, "}\n");
+    return level_open(test_write("maps/a.map", map.data, map.size), def);
+}
+
+static const char *const ways_out[][2] = {{"", "../private/scan"},
+                                          {"_tb_textures=private", "scan"},
+                                          {"_tb_textures=.", "../private/scan"},
+                                          {"", "link"}};
+
+LOOP_TEST(an_image_outside_is_missing_unless_allowed, sizeof ways_out / sizeof *ways_out)
+{
+    mkdir(test_path("private"), 0700);
+    level_texture("scan", RED(1), RED(1));
+    ck_assert_int_eq(rename(test_path("textures/scan.png"), test_path("private/scan.png")), 0);
+    ck_assert_int_eq(symlink("../private/scan.png", test_path("textures/link.png")), 0);
+    clv_scene *scene = open_apart(slab_of(ways_out[_i][0], ways_out[_i][1]), NULL);
+    ck_assert(level_warned(scene, "--allow"));
+    assert_grid(scene);
+    clv_load_def def = clv_load_def_default();
+    def.allow = (const char *[]){test_path("private"), NULL};
+    scene = open_apart(slab_of(ways_out[_i][0], ways_out[_i][1]), &def);
+    assert_pixel(level_look(scene, XYZ(4.5, 4.5, 0), above), 0, 0, 255, 0, 0);
+}
+
+TEST(outside_only_a_real_wad_is_seen)
+{
+    test_write_text("note", "this is no archive");
+    ck_assert(level_warned(open_apart(slab_of("wad=../note", "wall"), NULL), "was not found"));
+    write_ramp("note", 3, "wall", 100);
+    assert_index(open_apart(slab_of("wad=../note", "wall"), NULL), 0.5, -0.5, 100);
+}
+
+TEST(a_link_does_not_make_a_private_file_a_palette)
+{
+    mkdir(test_path("maps"), 0700);
+    write_ramp("maps/a.wad", 2, "wall", 100);
+    level_palette("key");
+    ck_assert_int_eq(symlink("../key", test_path("maps/palette.lmp")), 0);
+    clv_scene *scene = open_apart(slab_of("wad=a.wad", "wall"), NULL);
+    ck_assert(level_warned(scene, "--allow"));
+    assert_grid(scene);
+    ck_assert_int_eq(unlink(test_path("key")), 0);
+    ck_assert(level_warned(open_apart(slab_of("wad=a.wad", "wall"), NULL), "--allow"));
+}
+
+TEST(a_lump_is_one_texture_under_any_name)
+{
+    write_ramp("a.wad", 3, "wall", 100);
+    write_ramp("b.wad", 3, "wall", 0);
+    test_bytes map = slab_of("wad=a.wad;b.wad;./a.wad", "one/wall");
+    level_box(&map, XYZ(64, 0, -8), XYZ(96, 32, 0), "two/wall");
+    clv_scene *scene = level_load(map, NULL);
+    ck_assert_uint_ne(clv_scene_find(scene, CLV_TEXTURES, "one/wall"), CLV_NONE);
+    ck_assert_uint_eq(clv_scene_find(scene, CLV_TEXTURES, "two/wall"), CLV_NONE);
+    assert_index(scene, 0.5, -0.5, 100);
+    assert_index(scene, 64.5, 7.5, 100);
+}
+
+TEST(a_wad_that_is_overridden_and_a_model_are_noted)
+{
+    const char *listed = write_ramp("a.wad", 3, "wall", 0);
+    mkdir(test_path("other"), 0700);
+    clv_load_def def = clv_load_def_default();
+    def.wads = (const char *[]){write_ramp("other/a.wad", 3, "wall", 100), NULL};
+    clv_scene *scene = level_load(slab_of("wad=a.wad,model=tree.obj", "wall"), &def);
+    ck_assert_uint_ne(clv_scene_find(scene, CLV_FILES, listed), CLV_NONE);
+    ck_assert_uint_ne(clv_scene_find(scene, CLV_FILES, test_path("tree.obj")), CLV_NONE);
 }

@@ -69,11 +69,20 @@ static bool open_patches(clv_gltf *gltf, const json_t *sparse, clv_accessor *acc
     if (!accessor->patch_indices || !accessor->patches)
         return clv_gltf_fail(gltf, "sparse needs a bufferView of indices and one of values");
     accessor->patch_count = (uint32_t)count;
-    for (uint32_t patch = 0; patch < count; patch++) {
+    return true;
+}
+
+// Any number of primitives may share an accessor, so this is done once for each.
+static bool check_patches(clv_gltf *gltf, clv_gltf_entry entry, const clv_accessor *accessor)
+{
+    if (gltf->has_sound_patches[entry.index])
+        return true;
+    for (uint32_t patch = 0; patch < accessor->patch_count; patch++) {
         double index = patch_index(accessor, patch);
         if (!(index < accessor->count && index > (patch ? patch_index(accessor, patch - 1) : -1)))
             return clv_gltf_fail(gltf, "sparse indices must rise, and stay below the count");
     }
+    gltf->has_sound_patches[entry.index] = true;
     return true;
 }
 
@@ -107,7 +116,7 @@ bool clv_gltf_accessor(clv_gltf *gltf, const json_t *object, const char *key, in
         return false;
     if (!entry.json)
         return true;
-    return (open_accessor(gltf, entry.json, accessor) &&
+    return (open_accessor(gltf, entry.json, accessor) && check_patches(gltf, entry, accessor) &&
             ((accessor->width >= least && accessor->width <= most) ||
              clv_gltf_fail(gltf, "%s cannot have %d components", key, accessor->width))) ||
            clv_gltf_blame(gltf, entry);

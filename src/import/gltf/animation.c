@@ -5,6 +5,9 @@
 
 static const char *const paths[CLV_TRACK_SLOTS] = {"translation", "rotation", "scale"};
 
+// Channels may share a sampler, while each track has a copy of its keys.
+enum { MAX_KEYS = 20000000 };
+
 typedef struct target {
     clv_gltf_entry node; // None for a channel that moves nothing of ours.
     int slot;
@@ -117,6 +120,30 @@ static bool find_clash(const clv_gltf_reader *reader, const json_t *channels, bo
     return true;
 }
 
+// What is malformed counts for nothing here: reading it names the place.
+static bool check_key_count(clv_gltf_reader *reader, const json_t *animation,
+                            const json_t *channels)
+{
+    clv_gltf *gltf = &reader->gltf;
+    const json_t *samplers = json_object_get(animation, "samplers");
+    for (size_t i = 0; i < json_array_size(channels); i++) {
+        const json_t *channel = json_array_get(channels, i);
+        target to;
+        clv_gltf_entry values;
+        uint64_t sampler = 0, count = 0;
+        if (read_target(reader, channel, &to) && to.node.json &&
+            clv_gltf_size(gltf, channel, "sampler", &sampler) &&
+            clv_gltf_link(gltf, json_array_get(samplers, sampler), "output", CLV_GLTF_ACCESSORS,
+                          &values) &&
+            clv_gltf_size(gltf, values.json, "count", &count))
+            gltf->keys += count;
+        if (gltf->keys > MAX_KEYS)
+            return clv_fail(gltf->error, CLV_ERROR_LIMIT,
+                            "the channels have more than the limit of %d keys", MAX_KEYS);
+    }
+    return true;
+}
+
 static bool add_animation(clv_gltf_reader *reader, clv_gltf_entry animation)
 {
     const json_t *channels = NULL;
@@ -130,6 +157,8 @@ static bool add_animation(clv_gltf_reader *reader, clv_gltf_entry animation)
                              "left out animations[%" PRIu32 "] \"%s\", since an earlier one moves "
                              "the same nodes",
                              animation.index, name ? name : "");
+    if (!check_key_count(reader, animation.json, channels))
+        return false;
     for (size_t i = 0; i < json_array_size(channels); i++)
         if (!add_channel(reader, animation.json, json_array_get(channels, i))) {
             clv_error_prefix(reader->gltf.error, "channels[%zu]", i);

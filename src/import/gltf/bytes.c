@@ -1,9 +1,13 @@
 // The bytes that a glTF file refers to: URIs, buffers, views and images.
+#include "import/access.h"
 #include "import/gltf/document.h"
 #include "import/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 // -1 for what is not a digit.
 static int base64_digit(char c)
@@ -49,16 +53,41 @@ static bool is_data_uri(const char *uri)
     return clv_starts_any_case(uri, "data:");
 }
 
-static bool read_buffer(clv_gltf *gltf, const char *uri, clv_bytes *data)
+static bool read_file(const clv_gltf *gltf, const char *path, clv_bytes *data)
 {
-    if (is_data_uri(uri))
-        return decode_data_uri(gltf, uri, data);
-    clv_path path;
-    clv_load_find_uri(gltf->load, uri, &path);
-    if (clv_load_read(gltf->load, path.text, data))
+    if (clv_load_read(gltf->load, path, data))
         return true;
-    clv_error_prefix(gltf->error, "%s", path.text);
+    clv_error_prefix(gltf->error, "%s", path);
     return false;
+}
+
+// Reads each file, and decodes each data URI, once.
+static bool open_uri(clv_gltf *gltf, const char *uri, clv_span *span)
+{
+    clv_context *context = gltf->load->context;
+    clv_path path, key;
+    if (is_data_uri(uri)) {
+        XXH128_hash_t hash = XXH3_128bits(uri, strlen(uri));
+        snprintf(key.text, sizeof key.text, "#%" PRIx64 " %" PRIx64, hash.high64, hash.low64);
+    } else {
+        clv_load_find_uri(gltf->load, uri, &path);
+        clv_access_identify(gltf->load->access, path.text, &key);
+    }
+    uint32_t known = clv_index_find(&gltf->block_keys, key.text);
+    size_t block = known == CLV_NONE ? gltf->blocks.count : gltf->block_keys.ids.items[known];
+    if (known == CLV_NONE) {
+        if (!clv_array_push(context, &gltf->blocks, (clv_bytes){0}))
+            return clv_fail_memory(gltf->error);
+        clv_bytes *data = &gltf->blocks.items[block];
+        if (!(is_data_uri(uri) ? decode_data_uri(gltf, uri, data)
+                               : read_file(gltf, path.text, data)))
+            return false;
+        if (!clv_index_add(context, &gltf->block_keys, key.text, (uint32_t)block))
+            return clv_fail_memory(gltf->error);
+    }
+    *span = (clv_span){(const uint8_t *)gltf->blocks.items[block].bytes,
+                       gltf->blocks.items[block].size};
+    return true;
 }
 
 static const char *uri_of(const json_t *object)
@@ -66,15 +95,30 @@ static const char *uri_of(const json_t *object)
     return json_string_value(json_object_get(object, "uri"));
 }
 
+static bool note_files_of(const clv_gltf *gltf, clv_gltf_table table)
+{
+    for (uint32_t i = 0; i < clv_gltf_count(gltf, table); i++) {
+        const char *uri = uri_of(clv_gltf_at(gltf, table, i).json);
+        if (uri && !is_data_uri(uri) && !clv_load_note_uri(gltf->load, uri))
+            return false;
+    }
+    return true;
+}
+
+bool clv_gltf_note_files(const clv_gltf *gltf)
+{
+    return note_files_of(gltf, CLV_GLTF_BUFFERS) && note_files_of(gltf, CLV_GLTF_IMAGES);
+}
+
 static bool open_buffer(clv_gltf *gltf, clv_gltf_entry buffer, clv_span *span)
 {
     const char *uri = uri_of(buffer.json);
-    clv_bytes *data = &gltf->buffers[buffer.index];
-    if (uri && !data->bytes && !read_buffer(gltf, uri, data))
+    clv_span *data = &gltf->buffers[buffer.index];
+    if (uri && !data->bytes && !open_uri(gltf, uri, data))
         return false;
     if (!uri && (buffer.index != 0 || !gltf->binary_chunk.bytes))
         return clv_gltf_fail(gltf, "it has no uri, and is not a GLB file's binary chunk");
-    *span = uri ? (clv_span){(const uint8_t *)data->bytes, data->size} : gltf->binary_chunk;
+    *span = uri ? *data : gltf->binary_chunk;
     uint64_t length = 0;
     return clv_gltf_size(gltf, buffer.json, "byteLength", &length) &&
            (length <= span->size ||
@@ -120,10 +164,10 @@ bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name, clv_
         return true;
     }
     snprintf(name->text, sizeof name->text, "images[%" PRIu32 "]", image.index);
-    clv_bytes *data = &gltf->images[image.index];
-    if (uri && !data->bytes && !decode_data_uri(gltf, uri, data))
+    clv_span *data = &gltf->images[image.index];
+    if (uri && !data->bytes && !open_uri(gltf, uri, data))
         return clv_gltf_blame(gltf, image);
-    clv_span span = {(const uint8_t *)data->bytes, data->size};
+    clv_span span = *data;
     uint64_t stride;
     if (!uri && !clv_gltf_view(gltf, image.json, &span, &stride))
         return clv_gltf_blame(gltf, image);

@@ -82,23 +82,26 @@ bool clv_gltf_open(clv_load *load, clv_bytes file, clv_gltf *gltf)
         !clv_gltf_find_tables(gltf))
         return false;
     gltf->buffers =
-        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_BUFFERS), sizeof(clv_bytes));
+        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_BUFFERS), sizeof(clv_span));
     gltf->images =
-        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_IMAGES), sizeof(clv_bytes));
-    return (gltf->buffers && gltf->images) || clv_fail_memory(load->error);
-}
-
-static void free_all(clv_context *context, clv_bytes *blocks, uint32_t count)
-{
-    for (uint32_t i = 0; blocks && i < count; i++)
-        clv_free(context, blocks[i].bytes);
-    clv_free(context, blocks);
+        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_IMAGES), sizeof(clv_span));
+    gltf->has_sound_patches =
+        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_ACCESSORS), sizeof(bool));
+    if (!gltf->buffers || !gltf->images || !gltf->has_sound_patches)
+        return clv_fail_memory(load->error);
+    return clv_gltf_note_files(gltf);
 }
 
 void clv_gltf_close(clv_gltf *gltf)
 {
-    free_all(gltf->load->context, gltf->buffers, clv_gltf_count(gltf, CLV_GLTF_BUFFERS));
-    free_all(gltf->load->context, gltf->images, clv_gltf_count(gltf, CLV_GLTF_IMAGES));
     clv_assimp_close(&gltf->draco);
+    clv_context *context = gltf->load->context;
+    for (size_t i = 0; i < gltf->blocks.count; i++)
+        clv_free(context, gltf->blocks.items[i].bytes);
+    clv_array_free(context, &gltf->blocks);
+    clv_index_free(context, &gltf->block_keys);
+    clv_free(context, gltf->buffers);
+    clv_free(context, gltf->images);
+    clv_free(context, gltf->has_sound_patches);
     json_decref(gltf->root);
 }

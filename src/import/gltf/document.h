@@ -45,8 +45,12 @@ typedef struct clv_gltf {
     json_t *root;
     const json_t *tables[CLV_GLTF_TABLES];
     clv_span binary_chunk;       // Of a GLB file.
-    clv_bytes *buffers, *images; // What their URIs gave, read at first use.
     clv_assimp draco;            // One helper decodes all the compressed primitives.
+    clv_span *buffers, *images;  // What their URIs gave, read at first use.
+    CLV_ARRAY(clv_bytes) blocks; // Owns those bytes. URIs that give the same share a block.
+    clv_index block_keys;
+    bool *has_sound_patches; // For each accessor, once its sparse indices are checked.
+    uint64_t morphs, keys;   // Counted towards their limits.
 } clv_gltf;
 
 // Parses a .gltf or .glb file, which must outlast `gltf`. Close it after a failure too.
@@ -110,6 +114,9 @@ static inline const char *clv_gltf_name(const json_t *object)
 }
 
 // Bytes -------------------------------------------------------------------------------------------
+
+// Notes the file of every buffer and image, used or not.
+bool clv_gltf_note_files(const clv_gltf *gltf);
 
 // The bytes of the "bufferView" of `object`, or none; and its stride, or 0.
 bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_span *span, uint64_t *stride);

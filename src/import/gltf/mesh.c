@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+// Targets may share their accessors, so a small file could take any time.
+enum { MAX_MORPHS = 200000000 }; // Of one vertex by one target.
+
 typedef struct assembler {
     clv_gltf *gltf;
     clv_context *context;
@@ -150,6 +153,24 @@ static bool morph(assembler *a, const json_t *target, double weight)
     return true;
 }
 
+static bool morph_by_all(assembler *a, const json_t *weights)
+{
+    const json_t *targets = json_object_get(a->primitive.json, "targets");
+    size_t count = CLV_MIN(json_array_size(targets), json_array_size(weights));
+    for (size_t i = 0; i < count; i++)
+        if (json_number_value(json_array_get(weights, i)) != 0)
+            a->gltf->morphs += a->draft->positions.count;
+    if (a->gltf->morphs > MAX_MORPHS)
+        return clv_fail(a->gltf->error, CLV_ERROR_LIMIT,
+                        "morph targets move vertices past the limit of %d times", MAX_MORPHS);
+    for (size_t i = 0; i < count; i++) {
+        double weight = json_number_value(json_array_get(weights, i));
+        if (weight != 0 && !morph(a, json_array_get(targets, i), weight))
+            return false;
+    }
+    return true;
+}
+
 static bool fill_draft(assembler *a, const json_t *weights)
 {
     uint64_t kind = CLV_MODE_TRIANGLES;
@@ -166,13 +187,7 @@ static bool fill_draft(assembler *a, const json_t *weights)
         return true;
     if (!pick_vertices(a, corners) || !read_vertices(a))
         return false;
-    const json_t *targets = json_object_get(a->primitive.json, "targets");
-    for (size_t i = 0; i < json_array_size(targets); i++) {
-        double weight = json_number_value(json_array_get(weights, i));
-        if (weight != 0 && !morph(a, json_array_get(targets, i), weight))
-            return false;
-    }
-    return true;
+    return morph_by_all(a, weights);
 }
 
 static bool add_primitive(clv_gltf_reader *reader, const json_t *json, const char *name,

@@ -4,16 +4,21 @@
 #include "base/image.h"
 #include "import/import.h"
 
-bool clv_decode_allocate(clv_context *context, int64_t width, int64_t height, clv_image *image,
-                         clv_error *error)
+bool clv_decode_start(clv_context *context, int64_t width, int64_t height, clv_decode_goal goal,
+                      clv_image *image, clv_error *error)
 {
     if (width <= 0 || height <= 0)
         return clv_fail(error, CLV_ERROR_FORMAT, "the picture has no pixels");
-    return clv_image_reserve(context, width, height, image, error);
+    if (goal == CLV_DECODE_PIXELS)
+        return clv_image_reserve(context, width, height, image, error);
+    if (!clv_image_check_size(width, height, error))
+        return false;
+    *image = (clv_image){.width = (int)width, .height = (int)height};
+    return true;
 }
 
-bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, clv_image *image,
-                      clv_error *error)
+bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, clv_decode_goal goal,
+                      clv_image *image, clv_error *error)
 {
     static const struct {
         const char *signature, *name;
@@ -32,12 +37,12 @@ bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, c
         if (size < length || memcmp(bytes, formats[i].signature, length) != 0)
             continue;
         if (formats[i].decode)
-            return formats[i].decode(context, bytes, size, image, error);
+            return formats[i].decode(context, bytes, size, goal, image, error);
         return clv_fail(error, CLV_ERROR_UNSUPPORTED,
                         "%s pictures are not supported; use PNG, JPEG, TGA or BMP",
                         formats[i].name);
     }
-    return clv_decode_tga_or_bmp(context, bytes, size, image, error); // TGA has no signature.
+    return clv_decode_tga_or_bmp(context, bytes, size, goal, image, error); // TGA has no signature.
 }
 
 bool clv_image_load(clv_context *context, const char *path, clv_image *image, clv_error *error)
@@ -45,7 +50,8 @@ bool clv_image_load(clv_context *context, const char *path, clv_image *image, cl
     *image = (clv_image){0};
     clv_bytes file;
     bool ok = clv_read_whole_file(context, path, &file, error) &&
-              clv_decode_image(context, (const uint8_t *)file.bytes, file.size, image, error);
+              clv_decode_image(context, (const uint8_t *)file.bytes, file.size, CLV_DECODE_PIXELS,
+                               image, error);
     clv_free(context, file.bytes);
     if (!ok) {
         clv_image_free(context, image);

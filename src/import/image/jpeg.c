@@ -16,6 +16,7 @@ typedef struct jpeg_decoder {
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
+    clv_decode_goal goal;
     clv_error *error;
 } jpeg_decoder;
 
@@ -66,8 +67,11 @@ static bool read_pixels(clv_context *context, jpeg_decoder *decoder, clv_image *
 {
     struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
     jpeg_read_header(jpeg, TRUE);
-    if (!clv_decode_allocate(context, jpeg->image_width, jpeg->image_height, image, decoder->error))
+    if (!clv_decode_start(context, jpeg->image_width, jpeg->image_height, decoder->goal, image,
+                          decoder->error))
         return false;
+    if (decoder->goal == CLV_DECODE_SIZE)
+        return true;
     bool has_inks = jpeg->out_color_space == JCS_CMYK;
     jpeg->out_color_space = has_inks ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg->dct_method = JDCT_ISLOW; // Gives the same pixels on every instruction set.
@@ -93,10 +97,10 @@ static bool try_to_read(clv_context *context, jpeg_decoder *decoder, const uint8
     return read_pixels(context, decoder, image);
 }
 
-bool clv_decode_jpeg(clv_context *context, const uint8_t *bytes, size_t size, clv_image *image,
-                     clv_error *error)
+bool clv_decode_jpeg(clv_context *context, const uint8_t *bytes, size_t size, clv_decode_goal goal,
+                     clv_image *image, clv_error *error)
 {
-    jpeg_decoder decoder = {.error = error, .progress.progress_monitor = on_progress};
+    jpeg_decoder decoder = {.goal = goal, .error = error, .progress.progress_monitor = on_progress};
     decoder.jpeg.client_data = &decoder;
     decoder.jpeg.err = jpeg_std_error(&decoder.errors);
     decoder.errors.error_exit = on_error;

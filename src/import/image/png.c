@@ -8,6 +8,7 @@
 typedef struct png_source {
     clv_context *context;
     const uint8_t *at, *end;
+    clv_decode_goal goal;
     clv_error *error;
     bool out_of_memory;
 } png_source;
@@ -53,9 +54,11 @@ static bool read_pixels(png_struct *png, png_info *info, png_source *source, clv
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours has the better message.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); // Text, profiles and such.
     png_read_info(png, info);
-    if (!clv_decode_allocate(source->context, png_get_image_width(png, info),
-                             png_get_image_height(png, info), image, source->error))
+    if (!clv_decode_start(source->context, png_get_image_width(png, info),
+                          png_get_image_height(png, info), source->goal, image, source->error))
         return false;
+    if (source->goal == CLV_DECODE_SIZE)
+        return true;
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
@@ -76,10 +79,10 @@ static bool try_to_read(png_struct *png, png_info *info, png_source *source, clv
     return read_pixels(png, info, source, image);
 }
 
-bool clv_decode_png(clv_context *context, const uint8_t *bytes, size_t size, clv_image *image,
-                    clv_error *error)
+bool clv_decode_png(clv_context *context, const uint8_t *bytes, size_t size, clv_decode_goal goal,
+                    clv_image *image, clv_error *error)
 {
-    png_source source = {context, bytes, bytes + size, error, false};
+    png_source source = {context, bytes, bytes + size, goal, error, false};
     png_struct *png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &source, on_error, on_warning,
                                                &source, allocate, release);
     png_info *info = png_create_info_struct(png);

@@ -50,7 +50,7 @@ static int is_at_end(void *user)
 }
 
 bool clv_decode_tga_or_bmp(clv_context *context, const uint8_t *bytes, size_t size,
-                           clv_image *image, clv_error *error)
+                           clv_decode_goal goal, clv_image *image, clv_error *error)
 {
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     const watched_source start = {.at = bytes, .end = bytes + size};
@@ -59,8 +59,10 @@ bool clv_decode_tga_or_bmp(clv_context *context, const uint8_t *bytes, size_t si
     if (!stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels))
         return clv_fail(error, CLV_ERROR_FORMAT, "is not a PNG, JPEG, TGA or BMP picture");
     // A BMP whose top row comes first has a negative height.
-    if (!clv_decode_allocate(context, width, llabs(height), image, error))
+    if (!clv_decode_start(context, width, llabs(height), goal, image, error))
         return false;
+    if (goal == CLV_DECODE_SIZE)
+        return true;
 
     size_t pixel_count = (size_t)image->width * (size_t)image->height;
     source = start;

@@ -12,8 +12,6 @@ enum { LEVELS_IN_A_FILE = (JSON_PARSER_MAX_DEPTH - 8) / 2 };
 // Names the common habits that JSON forbids.
 static const char *hint_for(const char *text, const json_error_t *fault)
 {
-    if (text[0] == '\xFF' || text[0] == '\xFE')
-        return " (save the file as UTF-8)";
     if (fault->position <= 0 || json_error_code(fault) == json_error_premature_end_of_input)
         return "";
     size_t end = (size_t)fault->position - 1;

@@ -1,6 +1,7 @@
 // Style rules, "GLOB:key=value,...". Their keys are read by the code that reads a scene's
 // materials.
 #include "import/json/reader.h"
+#include "import/textures.h"
 #include "scene/restyle.h"
 #include "scene/words.h"
 
@@ -76,7 +77,9 @@ static clv_texture_id add_texture(clv_scene *scene, const char *name, clv_error 
         return clv_texture_add(scene, name, NULL, error);
     clv_image image = {0};
     bool loaded = clv_scene_note_file(scene, name, error) &&
-                  clv_image_load(scene->context, name, &image, error);
+                  clv_image_load(scene->context, name, &image, error) &&
+                  clv_check_texels(scene, &(clv_texel_tally){0},
+                                   (uint64_t)image.width * (uint64_t)image.height, error);
     clv_texture_id id = loaded ? clv_texture_add(scene, name, &image, error) : CLV_NONE;
     clv_image_free(scene->context, &image);
     return id;

@@ -54,6 +54,13 @@ static bool forgive(clv_load *load)
 
 static bool add_folder(clv_load *load, clv_library *library, const char *path)
 {
+    clv_path identity;
+    clv_access_identify(NULL, path, &identity);
+    if (clv_names_find(&library->folder_identities, identity.text) != CLV_NONE)
+        return true;
+    if (!clv_names_set(load->context, &library->folder_identities, (uint32_t)library->folders.count,
+                       identity.text))
+        return clv_fail_memory(load->error);
     char *copy = clv_string_copy(load->context, path);
     if (copy && clv_array_push(load->context, &library->folders, copy))
         return true;
@@ -98,22 +105,39 @@ static bool open_folders(clv_load *load, clv_library *library, const char *list)
 
 // WADs -------------------------------------------------------------------------------------------
 
+// A WAD that is named again is not read again, but takes the later place.
+static bool move_to_end(clv_library *library, const char *identity)
+{
+    clv_library_wad *wads = library->wads.items;
+    for (size_t i = 0, count = library->wads.count; i < count; i++)
+        if (!strcmp(wads[i].identity, identity)) {
+            clv_library_wad moved = wads[i];
+            memmove(wads + i, wads + i + 1, (count - 1 - i) * sizeof *wads);
+            wads[count - 1] = moved;
+            return true;
+        }
+    return false;
+}
+
 static bool add_wad(clv_load *load, clv_library *library, const char *path)
 {
-    for (size_t i = 0; i < library->wads.count; i++)
-        if (!strcmp(library->wads.items[i].path, path))
-            return true;
+    clv_path identity;
+    clv_access_identify(NULL, path, &identity);
+    if (move_to_end(library, identity.text))
+        return true;
     clv_bytes file;
     clv_library_wad entry = {0};
     if (read_anywhere(load, path, &file) &&
         clv_wad_open(file.bytes, file.size, &entry.wad, load->error)) {
         entry.path = clv_string_copy(load->context, path);
-        if (entry.path && clv_array_push(load->context, &library->wads, entry))
+        entry.identity = clv_string_copy(load->context, identity.text);
+        if (entry.path && entry.identity && clv_array_push(load->context, &library->wads, entry))
             return true;
         (void)clv_fail_memory(load->error);
     }
     clv_free(load->context, file.bytes);
     clv_free(load->context, entry.path);
+    clv_free(load->context, entry.identity);
     clv_error_prefix(load->error, "%s", path);
     return false;
 }
@@ -265,6 +289,7 @@ void clv_library_free(clv_context *context, clv_library *library)
     for (size_t i = 0; i < library->wads.count; i++) {
         clv_free(context, library->wads.items[i].wad.bytes);
         clv_free(context, library->wads.items[i].path);
+        clv_free(context, library->wads.items[i].identity);
     }
     for (size_t i = 0; i < library->folders.count; i++)
         clv_free(context, library->folders.items[i]);
@@ -272,6 +297,7 @@ void clv_library_free(clv_context *context, clv_library *library)
     clv_array_free(context, &library->lumps);
     clv_array_free(context, &library->folders);
     clv_names_free(context, &library->lump_names);
+    clv_names_free(context, &library->folder_identities);
 }
 
 const clv_library_wad *clv_library_find_lump(const clv_library *library, const char *name,
@@ -291,8 +317,7 @@ const clv_library_wad *clv_library_find_lump(const clv_library *library, const c
 }
 
 // Some file systems forbid '*', so it and '+' have other spellings.
-static bool find_spelling(const clv_load *load, const char *folder, const char *name,
-                          clv_path *found)
+static bool find_spelling(clv_load *load, const char *folder, const char *name, clv_path *found)
 {
     static const char *const spellings[][2] = {
         {"", ""}, {"*", "star_"}, {"*", "#"}, {"+", "plus_"}};
@@ -302,27 +327,37 @@ static bool find_spelling(const clv_load *load, const char *folder, const char *
         if (!clv_starts_any_case(base, spellings[i][0]))
             continue;
         for (size_t k = 0; k < CLV_COUNT_OF(endings); k++) {
-            clv_path file;
+            clv_path file, path;
             snprintf(file.text, sizeof file.text, "%.*s%s%s%s", (int)(base - name), name,
                      spellings[i][1], base + strlen(spellings[i][0]), endings[k]);
-            if (clv_path_find(folder, file.text, found) &&
-                clv_access_allows(load->access, found->text))
+            if (!clv_path_find(folder, file.text, &path))
+                continue;
+            if (clv_access_allows(load->access, path.text)) {
+                *found = path;
                 return true;
+            }
+            if (!clv_scene_note_file(load->scene, path.text, load->error))
+                return false;
         }
     }
-    return false;
+    return true;
 }
 
-bool clv_library_find_image(const clv_load *load, const clv_library *library, const char *name,
+static bool find_in_folders(clv_load *load, const clv_library *library, const char *name,
                             clv_path *found)
 {
+    for (size_t i = 0; !*found->text && i < library->folders.count; i++)
+        if (!find_spelling(load, library->folders.items[i], name, found))
+            return false;
+    return true;
+}
+
+bool clv_library_find_image(clv_load *load, const clv_library *library, const char *name,
+                            clv_path *found)
+{
+    *found->text = 0;
     name += strspn(name, "/\\");
     const char *base = clv_path_base(name);
-    for (size_t i = 0; i < library->folders.count; i++)
-        if (find_spelling(load, library->folders.items[i], name, found))
-            return true;
-    for (size_t i = 0; base != name && i < library->folders.count; i++)
-        if (find_spelling(load, library->folders.items[i], base, found))
-            return true;
-    return false;
+    return find_in_folders(load, library, name, found) &&
+           (base == name || find_in_folders(load, library, base, found));
 }

@@ -7,7 +7,7 @@
 
 typedef struct clv_library_wad {
     clv_wad wad; // The library owns its bytes.
-    char *path;
+    char *path, *identity;
 } clv_library_wad;
 
 typedef struct clv_library_lump {
@@ -20,6 +20,7 @@ typedef struct clv_library {
     CLV_ARRAY(clv_library_lump) lumps;
     clv_names lump_names;
     CLV_ARRAY(char *) folders; // An earlier one overrides a later one.
+    clv_names folder_identities;
     uint8_t palette[CLV_PALETTE_BYTES];
     bool has_palette;
 } clv_library;
@@ -33,8 +34,8 @@ void clv_library_free(clv_context *context, clv_library *library);
 const clv_library_wad *clv_library_find_lump(const clv_library *library, const char *name,
                                              clv_lump *lump);
 
-// Passes over images that the map may not read.
-bool clv_library_find_image(const clv_load *load, const clv_library *library, const char *name,
+// Gives "" if there is none that the map may read. False when memory runs out.
+bool clv_library_find_image(clv_load *load, const clv_library *library, const char *name,
                             clv_path *found);
 
 #endif

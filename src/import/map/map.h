@@ -6,6 +6,7 @@
 #ifndef CLV_IMPORT_MAP_MAP_H
 #define CLV_IMPORT_MAP_MAP_H
 
+#include "import/cache.h"
 #include "import/map/hull.h"
 #include "import/map/library.h"
 
@@ -93,7 +94,8 @@ typedef struct clv_map {
 
     clv_library library;
     CLV_ARRAY(clv_map_texture) textures;
-    clv_names texture_names; // In lower case.
+    clv_index texture_sources; // The first texture that was made from each lump or image.
+    clv_names texture_names;   // In lower case.
     clv_texture_id grid;
 
     clv_face_look *side_looks;

@@ -16,6 +16,17 @@ static bool open_library(clv_map *map)
                             &map->library);
 }
 
+// They are not drawn, but no output may replace them.
+static bool note_models(clv_map *map)
+{
+    for (uint32_t i = 0; i < map->document.entities.count; i++) {
+        const char *name = clv_map_text(&map->document, i, "model|_external_map");
+        if (*name != '*' && !clv_load_note(map->load, map->load->path, name))
+            return false;
+    }
+    return true;
+}
+
 static bool leave_for_baking(clv_map *map)
 {
     clv_level level = map->level;
@@ -32,10 +43,11 @@ static bool run_passes(clv_map *map, clv_bytes file)
         return false;
     map->world = find_world(&map->document);
     return clv_map_check_keys(map->load, &map->document) && clv_map_index_targets(map) &&
-           clv_map_read_traits(map) && open_library(map) && clv_map_make_solids(map) &&
-           clv_map_carve(map) && clv_map_tessellate_patches(map) && clv_map_warn_of_textures(map) &&
-           clv_map_gather_lights(map) && clv_map_lay_out_lightmap(map) && clv_map_add_nodes(map) &&
-           clv_map_add_cameras(map) && leave_for_baking(map);
+           clv_map_read_traits(map) && open_library(map) && note_models(map) &&
+           clv_map_make_solids(map) && clv_map_carve(map) && clv_map_tessellate_patches(map) &&
+           clv_map_warn_of_textures(map) && clv_map_gather_lights(map) &&
+           clv_map_lay_out_lightmap(map) && clv_map_add_nodes(map) && clv_map_add_cameras(map) &&
+           leave_for_baking(map);
 }
 
 static void free_map(clv_context *context, clv_map *map)
@@ -46,6 +58,7 @@ static void free_map(clv_context *context, clv_map *map)
     clv_library_free(context, &map->library);
     clv_array_free(context, &map->textures);
     clv_names_free(context, &map->texture_names);
+    clv_index_free(context, &map->texture_sources);
     clv_free(context, map->side_looks);
     clv_array_free(context, &map->solids);
     clv_polyhedron_free(context, &map->shapes);

@@ -1,4 +1,5 @@
 // Finding each texture that a map draws, and adding it to the scene.
+#include "import/textures.h"
 #include "import/map/map.h"
 #include "import/map/texels.h"
 #include "import/text.h"
@@ -56,7 +57,11 @@ static clv_substance substance_of(const char *name)
 static bool add_image(const clv_map *map, const char *name, const clv_image *image,
                       clv_texture_id *id)
 {
-    *id = clv_texture_add(map->load->scene, name + strspn(name, "@"), image, map->load->error);
+    clv_load *load = map->load;
+    if (!clv_check_texels(load->scene, &load->cache->tally,
+                          (uint64_t)image->width * (uint64_t)image->height, load->error))
+        return false;
+    *id = clv_texture_add(load->scene, name + strspn(name, "@"), image, load->error);
     return *id != CLV_NONE;
 }
 
@@ -101,6 +106,27 @@ static bool add_indexed(clv_map *map, clv_indexed_image indexed, clv_map_texture
     return ok;
 }
 
+// Many names may lead to one picture. If an earlier texture made the same of `source`, this takes
+// its result; otherwise the one being loaded is recorded as the first.
+static bool share(clv_map *map, const void *source, clv_map_texture *texture, bool *is_shared)
+{
+    char key[64];
+    snprintf(key, sizeof key, "%p %d", source, texture->substance);
+    uint32_t known = clv_index_find(&map->texture_sources, key);
+    *is_shared = known != CLV_NONE;
+    if (!*is_shared)
+        return clv_index_add(map->load->context, &map->texture_sources, key,
+                             (uint32_t)map->textures.count) ||
+               clv_fail_memory(map->load->error);
+    const clv_map_texture *first = &map->textures.items[map->texture_sources.ids.items[known]];
+    texture->lit = first->lit;
+    texture->fullbright = first->fullbright;
+    texture->width = first->width;
+    texture->height = first->height;
+    texture->substance = first->substance;
+    return true;
+}
+
 // Like the next, it leaves `texture->lit` as CLV_NONE if it finds nothing to use.
 static bool load_from_wads(clv_map *map, const char *key, clv_map_texture *texture)
 {
@@ -113,8 +139,10 @@ static bool load_from_wads(clv_map *map, const char *key, clv_map_texture *textu
     if (!clv_wad_image(&holder->wad, &lump, &indexed, &fault))
         return clv_load_warn(map->load, "%s: texture \"%s\": %s", holder->path, lump.name,
                              fault.message);
+    bool is_shared;
     if (indexed.palette || map->library.has_palette)
-        return add_indexed(map, indexed, texture);
+        return share(map, lump.bytes, texture, &is_shared) &&
+               (is_shared || add_indexed(map, indexed, texture));
     texture->state = CLV_NO_PALETTE;
     return true;
 }
@@ -133,12 +161,19 @@ static bool load_from_folders(clv_map *map, clv_map_texture *texture)
 {
     clv_path path;
     if (!clv_library_find_image(map->load, &map->library, texture->name, &path))
+        return false;
+    if (!*path.text)
         return true;
     if (!clv_load_texture(map->load, path.text, &texture->lit))
         return false;
     if (texture->lit == CLV_NONE)
         return true;
     const clv_texture *stored = map->load->scene->textures.items[texture->lit].texture;
+    bool is_shared;
+    if (!share(map, stored, texture, &is_shared))
+        return false;
+    if (is_shared)
+        return true;
     texture->width = stored->levels[0].width;
     texture->height = stored->levels[0].height;
     if (stored->has_alpha && texture->substance == CLV_SUBSTANCE_SOLID)

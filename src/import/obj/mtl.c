@@ -1,5 +1,7 @@
 // The material libraries of an OBJ file.
+#include "import/access.h"
 #include "import/obj/obj.h"
+#include "import/text.h"
 
 static float fraction(double value)
 {
@@ -55,14 +57,62 @@ static bool read_option(clv_scanner *text, clv_mtl_map *map)
     return true;
 }
 
-// Finds a file that the one at `referrer` names, perhaps in quotes.
-static bool resolve(const clv_load *load, const char *referrer, clv_word word, clv_path *path)
+// A file's name may be in quotes.
+static void copy_name(clv_word word, clv_path *name)
 {
     if (word.length > 1 && word.text[0] == '"' && word.text[word.length - 1] == '"')
         word = (clv_word){word.text + 1, word.length - 2};
+    clv_word_copy(word, name->text, sizeof name->text);
+}
+
+// Finds a file that the one at `referrer` names.
+static bool resolve(const clv_load *load, const char *referrer, clv_word word, clv_path *path)
+{
     clv_path name;
-    clv_word_copy(word, name.text, sizeof name.text);
+    copy_name(word, &name);
     return clv_load_find(load, referrer, name.text, path);
+}
+
+bool clv_obj_note(clv_load *load, const char *referrer, clv_word word)
+{
+    clv_path name;
+    copy_name(word, &name);
+    return clv_load_note(load, referrer, name.text);
+}
+
+static bool is_beside(const char *path, const char *other)
+{
+    size_t length = (size_t)(clv_path_base(path) - path);
+    return (size_t)(clv_path_base(other) - other) == length && memcmp(path, other, length) == 0;
+}
+
+static bool note_map(clv_load *load, const char *library, clv_word name)
+{
+    return clv_obj_note(load, library, name) &&
+           (is_beside(library, load->path) || clv_obj_note(load, load->path, name));
+}
+
+static bool names_an_image(clv_word keyword)
+{
+    static const char *const others[] = {"bump", "decal", "disp", "norm", "refl"};
+    for (size_t i = 0; i < CLV_COUNT_OF(others); i++)
+        if (clv_word_is(keyword, others[i]))
+            return true;
+    return clv_starts_any_case(keyword.text, "map_");
+}
+
+// Notes the file of any statement that has one. Some programs put the options after the name.
+static bool note_statement(clv_load *load, const char *library, clv_scanner text, clv_word keyword)
+{
+    if (!names_an_image(keyword))
+        return true;
+    while (read_option(&text, &(clv_mtl_map){0}))
+        continue;
+    clv_word name = clv_scan_rest(&text);
+    const char *option = memmem(name.text, name.length, " -", 2);
+    return note_map(load, library, name) &&
+           (!option ||
+            note_map(load, library, (clv_word){name.text, (size_t)(option - name.text)}));
 }
 
 static bool read_map(clv_load *load, const char *library, clv_scanner *text, clv_mtl_map *map)
@@ -129,6 +179,8 @@ static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_s
     clv_mtl *current = NULL;
     for (; clv_scan_onward(&text); clv_scan_skip_line(&text)) {
         clv_word keyword = clv_scan_word(&text);
+        if (!note_statement(load, library, text, keyword))
+            return false;
         if (clv_word_is(keyword, "newmtl")) {
             if (!start_material(load, clv_scan_rest(&text), set))
                 return false;
@@ -140,11 +192,15 @@ static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_s
     return true;
 }
 
-static bool read_library(clv_load *load, const char *path, clv_mtl_set *set)
+static bool read_library(clv_load *load, clv_word name, const char *path, clv_mtl_set *set)
 {
-    if (clv_index_find(&set->files, path) != CLV_NONE)
+    if (!clv_obj_note(load, load->path, name))
+        return false;
+    clv_path identity;
+    clv_access_identify(load->access, path, &identity);
+    if (clv_index_find(&set->files, identity.text) != CLV_NONE)
         return true;
-    if (!clv_index_add(load->context, &set->files, path, 0))
+    if (!clv_index_add(load->context, &set->files, identity.text, 0))
         return clv_fail_memory(load->error);
     clv_bytes file;
     if (!clv_load_read(load, path, &file)) {
@@ -164,7 +220,7 @@ bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set)
 {
     clv_path path;
     if (resolve(load, load->path, names, &path))
-        return read_library(load, path.text, set);
+        return read_library(load, names, path.text, set);
     const char *start = names.text, *end = names.text + names.length;
     for (const char *at = start; start < end; at++) {
         bool ends_name = at == end || (clv_ends_word(*at) && at - start > 4 &&
@@ -173,8 +229,9 @@ bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set)
             start += at == start && clv_ends_word(*at);
             continue;
         }
-        resolve(load, load->path, (clv_word){start, (size_t)(at - start)}, &path);
-        if (!read_library(load, path.text, set))
+        clv_word name = {start, (size_t)(at - start)};
+        resolve(load, load->path, name, &path);
+        if (!read_library(load, name, path.text, set))
             return false;
         start = at + (at < end);
     }

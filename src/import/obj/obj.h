@@ -67,6 +67,9 @@ typedef struct clv_mtl_set {
     bool lacks_a_file;
 } clv_mtl_set;
 
+// clv_load_note() for a name as these files write it.
+bool clv_obj_note(clv_load *load, const char *referrer, clv_word name);
+
 // Reads the libraries that one `mtllib` statement names. A missing one is a warning.
 bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set);
 

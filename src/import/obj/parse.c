@@ -225,11 +225,25 @@ static bool is_mangled_vertex(clv_word keyword)
     return clv_lower_case(*at) < 'a' || clv_lower_case(*at) > 'z';
 }
 
+// The rest of the line is one name, or several.
+static bool note_files(parser *p)
+{
+    clv_scanner whole = p->text;
+    bool ok = clv_obj_note(p->load, p->load->path, clv_scan_rest(&whole));
+    for (clv_scanner words = p->text; ok && clv_scan_more(&words);)
+        ok = clv_obj_note(p->load, p->load->path, clv_scan_word(&words));
+    return ok;
+}
+
 static bool pass_over(parser *p, clv_word keyword)
 {
     if (is_mangled_vertex(keyword))
         return clv_scan_fail(&p->text, "only ASCII spaces may surround the keyword in \"%.*s\"",
                              CLV_QUOTE(keyword));
+    static const char *const with_files[] = {"call", "maplib", "shadow_obj", "trace_obj"};
+    for (size_t i = 0; i < CLV_COUNT_OF(with_files); i++)
+        if (clv_word_is(keyword, with_files[i]) && !note_files(p))
+            return false;
     // These change nothing that is drawn. Smoothing goes by the crease angle.
     static const char *const harmless[] = {"s", "vp", "mg", "lod", "bevel", "usemap", "maplib"};
     for (size_t i = 0; i < CLV_COUNT_OF(harmless); i++)

@@ -7,30 +7,42 @@ typedef struct adder {
     const clv_ply *ply;
     const clv_ply_model *model;
     clv_material_id *materials; // One a texture, then CLV_NONE.
+    clv_texture_batch batch;
     clv_draft part;
 } adder;
 
-static bool add_materials(adder *a, clv_texture_batch *batch)
+static bool note_textures(adder *a)
 {
-    clv_load *load = a->load;
     size_t count = a->ply->textures.count;
-    a->materials = clv_alloc(load->context, count + 1, sizeof *a->materials);
+    a->materials = clv_alloc(a->load->context, count + 1, sizeof *a->materials);
     if (!a->materials)
-        return clv_fail_memory(load->error);
-    a->materials[count] = CLV_NONE;
+        return clv_fail_memory(a->load->error);
+    for (size_t i = 0; i <= count; i++)
+        a->materials[i] = CLV_NONE;
     for (size_t i = 0; i < count; i++) {
-        clv_path name, path;
+        clv_path name;
         clv_word_copy(a->ply->textures.items[i], name.text, sizeof name.text);
-        clv_load_find(load, load->path, name.text, &path);
-        clv_material material = clv_material_default();
-        material.name = clv_path_base(name.text);
-        a->materials[i] = clv_material_add(load->scene, &material, load->error);
-        if (a->materials[i] == CLV_NONE ||
-            !clv_batch_add(load, batch, &(clv_recipe){.colors.name = path.text}, a->materials[i],
-                           false))
+        if (!clv_load_note(a->load, a->load->path, name.text))
             return false;
     }
-    return clv_batch_finish(load, batch);
+    return true;
+}
+
+// Makes a texture's material at its first use.
+static bool use_texture(adder *a, uint32_t texture)
+{
+    if (texture == a->ply->textures.count || a->materials[texture] != CLV_NONE)
+        return true;
+    clv_load *load = a->load;
+    clv_path name, path;
+    clv_word_copy(a->ply->textures.items[texture], name.text, sizeof name.text);
+    clv_load_find(load, load->path, name.text, &path);
+    clv_material material = clv_material_default();
+    material.name = clv_path_base(name.text);
+    a->materials[texture] = clv_material_add(load->scene, &material, load->error);
+    return a->materials[texture] != CLV_NONE &&
+           clv_batch_add(load, &a->batch, &(clv_recipe){.colors.name = path.text},
+                         a->materials[texture], false);
 }
 
 // Gives a corner a vertex of its own, with the colour and the UV that are not NULL.
@@ -77,7 +89,7 @@ static bool add_faces_apart(adder *a)
         uint32_t texture = has_textures ? textures->items[face] : 0;
         bool is_last =
             face + 1 == sizes->count || (has_textures && textures->items[face + 1] != texture);
-        if (is_last && !add_part(a, a->materials[texture]))
+        if (is_last && !(use_texture(a, texture) && add_part(a, a->materials[texture])))
             return false;
     }
     return true;
@@ -101,14 +113,15 @@ bool clv_ply_add(clv_load *load, const clv_ply *ply, clv_ply_model *model)
     a.part.origin = draft->origin = clv_choose_origin(&draft->positions);
     bool shares_vertices = !model->face_colors.count && !model->edge_colors.count &&
                            !model->corner_uvs.count && !model->face_textures.count;
-    clv_texture_batch batch = {0};
-    bool ok = clv_settle_colors(load, &draft->colors) &&
-              clv_settle_colors(load, &model->face_colors) &&
-              clv_settle_colors(load, &model->edge_colors) && add_materials(&a, &batch) &&
-              (!model->is_cloud || clv_draft_use_all(load, draft, CLV_POINTS)) &&
-              (shares_vertices ? clv_draft_add(load, draft, load->node, NULL, a.materials[0])
-                               : add_faces_apart(&a) && add_edges_apart(&a));
-    clv_batch_free(load->context, &batch);
+    bool ok =
+        clv_settle_colors(load, &draft->colors) && clv_settle_colors(load, &model->face_colors) &&
+        clv_settle_colors(load, &model->edge_colors) && note_textures(&a) &&
+        (!model->is_cloud || clv_draft_use_all(load, draft, CLV_POINTS)) &&
+        (shares_vertices
+             ? use_texture(&a, 0) && clv_draft_add(load, draft, load->node, NULL, a.materials[0])
+             : add_faces_apart(&a) && add_edges_apart(&a)) &&
+        clv_batch_finish(load, &a.batch);
+    clv_batch_free(load->context, &a.batch);
     clv_free(load->context, a.materials);
     clv_draft_free(load->context, &a.part);
     return ok;
