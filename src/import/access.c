@@ -97,6 +97,7 @@ static bool climb(walk *w, bool is_trusted)
 
 static bool follow(walk *w, const char *path, bool is_trusted);
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_LINKS.
 static bool descend(walk *w, const char *part, size_t length)
 {
     size_t folder_length = w->length;
@@ -113,6 +114,7 @@ static bool descend(walk *w, const char *part, size_t length)
            follow(w, target.text, !w->access || !is_allowed(w->access, w->real));
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_LINKS.
 static bool follow(walk *w, const char *path, bool is_trusted)
 {
     if (*path == '/') {

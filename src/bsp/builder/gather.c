@@ -106,6 +106,7 @@ static int compare_corners(void *data, uint32_t a, uint32_t b)
 // Sorts a range of the keys into the same range of `order`. Both arrays have as much room again. A
 // small model in a vast scene crowds into one cell, which is divided in turn; the range of a float
 // allows about 30 such levels.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than those levels.
 static void sort_triangles(const gathering *job, uint64_t *keyed, size_t first, size_t past)
 {
     size_t count = job->shards->count;

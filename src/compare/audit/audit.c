@@ -156,6 +156,7 @@ static bool inspect_area(clv_audit *audit, clv_rect area, clv_error *error)
 }
 
 // Halves the area until it fits. Its corners stay on the tiles' grid for as long as they can.
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the area.
 static bool inspect(clv_audit *audit, clv_rect area, clv_error *error)
 {
     int width = area.right - area.left, height = area.bottom - area.top;
