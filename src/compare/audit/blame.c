@@ -14,7 +14,7 @@ static bool list_suspects(clv_inquiry *inquiry, const clv_shot *shot, const clv_
                 return false;
         clv_suspect *suspect = &inquiry->suspects.items[item->item.submission];
         if (!suspect->item || pass->layer == CLV_LAYER_WORLD)
-            *suspect = (clv_suspect){item, shot};
+            *suspect = (clv_suspect){item, shot, 0};
     }
     return true;
 }
@@ -256,25 +256,55 @@ static bool repeats_last(const clv_inquiry *inquiry, const clv_probe_hit *hits, 
     return same;
 }
 
-static bool note_one_camera(clv_inquiry *inquiry, const clv_probe_hit *hits, size_t count)
+static bool note_window(clv_inquiry *inquiry, clv_stack stack, uint32_t front)
+{
+    const clv_probe_hit *hits = stack.hits;
+    for (uint32_t behind = clv_stack_window(0, front); behind < front; behind++) {
+        clv_relation *relation = clv_relation_of(inquiry->context, &inquiry->relations,
+                                                 hits[behind].submission, hits[front].submission);
+        if (!relation)
+            return false;
+        relation->lies_behind[hits[behind].submission != relation->objects[0]] = true;
+        relation->needs_order |= behind >= stack.first_shown;
+    }
+    return true;
+}
+
+static bool shows_object_at(clv_stack stack, uint32_t at, uint32_t submission)
+{
+    return at >= stack.first_shown && at < stack.count && stack.hits[at].submission == submission;
+}
+
+// In a deep stack, the next pixel mostly gains or loses a few surfaces. A window that showed at the
+// last pixel too has nothing to add.
+static bool note_new_windows(clv_inquiry *inquiry, clv_stack stack)
+{
+    clv_stack last = clv_stack_of(inquiry->last_noted.items, inquiry->last_noted.count);
+    uint32_t at = 0,
+             matched = 0; // The surfaces so far end with the `matched` before `at` in `last`.
+    for (uint32_t front = stack.first_shown; front < stack.count; front++, at++) {
+        uint32_t submission = stack.hits[front].submission;
+        if (!shows_object_at(last, at, submission)) {
+            at = inquiry->suspects.items[submission].noted_at;
+            matched = 0;
+        }
+        matched += shows_object_at(last, at, submission);
+        if (matched <= CLV_STACK_REACH && !note_window(inquiry, stack, front))
+            return false;
+    }
+    return true;
+}
+
+static bool note_one_camera(clv_inquiry *inquiry, clv_probe_hit *hits, size_t count)
 {
     if (count < 2 || repeats_last(inquiry, hits, count))
         return true;
-    if (!clv_array_resize(inquiry->context, &inquiry->last_noted, count))
+    if (!note_new_windows(inquiry, clv_stack_of(hits, count)) ||
+        !clv_array_resize(inquiry->context, &inquiry->last_noted, count))
         return false;
     memcpy(inquiry->last_noted.items, hits, count * sizeof *hits);
-    clv_stack stack = clv_stack_of(inquiry->last_noted.items, count);
-    for (uint32_t front = stack.first_shown; front < stack.count; front++) {
-        for (uint32_t behind = clv_stack_window(0, front); behind < front; behind++) {
-            clv_relation *relation =
-                clv_relation_of(inquiry->context, &inquiry->relations, hits[behind].submission,
-                                hits[front].submission);
-            if (!relation)
-                return false;
-            relation->lies_behind[hits[behind].submission != relation->objects[0]] = true;
-            relation->needs_order |= behind >= stack.first_shown;
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        inquiry->suspects.items[hits[i].submission].noted_at = i;
     return true;
 }
 

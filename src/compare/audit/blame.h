@@ -10,6 +10,7 @@
 typedef struct clv_suspect {
     const clv_draw_item *item;
     const clv_shot *shot;
+    uint32_t noted_at; // Its place in the last stack that was noted, if it was in that.
 } clv_suspect;
 
 // Differing pixels that show the same surfaces in the same orders, and so are blamed together.

@@ -13,12 +13,13 @@ typedef struct clv_stack {
 
 clv_stack clv_stack_of(clv_probe_hit *hits, size_t count);
 
+enum { CLV_STACK_REACH = 24 };
+
 // The first surface from `first` on that is among the few before `index`. Comparing only those
 // keeps a deep stack linear in time, and any disorder still shows between neighbours.
 static inline uint32_t clv_stack_window(uint32_t first, uint32_t index)
 {
-    const uint32_t reach = 24;
-    return index > first + reach ? index - reach : first;
+    return index > first + CLV_STACK_REACH ? index - CLV_STACK_REACH : first;
 }
 
 // Empty when zeroed.
