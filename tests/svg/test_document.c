@@ -47,7 +47,8 @@ TEST(a_small_figure_has_these_bytes)
                      "<g opacity=\"0.3\">\n"
                      "<path fill=\"#0000ff\" d=\"m20.05 30 40.05 30h-40.1z\"/>\n"
                      "</g>\n"
-                     "</svg>\n");
+                     "</svg>\n"
+                     "<!-- cleave 69666591773280c1 -->\n");
 }
 
 TEST(names_stay_text)
@@ -63,7 +64,7 @@ TEST(names_stay_text)
     test_write("names.svg", svg.data, svg.size);
     test_outcome run = test_shell("xmllint --xpath 'string(//@data-material)' names.svg");
     ck_assert_int_eq(run.status, 0);
-    ck_assert_str_eq(run.out.data, "\"/><script>a&b</script>_______ caf\xc3\xa9\n");
+    ck_assert_str_eq(run.out.data, "\"/><script>a&b</script>______ caf\xc3\xa9\n");
 }
 
 TEST(lines_only_is_strokes_and_nothing_else)
@@ -76,7 +77,7 @@ TEST(lines_only_is_strokes_and_nothing_else)
     view.outline.lines_only = true;
     test_bytes svg = figure_of(s, &view);
     ck_assert_int_eq(count_of(svg, "<path fill=\"none\" stroke="), 1);
-    ck_assert_int_eq(count_of(svg, "<"), 3);
+    ck_assert_int_eq(count_of(svg, "<") - count_of(svg, "<!--"), 3);
 }
 
 static bool refuse(void *user, const char *message)
