@@ -7,6 +7,7 @@ BEGIN {
     uses["bake"] = "bsp " uses["bsp"]
     uses["compiled"] = "bake " uses["bake"]
     uses["frame"] = "raster compiled " uses["compiled"]
+    uses["render"] = "frame " uses["frame"]
     uses["import"] = uses["export"] = uses["compare"] = uses["sdl"] = "frame " uses["frame"]
     uses["assimp"] = "import"
     uses["cli"] = ""

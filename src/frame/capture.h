@@ -11,7 +11,7 @@
 #define CLV_FRAME_CAPTURE_H
 
 #include "compiled/compiled.h"
-#include "frame/outline/outline.h"
+#include "frame/overlay.h"
 #include "frame/snapshot.h"
 
 enum { CLV_DEFAULT_BUCKET = 127 };
@@ -83,7 +83,7 @@ struct clv_frame {
     CLV_ARRAY(uint32_t) colors, corners;
     CLV_ARRAY(clv_triangle) triangles;
 
-    clv_outlines outlines;
+    clv_overlay_vertices overlay;
 
     // The rest means nothing between captures, and is kept only for its memory.
     CLV_ARRAY(struct clv_heritage) heritages; // By level, down to the node in hand.

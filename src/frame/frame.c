@@ -17,6 +17,9 @@ static void empty(clv_frame *frame)
     for (size_t i = 0; i < frame->held.count; i++)
         clv_release(frame->held.items[i]);
     frame->held.count = frame->objects.count = frame->containers.count = frame->lights.count = 0;
+    clv_overlay_vertices *overlay = &frame->overlay;
+    overlay->positions.count = overlay->colors.count = overlay->corners.count = 0;
+    overlay->item_count = 0;
     clv_snapshot *snapshot = &frame->snapshot;
     snapshot->view = (clv_view){0};
     snapshot->shots.count = snapshot->passes.count = snapshot->items.count = 0;
@@ -56,9 +59,9 @@ void clv_frame_destroy(clv_frame *frame)
                             frame->paint_of_material.items,
                             frame->pairs.items,
                             frame->indices.items,
-                            frame->outlines.positions.items,
-                            frame->outlines.colors.items,
-                            frame->outlines.corners.items};
+                            frame->overlay.positions.items,
+                            frame->overlay.colors.items,
+                            frame->overlay.corners.items};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(frame->context, arrays[i]);
     clv_free(frame->context, frame);
@@ -92,16 +95,12 @@ static bool capture(clv_capture *job)
     // Immediates come and go, and the background must not follow them.
     job->snapshot->background = clv_capture_background(job);
     return clv_capture_immediates(job) &&
-           (view->sort != CLV_SORT_DIRECT || clv_capture_rank_nodes(job)) &&
-           clv_capture_shots(job) &&
-           clv_outline_frame(job->context, job->snapshot, &view->outline, &job->frame->outlines,
-                             job->error);
+           (view->sort != CLV_SORT_DIRECT || clv_capture_rank_nodes(job)) && clv_capture_shots(job);
 }
 
-bool clv_frame_capture(clv_frame *frame, const clv_scene *scene, const clv_view *view,
-                       clv_error *error)
+bool clv_frame_begin_capture(clv_frame *frame, const clv_scene *scene, const clv_view *view,
+                             clv_error *error)
 {
-    double start = clv_now_ms();
     clv_snapshot *snapshot = &frame->snapshot;
     clv_capture job = {.frame = frame,
                        .snapshot = snapshot,
@@ -112,18 +111,27 @@ bool clv_frame_capture(clv_frame *frame, const clv_scene *scene, const clv_view 
                        .error = error};
     clv_sized_copy(&job.view, view);
     empty(frame);
-    if (!capture(&job)) {
-        empty(frame);
+    if (!capture(&job))
         return false;
-    }
     snapshot->view = job.view;
     snapshot->view.camera = snapshot->view.cull_camera = NULL;
     snapshot->view.background = NULL;
     snapshot->view.immediates = NULL;
     snapshot->view.immediate_count = 0;
-    snapshot->state_changes = count_state_changes(snapshot);
-    snapshot->capture_ms = clv_now_ms() - start;
     return true;
+}
+
+void clv_frame_end_capture(clv_frame *frame, bool ok, double milliseconds)
+{
+    if (!ok)
+        empty(frame);
+    frame->snapshot.state_changes = count_state_changes(&frame->snapshot);
+    frame->snapshot.capture_ms = milliseconds;
+}
+
+clv_context *clv_frame_context(const clv_frame *frame)
+{
+    return frame->context;
 }
 
 const clv_snapshot *clv_frame_snapshot(const clv_frame *frame)

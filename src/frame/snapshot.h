@@ -95,6 +95,15 @@ typedef struct clv_snapshot {
     double capture_ms;
 } clv_snapshot;
 
+// The two halves of clv_frame_capture(), between which overlays may be added. The first takes the
+// snapshot, without outlines. The second fills in the statistics or, unless `ok`, empties the
+// frame.
+bool clv_frame_begin_capture(clv_frame *frame, const clv_scene *scene, const clv_view *view,
+                             clv_error *error);
+void clv_frame_end_capture(clv_frame *frame, bool ok, double milliseconds);
+
+clv_context *clv_frame_context(const clv_frame *frame);
+
 // Its view has no width until a capture has succeeded.
 const clv_snapshot *clv_frame_snapshot(const clv_frame *frame);
 
