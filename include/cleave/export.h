@@ -31,7 +31,7 @@ static inline clv_export_def clv_export_def_default(void)
 /// for each face and without what opaque surfaces hide. The bytes depend on the scene and the view
 /// alone. The `world` layer needs no tree, and the view's `sort` is ignored. Where faces overlap
 /// heavily, it warns, keeps hidden faces and may leave seams. A scene that even so needs a million
-/// pieces fails with CLV_ERROR_LIMIT. Either may come after part of the figure is written.
+/// pieces fails with CLV_ERROR_LIMIT. Warnings and that limit come before any byte is written.
 CLV_API bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
                            clv_writer writer, clv_error *error);
 

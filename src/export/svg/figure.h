@@ -1,29 +1,8 @@
-// One camera's share of a vector figure, and the steps that make it.
-//
-// Programs that draw SVG take a pixel's coverage for its alpha, so shapes that merely abut leave a
-// hairline between them. A figure is therefore peeled: each visible point of a face has a level,
-// the number of translucent surfaces in front of it. The translucent faces of one level never
-// overlap, so they can be painted opaque in a group that carries their opacity, and a surface
-// changes group only under an edge that shows anyway. Within a group, each colour then reaches a
-// little way under those that follow it.
-//
-// Where too much overlaps for that, the figure is stacked: its faces are painted from far to near,
-// whole if they can be, and a level is only a set of them that do not overlap.
-//
-//     contour.c   finds where surfaces end, and gives each flat facet one colour
-//     peel.c      cuts each face into scraps of one level, and drops what is hidden
-//     pile.c      or else sorts the faces, cutting them freely
-//     stack.c     and gives those pieces levels, so that most faces are whole again
-//     mosaic.c    makes the scraps share their corners, and sorts them into paths
-//     joints.c    finds their neighbours
-//     region.c    outlines a set of scraps
-//     bleed.c     extends a path under its neighbours
-//     marks.c     writes points, sprites, lines and outlines
-//     fills.c     writes the groups and paths of the surfaces
+// What one camera shows, with its order worked out. The steps that make.h lists fill it in.
 #ifndef CLV_EXPORT_SVG_FIGURE_H
 #define CLV_EXPORT_SVG_FIGURE_H
 
-#include "base/stream.h"
+#include "export/svg/display_list.h"
 #include "frame/outline/strokes.h"
 
 enum { CLV_MOST_LEVELS = 1 << 20 };
@@ -51,7 +30,6 @@ static inline const clv_vec3 *clv_scrap_corners(const clv_scraps *all, const clv
 
 typedef struct clv_figure {
     clv_context *context;
-    const clv_scene *scene;
     clv_sketch sketch;
     // By face. Bit k is set if no surface like it goes on across the edge that leaves corner k.
     uint32_t *contours;
@@ -61,9 +39,9 @@ typedef struct clv_figure {
     bool is_stacked;
     clv_scraps peeled;
     clv_strokes strokes;
-    clv_stream *out;
-    uint32_t *mask_count; // Of the whole document.
 } clv_figure;
+
+void clv_figure_free(clv_figure *figure);
 
 // False when memory runs out.
 bool clv_figure_find_contours(clv_figure *figure);
@@ -84,10 +62,11 @@ typedef struct clv_marks {
 // False when memory runs out. The caller frees `order`.
 bool clv_marks_sort(const clv_figure *figure, clv_marks *marks);
 
-// Writes those that are left of `level` and above.
-void clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level);
+// Appends those that are left of `level` and above. False when memory runs out.
+bool clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level,
+                     clv_display_list *list);
 
 // Writes the surfaces, with the marks in their places among them. False when memory runs out.
-bool clv_figure_write(const clv_figure *figure, clv_marks *marks);
+bool clv_figure_write(const clv_figure *figure, bool uses_groups, clv_display_list *list);
 
 #endif

@@ -1,7 +1,6 @@
 // Writes the surfaces: a group for each level and opacity, and in it a path for each colour.
+#include "base/image.h"
 #include "base/sort.h"
-#include "export/report.h"
-#include "export/svg/pen.h"
 #include "export/svg/region.h"
 
 // A paint with more colours than this in one group gets an undercoat.
@@ -12,12 +11,14 @@ static const double undercoat_inset = 1;
 
 typedef struct painter {
     const clv_figure *figure;
+    clv_display_list *list;
+    bool uses_groups;
     clv_mosaic mosaic;
     clv_region region;
     clv_bleeder bleeder;
     CLV_ARRAY(clv_plane) lines;
     uint64_t *pairs;   // Two for each stone.
-    clv_blend blend;   // Of the group in hand.
+    bool hides_seams;  // In the group in hand. Its paths are then opaque.
     bool paints_alpha; // As grey, for a mask.
 } painter;
 
@@ -26,41 +27,20 @@ static uint32_t ink_of(const painter *job, const clv_stone *stone)
     return job->paints_alpha ? (stone->face->color >> 24) * 0x01010101U : stone->face->color;
 }
 
-static void write_material(const clv_figure *figure, const clv_face *face)
+// `face` is one of the region's.
+static bool write_region(painter *job, uint32_t color, const clv_face *face, bool one_paint)
 {
-    clv_material_id id = clv_face_subject(&figure->sketch, face)->item->item.material;
-    const char *name = clv_scene_name(figure->scene, CLV_MATERIALS, id);
-    if (!name || !*name)
-        return;
-    clv_label label = clv_label_of(name, "");
-    clv_stream_text(figure->out, " data-material=\"");
-    for (const char *at = label.text; *at; at++) {
-        if (strchr("<>&\"", *at))
-            clv_stream_printf(figure->out, "&#%d;", *at);
-        else
-            clv_stream_bytes(figure->out, at, 1);
-    }
-    clv_stream_text(figure->out, "\"");
-}
-
-// `named` is NULL unless the whole path is of that face's material.
-static bool write_region(painter *job, uint32_t color, const clv_face *named)
-{
-    clv_stream *out = job->figure->out;
     if (!job->region.sides.count)
         return true;
-    clv_stream_text(out, "<path");
-    clv_svg_color(out, "fill", color);
-    if (job->figure->is_stacked) {
-        clv_svg_opacity(out, "fill-opacity", color);
-        clv_svg_blend(out, job->blend);
-    }
-    if (named && !job->paints_alpha)
-        write_material(job->figure, named);
-    clv_stream_text(out, " d=\"");
-    bool ok = clv_region_write(&job->region, out);
-    clv_stream_text(out, "\"/>\n");
-    return ok;
+    const clv_sketch *sketch = &job->figure->sketch;
+    bool is_named = one_paint && !job->paints_alpha;
+    clv_display_command fill = {
+        .op = CLV_DISPLAY_FILL,
+        .color = job->hides_seams ? color | clv_pack_rgba(0, 0, 0, 255) : color,
+        .blend = job->hides_seams ? CLV_BLEND_OVER : clv_face_blend(sketch, face),
+        .path = {.source = CLV_SOURCE_SURFACE,
+                 .material = is_named ? clv_face_material(sketch, face) : CLV_NONE}};
+    return clv_display_add(job->list, fill) && clv_region_write(&job->region, job->list);
 }
 
 static bool add_undercoat(painter *job, const clv_stone *stone)
@@ -100,7 +80,7 @@ static bool write_undercoat(painter *job, const uint64_t *pairs, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!add_undercoat(job, &stones[(uint32_t)pairs[i]]))
             return false;
-    return write_region(job, mean, stones[(uint32_t)pairs[0]].face);
+    return write_region(job, mean, stones[(uint32_t)pairs[0]].face, true);
 }
 
 static bool write_undercoats(painter *job, uint32_t first, uint32_t end)
@@ -121,8 +101,7 @@ static bool write_undercoats(painter *job, uint32_t first, uint32_t end)
 
 static bool write_paths(painter *job, uint32_t first, uint32_t end)
 {
-    bool hides_seams = !job->figure->is_stacked;
-    if (hides_seams && !write_undercoats(job, first, end))
+    if (job->hides_seams && !write_undercoats(job, first, end))
         return false;
     const clv_stone *stones = job->mosaic.stones.items;
     for (uint32_t next = first; next < end;) {
@@ -133,26 +112,23 @@ static bool write_paths(painter *job, uint32_t first, uint32_t end)
             if (!clv_region_add(&job->region, &stones[next], NULL, 0, NULL))
                 return false;
         }
-        if ((hides_seams && !clv_region_bleed(&job->region, &job->bleeder, leader)) ||
-            !write_region(job, ink_of(job, leader), one_paint ? leader->face : NULL))
+        if ((job->hides_seams && !clv_region_bleed(&job->region, &job->bleeder, leader)) ||
+            !write_region(job, ink_of(job, leader), leader->face, one_paint))
             return false;
     }
     return true;
 }
 
 // Faces of different opacities meet without a seam only in a mask, where they are opaque greys.
-static bool write_mask(painter *job, uint32_t first, uint32_t end, uint32_t number)
+static bool write_mask(painter *job, uint32_t first, uint32_t end)
 {
-    clv_stream *out = job->figure->out;
     const clv_lens *lens = &job->figure->sketch.shot->lens;
-    clv_stream_printf(out,
-                      "<mask id=\"m%u\" maskUnits=\"userSpaceOnUse\" x=\"0\" y=\"0\" width=\"%d\" "
-                      "height=\"%d\">\n",
-                      number, lens->width, lens->height);
+    clv_display_command mask = {.op = CLV_DISPLAY_BEGIN_MASK,
+                                .box = {0, 0, lens->width, lens->height}};
     job->paints_alpha = true;
-    bool ok = write_paths(job, first, end);
+    bool ok = clv_display_add(job->list, mask) && write_paths(job, first, end) &&
+              clv_display_add(job->list, (clv_display_command){.op = CLV_DISPLAY_END_MASK});
     job->paints_alpha = false;
-    clv_stream_text(out, "</mask>\n");
     return ok;
 }
 
@@ -160,24 +136,19 @@ static bool write_group(painter *job, uint32_t first, uint32_t end)
 {
     const clv_figure *figure = job->figure;
     const clv_face *face = job->mosaic.stones.items[first].face;
-    job->blend = figure->sketch.snapshot->paints.items[face->paint].blend;
     // A stacked figure has too many levels for a viewer to draw each as a group.
-    if (face->opaque || figure->is_stacked)
+    job->hides_seams = !figure->is_stacked && (face->opaque || job->uses_groups);
+    if (face->opaque || !job->hides_seams)
         return write_paths(job, first, end);
     // Colours are sorted with alpha as their highest part.
-    bool varies = job->mosaic.stones.items[end - 1].face->color >> 24 != face->color >> 24;
-    if (varies && !write_mask(job, first, end, ++*figure->mask_count))
-        return false;
-    clv_stream_text(figure->out, "<g");
-    if (varies)
-        clv_stream_printf(figure->out, " mask=\"url(#m%u)\"", *figure->mask_count);
-    else
-        clv_svg_opacity(figure->out, "opacity", face->color);
-    clv_svg_blend(figure->out, job->blend);
-    clv_stream_text(figure->out, ">\n");
-    bool ok = write_paths(job, first, end);
-    clv_stream_text(figure->out, "</g>\n");
-    return ok;
+    uint32_t alpha = face->color >> 24;
+    bool varies = job->mosaic.stones.items[end - 1].face->color >> 24 != alpha;
+    clv_display_command group = {.op = CLV_DISPLAY_BEGIN_GROUP,
+                                 .color = clv_pack_rgba(0, 0, 0, varies ? 255 : alpha),
+                                 .blend = clv_face_blend(&figure->sketch, face)};
+    return (!varies || write_mask(job, first, end)) && clv_display_add(job->list, group) &&
+           write_paths(job, first, end) &&
+           clv_display_add(job->list, (clv_display_command){.op = CLV_DISPLAY_END_GROUP});
 }
 
 static bool write_groups(painter *job, clv_marks *marks)
@@ -187,24 +158,27 @@ static bool write_groups(painter *job, clv_marks *marks)
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && stones[end].group == stones[first].group)
             end++;
-        if (!clv_stone_comes_first(&stones[first]))
-            clv_marks_write(job->figure, marks, stones[first].level + 1);
+        if (!clv_stone_comes_first(&stones[first]) &&
+            !clv_marks_write(job->figure, marks, stones[first].level + 1, job->list))
+            return false;
         if (!write_group(job, first, end))
             return false;
     }
-    clv_marks_write(job->figure, marks, 0);
-    return true;
+    return clv_marks_write(job->figure, marks, 0, job->list);
 }
 
-bool clv_figure_write(const clv_figure *figure, clv_marks *marks)
+bool clv_figure_write(const clv_figure *figure, bool uses_groups, clv_display_list *list)
 {
     clv_context *context = figure->context;
-    painter job = {.figure = figure, .region.mosaic = &job.mosaic};
-    bool ok = clv_mosaic_lay(&job.mosaic, figure);
+    painter job = {
+        .figure = figure, .list = list, .uses_groups = uses_groups, .region.mosaic = &job.mosaic};
+    clv_marks marks = {0};
+    bool ok = clv_mosaic_lay(&job.mosaic, figure) && clv_marks_sort(figure, &marks);
     size_t count = job.mosaic.stones.count;
     job.pairs = clv_alloc(context, count, 2 * sizeof *job.pairs);
     job.bleeder.stamps = clv_alloc_zero(context, count, sizeof *job.bleeder.stamps);
-    ok = ok && job.pairs && job.bleeder.stamps && write_groups(&job, marks);
+    ok = ok && job.pairs && job.bleeder.stamps && write_groups(&job, &marks);
+    clv_free(context, marks.order);
     clv_free(context, job.pairs);
     clv_free(context, job.bleeder.stamps);
     clv_array_free(context, &job.lines);

@@ -2,7 +2,6 @@
 // level they are painted over the surfaces, and over each other from far to near.
 #include "base/sort.h"
 #include "export/svg/figure.h"
-#include "export/svg/pen.h"
 
 // The order within a level.
 typedef enum turn { PLAIN_LINE, BY_DEPTH, OUTLINE } turn;
@@ -86,11 +85,6 @@ bool clv_marks_sort(const clv_figure *figure, clv_marks *marks)
     return true;
 }
 
-static clv_blend blend_of(const clv_figure *figure, const clv_face *face)
-{
-    return face ? figure->sketch.snapshot->paints.items[face->paint].blend : CLV_BLEND_OVER;
-}
-
 // What is in one path is not blended with itself, so only opaque things may share one.
 static bool shares_path(const clv_figure *figure, uint32_t last, uint32_t next)
 {
@@ -106,18 +100,37 @@ static bool shares_path(const clv_figure *figure, uint32_t last, uint32_t next)
            (first || one.face->color == other.face->color);
 }
 
-static void write_fills(const clv_figure *figure, const uint32_t *marks, size_t count)
+// A command for the style and the material that `marks` share.
+static clv_display_command command_for(const clv_figure *figure, const uint32_t *marks,
+                                       size_t count)
 {
-    const clv_face *face = &figure->sketch.faces.items[scrap_of(figure, marks[0])->face];
-    clv_svg_color(figure->out, "fill", face->color);
-    clv_svg_opacity(figure->out, "fill-opacity", face->color);
-    clv_stream_text(figure->out, " d=\"");
-    clv_pen pen = {.out = figure->out};
-    for (size_t i = 0; i < count; i++) {
+    const clv_face *face = place_of(figure, marks[0]).face;
+    clv_display_command command = {.path = {.source = CLV_SOURCE_OUTLINE, .material = CLV_NONE}};
+    if (!face)
+        return command;
+    command.color = face->color;
+    command.blend = clv_face_blend(&figure->sketch, face);
+    command.path.source = face->kind == CLV_FACE_BAND ? CLV_SOURCE_LINE : CLV_SOURCE_POINT;
+    command.path.material = clv_face_material(&figure->sketch, face);
+    for (size_t i = 1; i < count; i++)
+        if (clv_face_material(&figure->sketch, place_of(figure, marks[i]).face) !=
+            command.path.material)
+            command.path.material = CLV_NONE;
+    return command;
+}
+
+static bool write_fills(const clv_figure *figure, const uint32_t *marks, size_t count,
+                        clv_display_list *list)
+{
+    clv_display_command fill = command_for(figure, marks, count);
+    fill.op = CLV_DISPLAY_FILL;
+    bool ok = clv_display_add(list, fill);
+    for (size_t i = 0; ok && i < count; i++) {
         const clv_scrap *scrap = scrap_of(figure, marks[i]);
-        clv_pen_polygon(&pen, figure->peeled.corners.items + scrap->first_corner,
-                        scrap->corner_count);
+        ok = clv_display_polygon(list, clv_scrap_corners(&figure->peeled, scrap),
+                                 scrap->corner_count);
     }
+    return ok;
 }
 
 // Lines have butt ends, so that they stop where they are hidden, and are lengthened for a cap.
@@ -131,37 +144,35 @@ static clv_vec3 tip_of(const clv_stroke *stroke, int end)
     return clv_add(stroke->ends[end], clv_scale(clv_normalize(out), more));
 }
 
-static void write_stroke_style(clv_stream *out, const clv_stroke *style)
+static void set_stroke_style(clv_display_command *command, const clv_stroke *style)
 {
-    clv_stream_text(out, " fill=\"none\"");
-    clv_svg_color(out, "stroke", style->color);
-    clv_svg_opacity(out, "stroke-opacity", style->color);
-    clv_stream_printf(out, " stroke-width=\"%.6g\" stroke-linejoin=\"round\"", style->width);
-    double unit = CLV_MAX(style->width, 1);
-    if (style->dashed)
-        clv_stream_printf(out, " stroke-dasharray=\"%.6g %.6g\"", CLV_DASH_INK * unit,
-                          CLV_DASH_GAP * unit);
-    else if (style->band == CLV_NONE)
-        clv_stream_text(out, " stroke-linecap=\"round\"");
+    double unit = style->dashed ? CLV_MAX(style->width, 1) : 0;
+    command->op = CLV_DISPLAY_STROKE;
+    command->color = style->color;
+    command->path.width = style->width;
+    command->path.dash = CLV_DASH_INK * unit;
+    command->path.gap = CLV_DASH_GAP * unit;
+    command->path.round_caps = !style->dashed && style->band == CLV_NONE;
 }
 
-static void write_strokes(const clv_figure *figure, const uint32_t *marks, size_t count)
+static bool write_strokes(const clv_figure *figure, const uint32_t *marks, size_t count,
+                          clv_display_list *list)
 {
     const clv_stroke *strokes = figure->strokes.items;
-    write_stroke_style(figure->out, &strokes[marks[0]]);
-    clv_stream_text(figure->out, " d=\"");
-    clv_pen pen = {.out = figure->out};
-    bool joined = false;
-    for (size_t i = 0; i < count; i++) {
+    clv_display_command command = command_for(figure, marks, count);
+    set_stroke_style(&command, &strokes[marks[0]]);
+    bool ok = clv_display_add(list, command), joined = false;
+    for (size_t i = 0; ok && i < count; i++) {
         const clv_stroke *stroke = &strokes[marks[i]];
-        if (!joined)
-            clv_pen_move(&pen, tip_of(stroke, 0));
+        ok = joined || clv_display_move_to(list, tip_of(stroke, 0));
         joined = i + 1 < count && clv_stroke_continues(stroke, &strokes[marks[i + 1]]);
-        clv_pen_line(&pen, joined ? stroke->ends[1] : tip_of(stroke, 1));
+        ok = ok && clv_display_line_to(list, joined ? stroke->ends[1] : tip_of(stroke, 1));
     }
+    return ok;
 }
 
-void clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level)
+bool clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level,
+                     clv_display_list *list)
 {
     while (marks->next < marks->count &&
            place_of(figure, marks->order[marks->next]).level >= level) {
@@ -170,10 +181,9 @@ void clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level)
         while (marks->next + count < marks->count &&
                shares_path(figure, run[count - 1], run[count]))
             count++;
-        clv_stream_text(figure->out, "<path");
-        clv_svg_blend(figure->out, blend_of(figure, place_of(figure, *run).face));
-        (stroke_of(figure, *run) ? write_strokes : write_fills)(figure, run, count);
-        clv_stream_text(figure->out, "\"/>\n");
+        if (!(stroke_of(figure, *run) ? write_strokes : write_fills)(figure, run, count, list))
+            return false;
         marks->next += count;
     }
+    return true;
 }

@@ -1,7 +1,6 @@
 #include "export/svg/region.h"
 
 #include "base/sort.h"
-#include "export/svg/pen.h"
 
 static clv_context *context_of(const clv_region *region)
 {
@@ -145,12 +144,12 @@ size_t clv_region_run_end(const clv_region *region, size_t first)
     return end;
 }
 
-// Writes the loop that starts at `first` without its straight corners, and returns where it ends.
-static size_t write_loop(clv_region *region, size_t first, clv_pen *pen)
+// Adds the loop that starts at `*next` without its straight corners, and moves `*next` past it.
+static bool write_loop(clv_region *region, size_t *next, clv_display_list *list)
 {
     const clv_stone_side *sides = region->loops.items;
     clv_vec3 *corners = region->shapes[0].items;
-    size_t count = 0, end = first;
+    size_t count = 0, first = *next, end = first;
     do {
         clv_vec3 at = region->mosaic->points.items[sides[end].from];
         if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], at))
@@ -160,18 +159,18 @@ static size_t write_loop(clv_region *region, size_t first, clv_pen *pen)
     while (count >= 3 && is_straight(corners[count - 2], corners[count - 1], corners[0]))
         count--;
     size_t start = count >= 3 && is_straight(corners[count - 1], corners[0], corners[1]);
-    clv_pen_polygon(pen, corners + start, count - start);
-    return end;
+    *next = end;
+    return clv_display_polygon(list, corners + start, count - start);
 }
 
-bool clv_region_write(clv_region *region, clv_stream *out)
+bool clv_region_write(clv_region *region, clv_display_list *list)
 {
     if (!clv_region_trace(region) ||
         !clv_array_reserve(context_of(region), &region->shapes[0], region->loops.count))
         return false;
-    clv_pen pen = {.out = out};
-    for (size_t first = 0; first < region->loops.count;)
-        first = write_loop(region, first, &pen);
+    for (size_t next = 0; next < region->loops.count;)
+        if (!write_loop(region, &next, list))
+            return false;
     region->sides.count = 0;
     return true;
 }

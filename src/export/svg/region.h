@@ -28,8 +28,8 @@ bool clv_region_trace(clv_region *region);
 // The end of the straight run of `loops` that starts at `first`. It stays within one loop.
 size_t clv_region_run_end(const clv_region *region, size_t first);
 
-// Traces the region, writes it as path data, and empties it.
-bool clv_region_write(clv_region *region, clv_stream *out);
+// Traces the region, adds its loops to the list's last path, and empties it.
+bool clv_region_write(clv_region *region, clv_display_list *list);
 
 void clv_region_free(clv_region *region);
 

@@ -16,3 +16,13 @@ void clv_scraps_free(clv_context *context, clv_scraps *all)
     clv_array_free(context, &all->scraps);
     clv_array_free(context, &all->corners);
 }
+
+void clv_figure_free(clv_figure *figure)
+{
+    clv_free(figure->context, figure->contours);
+    clv_free(figure->context, figure->facets);
+    clv_free(figure->context, figure->raised);
+    clv_scraps_free(figure->context, &figure->peeled);
+    clv_array_free(figure->context, &figure->strokes);
+    clv_sketch_free(&figure->sketch);
+}

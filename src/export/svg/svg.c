@@ -1,176 +1,288 @@
-// The document: a background, and a figure for each camera.
+// Spells a display list as SVG 1.1, with `mix-blend-mode` from CSS Compositing and Blending.
+#include "base/stream.h"
 #include "export/mark.h"
 #include "export/report.h"
-#include "export/svg/figure.h"
-#include "export/svg/pen.h"
-#include "frame/outline/shade.h"
-#include "scene/scene.h"
+#include "export/svg/make.h"
 
-typedef struct document {
+#include <math.h>
+
+enum { NUMBER_BYTES = 24 };
+
+typedef struct svg_document {
     const clv_scene *scene;
-    const clv_snapshot *snapshot;
-    clv_view view;
+    const clv_display_list *list;
     clv_stream out;
     uint32_t mask_count;
-    const clv_export_def *def;
-    bool has_stacked;
-} document;
+} svg_document;
 
-static bool warn_of_losses(const document *page, clv_error *error)
+// The `d` attribute that is being written, to a hundredth of a pixel.
+typedef struct path_data {
+    clv_stream *out;
+    int64_t x, y;   // In hundredths. Steps are between rounded places, so no error adds up.
+    char command;   // That more numbers would repeat.
+    bool has_point; // The last number has one, so a second starts a new number.
+} path_data;
+
+static int64_t hundredths(double pixels)
 {
-    const clv_export_def *def = page->def;
-    const clv_snapshot *snapshot = page->snapshot;
-    bool stored = false, drawn = false, adds = false;
-    for (size_t i = 0; !page->view.outline.lines_only && i < 2 * snapshot->items.count; i++) {
-        uint32_t index = snapshot->items.items[i / 2].look.sides[i % 2];
-        if (index == CLV_NONE)
-            continue;
-        const clv_paint *paint = &snapshot->paints.items[index];
-        const clv_paint_map *maps[] = {&paint->texture, &paint->emissive_texture, &paint->lightmap};
-        for (size_t k = 0; k < CLV_COUNT_OF(maps); k++) {
-            stored |= maps[k]->source == CLV_TEXELS_STORED;
-            drawn |= maps[k]->source > CLV_TEXELS_STORED;
-        }
-        adds |= paint->blend == CLV_BLEND_ADD;
+    return (int64_t)floor(pixels * 100 + 0.5);
+}
+
+// As short as the grammar allows: no zero before or after the digits, and no needless space.
+static void write_number(path_data *data, int64_t value, bool follows_number)
+{
+    char text[NUMBER_BYTES], *start = text + sizeof text;
+    int64_t whole = (value < 0 ? -value : value) / 100, part = (value < 0 ? -value : value) % 100;
+    if (part % 10)
+        *--start = (char)('0' + part % 10);
+    if (part) {
+        *--start = (char)('0' + part / 10);
+        *--start = '.';
     }
-    clv_sort sort = page->view.sort;
-    return clv_export_warn(def, stored,
-                           "SVG holds no textures: each textured face takes its mean colour",
-                           error) &&
-           clv_export_warn(def, drawn,
-                           "SVG holds no textures that are drawn in each frame: they "
-                           "count as white",
-                           error) &&
-           clv_export_warn(def, adds, "SVG has no additive blending: \"screen\" stands in for it",
-                           error) &&
-           clv_export_warn(def, page->view.shade > CLV_SHADE_UNLIT,
-                           "SVG has no debug shadings: the figure is unlit", error) &&
-           clv_export_warn(def, sort > CLV_SORT_PER_PIXEL,
-                           "SVG is always in exact order: the sort is ignored", error);
+    for (bool needs_digit = !part; whole || needs_digit; whole /= 10, needs_digit = false)
+        *--start = (char)('0' + whole % 10);
+    if (value < 0)
+        *--start = '-';
+    else if (follows_number && !(*start == '.' && data->has_point))
+        *--start = ' ';
+    data->has_point = part != 0;
+    clv_stream_bytes(data->out, start, (size_t)(text + sizeof text - start));
 }
 
-// A plotter would draw round white paper, so a figure of lines leaves that out.
-static void write_background(document *page, clv_color color, int width, int height, bool is_paper)
+static void write_step(path_data *data, char command, int64_t x, int64_t y)
 {
-    uint32_t packed = clv_shade_pack(color);
-    if (packed >> 24 == 0 || (is_paper && page->view.outline.lines_only && packed == UINT32_MAX))
+    bool repeats = command == data->command;
+    if (!repeats)
+        clv_stream_bytes(data->out, &command, 1);
+    if (command != 'v')
+        write_number(data, x - data->x, repeats);
+    if (command != 'h')
+        write_number(data, y - data->y, repeats || command != 'v');
+    data->command = command;
+    data->x = x;
+    data->y = y;
+}
+
+// A step of no length is left out.
+static void write_subpath(path_data *data, const clv_display_point *points, size_t count,
+                          bool closed)
+{
+    write_step(data, 'm', hundredths(points[0].x), hundredths(points[0].y));
+    data->command = 'l';
+    path_data start = *data;
+    for (size_t i = 1; i < count; i++) {
+        int64_t x = hundredths(points[i].x), y = hundredths(points[i].y);
+        if (x != data->x || y != data->y)
+            write_step(data, (char)(y == data->y ? 'h' : x == data->x ? 'v' : 'l'), x, y);
+    }
+    if (!closed)
         return;
-    clv_stream_printf(&page->out, "<rect width=\"%d\" height=\"%d\"", width, height);
-    clv_svg_color(&page->out, "fill", packed);
-    clv_svg_opacity(&page->out, "fill-opacity", packed);
-    clv_stream_text(&page->out, "/>\n");
+    clv_stream_text(data->out, "z");
+    *data = start;
+    data->command = 'z';
 }
 
-static bool order_faces(document *page, clv_figure *figure, clv_error *error)
+// Each of these writes attributes, after a space, and leaves out SVG's defaults.
+
+static void write_path_data(svg_document *document, const clv_display_path *path, bool closed)
 {
-    if (!clv_figure_peel(figure, error))
-        return false;
-    if (!figure->is_stacked)
-        return true;
-    bool is_news = !page->has_stacked;
-    page->has_stacked = true;
-    return clv_figure_stack(figure, error) &&
-           clv_export_warn(page->def, is_news,
-                           "too many faces overlap to hide the seams between them: the order is "
-                           "exact, but an SVG viewer may show hairlines",
-                           error);
+    const clv_display_list *list = document->list;
+    path_data data = {.out = &document->out};
+    clv_stream_text(data.out, " d=\"");
+    for (size_t i = 0; i < path->subpath_count; i++) {
+        clv_display_subpath subpath = list->subpaths.items[path->first_subpath + i];
+        write_subpath(&data, list->points.items + subpath.first_point, subpath.point_count, closed);
+    }
+    clv_stream_text(data.out, "\"");
 }
 
-static bool write_figure(document *page, const clv_shot *shot, clv_error *error)
+static void write_color(clv_stream *out, const char *name, uint32_t color)
 {
-    clv_context *context = page->scene->context;
-    const clv_outline *style = &page->view.outline;
-    clv_figure figure = {.context = context,
-                         .scene = page->scene,
-                         .out = &page->out,
-                         .mask_count = &page->mask_count};
-    clv_marks marks = {0};
-    bool ok = clv_sketch_make(&figure.sketch, context, page->snapshot, shot) &&
-              (style->lines_only || clv_figure_find_contours(&figure));
-    ok = (ok || clv_fail_memory(error)) &&
-         (style->lines_only || order_faces(page, &figure, error)) &&
-         clv_outline_strokes(&figure.sketch, style,
-                             figure.is_stacked ? CLV_GLASS_TINTS : CLV_GLASS_COUNTS,
-                             &figure.strokes, error) &&
-         ((clv_marks_sort(&figure, &marks) && clv_figure_write(&figure, &marks)) ||
-          clv_fail_memory(error));
-    const void *arrays[] = {marks.order,
-                            figure.contours,
-                            figure.facets,
-                            figure.raised,
-                            figure.strokes.items,
-                            figure.peeled.scraps.items,
-                            figure.peeled.corners.items};
-    for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
-        clv_free(context, arrays[i]);
-    clv_sketch_free(&figure.sketch);
-    return ok;
+    clv_stream_printf(out, " %s=\"#%02x%02x%02x\"", name, color & 255, color >> 8 & 255,
+                      color >> 16 & 255);
 }
 
-static bool fills_page(const document *page, const clv_shot *shot)
+// Two digits are enough where they name the same level, as for the opacities that people type.
+static void write_opacity(clv_stream *out, const char *name, uint32_t color)
 {
-    return shot->lens.width == page->view.width && shot->lens.height == page->view.height;
+    uint32_t alpha = color >> 24, percent = (alpha * 100 + 127) / 255;
+    if (alpha < 255)
+        clv_stream_printf(out, " %s=\"%.3g\"", name,
+                          (percent * 255 + 50) / 100 == alpha ? percent / 100.0 : alpha / 255.0);
 }
 
-// An inner <svg> moves a viewport into place and clips it.
-static bool write_shot(document *page, const clv_shot *shot, bool is_first, clv_error *error)
+static void write_blend(clv_stream *out, clv_blend blend)
 {
-    int width = shot->lens.width, height = shot->lens.height;
-    bool is_whole = fills_page(page, shot);
-    if (is_first && !(is_whole && shot->has_background))
-        write_background(page, page->snapshot->background, page->view.width, page->view.height,
-                         true);
-    if (!is_whole)
-        clv_stream_printf(&page->out, "<svg x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\">\n",
-                          shot->x, shot->y, width, height);
-    if (shot->has_background)
-        write_background(page, shot->background, width, height, is_first && is_whole);
-    bool ok = write_figure(page, shot, error);
-    clv_stream_text(&page->out, is_whole ? "" : "</svg>\n");
-    return ok;
+    if (blend != CLV_BLEND_OVER)
+        clv_stream_printf(out, " style=\"mix-blend-mode:%s\"",
+                          blend == CLV_BLEND_ADD ? "screen" : "multiply");
 }
 
-static bool write_document(document *page, clv_writer writer, clv_error *error)
+static void write_material(svg_document *document, clv_material_id material)
 {
-    int width = page->view.width, height = page->view.height;
-    clv_stream_open(&page->out, writer);
-    clv_stream_printf(&page->out,
+    const char *name = clv_scene_name(document->scene, CLV_MATERIALS, material);
+    if (!name || !*name)
+        return;
+    clv_label label = clv_label_of(name, "");
+    clv_stream_text(&document->out, " data-material=\"");
+    for (const char *at = label.text; *at; at++) {
+        if (strchr("<>&\"", *at))
+            clv_stream_printf(&document->out, "&#%d;", *at);
+        else
+            clv_stream_bytes(&document->out, at, 1);
+    }
+    clv_stream_text(&document->out, "\"");
+}
+
+// Each of these writes an element, or the start of one.
+
+static void write_rectangle(clv_stream *out, const clv_display_command *rectangle)
+{
+    clv_display_box box = rectangle->box;
+    clv_stream_text(out, "<rect");
+    if (box.x || box.y)
+        clv_stream_printf(out, " x=\"%d\" y=\"%d\"", box.x, box.y);
+    clv_stream_printf(out, " width=\"%d\" height=\"%d\"", box.width, box.height);
+    write_color(out, "fill", rectangle->color);
+    write_opacity(out, "fill-opacity", rectangle->color);
+    clv_stream_text(out, "/>\n");
+}
+
+static void write_fill(svg_document *document, const clv_display_command *fill)
+{
+    clv_stream *out = &document->out;
+    bool is_surface = fill->path.source == CLV_SOURCE_SURFACE;
+    clv_stream_text(out, "<path");
+    if (!is_surface)
+        write_blend(out, fill->blend);
+    write_color(out, "fill", fill->color);
+    write_opacity(out, "fill-opacity", fill->color);
+    if (is_surface) {
+        write_blend(out, fill->blend);
+        write_material(document, fill->path.material);
+    }
+    write_path_data(document, &fill->path, true);
+    clv_stream_text(out, "/>\n");
+}
+
+static void write_stroke(svg_document *document, const clv_display_command *stroke)
+{
+    clv_stream *out = &document->out;
+    const clv_display_path *path = &stroke->path;
+    clv_stream_text(out, "<path");
+    write_blend(out, stroke->blend);
+    clv_stream_text(out, " fill=\"none\"");
+    write_color(out, "stroke", stroke->color);
+    write_opacity(out, "stroke-opacity", stroke->color);
+    clv_stream_printf(out, " stroke-width=\"%.6g\" stroke-linejoin=\"round\"", path->width);
+    if (path->dash > 0)
+        clv_stream_printf(out, " stroke-dasharray=\"%.6g %.6g\"", path->dash, path->gap);
+    if (path->round_caps)
+        clv_stream_text(out, " stroke-linecap=\"round\"");
+    write_path_data(document, path, false);
+    clv_stream_text(out, "/>\n");
+}
+
+static void begin_box(clv_stream *out, clv_display_box box)
+{
+    clv_stream_printf(out, " x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\">\n", box.x, box.y,
+                      box.width, box.height);
+}
+
+static void begin_group(svg_document *document, const clv_display_command *group, bool masked)
+{
+    clv_stream *out = &document->out;
+    clv_stream_text(out, "<g");
+    if (masked)
+        clv_stream_printf(out, " mask=\"url(#m%u)\"", document->mask_count);
+    write_opacity(out, "opacity", group->color);
+    write_blend(out, group->blend);
+    clv_stream_text(out, ">\n");
+}
+
+static void write_command(svg_document *document, size_t index)
+{
+    const clv_display_command *command = &document->list->commands.items[index];
+    clv_stream *out = &document->out;
+    switch (command->op) {
+    case CLV_DISPLAY_RECTANGLE:
+        write_rectangle(out, command);
+        break;
+    case CLV_DISPLAY_FILL:
+        write_fill(document, command);
+        break;
+    case CLV_DISPLAY_STROKE:
+        write_stroke(document, command);
+        break;
+    case CLV_DISPLAY_BEGIN_VIEWPORT:
+        clv_stream_text(out, "<svg");
+        begin_box(out, command->box);
+        break;
+    case CLV_DISPLAY_END_VIEWPORT:
+        clv_stream_text(out, "</svg>\n");
+        break;
+    case CLV_DISPLAY_BEGIN_MASK:
+        clv_stream_printf(out, "<mask id=\"m%u\" maskUnits=\"userSpaceOnUse\"",
+                          ++document->mask_count);
+        begin_box(out, command->box);
+        break;
+    case CLV_DISPLAY_END_MASK:
+        clv_stream_text(out, "</mask>\n");
+        break;
+    case CLV_DISPLAY_BEGIN_GROUP:
+        begin_group(document, command, index && command[-1].op == CLV_DISPLAY_END_MASK);
+        break;
+    case CLV_DISPLAY_END_GROUP:
+        clv_stream_text(out, "</g>\n");
+        break;
+    }
+}
+
+static bool write_document(const clv_scene *scene, const clv_display_list *list, clv_writer writer,
+                           clv_error *error)
+{
+    svg_document document = {.scene = scene, .list = list};
+    clv_marker marker;
+    clv_stream_open(&document.out, clv_marker_begin(&marker, writer));
+    clv_stream_printf(&document.out,
                       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                       "viewBox=\"0 0 %d %d\">\n",
-                      width, height, width, height);
-    size_t written = 0;
-    for (size_t i = 0; i < page->snapshot->shots.count; i++) {
-        const clv_shot *shot = &page->snapshot->shots.items[i];
-        if (!shot->draws_texture && !write_shot(page, shot, written++ == 0, error))
+                      list->width, list->height, list->width, list->height);
+    for (size_t i = 0; i < list->commands.count; i++)
+        write_command(&document, i);
+    clv_stream_text(&document.out, "</svg>\n");
+    return clv_stream_finish(&document.out, error) && clv_marker_end(&marker, CLV_MARK_SVG, error);
+}
+
+static bool warn_of_losses(const clv_display_notes *notes, const clv_export_def *def,
+                           clv_error *error)
+{
+    const struct {
+        bool applies;
+        const char *message;
+    } losses[] = {{notes->averages_textures,
+                   "SVG holds no textures: each textured face takes its mean colour"},
+                  {notes->drops_camera_textures,
+                   "SVG holds no textures that are drawn in each frame: they count as white"},
+                  {notes->adds, "SVG has no additive blending: \"screen\" stands in for it"},
+                  {notes->drops_debug_shading, "SVG has no debug shadings: the figure is unlit"},
+                  {notes->ignores_sort, "SVG is always in exact order: the sort is ignored"},
+                  {notes->may_show_seams,
+                   "too many faces overlap to hide the seams between them: the order "
+                   "is exact, but an SVG viewer may show hairlines"}};
+    for (size_t i = 0; i < CLV_COUNT_OF(losses); i++)
+        if (!clv_export_warn(def, losses[i].applies, losses[i].message, error))
             return false;
-    }
-    if (!written)
-        write_background(page, page->snapshot->background, width, height, true);
-    clv_stream_text(&page->out, "</svg>\n");
-    return clv_stream_finish(&page->out, error);
+    return true;
 }
 
 bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
                    clv_writer writer, clv_error *error)
 {
-    document page = {.scene = scene, .view = clv_view_default(), .def = def};
-    clv_sized_copy(&page.view, view);
-    // The figure draws its own outlines, and needs no tree for its order.
-    clv_view plain = page.view;
-    plain.outline.lines_only = false;
-    if (plain.outline.edges <= CLV_EDGES_ALL)
-        plain.outline.edges = CLV_EDGES_NONE;
-    const clv_layer *world = &scene->layers.items[CLV_LAYER_WORLD];
-    bool walks = world->opaque.sort == CLV_SORT_EXACT || world->transparent.sort == CLV_SORT_EXACT;
-    if (plain.sort == CLV_SORT_AUTO ? walks : plain.sort <= CLV_SORT_DIRECT)
-        plain.sort = CLV_SORT_PER_PIXEL;
-    clv_frame *frame = clv_frame_create(scene->context, error);
-    bool ok = frame && clv_frame_capture(frame, scene, &plain, error);
-    page.snapshot = ok ? clv_frame_snapshot(frame) : NULL;
-    clv_marker marker;
-    ok = ok && warn_of_losses(&page, error) &&
-         write_document(&page, clv_marker_begin(&marker, writer), error) &&
-         clv_marker_end(&marker, CLV_MARK_SVG, error);
-    clv_frame_destroy(frame);
+    clv_display_list list;
+    bool ok = clv_figure_make(&list, scene, view, CLV_OPACITY_IN_GROUPS, error) &&
+              warn_of_losses(&list.notes, def, error) &&
+              write_document(scene, &list, writer, error);
+    clv_display_list_free(&list);
     return ok;
 }

@@ -110,6 +110,16 @@ static inline const clv_subject *clv_face_subject(const clv_sketch *sketch, cons
     return &sketch->subjects.items[face->subject];
 }
 
+static inline clv_material_id clv_face_material(const clv_sketch *sketch, const clv_face *face)
+{
+    return clv_face_subject(sketch, face)->item->item.material;
+}
+
+static inline clv_blend clv_face_blend(const clv_sketch *sketch, const clv_face *face)
+{
+    return sketch->snapshot->paints.items[face->paint].blend;
+}
+
 static inline double clv_face_nearness(const clv_face *face, clv_vec3 at)
 {
     return face->slope.x * at.x + face->slope.y * at.y + face->slope.z;
