@@ -7,8 +7,8 @@ BEGIN {
     uses["bake"] = "bsp " uses["bsp"]
     uses["compiled"] = "bake " uses["bake"]
     uses["frame"] = "raster compiled " uses["compiled"]
-    uses["render"] = "frame " uses["frame"]
-    uses["import"] = uses["export"] = uses["compare"] = uses["sdl"] = "frame " uses["frame"]
+    uses["vector"] = uses["import"] = uses["compare"] = uses["sdl"] = "frame " uses["frame"]
+    uses["render"] = uses["export"] = "vector " uses["vector"]
     uses["assimp"] = "import"
     uses["cli"] = ""
     uses["viewer"] = "cli"

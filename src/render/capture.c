@@ -2,7 +2,7 @@
 // outlines, which go back into it as an overlay.
 #include "base/context.h"
 #include "base/error.h"
-#include "frame/outline/outline.h"
+#include "vector/outlines.h"
 
 static bool add_outlines(clv_frame *frame, clv_error *error)
 {

@@ -1,10 +1,10 @@
 // Outlines in pictures. The length of the strokes tells which edges were drawn.
 #include "base/image.h"
-#include "frame/outline/strokes.h"
 #include "support/allocator.h"
 #include "support/picture.h"
 #include "support/scenes/cases.h"
 #include "support/test.h"
+#include "vector/strokes.h"
 
 #define ORIGIN XYZ(0, 0, 0)
 

@@ -1,8 +1,8 @@
 // Figures with too much overlap to peel.
-#include "export/svg/figure.h"
 #include "support/allocator.h"
 #include "support/fixture.h"
 #include "svg/kit.h"
+#include "vector/visibility.h"
 
 TEST(a_flat_facet_that_crosses_nothing_is_one_outline)
 {

@@ -1,0 +1,134 @@
+#include "vector/figure.h"
+
+#include "scene/scene.h"
+#include "vector/flat_shading.h"
+#include "vector/visibility.h"
+
+typedef struct figure_builder {
+    clv_display_list *list;
+    const clv_snapshot *snapshot;
+    clv_figure_opacity opacity;
+    clv_error *error;
+} figure_builder;
+
+static void note_paints(const clv_snapshot *snapshot, clv_display_notes *notes)
+{
+    for (size_t i = 0; i < 2 * snapshot->items.count; i++) {
+        uint32_t index = snapshot->items.items[i / 2].look.sides[i % 2];
+        if (index == CLV_NONE)
+            continue;
+        const clv_paint *paint = &snapshot->paints.items[index];
+        const clv_paint_map *maps[] = {&paint->texture, &paint->emissive_texture, &paint->lightmap};
+        for (size_t k = 0; k < CLV_COUNT_OF(maps); k++) {
+            notes->averages_textures |= maps[k]->source == CLV_TEXELS_STORED;
+            notes->drops_camera_textures |= maps[k]->source > CLV_TEXELS_STORED;
+        }
+        notes->adds |= paint->blend == CLV_BLEND_ADD;
+    }
+}
+
+static bool add_command(const figure_builder *job, clv_display_command command)
+{
+    return clv_display_add(job->list, command) || clv_fail_memory(job->error);
+}
+
+// A plotter would draw round white paper, so a figure of lines leaves that out.
+static bool add_background(const figure_builder *job, clv_color color, int width, int height,
+                           bool is_paper)
+{
+    uint32_t packed = clv_shade_pack(color);
+    if (packed >> 24 == 0 ||
+        (is_paper && job->snapshot->view.outline.lines_only && packed == UINT32_MAX))
+        return true;
+    return add_command(job, (clv_display_command){.op = CLV_DISPLAY_RECTANGLE,
+                                                  .color = packed,
+                                                  .box = {0, 0, width, height}});
+}
+
+static bool add_paper(const figure_builder *job)
+{
+    return add_background(job, job->snapshot->background, job->list->width, job->list->height,
+                          true);
+}
+
+static bool order_faces(clv_figure *figure, clv_error *error)
+{
+    return (clv_figure_find_contours(figure) || clv_fail_memory(error)) &&
+           clv_figure_peel(figure, error) &&
+           (!figure->is_stacked || clv_figure_stack(figure, error));
+}
+
+static bool add_drawing(const figure_builder *job, const clv_shot *shot)
+{
+    clv_context *context = job->list->context;
+    const clv_outline *style = &job->snapshot->view.outline;
+    clv_error *error = job->error;
+    clv_figure figure = {.context = context};
+    bool ok =
+        (clv_sketch_make(&figure.sketch, context, job->snapshot, shot) || clv_fail_memory(error)) &&
+        (style->lines_only || order_faces(&figure, error)) &&
+        clv_outline_strokes(&figure.sketch, style,
+                            figure.is_stacked ? CLV_GLASS_TINTS : CLV_GLASS_COUNTS, &figure.strokes,
+                            error) &&
+        (clv_figure_write(&figure, job->opacity == CLV_OPACITY_IN_GROUPS, job->list) ||
+         clv_fail_memory(error));
+    job->list->notes.may_show_seams |= figure.is_stacked;
+    clv_figure_free(&figure);
+    return ok;
+}
+
+static bool add_shot(const figure_builder *job, const clv_shot *shot, bool is_first)
+{
+    clv_display_box box = {shot->x, shot->y, shot->lens.width, shot->lens.height};
+    bool is_whole = box.width == job->list->width && box.height == job->list->height;
+    if (is_first && !(is_whole && shot->has_background) && !add_paper(job))
+        return false;
+    if (!is_whole &&
+        !add_command(job, (clv_display_command){.op = CLV_DISPLAY_BEGIN_VIEWPORT, .box = box}))
+        return false;
+    if (shot->has_background &&
+        !add_background(job, shot->background, box.width, box.height, is_first && is_whole))
+        return false;
+    return add_drawing(job, shot) &&
+           (is_whole || add_command(job, (clv_display_command){.op = CLV_DISPLAY_END_VIEWPORT}));
+}
+
+static bool add_shots(const figure_builder *job)
+{
+    const clv_snapshot *snapshot = job->snapshot;
+    job->list->width = snapshot->view.width;
+    job->list->height = snapshot->view.height;
+    if (!snapshot->view.outline.lines_only)
+        note_paints(snapshot, &job->list->notes);
+    size_t added = 0;
+    for (size_t i = 0; i < snapshot->shots.count; i++) {
+        const clv_shot *shot = &snapshot->shots.items[i];
+        if (!shot->draws_texture && !add_shot(job, shot, added++ == 0))
+            return false;
+    }
+    return added || add_paper(job);
+}
+
+// A figure finds its own order, so its frame is captured with a sort that needs no tree.
+static clv_sort sort_without_trees(const clv_scene *scene, clv_sort sort)
+{
+    const clv_layer *world = &scene->layers.items[CLV_LAYER_WORLD];
+    bool walks = world->opaque.sort == CLV_SORT_EXACT || world->transparent.sort == CLV_SORT_EXACT;
+    return (sort == CLV_SORT_AUTO ? walks : sort <= CLV_SORT_DIRECT) ? CLV_SORT_PER_PIXEL : sort;
+}
+
+bool clv_figure_make(clv_display_list *list, const clv_scene *scene, const clv_view *view,
+                     clv_figure_opacity opacity, clv_error *error)
+{
+    clv_view own = clv_view_default();
+    clv_sized_copy(&own, view);
+    *list = (clv_display_list){.context = scene->context,
+                               .notes = {.drops_debug_shading = own.shade > CLV_SHADE_UNLIT,
+                                         .ignores_sort = own.sort > CLV_SORT_PER_PIXEL}};
+    own.sort = sort_without_trees(scene, own.sort);
+    clv_frame *frame = clv_frame_create(scene->context, error);
+    bool ok = frame && clv_frame_begin_capture(frame, scene, &own, error) &&
+              add_shots(&(figure_builder){list, clv_frame_snapshot(frame), opacity, error});
+    clv_frame_destroy(frame);
+    return ok;
+}

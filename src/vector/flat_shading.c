@@ -1,0 +1,192 @@
+#include "vector/flat_shading.h"
+
+#include "base/image.h"
+#include "raster/lighting.h"
+
+// A triangle is sampled at the centres of this many rows of smaller ones.
+enum { SAMPLE_ROWS = 6, SAMPLES = SAMPLE_ROWS * SAMPLE_ROWS };
+
+static const clv_color white = {1, 1, 1, 1};
+
+static clv_color unpack(uint32_t color)
+{
+    return (clv_color){(float)(color & 255) / 255, (float)(color >> 8 & 255) / 255,
+                       (float)(color >> 16 & 255) / 255, (float)(color >> 24) / 255};
+}
+
+static uint32_t level_of(float channel)
+{
+    return (uint32_t)(clv_clamp(channel, 0, 1) * 255 + 0.5);
+}
+
+uint32_t clv_shade_pack(clv_color color)
+{
+    return clv_pack_rgba(level_of(color.r), level_of(color.g), level_of(color.b),
+                         level_of(color.a));
+}
+
+static clv_color multiply(clv_color a, clv_color b)
+{
+    return (clv_color){a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a};
+}
+
+static clv_color add_scaled(clv_color sum, clv_color part, float weight)
+{
+    return (clv_color){sum.r + part.r * weight, sum.g + part.g * weight, sum.b + part.b * weight,
+                       sum.a + part.a * weight};
+}
+
+static clv_color brighten(clv_color color, float factor)
+{
+    return multiply(color, (clv_color){factor, factor, factor, 1});
+}
+
+static uint32_t texel_index(double coordinate, clv_wrap wrap, int32_t size)
+{
+    if (wrap == CLV_WRAP_REPEAT)
+        coordinate -= floor(coordinate);
+    else if (wrap == CLV_WRAP_MIRROR)
+        coordinate = fabs(coordinate - 2 * floor(coordinate / 2 + 0.5));
+    return (uint32_t)clv_clamp(coordinate * size, 0, size - 1);
+}
+
+// The mipmap in which the triangle covers about a texel a sample.
+static clv_mip_level level_for(const clv_texture *texture, const clv_uv uvs[3])
+{
+    clv_vec3 corners[3];
+    for (int k = 0; k < 3; k++)
+        corners[k] = (clv_vec3){uvs[k].u, uvs[k].v, 0};
+    double area = fabs(clv_flat_area(corners, 3));
+    const clv_mip_level *level = texture->levels;
+    while (level + 1 < texture->levels + texture->level_count &&
+           area * level->width * level->height > 2 * SAMPLES)
+        level++;
+    return *level;
+}
+
+// With `weighs_alpha`, what clear texels hold does not count.
+static clv_color mean_texel(const clv_paint_map *map, const clv_uv uvs[3], bool weighs_alpha)
+{
+    if (map->source != CLV_TEXELS_STORED)
+        return white;
+    clv_mip_level level = level_for(map->texture, uvs);
+    clv_color sum = {0};
+    for (int i = 0; i < SAMPLES; i++) {
+        // The half of a square grid that lies outside the triangle is turned into it.
+        int row = i / SAMPLE_ROWS, column = i % SAMPLE_ROWS;
+        double s = (column + 1.0 / 3) / SAMPLE_ROWS, t = (row + 1.0 / 3) / SAMPLE_ROWS;
+        if (row + column >= SAMPLE_ROWS) {
+            s = 1 - s;
+            t = 1 - t;
+        }
+        uint32_t x = texel_index(uvs[0].u * (1 - s - t) + uvs[1].u * s + uvs[2].u * t, map->wrap_u,
+                                 level.width);
+        uint32_t y = texel_index(uvs[0].v * (1 - s - t) + uvs[1].v * s + uvs[2].v * t, map->wrap_v,
+                                 level.height);
+        clv_color texel = unpack(map->texture->texels[level.first_texel + y * level.width + x]);
+        texel.a = weighs_alpha ? texel.a : 1;
+        sum = add_scaled(sum, brighten(texel, texel.a), 1);
+    }
+    sum = brighten(sum, sum.a > 0 ? 1 / sum.a : 0);
+    sum.a /= SAMPLES;
+    return sum;
+}
+
+static clv_color with_alpha_rule(const clv_paint *paint, clv_color vertices, clv_color texels)
+{
+    clv_color color = multiply(vertices, texels);
+    if (paint->alpha == CLV_ALPHA_IGNORE)
+        color.a = 1;
+    else if (paint->alpha == CLV_ALPHA_CUTOUT)
+        color.a = vertices.a < paint->cutoff ? 0 : paint->cutoff > 0 ? texels.a : 1;
+    return multiply(color, paint->color);
+}
+
+static clv_color mean_of_map(const clv_paint_map *map, const clv_geometry *geometry,
+                             const uint32_t corners[3], bool weighs_alpha)
+{
+    clv_uv uvs[3] = {{0, 0}, {0, 0}, {0, 0}};
+    for (int k = 0; k < 3 && geometry->uvs[map->uv_set]; k++)
+        uvs[k] = geometry->uvs[map->uv_set][corners[k]];
+    return mean_texel(map, uvs, weighs_alpha);
+}
+
+static clv_color light(const clv_sketch *sketch, const clv_subject *subject, const clv_paint *paint,
+                       const uint32_t corners[3], bool from_behind, clv_color color)
+{
+    const clv_lens *lens = &subject->lens;
+    clv_vec3 centre = {0, 0, 0}, normal = {0, 0, 0};
+    double facing = 0;
+    for (int k = 0; k < 3; k++) {
+        clv_vec3 own = clv_widen(subject->geometry->normals[corners[k]]);
+        own = clv_normalize(clv_map_direction(&subject->normals_to_world, own));
+        normal = clv_add(normal, clv_scale(own, from_behind ? -1 : 1));
+        facing += fabs(clv_dot(own, lens->forward)) / 3;
+        centre = clv_add(centre, clv_widen(subject->geometry->positions[corners[k]]));
+    }
+    if (paint->lighting == CLV_LIGHTING_HEADLIGHT)
+        return brighten(color, (float)(0.25 + 0.75 * facing));
+    centre = clv_map_point(&subject->to_world, clv_scale(centre, 1.0 / 3));
+    clv_lit_point point = {centre, clv_normalize(normal),
+                           lens->orthographic ? clv_scale(lens->forward, -1)
+                                              : clv_normalize(clv_sub(lens->eye, centre))};
+    clv_range lamps = subject->pass->lamps;
+    return clv_lit_color(color, paint->roughness, &point,
+                         lamps.count ? sketch->snapshot->lamps.items + lamps.first : NULL,
+                         lamps.count);
+}
+
+static uint32_t with_glow(const clv_paint *paint, clv_color color, clv_color texels)
+{
+    clv_color glow = multiply(paint->emissive, texels);
+    glow.a = 0;
+    return clv_shade_pack(add_scaled(color, glow, 1));
+}
+
+uint32_t clv_shade_triangle(const clv_sketch *sketch, const clv_subject *subject,
+                            const clv_paint *paint, uint32_t triangle, bool from_behind)
+{
+    const clv_geometry *geometry = subject->geometry;
+    const uint32_t *corners = geometry->triangles[triangle].corners;
+    clv_color vertices = paint->vertex_colors ? (clv_color){0} : white;
+    for (int k = 0; k < 3 && paint->vertex_colors; k++)
+        vertices = add_scaled(vertices, unpack(geometry->colors[corners[k]]), 1.0F / 3);
+    clv_color color = with_alpha_rule(
+        paint, vertices,
+        mean_of_map(&paint->texture, geometry, corners, paint->alpha != CLV_ALPHA_IGNORE));
+    if (paint->lighting == CLV_LIGHTING_LIGHTMAP)
+        color = brighten(multiply(color, mean_of_map(&paint->lightmap, geometry, corners, false)),
+                         255.0F / 128);
+    else if (paint->lighting != CLV_LIGHTING_NONE)
+        color = light(sketch, subject, paint, corners, from_behind, color);
+    return with_glow(paint, color, mean_of_map(&paint->emissive_texture, geometry, corners, false));
+}
+
+static clv_color mean_of_rectangle(const clv_paint_map *map, clv_uv from, clv_uv to,
+                                   bool weighs_alpha)
+{
+    clv_color one = mean_texel(map, (clv_uv[]){from, {to.u, from.v}, to}, weighs_alpha);
+    clv_color other = mean_texel(map, (clv_uv[]){from, {from.u, to.v}, to}, weighs_alpha);
+    float alphas = one.a + other.a;
+    clv_color sum = add_scaled(brighten(one, one.a), brighten(other, other.a), 1);
+    sum.a = alphas / 2;
+    return brighten(sum, alphas > 0 ? 1 / alphas : 0);
+}
+
+uint32_t clv_shade_loose(const clv_paint *paint, uint32_t vertex_color, clv_uv from, clv_uv to)
+{
+    clv_color texels =
+        mean_of_rectangle(&paint->texture, from, to, paint->alpha != CLV_ALPHA_IGNORE);
+    return with_glow(paint, with_alpha_rule(paint, unpack(vertex_color), texels),
+                     mean_of_rectangle(&paint->emissive_texture, from, to, false));
+}
+
+uint32_t clv_shade_through(uint32_t below, uint32_t above, clv_blend blend)
+{
+    clv_color under = unpack(below), over = unpack(above);
+    clv_color added = blend == CLV_BLEND_MULTIPLY ? multiply(over, under) : over;
+    clv_color color =
+        add_scaled(brighten(under, blend == CLV_BLEND_ADD ? 1 : 1 - over.a), added, over.a);
+    color.a = under.a;
+    return clv_shade_pack(color);
+}

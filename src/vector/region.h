@@ -1,0 +1,50 @@
+// The union of polygons of a mosaic. Their edges are summed, so that two which run opposite ways
+// cancel, and what is left is closed loops however the polygons overlap or were rounded.
+#ifndef CLV_VECTOR_REGION_H
+#define CLV_VECTOR_REGION_H
+
+#include "vector/planar_map.h"
+
+// The caller fills in `mosaic` and zeroes the rest. Calls are false when memory runs out.
+typedef struct clv_region {
+    clv_mosaic *mosaic;
+    CLV_ARRAY(clv_stone_side) sides;
+    CLV_ARRAY(clv_stone_side) loops; // Each side starts where the last ended, until a loop closes.
+    // Working memory.
+    CLV_ARRAY(clv_vec3) shapes[2];
+    CLV_ARRAY(uint64_t) pairs;
+    CLV_ARRAY(uint32_t) first_leaving; // By point; CLV_NONE between calls.
+    CLV_ARRAY(uint32_t) next_leaving;
+} clv_region;
+
+// Adds what of a stone lies in front of all the lines. `whole` says whether that is all of it, and
+// may be NULL.
+bool clv_region_add(clv_region *region, const clv_stone *stone, const clv_plane *lines,
+                    size_t line_count, bool *whole);
+
+// Cancels the sides, and lists those that are left in `loops`.
+bool clv_region_trace(clv_region *region);
+
+// The end of the straight run of `loops` that starts at `first`. It stays within one loop.
+size_t clv_region_run_end(const clv_region *region, size_t first);
+
+// Traces the region, adds its loops to the list's last path, and empties it.
+bool clv_region_write(clv_region *region, clv_display_list *list);
+
+void clv_region_free(clv_region *region);
+
+typedef struct clv_bleed_stamp {
+    uint64_t whole_in; // The last path that took all of the stone.
+    uint64_t seen_in;  // The last band that came to it.
+} clv_bleed_stamp;
+
+// Starts zeroed, with a zeroed stamp for each stone.
+typedef struct clv_bleeder {
+    clv_bleed_stamp *stamps;
+    uint64_t path, band; // Counts of those so far.
+} clv_bleeder;
+
+// Extends a region that holds the stones of one path under the later paths beside it.
+bool clv_region_bleed(clv_region *region, clv_bleeder *bleeder, const clv_stone *of_path);
+
+#endif
