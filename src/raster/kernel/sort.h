@@ -297,26 +297,52 @@ INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples
     }
 }
 
-// Leaves the stack's members in `keys`, by their nearness at the middle of the block. Returns
-// whether all of them only blend.
-static bool sort_members(clv_tile *tile, hit_stack stack)
+// By counting how many come before each, with no branch to mispredict. Returns false for too many.
+INLINE bool sort_few(uint64_t *keys, size_t count)
+{
+    enum { FEW = 64 };
+    if (count > FEW)
+        return false;
+    VECTOR_ALIGNED int32_t distinct[FEW + LANES];
+    uint64_t unsorted[FEW];
+    for (size_t i = 0; i < count; i++) {
+        distinct[i] = (int32_t)((uint32_t)(keys[i] >> 32) / FEW * FEW + i - 0x80000000U);
+        unsorted[i] = keys[i];
+    }
+    for (size_t first = 0; first < count; first += LANES) {
+        ints own = load_ints(distinct + first), places = {0};
+        for (size_t i = 0; i < count; i++)
+            places -= distinct[i] < own;
+        for (size_t lane = 0; lane < CLV_MIN(LANES, count - first); lane++)
+            keys[places[lane]] = unsorted[first + lane];
+    }
+    return true;
+}
+
+// Lists the members that cover some of a stamp, by their nearness at its middle.
+static stamp_hits list_stamp(clv_tile *tile, hit_stack stack, uint32_t stamp)
 {
     sorter *sort = &tile->sorter;
-    float x = tile->pixel_x[column_of(stack.where)][0][0] + (BLOCK_WIDTH - 1) / 2.0F;
-    float y = tile->pixel_y[(size_t)band_of(stack.where) * BLOCK_STAMPS][0] + (LANES - 1) / 2.0F;
-    bool plain = !tile->witness;
-    for (uint32_t i = 0; i < stack.count; i++) {
-        const unsorted_hit *own = &sort->hits.items[sort->members.items[stack.first + i]];
-        const depth_plane *plane = &own->plane;
+    uint64_t *keys = sort->keys.items;
+    sample_points at = samples_of(tile, stack.where, stamp, 1, 0);
+    float x = (at.x[0] + at.x[LANES - 1]) / 2, y = (at.y[0] + at.y[LANES - 1]) / 2;
+    size_t count = 0;
+    for (uint32_t member = stack.first; member < stack.first + stack.count; member++) {
+        keys[count] = member;
+        count += sort->hits.items[sort->members.items[member]].stamps >> stamp & 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const depth_plane *plane = &sort->hits.items[sort->members.items[keys[i]]].plane;
         float nearness = (x - plane->origin_x) * plane->nearness.x + plane->nearness.z +
                          (y - plane->origin_y) * plane->nearness.y;
         nearness = CLV_MIN(CLV_MAX(nearness, plane->farthest), plane->nearest);
-        sort->keys.items[i] = clv_keyed(clv_float_key(nearness), stack.first + i);
-        plain &= only_blends(own->shader);
-        __builtin_prefetch(&sort->colors.items[own->first_color]);
+        keys[i] = clv_keyed(clv_float_key(nearness), (uint32_t)keys[i]);
     }
-    clv_sort_keyed(sort->keys.items, sort->keys.items + stack.count, stack.count);
-    return plain;
+    if (!sort_few(keys, count))
+        clv_sort_keyed(keys, keys + count, count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = clv_keyed(sort->members.items[(uint32_t)keys[i]], (uint32_t)keys[i]);
+    return (stamp_hits){keys, count, stack.where, stamp};
 }
 
 INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
@@ -327,18 +353,15 @@ INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
         !make_room(tile, &sort->lanes, count + 1) ||
         !make_aligned_room(tile, &sort->layers, 2 * count))
         return;
-    bool plain = sort_members(tile, stack);
-    uint64_t *pairs = sort->keys.items + count;
-    for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
-        stamp_hits from = {pairs, 0, stack.where, stamp};
-        for (size_t i = 0; i < count; i++) {
-            uint32_t member = (uint32_t)sort->keys.items[i], index = sort->members.items[member];
-            pairs[from.count] = clv_keyed(index, member);
-            from.count += sort->hits.items[index].stamps >> stamp & 1;
-        }
-        if (from.count)
-            paint_stamp(tile, from, plain, samples);
+    bool plain = !tile->witness;
+    for (size_t i = 0; i < count; i++) {
+        const unsorted_hit *own = &sort->hits.items[sort->members.items[stack.first + i]];
+        plain &= only_blends(own->shader);
+        for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
+            __builtin_prefetch(&sort->colors.items[own->first_color] + stamp);
     }
+    for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
+        paint_stamp(tile, list_stamp(tile, stack, stamp), plain, samples);
 }
 
 // The last is painted first.
