@@ -74,7 +74,7 @@ int64_t clv_clip_triangle(const clv_optics *optics, const clv_clip_corner corner
     outline shape;
     shape.count = polygon->count = 0;
     for (int i = 0; i < 3; i++) {
-        clv_vec3 position = clv_widen(corners[i].position);
+        clv_vec3 position = corners[i].position;
         if (!clv_is_finite(position))
             return 0;
         append(&shape, (vertex){position, corners[i].inside ? &corners[i] : NULL});

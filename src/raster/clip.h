@@ -10,7 +10,7 @@ typedef struct clv_snapped {
 } clv_snapped;
 
 typedef struct clv_clip_corner {
-    clv_vec3f position; // In clip space.
+    clv_vec3 position; // In clip space.
     // A corner that needs no clipping keeps the place that the unclipped triangles round it use.
     bool inside;
     clv_snapped snapped;

@@ -103,6 +103,22 @@ LOOP_TEST(a_vast_floor_leaves_the_order_of_samples_alone, 8)
 }
 END_TEST
 
+// Its corners all lie on the horizon, and one of its edges passes under the eye.
+LOOP_TEST(a_vast_floor_shows_as_the_rays_see_it, 3)
+{
+    stage *s = test_stage();
+    double reach = _i == 0 ? 1e5 : _i == 1 ? 1e7 : 1e9;
+    const clv_vec3 corners[] = {XYZ(-reach, 0, -reach), XYZ(-reach, 0, reach),
+                                XYZ(reach, 0, reach)};
+    stage_color(s, GREEN(1));
+    stage_polygon(s, corners, 3);
+    stage_compile(s, 0);
+    clv_camera camera = stage_camera(XYZ(0.5, 1.5, 1.1), XYZ(0, 0.3, 0));
+    clv_view view = stage_view(&camera);
+    assert_exact(s->scene, &view);
+}
+END_TEST
+
 // The corners of a polygon in the plane of the eye, the origin and `aside`.
 LOOP_TEST(a_polygon_seen_edge_on_shows_nothing, 8)
 {

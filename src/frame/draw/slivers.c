@@ -35,8 +35,28 @@ static double flat_length(clv_vec3 line)
     return sqrt(line.x * line.x + line.y * line.y);
 }
 
+static bool lies_on(const sliver_line *line, clv_vec3 point)
+{
+    return fabs(clv_dot(line->across, point)) <= CLV_SLIVER_WIDTH * point.z;
+}
+
+// Whether all of a triangle that lies past the near plane shows on the line.
+static bool is_thin(const clv_optics *optics, const sliver_line *line, const clv_vec3 corners[3])
+{
+    double near = optics->orthographic ? 0 : optics->near_depth;
+    for (int i = 0; i < 3; i++) {
+        clv_vec3 from = corners[i], to = corners[(i + 1) % 3];
+        if (from.z >= near && !lies_on(line, from))
+            return false;
+        if ((from.z >= near) != (to.z >= near) &&
+            !lies_on(line, clv_lerp(from, to, (near - from.z) / (to.z - from.z))))
+            return false;
+    }
+    return true;
+}
+
 // False if the triangle is no sliver. One that reaches behind the eye has no ends.
-static bool find_line(const clv_vec3 corners[3], sliver_line *line)
+static bool find_line(const clv_optics *optics, const clv_vec3 corners[3], sliver_line *line)
 {
     clv_vec3 sides[3];
     double lengths[3]; // On the screen, times all three corners' w.
@@ -47,8 +67,7 @@ static bool find_line(const clv_vec3 corners[3], sliver_line *line)
         longest = lengths[i] > lengths[longest] ? i : longest;
     }
     *line = (sliver_line){.across = clv_scale(sides[longest], 1 / flat_length(sides[longest]))};
-    if (!(fabs(clv_dot(line->across, corners[longest])) <=
-          CLV_SLIVER_WIDTH * fabs(corners[longest].z)))
+    if (!is_thin(optics, line, corners))
         return false;
     if (!(corners[0].z > 0 && corners[1].z > 0 && corners[2].z > 0))
         return true;
@@ -213,7 +232,7 @@ uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots)
         clv_vec3 corners[3];
         sliver_line line;
         project_triangle(source, triangle, corners);
-        if (find_line(corners, &line) && nears_a_sample(walker, &line, corners) &&
+        if (find_line(source->optics, corners, &line) && nears_a_sample(walker, &line, corners) &&
             !fills_a_gap(clv_walker_placement(walker), &line, triangle->part))
             strays |= slots & -slots;
     }

@@ -111,8 +111,9 @@ static lane_set clip_lanes(clv_tile *tile, size_t vector, lane_set lanes, const 
         int lane = first_of(lanes);
         clv_clip_corner corners[3];
         for (int i = 0; i < 3; i++) {
-            const points *clip = &shape->clip[i];
-            corners[i] = (clv_clip_corner){{clip->x[lane], clip->y[lane], clip->z[lane]},
+            // In floats, the edge of a vast triangle would miss the part of it that shows.
+            clv_vec3 position = point_in_lane(&shape->position[i], lane);
+            corners[i] = (clv_clip_corner){clv_map_point(&tile->batch->source->to_clip, position),
                                            inside[i][lane] != 0,
                                            {shape->screen.x[i][lane], shape->screen.y[i][lane]}};
         }
