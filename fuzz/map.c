@@ -41,8 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         // Any other code means that the reader let a bad value through to the scene.
         fuzz_require(error.code == CLV_ERROR_FORMAT || error.code == CLV_ERROR_LIMIT, &error);
     }
-    clv_index_free(context, &cache.inputs);
-    clv_index_free(context, &cache.textures);
+    clv_load_cache_free(context, &cache);
     clv_free(context, file.bytes);
     clv_scene_destroy(scene);
     clv_context_destroy(context);

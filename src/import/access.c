@@ -3,6 +3,7 @@
 #include "import/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -168,11 +169,17 @@ bool clv_access_allows(const clv_access *access, const char *path)
 void clv_access_identify(const clv_access *access, const char *path, clv_path *identity)
 {
     struct stat file;
-    if (clv_access_allows(access, path) && stat(*path ? path : ".", &file) == 0)
+    if (clv_access_allows(access, path) && stat(path, &file) == 0)
         snprintf(identity->text, sizeof identity->text, "%jx %jx %jx %jx.%lx",
                  (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
                  (uintmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
     else
+        snprintf(identity->text, sizeof identity->text, "?%s", path);
+}
+
+void clv_access_identify_folder(const char *path, clv_path *identity)
+{
+    if (!realpath(*path ? path : ".", identity->text))
         snprintf(identity->text, sizeof identity->text, "?%s", path);
 }
 

@@ -22,9 +22,12 @@ bool clv_access_locate(const clv_access *access, const char *path, clv_path *rea
 // The same answer alone. A NULL `access` allows everything, here and below.
 bool clv_access_allows(const clv_access *access, const char *path);
 
-// Text that is the same for every path to one file or folder, through links of either kind. What is
+// Text that is the same for every path to one file, through links of either kind. What is
 // missing or refused is known by its path alone, so that no cache can hand it out.
 void clv_access_identify(const clv_access *access, const char *path, clv_path *identity);
+
+// The same for a folder, whatever is written in it meanwhile.
+void clv_access_identify_folder(const char *path, clv_path *identity);
 
 // Fails with the message of a refusal, which does not have the path.
 bool clv_access_refuse(clv_error *error);

@@ -15,3 +15,12 @@ void clv_index_free(clv_context *context, clv_index *index)
     clv_names_free(context, &index->names);
     clv_array_free(context, &index->ids);
 }
+
+void clv_load_cache_free(clv_context *context, clv_load_cache *cache)
+{
+    clv_index_free(context, &cache->inputs);
+    clv_index_free(context, &cache->textures);
+    clv_names_free(context, &cache->listings.folders);
+    clv_names_free(context, &cache->listings.keys);
+    clv_names_free(context, &cache->listings.spellings);
+}

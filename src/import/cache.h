@@ -27,10 +27,20 @@ typedef struct clv_texel_tally {
     uint64_t texels;
 } clv_texel_tally;
 
+// See listing.h. Empty when zeroed.
+typedef struct clv_listings {
+    clv_names folders;
+    clv_names keys, spellings; // Each entry as its folder's id and lower-case name, and as it is.
+    bool lacked_memory;        // So a name may have been missed, and the load must fail.
+} clv_listings;
+
 typedef struct clv_load_cache {
     clv_index inputs;   // The node that holds each file.
     clv_index textures; // CLV_NONE for one that could not be made.
     clv_texel_tally tally;
+    clv_listings listings;
 } clv_load_cache;
+
+void clv_load_cache_free(clv_context *context, clv_load_cache *cache);
 
 #endif

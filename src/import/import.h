@@ -98,14 +98,19 @@ bool clv_path_is_folder(const char *path);
 // Looks for the file or folder `name` in `folder`, which need not end in a slash. It takes
 // backslashes for slashes and, where nothing has the very name, any letter case. If there is none,
 // the result is false and `found` is where it should have been.
-bool clv_path_find(const char *folder, const char *name, clv_path *found);
+bool clv_path_find(const clv_load *load, const char *folder, const char *name, clv_path *found);
 
 // The same for a name that the file at `referrer` holds: it looks from that file's folder, and then
 // for ever shorter tails of the name, down to the base name, as models are often moved.
-bool clv_path_resolve(const char *referrer, const char *name, clv_path *found);
+bool clv_path_resolve(const clv_load *load, const char *referrer, const char *name,
+                      clv_path *found);
 
 // What a model uses in its place: it passes over what the input may not read. After a
 // false result, clv_load_read() of `found` tells whether it is missing or refused.
+bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found);
+
+// The same, but it passes over what the input may not read. After a false result, clv_load_read()
+// of `found` tells whether it is missing or refused.
 bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found);
 
 // The same for a name that may have escapes such as "%20". Nothing is ever fetched.

@@ -121,6 +121,8 @@ static clv_node_id load_or_undo(clv_load *load, clv_node_id parent)
     clv_mark mark;
     clv_scene_mark(load->scene, &mark);
     bool ok = read_input(load, parent);
+    if (load->cache->listings.lacked_memory)
+        ok = clv_fail_memory(load->error);
     clv_access_free(load->context, load->access);
     if (ok)
         return load->node;
@@ -136,7 +138,7 @@ static void identify_input(const clv_load *included, char *key, size_t size)
     clv_path file, folder, folder_path;
     clv_path_folder(included->path, &folder_path);
     clv_access_identify(included->includer->access, included->path, &file);
-    clv_access_identify(NULL, folder_path.text, &folder);
+    clv_access_identify_folder(folder_path.text, &folder);
     snprintf(key, size, "%s\n%s\n%s", file.text, folder.text, clv_path_base(included->path));
 }
 
@@ -209,8 +211,7 @@ clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *pat
                      .is_first = !holds_a_file(scene)};
     clv_node_id node =
         clv_access_check_def(&def, &own_error) ? load_or_undo(&load, parent) : CLV_NONE;
-    clv_index_free(scene->context, &cache.inputs);
-    clv_index_free(scene->context, &cache.textures);
+    clv_load_cache_free(scene->context, &cache);
     if (node == CLV_NONE && error) {
         make_printable(own_error.message);
         *error = own_error;

@@ -1,8 +1,8 @@
 // Finding the files that other files name, which were often saved on another system.
 #include "import/access.h"
+#include "import/listing.h"
 #include "import/text.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,34 +46,22 @@ static bool exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-// Respells the last part of `path`, which starts at `part`, as its folder has it. Of several
-// spellings it takes the least, since folders list their entries in no fixed order.
-static bool respell(char *path, char *part)
+// Respells the last part of `path`, which starts at `part`, as its folder has it.
+static bool respell(const clv_load *load, const char *path, char *part)
 {
-    char first = *part;
-    *part = 0;
-    DIR *folder = opendir(*path ? path : ".");
-    *part = first;
-    if (!folder)
-        return false;
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (clv_same_word(entry->d_name, part) && (!found || strcmp(entry->d_name, part) < 0)) {
-            memcpy(part, entry->d_name, strlen(part) + 1);
-            found = true;
-        }
-    closedir(folder);
-    return found;
+    clv_path folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s", (int)(part - path), path);
+    return clv_listing_respell(load, folder.text, part);
 }
 
 // Respells each part of `path` from `part` on that does not exist as written.
-static bool respell_parts(char *path, char *part)
+static bool respell_parts(const clv_load *load, char *path, char *part)
 {
     for (;;) {
         char *slash = strchr(part, '/');
         if (slash)
             *slash = 0;
-        bool found = !*part || exists(path) || respell(path, part);
+        bool found = !*part || exists(path) || respell(load, path, part);
         if (slash)
             *slash = '/';
         if (!found || !slash)
@@ -91,7 +79,8 @@ static size_t count_slashes(const char *name)
 }
 
 // What may not be read counts as missing, and leaves no trace of its spelling in `found`.
-static bool find(const clv_access *access, const char *folder, const char *name, clv_path *found)
+static bool find(const clv_load *load, const clv_access *access, const char *folder,
+                 const char *name, clv_path *found)
 {
     if (is_slash(*name))
         folder = "";
@@ -109,7 +98,7 @@ static bool find(const clv_access *access, const char *folder, const char *name,
             *at = '/';
     clv_path respelt = *found;
     if (!(count_slashes(name) < MOST_PARTS_SEARCHED
-              ? respell_parts(respelt.text, respelt.text + start)
+              ? respell_parts(load, respelt.text, respelt.text + start)
               : exists(respelt.text)) ||
         !clv_access_allows(access, respelt.text))
         return false;
@@ -117,38 +106,38 @@ static bool find(const clv_access *access, const char *folder, const char *name,
     return true;
 }
 
-static bool resolve(const clv_access *access, const char *referrer, const char *name,
-                    clv_path *found)
+static bool resolve(const clv_load *load, const clv_access *access, const char *referrer,
+                    const char *name, clv_path *found)
 {
     clv_path folder, moved;
     clv_path_folder(referrer, &folder);
-    if (find(access, folder.text, name, found))
+    if (find(load, access, folder.text, name, found))
         return true;
     if (strlen(name) >= sizeof moved.text)
         return false;
     size_t parts_left = count_slashes(name);
     for (const char *at = name; *at; at++)
         if (is_slash(at[0]) && parts_left-- <= MOST_PARTS_SEARCHED && !is_slash(at[1]) &&
-            find(access, folder.text, at + 1, &moved)) {
+            find(load, access, folder.text, at + 1, &moved)) {
             *found = moved;
             return true;
         }
     return false;
 }
 
-bool clv_path_find(const char *folder, const char *name, clv_path *found)
+bool clv_path_find(const clv_load *load, const char *folder, const char *name, clv_path *found)
 {
-    return find(NULL, folder, name, found);
+    return find(load, NULL, folder, name, found);
 }
 
-bool clv_path_resolve(const char *referrer, const char *name, clv_path *found)
+bool clv_path_resolve(const clv_load *load, const char *referrer, const char *name, clv_path *found)
 {
-    return resolve(NULL, referrer, name, found);
+    return resolve(load, NULL, referrer, name, found);
 }
 
 bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found)
 {
-    return resolve(load->access, referrer, name, found);
+    return resolve(load, load->access, referrer, name, found);
 }
 
 bool clv_load_note(clv_load *load, const char *referrer, const char *name)
@@ -156,7 +145,7 @@ bool clv_load_note(clv_load *load, const char *referrer, const char *name)
     clv_path path;
     if (!*name)
         return true;
-    if (!resolve(NULL, referrer, name, &path))
+    if (!resolve(load, NULL, referrer, name, &path))
         return clv_scene_note_file(load->scene, path.text, load->error);
     return clv_scene_note_file(load->scene, path.text, load->error) &&
            (clv_access_allows(load->access, path.text) ||
@@ -198,9 +187,9 @@ bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found)
 {
     clv_path name, as_written;
     unescape(uri, &name);
-    if (resolve(load->access, load->path, name.text, found))
+    if (resolve(load, load->access, load->path, name.text, found))
         return true;
-    if (!resolve(load->access, load->path, skip_file_scheme(uri), &as_written))
+    if (!resolve(load, load->access, load->path, skip_file_scheme(uri), &as_written))
         return false;
     *found = as_written;
     return true;

@@ -313,3 +313,13 @@ LOOP_TEST(a_refused_file_is_noted_beside_the_one_that_stands_in, COUNT(writers))
     assert_noted(scene, "a/private/twin.png");
     assert_noted(scene, "a/model/twin.png");
 }
+
+TEST(of_several_spellings_the_least_is_taken)
+{
+    make_tree();
+    write_png("a/model/PINE.png", &own, 1);
+    write_png("a/model/Pine.png", &secret, 1);
+    write_png("a/model/pinE.png", &secret, 1);
+    assert_texel(load(write_obj("pine.png")).scene, own);
+    assert_survives_lack_of_memory(write_obj("SUB/Wood.png"));
+}

@@ -1,3 +1,4 @@
+#include "import/cache.h"
 #include "import/import.h"
 #include "import/text.h"
 #include "kit.h"
@@ -62,13 +63,21 @@ static const char *const spellings[] = {"Maps/Brick Wall.PNG",
                                         "/gone/maps/Brick Wall.PNG",
                                         "file:///C:/art/Maps/Brick%20Wall.PNG"};
 
+static bool find_uri(const char *uri, clv_path *found)
+{
+    clv_load_cache cache = {0};
+    clv_load load = {.context = test_context(), .path = test_path("m.obj"), .cache = &cache};
+    bool exists = clv_load_find_uri(&load, uri, found);
+    clv_load_cache_free(load.context, &cache);
+    return exists;
+}
+
 LOOP_TEST(a_path_is_found_however_it_was_written, COUNT(spellings))
 {
     make_folder("Maps");
     test_write_text("Maps/Brick Wall.PNG", "wall");
     clv_path found;
-    ck_assert(
-        clv_load_find_uri(&(clv_load){.path = test_path("model.obj")}, spellings[_i], &found));
+    ck_assert(find_uri(spellings[_i], &found));
     ck_assert_str_eq(test_read(found.text).data, "wall");
 }
 
@@ -81,9 +90,9 @@ TEST(the_very_name_wins_over_another_spelling)
         {"a.png", "lower"}, {"A.png", "upper"}, {"a.PNG", "upper"}, {"100%25.png", "percent"}};
     clv_path found;
     for (int i = 0; i < COUNT(cases); i++) {
-        ck_assert(clv_load_find_uri(&(clv_load){.path = test_path("m.obj")}, cases[i][0], &found));
+        ck_assert(find_uri(cases[i][0], &found));
         ck_assert_str_eq(test_read(found.text).data, cases[i][1]);
     }
-    ck_assert(!clv_path_resolve(test_path("m.obj"), "b.png", &found));
+    ck_assert(!find_uri("b.png", &found));
     ck_assert_str_eq(found.text, test_path("b.png"));
 }

@@ -161,3 +161,11 @@ TEST(any_allocation_may_fail)
     level_entity(&map, "info_player_start", "");
     ck_assert_uint_gt(test_fail_each_allocation(load_and_bake, (void *)level_save(map)), 100);
 }
+
+TEST(an_entity_has_a_limit_on_its_keys)
+{
+    test_bytes map = level_begin("");
+    for (int i = 0; i < 1025; i++)
+        level_printf(&map, "\"key%d\" \"1\"\n", i);
+    ck_assert(strstr(level_refusal(level_save(map), NULL).message, "limit of 1024 keys"));
+}

@@ -73,7 +73,7 @@ static bool read_texture(clv_json_reader *reader, clv_json at, clv_texture_id *i
         return *id != CLV_NONE;
     }
     clv_path path;
-    clv_path_resolve(reader->load->path, name, &path); // Loading it tells what is wrong.
+    clv_load_find(reader->load, reader->load->path, name, &path); // Loading it tells what is wrong.
     return clv_json_check(&at, clv_load_texture(reader->load, path.text, id));
 }
 

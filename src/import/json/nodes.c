@@ -102,7 +102,7 @@ static bool push_model(stack *levels, const char *name)
     const level *holder = levels->top;
     clv_load *load = holder->reader->load;
     clv_path path;
-    clv_path_resolve(load->path, name, &path); // Including it tells what is wrong.
+    clv_load_find(load, load->path, name, &path); // Including it tells what is wrong.
     size_t size = strlen(path.text) + 1;
     inclusion *model = clv_alloc_zero(levels->context, 1, sizeof *model + size);
     if (!model || !push(levels, &model->reader)) {

@@ -19,7 +19,7 @@ static bool find_above(const clv_load *load, int steps, const char *name, clv_pa
         memcpy(folder.text + end, "../", 4);
         steps--;
     }
-    return clv_path_find(folder.text, name, found);
+    return clv_path_find(load, folder.text, name, found);
 }
 
 // For the files that need not lie in the map's own folders: WADs, and those that the caller names.
@@ -55,7 +55,7 @@ static bool forgive(clv_load *load)
 static bool add_folder(clv_load *load, clv_library *library, const char *path)
 {
     clv_path identity;
-    clv_access_identify(NULL, path, &identity);
+    clv_access_identify_folder(path, &identity);
     if (clv_names_find(&library->folder_identities, identity.text) != CLV_NONE)
         return true;
     if (!clv_names_set(load->context, &library->folder_identities, (uint32_t)library->folders.count,
@@ -161,14 +161,14 @@ static bool may_be_wad(const clv_load *load, const char *path)
 static bool find_wad(const clv_load *load, const clv_library *library, const char *name,
                      clv_path *found)
 {
-    if ((clv_path_resolve(load->path, name, found) && may_be_wad(load, found->text)) ||
+    if ((clv_path_resolve(load, load->path, name, found) && may_be_wad(load, found->text)) ||
         clv_load_find(load, load->path, name, found))
         return true;
     for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
         if (find_above(load, steps, name, found) && may_be_wad(load, found->text))
             return true;
     for (size_t i = 0; i < library->folders.count; i++)
-        if (clv_path_find(library->folders.items[i], clv_path_base(name), found) &&
+        if (clv_path_find(load, library->folders.items[i], clv_path_base(name), found) &&
             may_be_wad(load, found->text))
             return true;
     return false;
@@ -260,7 +260,7 @@ static bool find_palette(const clv_load *load, const clv_library *library, clv_p
         if (find_above(load, steps, "gfx/palette.lmp", found))
             return true;
     for (size_t i = 0; i < library->wads.count; i++)
-        if (clv_path_resolve(library->wads.items[i].path, "palette.lmp", found))
+        if (clv_path_resolve(load, library->wads.items[i].path, "palette.lmp", found))
             return true;
     return false;
 }
@@ -330,7 +330,7 @@ static bool find_spelling(clv_load *load, const char *folder, const char *name, 
             clv_path file, path;
             snprintf(file.text, sizeof file.text, "%.*s%s%s%s", (int)(base - name), name,
                      spellings[i][1], base + strlen(spellings[i][0]), endings[k]);
-            if (!clv_path_find(folder, file.text, &path))
+            if (!clv_path_find(load, folder, file.text, &path))
                 continue;
             if (clv_access_allows(load->access, path.text)) {
                 *found = path;

@@ -3,6 +3,9 @@
 #include "import/map/document.h"
 #include "import/text.h"
 
+// Keys are searched in turn, and an entity's are asked for at each of its faces.
+enum { MOST_KEYS = 1024 };
+
 typedef struct parser {
     clv_load *load;
     clv_map_document *document;
@@ -195,6 +198,10 @@ static bool read_entity(parser *self)
         }
     }
     entity.pair_count = (uint32_t)self->document->pairs.count - entity.first_pair;
+    if (entity.pair_count > MOST_KEYS)
+        return clv_fail(cursor->error, CLV_ERROR_LIMIT,
+                        "line %u: the entity has more than the limit of %d keys", entity.line,
+                        MOST_KEYS);
     return push(self, entities, entity);
 }
 
