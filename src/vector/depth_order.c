@@ -1,6 +1,4 @@
-// Sorts the faces with a BSP tree that is walked as it is built, and never kept. Planes stay planes
-// in (x, y, nearness), so it is built there, where an upright cut needs no order at all.
-#include "vector/visibility.h"
+#include "vector/depth_order.h"
 
 #include "base/context.h"
 #include "base/sort.h"

@@ -1,6 +1,6 @@
-// Pairs the faces that meet along an edge in the picture.
+#include "vector/facets.h"
+
 #include "base/numbering.h"
-#include "vector/visibility.h"
 
 // An edge that waits for its twin.
 typedef struct lone_edge {

@@ -1,9 +1,8 @@
-// Chooses the edges to outline. Triangles are neighbours wherever their corners coincide, in one
-// mesh or not, and their winding does not matter.
+#include "vector/feature_edges.h"
+
 #include "base/maths.h"
 #include "base/numbering.h"
 #include "vector/flat_shading.h"
-#include "vector/strokes.h"
 
 #include <float.h>
 

@@ -1,8 +1,12 @@
 #include "vector/figure.h"
 
 #include "scene/scene.h"
+#include "vector/facets.h"
+#include "vector/fills.h"
 #include "vector/flat_shading.h"
-#include "vector/visibility.h"
+#include "vector/hidden_surfaces.h"
+#include "vector/outlines.h"
+#include "vector/overlap_order.h"
 
 typedef struct figure_builder {
     clv_display_list *list;

@@ -1,7 +1,9 @@
-// Writes the surfaces: a group for each level and opacity, and in it a path for each colour.
+#include "vector/fills.h"
+
 #include "base/image.h"
 #include "base/sort.h"
-#include "vector/region.h"
+#include "vector/points_and_lines.h"
+#include "vector/trapping.h"
 
 // A paint with more colours than this in one group gets an undercoat.
 enum { FEW_COLORS = 6 };

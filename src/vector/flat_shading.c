@@ -2,6 +2,7 @@
 
 #include "base/image.h"
 #include "raster/lighting.h"
+#include "vector/screen_polygon.h"
 
 // A triangle is sampled at the centres of this many rows of smaller ones.
 enum { SAMPLE_ROWS = 6, SAMPLES = SAMPLE_ROWS * SAMPLE_ROWS };
@@ -111,8 +112,9 @@ static clv_color mean_of_map(const clv_paint_map *map, const clv_geometry *geome
     return mean_texel(map, uvs, weighs_alpha);
 }
 
-static clv_color light(const clv_sketch *sketch, const clv_subject *subject, const clv_paint *paint,
-                       const uint32_t corners[3], bool from_behind, clv_color color)
+static clv_color light(const clv_snapshot *snapshot, const clv_subject *subject,
+                       const clv_paint *paint, const uint32_t corners[3], bool from_behind,
+                       clv_color color)
 {
     const clv_lens *lens = &subject->lens;
     clv_vec3 centre = {0, 0, 0}, normal = {0, 0, 0};
@@ -132,8 +134,7 @@ static clv_color light(const clv_sketch *sketch, const clv_subject *subject, con
                                               : clv_normalize(clv_sub(lens->eye, centre))};
     clv_range lamps = subject->pass->lamps;
     return clv_lit_color(color, paint->roughness, &point,
-                         lamps.count ? sketch->snapshot->lamps.items + lamps.first : NULL,
-                         lamps.count);
+                         lamps.count ? snapshot->lamps.items + lamps.first : NULL, lamps.count);
 }
 
 static uint32_t with_glow(const clv_paint *paint, clv_color color, clv_color texels)
@@ -143,7 +144,7 @@ static uint32_t with_glow(const clv_paint *paint, clv_color color, clv_color tex
     return clv_shade_pack(add_scaled(color, glow, 1));
 }
 
-uint32_t clv_shade_triangle(const clv_sketch *sketch, const clv_subject *subject,
+uint32_t clv_shade_triangle(const clv_snapshot *snapshot, const clv_subject *subject,
                             const clv_paint *paint, uint32_t triangle, bool from_behind)
 {
     const clv_geometry *geometry = subject->geometry;
@@ -158,7 +159,7 @@ uint32_t clv_shade_triangle(const clv_sketch *sketch, const clv_subject *subject
         color = brighten(multiply(color, mean_of_map(&paint->lightmap, geometry, corners, false)),
                          255.0F / 128);
     else if (paint->lighting != CLV_LIGHTING_NONE)
-        color = light(sketch, subject, paint, corners, from_behind, color);
+        color = light(snapshot, subject, paint, corners, from_behind, color);
     return with_glow(paint, color, mean_of_map(&paint->emissive_texture, geometry, corners, false));
 }
 

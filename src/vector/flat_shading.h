@@ -2,11 +2,11 @@
 #ifndef CLV_VECTOR_FLAT_SHADING_H
 #define CLV_VECTOR_FLAT_SHADING_H
 
-#include "vector/projected_scene.h"
+#include "vector/projected_item.h"
 
 // Lit at its centre, with the mean of the texels that it shows. A cut-out is as opaque as the share
 // of it that is no hole.
-uint32_t clv_shade_triangle(const clv_sketch *sketch, const clv_subject *subject,
+uint32_t clv_shade_triangle(const clv_snapshot *snapshot, const clv_subject *subject,
                             const clv_paint *paint, uint32_t triangle, bool from_behind);
 
 // For the part of a line, point or sprite that has this vertex colour and shows the texels between

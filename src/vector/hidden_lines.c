@@ -1,8 +1,7 @@
-// Hidden-line removal, after Roberts, "Machine Perception of Three-Dimensional Solids" (1963): a
-// convex face covers one interval of a segment, so the intervals say all that happens to it.
+#include "vector/hidden_lines.h"
+
 #include "base/sort.h"
 #include "vector/flat_shading.h"
-#include "vector/strokes.h"
 
 // In pixels. A stroke this close to an edge runs along it. An opaque face then hides it, so that an
 // edge exactly behind another is not drawn twice. Of two panes that share the edge, it counts as

@@ -1,6 +1,6 @@
 #include "vector/outlines.h"
 
-#include "vector/strokes.h"
+#include "vector/feature_edges.h"
 
 bool clv_outline_strokes(const clv_sketch *sketch, const clv_outline *style, clv_glass glass,
                          clv_strokes *shown, clv_error *error)

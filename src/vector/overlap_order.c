@@ -1,7 +1,7 @@
-// Undoes what cuts of a pile it can. A piece has to wait only for the earlier ones that it
-// overlaps, so the pile is dealt out in rounds, each of the facets that wait for nothing.
+#include "vector/overlap_order.h"
+
 #include "base/context.h"
-#include "vector/visibility.h"
+#include "vector/depth_order.h"
 
 // Past either, the pile keeps its order.
 enum { MOST_OVERLAPS = 1 << 25, MOST_STEPS = 1 << 29 };

@@ -30,11 +30,8 @@ typedef struct clv_mosaic {
     CLV_ARRAY(clv_stone_side) sides;
 } clv_mosaic;
 
-// False when memory runs out, like the next two. Free it either way.
+// False when memory runs out, like the next. Free it either way.
 bool clv_mosaic_lay(clv_mosaic *mosaic, const clv_figure *figure);
-
-// The part of that which fills in `across`, splitting sides where others end within them.
-bool clv_mosaic_join(clv_mosaic *mosaic);
 
 // Finds or adds the point at a place.
 bool clv_mosaic_point(clv_mosaic *mosaic, clv_vec3 at, uint32_t *point);

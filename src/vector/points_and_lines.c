@@ -1,7 +1,6 @@
-// Writes points, sprites, lines and outlines. They hide no surface by cutting it: within their
-// level they are painted over the surfaces, and over each other from far to near.
+#include "vector/points_and_lines.h"
+
 #include "base/sort.h"
-#include "vector/visibility.h"
 
 // The order within a level.
 typedef enum turn { PLAIN_LINE, BY_DEPTH, OUTLINE } turn;

@@ -1,5 +1,4 @@
-// Lists a shot's items, and restates the order of its passes as tiers.
-#include "vector/projected_scene.h"
+#include "vector/projected_item.h"
 
 // `layer_start` is the first item of the pass's layer, so that its two passes share a tier.
 static uint32_t tier_of(const clv_snapshot *snapshot, const clv_draw_pass *pass, uint32_t item,
@@ -14,10 +13,9 @@ static uint32_t tier_of(const clv_snapshot *snapshot, const clv_draw_pass *pass,
     return CLV_WORLD_TIER + (ignores_depth ? step : 0);
 }
 
-static clv_subject subject_of(const clv_sketch *sketch, const clv_draw_pass *pass,
-                              const clv_draw_item *item)
+static clv_subject subject_of(const clv_snapshot *snapshot, const clv_lens *lens,
+                              const clv_draw_pass *pass, const clv_draw_item *item)
 {
-    const clv_lens *lens = &sketch->shot->lens;
     clv_subject subject = {.item = item,
                            .pass = pass,
                            .geometry = &item->geometry,
@@ -26,7 +24,7 @@ static clv_subject subject_of(const clv_sketch *sketch, const clv_draw_pass *pas
                                                 : *lens,
                            .to_world = item->to_world};
     if (item->part != CLV_NONE) {
-        const clv_instance *instance = &sketch->snapshot->instances.items[item->instance];
+        const clv_instance *instance = &snapshot->instances.items[item->instance];
         const clv_part *part = &instance->body->parts[item->part];
         subject.geometry = &instance->body->geometry;
         subject.input_edges = instance->body->input_edges;
@@ -39,12 +37,12 @@ static clv_subject subject_of(const clv_sketch *sketch, const clv_draw_pass *pas
     return subject;
 }
 
-static clv_box bounds_of(const clv_sketch *sketch, const clv_subject *subject)
+static clv_box bounds_of(const clv_snapshot *snapshot, const clv_subject *subject)
 {
     const clv_draw_item *item = subject->item;
     clv_box box = clv_box_empty();
     if (item->part != CLV_NONE)
-        box = clv_box_widen(sketch->snapshot->instances.items[item->instance].body->bounds);
+        box = clv_box_widen(snapshot->instances.items[item->instance].body->bounds);
     for (uint32_t i = 0; item->part == CLV_NONE && i < item->geometry.vertex_count; i++)
         box = clv_box_include(box, clv_widen(item->geometry.positions[i]));
     return clv_box_is_empty(box) ? box : clv_map_box(&subject->to_world, box);
@@ -57,10 +55,10 @@ static uint32_t layer_start_of(const clv_draw_pass *first, const clv_draw_pass *
     return first->items.first;
 }
 
-bool clv_sketch_list_subjects(clv_sketch *sketch)
+bool clv_list_subjects(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
+                       clv_subjects *subjects, double *size)
 {
-    const clv_snapshot *snapshot = sketch->snapshot;
-    clv_range passes = sketch->shot->passes;
+    clv_range passes = shot->passes;
     clv_box world = clv_box_empty();
     for (uint32_t i = passes.first; i < passes.first + passes.count; i++) {
         const clv_draw_pass *pass = &snapshot->passes.items[i];
@@ -68,16 +66,23 @@ bool clv_sketch_list_subjects(clv_sketch *sketch)
             continue;
         uint32_t start = layer_start_of(&snapshot->passes.items[passes.first], pass);
         for (uint32_t k = pass->items.first; k < pass->items.first + pass->items.count; k++) {
-            clv_subject subject = subject_of(sketch, pass, &snapshot->items.items[k]);
+            clv_subject subject =
+                subject_of(snapshot, &shot->lens, pass, &snapshot->items.items[k]);
             subject.tier = tier_of(snapshot, pass, k, start);
             subject.rank = (uint64_t)start << 32 |
                            (pass->method == CLV_METHOD_ITEMS ? k : subject.item->item.submission);
             if (pass->depth_role == CLV_DEPTH_SHARED)
-                world = clv_box_union(world, bounds_of(sketch, &subject));
-            if (!clv_array_push(sketch->context, &sketch->subjects, subject))
+                world = clv_box_union(world, bounds_of(snapshot, &subject));
+            if (!clv_array_push(context, subjects, subject))
                 return false;
         }
     }
-    sketch->size = clv_box_diagonal(world);
+    *size = clv_box_diagonal(world);
     return true;
+}
+
+double clv_subject_reach(const clv_subject *subject, uint32_t vertex)
+{
+    return clv_length(
+        clv_map_direction(&subject->to_view, clv_widen(subject->geometry->positions[vertex])));
 }

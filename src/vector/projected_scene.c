@@ -44,12 +44,6 @@ uint32_t clv_sketch_triangle(const clv_sketch *sketch, const clv_subject *subjec
     return (translucent ? subject->pass->translucent : subject->pass->opaque) ? paint : CLV_NONE;
 }
 
-double clv_subject_reach(const clv_subject *subject, uint32_t vertex)
-{
-    return clv_length(
-        clv_map_direction(&subject->to_view, clv_widen(subject->geometry->positions[vertex])));
-}
-
 float clv_sketch_tolerance(const clv_sketch *sketch, const clv_lens *lens, double reach,
                            double nearness)
 {
@@ -165,8 +159,9 @@ static bool add_triangle(clv_sketch *sketch, clv_face face)
     for (int k = 0; k < 3; k++)
         reach = fmax(reach, clv_subject_reach(subject, vertices[k]));
     face.rounding = (float)rounding_of(subject, vertices, plane.normal);
-    face.color = clv_shade_triangle(sketch, subject, &sketch->snapshot->paints.items[face.paint],
-                                    face.primitive, from_behind);
+    face.color =
+        clv_shade_triangle(sketch->snapshot, subject, &sketch->snapshot->paints.items[face.paint],
+                           face.primitive, from_behind);
     return face.color >> 24 == 0 || add_face(sketch, face, &polygon, reach);
 }
 
@@ -280,7 +275,7 @@ bool clv_sketch_make(clv_sketch *sketch, clv_context *context, const clv_snapsho
                      const clv_shot *shot)
 {
     *sketch = (clv_sketch){.context = context, .snapshot = snapshot, .shot = shot};
-    if (!clv_sketch_list_subjects(sketch))
+    if (!clv_list_subjects(context, snapshot, shot, &sketch->subjects, &sketch->size))
         return false;
     for (uint32_t i = 0; i < sketch->subjects.count; i++) {
         const clv_subject *subject = &sketch->subjects.items[i];

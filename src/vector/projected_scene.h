@@ -3,27 +3,10 @@
 #ifndef CLV_VECTOR_PROJECTED_SCENE_H
 #define CLV_VECTOR_PROJECTED_SCENE_H
 
-#include "frame/snapshot.h"
+#include "vector/projected_item.h"
 #include "vector/screen_bvh.h"
 #include "vector/screen_polygon.h"
-
-// A higher tier is in front of a lower one, whatever their depths. This is the tier of all that
-// shares the depth buffer; backgrounds are below it, and overlays above.
-enum { CLV_WORLD_TIER = 1 << 30 };
-
-// An item of the shot, with what its primitives have in common.
-typedef struct clv_subject {
-    const clv_draw_item *item;
-    const clv_draw_pass *pass;
-    const clv_geometry *geometry;
-    const uint8_t *input_edges; // NULL if every edge is one.
-    clv_range primitives;
-    clv_lens lens;
-    clv_affine to_world, to_view, normals_to_world;
-    bool mirrored;
-    uint32_t tier;
-    uint64_t rank; // Of surfaces in one plane, the higher is on top.
-} clv_subject;
+#include "vector/strokes.h"
 
 typedef enum clv_face_kind {
     CLV_FACE_SURFACE, // A triangle.
@@ -44,28 +27,11 @@ typedef struct clv_face {
     bool opaque;
 } clv_face;
 
-// A straight piece of a line or an outline.
-typedef struct clv_stroke {
-    clv_vec3 ends[2];
-    uint32_t color;
-    float width;
-    float tolerance; // As a face's.
-    uint32_t subject;
-    uint32_t band;  // The face of a line of the scene, or CLV_NONE for an outline.
-    uint32_t level; // The translucent surfaces in front of it.
-    bool capped[2]; // It reaches half its width past this end.
-    bool dashed;    // It is hidden.
-    bool culled;    // None of its faces is drawn, so it shows only where it is dashed.
-    bool contested; // It meets a mark or a line of another colour, so depth orders the two.
-} clv_stroke;
-
-typedef CLV_ARRAY(clv_stroke) clv_strokes;
-
 typedef struct clv_sketch {
     clv_context *context;
     const clv_snapshot *snapshot;
     const clv_shot *shot;
-    CLV_ARRAY(clv_subject) subjects;
+    clv_subjects subjects;
     CLV_ARRAY(clv_face) faces; // Clipped to the viewport, without those that are culled or clear.
     CLV_ARRAY(clv_vec3) corners;
     clv_strokes lines;                     // The scene's, whole.
@@ -74,13 +40,22 @@ typedef struct clv_sketch {
     double least_nearness, nearness_range; // Of the world's tier.
 } clv_sketch;
 
+// Work that grows with the square of the overlap is refused past this many steps.
+static inline uint64_t clv_sketch_budget(size_t things)
+{
+    return 400000000 + 4000 * (uint64_t)things;
+}
+
+// The same for the pieces that such work keeps in memory.
+static inline size_t clv_sketch_piece_limit(size_t things)
+{
+    return 2000000 + 16 * things;
+}
+
 // False when memory runs out. Free it either way.
 bool clv_sketch_make(clv_sketch *sketch, clv_context *context, const clv_snapshot *snapshot,
                      const clv_shot *shot);
 void clv_sketch_free(clv_sketch *sketch);
-
-// Fills in `subjects` and `size`.
-bool clv_sketch_list_subjects(clv_sketch *sketch);
 
 // The corners of a triangle in view space. Returns its paint, which is CLV_NONE if the subject's
 // pass does not draw the side that is seen.
@@ -93,9 +68,6 @@ uint32_t clv_sketch_triangle(const clv_sketch *sketch, const clv_subject *subjec
 // it.
 float clv_sketch_tolerance(const clv_sketch *sketch, const clv_lens *lens, double reach,
                            double nearness);
-
-// How far a vertex is from the origin of its floats, as a distance in the world.
-double clv_subject_reach(const clv_subject *subject, uint32_t vertex);
 
 // Never less for what is in front, in any tier.
 double clv_sketch_height(const clv_sketch *sketch, uint32_t tier, double nearness);

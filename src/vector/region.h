@@ -3,6 +3,7 @@
 #ifndef CLV_VECTOR_REGION_H
 #define CLV_VECTOR_REGION_H
 
+#include "vector/display_list.h"
 #include "vector/planar_map.h"
 
 // The caller fills in `mosaic` and zeroes the rest. Calls are false when memory runs out.
@@ -32,19 +33,5 @@ size_t clv_region_run_end(const clv_region *region, size_t first);
 bool clv_region_write(clv_region *region, clv_display_list *list);
 
 void clv_region_free(clv_region *region);
-
-typedef struct clv_bleed_stamp {
-    uint64_t whole_in; // The last path that took all of the stone.
-    uint64_t seen_in;  // The last band that came to it.
-} clv_bleed_stamp;
-
-// Starts zeroed, with a zeroed stamp for each stone.
-typedef struct clv_bleeder {
-    clv_bleed_stamp *stamps;
-    uint64_t path, band; // Counts of those so far.
-} clv_bleeder;
-
-// Extends a region that holds the stones of one path under the later paths beside it.
-bool clv_region_bleed(clv_region *region, clv_bleeder *bleeder, const clv_stone *of_path);
 
 #endif

@@ -1,11 +1,13 @@
-// Puts strokes end to end, so that dashes run on round corners and a pen is seldom lifted.
 #include "vector/strokes.h"
+
 #include "base/numbering.h"
 #include "base/sort.h"
+#include "vector/screen_polygon.h"
 
 enum { JOINTS_A_PIXEL = 1024 };
 
-// End k of stroke n is numbered 2 n + k.
+// Chaining covers the graph of the strokes with few trails, as for an Euler path, so that dashes
+// run on round corners and a plotter seldom lifts its pen. End k of stroke n is numbered 2 n + k.
 typedef struct chainer {
     clv_context *context;
     const clv_stroke *strokes;

@@ -1,6 +1,4 @@
-// Extends a path under its later neighbours, as a printer traps one ink under the next. It takes
-// only ground that will be painted over, so the extension shows at no zoom.
-#include "vector/region.h"
+#include "vector/trapping.h"
 
 // In pixels.
 static const double depth = 1.5;

@@ -1,9 +1,9 @@
-// What one camera shows, with its order worked out. The steps that make.h lists fill it in.
+// What one camera shows, with its order worked out. The steps that figure.h lists fill it in.
 #ifndef CLV_VECTOR_VISIBILITY_H
 #define CLV_VECTOR_VISIBILITY_H
 
-#include "vector/display_list.h"
-#include "vector/strokes.h"
+#include "base/error.h"
+#include "vector/projected_scene.h"
 
 enum { CLV_MOST_LEVELS = 1 << 20 };
 
@@ -42,31 +42,5 @@ typedef struct clv_figure {
 } clv_figure;
 
 void clv_figure_free(clv_figure *figure);
-
-// False when memory runs out.
-bool clv_figure_find_contours(clv_figure *figure);
-
-// Fills in `peeled` or, if that is too much work, sets `is_stacked` and leaves it to the next.
-bool clv_figure_peel(clv_figure *figure, clv_error *error);
-bool clv_figure_stack(clv_figure *figure, clv_error *error);
-
-// Fills `pile` with pieces of the faces, from far to near. The caller frees it either way.
-bool clv_pile_sort(const clv_figure *figure, clv_scraps *pile, clv_error *error);
-
-// The points, sprites and strokes, in the order of drawing.
-typedef struct clv_marks {
-    uint32_t *order; // A stroke's index, or the number of strokes plus a scrap's.
-    size_t count, next;
-} clv_marks;
-
-// False when memory runs out. The caller frees `order`.
-bool clv_marks_sort(const clv_figure *figure, clv_marks *marks);
-
-// Appends those that are left of `level` and above. False when memory runs out.
-bool clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level,
-                     clv_display_list *list);
-
-// Writes the surfaces, with the marks in their places among them. False when memory runs out.
-bool clv_figure_write(const clv_figure *figure, bool uses_groups, clv_display_list *list);
 
 #endif

@@ -4,7 +4,7 @@
 #include "support/picture.h"
 #include "support/scenes/cases.h"
 #include "support/test.h"
-#include "vector/strokes.h"
+#include "vector/outlines.h"
 
 #define ORIGIN XYZ(0, 0, 0)
 

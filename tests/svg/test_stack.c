@@ -2,7 +2,8 @@
 #include "support/allocator.h"
 #include "support/fixture.h"
 #include "svg/kit.h"
-#include "vector/visibility.h"
+#include "vector/facets.h"
+#include "vector/overlap_order.h"
 
 TEST(a_flat_facet_that_crosses_nothing_is_one_outline)
 {
@@ -81,9 +82,7 @@ TEST(any_allocation_of_stacking_may_fail)
         ck_assert_uint_eq(heap.blocks, blocks);
     }
     ck_assert_uint_gt(failing, 20);
-    clv_free(context, figure.contours);
-    clv_free(context, figure.facets);
-    clv_sketch_free(&figure.sketch);
+    clv_figure_free(&figure);
     clv_frame_destroy(frame);
     stage_destroy(s);
     clv_context_destroy(context);

@@ -1,0 +1,12 @@
+// Lists the surfaces: a group for each level and opacity, and in it a path for each colour.
+#ifndef CLV_VECTOR_FILLS_H
+#define CLV_VECTOR_FILLS_H
+
+#include "vector/display_list.h"
+#include "vector/visibility.h"
+
+// Appends them with the points and strokes in their places among them. Without `uses_groups`, each
+// translucent path has its own alpha. False when memory runs out.
+bool clv_figure_write(const clv_figure *figure, bool uses_groups, clv_display_list *list);
+
+#endif
