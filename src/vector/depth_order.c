@@ -3,220 +3,233 @@
 #include "base/context.h"
 #include "base/sort.h"
 
-enum { FACES_TRIED = 6, PIECES_SAMPLED = 48, CUT_COST = 3, FEW_PIECES = 12 };
+enum { FACES_TRIED = 6, FRAGMENTS_SAMPLED = 48, CUT_COST = 3, FEW_FRAGMENTS = 12 };
 
 // In square pixels.
 static const double least_area = 1e-7;
 
-typedef enum side { ON, FAR, NEAR, BOTH } side;
+typedef enum splitter_side { ON, FAR, NEAR, BOTH } splitter_side;
 
-// The last `count` waiting pieces.
-typedef struct heap {
+// The last `count` waiting fragments.
+typedef struct pending_subtree {
     size_t count;
     bool is_sorted;
-} heap;
+} pending_subtree;
 
-typedef struct knife {
+typedef struct depth_splitter {
     clv_plane plane;      // What is nearer lies in front.
-    const clv_face *face; // NULL if it is upright.
-} knife;
+    const clv_face *face; // NULL if it runs along the view.
+} depth_splitter;
 
-typedef struct sorter {
-    const clv_sketch *sketch;
-    clv_scraps waiting, parts[BOTH], *pile;
-    CLV_ARRAY(heap) heaps;
+typedef struct depth_sorter {
+    const clv_projected_scene *scene;
+    clv_face_fragments waiting, parts[BOTH], *sorted;
+    CLV_ARRAY(pending_subtree) subtrees;
     uint32_t *order; // Of the faces.
     uint64_t steps;
-} sorter;
+} depth_sorter;
 
-static knife knife_of(const sorter *job, const clv_scrap *piece)
+static depth_splitter splitter_of(const depth_sorter *job, const clv_face_fragment *fragment)
 {
-    const clv_face *face = &job->sketch->faces.items[piece->face];
-    return (knife){{{-face->slope.x, -face->slope.y, 1}, -face->slope.z}, face};
+    const clv_face *face = &job->scene->faces.items[fragment->face];
+    return (depth_splitter){{{-face->depth_plane.x, -face->depth_plane.y, 1}, -face->depth_plane.z},
+                            face};
 }
 
-static side side_of(const sorter *job, const knife *blade, const clv_scrap *piece)
+static splitter_side side_of(const depth_sorter *job, const depth_splitter *splitter,
+                             const clv_face_fragment *fragment)
 {
-    const clv_sketch *sketch = job->sketch;
-    const clv_vec3 *corners = clv_scrap_corners(&job->waiting, piece);
-    if (blade->face == &sketch->faces.items[piece->face])
+    const clv_projected_scene *scene = job->scene;
+    const clv_vec3 *corners = clv_face_fragment_corners(&job->waiting, fragment);
+    if (splitter->face == &scene->faces.items[fragment->face])
         return ON;
     double margin = 0;
-    if (blade->face) {
-        double tolerance = clv_face_tolerance(sketch, blade->face, corners, piece->corner_count,
-                                              sketch->faces.items[piece->face].tolerance);
-        margin = clv_face_margin(sketch, blade->face, corners->z, tolerance);
+    if (splitter->face) {
+        double tolerance =
+            clv_face_tolerance(scene, splitter->face, corners, fragment->corner_count,
+                               scene->faces.items[fragment->face].tolerance);
+        margin = clv_face_margin(scene, splitter->face, corners->z, tolerance);
     }
     unsigned sides = ON;
-    for (uint32_t i = 0; i < piece->corner_count; i++) {
-        double lead = clv_plane_distance(blade->plane, corners[i]);
-        sides |= lead > margin ? NEAR : lead < -margin ? FAR : ON;
+    for (uint32_t i = 0; i < fragment->corner_count; i++) {
+        double distance = clv_plane_distance(splitter->plane, corners[i]);
+        sides |= distance > margin ? NEAR : distance < -margin ? FAR : ON;
     }
-    return (side)sides;
+    return (splitter_side)sides;
 }
 
-// Lower is better. An upright knife removes no piece, so it has to part them well.
-static size_t cost_of(const sorter *job, const knife *blade, const clv_scrap *pieces, size_t count)
+// Lower is better. A splitter along the view removes no fragment, so it has to part them well.
+static size_t cost_of(const depth_sorter *job, const depth_splitter *splitter,
+                      const clv_face_fragment *fragments, size_t count)
 {
-    size_t tally[BOTH + 1] = {0}, samples = CLV_MIN(count, PIECES_SAMPLED);
+    size_t tally[BOTH + 1] = {0}, samples = CLV_MIN(count, FRAGMENTS_SAMPLED);
     for (size_t i = 0; i < samples; i++)
-        tally[side_of(job, blade, &pieces[i * count / samples])]++;
+        tally[side_of(job, splitter, &fragments[i * count / samples])]++;
     size_t larger = CLV_MAX(tally[FAR], tally[NEAR]);
-    if (!blade->face && 8 * (larger + tally[BOTH] + tally[ON]) > 7 * samples)
+    if (!splitter->face && 8 * (larger + tally[BOTH] + tally[ON]) > 7 * samples)
         return SIZE_MAX;
-    return CUT_COST * tally[BOTH] + (count > FEW_PIECES ? larger : 0);
+    return CUT_COST * tally[BOTH] + (count > FEW_FRAGMENTS ? larger : 0);
 }
 
-static knife choose_knife(const sorter *job, const clv_scrap *pieces, size_t count)
+static depth_splitter choose_splitter(const depth_sorter *job, const clv_face_fragment *fragments,
+                                      size_t count)
 {
-    knife tried[FACES_TRIED + 2] = {0};
+    depth_splitter tried[FACES_TRIED + 2] = {0};
     size_t tries = CLV_MIN(count, FACES_TRIED), best = 0, least = SIZE_MAX;
     for (size_t i = 0; i < tries; i++)
-        tried[i] = knife_of(job, &pieces[(2 * i + 1) * count / (2 * tries)]);
-    if (count > FEW_PIECES) {
+        tried[i] = splitter_of(job, &fragments[(2 * i + 1) * count / (2 * tries)]);
+    if (count > FEW_FRAGMENTS) {
         clv_vec3 mean = {0, 0, 0};
         for (size_t i = 0; i < count; i++)
-            mean = clv_add(mean, *clv_scrap_corners(&job->waiting, &pieces[i]));
-        tried[tries++] = (knife){{{1, 0, 0}, -mean.x / (double)count}, NULL};
-        tried[tries++] = (knife){{{0, 1, 0}, -mean.y / (double)count}, NULL};
+            mean = clv_add(mean, *clv_face_fragment_corners(&job->waiting, &fragments[i]));
+        tried[tries++] = (depth_splitter){{{1, 0, 0}, -mean.x / (double)count}, NULL};
+        tried[tries++] = (depth_splitter){{{0, 1, 0}, -mean.y / (double)count}, NULL};
     }
     for (size_t i = 0; i < tries && least; i++) {
-        size_t cost = cost_of(job, &tried[i], pieces, count);
+        size_t cost = cost_of(job, &tried[i], fragments, count);
         best = cost < least ? i : best;
         least = CLV_MIN(least, cost);
     }
     return tried[best];
 }
 
-// A piece is halved before another cut could give it too many corners.
-static bool add_part(sorter *job, side where, const clv_scrap *piece, clv_plane plane)
+// A fragment is halved before another cut could give it too many corners.
+static bool add_part(depth_sorter *job, splitter_side where, const clv_face_fragment *fragment,
+                     clv_plane plane)
 {
-    clv_vec3 corners[CLV_FLAT_CORNERS + 1];
-    uint32_t count = clv_flat_cut(clv_scrap_corners(&job->waiting, piece), piece->corner_count,
-                                  plane, corners, CLV_FLAT_CORNERS);
-    if (clv_flat_area(corners, count) < least_area)
+    clv_vec3 corners[CLV_SCREEN_CORNERS + 1];
+    uint32_t count =
+        clv_screen_clip_corners(clv_face_fragment_corners(&job->waiting, fragment),
+                                fragment->corner_count, plane, corners, CLV_SCREEN_CORNERS);
+    if (clv_area2d(corners, count) < least_area)
         return true;
-    uint32_t first = count == CLV_FLAT_CORNERS ? count / 2 : 0;
+    uint32_t first = count == CLV_SCREEN_CORNERS ? count / 2 : 0;
     corners[count] = corners[0];
-    clv_context *context = job->sketch->context;
-    clv_scraps *part = &job->parts[where];
-    return clv_scraps_add(context, part, (clv_scrap){piece->face, 0, 0, first ? first + 1 : count},
-                          corners) &&
-           (!first || clv_scraps_add(context, part, (clv_scrap){piece->face, 0, 0, first + 1},
-                                     corners + first));
+    clv_context *context = job->scene->context;
+    clv_face_fragments *part = &job->parts[where];
+    return clv_face_fragments_add(
+               context, part, (clv_face_fragment){fragment->face, 0, 0, first ? first + 1 : count},
+               corners) &&
+           (!first || clv_face_fragments_add(context, part,
+                                             (clv_face_fragment){fragment->face, 0, 0, first + 1},
+                                             corners + first));
 }
 
-static bool copy_piece(const sorter *job, clv_scraps *to, const clv_scraps *from, size_t index)
+static bool copy_fragment(const depth_sorter *job, clv_face_fragments *to,
+                          const clv_face_fragments *from, size_t index)
 {
-    const clv_scrap *piece = &from->scraps.items[index];
-    return clv_scraps_add(job->sketch->context, to, *piece, clv_scrap_corners(from, piece));
+    const clv_face_fragment *fragment = &from->fragments.items[index];
+    return clv_face_fragments_add(job->scene->context, to, *fragment,
+                                  clv_face_fragment_corners(from, fragment));
 }
 
-static void drop_last(clv_scraps *pieces, size_t count)
+static void drop_last(clv_face_fragments *fragments, size_t count)
 {
-    pieces->scraps.count -= count;
+    fragments->fragments.count -= count;
     if (count)
-        pieces->corners.count = pieces->scraps.items[pieces->scraps.count].first_corner;
+        fragments->corners.count =
+            fragments->fragments.items[fragments->fragments.count].first_corner;
 }
 
-static bool split_heap(sorter *job, size_t count)
+static bool split_subtree(depth_sorter *job, size_t count)
 {
-    size_t first = job->waiting.scraps.count - count;
-    const clv_scrap *pieces = job->waiting.scraps.items;
-    knife blade = choose_knife(job, pieces + first, count);
+    size_t first = job->waiting.fragments.count - count;
+    const clv_face_fragment *fragments = job->waiting.fragments.items;
+    depth_splitter splitter = choose_splitter(job, fragments + first, count);
     for (size_t i = first; i < first + count; i++) {
-        side where = side_of(job, &blade, &pieces[i]);
-        if (where != BOTH ? !copy_piece(job, &job->parts[where], &job->waiting, i)
-                          : !add_part(job, NEAR, &pieces[i], blade.plane) ||
-                                !add_part(job, FAR, &pieces[i], clv_flat_flip(blade.plane)))
+        splitter_side where = side_of(job, &splitter, &fragments[i]);
+        if (where != BOTH ? !copy_fragment(job, &job->parts[where], &job->waiting, i)
+                          : !add_part(job, NEAR, &fragments[i], splitter.plane) ||
+                                !add_part(job, FAR, &fragments[i], clv_line2d_flip(splitter.plane)))
             return false;
     }
     drop_last(&job->waiting, count);
-    static const side turns[] = {NEAR, ON, FAR};
+    static const splitter_side turns[] = {NEAR, ON, FAR};
     for (size_t k = 0; k < CLV_COUNT_OF(turns); k++) {
-        clv_scraps *part = &job->parts[turns[k]];
-        size_t size = part->scraps.count;
+        clv_face_fragments *part = &job->parts[turns[k]];
+        size_t size = part->fragments.count;
         for (size_t i = 0; i < size; i++)
-            if (!copy_piece(job, &job->waiting, part, i))
+            if (!copy_fragment(job, &job->waiting, part, i))
                 return false;
-        if (size && !clv_array_push(job->sketch->context, &job->heaps,
-                                    (heap){size, turns[k] == ON || size == 1}))
+        if (size && !clv_array_push(job->scene->context, &job->subtrees,
+                                    (pending_subtree){size, turns[k] == ON || size == 1}))
             return false;
         drop_last(part, size);
     }
     return true;
 }
 
-static bool take_heap(sorter *job)
+static bool take_subtree(depth_sorter *job)
 {
-    heap top = job->heaps.items[--job->heaps.count];
+    pending_subtree top = job->subtrees.items[--job->subtrees.count];
     job->steps += top.count;
     if (!top.is_sorted)
-        return split_heap(job, top.count);
-    for (size_t i = job->waiting.scraps.count - top.count; i < job->waiting.scraps.count; i++)
-        if (!copy_piece(job, job->pile, &job->waiting, i))
+        return split_subtree(job, top.count);
+    for (size_t i = job->waiting.fragments.count - top.count; i < job->waiting.fragments.count; i++)
+        if (!copy_fragment(job, job->sorted, &job->waiting, i))
             return false;
     drop_last(&job->waiting, top.count);
     return true;
 }
 
-// Nearer tiers come first, since the last heap is drawn first.
-static int by_tier_and_rank(void *data, uint32_t a, uint32_t b)
+// Higher priorities come first, since the last subtree is drawn first.
+static int by_priority_and_input(void *data, uint32_t a, uint32_t b)
 {
-    const clv_sketch *sketch = data;
-    const clv_subject *one = clv_face_subject(sketch, &sketch->faces.items[a]);
-    const clv_subject *other = clv_face_subject(sketch, &sketch->faces.items[b]);
-    if (one->tier != other->tier)
-        return one->tier > other->tier ? -1 : 1;
-    return (one->rank > other->rank) - (one->rank < other->rank);
+    const clv_projected_scene *scene = data;
+    const clv_projected_item *one = clv_face_item(scene, &scene->faces.items[a]);
+    const clv_projected_item *other = clv_face_item(scene, &scene->faces.items[b]);
+    if (one->priority != other->priority)
+        return one->priority > other->priority ? -1 : 1;
+    return (one->input_order > other->input_order) - (one->input_order < other->input_order);
 }
 
-// A heap for each tier. Splitting keeps its order, which is that of faces in one plane.
-static bool add_faces(sorter *job)
+// A subtree for each priority. Splitting keeps its order, which is that of faces in one plane.
+static bool add_faces(depth_sorter *job)
 {
-    const clv_sketch *sketch = job->sketch;
-    size_t count = sketch->faces.count;
-    job->order = clv_alloc(sketch->context, count, 2 * sizeof *job->order);
+    const clv_projected_scene *scene = job->scene;
+    size_t count = scene->faces.count;
+    job->order = clv_alloc(scene->context, count, 2 * sizeof *job->order);
     if (!job->order)
         return false;
-    uint32_t *order = job->order, last_tier = 0;
+    uint32_t *order = job->order, last_priority = 0;
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;
-    clv_sort_indices(order, order + count, count, by_tier_and_rank, (void *)sketch);
+    clv_sort_indices(order, order + count, count, by_priority_and_input, (void *)scene);
     for (size_t i = 0; i < count; i++) {
-        const clv_face *face = &sketch->faces.items[order[i]];
-        uint32_t tier = clv_face_subject(sketch, face)->tier;
-        if (((!i || tier != last_tier) &&
-             !clv_array_push(sketch->context, &job->heaps, (heap){0, false})) ||
-            !clv_scraps_add(sketch->context, &job->waiting,
-                            (clv_scrap){order[i], 0, 0, face->corner_count},
-                            clv_face_corners(sketch, face)))
+        const clv_face *face = &scene->faces.items[order[i]];
+        uint32_t priority = clv_face_item(scene, face)->priority;
+        if (((!i || priority != last_priority) &&
+             !clv_array_push(scene->context, &job->subtrees, (pending_subtree){0, false})) ||
+            !clv_face_fragments_add(scene->context, &job->waiting,
+                                    (clv_face_fragment){order[i], 0, 0, face->corner_count},
+                                    clv_face_corners(scene, face)))
             return false;
-        job->heaps.items[job->heaps.count - 1].count++;
-        last_tier = tier;
+        job->subtrees.items[job->subtrees.count - 1].count++;
+        last_priority = priority;
     }
     return true;
 }
 
-bool clv_pile_sort(const clv_figure *figure, clv_scraps *pile, clv_error *error)
+bool clv_order_by_depth(const clv_visibility *visibility, clv_face_fragments *sorted,
+                        clv_error *error)
 {
-    clv_context *context = figure->context;
-    sorter job = {.sketch = &figure->sketch, .pile = pile};
-    uint64_t step_limit = 64 * (uint64_t)CLV_MOST_LEVELS;
+    clv_context *context = visibility->context;
+    depth_sorter job = {.scene = &visibility->scene, .sorted = sorted};
+    uint64_t step_limit = 64 * (uint64_t)CLV_MOST_DEPTH_LAYERS;
     bool ok = add_faces(&job) || clv_fail_memory(error);
-    while (ok && job.heaps.count) {
-        ok = (take_heap(&job) || clv_fail_memory(error)) &&
-             ((pile->scraps.count + job.waiting.scraps.count < CLV_MOST_LEVELS &&
+    while (ok && job.subtrees.count) {
+        ok = (take_subtree(&job) || clv_fail_memory(error)) &&
+             ((sorted->fragments.count + job.waiting.fragments.count < CLV_MOST_DEPTH_LAYERS &&
                job.steps < step_limit) ||
               clv_fail(error, CLV_ERROR_LIMIT,
                        "too many faces overlap for a vector figure: putting them in order passes "
                        "the limit of %d pieces or %llu steps; a PNG has no such limit",
-                       CLV_MOST_LEVELS, (unsigned long long)step_limit));
+                       CLV_MOST_DEPTH_LAYERS, (unsigned long long)step_limit));
     }
-    clv_scraps_free(context, &job.waiting);
+    clv_face_fragments_free(context, &job.waiting);
     for (size_t i = 0; i < CLV_COUNT_OF(job.parts); i++)
-        clv_scraps_free(context, &job.parts[i]);
-    clv_array_free(context, &job.heaps);
+        clv_face_fragments_free(context, &job.parts[i]);
+    clv_array_free(context, &job.subtrees);
     clv_free(context, job.order);
     return ok;
 }

@@ -8,12 +8,12 @@ typedef struct lone_edge {
     uint32_t side;
 } lone_edge;
 
-typedef struct pairing {
-    clv_figure *figure;
+typedef struct edge_pairing {
+    clv_visibility *visibility;
     clv_numbering points, edges;
     CLV_ARRAY(lone_edge) waiting; // Two an edge, one for each direction.
     uint32_t *facets;             // By face: itself, or an earlier face of its facet.
-} pairing;
+} edge_pairing;
 
 static uint32_t facet_of(uint32_t *facets, uint32_t face)
 {
@@ -22,15 +22,15 @@ static uint32_t facet_of(uint32_t *facets, uint32_t face)
     return face;
 }
 
-static bool are_one_polygon(const clv_subject *subject, uint32_t a, uint32_t b)
+static bool are_one_polygon(const clv_projected_item *item, uint32_t a, uint32_t b)
 {
-    const uint32_t *own = subject->geometry->triangles[a].corners;
-    const uint32_t *other = subject->geometry->triangles[b].corners;
+    const uint32_t *own = item->geometry->triangles[a].corners;
+    const uint32_t *other = item->geometry->triangles[b].corners;
     unsigned shared = 0;
     for (int k = 0; k < 3; k++)
         shared |= (unsigned)(own[k] == other[0] || own[k] == other[1] || own[k] == other[2]) << k;
     unsigned shared_edges = shared & (shared >> 1 | shared << 2);
-    return subject->input_edges && (shared_edges & ~(unsigned)subject->input_edges[a]);
+    return item->input_edges && (shared_edges & ~(unsigned)item->input_edges[a]);
 }
 
 static bool have_one_normal(const clv_geometry *geometry, uint32_t a, uint32_t b)
@@ -44,45 +44,45 @@ static bool have_one_normal(const clv_geometry *geometry, uint32_t a, uint32_t b
     return true;
 }
 
-static bool is_evenly_painted(const clv_sketch *sketch, const clv_face *face)
+static bool is_evenly_painted(const clv_projected_scene *scene, const clv_face *face)
 {
-    const clv_paint *paint = &sketch->snapshot->paints.items[face->paint];
-    clv_range lamps = clv_face_subject(sketch, face)->pass->lamps;
+    const clv_paint *paint = &scene->snapshot->paints.items[face->paint];
+    clv_range lamps = clv_face_item(scene, face)->pass->lamps;
     for (uint32_t i = 0; paint->lighting == CLV_LIGHTING_LAMPS && i < lamps.count; i++)
-        if (sketch->snapshot->lamps.items[lamps.first + i].type >= CLV_POINT)
+        if (scene->snapshot->lamps.items[lamps.first + i].type >= CLV_POINT)
             return false;
     return !paint->texture.source && !paint->emissive_texture.source && !paint->lightmap.source;
 }
 
 // Two triangles of one flat polygon, or of what looks like one, would otherwise differ by their
 // texels or their highlights and show their diagonal.
-static bool are_one_facet(const clv_sketch *sketch, const clv_face *a, const clv_face *b)
+static bool are_one_facet(const clv_projected_scene *scene, const clv_face *a, const clv_face *b)
 {
-    const clv_subject *subject = clv_face_subject(sketch, a);
-    return a->subject == b->subject && a->paint == b->paint &&
-           !sketch->snapshot->paints.items[a->paint].vertex_colors &&
-           have_one_normal(subject->geometry, a->primitive, b->primitive) &&
-           (are_one_polygon(subject, a->primitive, b->primitive) || is_evenly_painted(sketch, a));
+    const clv_projected_item *item = clv_face_item(scene, a);
+    return a->item == b->item && a->paint == b->paint &&
+           !scene->snapshot->paints.items[a->paint].vertex_colors &&
+           have_one_normal(item->geometry, a->primitive, b->primitive) &&
+           (are_one_polygon(item, a->primitive, b->primitive) || is_evenly_painted(scene, a));
 }
 
-static void join(pairing *job, lone_edge a, lone_edge b)
+static void join(edge_pairing *job, lone_edge a, lone_edge b)
 {
-    clv_figure *figure = job->figure;
-    const clv_face *faces = figure->sketch.faces.items;
-    figure->contours[a.face] &= ~(1U << a.side);
-    figure->contours[b.face] &= ~(1U << b.side);
-    if (are_one_facet(&figure->sketch, &faces[a.face], &faces[b.face])) {
+    clv_visibility *visibility = job->visibility;
+    const clv_face *faces = visibility->scene.faces.items;
+    visibility->contours[a.face] &= ~(1U << a.side);
+    visibility->contours[b.face] &= ~(1U << b.side);
+    if (are_one_facet(&visibility->scene, &faces[a.face], &faces[b.face])) {
         uint32_t first = facet_of(job->facets, a.face), second = facet_of(job->facets, b.face);
         job->facets[CLV_MAX(first, second)] = CLV_MIN(first, second);
     }
 }
 
-static bool pair_edge(pairing *job, lone_edge edge, uint32_t from, uint32_t to)
+static bool pair_edge(edge_pairing *job, lone_edge edge, uint32_t from, uint32_t to)
 {
-    clv_context *context = job->figure->context;
-    const clv_sketch *sketch = &job->figure->sketch;
-    const clv_face *face = &sketch->faces.items[edge.face];
-    uint64_t likeness = (uint64_t)clv_face_subject(sketch, face)->tier << 1 | face->opaque;
+    clv_context *context = job->visibility->context;
+    const clv_projected_scene *scene = &job->visibility->scene;
+    const clv_face *face = &scene->faces.items[edge.face];
+    uint64_t likeness = (uint64_t)clv_face_item(scene, face)->priority << 1 | face->opaque;
     uint32_t number;
     if (!clv_number(context, &job->edges,
                     (clv_key){{CLV_MIN(from, to), CLV_MAX(from, to), likeness}}, &number))
@@ -100,18 +100,18 @@ static bool pair_edge(pairing *job, lone_edge edge, uint32_t from, uint32_t to)
     return true;
 }
 
-static bool pair_face(pairing *job, uint32_t index)
+static bool pair_face(edge_pairing *job, uint32_t index)
 {
-    const clv_sketch *sketch = &job->figure->sketch;
-    const clv_face *face = &sketch->faces.items[index];
-    uint32_t points[CLV_FLAT_CORNERS], count = face->corner_count;
+    const clv_projected_scene *scene = &job->visibility->scene;
+    const clv_face *face = &scene->faces.items[index];
+    uint32_t points[CLV_SCREEN_CORNERS], count = face->corner_count;
     job->facets[index] = index;
-    job->figure->contours[index] = (1U << count) - 1;
+    job->visibility->contours[index] = (1U << count) - 1;
     if (face->kind != CLV_FACE_SURFACE)
         return true;
     for (uint32_t k = 0; k < count; k++)
-        if (!clv_number(sketch->context, &job->points,
-                        clv_point_key(clv_face_corners(sketch, face)[k]), &points[k]))
+        if (!clv_number(scene->context, &job->points,
+                        clv_point_key(clv_face_corners(scene, face)[k]), &points[k]))
             return false;
     for (uint32_t k = 0; k < count; k++)
         if (!pair_edge(job, (lone_edge){index, k}, points[k], points[(k + 1) % count]))
@@ -119,42 +119,43 @@ static bool pair_face(pairing *job, uint32_t index)
     return true;
 }
 
-typedef struct color_sum {
+typedef struct facet_color_sum {
     double channels[4], area;
-} color_sum;
+} facet_color_sum;
 
-static bool average_facets(const pairing *job)
+static bool average_facets(const edge_pairing *job)
 {
-    clv_sketch *sketch = &job->figure->sketch;
-    color_sum *sums = clv_alloc_zero(sketch->context, sketch->faces.count, sizeof *sums);
+    clv_projected_scene *scene = &job->visibility->scene;
+    facet_color_sum *sums = clv_alloc_zero(scene->context, scene->faces.count, sizeof *sums);
     if (!sums)
         return false;
-    for (uint32_t i = 0; i < sketch->faces.count; i++) {
-        const clv_face *face = &sketch->faces.items[i];
-        color_sum *sum = &sums[facet_of(job->facets, i)];
-        double area = clv_flat_area(clv_face_corners(sketch, face), face->corner_count);
+    for (uint32_t i = 0; i < scene->faces.count; i++) {
+        const clv_face *face = &scene->faces.items[i];
+        facet_color_sum *sum = &sums[facet_of(job->facets, i)];
+        double area = clv_area2d(clv_face_corners(scene, face), face->corner_count);
         for (int k = 0; k < 4; k++)
             sum->channels[k] += (face->color >> 8 * k & 255) * area;
         sum->area += area;
     }
-    for (uint32_t i = 0; i < sketch->faces.count; i++) {
-        const color_sum *sum = &sums[facet_of(job->facets, i)];
+    for (uint32_t i = 0; i < scene->faces.count; i++) {
+        const facet_color_sum *sum = &sums[facet_of(job->facets, i)];
         uint32_t color = 0;
         for (int k = 0; k < 4; k++)
             color |= (uint32_t)clv_clamp(sum->channels[k] / sum->area + 0.5, 0, 255) << 8 * k;
-        sketch->faces.items[i].color = color;
+        scene->faces.items[i].color = color;
     }
-    clv_free(sketch->context, sums);
+    clv_free(scene->context, sums);
     return true;
 }
 
-bool clv_figure_find_contours(clv_figure *figure)
+bool clv_find_facets(clv_visibility *visibility)
 {
-    clv_context *context = figure->context;
-    size_t count = figure->sketch.faces.count;
-    pairing job = {.figure = figure, .facets = clv_alloc(context, count, sizeof *job.facets)};
-    figure->contours = clv_alloc(context, count, sizeof *figure->contours);
-    bool ok = job.facets && figure->contours;
+    clv_context *context = visibility->context;
+    size_t count = visibility->scene.faces.count;
+    edge_pairing job = {.visibility = visibility,
+                        .facets = clv_alloc(context, count, sizeof *job.facets)};
+    visibility->contours = clv_alloc(context, count, sizeof *visibility->contours);
+    bool ok = job.facets && visibility->contours;
     for (uint32_t i = 0; ok && i < count; i++)
         ok = pair_face(&job, i);
     clv_numbering_free(context, &job.points);
@@ -163,6 +164,6 @@ bool clv_figure_find_contours(clv_figure *figure)
     ok = ok && average_facets(&job);
     for (uint32_t i = 0; ok && i < count; i++)
         job.facets[i] = facet_of(job.facets, i);
-    figure->facets = job.facets;
+    visibility->facets = job.facets;
     return ok;
 }

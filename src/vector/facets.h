@@ -7,6 +7,6 @@
 
 // Fills in `contours` and `facets`, and gives the faces of a facet their mean colour. False when
 // memory runs out.
-bool clv_figure_find_contours(clv_figure *figure);
+bool clv_find_facets(clv_visibility *visibility);
 
 #endif

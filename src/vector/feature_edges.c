@@ -13,38 +13,39 @@ enum { MOST_WINGS = 16 };
 static const double slack = 1e-6;
 
 // One triangle at an edge.
-typedef struct wing {
+typedef struct edge_wing {
     uint32_t apex; // Its third point.
     uint32_t next; // At the same edge, or CLV_NONE.
-} wing;
+} edge_wing;
 
-typedef struct edge {
-    uint32_t first_wing, subject;
-    float reach; // The greater of its ends'.
+typedef struct winged_edge {
+    uint32_t first_wing, item;
+    float magnitude; // The greater of its ends'.
     bool from_input, drawn;
-} edge;
+} winged_edge;
 
-typedef struct finder {
-    const clv_sketch *sketch;
+typedef struct edge_finder {
+    const clv_projected_scene *scene;
     const clv_outline *style;
     double least_smooth_cosine;
     clv_numbering points; // In view space.
     clv_numbering edge_keys;
-    CLV_ARRAY(edge) edges;
-    CLV_ARRAY(wing) wings;
-} finder;
+    CLV_ARRAY(winged_edge) edges;
+    CLV_ARRAY(edge_wing) wings;
+} edge_finder;
 
-static bool add_wing(finder *job, const uint32_t points[3], int side, edge like)
+static bool add_wing(edge_finder *job, const uint32_t points[3], int side, winged_edge like)
 {
-    clv_context *context = job->sketch->context;
+    clv_context *context = job->scene->context;
     uint32_t from = points[side], to = points[(side + 1) % 3], number;
     clv_key key = {
-        {CLV_MIN(from, to), CLV_MAX(from, to), job->sketch->subjects.items[like.subject].tier}};
+        {CLV_MIN(from, to), CLV_MAX(from, to), job->scene->items.items[like.item].priority}};
     if (!clv_number(context, &job->edge_keys, key, &number) ||
         (number == job->edges.count && !clv_array_push(context, &job->edges, like)))
         return false;
-    edge *shared = &job->edges.items[number];
-    if (!clv_array_push(context, &job->wings, (wing){points[(side + 2) % 3], shared->first_wing}))
+    winged_edge *shared = &job->edges.items[number];
+    if (!clv_array_push(context, &job->wings,
+                        (edge_wing){points[(side + 2) % 3], shared->first_wing}))
         return false;
     shared->first_wing = (uint32_t)job->wings.count - 1;
     shared->from_input |= like.from_input;
@@ -52,33 +53,34 @@ static bool add_wing(finder *job, const uint32_t points[3], int side, edge like)
     return true;
 }
 
-static bool add_triangle(finder *job, uint32_t index, uint32_t triangle)
+static bool add_triangle(edge_finder *job, uint32_t index, uint32_t triangle)
 {
-    const clv_subject *subject = &job->sketch->subjects.items[index];
+    const clv_projected_item *item = &job->scene->items.items[index];
     clv_vec3 corners[3];
     bool from_behind;
     bool drawn =
-        clv_sketch_triangle(job->sketch, subject, triangle, corners, &from_behind) != CLV_NONE;
+        clv_triangle_in_view(job->scene, item, triangle, corners, &from_behind) != CLV_NONE;
     uint32_t points[3];
     for (int k = 0; k < 3; k++)
-        if (!clv_number(job->sketch->context, &job->points, clv_point_key(corners[k]), &points[k]))
+        if (!clv_number(job->scene->context, &job->points, clv_point_key(corners[k]), &points[k]))
             return false;
     if (points[0] == points[1] || points[1] == points[2] || points[2] == points[0])
         return true;
-    double reaches[3];
+    double magnitudes[3];
     for (int k = 0; k < 3; k++)
-        reaches[k] = clv_subject_reach(subject, subject->geometry->triangles[triangle].corners[k]);
+        magnitudes[k] = clv_vertex_magnitude(item, item->geometry->triangles[triangle].corners[k]);
     for (int k = 0; k < 3; k++) {
-        bool from_input = !subject->input_edges || subject->input_edges[triangle] >> k & 1;
-        double reach = CLV_MAX(reaches[k], reaches[(k + 1) % 3]);
-        if (!add_wing(job, points, k, (edge){CLV_NONE, index, (float)reach, from_input, drawn}))
+        bool from_input = !item->input_edges || item->input_edges[triangle] >> k & 1;
+        double magnitude = CLV_MAX(magnitudes[k], magnitudes[(k + 1) % 3]);
+        if (!add_wing(job, points, k,
+                      (winged_edge){CLV_NONE, index, (float)magnitude, from_input, drawn}))
             return false;
     }
     return true;
 }
 
 // A surface goes on smoothly across an edge if each wing has another that points the opposite way.
-static bool is_sharp(const finder *job, const clv_vec3 *spans, int count)
+static bool is_sharp(const edge_finder *job, const clv_vec3 *spans, int count)
 {
     for (int i = 0; i < count; i++) {
         bool continued = false;
@@ -101,7 +103,7 @@ static bool is_silhouette(clv_vec3 sideways, const clv_vec3 *spans, int count)
     return count > 1 && left != right;
 }
 
-static bool is_outlined(const finder *job, const edge *shared, const clv_vec3 ends[2])
+static bool is_outlined(const edge_finder *job, const winged_edge *shared, const clv_vec3 ends[2])
 {
     if (shared->from_input && job->style->edges == CLV_EDGES_ALL)
         return true;
@@ -118,58 +120,58 @@ static bool is_outlined(const finder *job, const edge *shared, const clv_vec3 en
             return false;
         spans[count++] = clv_normalize(span);
     }
-    clv_vec3 ray = job->sketch->shot->lens.orthographic ? (clv_vec3){0, 0, -1} : ends[0];
+    clv_vec3 ray = job->scene->shot->lens.orthographic ? (clv_vec3){0, 0, -1} : ends[0];
     return (shared->from_input && is_sharp(job, spans, count)) ||
            is_silhouette(clv_normalize(clv_cross(along, ray)), spans, count);
 }
 
-static bool add_stroke(const finder *job, size_t number, clv_strokes *strokes)
+static bool add_stroke(const edge_finder *job, size_t number, clv_strokes *strokes)
 {
-    const edge *shared = &job->edges.items[number];
-    const clv_lens *lens = &job->sketch->shot->lens;
-    clv_stroke stroke = {.color = clv_shade_pack(job->style->color),
+    const winged_edge *shared = &job->edges.items[number];
+    const clv_lens *lens = &job->scene->shot->lens;
+    clv_stroke stroke = {.color = clv_quantize_color(job->style->color),
                          .width = job->style->width,
-                         .subject = shared->subject,
-                         .band = CLV_NONE,
+                         .item = shared->item,
+                         .line_face = CLV_NONE,
                          .culled = !shared->drawn};
     for (int k = 0; k < 2; k++)
         stroke.ends[k] =
             clv_key_point(job->points.keys.items[job->edge_keys.keys.items[number].words[k]]);
     if ((stroke.culled && !job->style->dash_hidden) || !is_outlined(job, shared, stroke.ends) ||
-        !clv_flat_clip_segment(stroke.ends, clv_flat_near_plane(lens)))
+        !clv_screen_clip_segment(stroke.ends, clv_screen_near_plane(lens)))
         return true;
     for (int side = 0; side < 4; side++)
-        if (!clv_flat_clip_segment(stroke.ends, clv_flat_guard_plane(lens, side)))
+        if (!clv_screen_clip_segment(stroke.ends, clv_screen_guard_plane(lens, side)))
             return true;
     for (int k = 0; k < 2; k++)
-        stroke.ends[k] = clv_flat_project(lens, stroke.ends[k]);
+        stroke.ends[k] = clv_screen_project(lens, stroke.ends[k]);
     for (int side = 0; side < 4; side++)
-        if (!clv_flat_clip_segment(stroke.ends, clv_flat_border(lens, side, 0)))
+        if (!clv_screen_clip_segment(stroke.ends, clv_screen_border(lens, side, 0)))
             return true;
-    stroke.tolerance = clv_sketch_tolerance(job->sketch, lens, shared->reach,
-                                            CLV_MAX(stroke.ends[0].z, stroke.ends[1].z));
-    return clv_array_push(job->sketch->context, strokes, stroke);
+    stroke.tolerance = clv_projected_tolerance(job->scene, lens, shared->magnitude,
+                                               CLV_MAX(stroke.ends[0].z, stroke.ends[1].z));
+    return clv_array_push(job->scene->context, strokes, stroke);
 }
 
-bool clv_find_edges(const clv_sketch *sketch, const clv_outline *style, clv_strokes *edges)
+bool clv_find_feature_edges(const clv_projected_scene *scene, const clv_outline *style,
+                            clv_strokes *edges)
 {
-    finder job = {.sketch = sketch,
-                  .style = style,
-                  .least_smooth_cosine = clv_cos_degrees(style->crease_angle) - slack};
+    edge_finder job = {.scene = scene,
+                       .style = style,
+                       .least_smooth_cosine = clv_cos_degrees(style->crease_angle) - slack};
     bool ok = true;
-    for (uint32_t i = 0; ok && style->edges != CLV_EDGES_NONE && i < sketch->subjects.count; i++) {
-        const clv_subject *subject = &sketch->subjects.items[i];
-        if (subject->item->topology != CLV_POLYGONS ||
-            subject->pass->depth_role != CLV_DEPTH_SHARED)
+    for (uint32_t i = 0; ok && style->edges != CLV_EDGES_NONE && i < scene->items.count; i++) {
+        const clv_projected_item *item = &scene->items.items[i];
+        if (item->source->topology != CLV_POLYGONS || item->pass->depth_role != CLV_DEPTH_SHARED)
             continue;
-        for (uint32_t k = 0; ok && k < subject->primitives.count; k++)
-            ok = add_triangle(&job, i, subject->primitives.first + k);
+        for (uint32_t k = 0; ok && k < item->primitives.count; k++)
+            ok = add_triangle(&job, i, item->primitives.first + k);
     }
     for (size_t i = 0; ok && i < job.edges.count; i++)
         ok = add_stroke(&job, i, edges);
-    clv_numbering_free(sketch->context, &job.points);
-    clv_numbering_free(sketch->context, &job.edge_keys);
-    clv_array_free(sketch->context, &job.edges);
-    clv_array_free(sketch->context, &job.wings);
+    clv_numbering_free(scene->context, &job.points);
+    clv_numbering_free(scene->context, &job.edge_keys);
+    clv_array_free(scene->context, &job.edges);
+    clv_array_free(scene->context, &job.wings);
     return ok;
 }

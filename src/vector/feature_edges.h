@@ -6,6 +6,7 @@
 #include "vector/projected_scene.h"
 
 // Appends the whole edges that `style` asks for. False when memory runs out.
-bool clv_find_edges(const clv_sketch *sketch, const clv_outline *style, clv_strokes *edges);
+bool clv_find_feature_edges(const clv_projected_scene *scene, const clv_outline *style,
+                            clv_strokes *edges);
 
 #endif

@@ -40,7 +40,7 @@ static bool add_command(const figure_builder *job, clv_display_command command)
 static bool add_background(const figure_builder *job, clv_color color, int width, int height,
                            bool is_paper)
 {
-    uint32_t packed = clv_shade_pack(color);
+    uint32_t packed = clv_quantize_color(color);
     if (packed >> 24 == 0 ||
         (is_paper && job->snapshot->view.outline.lines_only && packed == UINT32_MAX))
         return true;
@@ -55,11 +55,11 @@ static bool add_paper(const figure_builder *job)
                           true);
 }
 
-static bool order_faces(clv_figure *figure, clv_error *error)
+static bool order_faces(clv_visibility *visibility, clv_error *error)
 {
-    return (clv_figure_find_contours(figure) || clv_fail_memory(error)) &&
-           clv_figure_peel(figure, error) &&
-           (!figure->is_stacked || clv_figure_stack(figure, error));
+    return (clv_find_facets(visibility) || clv_fail_memory(error)) &&
+           clv_remove_hidden_surfaces(visibility, error) &&
+           (!visibility->is_depth_sorted || clv_order_by_overlap(visibility, error));
 }
 
 static bool add_drawing(const figure_builder *job, const clv_shot *shot)
@@ -67,17 +67,18 @@ static bool add_drawing(const figure_builder *job, const clv_shot *shot)
     clv_context *context = job->list->context;
     const clv_outline *style = &job->snapshot->view.outline;
     clv_error *error = job->error;
-    clv_figure figure = {.context = context};
-    bool ok =
-        (clv_sketch_make(&figure.sketch, context, job->snapshot, shot) || clv_fail_memory(error)) &&
-        (style->lines_only || order_faces(&figure, error)) &&
-        clv_outline_strokes(&figure.sketch, style,
-                            figure.is_stacked ? CLV_GLASS_TINTS : CLV_GLASS_COUNTS, &figure.strokes,
-                            error) &&
-        (clv_figure_write(&figure, job->opacity == CLV_OPACITY_IN_GROUPS, job->list) ||
-         clv_fail_memory(error));
-    job->list->notes.may_show_seams |= figure.is_stacked;
-    clv_figure_free(&figure);
+    clv_visibility visibility = {.context = context};
+    bool ok = (clv_projected_scene_make(&visibility.scene, context, job->snapshot, shot) ||
+               clv_fail_memory(error)) &&
+              (style->lines_only || order_faces(&visibility, error)) &&
+              clv_outline_strokes(&visibility.scene, style,
+                                  visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS
+                                                             : CLV_TRANSLUCENT_COUNTS,
+                                  &visibility.strokes, error) &&
+              (clv_list_fills(&visibility, job->opacity == CLV_OPACITY_IN_GROUPS, job->list) ||
+               clv_fail_memory(error));
+    job->list->notes.may_show_seams |= visibility.is_depth_sorted;
+    clv_visibility_free(&visibility);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-// Lists the surfaces: a group for each level and opacity, and in it a path for each colour.
+// Lists the surfaces: a group for each depth layer and opacity, and in it a path for each colour.
 #ifndef CLV_VECTOR_FILLS_H
 #define CLV_VECTOR_FILLS_H
 
@@ -7,6 +7,6 @@
 
 // Appends them with the points and strokes in their places among them. Without `uses_groups`, each
 // translucent path has its own alpha. False when memory runs out.
-bool clv_figure_write(const clv_figure *figure, bool uses_groups, clv_display_list *list);
+bool clv_list_fills(const clv_visibility *visibility, bool uses_groups, clv_display_list *list);
 
 #endif

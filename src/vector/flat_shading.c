@@ -20,7 +20,7 @@ static uint32_t level_of(float channel)
     return (uint32_t)(clv_clamp(channel, 0, 1) * 255 + 0.5);
 }
 
-uint32_t clv_shade_pack(clv_color color)
+uint32_t clv_quantize_color(clv_color color)
 {
     return clv_pack_rgba(level_of(color.r), level_of(color.g), level_of(color.b),
                          level_of(color.a));
@@ -57,7 +57,7 @@ static clv_mip_level level_for(const clv_texture *texture, const clv_uv uvs[3])
     clv_vec3 corners[3];
     for (int k = 0; k < 3; k++)
         corners[k] = (clv_vec3){uvs[k].u, uvs[k].v, 0};
-    double area = fabs(clv_flat_area(corners, 3));
+    double area = fabs(clv_area2d(corners, 3));
     const clv_mip_level *level = texture->levels;
     while (level + 1 < texture->levels + texture->level_count &&
            area * level->width * level->height > 2 * SAMPLES)
@@ -112,42 +112,42 @@ static clv_color mean_of_map(const clv_paint_map *map, const clv_geometry *geome
     return mean_texel(map, uvs, weighs_alpha);
 }
 
-static clv_color light(const clv_snapshot *snapshot, const clv_subject *subject,
+static clv_color light(const clv_snapshot *snapshot, const clv_projected_item *item,
                        const clv_paint *paint, const uint32_t corners[3], bool from_behind,
                        clv_color color)
 {
-    const clv_lens *lens = &subject->lens;
+    const clv_lens *lens = &item->lens;
     clv_vec3 centre = {0, 0, 0}, normal = {0, 0, 0};
     double facing = 0;
     for (int k = 0; k < 3; k++) {
-        clv_vec3 own = clv_widen(subject->geometry->normals[corners[k]]);
-        own = clv_normalize(clv_map_direction(&subject->normals_to_world, own));
+        clv_vec3 own = clv_widen(item->geometry->normals[corners[k]]);
+        own = clv_normalize(clv_map_direction(&item->normals_to_world, own));
         normal = clv_add(normal, clv_scale(own, from_behind ? -1 : 1));
         facing += fabs(clv_dot(own, lens->forward)) / 3;
-        centre = clv_add(centre, clv_widen(subject->geometry->positions[corners[k]]));
+        centre = clv_add(centre, clv_widen(item->geometry->positions[corners[k]]));
     }
     if (paint->lighting == CLV_LIGHTING_HEADLIGHT)
         return brighten(color, (float)(0.25 + 0.75 * facing));
-    centre = clv_map_point(&subject->to_world, clv_scale(centre, 1.0 / 3));
+    centre = clv_map_point(&item->to_world, clv_scale(centre, 1.0 / 3));
     clv_lit_point point = {centre, clv_normalize(normal),
                            lens->orthographic ? clv_scale(lens->forward, -1)
                                               : clv_normalize(clv_sub(lens->eye, centre))};
-    clv_range lamps = subject->pass->lamps;
+    clv_range lamps = item->pass->lamps;
     return clv_lit_color(color, paint->roughness, &point,
                          lamps.count ? snapshot->lamps.items + lamps.first : NULL, lamps.count);
 }
 
-static uint32_t with_glow(const clv_paint *paint, clv_color color, clv_color texels)
+static uint32_t with_emission(const clv_paint *paint, clv_color color, clv_color texels)
 {
-    clv_color glow = multiply(paint->emissive, texels);
-    glow.a = 0;
-    return clv_shade_pack(add_scaled(color, glow, 1));
+    clv_color emission = multiply(paint->emissive, texels);
+    emission.a = 0;
+    return clv_quantize_color(add_scaled(color, emission, 1));
 }
 
-uint32_t clv_shade_triangle(const clv_snapshot *snapshot, const clv_subject *subject,
-                            const clv_paint *paint, uint32_t triangle, bool from_behind)
+uint32_t clv_flat_shade_triangle(const clv_snapshot *snapshot, const clv_projected_item *item,
+                                 const clv_paint *paint, uint32_t triangle, bool from_behind)
 {
-    const clv_geometry *geometry = subject->geometry;
+    const clv_geometry *geometry = item->geometry;
     const uint32_t *corners = geometry->triangles[triangle].corners;
     clv_color vertices = paint->vertex_colors ? (clv_color){0} : white;
     for (int k = 0; k < 3 && paint->vertex_colors; k++)
@@ -159,8 +159,9 @@ uint32_t clv_shade_triangle(const clv_snapshot *snapshot, const clv_subject *sub
         color = brighten(multiply(color, mean_of_map(&paint->lightmap, geometry, corners, false)),
                          255.0F / 128);
     else if (paint->lighting != CLV_LIGHTING_NONE)
-        color = light(snapshot, subject, paint, corners, from_behind, color);
-    return with_glow(paint, color, mean_of_map(&paint->emissive_texture, geometry, corners, false));
+        color = light(snapshot, item, paint, corners, from_behind, color);
+    return with_emission(paint, color,
+                         mean_of_map(&paint->emissive_texture, geometry, corners, false));
 }
 
 static clv_color mean_of_rectangle(const clv_paint_map *map, clv_uv from, clv_uv to,
@@ -174,20 +175,20 @@ static clv_color mean_of_rectangle(const clv_paint_map *map, clv_uv from, clv_uv
     return brighten(sum, alphas > 0 ? 1 / alphas : 0);
 }
 
-uint32_t clv_shade_loose(const clv_paint *paint, uint32_t vertex_color, clv_uv from, clv_uv to)
+uint32_t clv_flat_shade_quad(const clv_paint *paint, uint32_t vertex_color, clv_uv from, clv_uv to)
 {
     clv_color texels =
         mean_of_rectangle(&paint->texture, from, to, paint->alpha != CLV_ALPHA_IGNORE);
-    return with_glow(paint, with_alpha_rule(paint, unpack(vertex_color), texels),
-                     mean_of_rectangle(&paint->emissive_texture, from, to, false));
+    return with_emission(paint, with_alpha_rule(paint, unpack(vertex_color), texels),
+                         mean_of_rectangle(&paint->emissive_texture, from, to, false));
 }
 
-uint32_t clv_shade_through(uint32_t below, uint32_t above, clv_blend blend)
+uint32_t clv_tint_color(uint32_t below, uint32_t above, clv_blend blend)
 {
     clv_color under = unpack(below), over = unpack(above);
     clv_color added = blend == CLV_BLEND_MULTIPLY ? multiply(over, under) : over;
     clv_color color =
         add_scaled(brighten(under, blend == CLV_BLEND_ADD ? 1 : 1 - over.a), added, over.a);
     color.a = under.a;
-    return clv_shade_pack(color);
+    return clv_quantize_color(color);
 }

@@ -4,37 +4,37 @@
 #include "vector/flat_shading.h"
 
 // In pixels. A stroke this close to an edge runs along it. An opaque face then hides it, so that an
-// edge exactly behind another is not drawn twice. Of two panes that share the edge, it counts as
-// behind the one on this side.
+// edge exactly behind another is not drawn twice. Of two translucent faces that share the edge, it
+// counts as behind the one on this side.
 static const double coincident = 1e-3;
 static const clv_vec3 favoured_side = {0.873, 0.487, 0};
 
 // What is shorter than this takes the look of what comes next.
-static const double least_stretch = 0.01;
+static const double least_span = 0.01;
 
-// The part of a stroke, from 0 to 1, that a face is in front of or contests.
-typedef struct cover {
+// The part of a stroke, from 0 to 1, that a face occludes. A point or a line only crosses it.
+typedef struct occluded_interval {
     double from, to;
     const clv_face *face;
-    bool contests;
-} cover;
+    bool only_crosses;
+} occluded_interval;
 
-typedef struct tracer {
-    const clv_sketch *sketch;
-    clv_glass glass;
+typedef struct line_clipper {
+    const clv_projected_scene *scene;
+    clv_translucency translucency;
     bool dash_hidden;
     const clv_stroke *whole;
     clv_strokes *shown;
     size_t first_shown; // Of `whole`.
     double shown_up_to;
-    CLV_ARRAY(cover) covers;
-    CLV_ARRAY(uint32_t) order, spare, active; // Indices of covers.
-    clv_vec3 middle;                          // Of the stretch in hand.
+    CLV_ARRAY(occluded_interval) intervals;
+    CLV_ARRAY(uint32_t) order, spare, active; // Indices of intervals.
+    clv_vec3 middle;                          // Of the span in hand.
     uint64_t steps;
-} tracer;
+} line_clipper;
 
 // Keeps the part where a quantity that runs from `first` to `last` is above 0.
-static bool narrow(cover *part, double first, double last)
+static bool narrow(occluded_interval *part, double first, double last)
 {
     if (first > 0 && last <= 0)
         part->to = CLV_MIN(part->to, first / (first - last));
@@ -45,147 +45,149 @@ static bool narrow(cover *part, double first, double last)
 
 static bool lies_along(const clv_vec3 line[2], const clv_vec3 ends[2])
 {
-    double length = clv_flat_distance(line[0], line[1]);
-    return fabs(clv_flat_turn(ends[0], line[0], line[1])) < coincident * length &&
-           fabs(clv_flat_turn(ends[1], line[0], line[1])) < coincident * length &&
-           clv_flat_distance(ends[0], ends[1]) > 4 * coincident;
+    double length = clv_distance2d(line[0], line[1]);
+    return fabs(clv_orient2d(ends[0], line[0], line[1])) < coincident * length &&
+           fabs(clv_orient2d(ends[1], line[0], line[1])) < coincident * length &&
+           clv_distance2d(ends[0], ends[1]) > 4 * coincident;
 }
 
-static bool narrow_to_face(const tracer *job, cover *part, double reach)
+static bool narrow_to_face(const line_clipper *job, occluded_interval *part, double radius)
 {
-    const clv_vec3 *corners = clv_face_corners(job->sketch, part->face);
+    const clv_vec3 *corners = clv_face_corners(job->scene, part->face);
     clv_vec3 start = job->whole->ends[0], end = job->whole->ends[1];
     for (uint32_t last = part->face->corner_count - 1U, i = 0; i < part->face->corner_count;
          last = i++) {
         const clv_vec3 edge[2] = {corners[last], corners[i]};
-        if (reach == 0 &&
+        if (radius == 0 &&
             (lies_along(edge, job->whole->ends) || lies_along(job->whole->ends, edge))) {
             if (!part->face->opaque &&
-                clv_dot(clv_flat_line(edge[0], edge[1]).normal, favoured_side) < 0)
+                clv_dot(clv_line2d(edge[0], edge[1]).normal, favoured_side) < 0)
                 return false;
             continue;
         }
-        double length = clv_flat_distance(edge[0], edge[1]);
-        if (length > 0 && !narrow(part, clv_flat_turn(start, edge[0], edge[1]) + reach * length,
-                                  clv_flat_turn(end, edge[0], edge[1]) + reach * length))
+        double length = clv_distance2d(edge[0], edge[1]);
+        if (length > 0 && !narrow(part, clv_orient2d(start, edge[0], edge[1]) + radius * length,
+                                  clv_orient2d(end, edge[0], edge[1]) + radius * length))
             return false;
     }
     // Moving or skipping its edges opens a sharp corner far out, but its box stays put.
-    clv_box box = clv_flat_box(corners, part->face->corner_count);
-    double margin = reach + coincident;
+    clv_box box = clv_box_of_points(corners, part->face->corner_count);
+    double margin = radius + coincident;
     return narrow(part, start.x - box.min.x + margin, end.x - box.min.x + margin) &&
            narrow(part, start.y - box.min.y + margin, end.y - box.min.y + margin) &&
            narrow(part, box.max.x - start.x + margin, box.max.x - end.x + margin) &&
            narrow(part, box.max.y - start.y + margin, box.max.y - end.y + margin);
 }
 
-static bool narrow_to_behind(const tracer *job, cover *part)
+static bool narrow_to_behind(const line_clipper *job, occluded_interval *part)
 {
-    const clv_sketch *sketch = job->sketch;
-    uint32_t tier = clv_face_subject(sketch, part->face)->tier;
-    uint32_t own_tier = sketch->subjects.items[job->whole->subject].tier;
-    if (tier != own_tier)
-        return tier > own_tier;
+    const clv_projected_scene *scene = job->scene;
+    uint32_t priority = clv_face_item(scene, part->face)->priority;
+    uint32_t own_priority = scene->items.items[job->whole->item].priority;
+    if (priority != own_priority)
+        return priority > own_priority;
     // A little more than for faces, so that a face which lies in this plane keeps its outline.
     double own = job->whole->tolerance;
-    double tolerance = clv_face_tolerance(sketch, part->face, job->whole->ends, 2, own) +
+    double tolerance = clv_face_tolerance(scene, part->face, job->whole->ends, 2, own) +
                        CLV_MIN(part->face->tolerance, own);
     double behind[2];
     for (int k = 0; k < 2; k++) {
         clv_vec3 end = job->whole->ends[k];
-        behind[k] = clv_face_nearness(part->face, end) - end.z -
-                    clv_face_margin(sketch, part->face, end.z, tolerance);
+        behind[k] = clv_face_inverse_depth(part->face, end) - end.z -
+                    clv_face_margin(scene, part->face, end.z, tolerance);
     }
     return narrow(part, behind[0], behind[1]);
 }
 
-// Lines are drawn among marks and other lines, which cover them without any cutting.
-static bool find_cover(const tracer *job, uint32_t index, cover *part)
+// Lines are drawn among points and other lines, which cover them without any cutting.
+static bool find_interval(const line_clipper *job, uint32_t index, occluded_interval *part)
 {
-    const clv_face *face = &job->sketch->faces.items[index];
+    const clv_face *face = &job->scene->faces.items[index];
     const clv_stroke *whole = job->whole;
-    *part = (cover){0, 1, face, whole->band != CLV_NONE && face->kind != CLV_FACE_SURFACE};
-    if (job->glass == CLV_GLASS_UNSEEN && (!face->opaque || face->kind != CLV_FACE_SURFACE))
+    *part = (occluded_interval){0, 1, face,
+                                whole->line_face != CLV_NONE && face->kind != CLV_FACE_SURFACE};
+    if (job->translucency == CLV_TRANSLUCENT_IGNORED &&
+        (!face->opaque || face->kind != CLV_FACE_SURFACE))
         return false;
-    if (part->contests)
-        return index != whole->band && face->color != whole->color &&
+    if (part->only_crosses)
+        return index != whole->line_face && face->color != whole->color &&
                narrow_to_face(job, part, whole->width / 2);
     return narrow_to_behind(job, part) && narrow_to_face(job, part, 0);
 }
 
-static bool list_covers(tracer *job)
+static bool list_intervals(line_clipper *job)
 {
-    const clv_sketch *sketch = job->sketch;
+    const clv_projected_scene *scene = job->scene;
     const clv_stroke *whole = job->whole;
-    bool is_line = whole->band != CLV_NONE;
-    double floor = clv_sketch_height(sketch, sketch->subjects.items[whole->subject].tier,
-                                     CLV_MIN(whole->ends[0].z, whole->ends[1].z));
-    clv_search search;
-    clv_search_segment(&search, &sketch->index, whole->ends,
-                       2 * coincident + (is_line ? whole->width / 2 : 0),
-                       is_line ? -INFINITY : floor);
-    job->covers.count = 0;
-    cover part;
-    for (uint32_t face; clv_search_next(&search, &face);) {
-        if (!find_cover(job, face, &part))
+    bool is_line = whole->line_face != CLV_NONE;
+    double floor = clv_depth_key(scene, scene->items.items[whole->item].priority,
+                                 CLV_MIN(whole->ends[0].z, whole->ends[1].z));
+    clv_screen_query query;
+    clv_screen_query_segment(&query, &scene->index, whole->ends,
+                             2 * coincident + (is_line ? whole->width / 2 : 0),
+                             is_line ? -INFINITY : floor);
+    job->intervals.count = 0;
+    occluded_interval part;
+    for (uint32_t face; clv_screen_query_next(&query, &face);) {
+        if (!find_interval(job, face, &part))
             continue;
-        bool hides_all = part.face->opaque && !part.contests && part.from == 0 && part.to == 1 &&
-                         part.face->kind == CLV_FACE_SURFACE && !job->dash_hidden;
-        job->covers.count = hides_all ? 0 : job->covers.count;
-        if (!clv_array_push(sketch->context, &job->covers, part))
+        bool hides_all = part.face->opaque && !part.only_crosses && part.from == 0 &&
+                         part.to == 1 && part.face->kind == CLV_FACE_SURFACE && !job->dash_hidden;
+        job->intervals.count = hides_all ? 0 : job->intervals.count;
+        if (!clv_array_push(scene->context, &job->intervals, part))
             return false;
         if (hides_all)
             break;
     }
-    job->steps += search.steps;
+    job->steps += query.steps;
     return true;
 }
 
 static int by_start(void *data, uint32_t a, uint32_t b)
 {
-    const cover *covers = data;
-    return (covers[a].from > covers[b].from) - (covers[a].from < covers[b].from);
+    const occluded_interval *intervals = data;
+    return (intervals[a].from > intervals[b].from) - (intervals[a].from < intervals[b].from);
 }
 
 static int far_to_near(void *data, uint32_t a, uint32_t b)
 {
-    const tracer *job = data;
-    const clv_face *first = job->covers.items[a].face, *second = job->covers.items[b].face;
-    uint32_t first_tier = clv_face_subject(job->sketch, first)->tier;
-    uint32_t second_tier = clv_face_subject(job->sketch, second)->tier;
-    double lead = clv_face_nearness(first, job->middle) - clv_face_nearness(second, job->middle);
-    if (first_tier != second_tier)
-        return first_tier > second_tier ? 1 : -1;
+    const line_clipper *job = data;
+    const clv_face *first = job->intervals.items[a].face, *second = job->intervals.items[b].face;
+    uint32_t first_priority = clv_face_item(job->scene, first)->priority;
+    uint32_t second_priority = clv_face_item(job->scene, second)->priority;
+    double lead =
+        clv_face_inverse_depth(first, job->middle) - clv_face_inverse_depth(second, job->middle);
+    if (first_priority != second_priority)
+        return first_priority > second_priority ? 1 : -1;
     return lead != 0 ? (lead > 0) - (lead < 0) : (first > second) - (first < second);
 }
 
-// Works out how a stretch looks under the active covers. False if it does not show.
-static bool judge(tracer *job, clv_stroke *stretch)
+// Works out how a span looks under the active intervals. False if it does not show.
+static bool classify(line_clipper *job, clv_stroke *span)
 {
-    const clv_sketch *sketch = job->sketch;
+    const clv_projected_scene *scene = job->scene;
     bool hidden = false, overlaid = false;
     for (size_t i = 0; i < job->active.count; i++) {
-        const cover *part = &job->covers.items[job->active.items[i]];
-        bool hides = part->face->opaque && !part->contests;
+        const occluded_interval *part = &job->intervals.items[job->active.items[i]];
+        bool hides = part->face->opaque && !part->only_crosses;
         hidden |= hides;
-        overlaid |= hides && clv_face_subject(sketch, part->face)->pass->screen;
+        overlaid |= hides && clv_face_item(scene, part->face)->pass->screen;
     }
-    stretch->dashed = hidden;
+    span->dashed = hidden;
     if (hidden)
         return job->dash_hidden && !overlaid;
     clv_sort_indices(job->active.items, job->spare.items, job->active.count, far_to_near, job);
     for (size_t i = 0; i < job->active.count; i++) {
-        const cover *part = &job->covers.items[job->active.items[i]];
+        const occluded_interval *part = &job->intervals.items[job->active.items[i]];
         bool is_surface = part->face->kind == CLV_FACE_SURFACE;
-        stretch->level += is_surface;
-        if (part->contests)
-            stretch->contested = true;
-        else if (job->glass != CLV_GLASS_COUNTS || !is_surface)
-            stretch->color =
-                clv_shade_through(stretch->color, part->face->color,
-                                  sketch->snapshot->paints.items[part->face->paint].blend);
+        span->depth_layer += is_surface;
+        if (part->only_crosses)
+            span->depth_sorted = true;
+        else if (job->translucency != CLV_TRANSLUCENT_COUNTS || !is_surface)
+            span->color = clv_tint_color(span->color, part->face->color,
+                                         scene->snapshot->paints.items[part->face->paint].blend);
     }
-    return !stretch->culled;
+    return !span->culled;
 }
 
 static clv_vec3 point_at(const clv_stroke *whole, double share)
@@ -193,38 +195,38 @@ static clv_vec3 point_at(const clv_stroke *whole, double share)
     return share >= 1 ? whole->ends[1] : clv_lerp(whole->ends[0], whole->ends[1], share);
 }
 
-// The stretch looks as it does between `judged` and `to`.
-static bool add_stretch(tracer *job, double from, double judged, double to)
+// The span looks as it does between `judged` and `to`.
+static bool add_span(line_clipper *job, double from, double judged, double to)
 {
-    clv_stroke stretch = *job->whole;
+    clv_stroke span = *job->whole;
     job->middle = point_at(job->whole, (judged + to) / 2);
-    if (!judge(job, &stretch))
+    if (!classify(job, &span))
         return true;
-    stretch.ends[0] = point_at(job->whole, from);
-    stretch.ends[1] = point_at(job->whole, to);
-    stretch.capped[0] &= from == 0;
-    stretch.capped[1] &= to == 1;
+    span.ends[0] = point_at(job->whole, from);
+    span.ends[1] = point_at(job->whole, to);
+    span.capped[0] &= from == 0;
+    span.capped[1] &= to == 1;
     bool adjoins = job->shown->count > job->first_shown && job->shown_up_to == from;
     job->shown_up_to = to;
     clv_stroke *last = adjoins ? &job->shown->items[job->shown->count - 1] : NULL;
-    if (!last || stretch.contested || !clv_stroke_same_style(last, &stretch))
-        return clv_array_push(job->sketch->context, job->shown, stretch);
-    last->ends[1] = stretch.ends[1];
-    last->capped[1] = stretch.capped[1];
+    if (!last || span.depth_sorted || !clv_stroke_same_style(last, &span))
+        return clv_array_push(job->scene->context, job->shown, span);
+    last->ends[1] = span.ends[1];
+    last->capped[1] = span.capped[1];
     return true;
 }
 
-// Brings the active covers to `at`, and returns where they next change.
-static double advance(tracer *job, size_t *next, double at)
+// Brings the active intervals to `at`, and returns where they next change.
+static double advance(line_clipper *job, size_t *next, double at)
 {
-    const cover *covers = job->covers.items;
-    for (; *next < job->covers.count && covers[job->order.items[*next]].from <= at; ++*next)
+    const occluded_interval *intervals = job->intervals.items;
+    for (; *next < job->intervals.count && intervals[job->order.items[*next]].from <= at; ++*next)
         job->active.items[job->active.count++] = job->order.items[*next];
-    double change = *next < job->covers.count ? covers[job->order.items[*next]].from : 1;
+    double change = *next < job->intervals.count ? intervals[job->order.items[*next]].from : 1;
     size_t kept = 0;
     for (size_t i = 0; i < job->active.count; i++) {
-        if (covers[job->active.items[i]].to > at) {
-            change = CLV_MIN(change, covers[job->active.items[i]].to);
+        if (intervals[job->active.items[i]].to > at) {
+            change = CLV_MIN(change, intervals[job->active.items[i]].to);
             job->active.items[kept++] = job->active.items[i];
         }
     }
@@ -233,28 +235,28 @@ static double advance(tracer *job, size_t *next, double at)
     return change;
 }
 
-static bool trace(tracer *job)
+static bool clip_stroke(line_clipper *job)
 {
-    clv_context *context = job->sketch->context;
-    double length = clv_flat_distance(job->whole->ends[0], job->whole->ends[1]);
-    if (length < 1e-6 && job->whole->band == CLV_NONE)
+    clv_context *context = job->scene->context;
+    double length = clv_distance2d(job->whole->ends[0], job->whole->ends[1]);
+    if (length < 1e-6 && job->whole->line_face == CLV_NONE)
         return true;
-    if (!list_covers(job) || !clv_array_reserve(context, &job->order, job->covers.count) ||
-        !clv_array_reserve(context, &job->spare, job->covers.count) ||
-        !clv_array_reserve(context, &job->active, job->covers.count))
+    if (!list_intervals(job) || !clv_array_reserve(context, &job->order, job->intervals.count) ||
+        !clv_array_reserve(context, &job->spare, job->intervals.count) ||
+        !clv_array_reserve(context, &job->active, job->intervals.count))
         return false;
-    for (uint32_t i = 0; i < job->covers.count; i++)
+    for (uint32_t i = 0; i < job->intervals.count; i++)
         job->order.items[i] = i;
-    clv_sort_indices(job->order.items, job->spare.items, job->covers.count, by_start,
-                     job->covers.items);
+    clv_sort_indices(job->order.items, job->spare.items, job->intervals.count, by_start,
+                     job->intervals.items);
     job->first_shown = job->shown->count;
     job->active.count = 0;
-    double least = CLV_MIN(least_stretch / length, 0.25), start = 0, at = 0;
+    double least = CLV_MIN(least_span / length, 0.25), start = 0, at = 0;
     for (size_t next = 0; start < 1;) {
         double change = advance(job, &next, at);
         bool is_last = change > 1 - least;
         if (change - at >= least || change - start >= 4 * least || is_last) {
-            if (!add_stretch(job, start, at, is_last ? 1 : change))
+            if (!add_span(job, start, at, is_last ? 1 : change))
                 return false;
             start = is_last ? 1 : change;
         }
@@ -263,16 +265,18 @@ static bool trace(tracer *job)
     return true;
 }
 
-bool clv_trace_strokes(const clv_sketch *sketch, const clv_strokes *whole, clv_glass glass,
-                       bool dash_hidden, clv_strokes *shown, clv_error *error)
+bool clv_remove_hidden_lines(const clv_projected_scene *scene, const clv_strokes *whole,
+                             clv_translucency translucency, bool dash_hidden, clv_strokes *shown,
+                             clv_error *error)
 {
-    tracer job = {.sketch = sketch, .glass = glass, .dash_hidden = dash_hidden, .shown = shown};
-    uint64_t budget = clv_sketch_budget(sketch->faces.count + whole->count);
-    size_t most = shown->count + clv_sketch_piece_limit(sketch->faces.count + whole->count);
+    line_clipper job = {
+        .scene = scene, .translucency = translucency, .dash_hidden = dash_hidden, .shown = shown};
+    uint64_t budget = clv_overlap_step_limit(scene->faces.count + whole->count);
+    size_t most = shown->count + clv_overlap_fragment_limit(scene->faces.count + whole->count);
     bool ok = true;
     for (size_t i = 0; ok && i < whole->count; i++) {
         job.whole = &whole->items[i];
-        ok = (trace(&job) || clv_fail_memory(error)) &&
+        ok = (clip_stroke(&job) || clv_fail_memory(error)) &&
              (job.steps <= budget ||
               clv_fail(error, CLV_ERROR_LIMIT,
                        "too many faces overlap to find what hides each line: past the limit of "
@@ -282,9 +286,9 @@ bool clv_trace_strokes(const clv_sketch *sketch, const clv_strokes *whole, clv_g
               clv_fail(error, CLV_ERROR_LIMIT,
                        "too many faces cross the lines: past the limit of %zu pieces", most));
     }
-    clv_array_free(sketch->context, &job.covers);
-    clv_array_free(sketch->context, &job.order);
-    clv_array_free(sketch->context, &job.spare);
-    clv_array_free(sketch->context, &job.active);
+    clv_array_free(scene->context, &job.intervals);
+    clv_array_free(scene->context, &job.order);
+    clv_array_free(scene->context, &job.spare);
+    clv_array_free(scene->context, &job.active);
     return ok;
 }

@@ -8,232 +8,239 @@
 // In pixels. What comes no further than this into a polygon only touches it.
 static const double touching = 1e-4;
 
-typedef struct clv_viewer {
-    const clv_figure *figure;
+typedef struct occlusion_query {
+    const clv_visibility *visibility;
     const clv_face *face;
-    bool minds_glass; // Otherwise its level is of no account, and is given as 0.
+    bool counts_translucent; // Otherwise its depth layer is of no account, and is given as 0.
     uint64_t steps;
-} clv_viewer;
+} occlusion_query;
 
-typedef struct clv_sight {
-    const clv_face *hider; // An opaque face in front, or NULL.
-    uint32_t level;
-    bool shows; // Neither that nor the glass in front hides it.
-} clv_sight;
+typedef struct occlusion {
+    const clv_face *occluder; // An opaque face in front, or NULL.
+    uint32_t depth_layer;
+    bool shows; // Neither that nor what is translucent hides it.
+} occlusion;
 
-// A segment across which the sight may change: the end of a surface in front of the face, or where
-// one passes through it.
-typedef struct clv_divide {
+// A segment across which the occlusion may change: the end of a surface in front of the face, or
+// where one passes through it.
+typedef struct boundary_segment {
     clv_vec3 ends[2];
     clv_plane line;
-} clv_divide;
+} boundary_segment;
 
-typedef CLV_ARRAY(clv_divide) clv_divides;
+typedef CLV_ARRAY(boundary_segment) boundary_segments;
 
-// What shows less than this through the glass in front changes no pixel.
+// What shows less than this through the translucent surfaces in front changes no pixel.
 static const double least_share = 1.0 / 2048;
 
-// How another face stands to the viewer's.
-typedef enum standing { BEHIND, IN_FRONT, BY_DEPTH } standing;
+// How another face stands to the target's.
+typedef enum depth_relation { BEHIND, IN_FRONT, BY_DEPTH } depth_relation;
 
-static bool lies_in_plane(const clv_sketch *sketch, const clv_face *face, const clv_face *plane)
+static bool lies_in_plane(const clv_projected_scene *scene, const clv_face *face,
+                          const clv_face *plane)
 {
-    const clv_vec3 *corners = clv_face_corners(sketch, face);
+    const clv_vec3 *corners = clv_face_corners(scene, face);
     double tolerance =
-        clv_face_tolerance(sketch, plane, corners, face->corner_count, face->tolerance);
+        clv_face_tolerance(scene, plane, corners, face->corner_count, face->tolerance);
     for (uint32_t i = 0; i < face->corner_count; i++)
-        if (fabs(corners[i].z - clv_face_nearness(plane, corners[i])) >
-            clv_face_margin(sketch, plane, corners[i].z, tolerance))
+        if (fabs(corners[i].z - clv_face_inverse_depth(plane, corners[i])) >
+            clv_face_margin(scene, plane, corners[i].z, tolerance))
             return false;
     return true;
 }
 
 // `coplanar` says that input order has decided it.
-static standing standing_of(const clv_viewer *viewer, const clv_face *other, bool *coplanar)
+static depth_relation relation_of(const occlusion_query *target, const clv_face *other,
+                                  bool *coplanar)
 {
-    const clv_sketch *sketch = &viewer->figure->sketch;
-    const clv_face *face = viewer->face;
-    const clv_subject *own = clv_face_subject(sketch, face);
-    const clv_subject *theirs = clv_face_subject(sketch, other);
+    const clv_projected_scene *scene = &target->visibility->scene;
+    const clv_face *face = target->face;
+    const clv_projected_item *own = clv_face_item(scene, face);
+    const clv_projected_item *theirs = clv_face_item(scene, other);
     *coplanar = false;
-    if (own->tier != theirs->tier)
-        return theirs->tier > own->tier ? IN_FRONT : BEHIND;
-    *coplanar = lies_in_plane(sketch, other, face) || lies_in_plane(sketch, face, other);
+    if (own->priority != theirs->priority)
+        return theirs->priority > own->priority ? IN_FRONT : BEHIND;
+    *coplanar = lies_in_plane(scene, other, face) || lies_in_plane(scene, face, other);
     if (!*coplanar)
         return BY_DEPTH;
-    return (own->rank != theirs->rank ? theirs->rank > own->rank : other > face) ? IN_FRONT
-                                                                                 : BEHIND;
+    return (own->input_order != theirs->input_order ? theirs->input_order > own->input_order
+                                                    : other > face)
+               ? IN_FRONT
+               : BEHIND;
 }
 
-static bool matters(const clv_viewer *viewer, const clv_face *other)
+static bool matters(const occlusion_query *target, const clv_face *other)
 {
-    return other != viewer->face && other->kind == CLV_FACE_SURFACE &&
-           (other->opaque || viewer->minds_glass);
+    return other != target->face && other->kind == CLV_FACE_SURFACE &&
+           (other->opaque || target->counts_translucent);
 }
 
 // A point on a shared edge is in just one of the two faces.
-static bool holds(const clv_sketch *sketch, const clv_face *face, clv_vec3 point)
+static bool contains(const clv_projected_scene *scene, const clv_face *face, clv_vec3 point)
 {
-    const clv_vec3 *corners = clv_face_corners(sketch, face);
+    const clv_vec3 *corners = clv_face_corners(scene, face);
     for (uint32_t last = face->corner_count - 1U, i = 0; i < face->corner_count; last = i++) {
         clv_vec3 from = corners[last], to = corners[i];
-        double turn = clv_flat_turn(point, from, to);
+        double turn = clv_orient2d(point, from, to);
         if (turn < 0 || (turn == 0 && (from.y != to.y ? from.y < to.y : from.x > to.x)))
             return false;
     }
     return true;
 }
 
-static void search_in_front(const clv_viewer *viewer, const clv_vec3 *points, uint32_t count,
-                            clv_search *search)
+static void query_in_front(const occlusion_query *target, const clv_vec3 *points, uint32_t count,
+                           clv_screen_query *query)
 {
-    const clv_sketch *sketch = &viewer->figure->sketch;
-    clv_box box = clv_flat_box(points, count);
+    const clv_projected_scene *scene = &target->visibility->scene;
+    clv_box box = clv_box_of_points(points, count);
     double least = INFINITY;
     for (uint32_t i = 0; i < count; i++)
-        least = CLV_MIN(least, clv_face_nearness(viewer->face, points[i]));
-    least -= clv_face_margin(sketch, viewer->face, least, clv_face_most_tolerance(viewer->face));
-    box.min.z = clv_sketch_height(sketch, clv_face_subject(sketch, viewer->face)->tier, least);
-    clv_search_box(search, &sketch->index, box);
+        least = CLV_MIN(least, clv_face_inverse_depth(target->face, points[i]));
+    least -= clv_face_margin(scene, target->face, least, clv_face_most_tolerance(target->face));
+    box.min.z = clv_depth_key(scene, clv_face_item(scene, target->face)->priority, least);
+    clv_screen_query_box(query, &scene->index, box);
 }
 
-static clv_sight clv_cover_at(clv_viewer *viewer, clv_vec3 point)
+static occlusion occlusion_at(occlusion_query *target, clv_vec3 point)
 {
-    const clv_sketch *sketch = &viewer->figure->sketch;
-    double nearness = clv_face_nearness(viewer->face, point), share = 1;
-    clv_sight sight = {0};
-    clv_search search;
-    search_in_front(viewer, &point, 1, &search);
+    const clv_projected_scene *scene = &target->visibility->scene;
+    double inverse_depth = clv_face_inverse_depth(target->face, point), share = 1;
+    occlusion seen = {0};
+    clv_screen_query query;
+    query_in_front(target, &point, 1, &query);
     for (uint32_t index;
-         !sight.hider && share >= least_share && clv_search_next(&search, &index);) {
-        const clv_face *other = &sketch->faces.items[index];
-        if (!matters(viewer, other) || !holds(sketch, other, point))
+         !seen.occluder && share >= least_share && clv_screen_query_next(&query, &index);) {
+        const clv_face *other = &scene->faces.items[index];
+        if (!matters(target, other) || !contains(scene, other, point))
             continue;
         bool coplanar;
-        standing stands = standing_of(viewer, other, &coplanar);
-        if (stands == BEHIND || (stands == BY_DEPTH && clv_face_nearness(other, point) <= nearness))
+        depth_relation relation = relation_of(target, other, &coplanar);
+        if (relation == BEHIND ||
+            (relation == BY_DEPTH && clv_face_inverse_depth(other, point) <= inverse_depth))
             continue;
-        sight.hider = other->opaque ? other : NULL;
-        sight.level++;
-        if (sketch->snapshot->paints.items[other->paint].blend == CLV_BLEND_OVER)
+        seen.occluder = other->opaque ? other : NULL;
+        seen.depth_layer++;
+        if (scene->snapshot->paints.items[other->paint].blend == CLV_BLEND_OVER)
             share *= 1 - (other->color >> 24) / 255.0;
     }
-    viewer->steps += search.steps;
-    sight.shows = share >= least_share;
-    return sight;
+    target->steps += query.steps;
+    seen.shows = share >= least_share;
+    return seen;
 }
 
 // The line where two faces are equally near, with `other` the nearer in front of it. Both faces
 // get the same line, bit for bit, but for its sign.
-static clv_plane line_of_meeting(const clv_face *face, const clv_face *other)
+static clv_plane intersection_line(const clv_face *face, const clv_face *other)
 {
-    clv_vec3 lead = clv_sub(other->slope, face->slope);
-    double length = clv_length((clv_vec3){lead.x, lead.y, 0});
-    if (!(length > 1e-12 * fabs(lead.z))) // They are parallel.
-        return (clv_plane){{0, 0, 0}, lead.z > 0 ? 1 : -1};
-    return (clv_plane){{lead.x / length, lead.y / length, 0}, lead.z / length};
+    clv_vec3 ahead = clv_sub(other->depth_plane, face->depth_plane);
+    double length = clv_length((clv_vec3){ahead.x, ahead.y, 0});
+    if (!(length > 1e-12 * fabs(ahead.z))) // They are parallel.
+        return (clv_plane){{0, 0, 0}, ahead.z > 0 ? 1 : -1};
+    return (clv_plane){{ahead.x / length, ahead.y / length, 0}, ahead.z / length};
 }
 
-// The lines that have what `hider` hides of the face in front of them all. Returns their number.
-static uint32_t clv_cover_lines(const clv_viewer *viewer, const clv_face *hider,
-                                clv_plane lines[CLV_FLAT_CORNERS + 1])
+// The lines that have what `occluder` hides of the face in front of them all. Returns their number.
+static uint32_t occluder_lines(const occlusion_query *target, const clv_face *occluder,
+                               clv_plane lines[CLV_SCREEN_CORNERS + 1])
 {
-    const clv_vec3 *corners = clv_face_corners(&viewer->figure->sketch, hider);
+    const clv_vec3 *corners = clv_face_corners(&target->visibility->scene, occluder);
     uint32_t count = 0;
     bool coplanar;
-    if (standing_of(viewer, hider, &coplanar) == BY_DEPTH)
-        lines[count++] = line_of_meeting(viewer->face, hider);
-    for (uint32_t last = hider->corner_count - 1U, i = 0; i < hider->corner_count; last = i++)
-        if (clv_flat_distance(corners[last], corners[i]) > touching)
-            lines[count++] = clv_flat_line(corners[last], corners[i]);
+    if (relation_of(target, occluder, &coplanar) == BY_DEPTH)
+        lines[count++] = intersection_line(target->face, occluder);
+    for (uint32_t last = occluder->corner_count - 1U, i = 0; i < occluder->corner_count; last = i++)
+        if (clv_distance2d(corners[last], corners[i]) > touching)
+            lines[count++] = clv_line2d(corners[last], corners[i]);
     return count;
 }
 
-typedef struct gatherer {
-    const clv_viewer *viewer;
-    clv_plane walls[CLV_FLAT_CORNERS];
-    uint32_t wall_count;
-    clv_divides *divides;
+typedef struct boundary_finder {
+    const occlusion_query *target;
+    clv_plane edge_lines[CLV_SCREEN_CORNERS];
+    uint32_t edge_count;
+    boundary_segments *boundaries;
     const clv_face *other;
-} gatherer;
+} boundary_finder;
 
 // A NULL `line` is the one through the ends.
-static bool add_divide(const gatherer *job, clv_vec3 from, clv_vec3 to, const clv_plane *line,
-                       const clv_plane *in_front)
+static bool add_boundary(const boundary_finder *job, clv_vec3 from, clv_vec3 to,
+                         const clv_plane *line, const clv_plane *in_front)
 {
-    clv_divide divide = {.ends = {from, to}};
-    for (uint32_t i = 0; i < job->wall_count; i++)
-        if (!clv_flat_clip_segment(divide.ends, job->walls[i]))
+    boundary_segment boundary = {.ends = {from, to}};
+    for (uint32_t i = 0; i < job->edge_count; i++)
+        if (!clv_screen_clip_segment(boundary.ends, job->edge_lines[i]))
             return true;
-    if ((in_front && !clv_flat_clip_segment(divide.ends, *in_front)) ||
-        clv_flat_distance(divide.ends[0], divide.ends[1]) < touching)
+    if ((in_front && !clv_screen_clip_segment(boundary.ends, *in_front)) ||
+        clv_distance2d(boundary.ends[0], boundary.ends[1]) < touching)
         return true;
-    divide.line = line ? *line : clv_flat_line(from, to);
-    const clv_figure *figure = job->viewer->figure;
-    const clv_face *face = job->viewer->face;
+    boundary.line = line ? *line : clv_line2d(from, to);
+    const clv_visibility *visibility = job->target->visibility;
+    const clv_face *face = job->target->face;
     if (job->other->opaque && !face->opaque && face->kind == CLV_FACE_SURFACE)
-        atomic_store_explicit(&figure->raised[job->other->subject], true, memory_order_relaxed);
-    return clv_array_push(figure->context, job->divides, divide);
+        atomic_store_explicit(&visibility->hides_translucent[job->other->item], true,
+                              memory_order_relaxed);
+    return clv_array_push(visibility->context, job->boundaries, boundary);
 }
 
-// Neighbours agree on the lead of a corner that they share, so where a surface passes through the
+// Neighbours agree on how far ahead a shared corner is, so where a surface passes through the
 // face their crossings join up, even along an edge.
-static bool add_crossing(const gatherer *job, const double *leads)
+static bool add_crossing(const boundary_finder *job, const double *aheads)
 {
     const clv_face *other = job->other;
-    const clv_vec3 *corners = clv_face_corners(&job->viewer->figure->sketch, other);
+    const clv_vec3 *corners = clv_face_corners(&job->target->visibility->scene, other);
     clv_vec3 ends[2];
     int found = 0;
     for (uint32_t last = other->corner_count - 1U, i = 0; i < other->corner_count; last = i++)
-        if ((leads[last] > 0) != (leads[i] > 0) && found < 2)
+        if ((aheads[last] > 0) != (aheads[i] > 0) && found < 2)
             ends[found++] =
-                clv_lerp(corners[last], corners[i], leads[last] / (leads[last] - leads[i]));
+                clv_lerp(corners[last], corners[i], aheads[last] / (aheads[last] - aheads[i]));
     if (found < 2)
         return true;
-    clv_plane line = line_of_meeting(job->viewer->face, other);
-    return clv_length(line.normal) == 0 || add_divide(job, ends[0], ends[1], &line, NULL);
+    clv_plane line = intersection_line(job->target->face, other);
+    return clv_length(line.normal) == 0 || add_boundary(job, ends[0], ends[1], &line, NULL);
 }
 
-static bool add_divides_of(const gatherer *job, uint32_t contours)
+static bool add_boundaries_of(const boundary_finder *job, uint32_t contours)
 {
-    const clv_face *face = job->viewer->face, *other = job->other;
-    const clv_vec3 *corners = clv_face_corners(&job->viewer->figure->sketch, other);
+    const clv_face *face = job->target->face, *other = job->other;
+    const clv_vec3 *corners = clv_face_corners(&job->target->visibility->scene, other);
     bool coplanar;
-    standing stands = standing_of(job->viewer, other, &coplanar);
+    depth_relation relation = relation_of(job->target, other, &coplanar);
     // The neighbour of a face in this plane may stand otherwise, so all of its edges count.
-    contours = coplanar ? UINT32_MAX : stands == BEHIND ? 0 : contours;
-    double leads[CLV_FLAT_CORNERS];
+    contours = coplanar ? UINT32_MAX : relation == BEHIND ? 0 : contours;
+    double aheads[CLV_SCREEN_CORNERS];
     for (uint32_t i = 0; i < other->corner_count; i++)
-        leads[i] = corners[i].z - clv_face_nearness(face, corners[i]);
-    clv_plane in_front = {{-face->slope.x, -face->slope.y, 1}, -face->slope.z};
+        aheads[i] = corners[i].z - clv_face_inverse_depth(face, corners[i]);
+    clv_plane in_front = {{-face->depth_plane.x, -face->depth_plane.y, 1}, -face->depth_plane.z};
     for (uint32_t i = 0; i < other->corner_count; i++)
         if (contours >> i & 1 &&
-            !add_divide(job, corners[i], corners[(i + 1) % other->corner_count], NULL,
-                        stands == BY_DEPTH ? &in_front : NULL))
+            !add_boundary(job, corners[i], corners[(i + 1) % other->corner_count], NULL,
+                          relation == BY_DEPTH ? &in_front : NULL))
             return false;
-    return stands != BY_DEPTH || add_crossing(job, leads);
+    return relation != BY_DEPTH || add_crossing(job, aheads);
 }
 
-// Appends those that enter `cell`. False when memory runs out.
-static bool clv_cover_divides(clv_viewer *viewer, const clv_flat *cell, clv_divides *divides)
+// Appends those that enter `shape`. False when memory runs out.
+static bool find_boundaries(occlusion_query *target, const clv_screen_polygon *shape,
+                            boundary_segments *boundaries)
 {
-    const clv_figure *figure = viewer->figure;
-    gatherer job;
-    job.viewer = viewer;
-    job.divides = divides;
-    job.wall_count = 0;
-    for (uint32_t last = cell->count - 1, i = 0; i < cell->count; last = i++)
-        if (clv_flat_distance(cell->corners[last], cell->corners[i]) > 1e-9)
-            job.walls[job.wall_count++] =
-                clv_flat_inset(clv_flat_line(cell->corners[last], cell->corners[i]), touching);
-    clv_search search;
-    search_in_front(viewer, cell->corners, cell->count, &search);
-    for (uint32_t index; clv_search_next(&search, &index);) {
-        job.other = &figure->sketch.faces.items[index];
-        if (matters(viewer, job.other) && !add_divides_of(&job, figure->contours[index]))
+    const clv_visibility *visibility = target->visibility;
+    boundary_finder job;
+    job.target = target;
+    job.boundaries = boundaries;
+    job.edge_count = 0;
+    for (uint32_t last = shape->count - 1, i = 0; i < shape->count; last = i++)
+        if (clv_distance2d(shape->corners[last], shape->corners[i]) > 1e-9)
+            job.edge_lines[job.edge_count++] =
+                clv_line2d_inset(clv_line2d(shape->corners[last], shape->corners[i]), touching);
+    clv_screen_query query;
+    query_in_front(target, shape->corners, shape->count, &query);
+    for (uint32_t index; clv_screen_query_next(&query, &index);) {
+        job.other = &visibility->scene.faces.items[index];
+        if (matters(target, job.other) && !add_boundaries_of(&job, visibility->contours[index]))
             return false;
     }
-    viewer->steps += search.steps;
+    target->steps += query.steps;
     return true;
 }
 
@@ -241,44 +248,44 @@ static bool clv_cover_divides(clv_viewer *viewer, const clv_flat *cell, clv_divi
 
 enum {
     FACES_A_BATCH = 128,
-    FEW_DIVIDES = 8,   // So few are not worth a search for a hider, or for an even split.
-    TRIAL_STRIDE = 31, // A trial takes one face in so many.
-    TRIAL_VOTES = 8,   // It takes so many faces to fail it, since one may be a floor under all.
+    FEW_BOUNDARIES = 8, // So few are not worth a search for an occluder, or for an even split.
+    TRIAL_STRIDE = 31,  // A trial takes one face in so many.
+    TRIAL_VOTES = 8,    // It takes so many faces to fail it, since one may be a floor under all.
 };
 
 // In square pixels.
 static const double least_area = 1e-8, large_area = 64;
 
-// A part of the face that is still to be judged.
-typedef struct cell {
-    clv_flat shape;
-    size_t first_divide, divide_count;
-    bool has_divides; // They have been looked for.
-} cell;
+// A part of the face that is still to be classified.
+typedef struct face_cell {
+    clv_screen_polygon shape;
+    size_t first_boundary, boundary_count;
+    bool has_boundaries; // They have been looked for.
+} face_cell;
 
-typedef struct worker {
+typedef struct split_worker {
     clv_context *context;
-    clv_viewer viewer;
-    CLV_ARRAY(cell) cells;
-    clv_divides divides; // Those of each waiting cell, in the same order.
-    clv_scraps *peeled;
+    occlusion_query target;
+    CLV_ARRAY(face_cell) cells;
+    boundary_segments boundaries; // Those of each waiting cell, in the same order.
+    clv_face_fragments *visible;
     bool lost_some; // Of the face.
-} worker;
+} split_worker;
 
-typedef struct peeler {
-    clv_figure *figure;
+typedef struct split_job {
+    clv_visibility *visibility;
     bool opaque; // Which faces this round takes.
-    worker *workers;
-    clv_scraps *batches;
+    split_worker *workers;
+    clv_face_fragments *batches;
     size_t batch_count;
     size_t stride;
-    uint64_t step_limit, face_step_limit, scrap_limit;
-    atomic_uint_least64_t steps, scraps;
+    uint64_t step_limit, face_step_limit, fragment_limit;
+    atomic_uint_least64_t steps, fragments;
     atomic_bool out_of_memory, cancelled;
-} peeler;
+} split_job;
 
 // Uneven weights keep the point off the diagonals of symmetrical scenes.
-static clv_vec3 inner_point(const clv_flat *shape)
+static clv_vec3 inner_point(const clv_screen_polygon *shape)
 {
     clv_vec3 sum = {0, 0, 0};
     double total = 0;
@@ -290,65 +297,67 @@ static clv_vec3 inner_point(const clv_flat *shape)
     return clv_scale(sum, 1 / total);
 }
 
-// Queues what lies in front of `line`, with the divides that enter it.
-static bool push_part(worker *self, const cell *whole, const clv_flat *shape, clv_plane line)
+// Queues what lies in front of `line`, with the boundaries that enter it.
+static bool push_part(split_worker *self, const face_cell *whole, const clv_screen_polygon *shape,
+                      clv_plane line)
 {
-    cell part = {*shape, self->divides.count, 0, whole->has_divides};
-    if (!clv_flat_clip(&part.shape, line) ||
-        clv_flat_area(part.shape.corners, part.shape.count) < least_area)
+    face_cell part = {*shape, self->boundaries.count, 0, whole->has_boundaries};
+    if (!clv_screen_clip(&part.shape, line) ||
+        clv_area2d(part.shape.corners, part.shape.count) < least_area)
         return true;
-    self->viewer.steps += whole->divide_count;
-    for (size_t i = 0; i < whole->divide_count; i++) {
-        clv_divide divide = self->divides.items[whole->first_divide + i];
-        if (clv_flat_clip_segment(divide.ends, clv_flat_inset(line, touching)) &&
-            !clv_array_push(self->context, &self->divides, divide))
+    self->target.steps += whole->boundary_count;
+    for (size_t i = 0; i < whole->boundary_count; i++) {
+        boundary_segment boundary = self->boundaries.items[whole->first_boundary + i];
+        if (clv_screen_clip_segment(boundary.ends, clv_line2d_inset(line, touching)) &&
+            !clv_array_push(self->context, &self->boundaries, boundary))
             return false;
     }
-    part.divide_count = self->divides.count - part.first_divide;
+    part.boundary_count = self->boundaries.count - part.first_boundary;
     return clv_array_push(self->context, &self->cells, part);
 }
 
-static bool split(worker *self, const cell *whole, clv_plane line)
+static bool split(split_worker *self, const face_cell *whole, clv_plane line)
 {
     return push_part(self, whole, &whole->shape, line) &&
-           push_part(self, whole, &whole->shape, clv_flat_flip(line));
+           push_part(self, whole, &whole->shape, clv_line2d_flip(line));
 }
 
-// If `hider` hides at least `share` of the cell, queues the rest and sets `done`. That spares the
-// work on whatever else lies in front there.
-static bool take_away(worker *self, cell *whole, const clv_face *hider, double share, bool *done)
+// If `occluder` hides at least `share` of the cell, queues the rest and sets `done`. That spares
+// the work on whatever else lies in front there.
+static bool subtract_occluder(split_worker *self, face_cell *whole, const clv_face *occluder,
+                              double share, bool *done)
 {
-    clv_plane lines[CLV_FLAT_CORNERS + 1];
-    uint32_t count = clv_cover_lines(&self->viewer, hider, lines);
-    clv_flat hidden = whole->shape;
+    clv_plane lines[CLV_SCREEN_CORNERS + 1];
+    uint32_t count = occluder_lines(&self->target, occluder, lines);
+    clv_screen_polygon hidden = whole->shape;
     for (uint32_t i = 0; i < count; i++)
-        clv_flat_clip(&hidden, lines[i]);
-    *done = whole->shape.count + count <= CLV_FLAT_CORNERS &&
-            clv_flat_area(hidden.corners, hidden.count) >=
-                share * clv_flat_area(whole->shape.corners, whole->shape.count);
+        clv_screen_clip(&hidden, lines[i]);
+    *done = whole->shape.count + count <= CLV_SCREEN_CORNERS &&
+            clv_area2d(hidden.corners, hidden.count) >=
+                share * clv_area2d(whole->shape.corners, whole->shape.count);
     if (!*done)
         return true;
     self->lost_some = true;
-    const clv_face *face = self->viewer.face;
+    const clv_face *face = self->target.face;
     if (share < 1 && !face->opaque && face->kind == CLV_FACE_SURFACE)
-        atomic_store_explicit(&self->viewer.figure->raised[hider->subject], true,
+        atomic_store_explicit(&self->target.visibility->hides_translucent[occluder->item], true,
                               memory_order_relaxed);
     for (uint32_t i = 0; i < count; i++) {
-        if (!push_part(self, whole, &whole->shape, clv_flat_flip(lines[i])))
+        if (!push_part(self, whole, &whole->shape, clv_line2d_flip(lines[i])))
             return false;
-        clv_flat_clip(&whole->shape, lines[i]);
+        clv_screen_clip(&whole->shape, lines[i]);
     }
     return true;
 }
 
-// Across the longer side of the divides' box, if that parts them well. Following a long convex
+// Across the longer side of the boundaries' box, if that parts them well. Following a long convex
 // contour instead would take quadratic time.
-static bool find_even_line(const clv_divide *divides, size_t count, clv_plane *line)
+static bool find_even_line(const boundary_segment *boundaries, size_t count, clv_plane *line)
 {
     clv_box box = clv_box_empty();
     clv_vec3 mean = {0, 0, 0};
     for (size_t i = 0; i < count; i++) {
-        clv_vec3 middle = clv_lerp(divides[i].ends[0], divides[i].ends[1], 0.5);
+        clv_vec3 middle = clv_lerp(boundaries[i].ends[0], boundaries[i].ends[1], 0.5);
         box = clv_box_include(box, middle);
         mean = clv_add(mean, clv_scale(middle, 1 / (double)count));
     }
@@ -356,201 +365,205 @@ static bool find_even_line(const clv_divide *divides, size_t count, clv_plane *l
     *line = upright ? (clv_plane){{1, 0, 0}, -mean.x} : (clv_plane){{0, 1, 0}, -mean.y};
     size_t front = 0, back = 0;
     for (size_t i = 0; i < count; i++) {
-        double first = clv_plane_distance(*line, divides[i].ends[0]);
-        double second = clv_plane_distance(*line, divides[i].ends[1]);
+        double first = clv_plane_distance(*line, boundaries[i].ends[0]);
+        double second = clv_plane_distance(*line, boundaries[i].ends[1]);
         front += first > 0 || second > 0;
         back += first < 0 || second < 0;
     }
     return 4 * CLV_MAX(front, back) <= 3 * count;
 }
 
-static bool split_by_divides(worker *self, cell *whole)
+static bool split_by_boundaries(split_worker *self, face_cell *whole)
 {
-    clv_divide *divides = self->divides.items + whole->first_divide;
-    const clv_flat *shape = &whole->shape;
-    if (shape->count + 2 > CLV_FLAT_CORNERS)
-        return split(self, whole,
-                     clv_flat_line(shape->corners[0], shape->corners[shape->count / 2]));
+    boundary_segment *boundaries = self->boundaries.items + whole->first_boundary;
+    const clv_screen_polygon *shape = &whole->shape;
+    if (shape->count + 2 > CLV_SCREEN_CORNERS)
+        return split(self, whole, clv_line2d(shape->corners[0], shape->corners[shape->count / 2]));
     clv_plane line;
-    if (whole->divide_count > FEW_DIVIDES && find_even_line(divides, whole->divide_count, &line))
+    if (whole->boundary_count > FEW_BOUNDARIES &&
+        find_even_line(boundaries, whole->boundary_count, &line))
         return split(self, whole, line);
     size_t longest = 0;
     double most = 0;
-    for (size_t i = 0; i < whole->divide_count; i++) {
-        double length = clv_flat_distance(divides[i].ends[0], divides[i].ends[1]);
+    for (size_t i = 0; i < whole->boundary_count; i++) {
+        double length = clv_distance2d(boundaries[i].ends[0], boundaries[i].ends[1]);
         longest = length > most ? i : longest;
         most = CLV_MAX(most, length);
     }
-    line = divides[longest].line;
-    divides[longest] = divides[--whole->divide_count];
+    line = boundaries[longest].line;
+    boundaries[longest] = boundaries[--whole->boundary_count];
     return split(self, whole, line);
 }
 
-static bool judge(worker *self, cell *part, uint32_t face)
+static bool classify(split_worker *self, face_cell *part, uint32_t face)
 {
-    const clv_flat *shape = &part->shape;
+    const clv_screen_polygon *shape = &part->shape;
     bool worth_a_look =
-        !part->has_divides || !part->divide_count || part->divide_count > FEW_DIVIDES;
-    clv_sight sight =
-        worth_a_look ? clv_cover_at(&self->viewer, inner_point(shape)) : (clv_sight){0};
-    if (sight.hider && (!part->has_divides || part->divide_count)) {
+        !part->has_boundaries || !part->boundary_count || part->boundary_count > FEW_BOUNDARIES;
+    occlusion seen =
+        worth_a_look ? occlusion_at(&self->target, inner_point(shape)) : (occlusion){0};
+    if (seen.occluder && (!part->has_boundaries || part->boundary_count)) {
         bool is_large =
-            part->has_divides || clv_flat_area(shape->corners, shape->count) > large_area;
+            part->has_boundaries || clv_area2d(shape->corners, shape->count) > large_area;
         bool done;
-        if (!take_away(self, part, sight.hider, is_large ? 0.25 : 1, &done))
+        if (!subtract_occluder(self, part, seen.occluder, is_large ? 0.25 : 1, &done))
             return false;
         if (done)
             return true;
     }
-    if (!part->has_divides) {
-        if (!clv_cover_divides(&self->viewer, shape, &self->divides))
+    if (!part->has_boundaries) {
+        if (!find_boundaries(&self->target, shape, &self->boundaries))
             return false;
-        part->divide_count = self->divides.count - part->first_divide;
-        part->has_divides = true;
+        part->boundary_count = self->boundaries.count - part->first_boundary;
+        part->has_boundaries = true;
     }
-    if (part->divide_count)
-        return split_by_divides(self, part);
-    self->lost_some |= !sight.shows;
-    return !sight.shows ||
-           clv_scraps_add(self->context, self->peeled,
-                          (clv_scrap){face, sight.level, 0, shape->count}, shape->corners);
+    if (part->boundary_count)
+        return split_by_boundaries(self, part);
+    self->lost_some |= !seen.shows;
+    return !seen.shows ||
+           clv_face_fragments_add(self->context, self->visible,
+                                  (clv_face_fragment){face, seen.depth_layer, 0, shape->count},
+                                  shape->corners);
 }
 
-// Moves the divides of the cells from `first_cell` on down to `to`, over those of the cell that
+// Moves the boundaries of the cells from `first_cell` on down to `to`, over those of the cell that
 // they came from. Kept, they would add up to the square of their number along a run of uneven
 // splits.
-static void drop_spent_divides(worker *self, size_t first_cell, size_t to)
+static void drop_spent_boundaries(split_worker *self, size_t first_cell, size_t to)
 {
-    size_t from = first_cell < self->cells.count ? self->cells.items[first_cell].first_divide
-                                                 : self->divides.count;
-    if (from < self->divides.count)
-        memmove(self->divides.items + to, self->divides.items + from,
-                (self->divides.count - from) * sizeof *self->divides.items);
-    self->divides.count -= from - to;
+    size_t from = first_cell < self->cells.count ? self->cells.items[first_cell].first_boundary
+                                                 : self->boundaries.count;
+    if (from < self->boundaries.count)
+        memmove(self->boundaries.items + to, self->boundaries.items + from,
+                (self->boundaries.count - from) * sizeof *self->boundaries.items);
+    self->boundaries.count -= from - to;
     for (size_t i = first_cell; i < self->cells.count; i++)
-        self->cells.items[i].first_divide -= from - to;
+        self->cells.items[i].first_boundary -= from - to;
 }
 
-// Puts a face back together if its scraps, from `first` on, turn out to be all alike.
-static bool rejoin(worker *self, size_t first, const clv_flat *whole)
+// Puts a face back together if its fragments, from `first` on, turn out to be all alike.
+static bool rejoin(split_worker *self, size_t first, const clv_screen_polygon *whole)
 {
-    clv_scraps *peeled = self->peeled;
-    if (self->lost_some || peeled->scraps.count < first + 2)
+    clv_face_fragments *visible = self->visible;
+    if (self->lost_some || visible->fragments.count < first + 2)
         return true;
-    clv_scrap scrap = peeled->scraps.items[first];
-    for (size_t i = first; i < peeled->scraps.count; i++)
-        if (peeled->scraps.items[i].level != scrap.level)
+    clv_face_fragment fragment = visible->fragments.items[first];
+    for (size_t i = first; i < visible->fragments.count; i++)
+        if (visible->fragments.items[i].depth_layer != fragment.depth_layer)
             return true;
-    peeled->scraps.count = first;
-    peeled->corners.count = scrap.first_corner;
-    scrap.corner_count = whole->count;
-    return clv_scraps_add(self->context, peeled, scrap, whole->corners);
+    visible->fragments.count = first;
+    visible->corners.count = fragment.first_corner;
+    fragment.corner_count = whole->count;
+    return clv_face_fragments_add(self->context, visible, fragment, whole->corners);
 }
 
-static bool is_over_limit(const peeler *job, uint64_t more_steps, uint64_t more_scraps)
+static bool is_over_limit(const split_job *job, uint64_t more_steps, uint64_t more_fragments)
 {
     return job->steps + more_steps > job->step_limit ||
-           job->scraps + more_scraps > job->scrap_limit;
+           job->fragments + more_fragments > job->fragment_limit;
 }
 
-static bool peel_face(peeler *job, worker *self, uint32_t index)
+static bool split_face(split_job *job, split_worker *self, uint32_t index)
 {
-    const clv_figure *figure = job->figure;
-    const clv_face *face = &figure->sketch.faces.items[index];
-    bool comes_first =
-        face->kind == CLV_FACE_SURFACE && face->opaque && !figure->raised[face->subject];
-    self->viewer = (clv_viewer){figure, face, !comes_first, 0};
+    const clv_visibility *visibility = job->visibility;
+    const clv_face *face = &visibility->scene.faces.items[index];
+    bool comes_first = face->kind == CLV_FACE_SURFACE && face->opaque &&
+                       !visibility->hides_translucent[face->item];
+    self->target = (occlusion_query){visibility, face, !comes_first, 0};
     self->lost_some = false;
-    self->cells.count = self->divides.count = 0;
-    cell whole = {.shape.count = face->corner_count};
-    memcpy(whole.shape.corners, clv_face_corners(&figure->sketch, face),
+    self->cells.count = self->boundaries.count = 0;
+    face_cell whole = {.shape.count = face->corner_count};
+    memcpy(whole.shape.corners, clv_face_corners(&visibility->scene, face),
            face->corner_count * sizeof(clv_vec3));
-    size_t first = self->peeled->scraps.count;
-    size_t most_divides = clv_sketch_piece_limit(figure->sketch.faces.count);
+    size_t first = self->visible->fragments.count;
+    size_t most_boundaries = clv_overlap_fragment_limit(visibility->scene.faces.count);
     bool ok;
-    for (cell part = whole;; part = self->cells.items[--self->cells.count]) {
+    for (face_cell part = whole;; part = self->cells.items[--self->cells.count]) {
         size_t waiting = self->cells.count;
-        ok = judge(self, &part, index);
+        ok = classify(self, &part, index);
         if (!ok || !self->cells.count)
             break;
-        drop_spent_divides(self, waiting, part.first_divide);
-        if (self->divides.count > most_divides)
-            self->viewer.steps += job->step_limit;
-        if (self->viewer.steps > job->face_step_limit ||
-            is_over_limit(job, self->viewer.steps, self->peeled->scraps.count - first))
+        drop_spent_boundaries(self, waiting, part.first_boundary);
+        if (self->boundaries.count > most_boundaries)
+            self->target.steps += job->step_limit;
+        if (self->target.steps > job->face_step_limit ||
+            is_over_limit(job, self->target.steps, self->visible->fragments.count - first))
             break;
     }
-    job->steps += CLV_MIN(self->viewer.steps, job->face_step_limit);
-    job->scraps += self->peeled->scraps.count - first;
+    job->steps += CLV_MIN(self->target.steps, job->face_step_limit);
+    job->fragments += self->visible->fragments.count - first;
     return ok && rejoin(self, first, &whole.shape);
 }
 
-static void peel_batch(void *data, size_t batch, int worker_index)
+static void split_batch(void *data, size_t batch, int worker_index)
 {
-    peeler *job = data;
-    const clv_sketch *sketch = &job->figure->sketch;
-    worker *self = &job->workers[worker_index];
-    self->context = sketch->context;
-    self->peeled = &job->batches[batch];
+    split_job *job = data;
+    const clv_projected_scene *scene = &job->visibility->scene;
+    split_worker *self = &job->workers[worker_index];
+    self->context = scene->context;
+    self->visible = &job->batches[batch];
     double done = (job->opaque + (double)batch / (double)job->batch_count) / 2;
     if (job->stride == 1 && !job->cancelled &&
-        !clv_progress(sketch->context, "finding what shows", done))
+        !clv_progress(scene->context, "finding what shows", done))
         job->cancelled = true;
-    size_t end = CLV_MIN((batch + 1) * FACES_A_BATCH, sketch->faces.count);
+    size_t end = CLV_MIN((batch + 1) * FACES_A_BATCH, scene->faces.count);
     for (size_t i = batch * FACES_A_BATCH; i < end; i++) {
         if (job->out_of_memory || job->cancelled || is_over_limit(job, 0, 0))
             return;
-        const clv_face *face = &sketch->faces.items[i];
-        if (i % job->stride == 0 && face->kind != CLV_FACE_BAND && face->opaque == job->opaque &&
-            !peel_face(job, self, (uint32_t)i))
+        const clv_face *face = &scene->faces.items[i];
+        if (i % job->stride == 0 && face->kind != CLV_FACE_LINE && face->opaque == job->opaque &&
+            !split_face(job, self, (uint32_t)i))
             job->out_of_memory = true;
     }
 }
 
-// Peels one face in `stride`, within that share of the limits. False if it does not finish.
-static bool peel_faces(peeler *job, size_t stride)
+// Splits one face in `stride`, within that share of the limits. False if it does not finish.
+static bool split_faces(split_job *job, size_t stride)
 {
-    size_t face_count = job->figure->sketch.faces.count;
+    size_t face_count = job->visibility->scene.faces.count;
     job->stride = stride;
-    job->step_limit = clv_sketch_budget(face_count) / stride;
+    job->step_limit = clv_overlap_step_limit(face_count) / stride;
     job->face_step_limit = stride > 1 ? job->step_limit / TRIAL_VOTES : UINT64_MAX;
-    job->scrap_limit = stride > 1 ? UINT64_MAX : clv_sketch_piece_limit(face_count);
-    job->steps = job->scraps = 0;
+    job->fragment_limit = stride > 1 ? UINT64_MAX : clv_overlap_fragment_limit(face_count);
+    job->steps = job->fragments = 0;
     for (size_t i = 0; i < job->batch_count; i++)
-        job->batches[i].scraps.count = job->batches[i].corners.count = 0;
-    // The translucent faces go first, since they tell which opaque ones are raised.
+        job->batches[i].fragments.count = job->batches[i].corners.count = 0;
+    // The translucent faces go first, since they tell which opaque ones hide any.
     for (int round = 0; round < 2; round++) {
         job->opaque = round;
-        clv_parallel_for(job->figure->context, job->batch_count, peel_batch, job);
+        clv_parallel_for(job->visibility->context, job->batch_count, split_batch, job);
     }
     return !job->out_of_memory && !job->cancelled && !is_over_limit(job, 0, 0);
 }
 
-bool clv_figure_peel(clv_figure *figure, clv_error *error)
+bool clv_remove_hidden_surfaces(clv_visibility *visibility, clv_error *error)
 {
-    clv_context *context = figure->context;
-    size_t face_count = figure->sketch.faces.count,
+    clv_context *context = visibility->context;
+    size_t face_count = visibility->scene.faces.count,
            worker_count = (size_t)clv_thread_count(context);
-    peeler job = {.figure = figure,
-                  .workers = clv_alloc_zero(context, worker_count, sizeof *job.workers),
-                  .batch_count = (face_count + FACES_A_BATCH - 1) / FACES_A_BATCH};
+    split_job job = {.visibility = visibility,
+                     .workers = clv_alloc_zero(context, worker_count, sizeof *job.workers),
+                     .batch_count = (face_count + FACES_A_BATCH - 1) / FACES_A_BATCH};
     job.batches = clv_alloc_zero(context, job.batch_count, sizeof *job.batches);
-    figure->raised = clv_alloc_zero(context, figure->sketch.subjects.count, sizeof *figure->raised);
-    bool has_memory = job.workers && job.batches && figure->raised;
-    figure->is_stacked = has_memory && !(peel_faces(&job, TRIAL_STRIDE) && peel_faces(&job, 1));
+    visibility->hides_translucent = clv_alloc_zero(context, visibility->scene.items.count,
+                                                   sizeof *visibility->hides_translucent);
+    bool has_memory = job.workers && job.batches && visibility->hides_translucent;
+    visibility->is_depth_sorted =
+        has_memory && !(split_faces(&job, TRIAL_STRIDE) && split_faces(&job, 1));
     bool ok = ((has_memory && !job.out_of_memory) || clv_fail_memory(error)) &&
               (!job.cancelled || clv_fail(error, CLV_ERROR_CANCELLED, "cancelled"));
     for (size_t i = 0; job.batches && i < job.batch_count; i++) {
-        clv_scraps *batch = &job.batches[i];
-        for (size_t k = 0; ok && !figure->is_stacked && k < batch->scraps.count; k++)
-            ok = clv_scraps_add(context, &figure->peeled, batch->scraps.items[k],
-                                batch->corners.items + batch->scraps.items[k].first_corner) ||
+        clv_face_fragments *batch = &job.batches[i];
+        for (size_t k = 0; ok && !visibility->is_depth_sorted && k < batch->fragments.count; k++)
+            ok = clv_face_fragments_add(context, &visibility->visible, batch->fragments.items[k],
+                                        batch->corners.items +
+                                            batch->fragments.items[k].first_corner) ||
                  clv_fail_memory(error);
-        clv_scraps_free(context, batch);
+        clv_face_fragments_free(context, batch);
     }
     for (size_t i = 0; job.workers && i < worker_count; i++) {
         clv_array_free(context, &job.workers[i].cells);
-        clv_array_free(context, &job.workers[i].divides);
+        clv_array_free(context, &job.workers[i].boundaries);
     }
     clv_free(context, job.workers);
     clv_free(context, job.batches);

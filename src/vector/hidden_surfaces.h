@@ -8,7 +8,7 @@
 
 #include "vector/visibility.h"
 
-// Fills in `peeled` or, if that is too much work, sets `is_stacked` and leaves it empty.
-bool clv_figure_peel(clv_figure *figure, clv_error *error);
+// Fills in `visible` or, if that is too much work, sets `is_depth_sorted` and leaves it empty.
+bool clv_remove_hidden_surfaces(clv_visibility *visibility, clv_error *error);
 
 #endif

@@ -2,18 +2,19 @@
 
 #include "vector/feature_edges.h"
 
-bool clv_outline_strokes(const clv_sketch *sketch, const clv_outline *style, clv_glass glass,
-                         clv_strokes *shown, clv_error *error)
+bool clv_outline_strokes(const clv_projected_scene *scene, const clv_outline *style,
+                         clv_translucency translucency, clv_strokes *shown, clv_error *error)
 {
     clv_strokes edges = {0};
-    glass = style->lines_only ? CLV_GLASS_UNSEEN : glass;
-    bool with_lines = glass != CLV_GLASS_TINTS;
+    translucency = style->lines_only ? CLV_TRANSLUCENT_IGNORED : translucency;
+    bool with_lines = translucency != CLV_TRANSLUCENT_TINTS;
     bool ok =
-        (clv_find_edges(sketch, style, &edges) || clv_fail_memory(error)) &&
-        clv_trace_strokes(sketch, &edges, glass, style->dash_hidden, shown, error) &&
-        (!with_lines || clv_trace_strokes(sketch, &sketch->lines, glass, false, shown, error)) &&
-        (clv_chain_strokes(sketch->context, shown) || clv_fail_memory(error));
-    clv_array_free(sketch->context, &edges);
+        (clv_find_feature_edges(scene, style, &edges) || clv_fail_memory(error)) &&
+        clv_remove_hidden_lines(scene, &edges, translucency, style->dash_hidden, shown, error) &&
+        (!with_lines ||
+         clv_remove_hidden_lines(scene, &scene->lines, translucency, false, shown, error)) &&
+        (clv_chain_strokes(scene->context, shown) || clv_fail_memory(error));
+    clv_array_free(scene->context, &edges);
     return ok;
 }
 
@@ -21,7 +22,7 @@ bool clv_outline_strokes(const clv_sketch *sketch, const clv_outline *style, clv
 static bool add_line(clv_context *context, clv_overlay_lines *lines, const clv_stroke *stroke,
                      double from, double to)
 {
-    double length = clv_flat_distance(stroke->ends[0], stroke->ends[1]);
+    double length = clv_distance2d(stroke->ends[0], stroke->ends[1]);
     clv_overlay_line line = {.color = stroke->color, .width = stroke->width};
     for (int k = 0; k < 2; k++) {
         double share = length > 0 ? (k ? to : from) / length : 0;
@@ -35,13 +36,13 @@ static bool add_line(clv_context *context, clv_overlay_lines *lines, const clv_s
 static bool add_dashes(clv_context *context, clv_overlay_lines *lines, const clv_stroke *stroke,
                        double *phase)
 {
-    double unit = CLV_MAX(stroke->width, 1), period = (CLV_DASH_INK + CLV_DASH_GAP) * unit;
-    double length = clv_flat_distance(stroke->ends[0], stroke->ends[1]);
+    double unit = CLV_MAX(stroke->width, 1), period = (CLV_DASH_LENGTH + CLV_DASH_GAP) * unit;
+    double length = clv_distance2d(stroke->ends[0], stroke->ends[1]);
     int count = (int)((*phase + length) / period) + 1;
     for (int i = 0; i < count; i++) {
         double start = i * period - *phase;
         double from = CLV_MAX(start + stroke->width / 2, 0);
-        double to = CLV_MIN(start + CLV_DASH_INK * unit - stroke->width / 2, length);
+        double to = CLV_MIN(start + CLV_DASH_LENGTH * unit - stroke->width / 2, length);
         if (from < to && !add_line(context, lines, stroke, from, to))
             return false;
     }
@@ -52,8 +53,8 @@ static bool add_dashes(clv_context *context, clv_overlay_lines *lines, const clv
 // A line that something hides stops there, so its cap is taken off again.
 static bool add_solid(clv_context *context, clv_overlay_lines *lines, const clv_stroke *stroke)
 {
-    double length = clv_flat_distance(stroke->ends[0], stroke->ends[1]);
-    double cap = stroke->band == CLV_NONE ? 0 : CLV_MIN(stroke->width / 2, length * 0.49);
+    double length = clv_distance2d(stroke->ends[0], stroke->ends[1]);
+    double cap = stroke->line_face == CLV_NONE ? 0 : CLV_MIN(stroke->width / 2, length * 0.49);
     return add_line(context, lines, stroke, stroke->capped[0] ? 0 : cap,
                     length - (stroke->capped[1] ? 0 : cap));
 }
@@ -65,10 +66,10 @@ static bool check_dashes(const clv_strokes *strokes, clv_error *error)
     for (size_t i = 0; i < strokes->count; i++) {
         const clv_stroke *stroke = &strokes->items[i];
         if (stroke->dashed)
-            dashes += clv_flat_distance(stroke->ends[0], stroke->ends[1]) /
-                      ((CLV_DASH_INK + CLV_DASH_GAP) * CLV_MAX(stroke->width, 1));
+            dashes += clv_distance2d(stroke->ends[0], stroke->ends[1]) /
+                      ((CLV_DASH_LENGTH + CLV_DASH_GAP) * CLV_MAX(stroke->width, 1));
     }
-    size_t most = clv_sketch_piece_limit(strokes->count);
+    size_t most = clv_overlap_fragment_limit(strokes->count);
     return dashes <= (double)most ||
            clv_fail(error, CLV_ERROR_LIMIT,
                     "the hidden outlines need %.0f dashes, past the limit of %zu; an SVG has no "
@@ -93,12 +94,13 @@ static bool add_strokes(clv_context *context, clv_overlay_lines *lines, const cl
 bool clv_outline_overlay(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
                          clv_overlay_lines *lines, clv_error *error)
 {
-    clv_sketch sketch;
+    clv_projected_scene scene;
     clv_strokes strokes = {0};
     bool ok =
-        (clv_sketch_make(&sketch, context, snapshot, shot) || clv_fail_memory(error)) &&
-        clv_outline_strokes(&sketch, &snapshot->view.outline, CLV_GLASS_TINTS, &strokes, error);
-    clv_sketch_free(&sketch);
+        (clv_projected_scene_make(&scene, context, snapshot, shot) || clv_fail_memory(error)) &&
+        clv_outline_strokes(&scene, &snapshot->view.outline, CLV_TRANSLUCENT_TINTS, &strokes,
+                            error);
+    clv_projected_scene_free(&scene);
     ok = ok && check_dashes(&strokes, error) &&
          (add_strokes(context, lines, &strokes) || clv_fail_memory(error));
     clv_array_free(context, &strokes);

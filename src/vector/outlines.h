@@ -5,10 +5,10 @@
 #include "frame/overlay.h"
 #include "vector/hidden_lines.h"
 
-// Fills `shown` with the outlines, traced and chained. Unless they are to be drawn over a picture
-// that has the scene's lines already, those are included.
-bool clv_outline_strokes(const clv_sketch *sketch, const clv_outline *style, clv_glass glass,
-                         clv_strokes *shown, clv_error *error);
+// Fills `shown` with the outlines, without what is hidden, and chained. Unless they are to be drawn
+// over a picture that has the scene's lines already, those are included.
+bool clv_outline_strokes(const clv_projected_scene *scene, const clv_outline *style,
+                         clv_translucency translucency, clv_strokes *shown, clv_error *error);
 
 // Appends the outlines that the snapshot's view asks for, to be drawn over the shot's picture. All
 // that is hidden has been cut from them, and each dash is a line.

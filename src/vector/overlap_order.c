@@ -3,241 +3,254 @@
 #include "base/context.h"
 #include "vector/depth_order.h"
 
-// Past either, the pile keeps its order.
+// Past either, the fragments keep the order of the BSP tree.
 enum { MOST_OVERLAPS = 1 << 25, MOST_STEPS = 1 << 29 };
 
-enum { PIECES_A_REPORT = 1024 };
+enum { FRAGMENTS_A_REPORT = 1024 };
 
-// In pixels. Pieces that overlap by less may be drawn in either order.
+// In pixels. Fragments that overlap by less may be drawn in either order.
 static const double least_overlap = 1e-3;
 
 // In pixels, for the index to weigh against the width of the picture.
-static const double pile_height = 200;
+static const double order_extent = 200;
 
-typedef struct piece {
-    uint32_t first_above; // It ends where that of the next piece starts.
-    uint32_t below;       // The overlapped pieces that are not dealt yet.
+typedef struct overlap_node {
+    uint32_t first_above; // It ends where that of the next fragment starts.
+    uint32_t below;       // The overlapped fragments that are not placed yet.
     uint32_t next_free;   // Of its facet.
-    bool is_dealt;
-} piece;
+    bool is_placed;
+} overlap_node;
 
-typedef struct facet {
-    uint32_t blocked;    // Its pieces that still wait.
-    uint32_t first_free; // Of those that do not, and are not dealt; or CLV_NONE.
-} facet;
+typedef struct facet_queue {
+    uint32_t blocked;    // Its fragments that still wait.
+    uint32_t first_free; // Of those that do not, and are not placed; or CLV_NONE.
+} facet_queue;
 
-typedef struct dealer {
-    const clv_figure *figure;
-    clv_scraps *pile;
-    piece *pieces;
-    facet *facets;
+typedef struct overlap_sorter {
+    const clv_visibility *visibility;
+    clv_face_fragments *sorted;
+    overlap_node *nodes;
+    facet_queue *facets;
     CLV_ARRAY(uint32_t) above;
-    uint32_t *dealt, dealt_count;
+    uint32_t *placed, placed_count;
     uint32_t *ready, ready_count; // Facets.
     bool cancelled;
-} dealer;
+} overlap_sorter;
 
-static uint32_t facet_of(const dealer *job, size_t index)
+static uint32_t facet_of(const overlap_sorter *job, size_t index)
 {
-    return job->figure->facets[job->pile->scraps.items[index].face];
+    return job->visibility->facets[job->sorted->fragments.items[index].face];
 }
 
-static bool lies_outside(const clv_scraps *pile, const clv_scrap *scrap, const clv_scrap *of)
+static bool lies_outside(const clv_face_fragments *sorted, const clv_face_fragment *fragment,
+                         const clv_face_fragment *of)
 {
-    const clv_vec3 *corners = clv_scrap_corners(pile, scrap), *rim = clv_scrap_corners(pile, of);
+    const clv_vec3 *corners = clv_face_fragment_corners(sorted, fragment),
+                   *border = clv_face_fragment_corners(sorted, of);
     for (uint32_t last = of->corner_count - 1, i = 0; i < of->corner_count; last = i++) {
-        double length = fabs(rim[i].x - rim[last].x) + fabs(rim[i].y - rim[last].y);
+        double length = fabs(border[i].x - border[last].x) + fabs(border[i].y - border[last].y);
         uint32_t k = 0;
-        while (k < scrap->corner_count &&
-               clv_flat_turn(corners[k], rim[last], rim[i]) < least_overlap * length)
+        while (k < fragment->corner_count &&
+               clv_orient2d(corners[k], border[last], border[i]) < least_overlap * length)
             k++;
-        if (k == scrap->corner_count && length > 1e-9)
+        if (k == fragment->corner_count && length > 1e-9)
             return true;
     }
     return false;
 }
 
-// The index holds a piece's place in the pile as its z, so that a search skips the earlier ones.
-static bool index_pile(const dealer *job, clv_clustering *index)
+// The index holds a fragment's place in the depth order as its z, so that a search skips the
+// earlier ones.
+static bool build_bvh(const overlap_sorter *job, clv_clustering *index)
 {
-    const clv_scraps *pile = job->pile;
-    clv_boxf *boxes = clv_alloc(job->figure->context, pile->scraps.count, sizeof *boxes);
-    for (size_t i = 0; boxes && i < pile->scraps.count; i++) {
-        const clv_scrap *scrap = &pile->scraps.items[i];
-        clv_box box = clv_flat_box(clv_scrap_corners(pile, scrap), scrap->corner_count);
-        box.min.z = box.max.z = pile_height * (double)i / (double)pile->scraps.count;
+    const clv_face_fragments *sorted = job->sorted;
+    clv_boxf *boxes = clv_alloc(job->visibility->context, sorted->fragments.count, sizeof *boxes);
+    for (size_t i = 0; boxes && i < sorted->fragments.count; i++) {
+        const clv_face_fragment *fragment = &sorted->fragments.items[i];
+        clv_box box =
+            clv_box_of_points(clv_face_fragment_corners(sorted, fragment), fragment->corner_count);
+        box.min.z = box.max.z = order_extent * (double)i / (double)sorted->fragments.count;
         boxes[i] = clv_box_narrow(box);
     }
-    return clv_hierarchy_build(job->figure->context, boxes, (uint32_t)pile->scraps.count, index);
+    return clv_screen_bvh_build(job->visibility->context, boxes, (uint32_t)sorted->fragments.count,
+                                index);
 }
 
 // A sliver fills little of its box, so the search keeps to a strip along the longest side.
-static void search_above(const clv_scraps *pile, const clv_clustering *index, size_t piece_index,
-                         clv_search *search)
+static void query_later(const clv_face_fragments *sorted, const clv_clustering *index, size_t own,
+                        clv_screen_query *query)
 {
-    const clv_scrap *scrap = &pile->scraps.items[piece_index];
-    const clv_vec3 *corners = clv_scrap_corners(pile, scrap);
+    const clv_face_fragment *fragment = &sorted->fragments.items[own];
+    const clv_vec3 *corners = clv_face_fragment_corners(sorted, fragment);
     clv_plane line = {0};
     double longest = 0, width = 0;
-    for (uint32_t last = scrap->corner_count - 1, i = 0; i < scrap->corner_count; last = i++) {
-        double length = clv_flat_distance(corners[last], corners[i]);
-        line = length > longest ? clv_flat_line(corners[last], corners[i]) : line;
+    for (uint32_t last = fragment->corner_count - 1, i = 0; i < fragment->corner_count;
+         last = i++) {
+        double length = clv_distance2d(corners[last], corners[i]);
+        line = length > longest ? clv_line2d(corners[last], corners[i]) : line;
         longest = CLV_MAX(longest, length);
     }
-    for (uint32_t i = 0; i < scrap->corner_count; i++)
+    for (uint32_t i = 0; i < fragment->corner_count; i++)
         width = CLV_MAX(width, clv_plane_distance(line, corners[i]));
-    clv_search_box(search, index, clv_box_widen(index->boxes[piece_index]));
-    search->line = clv_flat_inset(line, width / 2);
-    search->reach = width / 2;
+    clv_screen_query_box(query, index, clv_box_widen(index->boxes[own]));
+    query->line = clv_line2d_inset(line, width / 2);
+    query->radius = width / 2;
 }
 
-static bool find_overlaps(dealer *job, bool *found_all)
+static bool find_overlaps(overlap_sorter *job, bool *found_all)
 {
-    const clv_scraps *pile = job->pile;
-    const clv_scrap *scraps = pile->scraps.items;
+    const clv_face_fragments *sorted = job->sorted;
+    const clv_face_fragment *fragments = sorted->fragments.items;
     clv_clustering index;
-    bool ok = index_pile(job, &index) &&
-              clv_array_reserve(job->figure->context, &job->above, pile->scraps.count + 1);
+    bool ok = build_bvh(job, &index) &&
+              clv_array_reserve(job->visibility->context, &job->above, sorted->fragments.count + 1);
     uint64_t steps = 0;
     size_t i = 0;
-    for (; ok && i < pile->scraps.count && job->above.count < MOST_OVERLAPS && steps < MOST_STEPS;
+    for (; ok && i < sorted->fragments.count && job->above.count < MOST_OVERLAPS &&
+           steps < MOST_STEPS;
          i++) {
-        clv_search search;
-        search_above(pile, &index, i, &search);
-        for (uint32_t other; ok && clv_search_next(&search, &other);) {
-            if (other <= i || scraps[other].face == scraps[i].face ||
-                lies_outside(pile, &scraps[other], &scraps[i]) ||
-                lies_outside(pile, &scraps[i], &scraps[other]))
+        clv_screen_query query;
+        query_later(sorted, &index, i, &query);
+        for (uint32_t other; ok && clv_screen_query_next(&query, &other);) {
+            if (other <= i || fragments[other].face == fragments[i].face ||
+                lies_outside(sorted, &fragments[other], &fragments[i]) ||
+                lies_outside(sorted, &fragments[i], &fragments[other]))
                 continue;
-            job->pieces[other].below++;
-            ok = clv_array_push(job->figure->context, &job->above, other);
+            job->nodes[other].below++;
+            ok = clv_array_push(job->visibility->context, &job->above, other);
         }
-        job->pieces[i + 1].first_above = (uint32_t)job->above.count;
-        steps += search.steps;
-        job->cancelled =
-            i % PIECES_A_REPORT == 0 && !clv_progress(job->figure->context, "rejoining faces",
-                                                      (double)i / (double)pile->scraps.count);
+        job->nodes[i + 1].first_above = (uint32_t)job->above.count;
+        steps += query.steps;
+        job->cancelled = i % FRAGMENTS_A_REPORT == 0 &&
+                         !clv_progress(job->visibility->context, "rejoining faces",
+                                       (double)i / (double)sorted->fragments.count);
         ok = ok && !job->cancelled;
     }
-    *found_all = i == pile->scraps.count;
-    clv_hierarchy_free(&index);
+    *found_all = i == sorted->fragments.count;
+    clv_screen_bvh_free(&index);
     return ok;
 }
 
-static void set_free(dealer *job, uint32_t index)
+static void set_free(overlap_sorter *job, uint32_t index)
 {
-    facet *own = &job->facets[facet_of(job, index)];
-    job->pieces[index].next_free = own->first_free;
+    facet_queue *own = &job->facets[facet_of(job, index)];
+    job->nodes[index].next_free = own->first_free;
     own->first_free = index;
     if (--own->blocked == 0)
         job->ready[job->ready_count++] = facet_of(job, index);
 }
 
-static void deal_round(dealer *job, uint32_t level)
+static void place_round(overlap_sorter *job, uint32_t depth_layer)
 {
-    uint32_t first = job->dealt_count;
+    uint32_t first = job->placed_count;
     while (job->ready_count) {
-        facet *own = &job->facets[job->ready[--job->ready_count]];
-        for (uint32_t i = own->first_free; i != CLV_NONE; i = job->pieces[i].next_free)
-            job->dealt[job->dealt_count++] = i;
+        facet_queue *own = &job->facets[job->ready[--job->ready_count]];
+        for (uint32_t i = own->first_free; i != CLV_NONE; i = job->nodes[i].next_free)
+            job->placed[job->placed_count++] = i;
         own->first_free = CLV_NONE;
     }
-    for (uint32_t i = first; i < job->dealt_count; i++) {
-        piece *own = &job->pieces[job->dealt[i]];
-        own->is_dealt = true;
-        job->pile->scraps.items[job->dealt[i]].level = level;
+    for (uint32_t i = first; i < job->placed_count; i++) {
+        overlap_node *own = &job->nodes[job->placed[i]];
+        own->is_placed = true;
+        job->sorted->fragments.items[job->placed[i]].depth_layer = depth_layer;
         for (uint32_t k = own->first_above; k < own[1].first_above; k++)
-            if (--job->pieces[job->above.items[k]].below == 0)
+            if (--job->nodes[job->above.items[k]].below == 0)
                 set_free(job, job->above.items[k]);
     }
 }
 
-static void deal(dealer *job)
+static void sort_topologically(overlap_sorter *job)
 {
-    uint32_t count = (uint32_t)job->pile->scraps.count, level = CLV_MOST_LEVELS;
+    uint32_t count = (uint32_t)job->sorted->fragments.count, depth_layer = CLV_MOST_DEPTH_LAYERS;
     for (uint32_t i = 0; i < count; i++) {
         job->facets[facet_of(job, i)].blocked++;
         job->facets[facet_of(job, i)].first_free = CLV_NONE;
     }
     for (uint32_t i = 0; i < count; i++)
-        if (!job->pieces[i].below)
+        if (!job->nodes[i].below)
             set_free(job, i);
-    for (uint32_t earliest = 0; job->dealt_count < count;) {
-        while (job->pieces[earliest].is_dealt)
+    for (uint32_t earliest = 0; job->placed_count < count;) {
+        while (job->nodes[earliest].is_placed)
             earliest++;
-        // Facets wait for each other, so one has to go in parts. The earliest piece is always free.
+        // Facets wait for each other, so one has to go in parts. The earliest fragment is always
+        // free.
         if (!job->ready_count)
             job->ready[job->ready_count++] = facet_of(job, earliest);
-        deal_round(job, --level);
+        place_round(job, --depth_layer);
     }
 }
 
-static void keep_order(const dealer *job)
+static void keep_order(const overlap_sorter *job)
 {
-    uint32_t level = CLV_MOST_LEVELS;
-    for (size_t i = 0; i < job->pile->scraps.count; i++) {
-        level -= !i || facet_of(job, i) != facet_of(job, i - 1);
-        job->pile->scraps.items[i].level = level;
+    uint32_t depth_layer = CLV_MOST_DEPTH_LAYERS;
+    for (size_t i = 0; i < job->sorted->fragments.count; i++) {
+        depth_layer -= !i || facet_of(job, i) != facet_of(job, i - 1);
+        job->sorted->fragments.items[i].depth_layer = depth_layer;
     }
 }
 
-static bool level_pile(const clv_figure *figure, clv_scraps *pile, clv_error *error)
+static bool assign_layers(const clv_visibility *visibility, clv_face_fragments *sorted,
+                          clv_error *error)
 {
-    clv_context *context = figure->context;
-    size_t count = pile->scraps.count, face_count = figure->sketch.faces.count;
-    dealer job = {.figure = figure,
-                  .pile = pile,
-                  .pieces = clv_alloc_zero(context, count + 1, sizeof *job.pieces),
-                  .facets = clv_alloc_zero(context, face_count, sizeof *job.facets),
-                  .dealt = clv_alloc(context, count, sizeof *job.dealt),
-                  .ready = clv_alloc(context, face_count, sizeof *job.ready)};
+    clv_context *context = visibility->context;
+    size_t count = sorted->fragments.count, face_count = visibility->scene.faces.count;
+    overlap_sorter job = {.visibility = visibility,
+                          .sorted = sorted,
+                          .nodes = clv_alloc_zero(context, count + 1, sizeof *job.nodes),
+                          .facets = clv_alloc_zero(context, face_count, sizeof *job.facets),
+                          .placed = clv_alloc(context, count, sizeof *job.placed),
+                          .ready = clv_alloc(context, face_count, sizeof *job.ready)};
     bool found_all = false;
-    bool ok = job.pieces && job.facets && job.dealt && job.ready && find_overlaps(&job, &found_all);
+    bool ok = job.nodes && job.facets && job.placed && job.ready && find_overlaps(&job, &found_all);
     if (ok && found_all)
-        deal(&job);
+        sort_topologically(&job);
     else if (ok)
         keep_order(&job);
-    const void *arrays[] = {job.pieces, job.facets, job.dealt, job.ready, job.above.items};
+    const void *arrays[] = {job.nodes, job.facets, job.placed, job.ready, job.above.items};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(context, arrays[i]);
     return ok || (job.cancelled ? clv_fail(error, CLV_ERROR_CANCELLED, "cancelled")
                                 : clv_fail_memory(error));
 }
 
-// Keeps the pieces, but for those of a face that has only one level: that is kept whole.
-static bool keep_pieces(clv_figure *figure, const clv_scraps *pile)
+// Keeps the fragments, but for those of a face that has only one depth layer: that is kept whole.
+static bool keep_fragments(clv_visibility *visibility, const clv_face_fragments *sorted)
 {
-    enum { UNSEEN = 0, PARTED = CLV_MOST_LEVELS, KEPT };
-    const clv_sketch *sketch = &figure->sketch;
-    uint32_t *levels = clv_alloc_zero(figure->context, sketch->faces.count, sizeof *levels);
-    bool ok = levels;
-    for (size_t i = 0; ok && i < pile->scraps.count; i++) {
-        const clv_scrap *scrap = &pile->scraps.items[i];
-        uint32_t *level = &levels[scrap->face];
-        *level = *level == UNSEEN || *level == scrap->level ? scrap->level : PARTED;
+    enum { UNSEEN = 0, PARTED = CLV_MOST_DEPTH_LAYERS, KEPT };
+    const clv_projected_scene *scene = &visibility->scene;
+    uint32_t *depth_layers =
+        clv_alloc_zero(visibility->context, scene->faces.count, sizeof *depth_layers);
+    bool ok = depth_layers;
+    for (size_t i = 0; ok && i < sorted->fragments.count; i++) {
+        const clv_face_fragment *fragment = &sorted->fragments.items[i];
+        uint32_t *depth_layer = &depth_layers[fragment->face];
+        *depth_layer = *depth_layer == UNSEEN || *depth_layer == fragment->depth_layer
+                           ? fragment->depth_layer
+                           : PARTED;
     }
-    for (size_t i = 0; ok && i < pile->scraps.count; i++) {
-        clv_scrap scrap = pile->scraps.items[i];
-        const clv_face *face = &sketch->faces.items[scrap.face];
-        const clv_vec3 *corners = clv_scrap_corners(pile, &scrap);
-        if (levels[scrap.face] == KEPT)
+    for (size_t i = 0; ok && i < sorted->fragments.count; i++) {
+        clv_face_fragment fragment = sorted->fragments.items[i];
+        const clv_face *face = &scene->faces.items[fragment.face];
+        const clv_vec3 *corners = clv_face_fragment_corners(sorted, &fragment);
+        if (depth_layers[fragment.face] == KEPT)
             continue;
-        if (levels[scrap.face] != PARTED) {
-            levels[scrap.face] = KEPT;
-            corners = clv_face_corners(sketch, face);
-            scrap.corner_count = face->corner_count;
+        if (depth_layers[fragment.face] != PARTED) {
+            depth_layers[fragment.face] = KEPT;
+            corners = clv_face_corners(scene, face);
+            fragment.corner_count = face->corner_count;
         }
-        ok = clv_scraps_add(figure->context, &figure->peeled, scrap, corners);
+        ok = clv_face_fragments_add(visibility->context, &visibility->visible, fragment, corners);
     }
-    clv_free(figure->context, levels);
+    clv_free(visibility->context, depth_layers);
     return ok;
 }
 
-bool clv_figure_stack(clv_figure *figure, clv_error *error)
+bool clv_order_by_overlap(clv_visibility *visibility, clv_error *error)
 {
-    clv_scraps pile = {0};
-    bool ok = clv_pile_sort(figure, &pile, error) && level_pile(figure, &pile, error) &&
-              (keep_pieces(figure, &pile) || clv_fail_memory(error));
-    clv_scraps_free(figure->context, &pile);
+    clv_face_fragments sorted = {0};
+    bool ok = clv_order_by_depth(visibility, &sorted, error) &&
+              assign_layers(visibility, &sorted, error) &&
+              (keep_fragments(visibility, &sorted) || clv_fail_memory(error));
+    clv_face_fragments_free(visibility->context, &sorted);
     return ok;
 }

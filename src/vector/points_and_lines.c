@@ -2,43 +2,43 @@
 
 #include "base/sort.h"
 
-// The order within a level.
-typedef enum turn { PLAIN_LINE, BY_DEPTH, OUTLINE } turn;
+// The order within a depth layer.
+typedef enum loose_class { PLAIN_LINE, BY_DEPTH, OUTLINE } loose_class;
 
-// In pixels: how far an opaque line reaches into the next piece of itself, to cover the seam.
+// In pixels: how far an opaque line reaches into the next segment of itself, to cover the seam.
 static const double overlap = 0.5;
 
-// What decides a mark's place.
-typedef struct place {
-    uint32_t level;
-    turn turn;
+// What decides an entry's place.
+typedef struct loose_key {
+    uint32_t depth_layer;
+    loose_class kind;
     const clv_face *face; // NULL for an outline.
-    double nearness;
-} place;
+    double inverse_depth;
+} loose_key;
 
-static const clv_stroke *stroke_of(const clv_figure *figure, uint32_t mark)
+static const clv_stroke *stroke_of(const clv_visibility *visibility, uint32_t entry)
 {
-    return mark < figure->strokes.count ? &figure->strokes.items[mark] : NULL;
+    return entry < visibility->strokes.count ? &visibility->strokes.items[entry] : NULL;
 }
 
-static const clv_scrap *scrap_of(const clv_figure *figure, uint32_t mark)
+static const clv_face_fragment *fragment_of(const clv_visibility *visibility, uint32_t entry)
 {
-    return &figure->peeled.scraps.items[mark - figure->strokes.count];
+    return &visibility->visible.fragments.items[entry - visibility->strokes.count];
 }
 
-static place place_of(const clv_figure *figure, uint32_t mark)
+static loose_key key_of(const clv_visibility *visibility, uint32_t entry)
 {
-    const clv_face *faces = figure->sketch.faces.items;
-    const clv_stroke *stroke = stroke_of(figure, mark);
+    const clv_face *faces = visibility->scene.faces.items;
+    const clv_stroke *stroke = stroke_of(visibility, entry);
     if (!stroke) {
-        const clv_face *face = &faces[scrap_of(figure, mark)->face];
-        return (place){scrap_of(figure, mark)->level, BY_DEPTH, face,
-                       clv_face_corners(&figure->sketch, face)->z};
+        const clv_face *face = &faces[fragment_of(visibility, entry)->face];
+        return (loose_key){fragment_of(visibility, entry)->depth_layer, BY_DEPTH, face,
+                           clv_face_corners(&visibility->scene, face)->z};
     }
-    if (stroke->band == CLV_NONE)
-        return (place){stroke->level, OUTLINE, NULL, 0};
-    return (place){stroke->level, stroke->contested ? BY_DEPTH : PLAIN_LINE, &faces[stroke->band],
-                   (stroke->ends[0].z + stroke->ends[1].z) / 2};
+    if (stroke->line_face == CLV_NONE)
+        return (loose_key){stroke->depth_layer, OUTLINE, NULL, 0};
+    return (loose_key){stroke->depth_layer, stroke->depth_sorted ? BY_DEPTH : PLAIN_LINE,
+                       &faces[stroke->line_face], (stroke->ends[0].z + stroke->ends[1].z) / 2};
 }
 
 // Rounds to 40 bits by Veltkamp's splitting, so that the rounding in a cut does not part what lies
@@ -50,46 +50,49 @@ static double without_noise(double value)
 }
 
 // Ties keep the order that chaining gave.
-static int by_place(void *data, uint32_t a, uint32_t b)
+static int by_key(void *data, uint32_t a, uint32_t b)
 {
-    const clv_figure *figure = data;
-    place first = place_of(figure, a), second = place_of(figure, b);
-    if (first.level != second.level)
-        return first.level > second.level ? -1 : 1;
-    if (first.turn != BY_DEPTH || second.turn != BY_DEPTH)
-        return (int)first.turn - (int)second.turn;
-    const clv_subject *one = clv_face_subject(&figure->sketch, first.face);
-    const clv_subject *other = clv_face_subject(&figure->sketch, second.face);
-    if (one->tier != other->tier)
-        return one->tier > other->tier ? 1 : -1;
-    if (without_noise(first.nearness) != without_noise(second.nearness))
-        return first.nearness > second.nearness ? 1 : -1;
-    if (one->rank != other->rank)
-        return one->rank > other->rank ? 1 : -1;
+    const clv_visibility *visibility = data;
+    loose_key first = key_of(visibility, a), second = key_of(visibility, b);
+    if (first.depth_layer != second.depth_layer)
+        return first.depth_layer > second.depth_layer ? -1 : 1;
+    if (first.kind != BY_DEPTH || second.kind != BY_DEPTH)
+        return (int)first.kind - (int)second.kind;
+    const clv_projected_item *one = clv_face_item(&visibility->scene, first.face);
+    const clv_projected_item *other = clv_face_item(&visibility->scene, second.face);
+    if (one->priority != other->priority)
+        return one->priority > other->priority ? 1 : -1;
+    if (without_noise(first.inverse_depth) != without_noise(second.inverse_depth))
+        return first.inverse_depth > second.inverse_depth ? 1 : -1;
+    if (one->input_order != other->input_order)
+        return one->input_order > other->input_order ? 1 : -1;
     return (first.face > second.face) - (first.face < second.face);
 }
 
-bool clv_marks_sort(const clv_figure *figure, clv_marks *marks)
+bool clv_sort_points_and_lines(const clv_visibility *visibility, clv_loose_order *loose)
 {
-    size_t stroke_count = figure->strokes.count, most = stroke_count + figure->peeled.scraps.count;
-    *marks = (clv_marks){.order = clv_alloc(figure->context, most, 2 * sizeof *marks->order)};
-    if (!marks->order || most >= CLV_NONE)
+    size_t stroke_count = visibility->strokes.count,
+           most = stroke_count + visibility->visible.fragments.count;
+    *loose =
+        (clv_loose_order){.order = clv_alloc(visibility->context, most, 2 * sizeof *loose->order)};
+    if (!loose->order || most >= CLV_NONE)
         return false;
     for (uint32_t i = 0; i < most; i++)
         if (i < stroke_count ||
-            figure->sketch.faces.items[scrap_of(figure, i)->face].kind != CLV_FACE_SURFACE)
-            marks->order[marks->count++] = i;
-    clv_sort_indices(marks->order, marks->order + marks->count, marks->count, by_place,
-                     (void *)figure);
+            visibility->scene.faces.items[fragment_of(visibility, i)->face].kind !=
+                CLV_FACE_SURFACE)
+            loose->order[loose->count++] = i;
+    clv_sort_indices(loose->order, loose->order + loose->count, loose->count, by_key,
+                     (void *)visibility);
     return true;
 }
 
 // What is in one path is not blended with itself, so only opaque things may share one.
-static bool shares_path(const clv_figure *figure, uint32_t last, uint32_t next)
+static bool shares_path(const clv_visibility *visibility, uint32_t last, uint32_t next)
 {
-    const clv_stroke *first = stroke_of(figure, last), *second = stroke_of(figure, next);
-    place one = place_of(figure, last), other = place_of(figure, next);
-    if (!first != !second || one.level != other.level)
+    const clv_stroke *first = stroke_of(visibility, last), *second = stroke_of(visibility, next);
+    loose_key one = key_of(visibility, last), other = key_of(visibility, next);
+    if (!first != !second || one.depth_layer != other.depth_layer)
         return false;
     if (first && !clv_stroke_same_style(first, second))
         return false;
@@ -99,35 +102,35 @@ static bool shares_path(const clv_figure *figure, uint32_t last, uint32_t next)
            (first || one.face->color == other.face->color);
 }
 
-// A command for the style and the material that `marks` share.
-static clv_display_command command_for(const clv_figure *figure, const uint32_t *marks,
+// A command for the style and the material that `loose` share.
+static clv_display_command command_for(const clv_visibility *visibility, const uint32_t *loose,
                                        size_t count)
 {
-    const clv_face *face = place_of(figure, marks[0]).face;
+    const clv_face *face = key_of(visibility, loose[0]).face;
     clv_display_command command = {.path = {.source = CLV_SOURCE_OUTLINE, .material = CLV_NONE}};
     if (!face)
         return command;
     command.color = face->color;
-    command.blend = clv_face_blend(&figure->sketch, face);
-    command.path.source = face->kind == CLV_FACE_BAND ? CLV_SOURCE_LINE : CLV_SOURCE_POINT;
-    command.path.material = clv_face_material(&figure->sketch, face);
+    command.blend = clv_face_blend(&visibility->scene, face);
+    command.path.source = face->kind == CLV_FACE_LINE ? CLV_SOURCE_LINE : CLV_SOURCE_POINT;
+    command.path.material = clv_face_material(&visibility->scene, face);
     for (size_t i = 1; i < count; i++)
-        if (clv_face_material(&figure->sketch, place_of(figure, marks[i]).face) !=
+        if (clv_face_material(&visibility->scene, key_of(visibility, loose[i]).face) !=
             command.path.material)
             command.path.material = CLV_NONE;
     return command;
 }
 
-static bool write_fills(const clv_figure *figure, const uint32_t *marks, size_t count,
-                        clv_display_list *list)
+static bool add_fills(const clv_visibility *visibility, const uint32_t *loose, size_t count,
+                      clv_display_list *list)
 {
-    clv_display_command fill = command_for(figure, marks, count);
+    clv_display_command fill = command_for(visibility, loose, count);
     fill.op = CLV_DISPLAY_FILL;
     bool ok = clv_display_add(list, fill);
     for (size_t i = 0; ok && i < count; i++) {
-        const clv_scrap *scrap = scrap_of(figure, marks[i]);
-        ok = clv_display_polygon(list, clv_scrap_corners(&figure->peeled, scrap),
-                                 scrap->corner_count);
+        const clv_face_fragment *fragment = fragment_of(visibility, loose[i]);
+        ok = clv_display_polygon(list, clv_face_fragment_corners(&visibility->visible, fragment),
+                                 fragment->corner_count);
     }
     return ok;
 }
@@ -136,7 +139,7 @@ static bool write_fills(const clv_figure *figure, const uint32_t *marks, size_t 
 static clv_vec3 tip_of(const clv_stroke *stroke, int end)
 {
     double more = stroke->capped[end] ? stroke->width / 2 : 0;
-    if (!stroke->capped[end] && stroke->contested && stroke->color >> 24 == 255)
+    if (!stroke->capped[end] && stroke->depth_sorted && stroke->color >> 24 == 255)
         more = overlap;
     clv_vec3 out = clv_sub(stroke->ends[end], stroke->ends[!end]);
     out.z = 0;
@@ -149,40 +152,40 @@ static void set_stroke_style(clv_display_command *command, const clv_stroke *sty
     command->op = CLV_DISPLAY_STROKE;
     command->color = style->color;
     command->path.width = style->width;
-    command->path.dash = CLV_DASH_INK * unit;
+    command->path.dash = CLV_DASH_LENGTH * unit;
     command->path.gap = CLV_DASH_GAP * unit;
-    command->path.round_caps = !style->dashed && style->band == CLV_NONE;
+    command->path.round_caps = !style->dashed && style->line_face == CLV_NONE;
 }
 
-static bool write_strokes(const clv_figure *figure, const uint32_t *marks, size_t count,
-                          clv_display_list *list)
+static bool add_strokes(const clv_visibility *visibility, const uint32_t *loose, size_t count,
+                        clv_display_list *list)
 {
-    const clv_stroke *strokes = figure->strokes.items;
-    clv_display_command command = command_for(figure, marks, count);
-    set_stroke_style(&command, &strokes[marks[0]]);
+    const clv_stroke *strokes = visibility->strokes.items;
+    clv_display_command command = command_for(visibility, loose, count);
+    set_stroke_style(&command, &strokes[loose[0]]);
     bool ok = clv_display_add(list, command), joined = false;
     for (size_t i = 0; ok && i < count; i++) {
-        const clv_stroke *stroke = &strokes[marks[i]];
+        const clv_stroke *stroke = &strokes[loose[i]];
         ok = joined || clv_display_move_to(list, tip_of(stroke, 0));
-        joined = i + 1 < count && clv_stroke_continues(stroke, &strokes[marks[i + 1]]);
+        joined = i + 1 < count && clv_stroke_continues(stroke, &strokes[loose[i + 1]]);
         ok = ok && clv_display_line_to(list, joined ? stroke->ends[1] : tip_of(stroke, 1));
     }
     return ok;
 }
 
-bool clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level,
-                     clv_display_list *list)
+bool clv_list_points_and_lines(const clv_visibility *visibility, clv_loose_order *loose,
+                               uint32_t depth_layer, clv_display_list *list)
 {
-    while (marks->next < marks->count &&
-           place_of(figure, marks->order[marks->next]).level >= level) {
-        const uint32_t *run = marks->order + marks->next;
+    while (loose->next < loose->count &&
+           key_of(visibility, loose->order[loose->next]).depth_layer >= depth_layer) {
+        const uint32_t *run = loose->order + loose->next;
         size_t count = 1;
-        while (marks->next + count < marks->count &&
-               shares_path(figure, run[count - 1], run[count]))
+        while (loose->next + count < loose->count &&
+               shares_path(visibility, run[count - 1], run[count]))
             count++;
-        if (!(stroke_of(figure, *run) ? write_strokes : write_fills)(figure, run, count, list))
+        if (!(stroke_of(visibility, *run) ? add_strokes : add_fills)(visibility, run, count, list))
             return false;
-        marks->next += count;
+        loose->next += count;
     }
     return true;
 }

@@ -1,5 +1,5 @@
-// Lists points, sprites, lines and outlines. They hide no surface by cutting it: within their level
-// they are painted over the surfaces, and over each other from far to near.
+// Lists points, sprites, lines and outlines. They hide no surface by cutting it: within their depth
+// layer they are painted over the surfaces, and over each other from far to near.
 #ifndef CLV_VECTOR_POINTS_AND_LINES_H
 #define CLV_VECTOR_POINTS_AND_LINES_H
 
@@ -7,16 +7,16 @@
 #include "vector/visibility.h"
 
 // The points, sprites and strokes, in the order of drawing.
-typedef struct clv_marks {
-    uint32_t *order; // A stroke's index, or the number of strokes plus a scrap's.
+typedef struct clv_loose_order {
+    uint32_t *order; // A stroke's index, or the number of strokes plus a fragment's.
     size_t count, next;
-} clv_marks;
+} clv_loose_order;
 
 // False when memory runs out. The caller frees `order`.
-bool clv_marks_sort(const clv_figure *figure, clv_marks *marks);
+bool clv_sort_points_and_lines(const clv_visibility *visibility, clv_loose_order *loose);
 
-// Appends those that are left of `level` and above. False when memory runs out.
-bool clv_marks_write(const clv_figure *figure, clv_marks *marks, uint32_t level,
-                     clv_display_list *list);
+// Appends those that are left of `depth_layer` and above. False when memory runs out.
+bool clv_list_points_and_lines(const clv_visibility *visibility, clv_loose_order *loose,
+                               uint32_t depth_layer, clv_display_list *list);
 
 #endif

@@ -4,13 +4,13 @@
 
 #include "frame/snapshot.h"
 
-// A higher tier is in front of a lower one, whatever their depths. This is the tier of all that
-// shares the depth buffer; backgrounds are below it, and overlays above.
-enum { CLV_WORLD_TIER = 1 << 30 };
+// A higher priority is in front of a lower one, whatever their depths. This is the priority of all
+// that shares the depth buffer; backgrounds are below it, and overlays above.
+enum { CLV_WORLD_PRIORITY = 1 << 30 };
 
 // An item of the shot, with what its primitives have in common.
-typedef struct clv_subject {
-    const clv_draw_item *item;
+typedef struct clv_projected_item {
+    const clv_draw_item *source;
     const clv_draw_pass *pass;
     const clv_geometry *geometry;
     const uint8_t *input_edges; // NULL if every edge is one.
@@ -18,18 +18,18 @@ typedef struct clv_subject {
     clv_lens lens;
     clv_affine to_world, to_view, normals_to_world;
     bool mirrored;
-    uint32_t tier;
-    uint64_t rank; // Of surfaces in one plane, the higher is on top.
-} clv_subject;
+    uint32_t priority;
+    uint64_t input_order; // Of surfaces in one plane, the higher is on top.
+} clv_projected_item;
 
-typedef CLV_ARRAY(clv_subject) clv_subjects;
+typedef CLV_ARRAY(clv_projected_item) clv_projected_items;
 
 // Appends a shot's items. `size` is the diagonal of the box round those that share the depth
 // buffer. False when memory runs out.
-bool clv_list_subjects(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
-                       clv_subjects *subjects, double *size);
+bool clv_project_items(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
+                       clv_projected_items *items, double *size);
 
 // How far a vertex is from the origin of its floats, as a distance in the world.
-double clv_subject_reach(const clv_subject *subject, uint32_t vertex);
+double clv_vertex_magnitude(const clv_projected_item *item, uint32_t vertex);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-// In square pixels. A face with less is seen edge on, and has no slope worth the name.
+// In square pixels. A face with less is seen edge on, and has no depth plane.
 static const double least_area = 1e-9;
 
 // Of the width of the view. Files often hold only six or seven digits.
@@ -23,77 +23,78 @@ static clv_plane plane_through(const clv_vec3 *corners)
 }
 
 // Positive if the eye is in front.
-static double lean_of(const clv_lens *lens, clv_plane plane)
+static double eye_distance_of(const clv_lens *lens, clv_plane plane)
 {
     return lens->orthographic ? plane.normal.z : plane.offset;
 }
 
-uint32_t clv_sketch_triangle(const clv_sketch *sketch, const clv_subject *subject,
-                             uint32_t triangle, clv_vec3 corners[3], bool *from_behind)
+uint32_t clv_triangle_in_view(const clv_projected_scene *scene, const clv_projected_item *item,
+                              uint32_t triangle, clv_vec3 corners[3], bool *from_behind)
 {
-    const clv_geometry *geometry = subject->geometry;
+    const clv_geometry *geometry = item->geometry;
     for (int k = 0; k < 3; k++)
         corners[k] =
-            clv_map_point(&subject->to_view,
+            clv_map_point(&item->to_view,
                           clv_widen(geometry->positions[geometry->triangles[triangle].corners[k]]));
-    *from_behind = (lean_of(&subject->lens, plane_through(corners)) < 0) != subject->mirrored;
-    uint32_t paint = subject->item->look.sides[*from_behind];
+    *from_behind = (eye_distance_of(&item->lens, plane_through(corners)) < 0) != item->mirrored;
+    uint32_t paint = item->source->look.sides[*from_behind];
     if (paint == CLV_NONE)
         return paint;
-    bool translucent = sketch->snapshot->paints.items[paint].translucent;
-    return (translucent ? subject->pass->translucent : subject->pass->opaque) ? paint : CLV_NONE;
+    bool translucent = scene->snapshot->paints.items[paint].translucent;
+    return (translucent ? item->pass->translucent : item->pass->opaque) ? paint : CLV_NONE;
 }
 
-float clv_sketch_tolerance(const clv_sketch *sketch, const clv_lens *lens, double reach,
-                           double nearness)
+float clv_projected_tolerance(const clv_projected_scene *scene, const clv_lens *lens,
+                              double magnitude, double inverse_depth)
 {
-    double depth = lens->orthographic ? fabs(nearness) : 1 / nearness;
+    double depth = lens->orthographic ? fabs(inverse_depth) : 1 / inverse_depth;
     double view = (lens->width + lens->height) / lens->scale * (lens->orthographic ? 1 : depth);
-    double of_input = CLV_MAX(relative_tolerance * view, 2 * FLT_EPSILON * reach);
-    return (float)(CLV_MIN(of_input, relative_tolerance * sketch->size) + 16 * DBL_EPSILON * depth);
+    double of_input = CLV_MAX(relative_tolerance * view, 2 * FLT_EPSILON * magnitude);
+    return (float)(CLV_MIN(of_input, relative_tolerance * scene->size) + 16 * DBL_EPSILON * depth);
 }
 
 // Only the error along the normal moves a plane, so a level floor is exact however wide it is.
-static double rounding_of(const clv_subject *subject, const uint32_t vertices[3], clv_vec3 normal)
+static double rounding_of(const clv_projected_item *item, const uint32_t vertices[3],
+                          clv_vec3 normal)
 {
-    clv_vec3 weights = clv_plane_pull_back(&subject->to_view, (clv_plane){normal, 0}).normal;
+    clv_vec3 weights = clv_plane_pull_back(&item->to_view, (clv_plane){normal, 0}).normal;
     double most = 0;
     for (int k = 0; k < 3; k++) {
-        clv_vec3f at = subject->geometry->positions[vertices[k]];
+        clv_vec3f at = item->geometry->positions[vertices[k]];
         double sum = fabs(weights.x * at.x) + fabs(weights.y * at.y) + fabs(weights.z * at.z);
         most = CLV_MAX(most, sum);
     }
     return FLT_EPSILON * most;
 }
 
-bool clv_face_is_parallel(const clv_sketch *sketch, const clv_face *face, const clv_vec3 *points,
-                          uint32_t count, double tolerance)
+bool clv_face_is_parallel(const clv_projected_scene *scene, const clv_face *face,
+                          const clv_vec3 *points, uint32_t count, double tolerance)
 {
     double least = INFINITY, most = -INFINITY;
     for (uint32_t i = 0; i < count; i++) {
-        double distance = (points[i].z - clv_face_nearness(face, points[i])) /
-                          clv_face_margin(sketch, face, points[i].z, 1);
+        double distance = (points[i].z - clv_face_inverse_depth(face, points[i])) /
+                          clv_face_margin(scene, face, points[i].z, 1);
         least = CLV_MIN(least, distance);
         most = CLV_MAX(most, distance);
     }
     return most - least <= tolerance;
 }
 
-static void set_slope(const clv_lens *lens, clv_plane plane, clv_face *face)
+static void set_depth_plane(const clv_lens *lens, clv_plane plane, clv_face *face)
 {
-    double lean = lean_of(lens, plane);
-    double across = -plane.normal.x / lean / lens->scale,
-           down = plane.normal.y / lean / lens->scale;
-    double at_centre = (lens->orthographic ? -plane.offset : plane.normal.z) / lean;
-    face->slope =
+    double eye_distance = eye_distance_of(lens, plane);
+    double across = -plane.normal.x / eye_distance / lens->scale,
+           down = plane.normal.y / eye_distance / lens->scale;
+    double at_centre = (lens->orthographic ? -plane.offset : plane.normal.z) / eye_distance;
+    face->depth_plane =
         (clv_vec3){across, down, at_centre - across * lens->width / 2 - down * lens->height / 2};
-    face->lean = fabs(lean);
+    face->eye_distance = fabs(eye_distance);
 }
 
-static bool is_in_viewport(const clv_lens *lens, const clv_flat *polygon)
+static bool is_in_viewport(const clv_lens *lens, const clv_screen_polygon *polygon)
 {
     for (uint32_t i = 0; i < polygon->count; i++) {
-        clv_vec3 at = clv_flat_project(lens, polygon->corners[i]);
+        clv_vec3 at = clv_screen_project(lens, polygon->corners[i]);
         if (!(at.x >= 0 && at.y >= 0 && at.x <= lens->width && at.y <= lens->height))
             return false;
     }
@@ -101,21 +102,22 @@ static bool is_in_viewport(const clv_lens *lens, const clv_flat *polygon)
 }
 
 // Takes a polygon in `plane` from view space to the picture. False if none of it shows.
-static bool flatten(const clv_lens *lens, clv_plane plane, clv_flat *polygon, clv_face *face)
+static bool project_polygon(const clv_lens *lens, clv_plane plane, clv_screen_polygon *polygon,
+                            clv_face *face)
 {
-    set_slope(lens, plane, face);
-    if (!clv_is_finite(face->slope) || !clv_flat_clip(polygon, clv_flat_near_plane(lens)))
+    set_depth_plane(lens, plane, face);
+    if (!clv_is_finite(face->depth_plane) || !clv_screen_clip(polygon, clv_screen_near_plane(lens)))
         return false;
     bool inside = is_in_viewport(lens, polygon);
     for (int side = 0; side < 4 && !inside; side++)
-        if (!clv_flat_clip(polygon, clv_flat_guard_plane(lens, side)))
+        if (!clv_screen_clip(polygon, clv_screen_guard_plane(lens, side)))
             return false;
     for (uint32_t i = 0; i < polygon->count; i++)
-        polygon->corners[i] = clv_flat_project(lens, polygon->corners[i]);
+        polygon->corners[i] = clv_screen_project(lens, polygon->corners[i]);
     for (int side = 0; side < 4 && !inside; side++)
-        if (!clv_flat_clip(polygon, clv_flat_border(lens, side, 0)))
+        if (!clv_screen_clip(polygon, clv_screen_border(lens, side, 0)))
             return false;
-    double area = clv_flat_area(polygon->corners, polygon->count);
+    double area = clv_area2d(polygon->corners, polygon->count);
     for (uint32_t low = 0, high = polygon->count - 1; area < 0 && low < high; low++, high--) {
         clv_vec3 swapped = polygon->corners[low];
         polygon->corners[low] = polygon->corners[high];
@@ -124,45 +126,46 @@ static bool flatten(const clv_lens *lens, clv_plane plane, clv_flat *polygon, cl
     return fabs(area) > least_area;
 }
 
-static bool add_face(clv_sketch *sketch, clv_face face, const clv_flat *polygon, double reach)
+static bool add_face(clv_projected_scene *scene, clv_face face, const clv_screen_polygon *polygon,
+                     double magnitude)
 {
-    size_t first = sketch->corners.count;
+    size_t first = scene->corners.count;
     if (first + polygon->count >= CLV_NONE ||
-        !clv_array_resize(sketch->context, &sketch->corners, first + polygon->count))
+        !clv_array_resize(scene->context, &scene->corners, first + polygon->count))
         return false;
-    memcpy(sketch->corners.items + first, polygon->corners, polygon->count * sizeof(clv_vec3));
+    memcpy(scene->corners.items + first, polygon->corners, polygon->count * sizeof(clv_vec3));
     face.first_corner = (uint32_t)first;
     face.corner_count = (uint8_t)polygon->count;
-    face.tolerance = clv_sketch_tolerance(sketch, &clv_face_subject(sketch, &face)->lens, reach,
-                                          clv_flat_box(polygon->corners, polygon->count).max.z);
+    face.tolerance =
+        clv_projected_tolerance(scene, &clv_face_item(scene, &face)->lens, magnitude,
+                                clv_box_of_points(polygon->corners, polygon->count).max.z);
     face.opaque = face.color >> 24 == 255 &&
-                  sketch->snapshot->paints.items[face.paint].blend == CLV_BLEND_OVER;
-    return clv_array_push(sketch->context, &sketch->faces, face);
+                  scene->snapshot->paints.items[face.paint].blend == CLV_BLEND_OVER;
+    return clv_array_push(scene->context, &scene->faces, face);
 }
 
-static bool add_triangle(clv_sketch *sketch, clv_face face)
+static bool add_triangle(clv_projected_scene *scene, clv_face face)
 {
-    const clv_subject *subject = clv_face_subject(sketch, &face);
-    clv_flat polygon;
+    const clv_projected_item *item = clv_face_item(scene, &face);
+    clv_screen_polygon polygon;
     polygon.count = 3;
     bool from_behind;
     face.kind = CLV_FACE_SURFACE;
-    face.paint =
-        clv_sketch_triangle(sketch, subject, face.primitive, polygon.corners, &from_behind);
+    face.paint = clv_triangle_in_view(scene, item, face.primitive, polygon.corners, &from_behind);
     if (face.paint == CLV_NONE)
         return true;
     clv_plane plane = plane_through(polygon.corners);
-    if (!flatten(&subject->lens, plane, &polygon, &face))
+    if (!project_polygon(&item->lens, plane, &polygon, &face))
         return true;
-    const uint32_t *vertices = subject->geometry->triangles[face.primitive].corners;
-    double reach = 0;
+    const uint32_t *vertices = item->geometry->triangles[face.primitive].corners;
+    double magnitude = 0;
     for (int k = 0; k < 3; k++)
-        reach = fmax(reach, clv_subject_reach(subject, vertices[k]));
-    face.rounding = (float)rounding_of(subject, vertices, plane.normal);
+        magnitude = fmax(magnitude, clv_vertex_magnitude(item, vertices[k]));
+    face.rounding = (float)rounding_of(item, vertices, plane.normal);
     face.color =
-        clv_shade_triangle(sketch->snapshot, subject, &sketch->snapshot->paints.items[face.paint],
-                           face.primitive, from_behind);
-    return face.color >> 24 == 0 || add_face(sketch, face, &polygon, reach);
+        clv_flat_shade_triangle(scene->snapshot, item, &scene->snapshot->paints.items[face.paint],
+                                face.primitive, from_behind);
+    return face.color >> 24 == 0 || add_face(scene, face, &polygon, magnitude);
 }
 
 static uint32_t mix_colors(uint32_t from, uint32_t to, double share)
@@ -182,15 +185,15 @@ static int count_steps(uint32_t from, uint32_t to, double length)
     return 1 + (int)CLV_MIN(change / LEVELS_A_STEP, length / PIXELS_A_STEP);
 }
 
-// The middle of the band, without its caps. It belongs to the face that was added last.
-static bool add_line(clv_sketch *sketch, const clv_face *face, const clv_quad *quad)
+// The middle of a line's quad, without its caps. It belongs to the face that was added last.
+static bool add_line(clv_projected_scene *scene, const clv_face *face, const clv_quad *quad)
 {
-    const clv_subject *subject = clv_face_subject(sketch, face);
+    const clv_projected_item *item = clv_face_item(scene, face);
     clv_vec3 ends[2] = {
-        clv_flat_project(&subject->lens, clv_lerp(quad->corners[0], quad->corners[3], 0.5)),
-        clv_flat_project(&subject->lens, clv_lerp(quad->corners[1], quad->corners[2], 0.5))};
-    float width = subject->item->size[0];
-    double length = clv_flat_distance(ends[0], ends[1]) - width;
+        clv_screen_project(&item->lens, clv_lerp(quad->corners[0], quad->corners[3], 0.5)),
+        clv_screen_project(&item->lens, clv_lerp(quad->corners[1], quad->corners[2], 0.5))};
+    float width = item->source->size[0];
+    double length = clv_distance2d(ends[0], ends[1]) - width;
     clv_vec3 cap = clv_scale(clv_sub(ends[1], ends[0]), width / 2 / (length + width));
     cap.z = 0;
     // A line of no length still needs a direction for its caps.
@@ -200,100 +203,101 @@ static bool add_line(clv_sketch *sketch, const clv_face *face, const clv_quad *q
         uint32_t color = mix_colors(quad->colors[0], quad->colors[1], (i + 0.5) / steps);
         clv_stroke stroke = {.ends = {clv_lerp(start, end, (double)i / steps),
                                       clv_lerp(start, end, (i + 1.0) / steps)},
-                             .color = clv_shade_loose(&sketch->snapshot->paints.items[face->paint],
-                                                      color, quad->uvs[0], quad->uvs[2]),
+                             .color =
+                                 clv_flat_shade_quad(&scene->snapshot->paints.items[face->paint],
+                                                     color, quad->uvs[0], quad->uvs[2]),
                              .width = width,
-                             .tolerance = sketch->faces.items[sketch->faces.count - 1].tolerance,
-                             .subject = face->subject,
-                             .band = (uint32_t)sketch->faces.count - 1,
+                             .tolerance = scene->faces.items[scene->faces.count - 1].tolerance,
+                             .item = face->item,
+                             .line_face = (uint32_t)scene->faces.count - 1,
                              .capped = {i == 0, i == steps - 1}};
-        if (!clv_array_push(sketch->context, &sketch->lines, stroke))
+        if (!clv_array_push(scene->context, &scene->lines, stroke))
             return false;
     }
     return true;
 }
 
-static bool add_quad(clv_sketch *sketch, clv_face face)
+static bool add_quad(clv_projected_scene *scene, clv_face face)
 {
-    const clv_subject *subject = clv_face_subject(sketch, &face);
+    const clv_projected_item *item = clv_face_item(scene, &face);
     clv_quad quad;
-    if (!clv_quad_of(&subject->lens, subject->item, &subject->to_view, face.primitive, &quad))
+    if (!clv_quad_of(&item->lens, item->source, &item->to_view, face.primitive, &quad))
         return true;
-    clv_flat polygon;
+    clv_screen_polygon polygon;
     polygon.count = 4;
     memcpy(polygon.corners, quad.corners, sizeof quad.corners);
-    face.kind = subject->item->topology == CLV_LINES ? CLV_FACE_BAND : CLV_FACE_MARK;
-    face.paint = subject->item->look.sides[0];
-    face.color =
-        clv_shade_loose(&sketch->snapshot->paints.items[face.paint],
-                        mix_colors(quad.colors[0], quad.colors[1], 0.5), quad.uvs[0], quad.uvs[2]);
+    face.kind = item->source->topology == CLV_LINES ? CLV_FACE_LINE : CLV_FACE_POINT;
+    face.paint = item->source->look.sides[0];
+    face.color = clv_flat_shade_quad(&scene->snapshot->paints.items[face.paint],
+                                     mix_colors(quad.colors[0], quad.colors[1], 0.5), quad.uvs[0],
+                                     quad.uvs[2]);
     if (face.color >> 24 == 0 ||
-        !flatten(&subject->lens, plane_through(quad.corners), &polygon, &face))
+        !project_polygon(&item->lens, plane_through(quad.corners), &polygon, &face))
         return true;
-    return add_face(sketch, face, &polygon, 0) &&
-           (face.kind != CLV_FACE_BAND || add_line(sketch, &face, &quad));
+    return add_face(scene, face, &polygon, 0) &&
+           (face.kind != CLV_FACE_LINE || add_line(scene, &face, &quad));
 }
 
-double clv_sketch_height(const clv_sketch *sketch, uint32_t tier, double nearness)
+double clv_depth_key(const clv_projected_scene *scene, uint32_t priority, double inverse_depth)
 {
-    if (tier != CLV_WORLD_TIER)
-        return tier < CLV_WORLD_TIER ? -1 : 2;
-    return clv_clamp((nearness - sketch->least_nearness) / sketch->nearness_range, 0, 1);
+    if (priority != CLV_WORLD_PRIORITY)
+        return priority < CLV_WORLD_PRIORITY ? -1 : 2;
+    return clv_clamp((inverse_depth - scene->least_inverse_depth) / scene->inverse_depth_range, 0,
+                     1);
 }
 
-static void measure_nearness(clv_sketch *sketch)
+static void measure_depths(clv_projected_scene *scene)
 {
     clv_box all = clv_box_empty();
-    for (size_t i = 0; i < sketch->faces.count; i++) {
-        const clv_face *face = &sketch->faces.items[i];
-        if (clv_face_subject(sketch, face)->tier == CLV_WORLD_TIER)
-            all = clv_box_union(all,
-                                clv_flat_box(clv_face_corners(sketch, face), face->corner_count));
+    for (size_t i = 0; i < scene->faces.count; i++) {
+        const clv_face *face = &scene->faces.items[i];
+        if (clv_face_item(scene, face)->priority == CLV_WORLD_PRIORITY)
+            all = clv_box_union(
+                all, clv_box_of_points(clv_face_corners(scene, face), face->corner_count));
     }
-    sketch->least_nearness = clv_box_is_empty(all) ? 0 : all.min.z;
-    sketch->nearness_range = all.max.z > all.min.z ? all.max.z - all.min.z : 1;
+    scene->least_inverse_depth = clv_box_is_empty(all) ? 0 : all.min.z;
+    scene->inverse_depth_range = all.max.z > all.min.z ? all.max.z - all.min.z : 1;
 }
 
 // A box reaches up to whatever may lie in its face's plane.
-static bool index_faces(clv_sketch *sketch)
+static bool index_faces(clv_projected_scene *scene)
 {
-    measure_nearness(sketch);
-    clv_boxf *boxes = clv_alloc(sketch->context, sketch->faces.count, sizeof *boxes);
-    for (size_t i = 0; boxes && i < sketch->faces.count; i++) {
-        const clv_face *face = &sketch->faces.items[i];
-        uint32_t tier = clv_face_subject(sketch, face)->tier;
-        clv_box box = clv_flat_box(clv_face_corners(sketch, face), face->corner_count);
-        box.max.z += clv_face_margin(sketch, face, box.max.z, 2 * clv_face_most_tolerance(face));
-        box.min.z = box.max.z = clv_sketch_height(sketch, tier, box.max.z);
+    measure_depths(scene);
+    clv_boxf *boxes = clv_alloc(scene->context, scene->faces.count, sizeof *boxes);
+    for (size_t i = 0; boxes && i < scene->faces.count; i++) {
+        const clv_face *face = &scene->faces.items[i];
+        uint32_t priority = clv_face_item(scene, face)->priority;
+        clv_box box = clv_box_of_points(clv_face_corners(scene, face), face->corner_count);
+        box.max.z += clv_face_margin(scene, face, box.max.z, 2 * clv_face_most_tolerance(face));
+        box.min.z = box.max.z = clv_depth_key(scene, priority, box.max.z);
         boxes[i] = clv_box_narrow(box);
     }
-    return clv_hierarchy_build(sketch->context, boxes, (uint32_t)sketch->faces.count,
-                               &sketch->index);
+    return clv_screen_bvh_build(scene->context, boxes, (uint32_t)scene->faces.count, &scene->index);
 }
 
-bool clv_sketch_make(clv_sketch *sketch, clv_context *context, const clv_snapshot *snapshot,
-                     const clv_shot *shot)
+bool clv_projected_scene_make(clv_projected_scene *scene, clv_context *context,
+                              const clv_snapshot *snapshot, const clv_shot *shot)
 {
-    *sketch = (clv_sketch){.context = context, .snapshot = snapshot, .shot = shot};
-    if (!clv_list_subjects(context, snapshot, shot, &sketch->subjects, &sketch->size))
+    *scene = (clv_projected_scene){.context = context, .snapshot = snapshot, .shot = shot};
+    if (!clv_project_items(context, snapshot, shot, &scene->items, &scene->size))
         return false;
-    for (uint32_t i = 0; i < sketch->subjects.count; i++) {
-        const clv_subject *subject = &sketch->subjects.items[i];
-        bool polygons = subject->item->topology == CLV_POLYGONS;
-        for (uint32_t k = 0; k < subject->primitives.count; k++) {
-            clv_face face = {.subject = i, .primitive = subject->primitives.first + k};
-            if (!(polygons ? add_triangle(sketch, face) : add_quad(sketch, face)))
+    for (uint32_t i = 0; i < scene->items.count; i++) {
+        const clv_projected_item *item = &scene->items.items[i];
+        bool polygons = item->source->topology == CLV_POLYGONS;
+        for (uint32_t k = 0; k < item->primitives.count; k++) {
+            clv_face face = {.item = i, .primitive = item->primitives.first + k};
+            if (!(polygons ? add_triangle(scene, face) : add_quad(scene, face)))
                 return false;
         }
     }
-    return index_faces(sketch);
+    return index_faces(scene);
 }
 
-void clv_sketch_free(clv_sketch *sketch)
+void clv_projected_scene_free(clv_projected_scene *scene)
 {
-    clv_array_free(sketch->context, &sketch->subjects);
-    clv_array_free(sketch->context, &sketch->faces);
-    clv_array_free(sketch->context, &sketch->corners);
-    clv_array_free(sketch->context, &sketch->lines);
-    clv_hierarchy_free(&sketch->index);
+    clv_array_free(scene->context, &scene->items);
+    clv_array_free(scene->context, &scene->faces);
+    clv_array_free(scene->context, &scene->corners);
+    clv_array_free(scene->context, &scene->lines);
+    clv_screen_bvh_free(&scene->index);
 }

@@ -2,9 +2,9 @@
 
 #include "base/sort.h"
 
-static clv_context *context_of(const clv_region *region)
+static clv_context *context_of(const clv_planar_region *region)
 {
-    return region->mosaic->figure->context;
+    return region->map->visibility->context;
 }
 
 static bool is_in_front(const clv_vec3 *corners, size_t count, clv_plane line)
@@ -15,16 +15,16 @@ static bool is_in_front(const clv_vec3 *corners, size_t count, clv_plane line)
     return true;
 }
 
-static bool add_shape(clv_region *region, const clv_vec3 *corners, size_t count)
+static bool add_shape(clv_planar_region *region, const clv_vec3 *corners, size_t count)
 {
     uint32_t first = 0, last = 0;
     for (size_t i = 0; count >= 3 && i <= count; i++) {
         uint32_t point = first;
-        if (i < count && !clv_mosaic_point(region->mosaic, corners[i], &point))
+        if (i < count && !clv_planar_map_weld(region->map, corners[i], &point))
             return false;
         if (i && point != last &&
             !clv_array_push(context_of(region), &region->sides,
-                            (clv_stone_side){last, point, CLV_NONE}))
+                            (clv_half_edge){last, point, CLV_NONE}))
             return false;
         first = i ? first : point;
         last = point;
@@ -32,21 +32,22 @@ static bool add_shape(clv_region *region, const clv_vec3 *corners, size_t count)
     return true;
 }
 
-bool clv_region_add(clv_region *region, const clv_stone *stone, const clv_plane *lines,
+bool clv_region_add(clv_planar_region *region, const clv_planar_cell *cell, const clv_plane *lines,
                     size_t line_count, bool *whole)
 {
     clv_context *context = context_of(region);
-    const clv_stone_side *sides = region->mosaic->sides.items + stone->first_side;
-    uint32_t count = stone->side_count, room = 2 * count + (uint32_t)line_count, cuts = 0;
+    const clv_half_edge *sides = region->map->sides.items + cell->first_side;
+    uint32_t count = cell->side_count, room = 2 * count + (uint32_t)line_count, cuts = 0;
     if (!clv_array_reserve(context, &region->shapes[0], room) ||
         !clv_array_reserve(context, &region->shapes[1], room))
         return false;
     for (uint32_t i = 0; line_count && i < count; i++)
-        region->shapes[0].items[i] = region->mosaic->points.items[sides[i].from];
+        region->shapes[0].items[i] = region->map->points.items[sides[i].from];
     for (size_t i = 0; i < line_count; i++) {
         const clv_vec3 *from = region->shapes[cuts % 2].items;
         if (!is_in_front(from, count, lines[i]))
-            count = clv_flat_cut(from, count, lines[i], region->shapes[++cuts % 2].items, room);
+            count = clv_screen_clip_corners(from, count, lines[i], region->shapes[++cuts % 2].items,
+                                            room);
     }
     if (whole)
         *whole = !cuts;
@@ -58,15 +59,15 @@ bool clv_region_add(clv_region *region, const clv_stone *stone, const clv_plane 
     return true;
 }
 
-static uint32_t end_of(const clv_stone_side *side, bool higher)
+static uint32_t end_of(const clv_half_edge *side, bool higher)
 {
     return (side->from > side->to) == higher ? side->from : side->to;
 }
 
 // Sorting brings the sides between two points together.
-static bool cancel(clv_region *region)
+static bool cancel(clv_planar_region *region)
 {
-    const clv_stone_side *sides = region->sides.items;
+    const clv_half_edge *sides = region->sides.items;
     size_t count = region->sides.count;
     if (!clv_array_reserve(context_of(region), &region->pairs, 2 * count) ||
         !clv_array_reserve(context_of(region), &region->loops, count))
@@ -79,10 +80,10 @@ static bool cancel(clv_region *region)
         }
         clv_sort_keyed(pairs, pairs + count, count);
     }
-    clv_stone_side *kept = region->loops.items;
+    clv_half_edge *kept = region->loops.items;
     size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
-        clv_stone_side side = sides[(uint32_t)pairs[i]];
+        clv_half_edge side = sides[(uint32_t)pairs[i]];
         if (kept_count && kept[kept_count - 1].from == side.to &&
             kept[kept_count - 1].to == side.from)
             kept_count--;
@@ -94,7 +95,7 @@ static bool cancel(clv_region *region)
     return true;
 }
 
-bool clv_region_trace(clv_region *region)
+bool clv_region_trace(clv_planar_region *region)
 {
     clv_context *context = context_of(region);
     region->loops.count = 0;
@@ -102,10 +103,10 @@ bool clv_region_trace(clv_region *region)
         return true;
     if (!cancel(region) || !clv_array_reserve(context, &region->next_leaving, region->sides.count))
         return false;
-    while (region->first_leaving.count < region->mosaic->points.count)
+    while (region->first_leaving.count < region->map->points.count)
         if (!clv_array_push(context, &region->first_leaving, CLV_NONE))
             return false;
-    const clv_stone_side *sides = region->sides.items;
+    const clv_half_edge *sides = region->sides.items;
     uint32_t *first = region->first_leaving.items, *next = region->next_leaving.items;
     for (uint32_t i = 0; i < region->sides.count; i++) {
         next[i] = first[sides[i].from];
@@ -126,32 +127,32 @@ bool clv_region_trace(clv_region *region)
 // Whether a path through `middle` may go straight from one end to the other.
 static bool is_straight(clv_vec3 from, clv_vec3 middle, clv_vec3 to)
 {
-    double reach = CLV_MAX(clv_flat_distance(from, to), clv_flat_distance(from, middle));
-    return fabs(clv_flat_turn(from, middle, to)) <= 2 * CLV_WELD * reach;
+    double reach = CLV_MAX(clv_distance2d(from, to), clv_distance2d(from, middle));
+    return fabs(clv_orient2d(from, middle, to)) <= 2 * CLV_WELD_DISTANCE * reach;
 }
 
-size_t clv_region_run_end(const clv_region *region, size_t first)
+size_t clv_region_run_end(const clv_planar_region *region, size_t first)
 {
-    const clv_stone_side *sides = region->loops.items;
-    const clv_vec3 *points = region->mosaic->points.items;
+    const clv_half_edge *sides = region->loops.items;
+    const clv_vec3 *points = region->map->points.items;
     clv_vec3 start = points[sides[first].from];
     size_t end = first + 1;
     while (end < region->loops.count && sides[end].from == sides[end - 1].to &&
            is_straight(start, points[sides[end].from], points[sides[end].to]) &&
-           clv_flat_distance(start, points[sides[end].to]) >
-               clv_flat_distance(start, points[sides[end].from]))
+           clv_distance2d(start, points[sides[end].to]) >
+               clv_distance2d(start, points[sides[end].from]))
         end++;
     return end;
 }
 
 // Adds the loop that starts at `*next` without its straight corners, and moves `*next` past it.
-static bool write_loop(clv_region *region, size_t *next, clv_display_list *list)
+static bool add_loop(clv_planar_region *region, size_t *next, clv_display_list *list)
 {
-    const clv_stone_side *sides = region->loops.items;
+    const clv_half_edge *sides = region->loops.items;
     clv_vec3 *corners = region->shapes[0].items;
     size_t count = 0, first = *next, end = first;
     do {
-        clv_vec3 at = region->mosaic->points.items[sides[end].from];
+        clv_vec3 at = region->map->points.items[sides[end].from];
         if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], at))
             count--;
         corners[count++] = at;
@@ -163,19 +164,19 @@ static bool write_loop(clv_region *region, size_t *next, clv_display_list *list)
     return clv_display_polygon(list, corners + start, count - start);
 }
 
-bool clv_region_write(clv_region *region, clv_display_list *list)
+bool clv_region_list(clv_planar_region *region, clv_display_list *list)
 {
     if (!clv_region_trace(region) ||
         !clv_array_reserve(context_of(region), &region->shapes[0], region->loops.count))
         return false;
     for (size_t next = 0; next < region->loops.count;)
-        if (!write_loop(region, &next, list))
+        if (!add_loop(region, &next, list))
             return false;
     region->sides.count = 0;
     return true;
 }
 
-void clv_region_free(clv_region *region)
+void clv_region_free(clv_planar_region *region)
 {
     const void *arrays[] = {region->sides.items,       region->loops.items,
                             region->shapes[0].items,   region->shapes[1].items,

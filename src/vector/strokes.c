@@ -8,7 +8,7 @@ enum { JOINTS_A_PIXEL = 1024 };
 
 // Chaining covers the graph of the strokes with few trails, as for an Euler path, so that dashes
 // run on round corners and a plotter seldom lifts its pen. End k of stroke n is numbered 2 n + k.
-typedef struct chainer {
+typedef struct stroke_chainer {
     clv_context *context;
     const clv_stroke *strokes;
     clv_numbering joints, links;
@@ -17,14 +17,16 @@ typedef struct chainer {
     uint32_t *joint_of_end, *next_end;
     bool *used;
     clv_strokes chained;
-} chainer;
+} stroke_chainer;
 
 static int compare_styles(const clv_stroke *a, const clv_stroke *b)
 {
-    const double differences[] = {
-        (double)b->level - a->level, (a->band == CLV_NONE) - (b->band == CLV_NONE),
-        b->dashed - a->dashed,       a->contested - b->contested,
-        (double)a->color - b->color, a->width - b->width};
+    const double differences[] = {(double)b->depth_layer - a->depth_layer,
+                                  (a->line_face == CLV_NONE) - (b->line_face == CLV_NONE),
+                                  b->dashed - a->dashed,
+                                  a->depth_sorted - b->depth_sorted,
+                                  (double)a->color - b->color,
+                                  a->width - b->width};
     for (size_t i = 0; i < CLV_COUNT_OF(differences); i++)
         if (differences[i] != 0)
             return differences[i] > 0 ? 1 : -1;
@@ -51,11 +53,11 @@ static clv_key joint_key(clv_vec3 at)
 bool clv_stroke_continues(const clv_stroke *last, const clv_stroke *next)
 {
     return clv_stroke_same_style(last, next) &&
-           clv_flat_distance(last->ends[1], next->ends[0]) * JOINTS_A_PIXEL < 2;
+           clv_distance2d(last->ends[1], next->ends[0]) * JOINTS_A_PIXEL < 2;
 }
 
 // `style` is any number that only the strokes of this style have.
-static bool attach(chainer *job, uint32_t stroke, uint32_t style)
+static bool attach(stroke_chainer *job, uint32_t stroke, uint32_t style)
 {
     uint32_t *joints = job->joint_of_end + (size_t)2 * stroke, link;
     for (int k = 0; k < 2; k++) {
@@ -72,7 +74,7 @@ static bool attach(chainer *job, uint32_t stroke, uint32_t style)
     if (!clv_number(job->context, &job->links, ends, &link))
         return false;
     // A translucent line over itself is darker, so that one stays.
-    job->used[stroke] = link < known && (job->strokes[stroke].band == CLV_NONE ||
+    job->used[stroke] = link < known && (job->strokes[stroke].line_face == CLV_NONE ||
                                          job->strokes[stroke].color >> 24 == 255);
     for (uint32_t k = 0; k < 2 && !job->used[stroke]; k++) {
         job->next_end[2 * stroke + k] = job->first_end.items[joints[k]];
@@ -83,7 +85,7 @@ static bool attach(chainer *job, uint32_t stroke, uint32_t style)
 }
 
 // Takes strokes from a joint onward, for as long as there are any.
-static void follow(chainer *job, uint32_t joint)
+static void follow(stroke_chainer *job, uint32_t joint)
 {
     while (job->first_end.items[joint] != CLV_NONE) {
         uint32_t end = job->first_end.items[joint], start = end & 1;
@@ -105,7 +107,7 @@ static void follow(chainer *job, uint32_t joint)
 }
 
 // A line that has two ends is best started at one of them. What is left after those are loops.
-static bool chain_style(chainer *job, const uint32_t *strokes, size_t count)
+static bool chain_style(stroke_chainer *job, const uint32_t *strokes, size_t count)
 {
     uint32_t first_joint = (uint32_t)job->first_end.count;
     for (size_t i = 0; i < count; i++)
@@ -125,11 +127,11 @@ bool clv_chain_strokes(clv_context *context, clv_strokes *strokes)
     if (!count)
         return true;
     uint32_t *order = clv_alloc(context, count, 2 * sizeof *order);
-    chainer job = {.context = context,
-                   .strokes = strokes->items,
-                   .joint_of_end = clv_alloc(context, count, 2 * sizeof *job.joint_of_end),
-                   .next_end = clv_alloc(context, count, 2 * sizeof *job.next_end),
-                   .used = clv_alloc(context, count, sizeof *job.used)};
+    stroke_chainer job = {.context = context,
+                          .strokes = strokes->items,
+                          .joint_of_end = clv_alloc(context, count, 2 * sizeof *job.joint_of_end),
+                          .next_end = clv_alloc(context, count, 2 * sizeof *job.next_end),
+                          .used = clv_alloc(context, count, sizeof *job.used)};
     bool ok = count < CLV_NONE / 2 && order && job.joint_of_end && job.next_end && job.used &&
               clv_array_reserve(context, &job.chained, count);
     for (uint32_t i = 0; ok && i < count; i++)

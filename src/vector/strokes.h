@@ -5,33 +5,33 @@
 #include "base/memory.h"
 #include "base/vector.h"
 
-// A straight piece of a line or an outline.
+// A straight segment of a line or an outline.
 typedef struct clv_stroke {
     clv_vec3 ends[2];
     uint32_t color;
     float width;
     float tolerance; // As a face's.
-    uint32_t subject;
-    uint32_t band;  // The face of a line of the scene, or CLV_NONE for an outline.
-    uint32_t level; // The translucent surfaces in front of it.
-    bool capped[2]; // It reaches half its width past this end.
-    bool dashed;    // It is hidden.
-    bool culled;    // None of its faces is drawn, so it shows only where it is dashed.
-    bool contested; // It meets a mark or a line of another colour, so depth orders the two.
+    uint32_t item;
+    uint32_t line_face;   // The face of a line of the scene, or CLV_NONE for an outline.
+    uint32_t depth_layer; // The translucent surfaces in front of it.
+    bool capped[2];       // It reaches half its width past this end.
+    bool dashed;          // It is hidden.
+    bool culled;          // None of its faces is drawn, so it shows only where it is dashed.
+    bool depth_sorted;    // It meets a point or a line of another colour, so depth orders the two.
 } clv_stroke;
 
 typedef CLV_ARRAY(clv_stroke) clv_strokes;
 
-// Sorts strokes for drawing: by falling level, lines before outlines, dashed before solid, and then
-// by style. Within a style each starts where the last ended, if any can, and none comes twice.
-// False when memory runs out.
+// Sorts strokes for drawing: by falling depth layer, lines before outlines, dashed before solid,
+// and then by style. Within a style each starts where the last ended, if any can, and none comes
+// twice. False when memory runs out.
 bool clv_chain_strokes(clv_context *context, clv_strokes *strokes);
 
 // Whether `next` carries on the line of `last`, in the same style.
 bool clv_stroke_continues(const clv_stroke *last, const clv_stroke *next);
 bool clv_stroke_same_style(const clv_stroke *a, const clv_stroke *b);
 
-// A dashed line's ink and gap, in widths of at least one pixel.
-enum { CLV_DASH_INK = 4, CLV_DASH_GAP = 3 };
+// The pattern of a hidden outline, in widths of at least one pixel.
+enum { CLV_DASH_LENGTH = 4, CLV_DASH_GAP = 3 };
 
 #endif

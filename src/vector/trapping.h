@@ -5,18 +5,19 @@
 
 #include "vector/region.h"
 
-typedef struct clv_bleed_stamp {
-    uint64_t whole_in; // The last path that took all of the stone.
-    uint64_t seen_in;  // The last band that came to it.
-} clv_bleed_stamp;
+typedef struct clv_trap_visit {
+    uint64_t whole_in; // The last path that took all of the cell.
+    uint64_t seen_in;  // The last strip that came to it.
+} clv_trap_visit;
 
-// Starts zeroed, with a zeroed stamp for each stone.
-typedef struct clv_bleeder {
-    clv_bleed_stamp *stamps;
-    uint64_t path, band; // Counts of those so far.
-} clv_bleeder;
+// Starts zeroed, with a zeroed visit for each cell.
+typedef struct clv_trapper {
+    clv_trap_visit *visits;
+    uint64_t path, strip; // Counts of those so far.
+} clv_trapper;
 
-// Extends a region that holds the stones of one path under the later paths beside it.
-bool clv_region_bleed(clv_region *region, clv_bleeder *bleeder, const clv_stone *of_path);
+// Extends a region that holds the cells of one path under the later paths beside it.
+bool clv_region_trap(clv_planar_region *region, clv_trapper *trapper,
+                     const clv_planar_cell *of_path);
 
 #endif

@@ -1,28 +1,29 @@
 #include "vector/visibility.h"
 
-bool clv_scraps_add(clv_context *context, clv_scraps *all, clv_scrap scrap, const clv_vec3 *corners)
+bool clv_face_fragments_add(clv_context *context, clv_face_fragments *all,
+                            clv_face_fragment fragment, const clv_vec3 *corners)
 {
     size_t first = all->corners.count;
-    if (first + scrap.corner_count >= CLV_NONE ||
-        !clv_array_resize(context, &all->corners, first + scrap.corner_count))
+    if (first + fragment.corner_count >= CLV_NONE ||
+        !clv_array_resize(context, &all->corners, first + fragment.corner_count))
         return false;
-    memcpy(all->corners.items + first, corners, scrap.corner_count * sizeof *corners);
-    scrap.first_corner = (uint32_t)first;
-    return clv_array_push(context, &all->scraps, scrap);
+    memcpy(all->corners.items + first, corners, fragment.corner_count * sizeof *corners);
+    fragment.first_corner = (uint32_t)first;
+    return clv_array_push(context, &all->fragments, fragment);
 }
 
-void clv_scraps_free(clv_context *context, clv_scraps *all)
+void clv_face_fragments_free(clv_context *context, clv_face_fragments *all)
 {
-    clv_array_free(context, &all->scraps);
+    clv_array_free(context, &all->fragments);
     clv_array_free(context, &all->corners);
 }
 
-void clv_figure_free(clv_figure *figure)
+void clv_visibility_free(clv_visibility *visibility)
 {
-    clv_free(figure->context, figure->contours);
-    clv_free(figure->context, figure->facets);
-    clv_free(figure->context, figure->raised);
-    clv_scraps_free(figure->context, &figure->peeled);
-    clv_array_free(figure->context, &figure->strokes);
-    clv_sketch_free(&figure->sketch);
+    clv_free(visibility->context, visibility->contours);
+    clv_free(visibility->context, visibility->facets);
+    clv_free(visibility->context, visibility->hides_translucent);
+    clv_face_fragments_free(visibility->context, &visibility->visible);
+    clv_array_free(visibility->context, &visibility->strokes);
+    clv_projected_scene_free(&visibility->scene);
 }

@@ -5,42 +5,43 @@
 #include "base/error.h"
 #include "vector/projected_scene.h"
 
-enum { CLV_MOST_LEVELS = 1 << 20 };
+enum { CLV_MOST_DEPTH_LAYERS = 1 << 20 };
 
-// A convex part of a face that shows, at one level.
-typedef struct clv_scrap {
-    uint32_t face, level;
+// A convex part of a face that shows, at one depth layer.
+typedef struct clv_face_fragment {
+    uint32_t face, depth_layer;
     uint32_t first_corner, corner_count;
-} clv_scrap;
+} clv_face_fragment;
 
-typedef struct clv_scraps {
-    CLV_ARRAY(clv_scrap) scraps;
+typedef struct clv_face_fragments {
+    CLV_ARRAY(clv_face_fragment) fragments;
     CLV_ARRAY(clv_vec3) corners;
-} clv_scraps;
+} clv_face_fragments;
 
-// Fills in the scrap's `first_corner`. False when memory runs out.
-bool clv_scraps_add(clv_context *context, clv_scraps *all, clv_scrap scrap,
-                    const clv_vec3 *corners);
-void clv_scraps_free(clv_context *context, clv_scraps *all);
+// Fills in the fragment's `first_corner`. False when memory runs out.
+bool clv_face_fragments_add(clv_context *context, clv_face_fragments *all,
+                            clv_face_fragment fragment, const clv_vec3 *corners);
+void clv_face_fragments_free(clv_context *context, clv_face_fragments *all);
 
-static inline const clv_vec3 *clv_scrap_corners(const clv_scraps *all, const clv_scrap *scrap)
+static inline const clv_vec3 *clv_face_fragment_corners(const clv_face_fragments *all,
+                                                        const clv_face_fragment *fragment)
 {
-    return all->corners.items + scrap->first_corner;
+    return all->corners.items + fragment->first_corner;
 }
 
-typedef struct clv_figure {
+typedef struct clv_visibility {
     clv_context *context;
-    clv_sketch sketch;
+    clv_projected_scene scene;
     // By face. Bit k is set if no surface like it goes on across the edge that leaves corner k.
     uint32_t *contours;
     uint32_t *facets; // By face: the first face of its facet.
-    // By subject: it hides something translucent, so it is drawn among the levels and not first.
-    atomic_bool *raised;
-    bool is_stacked;
-    clv_scraps peeled;
+    // By item: it hides something translucent, so it is drawn among the depth layers and not first.
+    atomic_bool *hides_translucent;
+    bool is_depth_sorted;
+    clv_face_fragments visible;
     clv_strokes strokes;
-} clv_figure;
+} clv_visibility;
 
-void clv_figure_free(clv_figure *figure);
+void clv_visibility_free(clv_visibility *visibility);
 
 #endif

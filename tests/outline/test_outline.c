@@ -25,12 +25,12 @@ static clv_view view_from(clv_vec3 eye, clv_edges edges)
 }
 
 // Lengths are in units of the scene.
-typedef struct ink {
+typedef struct stroke_lengths {
     double solid, dashed;
-    int pen_downs;
-} ink;
+    int polylines;
+} stroke_lengths;
 
-static ink ink_of(stage *s, clv_view view)
+static stroke_lengths lengths_of(stage *s, clv_view view)
 {
     stage_compile(s, 0);
     clv_outline style = view.outline;
@@ -38,19 +38,20 @@ static ink ink_of(stage *s, clv_view view)
     clv_frame *frame = clv_frame_create(s->context, &test_error);
     assert_ok(frame && clv_frame_capture(frame, s->scene, &view, &test_error));
     const clv_snapshot *snapshot = clv_frame_snapshot(frame);
-    clv_sketch sketch;
+    clv_projected_scene projected;
     clv_strokes strokes = {0};
-    ck_assert(clv_sketch_make(&sketch, s->context, snapshot, snapshot->shots.items));
-    assert_ok(clv_outline_strokes(&sketch, &style, CLV_GLASS_COUNTS, &strokes, &test_error));
-    ink sum = {0};
+    ck_assert(clv_projected_scene_make(&projected, s->context, snapshot, snapshot->shots.items));
+    assert_ok(
+        clv_outline_strokes(&projected, &style, CLV_TRANSLUCENT_COUNTS, &strokes, &test_error));
+    stroke_lengths sum = {0};
     for (size_t i = 0; i < strokes.count; i++) {
         const clv_stroke *stroke = &strokes.items[i];
         *(stroke->dashed ? &sum.dashed : &sum.solid) +=
-            clv_flat_distance(stroke->ends[0], stroke->ends[1]) / PIXELS_A_UNIT;
-        sum.pen_downs += !i || !clv_stroke_continues(stroke - 1, stroke);
+            clv_distance2d(stroke->ends[0], stroke->ends[1]) / PIXELS_A_UNIT;
+        sum.polylines += !i || !clv_stroke_continues(stroke - 1, stroke);
     }
     clv_array_free(s->context, &strokes);
-    clv_sketch_free(&sketch);
+    clv_projected_scene_free(&projected);
     clv_frame_destroy(frame);
     return sum;
 }
@@ -65,19 +66,20 @@ LOOP_TEST(a_cube_shows_nine_edges_and_hides_three, 4)
     stage_shape(s, CLV_BOX, 0, stage_at(ORIGIN));
     clv_view view = view_from(XYZ(3, 3, 3), _i & 1 ? CLV_EDGES_ALL : CLV_EDGES_CREASE);
     view.cull = _i & 2 ? CLV_CULL_BACK : CLV_CULL_NONE;
-    ink plain = ink_of(s, view);
+    stroke_lengths plain = lengths_of(s, view);
     ck_assert_double_eq_tol(plain.solid, 9 * foreshortened, 1e-3);
     ck_assert_double_eq(plain.dashed, 0);
-    ck_assert_int_eq(plain.pen_downs, 2);
+    ck_assert_int_eq(plain.polylines, 2);
     view.outline.dash_hidden = true;
-    ck_assert_double_eq_tol(ink_of(s, view).dashed, 3 * foreshortened, 1e-3);
+    ck_assert_double_eq_tol(lengths_of(s, view).dashed, 3 * foreshortened, 1e-3);
 }
 
 TEST(an_edge_exactly_behind_another_is_not_drawn_again)
 {
     stage *s = test_stage();
     stage_shape(s, CLV_CYLINDER, 16, stage_at(ORIGIN));
-    ck_assert_double_eq_tol(ink_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_CREASE)).solid, 4, 1e-3);
+    ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_CREASE)).solid, 4,
+                            1e-3);
 }
 
 LOOP_TEST(crossing_squares_show_their_eight_edges_and_no_cut, 2)
@@ -86,7 +88,8 @@ LOOP_TEST(crossing_squares_show_their_eight_edges_and_no_cut, 2)
     stage_color(s, RED(0.5F));
     stage_square(s, stage_at(ORIGIN));
     stage_square(s, stage_place(0.5, XYZ(0, 90, 0), ORIGIN));
-    ink sum = ink_of(s, view_from(XYZ(3, 3, 3), _i ? CLV_EDGES_ALL : CLV_EDGES_CREASE));
+    stroke_lengths sum =
+        lengths_of(s, view_from(XYZ(3, 3, 3), _i ? CLV_EDGES_ALL : CLV_EDGES_CREASE));
     ck_assert_double_eq_tol(sum.solid, (4 * 2 + 4 * 1) * foreshortened, 1e-3);
 }
 
@@ -97,7 +100,7 @@ TEST(an_opaque_face_hides_the_part_of_an_edge_that_passes_through_it)
     stage_polygon(s, (clv_vec3[]){{-1, -1, -1}, {1, -1, -1}, {1, 1, 1}, {-1, 1, 1}}, 4);
     clv_view view = view_from(XYZ(0, 0, 5), CLV_EDGES_CREASE);
     view.outline.dash_hidden = true;
-    ink sum = ink_of(s, view);
+    stroke_lengths sum = lengths_of(s, view);
     ck_assert_double_eq_tol(sum.solid, 12 + 4, 1e-3);
     ck_assert_double_eq_tol(sum.dashed, 4, 1e-3);
 }
@@ -107,11 +110,11 @@ TEST(a_sphere_shows_only_its_silhouette_until_the_crease_angle_is_small)
     stage *s = test_stage();
     stage_shape(s, CLV_SPHERE, 48, stage_place(2, ORIGIN, ORIGIN));
     clv_view view = view_from(XYZ(1, 2, 3), CLV_EDGES_CREASE);
-    ink silhouette = ink_of(s, view);
+    stroke_lengths silhouette = lengths_of(s, view);
     ck_assert_double_eq_tol(silhouette.solid, 2 * M_PI, 0.02);
-    ck_assert_int_eq(silhouette.pen_downs, 1);
+    ck_assert_int_eq(silhouette.polylines, 1);
     view.outline.crease_angle = 5;
-    ck_assert_double_gt(ink_of(s, view).solid, 30);
+    ck_assert_double_gt(lengths_of(s, view).solid, 30);
 }
 
 TEST(all_shows_the_edges_between_flat_neighbours_and_crease_does_not)
@@ -119,8 +122,9 @@ TEST(all_shows_the_edges_between_flat_neighbours_and_crease_does_not)
     stage *s = test_stage();
     stage_square(s, stage_place(0.5, ORIGIN, XYZ(-0.5, 0, 0)));
     stage_square(s, stage_place(0.5, XYZ(0, 180, 0), XYZ(0.5, 0, 0)));
-    ck_assert_double_eq_tol(ink_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_CREASE)).solid, 6, 1e-3);
-    ck_assert_double_eq_tol(ink_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_ALL)).solid, 7, 1e-3);
+    ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_CREASE)).solid, 6,
+                            1e-3);
+    ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_ALL)).solid, 7, 1e-3);
 }
 
 // A blue square from pixel 50 to 150, behind a red one that covers all from x = 100 on.
@@ -156,7 +160,7 @@ TEST(a_picture_has_the_outlines_that_show)
     ck_assert_int_eq(count_dark_in_column(picture, 150), 0);
 }
 
-TEST(glass_tints_the_outlines_behind_it)
+TEST(a_translucent_face_tints_the_outlines_behind_it)
 {
     assert_pixel(draw_two_squares(0.5F, black), 150, 100, 128, 0, 0);
 }

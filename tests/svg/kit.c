@@ -28,7 +28,7 @@ static bool count_hairlines(void *user, const char *message)
     return true;
 }
 
-test_bytes stacked_figure_of(stage *s, const clv_view *view)
+test_bytes depth_sorted_figure_of(stage *s, const clv_view *view)
 {
     stage_compile(s, 0);
     int warnings = 0;
@@ -130,7 +130,7 @@ void ring_and_rod(stage *s)
     stage_shape(s, CLV_CYLINDER, 24, clv_affine_place(XYZ(0.8, 3.6, 0.8), XYZ(0, 0, 15), ORIGIN));
 }
 
-void add_sheaf(stage *s, clv_vec3 at)
+void add_heavy_overlap(stage *s, clv_vec3 at)
 {
     stage_color(s, (clv_color){1, 1, 1, 0.01F});
     for (int i = 0; i < 300; i++)

@@ -19,7 +19,7 @@ clv_view figure_view(const clv_camera *camera, int side);
 test_bytes figure_of(stage *s, const clv_view *view);
 
 // The same, for a figure that must warn once of hairlines.
-test_bytes stacked_figure_of(stage *s, const clv_view *view);
+test_bytes depth_sorted_figure_of(stage *s, const clv_view *view);
 
 clv_image figure_draw(test_bytes svg, double zoom);
 
@@ -37,8 +37,8 @@ int worst_flat_difference(clv_image expected, clv_image actual, int margin);
 // A translucent ring of 2,304 triangles round an opaque rod.
 void ring_and_rod(stage *s);
 
-// A speck of faint squares that overlap too much to peel.
-void add_sheaf(stage *s, clv_vec3 at);
+// A speck of faint squares that overlap too much for hidden-surface removal.
+void add_heavy_overlap(stage *s, clv_vec3 at);
 
 // The square [-1, 1] x [-1, 1] as `cells` x `cells` x 2 triangles, with `colors` taken in turn.
 void tiled_square(stage *s, int cells, const clv_color *colors, int color_count);

@@ -85,27 +85,27 @@ LOOP_TEST(random_scenes_come_out_in_exact_order, 16)
 }
 
 // Seams may show, so the figure is drawn large, where they are a small part of any pixel.
-static void assert_stacked_like_picture(stage *s, const clv_view *view)
+static void assert_depth_sorted_like_picture(stage *s, const clv_view *view)
 {
-    clv_image drawn = figure_draw_finely(stacked_figure_of(s, view));
+    clv_image drawn = figure_draw_finely(depth_sorted_figure_of(s, view));
     clv_image expected = test_render(s->scene, view);
     ck_assert_int_le(worst_flat_difference(expected, drawn, MARGIN), 24);
     ck_assert_double_le(share_that_differs(expected, drawn), 0.01);
 }
 
-LOOP_TEST(stacked_cases_come_out_in_exact_order, sizeof cases / sizeof *cases)
+LOOP_TEST(depth_sorted_cases_come_out_in_exact_order, sizeof cases / sizeof *cases)
 {
     stage *s = test_stage();
     cases[_i](s);
     clv_camera camera = stage_camera(XYZ(1.5, 2, 4), ORIGIN);
     camera.ortho = _i % 2 ? 3.6 : 0;
-    add_sheaf(s, XYZ(1.05, 1.4, 2.8));
+    add_heavy_overlap(s, XYZ(1.05, 1.4, 2.8));
     clv_view view = figure_view(&camera, SIDE / 2);
     view.time = 0.45;
-    assert_stacked_like_picture(s, &view);
+    assert_depth_sorted_like_picture(s, &view);
 }
 
-LOOP_TEST(stacked_random_scenes_keep_lines_points_and_outlines_in_order, 4)
+LOOP_TEST(depth_sorted_scenes_keep_lines_points_and_outlines_in_order, 4)
 {
     stage *s = test_stage();
     clv_camera camera = random_scene(s, _i);
@@ -117,10 +117,10 @@ LOOP_TEST(stacked_random_scenes_keep_lines_points_and_outlines_in_order, 4)
             ends[k] = random_point(&seed, 1.4);
         stage_primitives(s, i % 3 ? CLV_LINES : CLV_POINTS, ends, NULL, 2, i % 3 ? 3 : 10);
     }
-    add_sheaf(s, clv_scale(camera.eye, 0.82));
+    add_heavy_overlap(s, clv_scale(camera.eye, 0.82));
     clv_view view = figure_view(&camera, SIDE / 2);
     view.outline.edges = _i ? CLV_EDGES_NONE : CLV_EDGES_CREASE;
-    assert_stacked_like_picture(s, &view);
+    assert_depth_sorted_like_picture(s, &view);
 }
 
 LOOP_TEST(lines_and_points_cross_each_other_and_glass_in_order, 4)

@@ -4,7 +4,7 @@
 
 enum { SIDE = 240 };
 
-typedef enum output { FIGURE, OUTLINED_FIGURE, OUTLINES_IN_PICTURE, OUTPUTS } output;
+typedef enum scale_output { FIGURE, OUTLINED_FIGURE, OUTLINES_IN_PICTURE, OUTPUTS } scale_output;
 
 // Of size 1, and sunk a little into the floor. Each thing comes before what it must be drawn over,
 // so input order would be wrong, but for a decal that lies in the lid.
@@ -22,7 +22,7 @@ static void add_model(stage *s)
 }
 
 // `distance` moves the eye away, and narrows the view to match.
-static clv_image draw(output kind, double floor_width, double distance, bool orthographic)
+static clv_image draw(scale_output kind, double floor_width, double distance, bool orthographic)
 {
     stage *s = test_stage();
     add_model(s);
@@ -42,7 +42,7 @@ static clv_image draw(output kind, double floor_width, double distance, bool ort
 
 LOOP_TEST(a_vast_floor_changes_nothing, 2 * OUTPUTS)
 {
-    output kind = (output)(_i / 2);
+    scale_output kind = (scale_output)(_i / 2);
     ck_assert_double_lt(share_that_differs(draw(kind, 10, 3, _i % 2), draw(kind, 1e5, 3, _i % 2)),
                         0.001);
 }
@@ -50,7 +50,7 @@ LOOP_TEST(a_vast_floor_changes_nothing, 2 * OUTPUTS)
 // From either distance the perspective is too slight to see.
 LOOP_TEST(a_distant_eye_changes_nothing, 2 * OUTPUTS)
 {
-    output kind = (output)(_i / 2);
+    scale_output kind = (scale_output)(_i / 2);
     ck_assert_double_lt(
         share_that_differs(draw(kind, 10, 1e5, _i % 2), draw(kind, 1e5, 1e8, _i % 2)), 0.001);
 }

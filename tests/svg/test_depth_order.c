@@ -1,4 +1,4 @@
-// Figures with too much overlap to peel.
+// Figures with so much overlap that they are sorted by depth.
 #include "support/allocator.h"
 #include "support/fixture.h"
 #include "svg/kit.h"
@@ -8,12 +8,12 @@
 TEST(a_flat_facet_that_crosses_nothing_is_one_outline)
 {
     stage *s = test_stage();
-    add_sheaf(s, XYZ(0, 0, 1));
+    add_heavy_overlap(s, XYZ(0, 0, 1));
     stage_color(s, RED(0.5F));
     stage_square(s, stage_at(ORIGIN));
     clv_camera camera = stage_camera(XYZ(1, 2, 5), ORIGIN);
     clv_view view = figure_view(&camera, 200);
-    test_bytes svg = stacked_figure_of(s, &view);
+    test_bytes svg = depth_sorted_figure_of(s, &view);
     ck_assert_int_eq(count_of(svg, "<image"), 0);
     ck_assert_int_eq(count_of(svg, "z"), 300 + 1);
 }
@@ -30,7 +30,7 @@ TEST(a_deep_stack_of_opaque_squares_is_a_path_each)
     clv_camera camera = stage_camera(XYZ(2, 3, 5), ORIGIN);
     clv_view view = figure_view(&camera, 60);
     view.samples = 1;
-    test_bytes svg = stacked_figure_of(s, &view);
+    test_bytes svg = depth_sorted_figure_of(s, &view);
     ck_assert_int_eq(count_of(svg, "<path"), SQUARES);
     ck_assert_int_eq(worst_flat_difference(test_render(s->scene, &view), figure_draw(svg, 1), 2),
                      0);
@@ -57,7 +57,7 @@ TEST(a_dense_soup_is_refused)
 }
 
 // Called by itself, since a scene that gets there through a whole figure is slow to repeat.
-TEST(any_allocation_of_stacking_may_fail)
+TEST(any_allocation_of_the_depth_sort_may_fail)
 {
     test_heap heap = {0};
     clv_context *context = test_counting_context(&heap, 1);
@@ -69,20 +69,21 @@ TEST(any_allocation_of_stacking_may_fail)
     clv_frame *frame = clv_frame_create(context, &test_error);
     assert_ok(frame && clv_frame_capture(frame, s->scene, &view, &test_error));
     const clv_snapshot *snapshot = clv_frame_snapshot(frame);
-    clv_figure figure = {.context = context};
-    ck_assert(clv_sketch_make(&figure.sketch, context, snapshot, snapshot->shots.items));
-    ck_assert(clv_figure_find_contours(&figure));
+    clv_visibility visibility = {.context = context};
+    ck_assert(
+        clv_projected_scene_make(&visibility.scene, context, snapshot, snapshot->shots.items));
+    ck_assert(clv_find_facets(&visibility));
     size_t blocks = heap.blocks, failing = 0;
     for (bool failed = true; failed;) {
         heap.fail_at = heap.allocations + ++failing;
-        bool ok = clv_figure_stack(&figure, &test_error);
+        bool ok = clv_order_by_overlap(&visibility, &test_error);
         failed = heap.allocations >= heap.fail_at;
         ck_assert(failed ? !ok && test_error.code == CLV_ERROR_MEMORY : ok);
-        clv_scraps_free(context, &figure.peeled);
+        clv_face_fragments_free(context, &visibility.visible);
         ck_assert_uint_eq(heap.blocks, blocks);
     }
     ck_assert_uint_gt(failing, 20);
-    clv_figure_free(&figure);
+    clv_visibility_free(&visibility);
     clv_frame_destroy(frame);
     stage_destroy(s);
     clv_context_destroy(context);
