@@ -3,6 +3,8 @@
 #include "base/context.h"
 #include "base/sort.h"
 
+#include <assert.h>
+
 enum { FACES_TRIED = 6, FRAGMENTS_SAMPLED = 48, CUT_COST = 3, FEW_FRAGMENTS = 12 };
 
 // In square pixels.
@@ -125,6 +127,7 @@ static bool copy_fragment(const depth_sorter *job, clv_face_fragments *to,
 
 static void drop_last(clv_face_fragments *fragments, size_t count)
 {
+    assert(count <= fragments->fragments.count);
     fragments->fragments.count -= count;
     if (count)
         fragments->corners.count =
@@ -223,7 +226,7 @@ bool clv_order_by_depth(const clv_visibility *visibility, clv_face_fragments *so
                job.steps < step_limit) ||
               clv_fail(error, CLV_ERROR_LIMIT,
                        "too many faces overlap for a vector figure: putting them in order passes "
-                       "the limit of %d pieces or %llu steps; a PNG has no such limit",
+                       "the limit of %d fragments or %llu steps; a PNG has no such limit",
                        CLV_MOST_DEPTH_LAYERS, (unsigned long long)step_limit));
     }
     clv_face_fragments_free(context, &job.waiting);

@@ -2,6 +2,10 @@
 
 #include "base/numbering.h"
 
+#include <assert.h>
+
+static_assert(CLV_SCREEN_CORNERS < 32, "a face's contours must fit in a word");
+
 // An edge that waits for its twin.
 typedef struct lone_edge {
     uint32_t face; // CLV_NONE if there is none.
@@ -17,6 +21,7 @@ typedef struct edge_pairing {
 
 static uint32_t facet_of(uint32_t *facets, uint32_t face)
 {
+    assert(facets[face] <= face);
     while (facets[face] != face)
         face = facets[face] = facets[facets[face]];
     return face;

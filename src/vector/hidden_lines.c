@@ -284,7 +284,7 @@ bool clv_remove_hidden_lines(const clv_projected_scene *scene, const clv_strokes
                        (unsigned long long)budget)) &&
              (shown->count <= most ||
               clv_fail(error, CLV_ERROR_LIMIT,
-                       "too many faces cross the lines: past the limit of %zu pieces", most));
+                       "too many faces cross the lines: past the limit of %zu fragments", most));
     }
     clv_array_free(scene->context, &job.intervals);
     clv_array_free(scene->context, &job.order);

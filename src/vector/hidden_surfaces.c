@@ -3,6 +3,8 @@
 #include "base/context.h"
 #include "base/pool.h"
 
+#include <assert.h>
+
 // What lies in front of one face ------------------------------------------------------------------
 
 // In pixels. What comes no further than this into a polygon only touches it.
@@ -433,6 +435,7 @@ static void drop_spent_boundaries(split_worker *self, size_t first_cell, size_t 
 {
     size_t from = first_cell < self->cells.count ? self->cells.items[first_cell].first_boundary
                                                  : self->boundaries.count;
+    assert(to <= from && from <= self->boundaries.count);
     if (from < self->boundaries.count)
         memmove(self->boundaries.items + to, self->boundaries.items + from,
                 (self->boundaries.count - from) * sizeof *self->boundaries.items);

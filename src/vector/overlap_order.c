@@ -3,6 +3,8 @@
 #include "base/context.h"
 #include "vector/depth_order.h"
 
+#include <assert.h>
+
 // Past either, the fragments keep the order of the BSP tree.
 enum { MOST_OVERLAPS = 1 << 25, MOST_STEPS = 1 << 29 };
 
@@ -134,6 +136,7 @@ static bool find_overlaps(overlap_sorter *job, bool *found_all)
 static void set_free(overlap_sorter *job, uint32_t index)
 {
     facet_queue *own = &job->facets[facet_of(job, index)];
+    assert(own->blocked > 0 && job->nodes[index].below == 0);
     job->nodes[index].next_free = own->first_free;
     own->first_free = index;
     if (--own->blocked == 0)
@@ -172,6 +175,7 @@ static void sort_topologically(overlap_sorter *job)
     for (uint32_t earliest = 0; job->placed_count < count;) {
         while (job->nodes[earliest].is_placed)
             earliest++;
+        assert(job->nodes[earliest].below == 0 && depth_layer > 1);
         // Facets wait for each other, so one has to go in parts. The earliest fragment is always
         // free.
         if (!job->ready_count)

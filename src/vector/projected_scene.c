@@ -4,6 +4,7 @@
 #include "frame/draw/quad.h"
 #include "vector/flat_shading.h"
 
+#include <assert.h>
 #include <float.h>
 
 // In square pixels. A face with less is seen edge on, and has no depth plane.
@@ -129,6 +130,7 @@ static bool project_polygon(const clv_lens *lens, clv_plane plane, clv_screen_po
 static bool add_face(clv_projected_scene *scene, clv_face face, const clv_screen_polygon *polygon,
                      double magnitude)
 {
+    assert(polygon->count >= 3 && polygon->count <= CLV_SCREEN_CORNERS);
     size_t first = scene->corners.count;
     if (first + polygon->count >= CLV_NONE ||
         !clv_array_resize(scene->context, &scene->corners, first + polygon->count))

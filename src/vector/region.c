@@ -2,6 +2,8 @@
 
 #include "base/sort.h"
 
+#include <assert.h>
+
 static clv_context *context_of(const clv_planar_region *region)
 {
     return region->map->visibility->context;
@@ -119,8 +121,10 @@ bool clv_region_trace(clv_planar_region *region)
             first[point] = next[side];
             region->loops.items[region->loops.count++] = sides[side];
             point = sides[side].to;
+            assert(first[point] != CLV_NONE || point == sides[i].from);
         }
     }
+    assert(region->loops.count == region->sides.count);
     return true;
 }
 

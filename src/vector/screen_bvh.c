@@ -2,6 +2,8 @@
 
 #include "vector/screen_polygon.h"
 
+#include <assert.h>
+
 enum { LEAF_BOXES = 4 };
 
 bool clv_screen_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count,
@@ -75,6 +77,7 @@ bool clv_screen_query_next(clv_screen_query *query, uint32_t *found)
         if (!meets(query, &cluster->box))
             continue;
         if (cluster->count > LEAF_BOXES) {
+            assert(query->depth + 2 <= CLV_COUNT_OF(query->stack));
             query->stack[query->depth++] = cluster->second_child;
             query->stack[query->depth++] = at + 1;
         } else {

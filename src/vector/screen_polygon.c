@@ -1,5 +1,7 @@
 #include "vector/screen_polygon.h"
 
+#include <assert.h>
+
 clv_vec3 clv_screen_project(const clv_lens *lens, clv_vec3 point)
 {
     double inverse_depth = lens->orthographic ? point.z : -1 / point.z;
@@ -49,8 +51,10 @@ clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count)
     return box;
 }
 
+// Always from the inner end, since two polygons go along a shared edge in opposite directions.
 static clv_vec3 crossing(clv_vec3 inside, double in_front, clv_vec3 outside, double behind)
 {
+    assert(in_front > 0 && behind < 0);
     return clv_lerp(inside, outside, in_front / (in_front - behind));
 }
 

@@ -4,6 +4,8 @@
 #include "base/sort.h"
 #include "vector/screen_polygon.h"
 
+#include <assert.h>
+
 enum { JOINTS_A_PIXEL = 1024 };
 
 // Chaining covers the graph of the strokes with few trails, as for an Euler path, so that dashes
@@ -93,6 +95,7 @@ static void follow(stroke_chainer *job, uint32_t joint)
         if (job->used[end / 2])
             continue;
         job->used[end / 2] = true;
+        assert(job->chained.count < job->chained.capacity);
         const clv_stroke *stroke = &job->strokes[end / 2];
         clv_stroke *turned = &job->chained.items[job->chained.count++];
         *turned = *stroke;

@@ -1,8 +1,11 @@
 #include "vector/visibility.h"
 
+#include <assert.h>
+
 bool clv_face_fragments_add(clv_context *context, clv_face_fragments *all,
                             clv_face_fragment fragment, const clv_vec3 *corners)
 {
+    assert(fragment.corner_count >= 3 && fragment.corner_count <= CLV_SCREEN_CORNERS);
     size_t first = all->corners.count;
     if (first + fragment.corner_count >= CLV_NONE ||
         !clv_array_resize(context, &all->corners, first + fragment.corner_count))

@@ -213,7 +213,7 @@ static void add_slats(stage *s, int count, bool upright, double z)
     }
 }
 
-// A lattice cuts its outlines into too many pieces, and a wall turns them into too many dashes.
+// A lattice cuts its outlines into too many fragments, and a wall turns them into too many dashes.
 LOOP_TEST(outlines_that_would_take_quadratic_memory_are_refused, 2)
 {
     stage *s = test_stage();
@@ -230,7 +230,7 @@ LOOP_TEST(outlines_that_would_take_quadratic_memory_are_refused, 2)
     clv_frame *frame = clv_frame_create(s->context, &test_error);
     ck_assert(!clv_frame_capture(frame, s->scene, &view, &test_error));
     ck_assert_int_eq(test_error.code, CLV_ERROR_LIMIT);
-    ck_assert(strstr(test_error.message, _i ? "dashes" : "pieces"));
+    ck_assert(strstr(test_error.message, _i ? "dashes" : "fragments"));
     clv_frame_destroy(frame);
 }
 

@@ -123,7 +123,7 @@ LOOP_TEST(depth_sorted_scenes_keep_lines_points_and_outlines_in_order, 4)
     assert_depth_sorted_like_picture(s, &view);
 }
 
-LOOP_TEST(lines_and_points_cross_each_other_and_glass_in_order, 4)
+LOOP_TEST(lines_and_points_cross_each_other_and_translucent_faces_in_order, 4)
 {
     uint64_t seed = 7 + (uint64_t)_i;
     stage *s = test_stage();
