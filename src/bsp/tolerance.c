@@ -2,10 +2,11 @@
 
 #include "bsp/clip.h"
 
-enum { OCTAVES_APART = 6 }; // This many empty ones end a scale.
+enum { OCTAVES_APART = 3 }; // This many empty ones end a scale.
 
-// Of its own size, the most that a triangle may be out by.
-static const double largest_distortion = 1.0 / 512;
+// Of its distance from the origin. A speck of a triangle holds its neighbours to no less, since
+// their files seldom have more digits.
+static const double least_limit = 1e-6;
 
 // Surfaces a millionth of the diagonal apart must stay apart. But far from the origin, a triangle
 // must still lie in its own plane once that is rounded to floats.
@@ -67,13 +68,21 @@ clv_scales clv_scales_of(const clv_geometry *geometry, clv_box box)
     return scales;
 }
 
+float clv_limit_of_scale(const clv_scales *scales, clv_vec3 extent)
+{
+    return scales->limits[octave_of(scales, reach_of(extent))];
+}
+
 clv_tolerance clv_tolerance_at(const clv_scales *scales, clv_vec3 extent, double size)
 {
-    float limit = scales->limits[octave_of(scales, reach_of(extent))];
-    double own = CLV_MIN(limit, size * largest_distortion);
-    if (own < scales->epsilon)
-        own = CLV_MIN(CLV_MAX(own, CLV_ROUNDING * clv_length(extent)), scales->epsilon);
-    return (clv_tolerance){above_zero(own), limit, 0};
+    double of_scale = clv_limit_of_scale(scales, extent), of_size = size * CLV_LARGEST_DISTORTION;
+    double own = CLV_MIN(of_scale, of_size);
+    if (own == scales->epsilon)
+        return (clv_tolerance){scales->epsilon, scales->epsilon, 0};
+    double distance = clv_length(extent);
+    own = CLV_MIN(CLV_MAX(own, CLV_ROUNDING * distance), scales->epsilon);
+    double limit = CLV_MIN(of_scale, CLV_MAX(of_size, least_limit * distance));
+    return (clv_tolerance){above_zero(own), above_zero(limit), 0};
 }
 
 clv_tolerance clv_triangle_tolerance(const clv_scales *scales, const clv_vec3 corners[3])

@@ -12,6 +12,9 @@
 // The limit of a scale, over its radius.
 #define CLV_LIMIT_A_RADIUS 4e-6
 
+// Of its own size, the most that anything may be out by.
+#define CLV_LARGEST_DISTORTION (1.0 / 512)
+
 enum { CLV_OCTAVES = 48 };
 
 // The scales of one geometry. Its triangles are counted by how far they reach from the origin, in
@@ -26,12 +29,15 @@ typedef struct clv_scales {
 // Of a triangle, or of anything else that is placed among triangles.
 typedef struct clv_tolerance {
     float own;      // A corner this close to a plane counts as lying in it.
-    float limit;    // Of its scale. What it meets is held to this too, but for rounding.
+    float limit;    // What it meets is held to this, but for rounding.
     float rounding; // How far floats may have moved it along its normal. At most `own`.
 } clv_tolerance;
 
 // `box` is the one round the geometry.
 clv_scales clv_scales_of(const clv_geometry *geometry, clv_box box);
+
+// The limit of the scale of something whose coordinates are at most `extent` in magnitude.
+float clv_limit_of_scale(const clv_scales *scales, clv_vec3 extent);
 
 // Of something `size` across, whose coordinates are at most `extent` in magnitude. It faces no way,
 // so its `rounding` is 0.

@@ -26,7 +26,7 @@ typedef struct reaches {
 // Half of what the builder calls flat, where that is less than it is for the whole body.
 static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
 {
-    float tolerance = clv_tolerance_at(scales, clv_extent_of(corners, 3), INFINITY).own;
+    float tolerance = clv_limit_of_scale(scales, clv_extent_of(corners, 3));
     return tolerance < scales->epsilon ? tolerance / 2 : INFINITY;
 }
 

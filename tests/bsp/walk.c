@@ -8,8 +8,9 @@ typedef struct crossing {
     double t;     // Negative if the ray misses the triangle.
     double slope; // The distance from the triangle's plane that a unit of t makes.
     uint32_t times_met;
-    bool is_tiny; // Much of it is within epsilon of the planes round it, where order is not
+    bool is_tiny; // Much of it is within tolerance of the planes round it, where order is not
                   // promised.
+    double tolerance;
 } crossing;
 
 typedef struct walk {
@@ -33,7 +34,8 @@ static crossing cross_triangle(const walk *job, uint32_t triangle)
                       normal) > 0))
             return (crossing){.t = -1};
     double size = sqrt(clv_length(clv_area_normal(corners)));
-    return (crossing){t, fabs(rate), 0, size < 100 * job->self->tree.scales.epsilon};
+    double tolerance = clv_tolerance_in(&job->self->tree, corners);
+    return (crossing){t, fabs(rate), 0, size < 100 * tolerance, tolerance};
 }
 
 static void judge(walk *job, uint32_t under, uint32_t over)
@@ -42,7 +44,8 @@ static void judge(walk *job, uint32_t under, uint32_t over)
     crossing far = job->crossings[under], near = job->crossings[over];
     bool coplanar = triangles[under].part && triangles[under].part == triangles[over].part;
     double gap = fabs(far.t - near.t) * fmin(far.slope, near.slope);
-    if (coplanar || (gap > 2.5 * job->self->tree.scales.epsilon && !far.is_tiny && !near.is_tiny)) {
+    if (coplanar ||
+        (gap > 2.5 * fmax(far.tolerance, near.tolerance) && !far.is_tiny && !near.is_tiny)) {
         job->judged++;
         job->misordered += coplanar ? over < under : far.t < near.t;
     }

@@ -20,15 +20,24 @@ static clv_planef plane_of(const clv_geometry *geometry, const clv_shard *shard)
     return (clv_planef){shard->normal, (float)-clv_dot(normal, corners[0])};
 }
 
-bool clv_find_backdrop(const clv_geometry *geometry, clv_shards shards, clv_planef *plane)
+static float scale_of(const clv_geometry *geometry, const clv_scales *scales,
+                      const clv_shard *shard)
+{
+    clv_vec3 corners[3];
+    clv_triangle_corners(geometry, shard->triangle, corners);
+    return clv_limit_of_scale(scales, clv_extent_of(corners, 3));
+}
+
+bool clv_find_backdrop(const clv_geometry *geometry, const clv_scales *scales, clv_shards shards,
+                       clv_planef *plane)
 {
     float finest = INFINITY;
-    for (size_t i = 0; i < shards.count; i++)
-        finest = CLV_MIN(finest, shards.items[i]->tolerance.limit);
+    for (size_t i = 0; i < shards.count && finest > scales->finest; i++)
+        finest = fminf(finest, scale_of(geometry, scales, shards.items[i]));
     for (size_t i = 0; i < shards.count; i++) {
         const clv_shard *shard = shards.items[i];
-        if (shard->tolerance.limit > finest && !clv_shard_is_needle(shard) &&
-            passes_origin(shard, finest / CLV_LIMIT_A_RADIUS)) {
+        if (shard->tolerance.limit > finest && scale_of(geometry, scales, shard) > finest &&
+            !clv_shard_is_needle(shard) && passes_origin(shard, finest / CLV_LIMIT_A_RADIUS)) {
             *plane = plane_of(geometry, shard);
             return true;
         }

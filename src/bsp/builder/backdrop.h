@@ -8,6 +8,7 @@
 #include "bsp/builder/shard.h"
 
 // Gives the plane of the first backdrop among the shards. False if there is none.
-bool clv_find_backdrop(const clv_geometry *geometry, clv_shards shards, clv_planef *plane);
+bool clv_find_backdrop(const clv_geometry *geometry, const clv_scales *scales, clv_shards shards,
+                       clv_planef *plane);
 
 #endif

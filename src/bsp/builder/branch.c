@@ -190,7 +190,7 @@ static bool grow_bud(const grower *job)
     clv_planef plane = clv_shard_plane(patch.host);
     bool has_backdrop = job->bud.depth < BACKDROP_DEPTH &&
                         rules->scales->finest < rules->scales->epsilon &&
-                        clv_find_backdrop(rules->geometry, job->shards, &plane);
+                        clv_find_backdrop(rules->geometry, rules->scales, job->shards, &plane);
     if (shape != CLV_PATCH_WALL && !has_backdrop &&
         !clv_choose_plane(job->context, &rules->chooser, &job->shop->sample, job->shards,
                           job->bud.depth, job->bud.seed, &plane))

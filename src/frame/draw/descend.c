@@ -29,18 +29,16 @@ static clv_tolerance tolerance_of(const clv_body *body, uint32_t fragment)
     return clv_triangle_tolerance(&body->scales, corners);
 }
 
-// The widest of the first and last of each sublist, among which a wall is likely to be.
+// That of the wall, if there are decals on one.
 static clv_tolerance tolerance_of_node(const clv_body *body, const clv_tree_node *node)
 {
-    clv_tolerance widest = tolerance_of(body, node->first_fragment);
-    if (node->first_fragment == node[1].first_fragment)
-        widest.rounding = 0;
-    const uint32_t others[3] = {node->first_back_facing - 1, node->first_back_facing,
-                                node[1].first_fragment - 1};
-    for (int i = 0; i < 3 && widest.own < body->scales.epsilon; i++) {
-        if (others[i] <= node->first_fragment || others[i] >= node[1].first_fragment)
-            continue;
-        clv_tolerance other = tolerance_of(body, others[i]);
+    uint32_t first = node->first_fragment, end = node[1].first_fragment;
+    if (first == end) // A forged file may have no fragment under the node either.
+        return (clv_tolerance){
+            .limit = first < body->tree.fragment_count ? tolerance_of(body, first).limit : 0};
+    clv_tolerance widest = tolerance_of(body, first);
+    for (uint32_t i = first + 1; i < end && widest.own < body->scales.epsilon; i++) {
+        clv_tolerance other = tolerance_of(body, i);
         widest = other.own > widest.own ? other : widest;
     }
     return widest;
@@ -102,13 +100,13 @@ static double tolerance_for(const clv_guests *guests, const junction *at,
     clv_vec3 centre = clv_map_point(at->from_view, clv_widen(visitor->centre));
     double radius = visitor->radius / at->per_length;
     clv_vec3 extent = clv_add(clv_extent_of(&centre, 1), (clv_vec3){radius, radius, radius});
-    clv_tolerance own = clv_tolerance_at(at->scales, extent, 2 * radius), wall = at->tolerance;
+    float limit = CLV_MIN(clv_limit_of_scale(at->scales, extent), at->tolerance.limit);
+    double own = CLV_MIN(limit * at->per_length, 2.0 * visitor->radius * CLV_LARGEST_DISTORTION);
     // The rounding of a vast floor excuses a decal on it, but not the foot of a model.
-    if (wall.rounding > own.limit &&
-        thickness_of(clv_guest_hull(guests, visitor->guest), at->plane) >
-            2 * (own.own * at->per_length + rounding))
-        wall.rounding = 0;
-    return clv_coplanar_within(own, wall) * at->per_length + rounding;
+    double of_wall = at->tolerance.rounding * at->per_length;
+    bool is_decal = of_wall > own && thickness_of(clv_guest_hull(guests, visitor->guest),
+                                                  at->plane) <= 2 * (own + rounding);
+    return (is_decal ? of_wall : own) + rounding;
 }
 
 static verdict judge(const clv_guests *guests, const junction *at, const clv_visitor *visitor)
