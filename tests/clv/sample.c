@@ -116,7 +116,8 @@ static void add_light_and_camera(stage *s, clv_layers glow)
                              GREEN(1),
                              clv_camera_add(s->scene, &camera, &s->error),
                              true,
-                             true};
+                             true,
+                             false};
     stage_require(s, settings.start_camera != CLV_NONE &&
                          clv_settings_set(s->scene, &settings, &s->error));
 }
