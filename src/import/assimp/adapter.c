@@ -63,7 +63,7 @@ static bool add_node(adapter *a, const clv_assimp_node *node)
     if (!gather_parts(a, node))
         return false;
     clv_node_id parent =
-        node->parent == CLV_NONE ? a->load->node : a->nodes.ids.items[node->parent];
+        node->parent < a->nodes.ids.count ? a->nodes.ids.items[node->parent] : a->load->node;
     clv_node_id id =
         clv_add_model_node(a->load, parent, def, a->node_parts.items, a->node_parts.count);
     return id != CLV_NONE && (clv_index_add(a->load->context, &a->nodes, def.name, id) ||
@@ -73,7 +73,7 @@ static bool add_node(adapter *a, const clv_assimp_node *node)
 static clv_node_id node_called(const adapter *a, const char *name)
 {
     uint32_t found = clv_index_find(&a->nodes, name);
-    return found == CLV_NONE ? a->load->node : a->nodes.ids.items[found];
+    return found < a->nodes.ids.count ? a->nodes.ids.items[found] : a->load->node;
 }
 
 static bool add_camera(adapter *a, const clv_record *record)
