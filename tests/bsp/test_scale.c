@@ -49,7 +49,7 @@ static void pick_color(stage *s, uint64_t *seed, float alpha)
 }
 
 // Solids through each other, sheets that nearly touch, and a stack in one plane.
-static void add_model(stage *s, uint64_t seed, float alpha)
+static void add_model(stage *s, uint64_t seed, float alpha, double sheet_gap)
 {
     for (int i = 0; i < 3; i++) {
         pick_color(s, &seed, alpha);
@@ -58,7 +58,7 @@ static void add_model(stage *s, uint64_t seed, float alpha)
     }
     for (int i = 0; i < 8; i++) {
         pick_color(s, &seed, alpha);
-        double height = i < 4 ? 0.05 - 1e-4 * i : 0.1;
+        double height = i < 4 ? 0.05 - sheet_gap * i : 0.1;
         stage_square(s,
                      stage_place(0.2, XYZ(0, 0, 20.0 * i), XYZ(i < 4 ? -0.3 : 0.3, -0.3, height)));
     }
@@ -105,7 +105,7 @@ static void assert_as_on_a_small_floor(furnisher *furnish, int run)
 
 static void furnish_with_model(stage *s, site at, int run)
 {
-    add_model(s, at.seed, run % 2 ? 0.5F : 1);
+    add_model(s, at.seed, run % 2 ? 0.5F : 1, 1e-4);
     add_floor(s, at);
 }
 
@@ -117,7 +117,7 @@ LOOP_TEST(a_model_on_a_vast_floor, 20)
 static void furnish_with_container(stage *s, site at, int run)
 {
     stage_enter(s, clv_affine_identity(), true);
-    add_model(s, at.seed, run % 2 ? 0.5F : 1);
+    add_model(s, at.seed, run % 2 ? 0.5F : 1, 1e-4);
     stage_leave(s);
     add_floor(s, at);
 }
@@ -137,7 +137,7 @@ static void furnish_with_guests(stage *s, site at, int run)
         stage_leave(s);
         stage_primitives(s, CLV_SPRITES, &XYZ(0.2 * i - 0.3, 0.2, 0.5), NULL, 1, 0.3F);
     }
-    add_model(s, at.seed, 0.5F);
+    add_model(s, at.seed, 0.5F, 1e-4);
     add_floor(s, at);
 }
 
@@ -157,7 +157,7 @@ static void furnish_with_decals(stage *s, site at, int run)
         stage_square(s, stage_place(0.3, XYZ(0, 0, 25.0 * i), XYZ(0.25 * i - 0.7, -0.2, 0)));
         stage_leave(s);
     }
-    add_model(s, at.seed, 0.5F);
+    add_model(s, at.seed, 0.5F, 1e-4);
 }
 
 LOOP_TEST(decals_on_a_vast_floor, 20)
@@ -167,7 +167,7 @@ LOOP_TEST(decals_on_a_vast_floor, 20)
 
 static void furnish_with_surroundings(stage *s, site at, int run)
 {
-    add_model(s, at.seed, 0.5F);
+    add_model(s, at.seed, 0.5F, 1e-4);
     add_floor(s, (site){.width = SMALL_FLOOR});
     if (run % 2)
         stage_shape(s, CLV_SPHERE, 24, stage_place(at.width, XYZ(0, 0, 0), XYZ(1, 2, 0)));
@@ -180,13 +180,14 @@ LOOP_TEST(a_sky_dome_or_a_stray_square, 20)
     assert_as_on_a_small_floor(furnish_with_surroundings, _i);
 }
 
-// No gap in distance parts the model from the floor.
+// No gap in distance parts the model from the floor, so only its size limits a sheet's tolerance.
 static void furnish_with_town(stage *s, site at, int run)
 {
-    furnish_with_model(s, at, run);
-    for (int octave = 3; ldexp(1, octave) < at.width / 2; octave++)
+    add_model(s, at.seed, run % 2 ? 0.5F : 1, 3e-3);
+    add_floor(s, at);
+    for (int octave = 1; ldexp(1, octave) < at.width / 2; octave++)
         stage_square(s,
-                     stage_place(ldexp(0.1, octave), XYZ(0, 90, 0), XYZ(ldexp(1, octave), 0, 0)));
+                     stage_place(ldexp(0.01, octave), XYZ(0, 90, 0), XYZ(ldexp(1, octave), 0, 0)));
 }
 
 LOOP_TEST(things_at_every_distance, 5)

@@ -10,13 +10,15 @@ typedef struct contact {
     float thickness;     // Of the plane: the greatest tolerance of those that lie in it.
 } contact;
 
-// A shard of a coarser scale is held to the limit of the finer, as far as floats allow.
-static double tolerance_under(const clv_shard *shard, clv_plane plane, float limit)
+// A shard of a coarser scale is held to the limit of the finer. Its rounding excuses it only for
+// lying in the plane: the far corners of a floor say nothing of one that is beside the model.
+static double tolerance_under(const clv_shard *shard, clv_plane plane, clv_span span, float limit)
 {
     if (shard->tolerance.own <= limit)
         return shard->tolerance.own;
     clv_vec3 extent = clv_extent_of(shard->corners, shard->corner_count);
-    return clv_clamp(clv_rounding_along(plane.normal, extent), limit, shard->tolerance.own);
+    double loose = clv_clamp(clv_rounding_along(plane.normal, extent), limit, shard->tolerance.own);
+    return clv_span_is_within(span, loose) ? loose : limit;
 }
 
 static clv_plane_side side_of_touching(clv_split *split, uint32_t index, clv_span span,
@@ -55,7 +57,8 @@ static contact classify(clv_split *split, float limit)
         clv_span span = clv_shard_span(shard, plane);
         clv_plane_side side = span.low > 0 ? CLV_IN_FRONT : CLV_BEHIND;
         if (CLV_MAX(span.low, -span.high) <= reach)
-            side = side_of_touching(split, i, span, tolerance_under(shard, plane, limit), &found);
+            side = side_of_touching(split, i, span, tolerance_under(shard, plane, span, limit),
+                                    &found);
         split->sides[i] = (uint8_t)side;
         split->counts[side]++;
         widest = CLV_MAX(widest, shard->tolerance.own);
