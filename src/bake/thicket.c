@@ -127,7 +127,7 @@ static int spread(const packer *self, branch branches[CLV_FORKS])
     return count;
 }
 
-static void set_limits(clv_fork *fork, int lane, clv_box box)
+static void set_limits(clv_packed_node *fork, int lane, clv_box box)
 {
     for (int axis = 0; axis < 3; axis++) {
         fork->limits[0][axis][lane] = (float)clv_component(box.min, axis);
@@ -147,7 +147,7 @@ static bool add_fork(const packer *self, branch whole, bud_stack *buds, uint32_t
 {
     branch branches[CLV_FORKS] = {whole};
     int count = spread(self, branches);
-    clv_fork fork = {0};
+    clv_packed_node fork = {0};
     *child = (uint32_t)self->thicket->forks.count;
     for (int lane = 0; lane < CLV_FORKS; lane++) {
         set_limits(&fork, lane, lane < count ? branches[lane].box : clv_box_empty());

@@ -18,10 +18,10 @@ typedef float clv_four __attribute__((vector_size(CLV_FORKS * sizeof(float)), al
 // A child is a fork's index or, with this bit, a tuft's.
 #define CLV_TUFT_BIT 0x80000000U
 
-typedef struct clv_fork {
+typedef struct clv_packed_node {
     clv_four limits[2][3]; // Of each child's box: low and high, by axis. An unused one is empty.
     uint32_t children[CLV_FORKS];
-} clv_fork;
+} clv_packed_node;
 
 // Triangles, each as a corner and the two edges from it, by axis. An unused one has no area.
 typedef struct clv_tuft {
@@ -31,7 +31,7 @@ typedef struct clv_tuft {
 
 // Empty when zeroed. The first fork is the root.
 typedef struct clv_thicket {
-    CLV_ARRAY(clv_fork) forks;
+    CLV_ARRAY(clv_packed_node) forks;
     CLV_ARRAY(clv_tuft) tufts;
 } clv_thicket;
 

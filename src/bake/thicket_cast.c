@@ -69,14 +69,15 @@ static flight flight_of(const clv_tree_ray *ray)
     return self;
 }
 
-static inline clv_four crossing(const flight *self, const clv_fork *fork, int axis, bool is_exit)
+static inline clv_four crossing(const flight *self, const clv_packed_node *fork, int axis,
+                                bool is_exit)
 {
     return (fork->limits[self->is_falling[axis] != is_exit][axis] - self->origin[axis]) *
            self->inverse[axis];
 }
 
 // Pushes the children that the ray enters, with the nearest on top.
-static inline visit *enter(const flight *self, const clv_fork *fork, visit *top)
+static inline visit *enter(const flight *self, const clv_packed_node *fork, visit *top)
 {
     clv_four entry =
         greater(greater(crossing(self, fork, 0, false), crossing(self, fork, 1, false)),

@@ -22,8 +22,8 @@ static void free_body(clv_context *context, void *object)
                             geometry->uvs[1],         geometry->colors,   geometry->triangles,
                             body->input_edges,        body->parts,        body->sources,
                             body->clusters,           body->clustered,    body->clustered_triangles,
-                            body->fragment_triangles, body->tables.forks, body->tables.notes,
-                            body->tables.stems};
+                            body->fragment_triangles, body->tables.nodes, body->tables.fragments,
+                            body->tables.subtrees};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(context, arrays[i]);
     clv_tree_free(context, &body->tree);

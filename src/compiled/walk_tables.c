@@ -1,17 +1,19 @@
 #include "compiled/walk_tables.h"
 
-// More forks than a chunk can count, and so also the count of a subtree that has to be walked.
+// More packed nodes than a chunk can count, and so also the count of a subtree that has to be
+// walked.
 enum { TOO_MANY = UINT8_MAX + 1 };
 
-static void note_leaf(const clv_tree_node *leaf, clv_fragment_note *notes)
+static void pack_leaf(const clv_tree_node *leaf, clv_packed_fragment *fragments)
 {
     for (uint32_t i = leaf->first_fragment; i < leaf[1].first_fragment; i++)
-        notes[i].mark = (i > leaf->first_fragment ? CLV_CONTINUES_LEAF : 0) |
-                        (i >= leaf->first_back_facing ? CLV_FACES_IN : 0);
+        fragments[i].mark = (i > leaf->first_fragment ? CLV_CONTINUES_LEAF : 0) |
+                            (i >= leaf->first_back_facing ? CLV_FACES_IN : 0);
 }
 
 // Fragments in one plane are painted in input order, whichever way they face.
-static void note_merging(const clv_tree *tree, const clv_tree_node *node, clv_fragment_note *notes)
+static void pack_merging(const clv_tree *tree, const clv_tree_node *node,
+                         clv_packed_fragment *fragments)
 {
     uint32_t next[2] = {node->first_fragment, node->first_back_facing};
     const uint32_t end[2] = {node->first_back_facing, node[1].first_fragment};
@@ -20,13 +22,13 @@ static void note_merging(const clv_tree *tree, const clv_tree_node *node, clv_fr
                       (next[1] < end[1] &&
                        tree->fragments[next[1]].triangle < tree->fragments[next[0]].triangle);
         uint32_t fragment = next[second]++;
-        notes[fragment].move = (uint8_t)(place - fragment);
+        fragments[fragment].move = (uint8_t)(place - fragment);
     }
 }
 
-// Returns how many forks the subtree has.
+// Returns how many packed nodes the subtree has.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
-static uint32_t fill_in_forks(const clv_tree *tree, clv_subtree subtree, clv_walk_tables *tables)
+static uint32_t pack_nodes(const clv_tree *tree, clv_subtree subtree, clv_walk_tables *tables)
 {
     if (clv_subtree_is_empty(subtree))
         return 0;
@@ -34,67 +36,68 @@ static uint32_t fill_in_forks(const clv_tree *tree, clv_subtree subtree, clv_wal
     if (node->plane == CLV_UNSORTED_LEAF)
         return TOO_MANY;
     if (node->plane == CLV_CONVEX_LEAF) {
-        note_leaf(node, tables->notes);
+        pack_leaf(node, tables->fragments);
         return 0;
     }
-    uint32_t count = 1 + fill_in_forks(tree, clv_subtree_child(tree, subtree, false), tables) +
-                     fill_in_forks(tree, clv_subtree_child(tree, subtree, true), tables);
-    note_merging(tree, node, tables->notes);
+    uint32_t count = 1 + pack_nodes(tree, clv_subtree_child(tree, subtree, false), tables) +
+                     pack_nodes(tree, clv_subtree_child(tree, subtree, true), tables);
+    pack_merging(tree, node, tables->fragments);
     if (count > TOO_MANY || clv_subtree_is_large(tree, subtree))
         count = TOO_MANY;
-    tables->forks[node->plane] =
-        (clv_fork){{(uint8_t)node->first_fragment, (uint8_t)node[1].first_fragment,
-                    (uint8_t)tree->nodes[node->back].first_fragment,
-                    (uint8_t)tree->nodes[subtree.end].first_fragment},
-                   count == TOO_MANY ? 0 : (uint8_t)count};
+    tables->nodes[node->plane] =
+        (clv_packed_node){{(uint8_t)node->first_fragment, (uint8_t)node[1].first_fragment,
+                           (uint8_t)tree->nodes[node->back].first_fragment,
+                           (uint8_t)tree->nodes[subtree.end].first_fragment},
+                          count == TOO_MANY ? 0 : (uint8_t)count};
     return count;
 }
 
-clv_stem clv_stem_of(const clv_tree *tree, const clv_walk_tables *tables, clv_bounded branch)
+clv_packed_subtree clv_pack_subtree(const clv_tree *tree, const clv_walk_tables *tables,
+                                    clv_bounded branch)
 {
     clv_subtree subtree = branch.nodes;
     const clv_tree_node *root = &tree->nodes[subtree.first];
-    clv_stem stem = {.back = root->back,
-                     .first_fragment = root->first_fragment,
-                     .is_large = clv_subtree_is_large(tree, subtree)};
+    clv_packed_subtree packed = {.back = root->back,
+                                 .first_fragment = root->first_fragment,
+                                 .is_large = clv_subtree_is_large(tree, subtree)};
     if (branch.bound != CLV_NONE)
-        stem.bound = tree->bounds[branch.bound];
+        packed.bound = tree->bounds[branch.bound];
     if (clv_tree_is_leaf(root)) {
-        bool is_chunk = root->plane == CLV_CONVEX_LEAF && !stem.is_large;
-        stem.kind = is_chunk ? CLV_STEM_CHUNK : CLV_STEM_LEAF;
+        bool is_chunk = root->plane == CLV_CONVEX_LEAF && !packed.is_large;
+        packed.kind = is_chunk ? CLV_SUBTREE_CHUNK : CLV_SUBTREE_LEAF;
     } else {
-        stem.plane = tree->planes[root->plane];
-        stem.first_fork = root->plane;
-        stem.fork_count = tables->forks[root->plane].count;
-        stem.kind = stem.fork_count ? CLV_STEM_CHUNK : CLV_STEM_FORK;
+        packed.plane = tree->planes[root->plane];
+        packed.first_node = root->plane;
+        packed.node_count = tables->nodes[root->plane].count;
+        packed.kind = packed.node_count ? CLV_SUBTREE_CHUNK : CLV_SUBTREE_NODE;
     }
-    stem.end_fragment =
-        (stem.kind == CLV_STEM_CHUNK ? tree->nodes[subtree.end] : root[1]).first_fragment;
-    stem.first_cut = tree->fragments[stem.first_fragment].first_cut;
-    stem.end_cut = tree->fragments[stem.end_fragment].first_cut;
-    return stem;
+    packed.end_fragment =
+        (packed.kind == CLV_SUBTREE_CHUNK ? tree->nodes[subtree.end] : root[1]).first_fragment;
+    packed.first_cut = tree->fragments[packed.first_fragment].first_cut;
+    packed.end_cut = tree->fragments[packed.end_fragment].first_cut;
+    return packed;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
-static void fill_in_stems(const clv_tree *tree, clv_bounded branch, clv_walk_tables *tables)
+static void pack_subtrees(const clv_tree *tree, clv_bounded branch, clv_walk_tables *tables)
 {
     if (branch.bound == CLV_NONE)
         return;
-    clv_stem *stem = &tables->stems[branch.bound];
-    *stem = clv_stem_of(tree, tables, branch);
-    for (int back = 0; stem->kind == CLV_STEM_FORK && back < 2; back++)
-        fill_in_stems(tree, clv_bounded_child(tree, branch, back), tables);
+    clv_packed_subtree *packed = &tables->subtrees[branch.bound];
+    *packed = clv_pack_subtree(tree, tables, branch);
+    for (int back = 0; packed->kind == CLV_SUBTREE_NODE && back < 2; back++)
+        pack_subtrees(tree, clv_bounded_child(tree, branch, back), tables);
 }
 
 bool clv_walk_tables_build(clv_context *context, const clv_tree *tree, clv_walk_tables *tables)
 {
-    tables->forks = clv_alloc(context, tree->plane_count, sizeof *tables->forks);
-    tables->notes = clv_alloc_zero(context, tree->fragment_count, sizeof *tables->notes);
-    tables->stems = clv_alloc(context, tree->bound_count, sizeof *tables->stems);
-    if (!tables->forks || !tables->notes || !tables->stems)
+    tables->nodes = clv_alloc(context, tree->plane_count, sizeof *tables->nodes);
+    tables->fragments = clv_alloc_zero(context, tree->fragment_count, sizeof *tables->fragments);
+    tables->subtrees = clv_alloc(context, tree->bound_count, sizeof *tables->subtrees);
+    if (!tables->nodes || !tables->fragments || !tables->subtrees)
         return false;
     clv_bounded whole = {{0, tree->node_count}, tree->node_count ? 0 : CLV_NONE};
-    fill_in_forks(tree, whole.nodes, tables);
-    fill_in_stems(tree, whole, tables);
+    pack_nodes(tree, whole.nodes, tables);
+    pack_subtrees(tree, whole, tables);
     return true;
 }

@@ -36,7 +36,7 @@ static void darken_by_colors(const uint32_t *colors, size_t count, bool uses_alp
 }
 
 // What a camera or the frame draws into a texture may be of any colour.
-static void darken_by_map(const clv_paint_map *map, bool uses_alpha, float rgb[3])
+static void darken_by_map(const clv_texture_map *map, bool uses_alpha, float rgb[3])
 {
     if (map->source == CLV_TEXELS_STORED) {
         clv_mip_level level = map->texture->levels[0];
@@ -47,22 +47,22 @@ static void darken_by_map(const clv_paint_map *map, bool uses_alpha, float rgb[3
     }
 }
 
-static bool shows_on_white(const clv_paint *paint, const clv_mesh *mesh, const float ambient[3])
+static bool shows_on_white(const clv_shading *shading, const clv_mesh *mesh, const float ambient[3])
 {
-    if (paint->blend != CLV_BLEND_OVER)
-        return paint->blend == CLV_BLEND_MULTIPLY;
-    float base[3] = {paint->color.r, paint->color.g, paint->color.b};
-    float glow[3] = {paint->emissive.r, paint->emissive.g, paint->emissive.b};
-    bool uses_alpha = paint->alpha != CLV_ALPHA_IGNORE;
-    if (paint->vertex_colors)
+    if (shading->blend != CLV_BLEND_OVER)
+        return shading->blend == CLV_BLEND_MULTIPLY;
+    float base[3] = {shading->color.r, shading->color.g, shading->color.b};
+    float light_sum[3] = {shading->emissive.r, shading->emissive.g, shading->emissive.b};
+    bool uses_alpha = shading->alpha != CLV_ALPHA_IGNORE;
+    if (shading->vertex_colors)
         darken_by_colors(mesh->geometry.colors, mesh->geometry.vertex_count, uses_alpha, base);
-    darken_by_map(&paint->texture, uses_alpha, base);
-    darken_by_map(&paint->emissive_texture, false, glow);
+    darken_by_map(&shading->texture, uses_alpha, base);
+    darken_by_map(&shading->emissive_texture, false, light_sum);
     for (int channel = 0; channel < 3; channel++) {
-        float least_light = paint->lighting == CLV_LIGHTING_NONE    ? 1
-                            : paint->lighting == CLV_LIGHTING_LAMPS ? ambient[channel]
-                                                                    : 0;
-        if (base[channel] * least_light + glow[channel] < pale)
+        float least_light = shading->lighting == CLV_LIGHTING_NONE     ? 1
+                            : shading->lighting == CLV_LIGHTING_LIGHTS ? ambient[channel]
+                                                                       : 0;
+        if (base[channel] * least_light + light_sum[channel] < pale)
             return true;
     }
     return false;
@@ -71,7 +71,7 @@ static bool shows_on_white(const clv_paint *paint, const clv_mesh *mesh, const f
 static bool look_alike(const clv_object *a, const clv_object *b)
 {
     return a->mesh->geometry.colors == b->mesh->geometry.colors &&
-           a->look.sides[0] == b->look.sides[0] && a->look.sides[1] == b->look.sides[1];
+           a->faces.sides[0] == b->faces.sides[0] && a->faces.sides[1] == b->faces.sides[1];
 }
 
 static bool vanishes_on_white(const clv_capture *job)
@@ -83,11 +83,11 @@ static bool vanishes_on_white(const clv_capture *job)
         const clv_object *object = &job->frame->objects.items[i];
         if (!(object->layers & job->view.layers) || (last_pale && look_alike(object, last_pale)))
             continue;
-        for (int side = 0; side < 2 && object->look.sides[side] != CLV_NONE; side++) {
-            const clv_paint *paint = &job->snapshot->paints.items[object->look.sides[side]];
-            if (paint->color.a == 0)
+        for (int side = 0; side < 2 && object->faces.sides[side] != CLV_NONE; side++) {
+            const clv_shading *shading = &job->snapshot->shadings.items[object->faces.sides[side]];
+            if (shading->color.a == 0)
                 continue;
-            if (shows_on_white(paint, object->mesh, ambient))
+            if (shows_on_white(shading, object->mesh, ambient))
                 return false;
             last_pale = object;
         }

@@ -21,7 +21,7 @@ typedef struct clv_object {
     const clv_mesh *mesh;
     clv_affine to_world; // From the coordinates of `mesh->bounds`.
     clv_layers layers;
-    clv_look look;
+    clv_face_shadings faces;
     clv_node_id node;
     clv_mesh_id mesh_id;
     clv_material_id material;
@@ -42,25 +42,25 @@ typedef struct clv_container {
     bool follows_eye;
     // For the layer in hand:
     const clv_body *body; // NULL unless some part of it is in view.
-    uint32_t instance;    // Its own, or else its host.
+    uint32_t instance;    // Its own, or else its parent.
 } clv_container;
 
 // An object that survived culling, in one of its layers.
-typedef struct clv_actor {
+typedef struct clv_listed_object {
     uint32_t object;
     clv_layer_id layer;
     uint32_t instance, part; // As in clv_draw_item.
-} clv_actor;
+} clv_listed_object;
 
 // What one camera sees of one layer, either in the world or on the screen.
-typedef struct clv_cast {
-    clv_range actors, instances;
+typedef struct clv_draw_list {
+    clv_range listed_objects, instances;
     bool has_loose_polygons;
-} clv_cast;
+} clv_draw_list;
 
 // A light of the scene, as it stands at the view's time.
 typedef struct clv_placed_light {
-    clv_lamp lamp;
+    clv_world_light world_light;
     clv_layers layers;
     bool follows_eye;
 } clv_placed_light;
@@ -68,7 +68,7 @@ typedef struct clv_placed_light {
 // One of the scene's cameras.
 typedef struct clv_camera_use {
     clv_layers shown_in; // The layers whose objects show the texture that it draws.
-    uint32_t shot;
+    uint32_t camera_pass;
     bool is_planned;
 } clv_camera_use;
 
@@ -89,11 +89,11 @@ struct clv_frame {
     CLV_ARRAY(struct clv_heritage) heritages; // By level, down to the node in hand.
     CLV_ARRAY(clv_object) objects;
     CLV_ARRAY(clv_container) containers;
-    CLV_ARRAY(clv_actor) actors;
+    CLV_ARRAY(clv_listed_object) listed_objects;
     CLV_ARRAY(clv_placed_light) lights;
     CLV_ARRAY(clv_camera_use) cameras;
     CLV_ARRAY(uint64_t) camera_order;
-    CLV_ARRAY(uint32_t) paint_of_material;
+    CLV_ARRAY(uint32_t) shading_of_material;
     CLV_ARRAY(uint32_t) rank_of_node; // For `direct`.
     CLV_ARRAY(uint64_t) pairs;        // For sorting, like the next.
     CLV_ARRAY(uint32_t) indices;
@@ -121,12 +121,13 @@ bool clv_capture_hold(const clv_capture *job, const void *object);
 bool clv_capture_objects(clv_capture *job);
 bool clv_capture_immediates(clv_capture *job);
 
-// Gives an object its look, and lists it.
+// Gives an object its shading states, and lists it.
 bool clv_capture_add_object(clv_capture *job, clv_object *object);
 
-// Until the shots are planned, the `shot` of a paint's map holds the id of its camera.
-bool clv_capture_begin_paints(const clv_capture *job);
-bool clv_capture_look(const clv_capture *job, clv_object *object);
+// Until the camera passes are planned, the `camera_pass` of a shading state's map holds the id of
+// its camera.
+bool clv_capture_begin_shadings(const clv_capture *job);
+bool clv_capture_shadings(const clv_capture *job, clv_object *object);
 
 bool clv_capture_lights(const clv_capture *job);
 
@@ -135,26 +136,27 @@ void clv_capture_ambient(const clv_capture *job, float light[3]);
 
 clv_color clv_capture_background(const clv_capture *job);
 
-// Appends the lamps that shine on any of `layers`.
-bool clv_capture_lamps(const clv_capture *job, const clv_lens *lens, clv_layers layers,
-                       clv_range *lamps);
+// Appends the lights that shine on any of `layers`.
+bool clv_capture_pass_lights(const clv_capture *job, const clv_frustum *frustum, clv_layers layers,
+                             clv_range *lights);
 
-bool clv_capture_shots(clv_capture *job);
+bool clv_capture_camera_passes(clv_capture *job);
 
-// Culls the objects of `layers`, sets the shot's `far_depth`, and forgets the last shot's actors.
-void clv_capture_cull(const clv_capture *job, clv_shot *shot, clv_layers layers);
+// Culls the objects of `layers`, sets the camera pass's `far_depth`, and forgets the last camera
+// pass's listed objects.
+void clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers);
 
-// Extends a cast, which ends where the actors and the instances do, by those of one layer. It
-// leaves out the objects that are also in `passed`.
-bool clv_capture_cast(const clv_capture *job, const clv_shot *shot, clv_layer_id layer, bool screen,
-                      clv_layers passed, clv_cast *cast);
+// Extends a draw list, which ends where the listed objects and the instances do, by those of one
+// layer. It leaves out the objects that are also in `passed`.
+bool clv_capture_draw_list(const clv_capture *job, const clv_camera_pass *camera_pass,
+                           clv_layer_id layer, bool screen, clv_layers passed, clv_draw_list *list);
 
-// Appends an item for each actor of which the pass draws a side.
-bool clv_capture_items(const clv_capture *job, const clv_shot *shot, const clv_cast *cast,
-                       clv_draw_pass *pass);
+// Appends an item for each listed object of which the pass draws a side.
+bool clv_capture_items(const clv_capture *job, const clv_camera_pass *camera_pass,
+                       const clv_draw_list *list, clv_draw_pass *pass);
 
 // Appends the passes of a camera that sees `layers`, with their items.
-bool clv_capture_passes(const clv_capture *job, clv_shot *shot, clv_layers layers);
+bool clv_capture_passes(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers);
 
 // Numbers the nodes in the order of `direct`.
 bool clv_capture_rank_nodes(const clv_capture *job);
@@ -186,11 +188,11 @@ static inline clv_depth_role clv_depth_role_of(clv_layer_id layer)
     return layer == CLV_LAYER_UI ? CLV_DEPTH_IN_FRONT : CLV_DEPTH_SHARED;
 }
 
-static inline bool clv_paint_reads_capture(const clv_paint *paint)
+static inline bool clv_shading_reads_capture(const clv_shading *shading)
 {
-    return paint->texture.source >= CLV_TEXELS_COLOR ||
-           paint->emissive_texture.source >= CLV_TEXELS_COLOR ||
-           paint->lightmap.source >= CLV_TEXELS_COLOR;
+    return shading->texture.source >= CLV_TEXELS_COLOR ||
+           shading->emissive_texture.source >= CLV_TEXELS_COLOR ||
+           shading->lightmap.source >= CLV_TEXELS_COLOR;
 }
 
 #endif

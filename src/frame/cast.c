@@ -13,9 +13,9 @@ typedef struct seen_box {
     clv_vec3 centre, axes[3];
 } seen_box;
 
-static seen_box see_box(const clv_lens *lens, const clv_affine *to_world, clv_box box)
+static seen_box see_box(const clv_frustum *frustum, const clv_affine *to_world, clv_box box)
 {
-    clv_affine to_view = clv_lens_to_view(lens, to_world);
+    clv_affine to_view = clv_frustum_to_view(frustum, to_world);
     clv_vec3 half = clv_scale(clv_sub(box.max, box.min), 0.5);
     seen_box seen = {.centre = clv_map_point(&to_view, clv_box_centre(box))};
     for (int axis = 0; axis < 3; axis++)
@@ -30,61 +30,63 @@ static double reach(const seen_box *box, clv_vec3 normal)
            fabs(clv_dot(normal, box->axes[1])) + fabs(clv_dot(normal, box->axes[2]));
 }
 
-static bool meets_sides(const clv_lens *lens, const seen_box *box, const clv_object *object,
+static bool meets_sides(const clv_frustum *frustum, const seen_box *box, const clv_object *object,
                         int axis)
 {
     clv_topology topology = object->mesh->topology;
-    double pixels = (axis ? lens->height : lens->width) / 2.0 + side_slack;
+    double pixels = (axis ? frustum->height : frustum->width) / 2.0 + side_slack;
     if (topology == CLV_LINES || topology == CLV_POINTS)
         pixels += object->size[0];
     double margin = topology == CLV_SPRITES ? object->size[axis] / 2 : 0;
-    double spread = pixels / lens->scale;
+    double spread = pixels / frustum->scale;
     for (int sign = -1; sign <= 1; sign += 2) {
-        clv_vec3 inwards = {axis ? 0 : sign, axis ? sign : 0, lens->orthographic ? 0 : -spread};
-        if (reach(box, inwards) + margin + (lens->orthographic ? spread : 0) < 0)
+        clv_vec3 inwards = {axis ? 0 : sign, axis ? sign : 0, frustum->orthographic ? 0 : -spread};
+        if (reach(box, inwards) + margin + (frustum->orthographic ? spread : 0) < 0)
             return false;
     }
     return true;
 }
 
-static bool meets_frustum(const clv_lens *lens, const seen_box *box, const clv_object *object)
+static bool meets_frustum(const clv_frustum *frustum, const seen_box *box, const clv_object *object)
 {
     double size = clv_length(box->axes[0]) + clv_length(box->axes[1]) + clv_length(box->axes[2]);
     return isfinite(size) && clv_is_finite(box->centre) &&
-           reach(box, (clv_vec3){0, 0, -1}) + size * near_slack >= lens->near_distance &&
-           meets_sides(lens, box, object, 0) && meets_sides(lens, box, object, 1);
+           reach(box, (clv_vec3){0, 0, -1}) + size * near_slack >= frustum->near_distance &&
+           meets_sides(frustum, box, object, 0) && meets_sides(frustum, box, object, 1);
 }
 
-static void cull_object(const clv_shot *shot, clv_object *object)
+static void cull_object(const clv_camera_pass *camera_pass, clv_object *object)
 {
-    clv_lens lens =
-        object->screen ? clv_lens_for_screen(shot->lens.width, shot->lens.height) : shot->lens;
-    clv_affine to_world = clv_place_for_eye(object->to_world, object->follows_eye, lens.eye);
-    seen_box box = see_box(&lens, &to_world, object->mesh->bounds);
+    clv_frustum frustum = object->screen ? clv_frustum_for_screen(camera_pass->frustum.width,
+                                                                  camera_pass->frustum.height)
+                                         : camera_pass->frustum;
+    clv_affine to_world = clv_place_for_eye(object->to_world, object->follows_eye, frustum.eye);
+    seen_box box = see_box(&frustum, &to_world, object->mesh->bounds);
     object->depth = -box.centre.z;
     object->far_depth = reach(&box, (clv_vec3){0, 0, -1});
-    object->in_view = meets_frustum(&lens, &box, object);
-    if (object->in_view && shot->has_cull_lens && !object->screen) {
-        box = see_box(&shot->cull_lens, &to_world, object->mesh->bounds);
-        object->in_view = meets_frustum(&shot->cull_lens, &box, object);
+    object->in_view = meets_frustum(&frustum, &box, object);
+    if (object->in_view && camera_pass->has_cull_frustum && !object->screen) {
+        box = see_box(&camera_pass->cull_frustum, &to_world, object->mesh->bounds);
+        object->in_view = meets_frustum(&camera_pass->cull_frustum, &box, object);
     }
 }
 
 // Objects of other layers get a depth too, since they may lead a group.
-void clv_capture_cull(const clv_capture *job, clv_shot *shot, clv_layers layers)
+void clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers)
 {
     const clv_layers without_depth = clv_layer_bit(CLV_LAYER_BACKGROUND) |
                                      clv_layer_bit(CLV_LAYER_SKYBOX) | clv_layer_bit(CLV_LAYER_UI);
-    job->frame->actors.count = 0;
-    shot->near_depth = INFINITY;
-    shot->far_depth = shot->lens.near_distance;
+    job->frame->listed_objects.count = 0;
+    camera_pass->near_depth = INFINITY;
+    camera_pass->far_depth = camera_pass->frustum.near_distance;
     for (size_t i = 0; i < job->frame->objects.count; i++) {
         clv_object *object = &job->frame->objects.items[i];
-        cull_object(shot, object);
+        cull_object(camera_pass, object);
         if (!object->in_view || object->screen || !(object->layers & layers & ~without_depth))
             continue;
-        shot->near_depth = CLV_MIN(shot->near_depth, 2 * object->depth - object->far_depth);
-        shot->far_depth = CLV_MAX(shot->far_depth, object->far_depth);
+        camera_pass->near_depth =
+            CLV_MIN(camera_pass->near_depth, 2 * object->depth - object->far_depth);
+        camera_pass->far_depth = CLV_MAX(camera_pass->far_depth, object->far_depth);
     }
 }
 
@@ -110,11 +112,12 @@ static bool make_invertible(clv_affine *map)
 }
 
 // Leaves the container without a body if nothing of it can show.
-static bool add_instance(const clv_capture *job, const clv_shot *shot, clv_container *container)
+static bool add_instance(const clv_capture *job, const clv_camera_pass *camera_pass,
+                         clv_container *container)
 {
     clv_snapshot *snapshot = job->snapshot;
     clv_affine place =
-        clv_place_for_eye(container->to_world, container->follows_eye, shot->lens.eye);
+        clv_place_for_eye(container->to_world, container->follows_eye, camera_pass->frustum.eye);
     clv_affine from_body = clv_affine_translation(container->body->origin);
     clv_instance instance = {container->body, clv_affine_compose(&place, &from_body),
                              (uint32_t)snapshot->placed_parts.count, container->instance};
@@ -132,23 +135,24 @@ static bool add_instance(const clv_capture *job, const clv_shot *shot, clv_conta
     return true;
 }
 
-static bool add_instances(const clv_capture *job, const clv_shot *shot)
+static bool add_instances(const clv_capture *job, const clv_camera_pass *camera_pass)
 {
     clv_container *containers = job->frame->containers.items;
     for (size_t i = 0; i < job->frame->containers.count; i++) {
         uint32_t parent = containers[i].parent;
         containers[i].instance = parent == CLV_NONE ? CLV_NONE : containers[parent].instance;
-        if (containers[i].body && !add_instance(job, shot, &containers[i]))
+        if (containers[i].body && !add_instance(job, camera_pass, &containers[i]))
             return false;
     }
     return true;
 }
 
 // Lists an object, and marks the container that must place its body.
-static bool add_actor(const clv_capture *job, uint32_t index, clv_layer_id layer, clv_cast *cast)
+static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id layer,
+                        clv_draw_list *list)
 {
     const clv_object *object = &job->frame->objects.items[index];
-    clv_actor actor = {index, layer, CLV_NONE, CLV_NONE};
+    clv_listed_object listed = {index, layer, CLV_NONE, CLV_NONE};
     bool polygons = object->mesh->topology == CLV_POLYGONS;
     if (polygons && object->node != CLV_NONE) {
         clv_seat seat = clv_seat_of(job->compiled, object->node, object->layers, layer);
@@ -156,42 +160,43 @@ static bool add_actor(const clv_capture *job, uint32_t index, clv_layer_id layer
         if (!body->parts[seat.part].triangle_count)
             return true;
         job->frame->containers.items[object->container].body = body;
-        actor.part = seat.part;
+        listed.part = seat.part;
     } else {
-        cast->has_loose_polygons |= polygons;
+        list->has_loose_polygons |= polygons;
     }
-    return clv_capture_push(job, &job->frame->actors, actor);
+    return clv_capture_push(job, &job->frame->listed_objects, listed);
 }
 
-// Tells each actor its instance, and drops those whose container has none after all.
-static void seat_actors(const clv_capture *job, size_t first)
+// Tells each listed object its instance, and drops those whose container has none after all.
+static void link_instances(const clv_capture *job, size_t first)
 {
     clv_frame *frame = job->frame;
     size_t kept = first;
-    for (size_t i = first; i < frame->actors.count; i++) {
-        clv_actor actor = frame->actors.items[i];
-        const clv_object *object = &frame->objects.items[actor.object];
+    for (size_t i = first; i < frame->listed_objects.count; i++) {
+        clv_listed_object listed = frame->listed_objects.items[i];
+        const clv_object *object = &frame->objects.items[listed.object];
         if (object->container != CLV_NONE)
-            actor.instance = frame->containers.items[object->container].instance;
-        if (actor.part != CLV_NONE) {
+            listed.instance = frame->containers.items[object->container].instance;
+        if (listed.part != CLV_NONE) {
             if (!frame->containers.items[object->container].body) {
                 job->snapshot->culled_items++;
                 continue;
             }
-            uint32_t place = job->snapshot->instances.items[actor.instance].first_part + actor.part;
+            uint32_t place =
+                job->snapshot->instances.items[listed.instance].first_part + listed.part;
             job->snapshot->placed_parts.items[place] =
-                (clv_placed_part){object->look, actor.object};
+                (clv_placed_part){object->faces, listed.object};
         }
-        frame->actors.items[kept++] = actor;
+        frame->listed_objects.items[kept++] = listed;
     }
-    frame->actors.count = kept;
+    frame->listed_objects.count = kept;
 }
 
-bool clv_capture_cast(const clv_capture *job, const clv_shot *shot, clv_layer_id layer, bool screen,
-                      clv_layers passed, clv_cast *cast)
+bool clv_capture_draw_list(const clv_capture *job, const clv_camera_pass *camera_pass,
+                           clv_layer_id layer, bool screen, clv_layers passed, clv_draw_list *list)
 {
     clv_frame *frame = job->frame;
-    size_t first_actor = frame->actors.count;
+    size_t first_listed = frame->listed_objects.count;
     for (size_t i = 0; i < frame->containers.count; i++)
         frame->containers.items[i].body = NULL;
     for (uint32_t i = 0; i < frame->objects.count; i++) {
@@ -200,13 +205,13 @@ bool clv_capture_cast(const clv_capture *job, const clv_shot *shot, clv_layer_id
             (object->layers & passed))
             continue;
         job->snapshot->culled_items += !object->in_view;
-        if (object->in_view && !add_actor(job, i, layer, cast))
+        if (object->in_view && !list_object(job, i, layer, list))
             return false;
     }
-    if (!add_instances(job, shot))
+    if (!add_instances(job, camera_pass))
         return false;
-    seat_actors(job, first_actor);
-    cast->actors = clv_range_since(&frame->actors, cast->actors.first);
-    cast->instances = clv_range_since(&job->snapshot->instances, cast->instances.first);
+    link_instances(job, first_listed);
+    list->listed_objects = clv_range_since(&frame->listed_objects, list->listed_objects.first);
+    list->instances = clv_range_since(&job->snapshot->instances, list->instances.first);
     return true;
 }

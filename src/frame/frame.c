@@ -22,9 +22,9 @@ static void empty(clv_frame *frame)
     overlay->item_count = 0;
     clv_snapshot *snapshot = &frame->snapshot;
     snapshot->view = (clv_view){0};
-    snapshot->shots.count = snapshot->passes.count = snapshot->items.count = 0;
+    snapshot->camera_passes.count = snapshot->passes.count = snapshot->items.count = 0;
     snapshot->instances.count = snapshot->placed_parts.count = 0;
-    snapshot->paints.count = snapshot->lamps.count = 0;
+    snapshot->shadings.count = snapshot->lights.count = 0;
     snapshot->culled_items = snapshot->state_changes = 0;
 }
 
@@ -34,13 +34,13 @@ void clv_frame_destroy(clv_frame *frame)
         return;
     empty(frame);
     const clv_snapshot *snapshot = &frame->snapshot;
-    const void *arrays[] = {snapshot->shots.items,
+    const void *arrays[] = {snapshot->camera_passes.items,
                             snapshot->passes.items,
                             snapshot->items.items,
                             snapshot->instances.items,
                             snapshot->placed_parts.items,
-                            snapshot->paints.items,
-                            snapshot->lamps.items,
+                            snapshot->shadings.items,
+                            snapshot->lights.items,
                             frame->held.items,
                             frame->immediates.items,
                             frame->positions.items,
@@ -51,12 +51,12 @@ void clv_frame_destroy(clv_frame *frame)
                             frame->heritages.items,
                             frame->objects.items,
                             frame->containers.items,
-                            frame->actors.items,
+                            frame->listed_objects.items,
                             frame->lights.items,
                             frame->cameras.items,
                             frame->camera_order.items,
                             frame->rank_of_node.items,
-                            frame->paint_of_material.items,
+                            frame->shading_of_material.items,
                             frame->pairs.items,
                             frame->indices.items,
                             frame->overlay.positions.items,
@@ -90,12 +90,13 @@ static bool capture(clv_capture *job)
 {
     const clv_view *view = &job->view;
     if (!clv_capture_check_view(job) || !clv_capture_hold(job, job->compiled) ||
-        !clv_capture_begin_paints(job) || !clv_capture_objects(job) || !clv_capture_lights(job))
+        !clv_capture_begin_shadings(job) || !clv_capture_objects(job) || !clv_capture_lights(job))
         return false;
     // Immediates come and go, and the background must not follow them.
     job->snapshot->background = clv_capture_background(job);
     return clv_capture_immediates(job) &&
-           (view->sort != CLV_SORT_DIRECT || clv_capture_rank_nodes(job)) && clv_capture_shots(job);
+           (view->sort != CLV_SORT_DIRECT || clv_capture_rank_nodes(job)) &&
+           clv_capture_camera_passes(job);
 }
 
 bool clv_frame_begin_capture(clv_frame *frame, const clv_scene *scene, const clv_view *view,
@@ -144,26 +145,27 @@ const clv_item *clv_frame_item(const clv_frame *frame, uint32_t index)
     return index < frame->snapshot.items.count ? &frame->snapshot.items.items[index].item : NULL;
 }
 
-static void ray_through(const clv_lens *lens, double x, double y, clv_vec3 *origin,
+static void ray_through(const clv_frustum *frustum, double x, double y, clv_vec3 *origin,
                         clv_vec3 *direction)
 {
-    clv_vec3 across = clv_add(clv_scale(lens->right, (x - lens->width / 2.0) / lens->scale),
-                              clv_scale(lens->up, (lens->height / 2.0 - y) / lens->scale));
-    clv_vec3 start = lens->orthographic ? clv_add(lens->eye, across) : lens->eye;
-    clv_vec3 step = lens->orthographic ? lens->forward : clv_add(lens->forward, across);
-    *origin = clv_add(start, clv_scale(step, lens->near_distance));
+    clv_vec3 across =
+        clv_add(clv_scale(frustum->right, (x - frustum->width / 2.0) / frustum->scale),
+                clv_scale(frustum->up, (frustum->height / 2.0 - y) / frustum->scale));
+    clv_vec3 start = frustum->orthographic ? clv_add(frustum->eye, across) : frustum->eye;
+    clv_vec3 step = frustum->orthographic ? frustum->forward : clv_add(frustum->forward, across);
+    *origin = clv_add(start, clv_scale(step, frustum->near_distance));
     *direction = clv_normalize(step);
 }
 
 bool clv_frame_ray(const clv_frame *frame, double x, double y, clv_vec3 *origin,
                    clv_vec3 *direction)
 {
-    for (size_t i = frame->snapshot.shots.count; i-- > 0;) {
-        const clv_shot *shot = &frame->snapshot.shots.items[i];
-        double across = x - shot->x, down = y - shot->y;
-        if (!shot->draws_texture && across >= 0 && across < shot->lens.width && down >= 0 &&
-            down < shot->lens.height) {
-            ray_through(&shot->lens, across, down, origin, direction);
+    for (size_t i = frame->snapshot.camera_passes.count; i-- > 0;) {
+        const clv_camera_pass *camera_pass = &frame->snapshot.camera_passes.items[i];
+        double across = x - camera_pass->x, down = y - camera_pass->y;
+        if (!camera_pass->draws_texture && across >= 0 && across < camera_pass->frustum.width &&
+            down >= 0 && down < camera_pass->frustum.height) {
+            ray_through(&camera_pass->frustum, across, down, origin, direction);
             return true;
         }
     }

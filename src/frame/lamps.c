@@ -1,4 +1,4 @@
-// Turns the scene's lights into lamps, or supplies a rig for a scene that has none.
+// Places the scene's lights in the world, or supplies a rig for a scene that has none.
 #include "base/maths.h"
 #include "frame/capture.h"
 #include "scene/resolve.h"
@@ -18,28 +18,29 @@ static const struct {
 
 static const double default_inner_share = 0.8;
 
-static clv_lamp lamp_for(const clv_light *light, const clv_affine *to_world)
+static clv_world_light world_light_for(const clv_light *light, const clv_affine *to_world)
 {
     double inner = light->inner_angle < 0 ? light->angle * default_inner_share : light->inner_angle;
     clv_color color = light->color;
-    return (clv_lamp){.type = light->type,
-                      .position = clv_map_point(to_world, light->position),
-                      .direction = clv_normalize(clv_map_direction(to_world, light->direction)),
-                      .power = {color.r * color.r * light->intensity,
-                                color.g * color.g * light->intensity,
-                                color.b * color.b * light->intensity},
-                      .range = light->range,
-                      .cos_outer = (float)clv_cos_degrees(light->angle),
-                      .cos_inner = (float)clv_cos_degrees(CLV_MIN(inner, light->angle)),
-                      .inverse_square = light->inverse_square};
+    return (clv_world_light){
+        .type = light->type,
+        .position = clv_map_point(to_world, light->position),
+        .direction = clv_normalize(clv_map_direction(to_world, light->direction)),
+        .power = {color.r * color.r * light->intensity, color.g * color.g * light->intensity,
+                  color.b * color.b * light->intensity},
+        .range = light->range,
+        .cos_outer = (float)clv_cos_degrees(light->angle),
+        .cos_inner = (float)clv_cos_degrees(CLV_MIN(inner, light->angle)),
+        .inverse_square = light->inverse_square};
 }
 
 static clv_placed_light place_light(clv_resolver *resolver, const clv_light *light)
 {
     const clv_resolved_node *node = clv_resolve_node(resolver, light->node);
-    clv_placed_light placed = {lamp_for(light, &node->to_world), light->layers, node->follows_eye};
-    if (node->hidden || !clv_is_finite(placed.lamp.position) ||
-        !clv_is_finite(placed.lamp.direction))
+    clv_placed_light placed = {world_light_for(light, &node->to_world), light->layers,
+                               node->follows_eye};
+    if (node->hidden || !clv_is_finite(placed.world_light.position) ||
+        !clv_is_finite(placed.world_light.direction))
         placed.layers = 0;
     return placed;
 }
@@ -65,45 +66,49 @@ void clv_capture_ambient(const clv_capture *job, float light[3])
         float power = frame->lights.count ? 0 : rig[0].power[channel];
         for (size_t i = 0; i < frame->lights.count; i++) {
             const clv_placed_light *placed = &frame->lights.items[i];
-            if (placed->lamp.type == CLV_AMBIENT && !(job->layers_in_use[0] & ~placed->layers))
-                power += placed->lamp.power[channel];
+            if (placed->world_light.type == CLV_AMBIENT &&
+                !(job->layers_in_use[0] & ~placed->layers))
+                power += placed->world_light.power[channel];
         }
         light[channel] = sqrtf(power);
     }
 }
 
-static bool add_rig(const clv_capture *job, const clv_lens *lens)
+static bool add_rig(const clv_capture *job, const clv_frustum *frustum)
 {
     for (size_t i = 0; i < CLV_COUNT_OF(rig); i++) {
         clv_vec3 from = rig[i].from;
-        clv_vec3 across = clv_add(clv_scale(lens->right, from.x), clv_scale(lens->up, from.y));
-        clv_vec3 direction = clv_normalize(clv_sub(clv_scale(lens->forward, from.z), across));
-        clv_lamp lamp = {.type = rig[i].type, .direction = direction};
-        memcpy(lamp.power, rig[i].power, sizeof lamp.power);
-        if (!clv_capture_push(job, &job->snapshot->lamps, lamp))
+        clv_vec3 across =
+            clv_add(clv_scale(frustum->right, from.x), clv_scale(frustum->up, from.y));
+        clv_vec3 direction = clv_normalize(clv_sub(clv_scale(frustum->forward, from.z), across));
+        clv_world_light world_light = {.type = rig[i].type, .direction = direction};
+        memcpy(world_light.power, rig[i].power, sizeof world_light.power);
+        if (!clv_capture_push(job, &job->snapshot->lights, world_light))
             return false;
     }
     return true;
 }
 
-static bool add_lights(const clv_capture *job, const clv_lens *lens, clv_layers layers)
+static bool add_lights(const clv_capture *job, const clv_frustum *frustum, clv_layers layers)
 {
     for (size_t i = 0; i < job->frame->lights.count; i++) {
         clv_placed_light light = job->frame->lights.items[i];
         if (light.follows_eye)
-            light.lamp.position = clv_add(light.lamp.position, lens->eye);
-        if ((light.layers & layers) && !clv_capture_push(job, &job->snapshot->lamps, light.lamp))
+            light.world_light.position = clv_add(light.world_light.position, frustum->eye);
+        if ((light.layers & layers) &&
+            !clv_capture_push(job, &job->snapshot->lights, light.world_light))
             return false;
     }
     return true;
 }
 
-bool clv_capture_lamps(const clv_capture *job, const clv_lens *lens, clv_layers layers,
-                       clv_range *lamps)
+bool clv_capture_pass_lights(const clv_capture *job, const clv_frustum *frustum, clv_layers layers,
+                             clv_range *lights)
 {
-    uint32_t first = (uint32_t)job->snapshot->lamps.count;
-    bool added = job->view.shade != CLV_SHADE_LIT ||
-                 (job->frame->lights.count ? add_lights(job, lens, layers) : add_rig(job, lens));
-    *lamps = clv_range_since(&job->snapshot->lamps, first);
+    uint32_t first = (uint32_t)job->snapshot->lights.count;
+    bool added =
+        job->view.shade != CLV_SHADE_LIT ||
+        (job->frame->lights.count ? add_lights(job, frustum, layers) : add_rig(job, frustum));
+    *lights = clv_range_since(&job->snapshot->lights, first);
     return added;
 }

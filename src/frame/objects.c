@@ -81,7 +81,8 @@ static void set_size(const clv_node *node, clv_object *object)
 bool clv_capture_add_object(clv_capture *job, clv_object *object)
 {
     job->layers_in_use[object->screen] |= object->layers;
-    return clv_capture_look(job, object) && clv_capture_push(job, &job->frame->objects, *object);
+    return clv_capture_shadings(job, object) &&
+           clv_capture_push(job, &job->frame->objects, *object);
 }
 
 static bool add_mesh(node_walk *walk, clv_node_id id, const heritage *own, bool in_set)

@@ -3,14 +3,14 @@
 #include "frame/capture.h"
 
 // One for opaque lines, and then one for translucent ones.
-static bool add_paints(clv_frame *frame)
+static bool add_shadings(clv_frame *frame)
 {
     for (int translucent = 0; translucent < 2; translucent++) {
-        clv_paint paint = {.color = {1, 1, 1, 1},
-                           .alpha = translucent ? CLV_ALPHA_BLEND : CLV_ALPHA_IGNORE,
-                           .vertex_colors = true,
-                           .translucent = translucent};
-        if (!clv_array_push(frame->context, &frame->snapshot.paints, paint))
+        clv_shading shading = {.color = {1, 1, 1, 1},
+                               .alpha = translucent ? CLV_ALPHA_BLEND : CLV_ALPHA_IGNORE,
+                               .vertex_colors = true,
+                               .translucent = translucent};
+        if (!clv_array_push(frame->context, &frame->snapshot.shadings, shading))
             return false;
     }
     return true;
@@ -21,10 +21,10 @@ static bool choose_item(clv_frame *frame, const clv_overlay_line *line, clv_rang
 {
     clv_snapshot *snapshot = &frame->snapshot;
     bool translucent = line->color >> 24 < 255;
-    uint32_t paint = (uint32_t)snapshot->paints.count - 2 + translucent;
+    uint32_t shading = (uint32_t)snapshot->shadings.count - 2 + translucent;
     const clv_draw_item *last =
         items->count ? &snapshot->items.items[snapshot->items.count - 1] : NULL;
-    if (last && last->size[0] == line->width && last->look.sides[0] == paint)
+    if (last && last->size[0] == line->width && last->faces.sides[0] == shading)
         return true;
     clv_draw_item item = {
         .item = {.transform = clv_affine_identity(),
@@ -34,7 +34,7 @@ static bool choose_item(clv_frame *frame, const clv_overlay_line *line, clv_rang
                  .mesh = CLV_NONE,
                  .layer = CLV_LAYER_UI,
                  .pass_class = translucent ? CLV_CLASS_BLENDED : CLV_CLASS_OPAQUE},
-        .look = {{paint, paint}},
+        .faces = {{shading, shading}},
         .topology = CLV_LINES,
         .instance = CLV_NONE,
         .part = CLV_NONE,
@@ -77,14 +77,14 @@ static bool point_at_vertices(clv_frame *frame)
     return true;
 }
 
-// A shot's passes are one range, so they are listed again, at the end, with the new one.
-static bool add_pass(clv_frame *frame, clv_shot *shot, clv_range items, bool alone)
+// A camera's passes are one range, so they are listed again, at the end, with the new one.
+static bool add_pass(clv_frame *frame, clv_camera_pass *camera_pass, clv_range items, bool alone)
 {
     clv_snapshot *snapshot = &frame->snapshot;
     uint32_t first = (uint32_t)snapshot->passes.count;
-    for (uint32_t i = 0; !alone && i < shot->passes.count; i++)
+    for (uint32_t i = 0; !alone && i < camera_pass->passes.count; i++)
         if (!clv_array_push(frame->context, &snapshot->passes,
-                            snapshot->passes.items[shot->passes.first + i]))
+                            snapshot->passes.items[camera_pass->passes.first + i]))
             return false;
     clv_draw_pass pass = {.method = CLV_METHOD_ITEMS,
                           .opaque = true,
@@ -95,20 +95,20 @@ static bool add_pass(clv_frame *frame, clv_shot *shot, clv_range items, bool alo
                           .items = items};
     if (items.count && !clv_array_push(frame->context, &snapshot->passes, pass))
         return false;
-    shot->passes = clv_range_since(&snapshot->passes, first);
+    camera_pass->passes = clv_range_since(&snapshot->passes, first);
     return true;
 }
 
-bool clv_frame_add_overlay(clv_frame *frame, size_t shot, const clv_overlay_lines *lines,
+bool clv_frame_add_overlay(clv_frame *frame, size_t camera_pass, const clv_overlay_lines *lines,
                            bool alone)
 {
     clv_range items = {(uint32_t)frame->snapshot.items.count, 0};
-    if (!add_paints(frame))
+    if (!add_shadings(frame))
         return false;
     for (size_t i = 0; i < lines->count; i++)
         if (!choose_item(frame, &lines->items[i], &items) || !add_line(frame, &lines->items[i]))
             return false;
     frame->overlay.item_count += items.count;
     return point_at_vertices(frame) &&
-           add_pass(frame, &frame->snapshot.shots.items[shot], items, alone);
+           add_pass(frame, &frame->snapshot.camera_passes.items[camera_pass], items, alone);
 }

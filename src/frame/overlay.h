@@ -23,9 +23,9 @@ typedef struct clv_overlay_vertices {
     size_t item_count;
 } clv_overlay_vertices;
 
-// Ends one of the snapshot's shots with a pass that draws `lines` in order. With `alone` that is
-// its only pass. False when memory runs out.
-bool clv_frame_add_overlay(clv_frame *frame, size_t shot, const clv_overlay_lines *lines,
+// Ends one of the snapshot's camera passes with a pass that draws `lines` in order. With `alone`
+// that is its only pass. False when memory runs out.
+bool clv_frame_add_overlay(clv_frame *frame, size_t camera_pass, const clv_overlay_lines *lines,
                            bool alone);
 
 #endif

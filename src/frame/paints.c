@@ -1,20 +1,20 @@
-// Turns materials into paints, by applying the view's options to them.
+// Turns materials into shading states, by applying the view's options to them.
 #include "frame/capture.h"
 
-// What an object adds to its material. Each mix that occurs gets a paint of its own.
+// What an object adds to its material. Each mix that occurs gets a shading state of its own.
 enum { VERTEX_COLORS = 1, VERTEX_ALPHA = 2, NEVER_LIT = 4, VARIANTS = 8 };
 
-bool clv_capture_begin_paints(const clv_capture *job)
+bool clv_capture_begin_shadings(const clv_capture *job)
 {
     size_t count = (job->scene->materials.count + 1) * VARIANTS;
-    if (!clv_capture_resize(job, &job->frame->paint_of_material, count))
+    if (!clv_capture_resize(job, &job->frame->shading_of_material, count))
         return false;
-    memset(job->frame->paint_of_material.items, 0xFF, count * sizeof(uint32_t));
+    memset(job->frame->shading_of_material.items, 0xFF, count * sizeof(uint32_t));
     return true;
 }
 
 // A name that no camera draws is like a texture that is missing.
-static void find_drawn_texels(const clv_scene *scene, const char *name, clv_paint_map *map)
+static void find_drawn_texels(const clv_scene *scene, const char *name, clv_texture_map *map)
 {
     if (strcmp(name, "color") == 0)
         map->source = CLV_TEXELS_COLOR;
@@ -24,18 +24,18 @@ static void find_drawn_texels(const clv_scene *scene, const char *name, clv_pain
         const char *drawn = scene->cameras.items[id].texture;
         if (drawn && strcmp(drawn, name) == 0) {
             map->source = CLV_TEXELS_CAMERA;
-            map->shot = id;
+            map->camera_pass = id;
         }
     }
 }
 
-static clv_paint_map map_for(const clv_capture *job, clv_sampler sampler)
+static clv_texture_map map_for(const clv_capture *job, clv_sampler sampler)
 {
     clv_filter filter = job->view.filter != CLV_FILTER_AUTO ? job->view.filter : sampler.filter;
-    clv_paint_map map = {.wrap_u = sampler.wrap_u,
-                         .wrap_v = sampler.wrap_v,
-                         .filter = filter != CLV_FILTER_AUTO ? filter : CLV_FILTER_TRILINEAR,
-                         .uv_set = sampler.uv_set};
+    clv_texture_map map = {.wrap_u = sampler.wrap_u,
+                           .wrap_v = sampler.wrap_v,
+                           .filter = filter != CLV_FILTER_AUTO ? filter : CLV_FILTER_TRILINEAR,
+                           .uv_set = sampler.uv_set};
     if (sampler.texture == CLV_NONE)
         return map;
     const clv_scene_texture *texture = &job->scene->textures.items[sampler.texture];
@@ -47,10 +47,10 @@ static clv_paint_map map_for(const clv_capture *job, clv_sampler sampler)
     return map;
 }
 
-static bool has_alpha(const clv_capture *job, const clv_paint_map *map)
+static bool has_alpha(const clv_capture *job, const clv_texture_map *map)
 {
     if (map->source == CLV_TEXELS_CAMERA) {
-        const clv_camera *camera = &job->scene->cameras.items[map->shot];
+        const clv_camera *camera = &job->scene->cameras.items[map->camera_pass];
         return (camera->has_background ? camera->background : job->scene->settings.background).a <
                1;
     }
@@ -59,67 +59,68 @@ static bool has_alpha(const clv_capture *job, const clv_paint_map *map)
 }
 
 static void set_light(const clv_capture *job, const clv_material *material, bool takes_light,
-                      clv_paint *paint)
+                      clv_shading *shading)
 {
     const clv_sampler none = {.texture = CLV_NONE};
     bool lit = job->view.shade == CLV_SHADE_LIT;
     clv_color emissive = material->emissive;
     // A map's fullbright texels are emissive, but they are part of its textures in any shading.
     bool emits = lit || material->lightmap.texture != CLV_NONE;
-    bool glows = emits && (emissive.r > 0 || emissive.g > 0 || emissive.b > 0);
-    if (glows)
-        paint->emissive = emissive;
-    paint->emissive_texture = map_for(job, glows ? material->emissive_texture : none);
-    paint->lightmap = map_for(job, lit && takes_light ? material->lightmap : none);
+    bool has_emission = emits && (emissive.r > 0 || emissive.g > 0 || emissive.b > 0);
+    if (has_emission)
+        shading->emissive = emissive;
+    shading->emissive_texture = map_for(job, has_emission ? material->emissive_texture : none);
+    shading->lightmap = map_for(job, lit && takes_light ? material->lightmap : none);
     // The view's filter is for what surfaces look like. Light in squares would help nobody.
     if (material->lightmap.filter != CLV_FILTER_AUTO)
-        paint->lightmap.filter = material->lightmap.filter;
+        shading->lightmap.filter = material->lightmap.filter;
     if (takes_light && lit)
-        paint->lighting =
-            paint->lightmap.source != CLV_TEXELS_NONE ? CLV_LIGHTING_LIGHTMAP : CLV_LIGHTING_LAMPS;
+        shading->lighting = shading->lightmap.source != CLV_TEXELS_NONE ? CLV_LIGHTING_LIGHTMAP
+                                                                        : CLV_LIGHTING_LIGHTS;
     else if (takes_light && job->view.shade == CLV_SHADE_HEADLIGHT)
-        paint->lighting = CLV_LIGHTING_HEADLIGHT;
+        shading->lighting = CLV_LIGHTING_HEADLIGHT;
 }
 
-static clv_paint paint_for(const clv_capture *job, const clv_material *material, unsigned variant)
+static clv_shading shading_for(const clv_capture *job, const clv_material *material,
+                               unsigned variant)
 {
-    clv_paint paint = {.color = material->color,
-                       .texture = map_for(job, material->texture),
-                       .roughness = material->roughness,
-                       .alpha = material->alpha,
-                       .cutoff = material->cutoff,
-                       .blend = material->blend,
-                       .vertex_colors = variant & VERTEX_COLORS,
-                       .depth_test = material->depth_test};
-    set_light(job, material, !material->unlit && !(variant & NEVER_LIT), &paint);
+    clv_shading shading = {.color = material->color,
+                           .texture = map_for(job, material->texture),
+                           .roughness = material->roughness,
+                           .alpha = material->alpha,
+                           .cutoff = material->cutoff,
+                           .blend = material->blend,
+                           .vertex_colors = variant & VERTEX_COLORS,
+                           .depth_test = material->depth_test};
+    set_light(job, material, !material->unlit && !(variant & NEVER_LIT), &shading);
     if (job->view.opacity >= 0)
-        paint.color.a = job->view.opacity;
-    bool all_hole = paint.alpha == CLV_ALPHA_CUTOUT && paint.cutoff > 1;
-    if (!(variant & VERTEX_ALPHA) && !has_alpha(job, &paint.texture) && !all_hole)
-        paint.alpha = CLV_ALPHA_IGNORE;
+        shading.color.a = job->view.opacity;
+    bool all_hole = shading.alpha == CLV_ALPHA_CUTOUT && shading.cutoff > 1;
+    if (!(variant & VERTEX_ALPHA) && !has_alpha(job, &shading.texture) && !all_hole)
+        shading.alpha = CLV_ALPHA_IGNORE;
     // What reads the capture must be drawn after it, as the transparent pass is.
-    paint.translucent = paint.color.a < 1 || paint.alpha == CLV_ALPHA_BLEND ||
-                        paint.blend != CLV_BLEND_OVER || clv_paint_reads_capture(&paint);
-    paint.depth_write =
-        material->depth_write == CLV_AUTO ? !paint.translucent : material->depth_write == CLV_ON;
-    return paint;
+    shading.translucent = shading.color.a < 1 || shading.alpha == CLV_ALPHA_BLEND ||
+                          shading.blend != CLV_BLEND_OVER || clv_shading_reads_capture(&shading);
+    shading.depth_write =
+        material->depth_write == CLV_AUTO ? !shading.translucent : material->depth_write == CLV_ON;
+    return shading;
 }
 
-static bool find_paint(const clv_capture *job, clv_material_id id, unsigned variant,
-                       uint32_t *index)
+static bool find_shading(const clv_capture *job, clv_material_id id, unsigned variant,
+                         uint32_t *index)
 {
     const clv_scene *scene = job->scene;
     size_t row = id == CLV_NONE ? scene->materials.count : id;
-    uint32_t *known = &job->frame->paint_of_material.items[row * VARIANTS + variant];
+    uint32_t *known = &job->frame->shading_of_material.items[row * VARIANTS + variant];
     if (*known == CLV_NONE) {
         clv_material material =
             id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
-        clv_paint paint = paint_for(job, &material, variant);
-        *known = (uint32_t)job->snapshot->paints.count;
-        if (!clv_capture_push(job, &job->snapshot->paints, paint) ||
-            !clv_capture_hold(job, paint.texture.texture) ||
-            !clv_capture_hold(job, paint.emissive_texture.texture) ||
-            !clv_capture_hold(job, paint.lightmap.texture))
+        clv_shading shading = shading_for(job, &material, variant);
+        *known = (uint32_t)job->snapshot->shadings.count;
+        if (!clv_capture_push(job, &job->snapshot->shadings, shading) ||
+            !clv_capture_hold(job, shading.texture.texture) ||
+            !clv_capture_hold(job, shading.emissive_texture.texture) ||
+            !clv_capture_hold(job, shading.lightmap.texture))
             return false;
     }
     *index = *known;
@@ -133,15 +134,15 @@ static bool shows_back(const clv_view *view, const clv_material *material)
     return !material || material->double_sided || material->back != CLV_NONE || view->opacity >= 0;
 }
 
-bool clv_capture_look(const clv_capture *job, clv_object *object)
+bool clv_capture_shadings(const clv_capture *job, clv_object *object)
 {
     const clv_mesh *mesh = object->mesh;
     bool polygons = mesh->topology == CLV_POLYGONS;
     unsigned variant = (mesh->geometry.colors ? VERTEX_COLORS : 0) |
                        (mesh->has_vertex_alpha ? VERTEX_ALPHA : 0) |
                        (!polygons || object->screen || object->node == CLV_NONE ? NEVER_LIT : 0);
-    uint32_t *sides = object->look.sides;
-    if (!find_paint(job, object->material, variant, &sides[0]))
+    uint32_t *sides = object->faces.sides;
+    if (!find_shading(job, object->material, variant, &sides[0]))
         return false;
     const clv_material *front =
         object->material == CLV_NONE ? NULL : &job->scene->materials.items[object->material];
@@ -150,5 +151,5 @@ bool clv_capture_look(const clv_capture *job, clv_object *object)
     bool has_back = !has_sides || shows_back(&job->view, front);
     sides[1] = has_back ? sides[0] : CLV_NONE;
     return !has_sides || !has_back || !front || front->back == CLV_NONE ||
-           find_paint(job, front->back, variant, &sides[1]);
+           find_shading(job, front->back, variant, &sides[1]);
 }

@@ -13,42 +13,42 @@ typedef struct step {
     clv_draw_pass pass;
     clv_pass rule;
     int order; // When it runs, which for a screen pass may be later than its rule says.
-    clv_cast cast;
+    clv_draw_list list;
 } step;
 
 typedef struct schedule {
     const clv_capture *job;
-    const clv_shot *shot;
+    const clv_camera_pass *camera_pass;
     uint32_t count;
     step *steps;
 } schedule;
 
-static clv_method method_for(clv_sort sort, const clv_cast *cast)
+static clv_method method_for(clv_sort sort, const clv_draw_list *list)
 {
-    if (sort == CLV_SORT_EXACT && !cast->has_loose_polygons)
+    if (sort == CLV_SORT_EXACT && !list->has_loose_polygons)
         return CLV_METHOD_TREES;
     if (sort == CLV_SORT_EXACT || sort == CLV_SORT_PER_PIXEL)
         return CLV_METHOD_PER_PIXEL;
     return sort == CLV_SORT_CENTROID ? CLV_METHOD_CENTROID : CLV_METHOD_ITEMS;
 }
 
-static void add_step(schedule *plan, clv_draw_pass pass, clv_pass rule, clv_cast cast)
+static void add_step(schedule *plan, clv_draw_pass pass, clv_pass rule, clv_draw_list list)
 {
-    pass.method = method_for(rule.sort, &cast);
-    pass.instances = cast.instances;
+    pass.method = method_for(rule.sort, &list);
+    pass.instances = list.instances;
     int order = rule.order;
     if (pass.screen && pass.depth_role != CLV_DEPTH_BEHIND) {
         pass.depth_role = CLV_DEPTH_IN_FRONT;
         const clv_layer *ui = &plan->job->scene->layers.items[CLV_LAYER_UI];
         order = CLV_MAX(order, CLV_MIN(ui->opaque.order, ui->transparent.order));
     }
-    plan->steps[plan->count++] = (step){pass, rule, order, cast};
+    plan->steps[plan->count++] = (step){pass, rule, order, list};
 }
 
-static clv_cast begin_cast(const clv_capture *job)
+static clv_draw_list begin_draw_list(const clv_capture *job)
 {
-    return (clv_cast){.actors.first = (uint32_t)job->frame->actors.count,
-                      .instances.first = (uint32_t)job->snapshot->instances.count};
+    return (clv_draw_list){.listed_objects.first = (uint32_t)job->frame->listed_objects.count,
+                           .instances.first = (uint32_t)job->snapshot->instances.count};
 }
 
 // Two `fixed` passes of one order run as one, so that `order` alone decides what is on top.
@@ -62,19 +62,20 @@ static bool schedule_layer(schedule *plan, clv_layer_id layer, bool screen)
 {
     const clv_capture *job = plan->job;
     clv_draw_pass pass = {.screen = screen, .depth_role = clv_depth_role_of(layer), .layer = layer};
-    clv_cast cast = begin_cast(job);
-    if (!clv_capture_cast(job, plan->shot, layer, screen, 0, &cast) ||
-        (!screen && !clv_capture_lamps(job, &plan->shot->lens, clv_layer_bit(layer), &pass.lamps)))
+    clv_draw_list list = begin_draw_list(job);
+    if (!clv_capture_draw_list(job, plan->camera_pass, layer, screen, 0, &list) ||
+        (!screen && !clv_capture_pass_lights(job, &plan->camera_pass->frustum, clv_layer_bit(layer),
+                                             &pass.lights)))
         return false;
     clv_pass opaque = clv_pass_in_view(job->scene, layer, false, job->view.sort);
     clv_pass transparent = clv_pass_in_view(job->scene, layer, true, job->view.sort);
     pass.opaque = true;
     if (!run_as_one(opaque, transparent)) {
-        add_step(plan, pass, opaque, cast);
+        add_step(plan, pass, opaque, list);
         pass.opaque = false;
     }
     pass.translucent = true;
-    add_step(plan, pass, transparent, cast);
+    add_step(plan, pass, transparent, list);
     return true;
 }
 
@@ -83,14 +84,14 @@ static bool schedule_directly(schedule *plan, clv_layers layers, bool screen)
 {
     const clv_capture *job = plan->job;
     clv_draw_pass pass = {.opaque = true, .translucent = true, .screen = screen};
-    clv_cast cast = begin_cast(job);
+    clv_draw_list list = begin_draw_list(job);
     for (clv_layers rest = layers; rest; rest &= rest - 1)
-        if (!clv_capture_cast(job, plan->shot, clv_first_layer(rest), screen, layers & ~rest,
-                              &cast))
+        if (!clv_capture_draw_list(job, plan->camera_pass, clv_first_layer(rest), screen,
+                                   layers & ~rest, &list))
             return false;
-    if (!screen && !clv_capture_lamps(job, &plan->shot->lens, layers, &pass.lamps))
+    if (!screen && !clv_capture_pass_lights(job, &plan->camera_pass->frustum, layers, &pass.lights))
         return false;
-    add_step(plan, pass, (clv_pass){.order = CAPTURE_ORDER + 1, .sort = CLV_SORT_DIRECT}, cast);
+    add_step(plan, pass, (clv_pass){.order = CAPTURE_ORDER + 1, .sort = CLV_SORT_DIRECT}, list);
     return true;
 }
 
@@ -107,10 +108,11 @@ static bool schedule_layers(schedule *plan, clv_layers layers, bool screen)
 
 static bool reads_capture(const clv_capture *job)
 {
-    for (size_t i = 0; i < job->frame->actors.count; i++) {
-        clv_look look = job->frame->objects.items[job->frame->actors.items[i].object].look;
-        for (int side = 0; side < 2 && look.sides[side] != CLV_NONE; side++)
-            if (clv_paint_reads_capture(&job->snapshot->paints.items[look.sides[side]]))
+    for (size_t i = 0; i < job->frame->listed_objects.count; i++) {
+        clv_face_shadings faces =
+            job->frame->objects.items[job->frame->listed_objects.items[i].object].faces;
+        for (int side = 0; side < 2 && faces.sides[side] != CLV_NONE; side++)
+            if (clv_shading_reads_capture(&job->snapshot->shadings.items[faces.sides[side]]))
                 return true;
     }
     return false;
@@ -126,11 +128,11 @@ static bool check_trees(const clv_capture *job, const clv_draw_pass *pass)
     return true;
 }
 
-static bool add_pass(const clv_capture *job, const clv_shot *shot, step *next)
+static bool add_pass(const clv_capture *job, const clv_camera_pass *camera_pass, step *next)
 {
     clv_draw_pass *pass = &next->pass;
     if (pass->method != CLV_METHOD_CAPTURE) {
-        if (!check_trees(job, pass) || !clv_capture_items(job, shot, &next->cast, pass))
+        if (!check_trees(job, pass) || !clv_capture_items(job, camera_pass, &next->list, pass))
             return false;
         if (!pass->items.count)
             return true;
@@ -156,11 +158,11 @@ static int by_order(void *steps, uint32_t a, uint32_t b)
     return compare_ints(first->rule.order, second->rule.order);
 }
 
-bool clv_capture_passes(const clv_capture *job, clv_shot *shot, clv_layers layers)
+bool clv_capture_passes(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers)
 {
     step steps[MAX_STEPS];
-    schedule plan = {job, shot, 0, steps};
-    clv_capture_cull(job, shot, layers);
+    schedule plan = {job, camera_pass, 0, steps};
+    clv_capture_cull(job, camera_pass, layers);
     if (!schedule_layers(&plan, layers, false) || !schedule_layers(&plan, layers, true))
         return false;
     if (reads_capture(job))
@@ -173,8 +175,8 @@ bool clv_capture_passes(const clv_capture *job, clv_shot *shot, clv_layers layer
     clv_sort_indices(sequence, spare, plan.count, by_order, steps);
     uint32_t first = (uint32_t)job->snapshot->passes.count;
     for (uint32_t i = 0; i < plan.count; i++)
-        if (!add_pass(job, shot, &steps[sequence[i]]))
+        if (!add_pass(job, camera_pass, &steps[sequence[i]]))
             return false;
-    shot->passes = clv_range_since(&job->snapshot->passes, first);
+    camera_pass->passes = clv_range_since(&job->snapshot->passes, first);
     return true;
 }

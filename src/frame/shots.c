@@ -1,4 +1,4 @@
-// Chooses the cameras of a frame, puts them in order, and works out their lenses.
+// Chooses the cameras of a frame, puts them in order, and works out their frustums.
 #include "base/maths.h"
 #include "base/sort.h"
 #include "frame/capture.h"
@@ -17,26 +17,27 @@ typedef struct planner {
     uint64_t texels; // That the cameras draw.
 } planner;
 
-static clv_lens lens_for(const clv_capture *job, const clv_camera *camera, int width, int height)
+static clv_frustum frustum_for(const clv_capture *job, const clv_camera *camera, int width,
+                               int height)
 {
     clv_vec3 sight = clv_sub(camera->target, camera->eye);
-    clv_lens lens = {.eye = camera->eye,
-                     .forward = clv_normalize(sight),
-                     .near_distance = camera->near_distance,
-                     .target_depth = clv_length(sight),
-                     .width = width,
-                     .height = height,
-                     .orthographic = camera->ortho > 0};
-    lens.right = clv_normalize(clv_cross(lens.forward, camera->up));
-    lens.up = clv_cross(lens.right, lens.forward);
-    lens.scale =
-        height / (lens.orthographic ? camera->ortho : 2 * clv_tan_degrees(camera->fov / 2));
-    if (lens.near_distance == 0) {
+    clv_frustum frustum = {.eye = camera->eye,
+                           .forward = clv_normalize(sight),
+                           .near_distance = camera->near_distance,
+                           .target_depth = clv_length(sight),
+                           .width = width,
+                           .height = height,
+                           .orthographic = camera->ortho > 0};
+    frustum.right = clv_normalize(clv_cross(frustum.forward, camera->up));
+    frustum.up = clv_cross(frustum.right, frustum.forward);
+    frustum.scale =
+        height / (frustum.orthographic ? camera->ortho : 2 * clv_tan_degrees(camera->fov / 2));
+    if (frustum.near_distance == 0) {
         double by_scene = job->scene_size * near_share_of_scene;
         double by_target = clv_length(sight) * near_share_of_target;
-        lens.near_distance = by_scene > 0 ? CLV_MIN(by_scene, by_target) : by_target;
+        frustum.near_distance = by_scene > 0 ? CLV_MIN(by_scene, by_target) : by_target;
     }
-    return lens;
+    return frustum;
 }
 
 static bool place_camera(const clv_capture *job, clv_camera *camera)
@@ -53,18 +54,20 @@ static clv_layers layers_seen(const clv_capture *job, const clv_camera *camera)
     return camera->layers & job->view.layers & (job->layers_in_use[0] | job->layers_in_use[1]);
 }
 
-static bool add_shot(const clv_capture *job, clv_shot *shot, const clv_camera *camera)
+static bool add_camera_pass(const clv_capture *job, clv_camera_pass *camera_pass,
+                            const clv_camera *camera)
 {
     const clv_snapshot *listed = job->snapshot;
-    if (CLV_MAX(listed->items.count, listed->placed_parts.count) + listed->lamps.count > MAX_LISTED)
+    if (CLV_MAX(listed->items.count, listed->placed_parts.count) + listed->lights.count >
+        MAX_LISTED)
         return clv_fail(job->error, CLV_ERROR_LIMIT,
                         "the cameras together see past the limit of %d objects and lights",
                         MAX_LISTED);
-    return clv_capture_passes(job, shot, layers_seen(job, camera)) &&
-           clv_capture_push(job, &job->snapshot->shots, *shot);
+    return clv_capture_passes(job, camera_pass, layers_seen(job, camera)) &&
+           clv_capture_push(job, &job->snapshot->camera_passes, *camera_pass);
 }
 
-static bool add_texture_shot(planner *plan, clv_camera_id id)
+static bool add_texture_camera_pass(planner *plan, clv_camera_id id)
 {
     const clv_capture *job = plan->job;
     clv_camera camera = job->scene->cameras.items[id];
@@ -75,13 +78,13 @@ static bool add_texture_shot(planner *plan, clv_camera_id id)
                         MAX_DRAWN_TEXELS);
     if (!place_camera(job, &camera))
         return false;
-    clv_shot shot = {.lens = lens_for(job, &camera, camera.texture_width, camera.texture_height),
-                     .draws_texture = true,
-                     .has_background = true,
-                     .background = camera.has_background ? camera.background
-                                                         : job->scene->settings.background};
-    job->frame->cameras.items[id].shot = (uint32_t)job->snapshot->shots.count;
-    return add_shot(job, &shot, &camera);
+    clv_camera_pass camera_pass = {
+        .frustum = frustum_for(job, &camera, camera.texture_width, camera.texture_height),
+        .draws_texture = true,
+        .has_background = true,
+        .background = camera.has_background ? camera.background : job->scene->settings.background};
+    job->frame->cameras.items[id].camera_pass = (uint32_t)job->snapshot->camera_passes.count;
+    return add_camera_pass(job, &camera_pass, &camera);
 }
 
 static bool add_textures_of(planner *plan, clv_layers layers);
@@ -100,13 +103,13 @@ static bool add_textures_of_layer(planner *plan, clv_layers layer, bool cyclic)
             (!cyclic && (seen & plan->begun & ~plan->ended)))
             continue;
         use->is_planned = true;
-        if (!add_textures_of(plan, seen) || !add_texture_shot(plan, id))
+        if (!add_textures_of(plan, seen) || !add_texture_camera_pass(plan, id))
             return false;
     }
     return true;
 }
 
-// Adds a shot for each texture that the objects of these layers show.
+// Adds a camera pass for each texture that the objects of these layers show.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than there are layers.
 static bool add_textures_of(planner *plan, clv_layers layers)
 {
@@ -126,7 +129,7 @@ static int pixel_at(double fraction, int size)
     return (int)clv_clamp(floor(fraction * size + 0.5), 0, size);
 }
 
-static bool add_picture_shot(const clv_capture *job, clv_camera camera)
+static bool add_picture_camera_pass(const clv_capture *job, clv_camera camera)
 {
     const clv_view *view = &job->view;
     if (!place_camera(job, &camera))
@@ -134,55 +137,58 @@ static bool add_picture_shot(const clv_capture *job, clv_camera camera)
     if (view->orbit != 0)
         clv_camera_orbit(&camera, view->orbit);
     const double *port = camera.viewport;
-    clv_shot shot = {.x = pixel_at(port[0], view->width),
-                     .y = pixel_at(port[1], view->height),
-                     .has_background = camera.has_background,
-                     .background = view->background ? *view->background : camera.background,
-                     .has_cull_lens = view->cull_camera != NULL};
-    int width = pixel_at(port[0] + port[2], view->width) - shot.x;
-    int height = pixel_at(port[1] + port[3], view->height) - shot.y;
+    clv_camera_pass camera_pass = {.x = pixel_at(port[0], view->width),
+                                   .y = pixel_at(port[1], view->height),
+                                   .has_background = camera.has_background,
+                                   .background =
+                                       view->background ? *view->background : camera.background,
+                                   .has_cull_frustum = view->cull_camera != NULL};
+    int width = pixel_at(port[0] + port[2], view->width) - camera_pass.x;
+    int height = pixel_at(port[1] + port[3], view->height) - camera_pass.y;
     if (!width || !height)
         return true;
-    shot.lens = lens_for(job, &camera, width, height);
-    if (shot.has_cull_lens) {
+    camera_pass.frustum = frustum_for(job, &camera, width, height);
+    if (camera_pass.has_cull_frustum) {
         clv_camera culler = clv_camera_default();
         clv_sized_copy(&culler, view->cull_camera);
         if (!place_camera(job, &culler))
             return false;
-        shot.cull_lens = lens_for(job, &culler, width, height);
+        camera_pass.cull_frustum = frustum_for(job, &culler, width, height);
     }
-    return add_shot(job, &shot, &camera);
+    return add_camera_pass(job, &camera_pass, &camera);
 }
 
-enum { MAPS_A_PAINT = 3 };
+enum { MAPS_A_SHADING = 3 };
 
-static clv_paint_map *map_of(clv_paint *paint, int index)
+static clv_texture_map *map_of(clv_shading *shading, int index)
 {
-    return index == 0 ? &paint->texture : index == 1 ? &paint->emissive_texture : &paint->lightmap;
+    return index == 0   ? &shading->texture
+           : index == 1 ? &shading->emissive_texture
+                        : &shading->lightmap;
 }
 
 static void note_shown_textures(const clv_capture *job, const clv_object *object)
 {
-    for (int side = 0; side < 2 && object->look.sides[side] != CLV_NONE; side++) {
-        for (int k = 0; k < MAPS_A_PAINT; k++) {
-            const clv_paint_map *map =
-                map_of(&job->snapshot->paints.items[object->look.sides[side]], k);
+    for (int side = 0; side < 2 && object->faces.sides[side] != CLV_NONE; side++) {
+        for (int k = 0; k < MAPS_A_SHADING; k++) {
+            const clv_texture_map *map =
+                map_of(&job->snapshot->shadings.items[object->faces.sides[side]], k);
             if (map->source == CLV_TEXELS_CAMERA)
-                job->frame->cameras.items[map->shot].shown_in |= object->layers;
+                job->frame->cameras.items[map->camera_pass].shown_in |= object->layers;
         }
     }
 }
 
-// A texture with no shot is shown only by objects that no camera sees.
-static void link_paints_to_shots(const clv_capture *job)
+// A texture with no camera pass is shown only by objects that no camera sees.
+static void link_shadings_to_camera_passes(const clv_capture *job)
 {
-    for (size_t i = 0; i < job->snapshot->paints.count; i++) {
-        for (int k = 0; k < MAPS_A_PAINT; k++) {
-            clv_paint_map *map = map_of(&job->snapshot->paints.items[i], k);
+    for (size_t i = 0; i < job->snapshot->shadings.count; i++) {
+        for (int k = 0; k < MAPS_A_SHADING; k++) {
+            clv_texture_map *map = map_of(&job->snapshot->shadings.items[i], k);
             if (map->source != CLV_TEXELS_CAMERA)
                 continue;
-            map->shot = job->frame->cameras.items[map->shot].shot;
-            if (map->shot == CLV_NONE)
+            map->camera_pass = job->frame->cameras.items[map->camera_pass].camera_pass;
+            if (map->camera_pass == CLV_NONE)
                 map->source = CLV_TEXELS_NONE;
         }
     }
@@ -198,7 +204,7 @@ static bool list_cameras(const clv_capture *job)
     bool any_texture = false;
     for (uint32_t id = 0; id < count; id++) {
         const clv_camera *camera = &job->scene->cameras.items[id];
-        frame->cameras.items[id] = (clv_camera_use){.shot = CLV_NONE};
+        frame->cameras.items[id] = (clv_camera_use){.camera_pass = CLV_NONE};
         frame->camera_order.items[id] = clv_keyed(clv_int_key(camera->priority), id);
         any_texture |= camera->texture != NULL;
     }
@@ -233,7 +239,7 @@ static bool add_scene_cameras(planner *plan, clv_layers seen)
     for (size_t i = 0; i < job->scene->cameras.count; i++) {
         const clv_camera *camera =
             &job->scene->cameras.items[(uint32_t)job->frame->camera_order.items[i]];
-        if (draws_picture(camera) && !add_picture_shot(job, *camera))
+        if (draws_picture(camera) && !add_picture_camera_pass(job, *camera))
             return false;
     }
     return true;
@@ -257,7 +263,7 @@ static bool choose_camera(const clv_capture *job, clv_camera *camera)
     return clv_camera_frame(scene, &framing, camera, job->error);
 }
 
-static bool add_shots(planner *plan)
+static bool add_camera_passes(planner *plan)
 {
     const clv_capture *job = plan->job;
     const clv_settings *settings = &job->scene->settings;
@@ -267,13 +273,13 @@ static bool add_shots(planner *plan)
         return add_scene_cameras(plan, seen);
     clv_camera camera = clv_camera_default();
     return choose_camera(job, &camera) && add_textures_of(plan, layers_seen(job, &camera)) &&
-           add_picture_shot(job, camera);
+           add_picture_camera_pass(job, camera);
 }
 
-bool clv_capture_shots(clv_capture *job)
+bool clv_capture_camera_passes(clv_capture *job)
 {
-    if (!list_cameras(job) || !add_shots(&(planner){.job = job}))
+    if (!list_cameras(job) || !add_camera_passes(&(planner){.job = job}))
         return false;
-    link_paints_to_shots(job);
+    link_shadings_to_camera_passes(job);
     return true;
 }

@@ -21,16 +21,16 @@ typedef struct clv_instance {
     uint32_t first_part; // In `placed_parts`, one for each part of the body.
     // The instance of the nearest container round it that has one in the same pass, or CLV_NONE.
     // It is an index into the frame's array.
-    uint32_t host;
+    uint32_t parent;
 } clv_instance;
 
 // An object to draw. It is either one part of an instance, or loose primitives with no body: lines,
 // points, sprites, and what was submitted to `immediate`.
 typedef struct clv_draw_item {
     clv_item item;
-    clv_look look;
+    clv_face_shadings faces;
     clv_topology topology;
-    uint32_t instance;       // For loose primitives, their host as in clv_instance.
+    uint32_t instance;       // For loose primitives, their parent as in clv_instance.
     uint32_t part;           // CLV_NONE for loose primitives, which use the fields below.
     clv_geometry geometry;   // Only polygons need normals and triangles.
     const uint32_t *corners; // Two vertices a line, or one a point or sprite.
@@ -48,49 +48,50 @@ typedef enum clv_method {
 
 // Where a pass stands to the depth buffer.
 typedef enum clv_depth_role {
-    CLV_DEPTH_SHARED,   // Its paints test and write as they say.
+    CLV_DEPTH_SHARED,   // Its shading states test and write as they say.
     CLV_DEPTH_BEHIND,   // It shows only where no depth has been written, and writes none.
     CLV_DEPTH_IN_FRONT, // It neither tests nor writes.
 } clv_depth_role;
 
-// A pass draws the sides of its items whose paint is of a kind that it has. None is empty, but
-// for a capture, which is listed only if a paint reads it. The two passes of a layer have the same
-// `instances` when they have the same `screen`, and if both walk trees they have the same `host`s.
+// A pass draws the sides of its items whose shading state is of a kind that it has. None is empty,
+// but for a capture, which is listed only if a shading state reads it. The two passes of a layer
+// have the same `instances` when they have the same `screen`, and if both walk trees they have the
+// same `parent`s.
 typedef struct clv_draw_pass {
     clv_method method;
-    bool opaque, translucent; // Which paints it draws. `direct` and `fixed` may have both.
-    bool screen;              // Seen through clv_lens_for_screen(). It never shares depth.
+    bool opaque, translucent; // Which surfaces it draws. `direct` and `fixed` may have both.
+    bool screen;              // Seen through clv_frustum_for_screen(). It never shares depth.
     clv_depth_role depth_role;
     clv_layer_id layer;
     clv_range items, instances;
-    clv_range lamps; // In world coordinates, the camera's rig among them.
+    clv_range lights; // In world coordinates, the camera's rig among them.
 } clv_draw_pass;
 
 // One camera's share of the frame. Those that draw textures come first, each after any whose
 // texture it shows, unless that is a cycle: a texture that is not drawn yet reads as clear black.
-typedef struct clv_shot {
-    clv_lens lens;
+typedef struct clv_camera_pass {
+    clv_frustum frustum;
     int x, y; // The viewport's corner in the picture. The viewport lies within the picture.
     bool draws_texture;
     bool has_background; // Otherwise it draws over the picture. Always set for a texture.
     clv_color background;
-    bool has_cull_lens;
-    clv_lens cull_lens;
+    bool has_cull_frustum;
+    clv_frustum cull_frustum;
     double near_depth, far_depth; // Of the nearest and the farthest corner of its items' bounds.
     clv_range passes;             // In the order in which they run.
-} clv_shot;
+} clv_camera_pass;
 
 // The arrays keep their memory from one capture to the next.
 typedef struct clv_snapshot {
     clv_view view;        // Checked, and with its pointers cleared.
-    clv_color background; // Of the whole picture, under the shots.
-    CLV_ARRAY(clv_shot) shots;
+    clv_color background; // Of the whole picture, under the camera passes.
+    CLV_ARRAY(clv_camera_pass) camera_passes;
     CLV_ARRAY(clv_draw_pass) passes;
     CLV_ARRAY(clv_draw_item) items;
     CLV_ARRAY(clv_instance) instances;
     CLV_ARRAY(clv_placed_part) placed_parts;
-    CLV_ARRAY(clv_paint) paints;
-    CLV_ARRAY(clv_lamp) lamps;
+    CLV_ARRAY(clv_shading) shadings;
+    CLV_ARRAY(clv_world_light) lights;
     uint64_t culled_items, state_changes;
     double capture_ms;
 } clv_snapshot;

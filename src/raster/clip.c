@@ -12,18 +12,18 @@ typedef struct outline {
 
 enum { NEAR_PLANE, CLIP_PLANES = 5 };
 
-static double w_of(const clv_optics *optics, clv_vec3 position)
+static double w_of(const clv_projection *projection, clv_vec3 position)
 {
-    return optics->orthographic ? 1 : position.z;
+    return projection->orthographic ? 1 : position.z;
 }
 
-static double distance_inside(const clv_optics *optics, int plane, const vertex *at)
+static double distance_inside(const clv_projection *projection, int plane, const vertex *at)
 {
     clv_vec3 position = at->position;
     double along = plane <= 2 ? position.x : position.y;
-    double distance = plane == NEAR_PLANE
-                          ? position.z - optics->near_depth
-                          : CLV_GUARD_BAND * w_of(optics, position) + (plane & 1 ? along : -along);
+    double distance = plane == NEAR_PLANE ? position.z - projection->near_depth
+                                          : CLV_GUARD_BAND * w_of(projection, position) +
+                                                (plane & 1 ? along : -along);
     return at->kept ? CLV_MAX(distance, 0) : distance;
 }
 
@@ -42,21 +42,21 @@ static vertex crossing(const vertex *inner, double inner_distance, const vertex 
     return (vertex){clv_lerp(inner->position, outer->position, share), NULL};
 }
 
-static outline clip_by(const clv_optics *optics, int plane, const outline *shape)
+static outline clip_by(const clv_projection *projection, int plane, const outline *shape)
 {
     outline clipped;
     clipped.count = 0;
     for (int i = 0; i < shape->count; i++) {
         const vertex *from = &shape->vertices[i], *to = &shape->vertices[(i + 1) % shape->count];
-        double here = distance_inside(optics, plane, from);
-        double there = distance_inside(optics, plane, to);
+        double here = distance_inside(projection, plane, from);
+        double there = distance_inside(projection, plane, to);
         if (here >= 0)
             append(&clipped, *from);
         if ((here >= 0) == (there >= 0))
             continue;
         vertex made = here >= 0 ? crossing(from, here, to, there) : crossing(to, there, from, here);
         if (plane == NEAR_PLANE)
-            made.position.z = optics->near_depth; // Rounding must not bring it to 0.
+            made.position.z = projection->near_depth; // Rounding must not bring it to 0.
         append(&clipped, made);
     }
     return clipped;
@@ -68,7 +68,7 @@ static int32_t snap(double from_centre, int side)
     return (int32_t)lrint(bounded * CLV_SUBPIXELS) + side * (CLV_SUBPIXELS / 2);
 }
 
-int64_t clv_clip_triangle(const clv_optics *optics, const clv_clip_corner corners[3],
+int64_t clv_clip_triangle(const clv_projection *projection, const clv_clip_corner corners[3],
                           clv_clipped *polygon)
 {
     outline shape;
@@ -80,15 +80,16 @@ int64_t clv_clip_triangle(const clv_optics *optics, const clv_clip_corner corner
         append(&shape, (vertex){position, corners[i].inside ? &corners[i] : NULL});
     }
     for (int plane = 0; plane < CLIP_PLANES; plane++)
-        shape = clip_by(optics, plane, &shape);
+        shape = clip_by(projection, plane, &shape);
 
     polygon->count = shape.count;
     for (int i = 0; i < shape.count; i++) {
         const vertex *at = &shape.vertices[i];
-        double w = w_of(optics, at->position);
-        polygon->corners[i] = at->kept ? at->kept->snapped
-                                       : (clv_snapped){snap(at->position.x / w, optics->width),
-                                                       snap(at->position.y / w, optics->height)};
+        double w = w_of(projection, at->position);
+        polygon->corners[i] = at->kept
+                                  ? at->kept->snapped
+                                  : (clv_snapped){snap(at->position.x / w, projection->width),
+                                                  snap(at->position.y / w, projection->height)};
     }
     int64_t area = 0;
     for (int i = 0; i < shape.count; i++) {

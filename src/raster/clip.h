@@ -25,7 +25,7 @@ typedef struct clv_clipped {
 } clv_clipped;
 
 // Returns twice the area of what is left: positive if it runs clockwise on the screen.
-int64_t clv_clip_triangle(const clv_optics *optics, const clv_clip_corner corners[3],
+int64_t clv_clip_triangle(const clv_projection *projection, const clv_clip_corner corners[3],
                           clv_clipped *polygon);
 
 #endif

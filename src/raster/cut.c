@@ -10,14 +10,14 @@ static void positive_part(double from, double to, double part[2])
 
 // Whether a line divides each edge of the snapped triangle as the corners' own values do, to within
 // half a pixel. One that runs along an edge, or across a triangle that is seen edge-on, may not.
-static bool divides_alike(const clv_optics *optics, const clv_seen_triangle *triangle,
+static bool divides_alike(const clv_projection *projection, const clv_seen_triangle *triangle,
                           clv_vec3 line, const double values[3])
 {
     clv_vec3 at[3];
     for (int i = 0; i < 3; i++)
-        at[i] =
-            (clv_vec3){(double)triangle->snapped[i].x / CLV_SUBPIXELS - optics->width / 2.0,
-                       (double)triangle->snapped[i].y / CLV_SUBPIXELS - optics->height / 2.0, 1};
+        at[i] = (clv_vec3){
+            (double)triangle->snapped[i].x / CLV_SUBPIXELS - projection->width / 2.0,
+            (double)triangle->snapped[i].y / CLV_SUBPIXELS - projection->height / 2.0, 1};
     for (int from = 0; from < 3; from++) {
         int to = from == 2 ? 0 : from + 1;
         double a[2], b[2];
@@ -42,7 +42,7 @@ static clv_vec3 round_line(clv_vec3 line)
 bool clv_trace_cut(const clv_source *source, const clv_seen_triangle *triangle, clv_plane plane,
                    clv_cut_line *line)
 {
-    const clv_optics *optics = source->optics;
+    const clv_projection *projection = source->projection;
     clv_weights weights = clv_weights_of(source, triangle->corners, 0, 0);
     double distances[3], values[3];
     for (int i = 0; i < 3; i++) {
@@ -53,13 +53,13 @@ bool clv_trace_cut(const clv_source *source, const clv_seen_triangle *triangle, 
                              clv_add(clv_scale(weights.of_corner[0], distances[1] - distances[0]),
                                      clv_scale(weights.of_corner[1], distances[2] - distances[0])));
     front = round_line(clv_scale(front, copysign(1, weights.volume)));
-    if (!triangle->clipped && !divides_alike(optics, triangle, front, values))
+    if (!triangle->clipped && !divides_alike(projection, triangle, front, values))
         return false;
 
     // Tilted about a point left of the viewport, a level line leaves each row whole.
     double pivot = -1, tilt = front.x != 0 ? front.x : fabs(front.y) * CLV_LEAST_TILT + 1e-200;
-    double at_pivot =
-        clv_dot(front, (clv_vec3){pivot - optics->width / 2.0, 0.5 - optics->height / 2.0, 1});
+    double at_pivot = clv_dot(
+        front, (clv_vec3){pivot - projection->width / 2.0, 0.5 - projection->height / 2.0, 1});
     *line =
         (clv_cut_line){-front.y / tilt, pivot - at_pivot / tilt + (0.5 - CLV_CUT_NUDGE), tilt < 0};
     return true;

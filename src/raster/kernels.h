@@ -14,14 +14,14 @@
 // one starts a multiple of CLV_TILE_STEP pixels from the corner of the one that it is part of.
 enum { CLV_TILE_SIDE = 240, CLV_TILE_STEP = 16 };
 
-typedef struct clv_canvas {
+typedef struct clv_framebuffer {
     clv_image image; // The viewport.
     int samples;
     bool clears; // Otherwise drawing starts from what the image holds.
     clv_color background;
     bool has_depth;
-    const clv_optics *optics; // How to read that depth.
-} clv_canvas;
+    const clv_projection *projection; // How to read that depth.
+} clv_framebuffer;
 
 typedef enum clv_procedure {
     CLV_FAR_FIRST,  // Each surface is painted as it comes.
@@ -30,19 +30,20 @@ typedef enum clv_procedure {
     CLV_DEPTH_BUFFERED,
     // The same for a pass that is all opaque: only the last surface on each sample is painted.
     CLV_DEPTH_FIRST,
-    // Surfaces come in any order. Batches that are not seeds come first, and all their shaders
-    // hide. The seeds that show before them are sorted at each sample. There are no groups.
+    // Surfaces come in any order. Batches that are not in the sort mask come first, and all their
+    // shaders hide. What shows of the others is sorted at each sample. There are no groups.
     CLV_PER_SAMPLE,
 } clv_procedure;
 
-// Hears of each sample that is painted, in order.
-typedef void clv_witness(void *user, int x, int y, uint64_t rank, float nearness, bool opaque);
+// Called for each sample that is painted, in order.
+typedef void clv_sample_callback(void *user, int x, int y, uint64_t rank, float inverse_depth,
+                                 bool opaque);
 
 typedef struct clv_pass_rules {
-    const clv_optics *optics;
+    const clv_projection *projection;
     const clv_shader *shaders;
-    const clv_beam *beams;
-    uint32_t beam_count;
+    const clv_view_light *view_lights;
+    uint32_t view_light_count;
     clv_procedure procedure;
     bool tests_depth, writes_depth; // Some shader does.
     bool has_occluders;             // Some shader hides.
@@ -51,21 +52,21 @@ typedef struct clv_pass_rules {
 } clv_pass_rules;
 
 // A plane, in a source's coordinates, that cuts all of a batch.
-typedef struct clv_limit {
+typedef struct clv_clip_plane {
     clv_plane plane;
     double epsilon;
     bool keeps_back;
     bool keeps_within; // A triangle that lies in the plane.
-} clv_limit;
+} clv_clip_plane;
 
-enum { CLV_BATCH_SIZE = 64, CLV_MAX_LIMITS = 4 };
+enum { CLV_BATCH_SIZE = 64, CLV_MAX_CLIP_PLANES = 4 };
 
 typedef struct clv_batch {
     const clv_source *source;
-    const clv_limit *limits;
-    uint32_t limit_count, count;
-    bool whole; // The primitives are triangles, and not the source's fragments.
-    bool seeds; // Its samples join the open group.
+    const clv_clip_plane *clip_planes;
+    uint32_t clip_plane_count, count;
+    bool whole;        // The primitives are triangles, and not the source's fragments.
+    bool in_sort_mask; // Its samples join the open group's sort mask.
     // If set, these lie in the order of the primitives, which saves a cache miss for each.
     const clv_triangle *copies;
     const uint32_t *originals; // If set, each whole primitive's index in the geometry.
@@ -83,11 +84,11 @@ static inline uint32_t clv_batch_item(const clv_batch *batch, uint32_t slot)
 }
 
 // A bit for each slot of a batch.
-typedef struct clv_sighting {
+typedef struct clv_batch_visibility {
     uint64_t live;    // It may cover a sample, and that side of it is drawn.
     uint64_t front;   // Its front faces the eye.
     uint64_t slivers; // It is live, and may be thinner than CLV_SLIVER_WIDTH.
-} clv_sighting;
+} clv_batch_visibility;
 
 // In pixels. Snapping gives a triangle that is thinner than this most of its area.
 #define CLV_SLIVER_WIDTH 0x1p-9F
@@ -95,14 +96,15 @@ typedef struct clv_sighting {
 enum { CLV_MAX_LANES = 16 };
 
 // Where some boxes can show, which may be nowhere, and how near they can be.
-typedef struct clv_sights {
+typedef struct clv_screen_boxes {
     int32_t left[CLV_MAX_LANES], top[CLV_MAX_LANES], right[CLV_MAX_LANES], bottom[CLV_MAX_LANES];
-    float nearness[CLV_MAX_LANES];
-} clv_sights;
+    float inverse_depth[CLV_MAX_LANES];
+} clv_screen_boxes;
 
-static inline clv_rect clv_sight_of(const clv_sights *sights, uint32_t box)
+static inline clv_rect clv_screen_box_of(const clv_screen_boxes *projected, uint32_t box)
 {
-    return (clv_rect){sights->left[box], sights->top[box], sights->right[box], sights->bottom[box]};
+    return (clv_rect){projected->left[box], projected->top[box], projected->right[box],
+                      projected->bottom[box]};
 }
 
 // Items that each start with a box.
@@ -131,9 +133,9 @@ typedef struct clv_kernels {
     clv_tile *(*create)(clv_context *context);
     void (*destroy)(clv_tile *tile);
 
-    // Passes come between these two. `witness` may be NULL. `counts` is added to.
-    void (*begin)(clv_tile *tile, const clv_canvas *canvas, clv_rect rect, clv_witness *witness,
-                  void *user);
+    // Passes come between these two. `on_sample` may be NULL. `counts` is added to.
+    void (*begin)(clv_tile *tile, const clv_framebuffer *framebuffer, clv_rect rect,
+                  clv_sample_callback *on_sample, void *user);
     clv_tile_result (*end)(clv_tile *tile, clv_tile_counts *counts);
     void (*begin_pass)(clv_tile *tile, const clv_pass_rules *rules);
     void (*end_pass)(clv_tile *tile);
@@ -141,18 +143,18 @@ typedef struct clv_kernels {
     void (*capture)(clv_tile *tile);
 
     // Looks within `rect` for as many boxes as there are lanes, from the list's `first`.
-    void (*sight_boxes)(const clv_source *source, clv_box_list list, uint32_t first, clv_rect rect,
-                        clv_sights *sights);
+    void (*project_boxes)(const clv_source *source, clv_box_list list, uint32_t first,
+                          clv_rect rect, clv_screen_boxes *projected);
     // Whether nothing in a rectangle of the tile, and no nearer than this, could still show.
-    bool (*is_hidden)(const clv_tile *tile, clv_rect rect, float nearness);
+    bool (*is_hidden)(const clv_tile *tile, clv_rect rect, float inverse_depth);
 
     // Projects a batch, which must last until the next is set up.
-    clv_sighting (*set_up)(clv_tile *tile, const clv_batch *batch);
+    clv_batch_visibility (*set_up)(clv_tile *tile, const clv_batch *batch);
     // Draws live slots of that batch, in this order.
     void (*draw)(clv_tile *tile, const uint8_t *slots, uint32_t count);
 
-    // A group's seeds come first. Wherever they cover a sample, all that is drawn there until the
-    // group closes is put in order by depth. Groups nest.
+    // A group's first batches draw its sort mask. Wherever they cover a sample, all that is drawn
+    // there until the group closes is put in order by depth. Groups nest.
     void (*open_group)(clv_tile *tile);
     void (*close_group)(clv_tile *tile);
 } clv_kernels;

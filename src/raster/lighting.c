@@ -5,18 +5,18 @@
 #include "raster/kernel/lamps.h"
 
 clv_color clv_lit_color(clv_color color, float roughness, const clv_lit_point *point,
-                        const clv_lamp *lamps, size_t lamp_count)
+                        const clv_world_light *lights, size_t light_count)
 {
     // With the point as the origin, floats are enough wherever it lies.
     clv_affine centred = clv_affine_translation(clv_scale(point->position, -1));
     lit_points at = {.normal = all_points(clv_narrow(point->normal)),
                      .toward_eye = all_points(clv_narrow(point->toward_eye))};
-    glow sum = {{{0}}, {{0}}};
-    for (size_t i = 0; i < lamp_count; i++) {
-        clv_beam beam = clv_beam_of(&lamps[i], &centred, 1);
-        add_lamp(&sum, &beam, roughness, &at);
+    light_sum sum = {{{0}}, {{0}}};
+    for (size_t i = 0; i < light_count; i++) {
+        clv_view_light view_light = clv_view_light_of(&lights[i], &centred, 1);
+        add_light(&sum, &view_light, roughness, &at);
     }
     floats channels[3] = {{color.r}, {color.g}, {color.b}};
-    apply_glow(&sum, channels);
+    apply_light_sum(&sum, channels);
     return (clv_color){channels[0][0], channels[1][0], channels[2][0], color.a};
 }

@@ -1,4 +1,4 @@
-// A paint and the lights, made ready for one pass.
+// A shading state and the lights, made ready for one pass.
 #ifndef CLV_RASTER_SHADER_H
 #define CLV_RASTER_SHADER_H
 
@@ -25,8 +25,8 @@ typedef enum clv_depth_test {
 } clv_depth_test;
 
 typedef struct clv_shader {
-    clv_paint paint; // No map is CLV_TEXELS_CAMERA: it has that camera's texture instead.
-    uint32_t needs;  // For the colour.
+    clv_shading shading; // No map is CLV_TEXELS_CAMERA: it has that camera's texture instead.
+    uint32_t needs;      // For the colour.
     clv_depth_test test;
     bool writes_depth;
     bool paints; // Otherwise it is there only to hide what lies behind.
@@ -34,18 +34,19 @@ typedef struct clv_shader {
 } clv_shader;
 
 // `tinted` takes a batch's tints for the vertex colours.
-uint32_t clv_paint_needs(const clv_paint *paint, bool tinted);
+uint32_t clv_shading_needs(const clv_shading *shading, bool tinted);
 
-// A lamp in view space, with lengths times the optics' unit.
-typedef struct clv_beam {
+// A light in view space, with lengths times the projection's unit.
+typedef struct clv_view_light {
     clv_light_type type;
-    clv_vec3f position, toward_lamp;
+    clv_vec3f position, toward_light;
     float power[3];
     float inverse_range_squared;
     float unit_squared; // 0 unless it fades with the square of the distance.
     float cos_outer, per_cos;
-} clv_beam;
+} clv_view_light;
 
-clv_beam clv_beam_of(const clv_lamp *lamp, const clv_affine *to_view, double unit);
+clv_view_light clv_view_light_of(const clv_world_light *world_light, const clv_affine *to_view,
+                                 double unit);
 
 #endif

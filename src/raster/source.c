@@ -6,19 +6,19 @@ static void find_eye(clv_source *source, const clv_affine *to_view, clv_vec3 cen
     // Flattened geometry has no tree, so nothing will ask where its eye is.
     clv_affine from_view = clv_affine_translation(centre);
     clv_affine_invert(to_view, &from_view);
-    if (source->optics->orthographic) {
+    if (source->projection->orthographic) {
         source->eye = clv_normalize(clv_affine_column(&from_view, 2));
         source->eye_weight = 0;
     } else {
         source->eye = clv_affine_column(&from_view, 3);
         source->eye_weight = 1;
     }
-    bool distant = source->optics->orthographic ||
+    bool distant = source->projection->orthographic ||
                    clv_length(clv_sub(source->eye, centre)) > DISTANT_RADII * radius;
     clv_vec3 on_axis = {0, 0, clv_map_point(to_view, centre).z};
-    if (!distant && source->optics->eye_is_distant) {
+    if (!distant && source->projection->eye_is_distant) {
         distant = true;
-        on_axis.z = -source->optics->reference / source->optics->unit;
+        on_axis.z = -source->projection->reference / source->projection->unit;
     }
     source->anchor = clv_narrow(distant ? clv_map_point(&from_view, on_axis) : source->eye);
 }
@@ -35,16 +35,16 @@ static void place_normals(clv_source *source, const clv_affine *to_view)
                 largest > 0 ? (float)(turn.m[row][column] / largest) : 0;
 }
 
-void clv_source_place(clv_source *source, const clv_optics *optics, const clv_affine *to_view,
-                      clv_vec3 centre, double radius)
+void clv_source_place(clv_source *source, const clv_projection *projection,
+                      const clv_affine *to_view, clv_vec3 centre, double radius)
 {
-    source->optics = optics;
+    source->projection = projection;
     source->mirrored = clv_affine_determinant(to_view) < 0;
     find_eye(source, to_view, centre, radius);
     place_normals(source, to_view);
 
-    double across = optics->scale * (optics->orthographic ? 1 : optics->unit);
-    const double factors[3] = {across, -across, -optics->unit};
+    double across = projection->scale * (projection->orthographic ? 1 : projection->unit);
+    const double factors[3] = {across, -across, -projection->unit};
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++) {
             source->to_clip.m[row][column] = to_view->m[row][column] * factors[row];
@@ -53,11 +53,11 @@ void clv_source_place(clv_source *source, const clv_optics *optics, const clv_af
     clv_vec3 anchored = clv_map_point(&source->to_clip, clv_widen(source->anchor));
     for (int row = 0; row < 3; row++)
         source->rows[row][3] = (float)clv_component(anchored, row);
-    source->anchor_rise = (float)(optics->reference - anchored.z);
+    source->anchor_rise = (float)(projection->reference - anchored.z);
     double stretch = 0;
     for (int column = 0; column < 3; column++)
         stretch = CLV_MAX(stretch, clv_length(clv_affine_column(to_view, column)));
-    source->stretch = (float)(stretch * optics->unit);
+    source->stretch = (float)(stretch * projection->unit);
 }
 
 clv_weights clv_weights_of(const clv_source *source, const clv_vec3 corners[3], double x, double y)
@@ -65,7 +65,7 @@ clv_weights clv_weights_of(const clv_source *source, const clv_vec3 corners[3], 
     clv_vec3 at[3];
     for (int i = 0; i < 3; i++) {
         clv_vec3 clip = clv_map_point(&source->to_clip, corners[i]);
-        double w = source->optics->orthographic ? 1 : clip.z;
+        double w = source->projection->orthographic ? 1 : clip.z;
         at[i] = (clv_vec3){clip.x - x * w, clip.y - y * w, w};
     }
     clv_vec3 to_second = clv_sub(at[1], at[0]), to_third = clv_sub(at[2], at[0]);

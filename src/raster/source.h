@@ -34,34 +34,36 @@ enum { CLV_SUBPIXEL_BITS = 8, CLV_SUBPIXELS = 1 << CLV_SUBPIXEL_BITS, CLV_GUARD_
 // From view space to clip space, where a point is (x, y, depth). It shows at (x / w, y / w) pixels
 // from the viewport's centre, with y down; w is the depth, or 1 in an orthographic view.
 //
-// Depths are compared as "nearness", which is linear on the screen: (reference - depth) / w. It is
-// measured from a depth within the scene, so a float keeps its digits however distant the eye is.
-typedef struct clv_optics {
+// Depths are compared as inverse depths, which are linear on the screen and rise toward the eye:
+// (reference - depth) / w. It is measured from a depth within the scene, so a float keeps its
+// digits however distant the eye is.
+typedef struct clv_projection {
     int width, height;
-    double scale;     // As in a lens.
+    double scale;     // As in a frustum.
     double unit;      // Multiplies lengths, so that floats have range for a scene of any size.
     double reference; // Times `unit`, like the next.
     float near_depth;
     bool orthographic;
     // The view is so narrow that floats measured from the eye would be too coarse for it.
     bool eye_is_distant;
-} clv_optics;
+} clv_projection;
 
 // Both take and give depths times `unit`.
-static inline double clv_nearness_at(const clv_optics *optics, double depth)
+static inline double clv_inverse_depth_at(const clv_projection *projection, double depth)
 {
-    return (optics->reference - depth) / (optics->orthographic ? 1 : depth);
+    return (projection->reference - depth) / (projection->orthographic ? 1 : depth);
 }
 
-static inline double clv_depth_at(const clv_optics *optics, double nearness)
+static inline double clv_depth_at(const clv_projection *projection, double inverse_depth)
 {
-    return optics->orthographic ? optics->reference - nearness : optics->reference / (nearness + 1);
+    return projection->orthographic ? projection->reference - inverse_depth
+                                    : projection->reference / (inverse_depth + 1);
 }
 
 typedef struct clv_source {
-    const clv_optics *optics;
+    const clv_projection *projection;
     const clv_geometry *geometry;
-    const clv_placed_part *parts; // Their looks index the shaders of the pass.
+    const clv_placed_part *parts; // Their faces index the shaders of the pass.
     // What cuts the triangles into fragments, if anything does.
     const clv_fragment *fragments;
     const clv_cut *cuts;
@@ -73,7 +75,7 @@ typedef struct clv_source {
     // eye or beside distant geometry, so what is rounded is no larger than it has to be.
     clv_vec3f anchor;
     float rows[3][4];
-    float anchor_rise;       // The optics' reference, less the anchor's depth.
+    float anchor_rise;       // The projection's reference, less the anchor's depth.
     float stretch;           // The most that a length grows on the way to view space, times `unit`.
     float normal_rows[3][3]; // To view space, with no care for length.
     // In the geometry's coordinates. With a weight of 0, it is the direction toward the eye.
@@ -83,8 +85,8 @@ typedef struct clv_source {
 } clv_source;
 
 // The geometry lies within `radius` of `centre`, in its coordinates. The radius may be infinite.
-void clv_source_place(clv_source *source, const clv_optics *optics, const clv_affine *to_view,
-                      clv_vec3 centre, double radius);
+void clv_source_place(clv_source *source, const clv_projection *projection,
+                      const clv_affine *to_view, clv_vec3 centre, double radius);
 
 // Dotted with a pixel's (x, y, 1), the first two over the total are the weights of corners 1 and 2
 // at the point where its ray meets a triangle's plane.

@@ -13,12 +13,12 @@ static bool add_outlines(clv_frame *frame, clv_error *error)
     clv_context *context = clv_frame_context(frame);
     clv_overlay_lines lines = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < snapshot->shots.count; i++) {
-        const clv_shot *shot = &snapshot->shots.items[i];
-        if (shot->draws_texture)
+    for (size_t i = 0; ok && i < snapshot->camera_passes.count; i++) {
+        const clv_camera_pass *camera_pass = &snapshot->camera_passes.items[i];
+        if (camera_pass->draws_texture)
             continue;
         lines.count = 0;
-        ok = clv_outline_overlay(context, snapshot, shot, &lines, error) &&
+        ok = clv_outline_overlay(context, snapshot, camera_pass, &lines, error) &&
              (clv_frame_add_overlay(frame, i, &lines, style->lines_only) || clv_fail_memory(error));
     }
     clv_array_free(context, &lines);

@@ -51,12 +51,13 @@ static bool have_one_normal(const clv_geometry *geometry, uint32_t a, uint32_t b
 
 static bool is_evenly_painted(const clv_projected_scene *scene, const clv_face *face)
 {
-    const clv_paint *paint = &scene->snapshot->paints.items[face->paint];
-    clv_range lamps = clv_face_item(scene, face)->pass->lamps;
-    for (uint32_t i = 0; paint->lighting == CLV_LIGHTING_LAMPS && i < lamps.count; i++)
-        if (scene->snapshot->lamps.items[lamps.first + i].type >= CLV_POINT)
+    const clv_shading *shading = &scene->snapshot->shadings.items[face->shading];
+    clv_range lights = clv_face_item(scene, face)->pass->lights;
+    for (uint32_t i = 0; shading->lighting == CLV_LIGHTING_LIGHTS && i < lights.count; i++)
+        if (scene->snapshot->lights.items[lights.first + i].type >= CLV_POINT)
             return false;
-    return !paint->texture.source && !paint->emissive_texture.source && !paint->lightmap.source;
+    return !shading->texture.source && !shading->emissive_texture.source &&
+           !shading->lightmap.source;
 }
 
 // Two triangles of one flat polygon, or of what looks like one, would otherwise differ by their
@@ -64,8 +65,8 @@ static bool is_evenly_painted(const clv_projected_scene *scene, const clv_face *
 static bool are_one_facet(const clv_projected_scene *scene, const clv_face *a, const clv_face *b)
 {
     const clv_projected_item *item = clv_face_item(scene, a);
-    return a->item == b->item && a->paint == b->paint &&
-           !scene->snapshot->paints.items[a->paint].vertex_colors &&
+    return a->item == b->item && a->shading == b->shading &&
+           !scene->snapshot->shadings.items[a->shading].vertex_colors &&
            have_one_normal(item->geometry, a->primitive, b->primitive) &&
            (are_one_polygon(item, a->primitive, b->primitive) || is_evenly_painted(scene, a));
 }

@@ -120,7 +120,7 @@ static bool is_outlined(const edge_finder *job, const winged_edge *shared, const
             return false;
         spans[count++] = clv_normalize(span);
     }
-    clv_vec3 ray = job->scene->shot->lens.orthographic ? (clv_vec3){0, 0, -1} : ends[0];
+    clv_vec3 ray = job->scene->camera_pass->frustum.orthographic ? (clv_vec3){0, 0, -1} : ends[0];
     return (shared->from_input && is_sharp(job, spans, count)) ||
            is_silhouette(clv_normalize(clv_cross(along, ray)), spans, count);
 }
@@ -128,7 +128,7 @@ static bool is_outlined(const edge_finder *job, const winged_edge *shared, const
 static bool add_stroke(const edge_finder *job, size_t number, clv_strokes *strokes)
 {
     const winged_edge *shared = &job->edges.items[number];
-    const clv_lens *lens = &job->scene->shot->lens;
+    const clv_frustum *frustum = &job->scene->camera_pass->frustum;
     clv_stroke stroke = {.color = clv_quantize_color(job->style->color),
                          .width = job->style->width,
                          .item = shared->item,
@@ -138,17 +138,17 @@ static bool add_stroke(const edge_finder *job, size_t number, clv_strokes *strok
         stroke.ends[k] =
             clv_key_point(job->points.keys.items[job->edge_keys.keys.items[number].words[k]]);
     if ((stroke.culled && !job->style->dash_hidden) || !is_outlined(job, shared, stroke.ends) ||
-        !clv_screen_clip_segment(stroke.ends, clv_screen_near_plane(lens)))
+        !clv_screen_clip_segment(stroke.ends, clv_screen_near_plane(frustum)))
         return true;
     for (int side = 0; side < 4; side++)
-        if (!clv_screen_clip_segment(stroke.ends, clv_screen_guard_plane(lens, side)))
+        if (!clv_screen_clip_segment(stroke.ends, clv_screen_guard_plane(frustum, side)))
             return true;
     for (int k = 0; k < 2; k++)
-        stroke.ends[k] = clv_screen_project(lens, stroke.ends[k]);
+        stroke.ends[k] = clv_screen_project(frustum, stroke.ends[k]);
     for (int side = 0; side < 4; side++)
-        if (!clv_screen_clip_segment(stroke.ends, clv_screen_border(lens, side, 0)))
+        if (!clv_screen_clip_segment(stroke.ends, clv_screen_border(frustum, side, 0)))
             return true;
-    stroke.tolerance = clv_projected_tolerance(job->scene, lens, shared->magnitude,
+    stroke.tolerance = clv_projected_tolerance(job->scene, frustum, shared->magnitude,
                                                CLV_MAX(stroke.ends[0].z, stroke.ends[1].z));
     return clv_array_push(job->scene->context, strokes, stroke);
 }

@@ -18,16 +18,17 @@ typedef struct figure_builder {
 static void note_paints(const clv_snapshot *snapshot, clv_display_notes *notes)
 {
     for (size_t i = 0; i < 2 * snapshot->items.count; i++) {
-        uint32_t index = snapshot->items.items[i / 2].look.sides[i % 2];
+        uint32_t index = snapshot->items.items[i / 2].faces.sides[i % 2];
         if (index == CLV_NONE)
             continue;
-        const clv_paint *paint = &snapshot->paints.items[index];
-        const clv_paint_map *maps[] = {&paint->texture, &paint->emissive_texture, &paint->lightmap};
+        const clv_shading *shading = &snapshot->shadings.items[index];
+        const clv_texture_map *maps[] = {&shading->texture, &shading->emissive_texture,
+                                         &shading->lightmap};
         for (size_t k = 0; k < CLV_COUNT_OF(maps); k++) {
             notes->averages_textures |= maps[k]->source == CLV_TEXELS_STORED;
             notes->drops_camera_textures |= maps[k]->source > CLV_TEXELS_STORED;
         }
-        notes->adds |= paint->blend == CLV_BLEND_ADD;
+        notes->adds |= shading->blend == CLV_BLEND_ADD;
     }
 }
 
@@ -62,13 +63,13 @@ static bool order_faces(clv_visibility *visibility, clv_error *error)
            (!visibility->is_depth_sorted || clv_order_by_overlap(visibility, error));
 }
 
-static bool add_drawing(const figure_builder *job, const clv_shot *shot)
+static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera_pass)
 {
     clv_context *context = job->list->context;
     const clv_outline *style = &job->snapshot->view.outline;
     clv_error *error = job->error;
     clv_visibility visibility = {.context = context};
-    bool ok = (clv_projected_scene_make(&visibility.scene, context, job->snapshot, shot) ||
+    bool ok = (clv_projected_scene_make(&visibility.scene, context, job->snapshot, camera_pass) ||
                clv_fail_memory(error)) &&
               (style->lines_only || order_faces(&visibility, error)) &&
               clv_outline_strokes(&visibility.scene, style,
@@ -82,23 +83,25 @@ static bool add_drawing(const figure_builder *job, const clv_shot *shot)
     return ok;
 }
 
-static bool add_shot(const figure_builder *job, const clv_shot *shot, bool is_first)
+static bool add_camera_pass(const figure_builder *job, const clv_camera_pass *camera_pass,
+                            bool is_first)
 {
-    clv_display_box box = {shot->x, shot->y, shot->lens.width, shot->lens.height};
+    clv_display_box box = {camera_pass->x, camera_pass->y, camera_pass->frustum.width,
+                           camera_pass->frustum.height};
     bool is_whole = box.width == job->list->width && box.height == job->list->height;
-    if (is_first && !(is_whole && shot->has_background) && !add_paper(job))
+    if (is_first && !(is_whole && camera_pass->has_background) && !add_paper(job))
         return false;
     if (!is_whole &&
         !add_command(job, (clv_display_command){.op = CLV_DISPLAY_BEGIN_VIEWPORT, .box = box}))
         return false;
-    if (shot->has_background &&
-        !add_background(job, shot->background, box.width, box.height, is_first && is_whole))
+    if (camera_pass->has_background &&
+        !add_background(job, camera_pass->background, box.width, box.height, is_first && is_whole))
         return false;
-    return add_drawing(job, shot) &&
+    return add_drawing(job, camera_pass) &&
            (is_whole || add_command(job, (clv_display_command){.op = CLV_DISPLAY_END_VIEWPORT}));
 }
 
-static bool add_shots(const figure_builder *job)
+static bool add_camera_passes(const figure_builder *job)
 {
     const clv_snapshot *snapshot = job->snapshot;
     job->list->width = snapshot->view.width;
@@ -106,9 +109,9 @@ static bool add_shots(const figure_builder *job)
     if (!snapshot->view.outline.lines_only)
         note_paints(snapshot, &job->list->notes);
     size_t added = 0;
-    for (size_t i = 0; i < snapshot->shots.count; i++) {
-        const clv_shot *shot = &snapshot->shots.items[i];
-        if (!shot->draws_texture && !add_shot(job, shot, added++ == 0))
+    for (size_t i = 0; i < snapshot->camera_passes.count; i++) {
+        const clv_camera_pass *camera_pass = &snapshot->camera_passes.items[i];
+        if (!camera_pass->draws_texture && !add_camera_pass(job, camera_pass, added++ == 0))
             return false;
     }
     return added || add_paper(job);
@@ -133,7 +136,7 @@ bool clv_figure_make(clv_display_list *list, const clv_scene *scene, const clv_v
     own.sort = sort_without_trees(scene, own.sort);
     clv_frame *frame = clv_frame_create(scene->context, error);
     bool ok = frame && clv_frame_begin_capture(frame, scene, &own, error) &&
-              add_shots(&(figure_builder){list, clv_frame_snapshot(frame), opacity, error});
+              add_camera_passes(&(figure_builder){list, clv_frame_snapshot(frame), opacity, error});
     clv_frame_destroy(frame);
     return ok;
 }

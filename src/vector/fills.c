@@ -5,7 +5,7 @@
 #include "vector/points_and_lines.h"
 #include "vector/trapping.h"
 
-// A paint with more colours than this in one group gets an underlay.
+// A shading state with more colours than this in one group gets an underlay.
 enum { FEW_COLORS = 6 };
 
 // In pixels: how far an underlay stays from the edge of what it lies under.
@@ -53,7 +53,7 @@ static bool add_to_underlay(fill_lister *job, const clv_planar_cell *cell)
         const clv_half_edge *side = &map->sides.items[cell->first_side + i];
         const clv_planar_cell *other =
             side->across == CLV_NONE ? NULL : &map->cells.items[side->across];
-        if (other && other->group == cell->group && other->face->paint == cell->face->paint)
+        if (other && other->group == cell->group && other->face->shading == cell->face->shading)
             continue;
         if (!clv_array_push(job->visibility->context, &job->lines,
                             clv_half_edge_inset(map, side, underlay_inset)))
@@ -90,7 +90,7 @@ static bool add_underlays(fill_lister *job, uint32_t first, uint32_t end)
     uint64_t *pairs = job->pairs;
     size_t count = end - first;
     for (uint32_t i = first; i < end; i++)
-        pairs[i - first] = clv_keyed(job->map.cells.items[i].face->paint, i);
+        pairs[i - first] = clv_keyed(job->map.cells.items[i].face->shading, i);
     clv_sort_keyed(pairs, pairs + count, count);
     for (size_t from = 0, to = 0; from < count; from = to) {
         while (to < count && pairs[to] >> 32 == pairs[from] >> 32)
@@ -110,7 +110,7 @@ static bool add_paths(fill_lister *job, uint32_t first, uint32_t end)
         const clv_planar_cell *leader = &cells[next];
         bool one_paint = true;
         for (; next < end && cells[next].path == leader->path; next++) {
-            one_paint &= cells[next].face->paint == leader->face->paint;
+            one_paint &= cells[next].face->shading == leader->face->shading;
             if (!clv_region_add(&job->region, &cells[next], NULL, 0, NULL))
                 return false;
         }
@@ -124,9 +124,9 @@ static bool add_paths(fill_lister *job, uint32_t first, uint32_t end)
 // Faces of different opacities meet without a seam only in a mask, where they are opaque greys.
 static bool add_mask(fill_lister *job, uint32_t first, uint32_t end)
 {
-    const clv_lens *lens = &job->visibility->scene.shot->lens;
+    const clv_frustum *frustum = &job->visibility->scene.camera_pass->frustum;
     clv_display_command mask = {.op = CLV_DISPLAY_BEGIN_MASK,
-                                .box = {0, 0, lens->width, lens->height}};
+                                .box = {0, 0, frustum->width, frustum->height}};
     job->paints_alpha = true;
     bool ok = clv_display_add(job->list, mask) && add_paths(job, first, end) &&
               clv_display_add(job->list, (clv_display_command){.op = CLV_DISPLAY_END_MASK});

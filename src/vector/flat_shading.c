@@ -66,7 +66,7 @@ static clv_mip_level level_for(const clv_texture *texture, const clv_uv uvs[3])
 }
 
 // With `weighs_alpha`, what clear texels hold does not count.
-static clv_color mean_texel(const clv_paint_map *map, const clv_uv uvs[3], bool weighs_alpha)
+static clv_color mean_texel(const clv_texture_map *map, const clv_uv uvs[3], bool weighs_alpha)
 {
     if (map->source != CLV_TEXELS_STORED)
         return white;
@@ -93,17 +93,17 @@ static clv_color mean_texel(const clv_paint_map *map, const clv_uv uvs[3], bool 
     return sum;
 }
 
-static clv_color with_alpha_rule(const clv_paint *paint, clv_color vertices, clv_color texels)
+static clv_color with_alpha_rule(const clv_shading *shading, clv_color vertices, clv_color texels)
 {
     clv_color color = multiply(vertices, texels);
-    if (paint->alpha == CLV_ALPHA_IGNORE)
+    if (shading->alpha == CLV_ALPHA_IGNORE)
         color.a = 1;
-    else if (paint->alpha == CLV_ALPHA_CUTOUT)
-        color.a = vertices.a < paint->cutoff ? 0 : paint->cutoff > 0 ? texels.a : 1;
-    return multiply(color, paint->color);
+    else if (shading->alpha == CLV_ALPHA_CUTOUT)
+        color.a = vertices.a < shading->cutoff ? 0 : shading->cutoff > 0 ? texels.a : 1;
+    return multiply(color, shading->color);
 }
 
-static clv_color mean_of_map(const clv_paint_map *map, const clv_geometry *geometry,
+static clv_color mean_of_map(const clv_texture_map *map, const clv_geometry *geometry,
                              const uint32_t corners[3], bool weighs_alpha)
 {
     clv_uv uvs[3] = {{0, 0}, {0, 0}, {0, 0}};
@@ -113,58 +113,58 @@ static clv_color mean_of_map(const clv_paint_map *map, const clv_geometry *geome
 }
 
 static clv_color light(const clv_snapshot *snapshot, const clv_projected_item *item,
-                       const clv_paint *paint, const uint32_t corners[3], bool from_behind,
+                       const clv_shading *shading, const uint32_t corners[3], bool from_behind,
                        clv_color color)
 {
-    const clv_lens *lens = &item->lens;
+    const clv_frustum *frustum = &item->frustum;
     clv_vec3 centre = {0, 0, 0}, normal = {0, 0, 0};
     double facing = 0;
     for (int k = 0; k < 3; k++) {
         clv_vec3 own = clv_widen(item->geometry->normals[corners[k]]);
         own = clv_normalize(clv_map_direction(&item->normals_to_world, own));
         normal = clv_add(normal, clv_scale(own, from_behind ? -1 : 1));
-        facing += fabs(clv_dot(own, lens->forward)) / 3;
+        facing += fabs(clv_dot(own, frustum->forward)) / 3;
         centre = clv_add(centre, clv_widen(item->geometry->positions[corners[k]]));
     }
-    if (paint->lighting == CLV_LIGHTING_HEADLIGHT)
+    if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
         return brighten(color, (float)(0.25 + 0.75 * facing));
     centre = clv_map_point(&item->to_world, clv_scale(centre, 1.0 / 3));
     clv_lit_point point = {centre, clv_normalize(normal),
-                           lens->orthographic ? clv_scale(lens->forward, -1)
-                                              : clv_normalize(clv_sub(lens->eye, centre))};
-    clv_range lamps = item->pass->lamps;
-    return clv_lit_color(color, paint->roughness, &point,
-                         lamps.count ? snapshot->lamps.items + lamps.first : NULL, lamps.count);
+                           frustum->orthographic ? clv_scale(frustum->forward, -1)
+                                                 : clv_normalize(clv_sub(frustum->eye, centre))};
+    clv_range lights = item->pass->lights;
+    return clv_lit_color(color, shading->roughness, &point,
+                         lights.count ? snapshot->lights.items + lights.first : NULL, lights.count);
 }
 
-static uint32_t with_emission(const clv_paint *paint, clv_color color, clv_color texels)
+static uint32_t with_emission(const clv_shading *shading, clv_color color, clv_color texels)
 {
-    clv_color emission = multiply(paint->emissive, texels);
+    clv_color emission = multiply(shading->emissive, texels);
     emission.a = 0;
     return clv_quantize_color(add_scaled(color, emission, 1));
 }
 
 uint32_t clv_flat_shade_triangle(const clv_snapshot *snapshot, const clv_projected_item *item,
-                                 const clv_paint *paint, uint32_t triangle, bool from_behind)
+                                 const clv_shading *shading, uint32_t triangle, bool from_behind)
 {
     const clv_geometry *geometry = item->geometry;
     const uint32_t *corners = geometry->triangles[triangle].corners;
-    clv_color vertices = paint->vertex_colors ? (clv_color){0} : white;
-    for (int k = 0; k < 3 && paint->vertex_colors; k++)
+    clv_color vertices = shading->vertex_colors ? (clv_color){0} : white;
+    for (int k = 0; k < 3 && shading->vertex_colors; k++)
         vertices = add_scaled(vertices, unpack(geometry->colors[corners[k]]), 1.0F / 3);
     clv_color color = with_alpha_rule(
-        paint, vertices,
-        mean_of_map(&paint->texture, geometry, corners, paint->alpha != CLV_ALPHA_IGNORE));
-    if (paint->lighting == CLV_LIGHTING_LIGHTMAP)
-        color = brighten(multiply(color, mean_of_map(&paint->lightmap, geometry, corners, false)),
+        shading, vertices,
+        mean_of_map(&shading->texture, geometry, corners, shading->alpha != CLV_ALPHA_IGNORE));
+    if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
+        color = brighten(multiply(color, mean_of_map(&shading->lightmap, geometry, corners, false)),
                          255.0F / 128);
-    else if (paint->lighting != CLV_LIGHTING_NONE)
-        color = light(snapshot, item, paint, corners, from_behind, color);
-    return with_emission(paint, color,
-                         mean_of_map(&paint->emissive_texture, geometry, corners, false));
+    else if (shading->lighting != CLV_LIGHTING_NONE)
+        color = light(snapshot, item, shading, corners, from_behind, color);
+    return with_emission(shading, color,
+                         mean_of_map(&shading->emissive_texture, geometry, corners, false));
 }
 
-static clv_color mean_of_rectangle(const clv_paint_map *map, clv_uv from, clv_uv to,
+static clv_color mean_of_rectangle(const clv_texture_map *map, clv_uv from, clv_uv to,
                                    bool weighs_alpha)
 {
     clv_color one = mean_texel(map, (clv_uv[]){from, {to.u, from.v}, to}, weighs_alpha);
@@ -175,12 +175,13 @@ static clv_color mean_of_rectangle(const clv_paint_map *map, clv_uv from, clv_uv
     return brighten(sum, alphas > 0 ? 1 / alphas : 0);
 }
 
-uint32_t clv_flat_shade_quad(const clv_paint *paint, uint32_t vertex_color, clv_uv from, clv_uv to)
+uint32_t clv_flat_shade_quad(const clv_shading *shading, uint32_t vertex_color, clv_uv from,
+                             clv_uv to)
 {
     clv_color texels =
-        mean_of_rectangle(&paint->texture, from, to, paint->alpha != CLV_ALPHA_IGNORE);
-    return with_emission(paint, with_alpha_rule(paint, unpack(vertex_color), texels),
-                         mean_of_rectangle(&paint->emissive_texture, from, to, false));
+        mean_of_rectangle(&shading->texture, from, to, shading->alpha != CLV_ALPHA_IGNORE);
+    return with_emission(shading, with_alpha_rule(shading, unpack(vertex_color), texels),
+                         mean_of_rectangle(&shading->emissive_texture, from, to, false));
 }
 
 uint32_t clv_tint_color(uint32_t below, uint32_t above, clv_blend blend)

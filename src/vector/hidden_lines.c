@@ -184,8 +184,9 @@ static bool classify(line_clipper *job, clv_stroke *span)
         if (part->only_crosses)
             span->depth_sorted = true;
         else if (job->translucency != CLV_TRANSLUCENT_COUNTS || !is_surface)
-            span->color = clv_tint_color(span->color, part->face->color,
-                                         scene->snapshot->paints.items[part->face->paint].blend);
+            span->color =
+                clv_tint_color(span->color, part->face->color,
+                               scene->snapshot->shadings.items[part->face->shading].blend);
     }
     return !span->culled;
 }

@@ -122,7 +122,7 @@ static occlusion occlusion_at(occlusion_query *target, clv_vec3 point)
             continue;
         seen.occluder = other->opaque ? other : NULL;
         seen.depth_layer++;
-        if (scene->snapshot->paints.items[other->paint].blend == CLV_BLEND_OVER)
+        if (scene->snapshot->shadings.items[other->shading].blend == CLV_BLEND_OVER)
             share *= 1 - (other->color >> 24) / 255.0;
     }
     target->steps += query.steps;

@@ -91,15 +91,16 @@ static bool add_strokes(clv_context *context, clv_overlay_lines *lines, const cl
     return true;
 }
 
-bool clv_outline_overlay(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
-                         clv_overlay_lines *lines, clv_error *error)
+bool clv_outline_overlay(clv_context *context, const clv_snapshot *snapshot,
+                         const clv_camera_pass *camera_pass, clv_overlay_lines *lines,
+                         clv_error *error)
 {
     clv_projected_scene scene;
     clv_strokes strokes = {0};
-    bool ok =
-        (clv_projected_scene_make(&scene, context, snapshot, shot) || clv_fail_memory(error)) &&
-        clv_outline_strokes(&scene, &snapshot->view.outline, CLV_TRANSLUCENT_TINTS, &strokes,
-                            error);
+    bool ok = (clv_projected_scene_make(&scene, context, snapshot, camera_pass) ||
+               clv_fail_memory(error)) &&
+              clv_outline_strokes(&scene, &snapshot->view.outline, CLV_TRANSLUCENT_TINTS, &strokes,
+                                  error);
     clv_projected_scene_free(&scene);
     ok = ok && check_dashes(&strokes, error) &&
          (add_strokes(context, lines, &strokes) || clv_fail_memory(error));

@@ -10,9 +10,10 @@
 bool clv_outline_strokes(const clv_projected_scene *scene, const clv_outline *style,
                          clv_translucency translucency, clv_strokes *shown, clv_error *error);
 
-// Appends the outlines that the snapshot's view asks for, to be drawn over the shot's picture. All
-// that is hidden has been cut from them, and each dash is a line.
-bool clv_outline_overlay(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
-                         clv_overlay_lines *lines, clv_error *error);
+// Appends the outlines that the snapshot's view asks for, to be drawn over the camera pass's
+// picture. All that is hidden has been cut from them, and each dash is a line.
+bool clv_outline_overlay(clv_context *context, const clv_snapshot *snapshot,
+                         const clv_camera_pass *camera_pass, clv_overlay_lines *lines,
+                         clv_error *error);
 
 #endif

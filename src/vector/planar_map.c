@@ -16,12 +16,12 @@ static uint32_t group_of(const clv_visibility *visibility, const clv_face_fragme
     const clv_face *face = &visibility->scene.faces.items[fragment->face];
     if (face->opaque && !visibility->is_depth_sorted && !visibility->hides_translucent[face->item])
         return 0;
-    const clv_paint *paint = &visibility->scene.snapshot->paints.items[face->paint];
+    const clv_shading *shading = &visibility->scene.snapshot->shadings.items[face->shading];
     uint32_t stage = (1 + MAX_LAYER - CLV_MIN(fragment->depth_layer, MAX_LAYER)) << LAYER_SHIFT;
     if (face->opaque)
         return stage | 1 << OPAQUE_SHIFT;
-    return stage | paint->blend << BLEND_SHIFT |
-           (paint->alpha == CLV_ALPHA_IGNORE ? face->color >> 24 : 0);
+    return stage | shading->blend << BLEND_SHIFT |
+           (shading->alpha == CLV_ALPHA_IGNORE ? face->color >> 24 : 0);
 }
 
 bool clv_planar_map_weld(clv_planar_map *map, clv_vec3 at, uint32_t *point)
@@ -326,7 +326,7 @@ clv_plane clv_half_edge_inset(const clv_planar_map *map, const clv_half_edge *si
     clv_vec3 from = map->points.items[side->from], to = map->points.items[side->to];
     for (int i = 0; i < 4; i++) {
         clv_plane border =
-            clv_screen_border(&map->visibility->scene.shot->lens, i, -CLV_WELD_DISTANCE);
+            clv_screen_border(&map->visibility->scene.camera_pass->frustum, i, -CLV_WELD_DISTANCE);
         if (clv_plane_distance(border, from) < 0 && clv_plane_distance(border, to) < 0)
             return clv_line2d_inset(border, -2 * CLV_WELD_DISTANCE);
     }

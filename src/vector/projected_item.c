@@ -8,12 +8,13 @@ static uint32_t priority_of(const clv_snapshot *snapshot, const clv_draw_pass *p
     uint32_t step = 1 + (by_item ? item : layer_start);
     if (pass->depth_role != CLV_DEPTH_SHARED)
         return pass->depth_role == CLV_DEPTH_BEHIND ? step : 2U * CLV_WORLD_PRIORITY + step;
-    const clv_paint *paint = &snapshot->paints.items[snapshot->items.items[item].look.sides[0]];
-    bool ignores_depth = !paint->depth_test && (by_item || pass->layer != CLV_LAYER_WORLD);
+    const clv_shading *shading =
+        &snapshot->shadings.items[snapshot->items.items[item].faces.sides[0]];
+    bool ignores_depth = !shading->depth_test && (by_item || pass->layer != CLV_LAYER_WORLD);
     return CLV_WORLD_PRIORITY + (ignores_depth ? step : 0);
 }
 
-static clv_projected_item project_item(const clv_snapshot *snapshot, const clv_lens *lens,
+static clv_projected_item project_item(const clv_snapshot *snapshot, const clv_frustum *frustum,
                                        const clv_draw_pass *pass, const clv_draw_item *source)
 {
     clv_projected_item item = {
@@ -21,7 +22,8 @@ static clv_projected_item project_item(const clv_snapshot *snapshot, const clv_l
         .pass = pass,
         .geometry = &source->geometry,
         .primitives = {source->item.first_primitive, source->item.primitive_count},
-        .lens = pass->screen ? clv_lens_for_screen(lens->width, lens->height) : *lens,
+        .frustum =
+            pass->screen ? clv_frustum_for_screen(frustum->width, frustum->height) : *frustum,
         .to_world = source->to_world};
     if (source->part != CLV_NONE) {
         const clv_instance *instance = &snapshot->instances.items[source->instance];
@@ -31,7 +33,7 @@ static clv_projected_item project_item(const clv_snapshot *snapshot, const clv_l
         item.primitives = (clv_range){part->first_triangle, part->triangle_count};
         item.to_world = instance->to_world;
     }
-    item.to_view = clv_lens_to_view(&item.lens, &item.to_world);
+    item.to_view = clv_frustum_to_view(&item.frustum, &item.to_world);
     item.normals_to_world = clv_affine_for_normals(&item.to_world);
     item.mirrored = clv_affine_determinant(&item.to_world) < 0;
     return item;
@@ -55,10 +57,10 @@ static uint32_t layer_start_of(const clv_draw_pass *first, const clv_draw_pass *
     return first->items.first;
 }
 
-bool clv_project_items(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
-                       clv_projected_items *items, double *size)
+bool clv_project_items(clv_context *context, const clv_snapshot *snapshot,
+                       const clv_camera_pass *camera_pass, clv_projected_items *items, double *size)
 {
-    clv_range passes = shot->passes;
+    clv_range passes = camera_pass->passes;
     clv_box world = clv_box_empty();
     for (uint32_t i = passes.first; i < passes.first + passes.count; i++) {
         const clv_draw_pass *pass = &snapshot->passes.items[i];
@@ -67,7 +69,7 @@ bool clv_project_items(clv_context *context, const clv_snapshot *snapshot, const
         uint32_t start = layer_start_of(&snapshot->passes.items[passes.first], pass);
         for (uint32_t k = pass->items.first; k < pass->items.first + pass->items.count; k++) {
             clv_projected_item item =
-                project_item(snapshot, &shot->lens, pass, &snapshot->items.items[k]);
+                project_item(snapshot, &camera_pass->frustum, pass, &snapshot->items.items[k]);
             item.priority = priority_of(snapshot, pass, k, start);
             item.input_order =
                 (uint64_t)start << 32 |

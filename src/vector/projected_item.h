@@ -8,14 +8,14 @@
 // that shares the depth buffer; backgrounds are below it, and overlays above.
 enum { CLV_WORLD_PRIORITY = 1 << 30 };
 
-// An item of the shot, with what its primitives have in common.
+// An item of the camera pass, with what its primitives have in common.
 typedef struct clv_projected_item {
     const clv_draw_item *source;
     const clv_draw_pass *pass;
     const clv_geometry *geometry;
     const uint8_t *input_edges; // NULL if every edge is one.
     clv_range primitives;
-    clv_lens lens;
+    clv_frustum frustum;
     clv_affine to_world, to_view, normals_to_world;
     bool mirrored;
     uint32_t priority;
@@ -24,10 +24,11 @@ typedef struct clv_projected_item {
 
 typedef CLV_ARRAY(clv_projected_item) clv_projected_items;
 
-// Appends a shot's items. `size` is the diagonal of the box round those that share the depth
+// Appends a camera pass's items. `size` is the diagonal of the box round those that share the depth
 // buffer. False when memory runs out.
-bool clv_project_items(clv_context *context, const clv_snapshot *snapshot, const clv_shot *shot,
-                       clv_projected_items *items, double *size);
+bool clv_project_items(clv_context *context, const clv_snapshot *snapshot,
+                       const clv_camera_pass *camera_pass, clv_projected_items *items,
+                       double *size);
 
 // How far a vertex is from the origin of its floats, as a distance in the world.
 double clv_vertex_magnitude(const clv_projected_item *item, uint32_t vertex);

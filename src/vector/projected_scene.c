@@ -1,4 +1,4 @@
-// Projects, clips and colours a shot's primitives.
+// Projects, clips and colours a camera pass's primitives.
 #include "vector/projected_scene.h"
 
 #include "frame/draw/quad.h"
@@ -24,9 +24,9 @@ static clv_plane plane_through(const clv_vec3 *corners)
 }
 
 // Positive if the eye is in front.
-static double eye_distance_of(const clv_lens *lens, clv_plane plane)
+static double eye_distance_of(const clv_frustum *frustum, clv_plane plane)
 {
-    return lens->orthographic ? plane.normal.z : plane.offset;
+    return frustum->orthographic ? plane.normal.z : plane.offset;
 }
 
 uint32_t clv_triangle_in_view(const clv_projected_scene *scene, const clv_projected_item *item,
@@ -37,19 +37,20 @@ uint32_t clv_triangle_in_view(const clv_projected_scene *scene, const clv_projec
         corners[k] =
             clv_map_point(&item->to_view,
                           clv_widen(geometry->positions[geometry->triangles[triangle].corners[k]]));
-    *from_behind = (eye_distance_of(&item->lens, plane_through(corners)) < 0) != item->mirrored;
-    uint32_t paint = item->source->look.sides[*from_behind];
-    if (paint == CLV_NONE)
-        return paint;
-    bool translucent = scene->snapshot->paints.items[paint].translucent;
-    return (translucent ? item->pass->translucent : item->pass->opaque) ? paint : CLV_NONE;
+    *from_behind = (eye_distance_of(&item->frustum, plane_through(corners)) < 0) != item->mirrored;
+    uint32_t shading = item->source->faces.sides[*from_behind];
+    if (shading == CLV_NONE)
+        return shading;
+    bool translucent = scene->snapshot->shadings.items[shading].translucent;
+    return (translucent ? item->pass->translucent : item->pass->opaque) ? shading : CLV_NONE;
 }
 
-float clv_projected_tolerance(const clv_projected_scene *scene, const clv_lens *lens,
+float clv_projected_tolerance(const clv_projected_scene *scene, const clv_frustum *frustum,
                               double magnitude, double inverse_depth)
 {
-    double depth = lens->orthographic ? fabs(inverse_depth) : 1 / inverse_depth;
-    double view = (lens->width + lens->height) / lens->scale * (lens->orthographic ? 1 : depth);
+    double depth = frustum->orthographic ? fabs(inverse_depth) : 1 / inverse_depth;
+    double view =
+        (frustum->width + frustum->height) / frustum->scale * (frustum->orthographic ? 1 : depth);
     double of_input = CLV_MAX(relative_tolerance * view, 2 * FLT_EPSILON * magnitude);
     return (float)(CLV_MIN(of_input, relative_tolerance * scene->size) + 16 * DBL_EPSILON * depth);
 }
@@ -81,42 +82,43 @@ bool clv_face_is_parallel(const clv_projected_scene *scene, const clv_face *face
     return most - least <= tolerance;
 }
 
-static void set_depth_plane(const clv_lens *lens, clv_plane plane, clv_face *face)
+static void set_depth_plane(const clv_frustum *frustum, clv_plane plane, clv_face *face)
 {
-    double eye_distance = eye_distance_of(lens, plane);
-    double across = -plane.normal.x / eye_distance / lens->scale,
-           down = plane.normal.y / eye_distance / lens->scale;
-    double at_centre = (lens->orthographic ? -plane.offset : plane.normal.z) / eye_distance;
-    face->depth_plane =
-        (clv_vec3){across, down, at_centre - across * lens->width / 2 - down * lens->height / 2};
+    double eye_distance = eye_distance_of(frustum, plane);
+    double across = -plane.normal.x / eye_distance / frustum->scale,
+           down = plane.normal.y / eye_distance / frustum->scale;
+    double at_centre = (frustum->orthographic ? -plane.offset : plane.normal.z) / eye_distance;
+    face->depth_plane = (clv_vec3){
+        across, down, at_centre - across * frustum->width / 2 - down * frustum->height / 2};
     face->eye_distance = fabs(eye_distance);
 }
 
-static bool is_in_viewport(const clv_lens *lens, const clv_screen_polygon *polygon)
+static bool is_in_viewport(const clv_frustum *frustum, const clv_screen_polygon *polygon)
 {
     for (uint32_t i = 0; i < polygon->count; i++) {
-        clv_vec3 at = clv_screen_project(lens, polygon->corners[i]);
-        if (!(at.x >= 0 && at.y >= 0 && at.x <= lens->width && at.y <= lens->height))
+        clv_vec3 at = clv_screen_project(frustum, polygon->corners[i]);
+        if (!(at.x >= 0 && at.y >= 0 && at.x <= frustum->width && at.y <= frustum->height))
             return false;
     }
     return true;
 }
 
 // Takes a polygon in `plane` from view space to the picture. False if none of it shows.
-static bool project_polygon(const clv_lens *lens, clv_plane plane, clv_screen_polygon *polygon,
-                            clv_face *face)
+static bool project_polygon(const clv_frustum *frustum, clv_plane plane,
+                            clv_screen_polygon *polygon, clv_face *face)
 {
-    set_depth_plane(lens, plane, face);
-    if (!clv_is_finite(face->depth_plane) || !clv_screen_clip(polygon, clv_screen_near_plane(lens)))
+    set_depth_plane(frustum, plane, face);
+    if (!clv_is_finite(face->depth_plane) ||
+        !clv_screen_clip(polygon, clv_screen_near_plane(frustum)))
         return false;
-    bool inside = is_in_viewport(lens, polygon);
+    bool inside = is_in_viewport(frustum, polygon);
     for (int side = 0; side < 4 && !inside; side++)
-        if (!clv_screen_clip(polygon, clv_screen_guard_plane(lens, side)))
+        if (!clv_screen_clip(polygon, clv_screen_guard_plane(frustum, side)))
             return false;
     for (uint32_t i = 0; i < polygon->count; i++)
-        polygon->corners[i] = clv_screen_project(lens, polygon->corners[i]);
+        polygon->corners[i] = clv_screen_project(frustum, polygon->corners[i]);
     for (int side = 0; side < 4 && !inside; side++)
-        if (!clv_screen_clip(polygon, clv_screen_border(lens, side, 0)))
+        if (!clv_screen_clip(polygon, clv_screen_border(frustum, side, 0)))
             return false;
     double area = clv_area2d(polygon->corners, polygon->count);
     for (uint32_t low = 0, high = polygon->count - 1; area < 0 && low < high; low++, high--) {
@@ -139,10 +141,10 @@ static bool add_face(clv_projected_scene *scene, clv_face face, const clv_screen
     face.first_corner = (uint32_t)first;
     face.corner_count = (uint8_t)polygon->count;
     face.tolerance =
-        clv_projected_tolerance(scene, &clv_face_item(scene, &face)->lens, magnitude,
+        clv_projected_tolerance(scene, &clv_face_item(scene, &face)->frustum, magnitude,
                                 clv_box_of_points(polygon->corners, polygon->count).max.z);
     face.opaque = face.color >> 24 == 255 &&
-                  scene->snapshot->paints.items[face.paint].blend == CLV_BLEND_OVER;
+                  scene->snapshot->shadings.items[face.shading].blend == CLV_BLEND_OVER;
     return clv_array_push(scene->context, &scene->faces, face);
 }
 
@@ -153,20 +155,20 @@ static bool add_triangle(clv_projected_scene *scene, clv_face face)
     polygon.count = 3;
     bool from_behind;
     face.kind = CLV_FACE_SURFACE;
-    face.paint = clv_triangle_in_view(scene, item, face.primitive, polygon.corners, &from_behind);
-    if (face.paint == CLV_NONE)
+    face.shading = clv_triangle_in_view(scene, item, face.primitive, polygon.corners, &from_behind);
+    if (face.shading == CLV_NONE)
         return true;
     clv_plane plane = plane_through(polygon.corners);
-    if (!project_polygon(&item->lens, plane, &polygon, &face))
+    if (!project_polygon(&item->frustum, plane, &polygon, &face))
         return true;
     const uint32_t *vertices = item->geometry->triangles[face.primitive].corners;
     double magnitude = 0;
     for (int k = 0; k < 3; k++)
         magnitude = fmax(magnitude, clv_vertex_magnitude(item, vertices[k]));
     face.rounding = (float)rounding_of(item, vertices, plane.normal);
-    face.color =
-        clv_flat_shade_triangle(scene->snapshot, item, &scene->snapshot->paints.items[face.paint],
-                                face.primitive, from_behind);
+    face.color = clv_flat_shade_triangle(scene->snapshot, item,
+                                         &scene->snapshot->shadings.items[face.shading],
+                                         face.primitive, from_behind);
     return face.color >> 24 == 0 || add_face(scene, face, &polygon, magnitude);
 }
 
@@ -192,8 +194,8 @@ static bool add_line(clv_projected_scene *scene, const clv_face *face, const clv
 {
     const clv_projected_item *item = clv_face_item(scene, face);
     clv_vec3 ends[2] = {
-        clv_screen_project(&item->lens, clv_lerp(quad->corners[0], quad->corners[3], 0.5)),
-        clv_screen_project(&item->lens, clv_lerp(quad->corners[1], quad->corners[2], 0.5))};
+        clv_screen_project(&item->frustum, clv_lerp(quad->corners[0], quad->corners[3], 0.5)),
+        clv_screen_project(&item->frustum, clv_lerp(quad->corners[1], quad->corners[2], 0.5))};
     float width = item->source->size[0];
     double length = clv_distance2d(ends[0], ends[1]) - width;
     clv_vec3 cap = clv_scale(clv_sub(ends[1], ends[0]), width / 2 / (length + width));
@@ -203,16 +205,16 @@ static bool add_line(clv_projected_scene *scene, const clv_face *face, const clv
     int steps = count_steps(quad->colors[0], quad->colors[1], length);
     for (int i = 0; i < steps; i++) {
         uint32_t color = mix_colors(quad->colors[0], quad->colors[1], (i + 0.5) / steps);
-        clv_stroke stroke = {.ends = {clv_lerp(start, end, (double)i / steps),
-                                      clv_lerp(start, end, (i + 1.0) / steps)},
-                             .color =
-                                 clv_flat_shade_quad(&scene->snapshot->paints.items[face->paint],
-                                                     color, quad->uvs[0], quad->uvs[2]),
-                             .width = width,
-                             .tolerance = scene->faces.items[scene->faces.count - 1].tolerance,
-                             .item = face->item,
-                             .line_face = (uint32_t)scene->faces.count - 1,
-                             .capped = {i == 0, i == steps - 1}};
+        clv_stroke stroke = {
+            .ends = {clv_lerp(start, end, (double)i / steps),
+                     clv_lerp(start, end, (i + 1.0) / steps)},
+            .color = clv_flat_shade_quad(&scene->snapshot->shadings.items[face->shading], color,
+                                         quad->uvs[0], quad->uvs[2]),
+            .width = width,
+            .tolerance = scene->faces.items[scene->faces.count - 1].tolerance,
+            .item = face->item,
+            .line_face = (uint32_t)scene->faces.count - 1,
+            .capped = {i == 0, i == steps - 1}};
         if (!clv_array_push(scene->context, &scene->lines, stroke))
             return false;
     }
@@ -223,18 +225,18 @@ static bool add_quad(clv_projected_scene *scene, clv_face face)
 {
     const clv_projected_item *item = clv_face_item(scene, &face);
     clv_quad quad;
-    if (!clv_quad_of(&item->lens, item->source, &item->to_view, face.primitive, &quad))
+    if (!clv_quad_of(&item->frustum, item->source, &item->to_view, face.primitive, &quad))
         return true;
     clv_screen_polygon polygon;
     polygon.count = 4;
     memcpy(polygon.corners, quad.corners, sizeof quad.corners);
     face.kind = item->source->topology == CLV_LINES ? CLV_FACE_LINE : CLV_FACE_POINT;
-    face.paint = item->source->look.sides[0];
-    face.color = clv_flat_shade_quad(&scene->snapshot->paints.items[face.paint],
+    face.shading = item->source->faces.sides[0];
+    face.color = clv_flat_shade_quad(&scene->snapshot->shadings.items[face.shading],
                                      mix_colors(quad.colors[0], quad.colors[1], 0.5), quad.uvs[0],
                                      quad.uvs[2]);
     if (face.color >> 24 == 0 ||
-        !project_polygon(&item->lens, plane_through(quad.corners), &polygon, &face))
+        !project_polygon(&item->frustum, plane_through(quad.corners), &polygon, &face))
         return true;
     return add_face(scene, face, &polygon, 0) &&
            (face.kind != CLV_FACE_LINE || add_line(scene, &face, &quad));
@@ -278,10 +280,11 @@ static bool index_faces(clv_projected_scene *scene)
 }
 
 bool clv_projected_scene_make(clv_projected_scene *scene, clv_context *context,
-                              const clv_snapshot *snapshot, const clv_shot *shot)
+                              const clv_snapshot *snapshot, const clv_camera_pass *camera_pass)
 {
-    *scene = (clv_projected_scene){.context = context, .snapshot = snapshot, .shot = shot};
-    if (!clv_project_items(context, snapshot, shot, &scene->items, &scene->size))
+    *scene =
+        (clv_projected_scene){.context = context, .snapshot = snapshot, .camera_pass = camera_pass};
+    if (!clv_project_items(context, snapshot, camera_pass, &scene->items, &scene->size))
         return false;
     for (uint32_t i = 0; i < scene->items.count; i++) {
         const clv_projected_item *item = &scene->items.items[i];

@@ -20,7 +20,7 @@ typedef struct clv_face {
     float tolerance;      // See clv_projected_tolerance().
     float rounding;       // How far the rounding of its corners to floats can have moved its plane.
     uint32_t first_corner;
-    uint32_t item, primitive, paint;
+    uint32_t item, primitive, shading;
     uint32_t color; // clv_pack_rgba().
     uint8_t corner_count;
     uint8_t kind; // A clv_face_kind.
@@ -30,7 +30,7 @@ typedef struct clv_face {
 typedef struct clv_projected_scene {
     clv_context *context;
     const clv_snapshot *snapshot;
-    const clv_shot *shot;
+    const clv_camera_pass *camera_pass;
     clv_projected_items items;
     CLV_ARRAY(clv_face) faces; // Clipped to the viewport, without those that are culled or clear.
     CLV_ARRAY(clv_vec3) corners;
@@ -54,11 +54,11 @@ static inline size_t clv_overlap_fragment_limit(size_t primitives)
 
 // False when memory runs out. Free it either way.
 bool clv_projected_scene_make(clv_projected_scene *scene, clv_context *context,
-                              const clv_snapshot *snapshot, const clv_shot *shot);
+                              const clv_snapshot *snapshot, const clv_camera_pass *camera_pass);
 void clv_projected_scene_free(clv_projected_scene *scene);
 
-// The corners of a triangle in view space. Returns its paint, which is CLV_NONE if the item's
-// pass does not draw the side that is seen.
+// The corners of a triangle in view space. Returns its shading state, which is CLV_NONE if the
+// item's pass does not draw the side that is seen.
 uint32_t clv_triangle_in_view(const clv_projected_scene *scene, const clv_projected_item *item,
                               uint32_t triangle, clv_vec3 corners[3], bool *from_behind);
 
@@ -66,7 +66,7 @@ uint32_t clv_triangle_in_view(const clv_projected_scene *scene, const clv_projec
 // `magnitude` is how far its positions are from their origin, and `inverse_depth` is that of its
 // nearest point in the picture. It follows the thing and the view, so nothing else in the scene
 // coarsens it.
-float clv_projected_tolerance(const clv_projected_scene *scene, const clv_lens *lens,
+float clv_projected_tolerance(const clv_projected_scene *scene, const clv_frustum *frustum,
                               double magnitude, double inverse_depth);
 
 // Priority and inverse depth as one number, which is never less for what is in front.
@@ -92,7 +92,7 @@ static inline clv_material_id clv_face_material(const clv_projected_scene *scene
 
 static inline clv_blend clv_face_blend(const clv_projected_scene *scene, const clv_face *face)
 {
-    return scene->snapshot->paints.items[face->paint].blend;
+    return scene->snapshot->shadings.items[face->shading].blend;
 }
 
 static inline double clv_face_inverse_depth(const clv_face *face, clv_vec3 at)
@@ -106,7 +106,7 @@ static inline double clv_face_margin(const clv_projected_scene *scene, const clv
                                      double inverse_depth, double distance)
 {
     return distance / face->eye_distance *
-           (clv_face_item(scene, face)->lens.orthographic ? 1 : inverse_depth);
+           (clv_face_item(scene, face)->frustum.orthographic ? 1 : inverse_depth);
 }
 
 // No clv_face_tolerance() is more.

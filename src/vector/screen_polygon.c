@@ -2,31 +2,34 @@
 
 #include <assert.h>
 
-clv_vec3 clv_screen_project(const clv_lens *lens, clv_vec3 point)
+clv_vec3 clv_screen_project(const clv_frustum *frustum, clv_vec3 point)
 {
-    double inverse_depth = lens->orthographic ? point.z : -1 / point.z;
-    double scale = lens->orthographic ? lens->scale : lens->scale * inverse_depth;
-    return (clv_vec3){lens->width / 2.0 + point.x * scale, lens->height / 2.0 - point.y * scale,
-                      inverse_depth};
+    double inverse_depth = frustum->orthographic ? point.z : -1 / point.z;
+    double scale = frustum->orthographic ? frustum->scale : frustum->scale * inverse_depth;
+    return (clv_vec3){frustum->width / 2.0 + point.x * scale,
+                      frustum->height / 2.0 - point.y * scale, inverse_depth};
 }
 
-clv_plane clv_screen_near_plane(const clv_lens *lens)
+clv_plane clv_screen_near_plane(const clv_frustum *frustum)
 {
-    return (clv_plane){{0, 0, -1}, -lens->near_distance};
+    return (clv_plane){{0, 0, -1}, -frustum->near_distance};
 }
 
-clv_plane clv_screen_border(const clv_lens *lens, int side, double margin)
+clv_plane clv_screen_border(const clv_frustum *frustum, int side, double margin)
 {
-    const clv_plane borders[] = {
-        {{1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{-1, 0, 0}, lens->width}, {{0, -1, 0}, lens->height}};
+    const clv_plane borders[] = {{{1, 0, 0}, 0},
+                                 {{0, 1, 0}, 0},
+                                 {{-1, 0, 0}, frustum->width},
+                                 {{0, -1, 0}, frustum->height}};
     return clv_line2d_inset(borders[side], -margin);
 }
 
-clv_plane clv_screen_guard_plane(const clv_lens *lens, int side)
+clv_plane clv_screen_guard_plane(const clv_frustum *frustum, int side)
 {
-    double reach = (lens->width + lens->height) / lens->scale, sign = side & 1 ? 1 : -1;
-    return (clv_plane){{side < 2 ? sign : 0, side < 2 ? 0 : sign, lens->orthographic ? 0 : -reach},
-                       lens->orthographic ? reach : 0};
+    double reach = (frustum->width + frustum->height) / frustum->scale, sign = side & 1 ? 1 : -1;
+    return (clv_plane){
+        {side < 2 ? sign : 0, side < 2 ? 0 : sign, frustum->orthographic ? 0 : -reach},
+        frustum->orthographic ? reach : 0};
 }
 
 clv_plane clv_line2d(clv_vec3 from, clv_vec3 to)

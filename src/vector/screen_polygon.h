@@ -15,17 +15,17 @@ typedef struct clv_screen_polygon {
 } clv_screen_polygon;
 
 // From view space, for a point that is not nearer than the near plane.
-clv_vec3 clv_screen_project(const clv_lens *lens, clv_vec3 point);
+clv_vec3 clv_screen_project(const clv_frustum *frustum, clv_vec3 point);
 
 // What lies beyond the near plane, in view space.
-clv_plane clv_screen_near_plane(const clv_lens *lens);
+clv_plane clv_screen_near_plane(const clv_frustum *frustum);
 
 // One of the four sides of the viewport, moved out by `margin` pixels.
-clv_plane clv_screen_border(const clv_lens *lens, int side, double margin);
+clv_plane clv_screen_border(const clv_frustum *frustum, int side, double margin);
 
 // One of the four sides of a guard band far round the viewport, in view space. What lies within it
 // projects to coordinates that are small enough to keep their digits.
-clv_plane clv_screen_guard_plane(const clv_lens *lens, int side);
+clv_plane clv_screen_guard_plane(const clv_frustum *frustum, int side);
 
 // Twice the area of a triangle. Swapping `a` and `b` changes its sign and no other bit.
 static inline double clv_orient2d(clv_vec3 from, clv_vec3 a, clv_vec3 b)

@@ -160,7 +160,7 @@ TEST(a_texture_is_drawn_before_the_cameras_that_show_it)
     EDIT_CAMERA(s, texture_camera(s, "first", wall_layer(s, "source")), it.priority = 9);
     texture_camera(s, "unused", CLV_ALL_LAYERS);
     assert_middle(s, scene_view(), 128, 128, 0);
-    ck_assert_uint_eq(clv_frame_snapshot(capture(s, scene_view()))->shots.count, 3);
+    ck_assert_uint_eq(clv_frame_snapshot(capture(s, scene_view()))->camera_passes.count, 3);
 }
 
 TEST(a_camera_that_sees_its_own_texture_comes_after_those_that_do_not)

@@ -121,7 +121,7 @@ TEST(a_container_that_is_squashed_flat_still_shows)
     ck_assert_ptr_null(clv_frame_item(capture(s, front_view(CLV_SORT_AUTO)), 0));
 }
 
-TEST(a_host_is_the_nearest_container_with_polygons_in_view)
+TEST(a_parent_is_the_nearest_container_with_polygons_in_view)
 {
     stage *s = test_stage();
     stage_enter(s, stage_at(XYZ(0, 0, 0)), true);
@@ -133,8 +133,8 @@ TEST(a_host_is_the_nearest_container_with_polygons_in_view)
     card(s, "", 0);
     const clv_snapshot *snapshot = clv_frame_snapshot(capture(s, front_view(CLV_SORT_AUTO)));
     ck_assert_uint_eq(snapshot->instances.count, 2);
-    ck_assert_uint_eq(snapshot->instances.items[0].host, CLV_NONE);
-    ck_assert_uint_eq(snapshot->instances.items[1].host, 0);
+    ck_assert_uint_eq(snapshot->instances.items[0].parent, CLV_NONE);
+    ck_assert_uint_eq(snapshot->instances.items[1].parent, 0);
     const uint32_t instances[] = {1, 1, 0};
     for (int i = 0; i < 3; i++)
         ck_assert_uint_eq(snapshot->items.items[i].instance, instances[i]);

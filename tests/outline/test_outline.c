@@ -40,7 +40,8 @@ static stroke_lengths lengths_of(stage *s, clv_view view)
     const clv_snapshot *snapshot = clv_frame_snapshot(frame);
     clv_projected_scene projected;
     clv_strokes strokes = {0};
-    ck_assert(clv_projected_scene_make(&projected, s->context, snapshot, snapshot->shots.items));
+    ck_assert(
+        clv_projected_scene_make(&projected, s->context, snapshot, snapshot->camera_passes.items));
     assert_ok(
         clv_outline_strokes(&projected, &style, CLV_TRANSLUCENT_COUNTS, &strokes, &test_error));
     stroke_lengths sum = {0};

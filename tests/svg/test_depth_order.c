@@ -70,8 +70,8 @@ TEST(any_allocation_of_the_depth_sort_may_fail)
     assert_ok(frame && clv_frame_capture(frame, s->scene, &view, &test_error));
     const clv_snapshot *snapshot = clv_frame_snapshot(frame);
     clv_visibility visibility = {.context = context};
-    ck_assert(
-        clv_projected_scene_make(&visibility.scene, context, snapshot, snapshot->shots.items));
+    ck_assert(clv_projected_scene_make(&visibility.scene, context, snapshot,
+                                       snapshot->camera_passes.items));
     ck_assert(clv_find_facets(&visibility));
     size_t blocks = heap.blocks, failing = 0;
     for (bool failed = true; failed;) {

@@ -5,7 +5,8 @@
 
 // An object of several layers has other triangle numbers in each. Only `world` is audited, so its
 // item is the one to keep.
-static bool list_suspects(clv_inquiry *inquiry, const clv_shot *shot, const clv_draw_pass *pass)
+static bool list_suspects(clv_inquiry *inquiry, const clv_camera_pass *camera_pass,
+                          const clv_draw_pass *pass)
 {
     for (uint32_t i = 0; i < pass->items.count; i++) {
         const clv_draw_item *item = &inquiry->exact->items.items[pass->items.first + i];
@@ -14,7 +15,7 @@ static bool list_suspects(clv_inquiry *inquiry, const clv_shot *shot, const clv_
                 return false;
         clv_suspect *suspect = &inquiry->suspects.items[item->item.submission];
         if (!suspect->item || pass->layer == CLV_LAYER_WORLD)
-            *suspect = (clv_suspect){item, shot, 0};
+            *suspect = (clv_suspect){item, camera_pass, 0};
     }
     return true;
 }
@@ -25,10 +26,11 @@ bool clv_inquiry_begin(clv_inquiry *inquiry, const clv_snapshot *exact)
     inquiry->suspects.count = inquiry->last_noted.count = 0;
     inquiry->run.count = 0;
     clv_relations_clear(&inquiry->relations);
-    for (size_t i = 0; i < exact->shots.count; i++) {
-        const clv_shot *shot = &exact->shots.items[i];
-        for (uint32_t k = 0; k < shot->passes.count; k++)
-            if (!list_suspects(inquiry, shot, &exact->passes.items[shot->passes.first + k]))
+    for (size_t i = 0; i < exact->camera_passes.count; i++) {
+        const clv_camera_pass *camera_pass = &exact->camera_passes.items[i];
+        for (uint32_t k = 0; k < camera_pass->passes.count; k++)
+            if (!list_suspects(inquiry, camera_pass,
+                               &exact->passes.items[camera_pass->passes.first + k]))
                 return false;
     }
     return true;
@@ -57,7 +59,7 @@ static bool find_triangle(const clv_inquiry *inquiry, const clv_probe_hit *hit, 
     const clv_geometry *geometry = &instance->body->geometry;
     if (hit->triangle >= geometry->triangle_count)
         return false;
-    clv_affine to_view = clv_lens_to_view(&suspect.shot->lens, &instance->to_world);
+    clv_affine to_view = clv_frustum_to_view(&suspect.camera_pass->frustum, &instance->to_world);
     for (int k = 0; k < 3; k++) {
         uint32_t vertex = geometry->triangles[hit->triangle].corners[k];
         corners[k] = clv_map_point(&to_view, clv_widen(geometry->positions[vertex]));
@@ -311,7 +313,7 @@ static bool note_one_camera(clv_inquiry *inquiry, clv_probe_hit *hits, size_t co
 bool clv_inquiry_note_order(clv_inquiry *inquiry, clv_stack exact)
 {
     for (uint32_t first = 0, end = 0; first < exact.count; first = end) {
-        while (end < exact.count && exact.hits[end].shot == exact.hits[first].shot)
+        while (end < exact.count && exact.hits[end].camera_pass == exact.hits[first].camera_pass)
             end++;
         if (!note_one_camera(inquiry, exact.hits + first, end - first))
             return false;

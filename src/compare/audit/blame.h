@@ -9,7 +9,7 @@
 // How an object of the exact frame was drawn. Both are NULL for one that was not.
 typedef struct clv_suspect {
     const clv_draw_item *item;
-    const clv_shot *shot;
+    const clv_camera_pass *camera_pass;
     uint32_t noted_at; // Its place in the last stack that was noted, if it was in that.
 } clv_suspect;
 

@@ -35,14 +35,14 @@ static uint32_t count_attributes(const clv_model *model)
 
 static void describe_camera(const clv_model *model, clv_stream *out)
 {
-    const clv_lens *lens = &model->lens;
-    double half_height = lens->height / 2.0 / lens->scale;
-    double aspect = (double)lens->width / lens->height;
+    const clv_frustum *frustum = &model->frustum;
+    double half_height = frustum->height / 2.0 / frustum->scale;
+    double aspect = (double)frustum->width / frustum->height;
     const clv_body *body = model->mesh->body;
     clv_box bounds = clv_box_widen(body->bounds);
-    double reach = clv_length(clv_sub(clv_add(body->origin, clv_box_centre(bounds)), lens->eye));
-    double near = CLV_MAX(lens->near_distance, 0);
-    if (lens->orthographic)
+    double reach = clv_length(clv_sub(clv_add(body->origin, clv_box_centre(bounds)), frustum->eye));
+    double near = CLV_MAX(frustum->near_distance, 0);
+    if (frustum->orthographic)
         clv_stream_printf(out,
                           ",\"cameras\":[{\"name\":\"view\",\"type\":\"orthographic\","
                           "\"orthographic\":{\"xmag\":%.9g,\"ymag\":%.9g,\"znear\":%.9g,"
@@ -58,14 +58,15 @@ static void describe_camera(const clv_model *model, clv_stream *out)
 
 static void describe_nodes(const clv_model *model, clv_stream *out)
 {
-    const clv_lens *lens = &model->lens;
+    const clv_frustum *frustum = &model->frustum;
     clv_vec3 origin = model->mesh->vertices.origin;
     clv_stream_printf(out,
                       ",\"scene\":0,\"scenes\":[{\"nodes\":[0,1]}],\"nodes\":[{\"mesh\":0,"
                       "\"translation\":[%.17g,%.17g,%.17g]},{\"name\":\"view\",\"camera\":0,"
                       "\"matrix\":[",
                       origin.x, origin.y, origin.z);
-    const clv_vec3 columns[] = {lens->right, lens->up, clv_scale(lens->forward, -1), lens->eye};
+    const clv_vec3 columns[] = {frustum->right, frustum->up, clv_scale(frustum->forward, -1),
+                                frustum->eye};
     for (int i = 0; i < 4; i++)
         clv_stream_printf(out, "%s%.17g,%.17g,%.17g,%d", comma_unless_first(i), columns[i].x,
                           columns[i].y, columns[i].z, i == 3);

@@ -3,8 +3,8 @@
 #include "export/png.h"
 #include "frame/snapshot.h"
 
-// The lens of the first camera that draws the picture.
-static bool find_lens(clv_model *model, clv_error *error)
+// The frustum of the first camera that draws the picture.
+static bool find_frustum(clv_model *model, clv_error *error)
 {
     clv_view view = model->view;
     view.outline = clv_view_default().outline;
@@ -13,11 +13,11 @@ static bool find_lens(clv_model *model, clv_error *error)
     clv_frame *frame = clv_frame_create(model->scene->context, error);
     bool captured = frame && clv_frame_capture(frame, model->scene, &view, error);
     const clv_snapshot *snapshot = captured ? clv_frame_snapshot(frame) : NULL;
-    for (size_t i = captured ? snapshot->shots.count : 0; i-- > 0;)
-        if (!snapshot->shots.items[i].draws_texture)
-            model->lens = snapshot->shots.items[i].lens;
+    for (size_t i = captured ? snapshot->camera_passes.count : 0; i-- > 0;)
+        if (!snapshot->camera_passes.items[i].draws_texture)
+            model->frustum = snapshot->camera_passes.items[i].frustum;
     clv_frame_destroy(frame);
-    return captured && (model->lens.width > 0 ||
+    return captured && (model->frustum.width > 0 ||
                         clv_fail(error, CLV_ERROR_ARGUMENT, "no camera draws the picture"));
 }
 
@@ -114,13 +114,13 @@ static bool add_span(clv_model *model, const clv_index_span *span, uint32_t mate
 static bool list_runs(clv_model *model)
 {
     clv_sorted_mesh *mesh = model->mesh;
-    const clv_lens *lens = &model->lens;
-    clv_eye eye = {clv_sub(lens->eye, mesh->body->origin), 1};
-    if (lens->orthographic) {
-        eye = (clv_eye){clv_scale(lens->forward, -1), 0};
-        clv_sorted_mesh_look_along(mesh, lens->forward);
+    const clv_frustum *frustum = &model->frustum;
+    clv_eye eye = {clv_sub(frustum->eye, mesh->body->origin), 1};
+    if (frustum->orthographic) {
+        eye = (clv_eye){clv_scale(frustum->forward, -1), 0};
+        clv_sorted_mesh_look_along(mesh, frustum->forward);
     } else {
-        clv_sorted_mesh_look_from(mesh, lens->eye);
+        clv_sorted_mesh_look_from(mesh, frustum->eye);
     }
     uint32_t *latest = clv_alloc_zero(mesh->context, mesh->positions.count, sizeof *latest);
     bool ok = latest;
@@ -165,7 +165,7 @@ bool clv_model_arrange(clv_model *model, const clv_scene *scene, const clv_view 
     clv_sorted_def sorting = clv_sorted_def_default();
     sorting.time = model->view.time;
     sorting.layers = model->view.layers;
-    if (!find_lens(model, error))
+    if (!find_frustum(model, error))
         return false;
     model->mesh = clv_sorted_mesh_create(scene, &sorting, error);
     if (!model->mesh)

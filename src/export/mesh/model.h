@@ -24,7 +24,7 @@ typedef struct clv_model {
     const clv_scene *scene;
     const clv_export_def *def;
     clv_view view;
-    clv_lens lens;
+    clv_frustum frustum;
     clv_sorted_mesh *mesh;
     CLV_ARRAY(clv_model_run) runs;
     CLV_ARRAY(uint32_t) vertices; // Each is one of the mesh's.

@@ -57,7 +57,7 @@ static bool walk(clv_sorted_mesh *mesh, clv_eye eye)
     }
 }
 
-static bool look(clv_sorted_mesh *mesh, clv_eye eye)
+static bool faces(clv_sorted_mesh *mesh, clv_eye eye)
 {
     bool is_first = !mesh->has_looked;
     mesh->has_looked = true;
@@ -69,12 +69,12 @@ static bool look(clv_sorted_mesh *mesh, clv_eye eye)
 
 bool clv_sorted_mesh_look_from(clv_sorted_mesh *mesh, clv_vec3 eye)
 {
-    return look(mesh, (clv_eye){eye, 1});
+    return faces(mesh, (clv_eye){eye, 1});
 }
 
 bool clv_sorted_mesh_look_along(clv_sorted_mesh *mesh, clv_vec3 direction)
 {
-    return look(mesh, (clv_eye){clv_scale(direction, -1), 0});
+    return faces(mesh, (clv_eye){clv_scale(direction, -1), 0});
 }
 
 uint32_t clv_sorted_mesh_fill(const clv_sorted_mesh *mesh, uint32_t *indices, clv_run *runs)

@@ -34,7 +34,7 @@ static inline uint64_t marked(const clv_walker *walker, uint8_t mark)
 
 // Within one side of a convex solid, only fragments of one sublist can overlap. So it is enough to
 // bring those of the first side forward, in the few leaves where they are not yet.
-static void list_in_order(const clv_walker *walker, clv_sighting seen, slot_list *list)
+static void list_in_order(const clv_walker *walker, clv_batch_visibility seen, slot_list *list)
 {
     uint64_t near_side = seen.front ^ marked(walker, CLV_FACES_IN), left = seen.live;
     if (walker->side != CLV_BOTH_SIDES)
@@ -75,7 +75,7 @@ static void record_slot(clv_walker *walker, uint32_t slot)
     step.kind = batch->whole ? CLV_STEP_TRIANGLES : CLV_STEP_FRAGMENTS;
     step.first = clv_batch_item(batch, slot);
     step.end = step.first + 1;
-    step.seeds = batch->seeds;
+    step.in_sort_mask = batch->in_sort_mask;
     record(walker, step);
 }
 
@@ -94,7 +94,7 @@ void clv_walker_flush(clv_walker *walker)
 
     slot_list list;
     list.count = 0;
-    clv_sighting seen = walker->plan->kernels->set_up(walker->tile, batch);
+    clv_batch_visibility seen = walker->plan->kernels->set_up(walker->tile, batch);
     if (seen.slivers && !walker->record)
         seen.live &= ~clv_stray_slivers(walker, seen.slivers);
     list_in_order(walker, seen, &list);

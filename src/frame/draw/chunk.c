@@ -8,14 +8,14 @@
 _Static_assert((int)CLV_CHUNK_FRAGMENTS <= (int)CLV_BATCH_SIZE, "a chunk must fit in a batch");
 
 // Notes by how much more each fragment moves than the one before it, modulo 256.
-static void find_moves(const clv_placement *placement, const clv_stem *chunk,
+static void find_moves(const clv_placement *placement, const clv_packed_subtree *chunk,
                        uint8_t *restrict changes)
 {
-    const clv_fork *forks = placement->body->tables.forks + chunk->first_fork;
-    const clv_planef *planes = placement->source.planes + chunk->first_fork;
+    const clv_packed_node *nodes = placement->body->tables.nodes + chunk->first_node;
+    const clv_planef *planes = placement->source.planes + chunk->first_node;
     uint8_t first = (uint8_t)chunk->first_fragment;
-    for (size_t i = 0, count = chunk->fork_count; i < count; i++) {
-        const uint8_t *starts = forks[i].starts;
+    for (size_t i = 0, count = chunk->node_count; i < count; i++) {
+        const uint8_t *starts = nodes[i].starts;
         uint8_t own = starts[0] - first, front = starts[1] - first;
         uint8_t back = starts[2] - first, end = starts[3] - first;
         // All ones, or else 0.
@@ -35,7 +35,7 @@ static void add_in_order(clv_walker *walker, uint32_t first, const uint8_t *orde
                          clv_rect scissor)
 {
     const clv_body *body = clv_walker_placement(walker)->body;
-    const clv_fragment_note *notes = body->tables.notes + first;
+    const clv_packed_fragment *fragments = body->tables.fragments + first;
     const clv_triangle *triangles = body->fragment_triangles + first;
     const clv_vec3f *positions = body->geometry.positions, *normals = body->geometry.normals;
     clv_batch *batch = &walker->batch;
@@ -45,7 +45,7 @@ static void add_in_order(clv_walker *walker, uint32_t first, const uint8_t *orde
     uint8_t last = 0;
     for (size_t i = 0; i < count; i++, slot++) {
         size_t offset = order[i];
-        uint8_t mark = notes[offset].mark;
+        uint8_t mark = fragments[offset].mark;
         batch->primitives[slot] = first + (uint32_t)offset;
         batch->scissors[slot] = scissor;
         walker->marks[slot] =
@@ -57,25 +57,25 @@ static void add_in_order(clv_walker *walker, uint32_t first, const uint8_t *orde
     batch->count = (uint32_t)slot;
 }
 
-void clv_walk_chunk(clv_walker *walker, const clv_stem *chunk, clv_rect scissor)
+void clv_walk_chunk(clv_walker *walker, const clv_packed_subtree *chunk, clv_rect scissor)
 {
     const clv_placement *placement = clv_walker_placement(walker);
     uint32_t first = chunk->first_fragment, count = chunk->end_fragment - first;
     uint8_t changes[CLV_CHUNK_FRAGMENTS + 1] = {0}, order[CLV_CHUNK_FRAGMENTS] = {0}, move = 0;
     find_moves(placement, chunk, changes);
-    walker->nodes += chunk->fork_count;
-    const clv_fragment_note *notes = placement->body->tables.notes + first;
+    walker->nodes += chunk->node_count;
+    const clv_packed_fragment *fragments = placement->body->tables.fragments + first;
     bool backwards = clv_walks_near_first(walker);
     for (uint32_t offset = 0; offset < count; offset++) {
         move += changes[offset];
-        uint8_t place = (uint8_t)(offset + move + notes[offset].move);
+        uint8_t place = (uint8_t)(offset + move + fragments[offset].move);
         order[backwards ? count - 1 - place : place] = (uint8_t)offset;
     }
 
     // The batch is filled, but no leaf is parted.
     uint32_t fitting = CLV_MIN(count, CLV_BATCH_SIZE - walker->batch.count);
     while (fitting && fitting < count &&
-           notes[order[fitting - backwards]].mark & CLV_CONTINUES_LEAF)
+           fragments[order[fitting - backwards]].mark & CLV_CONTINUES_LEAF)
         fitting--;
     add_in_order(walker, first, order, fitting, scissor);
     if (fitting < count) {

@@ -17,9 +17,9 @@ void clv_walk_clusters(clv_walker *walker)
     for (size_t depth = 1; depth > 0; walker->nodes++) {
         uint32_t index = stack[--depth];
         const clv_cluster *cluster = &body->clusters[index];
-        clv_rect rect = walker->home;
-        float nearness;
-        if (!clv_walker_sees(walker, boxes, index, &rect, &nearness))
+        clv_rect rect = walker->tile_rect;
+        float inverse_depth;
+        if (!clv_walker_sees(walker, boxes, index, &rect, &inverse_depth))
             continue;
         if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
             uint32_t first = cluster->first, end = first + cluster->count;

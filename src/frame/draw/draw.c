@@ -1,4 +1,4 @@
-// Drawing a frame, shot by shot.
+// Drawing a frame, one camera at a time.
 #include "base/context.h"
 #include "base/error.h"
 #include "base/image.h"
@@ -11,45 +11,46 @@ typedef struct drawing {
     const clv_image *target;
     const clv_probe *probe;
     bool begun; // The picture has its background.
-    uint16_t shots_drawn;
+    uint16_t camera_passes_drawn;
     clv_stats stats;
 } drawing;
 
-static bool draw_stage(drawing *job, const clv_shot *shot, clv_canvas canvas)
+static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
+                             clv_framebuffer framebuffer)
 {
     clv_renderer *renderer = job->renderer;
     const clv_view *view = &job->snapshot->view;
-    bool watched = job->probe || clv_numbers_fragments(view);
-    canvas.samples = view->samples;
+    bool observed = job->probe || clv_numbers_fragments(view);
+    framebuffer.samples = view->samples;
     if (view->shade == CLV_SHADE_OVERDRAW)
-        canvas.background = (clv_color){0, 0, 0, 1};
-    clv_stage stage = {.context = renderer->context,
-                       .kernels = renderer->kernels,
-                       .snapshot = job->snapshot,
-                       .shot = shot,
-                       .textures = renderer->shown.items,
-                       .reference = view->reference || watched,
-                       .painter_only = watched,
-                       .canvas = canvas,
-                       .tile_side =
-                           clv_tile_side(canvas.image.width, canvas.image.height, view->samples),
-                       .plans = renderer->plans.items + shot->passes.first,
-                       .places = job->stats.places};
-    if (!clv_stage_rule(&stage) ||
-        !clv_stage_list(&stage, &renderer->guests, &renderer->spare_steps, renderer->workers->tile))
+        framebuffer.background = (clv_color){0, 0, 0, 1};
+    clv_camera_plan camera = {.context = renderer->context,
+                              .kernels = renderer->kernels,
+                              .snapshot = job->snapshot,
+                              .camera_pass = camera_pass,
+                              .textures = renderer->shown.items,
+                              .reference = view->reference || observed,
+                              .painter_only = observed,
+                              .framebuffer = framebuffer,
+                              .tile_side = clv_tile_side(framebuffer.image.width,
+                                                         framebuffer.image.height, view->samples),
+                              .plans = renderer->plans.items + camera_pass->passes.first,
+                              .places = job->stats.places};
+    if (!clv_plan_states(&camera) ||
+        !clv_plan_steps(&camera, &renderer->walk, &renderer->spare_steps, renderer->workers->tile))
         return false;
-    job->stats.places = stage.places;
-    job->stats.depth_buffer |= stage.canvas.has_depth;
+    job->stats.places = camera.places;
+    job->stats.depth_buffer |= camera.framebuffer.has_depth;
 
     for (int i = 0; i < job->stats.threads; i++) {
-        clv_watch *watch = &renderer->workers[i].watch;
-        watch->probe = shot->draws_texture ? NULL : job->probe;
-        watch->left = shot->x;
-        watch->top = shot->y;
-        watch->shot = job->shots_drawn;
+        clv_recorder *recorder = &renderer->workers[i].recorder;
+        recorder->probe = camera_pass->draws_texture ? NULL : job->probe;
+        recorder->left = camera_pass->x;
+        recorder->top = camera_pass->y;
+        recorder->camera_pass = job->camera_passes_drawn;
     }
-    clv_draw_tiles(&stage, renderer->workers);
-    job->shots_drawn++;
+    clv_draw_tiles(&camera, renderer->workers);
+    job->camera_passes_drawn++;
     bool drawn = true;
     for (int i = 0; i < job->stats.threads; i++)
         drawn &= !renderer->workers[i].out_of_memory;
@@ -59,64 +60,67 @@ static bool draw_stage(drawing *job, const clv_shot *shot, clv_canvas canvas)
 static bool draw_texture(drawing *job, size_t index)
 {
     clv_renderer *renderer = job->renderer;
-    const clv_shot *shot = &job->snapshot->shots.items[index];
-    int width = shot->lens.width, height = shot->lens.height;
+    const clv_camera_pass *camera_pass = &job->snapshot->camera_passes.items[index];
+    int width = camera_pass->frustum.width, height = camera_pass->frustum.height;
     if (!clv_array_reserve(renderer->context, &renderer->texels, (size_t)width * (size_t)height))
         return false;
     clv_image image = {(uint8_t *)renderer->texels.items, width, height, (ptrdiff_t)width * 4,
                        CLV_RGBA};
-    return draw_stage(job, shot,
-                      (clv_canvas){image, .clears = true, .background = shot->background}) &&
+    return draw_camera_pass(
+               job, camera_pass,
+               (clv_framebuffer){image, .clears = true, .background = camera_pass->background}) &&
            clv_renderer_keep_texture(renderer, index, &image);
 }
 
 static bool draw_background(drawing *job)
 {
     job->begun = true;
-    return draw_stage(
-        job, &(clv_shot){0},
-        (clv_canvas){*job->target, .clears = true, .background = job->snapshot->background});
+    return draw_camera_pass(
+        job, &(clv_camera_pass){0},
+        (clv_framebuffer){*job->target, .clears = true, .background = job->snapshot->background});
 }
 
-static void describe_camera(const clv_lens *lens, clv_stats *stats)
+static void describe_camera(const clv_frustum *frustum, clv_stats *stats)
 {
-    clv_affine in_place = clv_affine_identity(), to_view = clv_lens_to_view(lens, &in_place);
+    clv_affine in_place = clv_affine_identity(), to_view = clv_frustum_to_view(frustum, &in_place);
     memcpy(stats->view, to_view.m, sizeof to_view.m);
     stats->view[3][3] = 1;
     double(*projection)[4] = stats->projection;
-    projection[0][0] = 2 * lens->scale / lens->width;
-    projection[1][1] = 2 * lens->scale / lens->height;
+    projection[0][0] = 2 * frustum->scale / frustum->width;
+    projection[1][1] = 2 * frustum->scale / frustum->height;
     projection[2][2] = -1;
-    projection[2][3] = lens->orthographic ? -lens->near_distance - 1 : -2 * lens->near_distance;
-    projection[3][2] = lens->orthographic ? 0 : -1;
-    projection[3][3] = lens->orthographic ? 1 : 0;
+    projection[2][3] =
+        frustum->orthographic ? -frustum->near_distance - 1 : -2 * frustum->near_distance;
+    projection[3][2] = frustum->orthographic ? 0 : -1;
+    projection[3][3] = frustum->orthographic ? 1 : 0;
 }
 
-static bool draw_viewport(drawing *job, const clv_shot *shot)
+static bool draw_viewport(drawing *job, const clv_camera_pass *camera_pass)
 {
-    clv_canvas canvas = {*job->target, .clears = shot->has_background,
-                         .background = shot->background};
-    canvas.image.pixels = clv_image_pixel(job->target, shot->x, shot->y);
-    canvas.image.width = shot->lens.width;
-    canvas.image.height = shot->lens.height;
+    clv_framebuffer framebuffer = {*job->target, .clears = camera_pass->has_background,
+                                   .background = camera_pass->background};
+    framebuffer.image.pixels = clv_image_pixel(job->target, camera_pass->x, camera_pass->y);
+    framebuffer.image.width = camera_pass->frustum.width;
+    framebuffer.image.height = camera_pass->frustum.height;
     if (!job->begun) {
-        describe_camera(&shot->lens, &job->stats);
-        bool fills =
-            shot->lens.width == job->target->width && shot->lens.height == job->target->height;
+        describe_camera(&camera_pass->frustum, &job->stats);
+        bool fills = camera_pass->frustum.width == job->target->width &&
+                     camera_pass->frustum.height == job->target->height;
         if (!fills && !draw_background(job))
             return false;
-        canvas.clears = true;
-        canvas.background = shot->has_background ? shot->background : job->snapshot->background;
+        framebuffer.clears = true;
+        framebuffer.background =
+            camera_pass->has_background ? camera_pass->background : job->snapshot->background;
         job->begun = true;
     }
-    return draw_stage(job, shot, canvas);
+    return draw_camera_pass(job, camera_pass, framebuffer);
 }
 
-static bool draw_shots(drawing *job)
+static bool draw_camera_passes(drawing *job)
 {
-    for (size_t i = 0; i < job->snapshot->shots.count; i++) {
-        const clv_shot *shot = &job->snapshot->shots.items[i];
-        if (!(shot->draws_texture ? draw_texture(job, i) : draw_viewport(job, shot)))
+    for (size_t i = 0; i < job->snapshot->camera_passes.count; i++) {
+        const clv_camera_pass *camera_pass = &job->snapshot->camera_passes.items[i];
+        if (!(camera_pass->draws_texture ? draw_texture(job, i) : draw_viewport(job, camera_pass)))
             return false;
     }
     return job->begun || draw_background(job);
@@ -158,7 +162,7 @@ static bool draw(drawing *job, clv_error *error)
     if (!kernels)
         return clv_fail(error, CLV_ERROR_UNSUPPORTED, "this processor cannot run %s",
                         clv_isa_name(view->isa));
-    if (!clv_renderer_prepare(job->renderer, job->snapshot, kernels) || !draw_shots(job))
+    if (!clv_renderer_prepare(job->renderer, job->snapshot, kernels) || !draw_camera_passes(job))
         return clv_fail_memory(error);
     add_counts(job);
     job->stats.draw_ms = clv_now_ms() - start;

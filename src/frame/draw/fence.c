@@ -1,4 +1,4 @@
-// Guests against planes, and the steps of guests that planes have cut.
+// Dynamic items against planes, and the steps of dynamic items that planes have cut.
 #include "frame/draw/guests.h"
 
 // The least and the greatest distance of some corners from a plane.
@@ -12,7 +12,7 @@ static reach extend(reach so_far, clv_plane plane, clv_vec3f corner)
     return (reach){CLV_MIN(so_far.least, distance), CLV_MAX(so_far.most, distance)};
 }
 
-static reach reach_of(clv_hull hull, clv_plane plane)
+static reach reach_of(clv_convex_hull hull, clv_plane plane)
 {
     reach found = {INFINITY, -INFINITY};
     for (int i = 0; i < hull.count; i++)
@@ -20,7 +20,7 @@ static reach reach_of(clv_hull hull, clv_plane plane)
     return found;
 }
 
-int clv_hull_sides(clv_hull hull, clv_plane plane, double epsilon, bool within_is_back)
+int clv_hull_sides(clv_convex_hull hull, clv_plane plane, double epsilon, bool within_is_back)
 {
     reach found = reach_of(hull, plane);
     double divide = within_is_back ? epsilon : -epsilon;
@@ -48,118 +48,120 @@ static bool body_touches(const clv_placement *placement, clv_plane in_view, doub
     return false;
 }
 
-// Moves on from the guest of `host` at `place` in `lodged` to the next one, climbing out of each
-// host that has no more. CLV_NONE at the end of `top`.
-static uint32_t next_guest(const clv_guests *guests, uint32_t top, uint32_t *host, uint32_t *place)
+// Moves on from the child of `parent` at `place` in `children` to the next one, climbing out of
+// each parent that has no more. CLV_NONE at the end of `top`.
+static uint32_t next_item(const clv_traversal *walk, uint32_t top, uint32_t *parent,
+                          uint32_t *place)
 {
-    for (const clv_container *in = &guests->containers.items[*host];
-         ++*place == in->first_guest + in->guest_count; in = &guests->containers.items[*host]) {
-        if (*host == top)
+    for (const clv_container *in = &walk->containers.items[*parent];
+         ++*place == in->first_child + in->child_count; in = &walk->containers.items[*parent]) {
+        if (*parent == top)
             return CLV_NONE;
         *place = in->own_place;
-        *host = in->host;
+        *parent = in->parent;
     }
-    return guests->lodged.items[*place];
+    return walk->children.items[*place];
 }
 
-bool clv_guest_touches(const clv_guests *guests, uint32_t top, clv_plane plane, double epsilon)
+bool clv_item_touches(const clv_traversal *walk, uint32_t top, clv_plane plane, double epsilon)
 {
-    uint32_t host = CLV_NONE, place = 0;
-    for (uint32_t guest = top; guest != CLV_NONE;) {
-        reach found = reach_of(clv_guest_hull(guests, guest), plane);
-        bool is_container = clv_guest_is_container(guests, guest);
+    uint32_t parent = CLV_NONE, place = 0;
+    for (uint32_t id = top; id != CLV_NONE;) {
+        reach found = reach_of(clv_hull_of_item(walk, id), plane);
+        bool is_container = clv_is_container(walk, id);
         bool enters = is_container && !(found.least > epsilon || found.most < -epsilon);
-        if (enters ? body_touches(&guests->plan->placements.items[guest], plane, epsilon)
+        if (enters ? body_touches(&walk->plan->placements.items[id], plane, epsilon)
                    : !is_container && found.least >= -epsilon && found.most <= epsilon)
             return true;
-        if (enters && guests->containers.items[guest].guest_count) {
-            host = guest;
-            place = guests->containers.items[host].first_guest;
-            guest = guests->lodged.items[place];
+        if (enters && walk->containers.items[id].child_count) {
+            parent = id;
+            place = walk->containers.items[parent].first_child;
+            id = walk->children.items[place];
         } else {
-            guest = host == CLV_NONE ? CLV_NONE : next_guest(guests, top, &host, &place);
+            id = parent == CLV_NONE ? CLV_NONE : next_item(walk, top, &parent, &place);
         }
     }
     return false;
 }
 
-// Gives a visitor those of its host's fences that it straddles. Its guest becomes CLV_NONE if it
+// Gives an item those of its parent's half-spaces that it straddles. Its id becomes CLV_NONE if it
 // lies outside one.
-static bool inherit_fences(clv_guests *guests, clv_visitor *visitor, uint32_t fence)
+static bool inherit_half_spaces(clv_traversal *walk, clv_dynamic_item *item, uint32_t half_space)
 {
-    clv_hull hull = clv_guest_hull(guests, visitor->guest);
-    for (; fence != CLV_NONE; fence = guests->fences.items[fence].earlier) {
-        clv_fence own = guests->fences.items[fence];
-        const clv_limit *limit = &own.limit;
-        int sides = clv_hull_sides(hull, limit->plane, limit->epsilon,
-                                   limit->keeps_within == limit->keeps_back);
-        if (sides == (limit->keeps_back ? CLV_REACHES_FRONT : CLV_REACHES_BACK)) {
-            visitor->guest = CLV_NONE;
+    clv_convex_hull hull = clv_hull_of_item(walk, item->id);
+    for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
+        clv_half_space own = walk->half_spaces.items[half_space];
+        const clv_clip_plane *clip = &own.clip;
+        int sides = clv_hull_sides(hull, clip->plane, clip->epsilon,
+                                   clip->keeps_within == clip->keeps_back);
+        if (sides == (clip->keeps_back ? CLV_REACHES_FRONT : CLV_REACHES_BACK)) {
+            item->id = CLV_NONE;
             return true;
         }
         if (sides != CLV_STRADDLES)
             continue;
-        own.earlier = visitor->fence;
-        own.count = own.earlier == CLV_NONE ? 1 : guests->fences.items[own.earlier].count + 1;
-        visitor->fence = (uint32_t)guests->fences.count;
-        if (!clv_array_push(guests->plan->context, &guests->fences, own))
+        own.earlier = item->half_space;
+        own.count = own.earlier == CLV_NONE ? 1 : walk->half_spaces.items[own.earlier].count + 1;
+        item->half_space = (uint32_t)walk->half_spaces.count;
+        if (!clv_array_push(walk->plan->context, &walk->half_spaces, own))
             return false;
     }
     return true;
 }
 
-bool clv_push_guests(clv_guests *guests, uint32_t container, uint32_t fence)
+bool clv_push_children(clv_traversal *walk, uint32_t container, uint32_t half_space)
 {
-    const clv_container *host = &guests->containers.items[container];
-    if (!clv_array_reserve(guests->plan->context, &guests->visitors,
-                           guests->visitors.count + host->guest_count))
+    const clv_container *parent = &walk->containers.items[container];
+    if (!clv_array_reserve(walk->plan->context, &walk->items,
+                           walk->items.count + parent->child_count))
         return false;
-    for (uint32_t i = 0; i < host->guest_count; i++) {
-        uint32_t guest = guests->lodged.items[host->first_guest + i];
-        clv_visitor visitor = clv_visitor_of(clv_guest_hull(guests, guest), guest, CLV_NONE);
-        if (!inherit_fences(guests, &visitor, fence))
+    for (uint32_t i = 0; i < parent->child_count; i++) {
+        uint32_t id = walk->children.items[parent->first_child + i];
+        clv_dynamic_item item = clv_dynamic_item_of(clv_hull_of_item(walk, id), id, CLV_NONE);
+        if (!inherit_half_spaces(walk, &item, half_space))
             return false;
-        if (visitor.guest != CLV_NONE)
-            guests->visitors.items[guests->visitors.count++] = visitor;
+        if (item.id != CLV_NONE)
+            walk->items.items[walk->items.count++] = item;
     }
     return true;
 }
 
-bool clv_container_step(clv_guests *guests, uint32_t container, uint32_t fence, clv_step *step)
+bool clv_container_step(clv_traversal *walk, uint32_t container, uint32_t half_space,
+                        clv_step *step)
 {
-    clv_plan *plan = guests->plan;
+    clv_plan *plan = walk->plan;
     const clv_placement *placement = &plan->placements.items[container];
-    *step = (clv_step){.rect = guests->containers.items[container].rect,
+    *step = (clv_step){.rect = walk->containers.items[container].rect,
                        .kind = CLV_STEP_SUBTREE,
                        .placement = container,
                        .end = placement->body->tree.node_count,
-                       .first_limit = (uint32_t)plan->limits.count};
-    for (; fence != CLV_NONE; fence = guests->fences.items[fence].earlier) {
-        clv_limit limit = guests->fences.items[fence].limit;
-        clv_plane own = clv_plane_pull_back(&placement->to_view, limit.plane);
+                       .first_clip_plane = (uint32_t)plan->clip_planes.count};
+    for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
+        clv_clip_plane clip = walk->half_spaces.items[half_space].clip;
+        clv_plane own = clv_plane_pull_back(&placement->to_view, clip.plane);
         double per_length = 1 / clv_length(own.normal);
-        limit.plane = (clv_plane){clv_scale(own.normal, per_length), own.offset * per_length};
-        limit.epsilon *= per_length;
-        step->limit_count++;
-        if (!clv_array_push(plan->context, &plan->limits, limit))
+        clip.plane = (clv_plane){clv_scale(own.normal, per_length), own.offset * per_length};
+        clip.epsilon *= per_length;
+        step->clip_plane_count++;
+        if (!clv_array_push(plan->context, &plan->clip_planes, clip))
             return false;
     }
     return true;
 }
 
-static bool add_quad(clv_guests *guests, clv_visitor visitor, bool seeds)
+static bool add_quad(clv_traversal *walk, clv_dynamic_item item, bool in_sort_mask)
 {
-    clv_plan *plan = guests->plan;
+    clv_plan *plan = walk->plan;
     clv_quads *quads = &plan->quads;
-    uint32_t quad = clv_guest_quad(guests, visitor.guest), first = (uint32_t)quads->fragments.count;
+    uint32_t quad = clv_quad_of_item(walk, item.id), first = (uint32_t)quads->fragments.count;
     for (uint32_t half = 0; half < 2; half++) {
         clv_fragment fragment = {2 * quad + half, (uint32_t)quads->cuts.count};
         if (!clv_array_push(plan->context, &quads->fragments, fragment))
             return false;
-        for (uint32_t i = visitor.fence; i != CLV_NONE; i = guests->fences.items[i].earlier) {
-            const clv_fence *fence = &guests->fences.items[i];
+        for (uint32_t i = item.half_space; i != CLV_NONE; i = walk->half_spaces.items[i].earlier) {
+            const clv_half_space *half_space = &walk->half_spaces.items[i];
             if (!clv_array_push(plan->context, &quads->cuts,
-                                clv_cut_make(fence->quad_plane, fence->limit.keeps_back)))
+                                clv_cut_make(half_space->quad_plane, half_space->clip.keeps_back)))
                 return false;
         }
     }
@@ -168,34 +170,34 @@ static bool add_quad(clv_guests *guests, clv_visitor visitor, bool seeds)
                                          .placement = quads->placement,
                                          .first = first,
                                          .end = first + 2,
-                                         .seeds = seeds});
+                                         .in_sort_mask = in_sort_mask});
 }
 
-// Adds a container's own tree as a seed, and pushes its guests with the first on top.
-static bool seed_container(clv_guests *guests, clv_visitor visitor)
+// Adds a container's own tree to the sort mask, and pushes its children with the first on top.
+static bool mask_container(clv_traversal *walk, clv_dynamic_item item)
 {
     clv_step step;
-    size_t first = guests->visitors.count;
-    if (!clv_container_step(guests, visitor.guest, visitor.fence, &step) ||
-        !clv_push_guests(guests, visitor.guest, visitor.fence))
+    size_t first = walk->items.count;
+    if (!clv_container_step(walk, item.id, item.half_space, &step) ||
+        !clv_push_children(walk, item.id, item.half_space))
         return false;
-    if (guests->visitors.count > first)
-        clv_reverse_visitors(guests->visitors.items + first, guests->visitors.count - first);
-    step.seeds = true;
-    return step.first == step.end || clv_plan_add(guests->plan, step);
+    if (walk->items.count > first)
+        clv_reverse_items(walk->items.items + first, walk->items.count - first);
+    step.in_sort_mask = true;
+    return step.first == step.end || clv_plan_add(walk->plan, step);
 }
 
-bool clv_add_visitor(clv_guests *guests, clv_visitor visitor, bool seeds)
+bool clv_emit_item(clv_traversal *walk, clv_dynamic_item item, bool in_sort_mask)
 {
-    if (!clv_guest_is_container(guests, visitor.guest))
-        return add_quad(guests, visitor, seeds);
-    // Seeds are sorted by depth, so none of this needs a place in any tree.
-    size_t bottom = guests->visitors.count;
-    bool added = seed_container(guests, visitor);
-    while (added && guests->visitors.count > bottom) {
-        clv_visitor next = guests->visitors.items[--guests->visitors.count];
-        added = clv_guest_is_container(guests, next.guest) ? seed_container(guests, next)
-                                                           : add_quad(guests, next, true);
+    if (!clv_is_container(walk, item.id))
+        return add_quad(walk, item, in_sort_mask);
+    // A group is sorted by depth, so none of this needs a place in any tree.
+    size_t bottom = walk->items.count;
+    bool added = mask_container(walk, item);
+    while (added && walk->items.count > bottom) {
+        clv_dynamic_item next = walk->items.items[--walk->items.count];
+        added = clv_is_container(walk, next.id) ? mask_container(walk, next)
+                                                : add_quad(walk, next, true);
     }
     return added;
 }

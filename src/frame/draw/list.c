@@ -14,13 +14,13 @@ static clv_rect rect_of_triangles(const clv_plan *plan, uint32_t placement, uint
             box = clv_box_include(
                 box, clv_widen(geometry->positions[geometry->triangles[i].corners[corner]]));
     clv_boxf narrow = {clv_narrow(box.min), clv_narrow(box.max)};
-    return clv_plan_sight_box(plan, &plan->placements.items[placement].source, narrow,
-                              clv_plan_viewport(plan));
+    return clv_plan_project_box(plan, &plan->placements.items[placement].source, narrow,
+                                clv_plan_viewport(plan));
 }
 
 // In input order. A step holds one quad, one triangle that is to be sorted, or else a batch.
 static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, uint32_t count,
-                          bool seeds)
+                          bool in_sort_mask)
 {
     uint32_t stride = placement == plan->quads.placement         ? 2
                       : plan->pass.method == CLV_METHOD_CENTROID ? 1
@@ -30,7 +30,7 @@ static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, ui
                          .placement = placement,
                          .first = first,
                          .end = CLV_MIN(first + stride, end),
-                         .seeds = seeds};
+                         .in_sort_mask = in_sort_mask};
         step.rect = rect_of_triangles(plan, placement, step.first, step.end);
         if (!clv_plan_add(plan, step))
             return false;
@@ -39,46 +39,47 @@ static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, ui
 }
 
 // Whether the depth buffer makes the order of a part's triangles irrelevant.
-static bool is_order_free(const clv_plan *plan, clv_look look)
+static bool is_order_free(const clv_plan *plan, clv_face_shadings faces)
 {
     for (int side = 0; side < 2; side++) {
-        if (look.sides[side] == CLV_NONE)
+        if (faces.sides[side] == CLV_NONE)
             continue;
-        const clv_shader *shader = &plan->shaders.items[look.sides[side]];
-        if (shader->paint.translucent || shader->test != CLV_TEST_NEARER || !shader->writes_depth)
+        const clv_shader *shader = &plan->shaders.items[faces.sides[side]];
+        if (shader->shading.translucent || shader->test != CLV_TEST_NEARER || !shader->writes_depth)
             return false;
     }
     return true;
 }
 
-static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index, bool seeds)
+static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index, bool in_sort_mask)
 {
     const clv_placement *placed = &plan->placements.items[placement];
     const clv_part *part = &placed->body->parts[index];
-    clv_look look = placed->source.parts[index].look;
-    if (!part->triangle_count || (look.sides[0] == CLV_NONE && look.sides[1] == CLV_NONE))
+    clv_face_shadings faces = placed->source.parts[index].faces;
+    if (!part->triangle_count || (faces.sides[0] == CLV_NONE && faces.sides[1] == CLV_NONE))
         return true;
     bool clustered = plan->pass.method == CLV_METHOD_PER_PIXEL ||
-                     (plan->pass.method == CLV_METHOD_ITEMS && is_order_free(plan, look) &&
+                     (plan->pass.method == CLV_METHOD_ITEMS && is_order_free(plan, faces) &&
                       part->triangle_count > CLV_BATCH_SIZE);
     if (!clustered)
-        return add_triangles(plan, placement, part->first_triangle, part->triangle_count, seeds);
+        return add_triangles(plan, placement, part->first_triangle, part->triangle_count,
+                             in_sort_mask);
     clv_step step = {.rect = clv_plan_viewport(plan),
                      .kind = CLV_STEP_CLUSTERS,
                      .placement = placement,
                      .first = part->root_cluster,
-                     .seeds = seeds};
+                     .in_sort_mask = in_sort_mask};
     step.rect = clv_plan_cull_box(plan, placed, placed->body->clusters[step.first].box, step.rect);
     return clv_plan_add(plan, step);
 }
 
-static bool add_loose(clv_plan *plan, const clv_loose *loose, bool seeds)
+static bool add_loose(clv_plan *plan, const clv_loose *loose, bool in_sort_mask)
 {
     uint32_t count = loose->item->item.primitive_count;
     return loose->item->topology == CLV_POLYGONS
-               ? add_triangles(plan, loose->placement, 0, count, seeds)
+               ? add_triangles(plan, loose->placement, 0, count, in_sort_mask)
                : add_triangles(plan, plan->quads.placement, 2 * loose->first_quad, 2 * count,
-                               seeds);
+                               in_sort_mask);
 }
 
 static bool add_items(clv_plan *plan)
@@ -131,32 +132,32 @@ static bool sort_by_depth(clv_plan *plan, clv_keys *keys, bool near_first)
     return true;
 }
 
-static bool hides(const clv_plan *plan, clv_look look)
+static bool hides(const clv_plan *plan, clv_face_shadings faces)
 {
     for (int side = 0; side < 2; side++)
-        if (look.sides[side] != CLV_NONE && !plan->shaders.items[look.sides[side]].hides)
+        if (faces.sides[side] != CLV_NONE && !plan->shaders.items[faces.sides[side]].hides)
             return false;
     return true;
 }
 
-// Adds what hides or, as seeds, all the rest.
-static bool add_parts(clv_plan *plan, bool seeds)
+// Adds what hides or, for sorting, all the rest.
+static bool add_parts(clv_plan *plan, bool in_sort_mask)
 {
     for (uint32_t i = 0; i < plan->pass.instances.count; i++) {
         const clv_placement *placed = &plan->placements.items[i];
         for (uint32_t part = 0; part < placed->body->part_count; part++)
-            if (hides(plan, placed->source.parts[part].look) != seeds &&
-                !add_part(plan, i, part, seeds))
+            if (hides(plan, placed->source.parts[part].faces) != in_sort_mask &&
+                !add_part(plan, i, part, in_sort_mask))
                 return false;
     }
     return true;
 }
 
-static bool add_loose_items(clv_plan *plan, bool seeds)
+static bool add_loose_items(clv_plan *plan, bool in_sort_mask)
 {
     for (size_t i = 0; i < plan->loose.count; i++)
-        if (hides(plan, plan->parts.items[i].look) != seeds &&
-            !add_loose(plan, &plan->loose.items[i], seeds))
+        if (hides(plan, plan->parts.items[i].faces) != in_sort_mask &&
+            !add_loose(plan, &plan->loose.items[i], in_sort_mask))
             return false;
     return true;
 }

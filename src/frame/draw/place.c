@@ -7,10 +7,10 @@
 static clv_placed_part part_in_pass(const clv_plan *plan, clv_placed_part part)
 {
     for (int side = 0; side < 2; side++) {
-        uint32_t *paint = &part.look.sides[side];
-        if (*paint != CLV_NONE && !plan->shaders.items[*paint].paints &&
-            !plan->shaders.items[*paint].hides)
-            *paint = CLV_NONE;
+        uint32_t *shading = &part.faces.sides[side];
+        if (*shading != CLV_NONE && !plan->shaders.items[*shading].paints &&
+            !plan->shaders.items[*shading].hides)
+            *shading = CLV_NONE;
     }
     return part;
 }
@@ -37,11 +37,11 @@ static bool list_loose(clv_plan *plan)
 }
 
 // `body` is NULL for loose geometry, whose extent is not known.
-static void place_source(clv_source *source, const clv_optics *optics, const clv_affine *to_view,
-                         const clv_body *body)
+static void place_source(clv_source *source, const clv_projection *projection,
+                         const clv_affine *to_view, const clv_body *body)
 {
     clv_box box = body ? clv_box_widen(body->bounds) : (clv_box){{0, 0, 0}, {0, 0, 0}};
-    clv_source_place(source, optics, to_view, clv_box_centre(box),
+    clv_source_place(source, projection, to_view, clv_box_centre(box),
                      body ? clv_box_diagonal(box) / 2 : INFINITY);
 }
 
@@ -49,7 +49,7 @@ static void place_source(clv_source *source, const clv_optics *optics, const clv
 // moved to the scene.
 static double origin_depth(const clv_plan *plan)
 {
-    return plan->optics.eye_is_distant ? plan->optics.reference / plan->optics.unit : 0;
+    return plan->projection.eye_is_distant ? plan->projection.reference / plan->projection.unit : 0;
 }
 
 static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry,
@@ -61,7 +61,7 @@ static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry
         (clv_placement){.source = {.geometry = geometry, .parts = plan->parts.items + first_part},
                         .to_view = *to_view,
                         .body = body};
-    place_source(&placement->source, &plan->optics, to_view, body);
+    place_source(&placement->source, &plan->projection, to_view, body);
     placement->culler = placement->source;
     placement->to_view.m[2][3] += origin_depth(plan);
     return placement;
@@ -70,7 +70,7 @@ static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry
 static void place_instance(clv_plan *plan, const clv_instance *instance)
 {
     const clv_body *body = instance->body;
-    clv_affine to_view = clv_lens_to_view(&plan->lens, &instance->to_world);
+    clv_affine to_view = clv_frustum_to_view(&plan->frustum, &instance->to_world);
     clv_placement *placement =
         add_placement(plan, &body->geometry, &to_view, body, plan->parts.count);
     placement->source.fragments = body->tree.fragments;
@@ -81,11 +81,11 @@ static void place_instance(clv_plan *plan, const clv_instance *instance)
         clv_placed_part part =
             part_in_pass(plan, plan->snapshot->placed_parts.items[instance->first_part + i]);
         plan->parts.items[plan->parts.count++] = part;
-        placement->one_sided &= part.look.sides[1] == CLV_NONE;
+        placement->one_sided &= part.faces.sides[1] == CLV_NONE;
     }
-    if (plan->cull_lens) {
-        clv_affine to_frozen = clv_lens_to_view(plan->cull_lens, &instance->to_world);
-        place_source(&placement->culler, &plan->cull_optics, &to_frozen, body);
+    if (plan->cull_frustum) {
+        clv_affine to_frozen = clv_frustum_to_view(plan->cull_frustum, &instance->to_world);
+        place_source(&placement->culler, &plan->cull_projection, &to_frozen, body);
     }
 }
 
@@ -96,16 +96,17 @@ enum { QUADS_A_JOB = 4096 };
 // With a pixel to spare.
 static clv_rect rect_of(const clv_plan *plan, const clv_quad *quad)
 {
-    const clv_lens *lens = &plan->lens;
+    const clv_frustum *frustum = &plan->frustum;
     clv_box shown = clv_box_empty();
     for (int i = 0; i < 4; i++) {
         clv_vec3 corner = quad->corners[i];
         if (!clv_is_finite(clv_widen(clv_narrow(corner))))
             return (clv_rect){0};
         shown = clv_box_include(
-            shown, clv_scale(corner, lens->orthographic ? lens->scale : lens->scale / -corner.z));
+            shown,
+            clv_scale(corner, frustum->orthographic ? frustum->scale : frustum->scale / -corner.z));
     }
-    double width = lens->width, height = lens->height;
+    double width = frustum->width, height = frustum->height;
     return (clv_rect){(int)clv_clamp(width / 2 + shown.min.x - 1, 0, width),
                       (int)clv_clamp(height / 2 - shown.max.y - 1, 0, height),
                       (int)clv_clamp(width / 2 + shown.max.x + 2, 0, width),
@@ -117,7 +118,8 @@ static void make_quad(clv_plan *plan, uint32_t part, const clv_affine *to_view, 
     const clv_loose *loose = &plan->loose.items[part];
     clv_quads *quads = &plan->quads;
     clv_quad quad;
-    bool shows = clv_quad_of(&plan->lens, loose->item, to_view, index - loose->first_quad, &quad);
+    bool shows =
+        clv_quad_of(&plan->frustum, loose->item, to_view, index - loose->first_quad, &quad);
     quads->rects.items[index] = shows ? rect_of(plan, &quad) : (clv_rect){0};
     if (clv_rect_is_empty(quads->rects.items[index]))
         return;
@@ -153,7 +155,7 @@ static void make_quads(void *data, size_t job, int worker)
     size_t next = job * QUADS_A_JOB, end = CLV_MIN(next + QUADS_A_JOB, plan->quads.rects.count);
     for (uint32_t part = loose_with_quad(plan, next); next < end; part++) {
         const clv_loose *loose = &plan->loose.items[part];
-        clv_affine to_view = clv_lens_to_view(&plan->lens, &loose->item->to_world);
+        clv_affine to_view = clv_frustum_to_view(&plan->frustum, &loose->item->to_world);
         for (; next < CLV_MIN(end, loose->end_quad); next++)
             make_quad(plan, part, &to_view, (uint32_t)next);
     }
@@ -189,14 +191,14 @@ static bool place_loose(clv_plan *plan)
     for (size_t i = 0; i < plan->loose.count; i++) {
         clv_loose *loose = &plan->loose.items[i];
         const clv_draw_item *item = loose->item;
-        clv_placed_part part = {item->look, item->item.submission};
+        clv_placed_part part = {item->faces, item->item.submission};
         loose->first_quad = (uint32_t)quad_count;
         if (item->topology == CLV_POLYGONS) {
-            clv_affine to_view = clv_lens_to_view(&plan->lens, &item->to_world);
+            clv_affine to_view = clv_frustum_to_view(&plan->frustum, &item->to_world);
             loose->placement = (uint32_t)plan->placements.count;
             add_placement(plan, &item->geometry, &to_view, NULL, i);
         } else {
-            part.look.sides[1] = CLV_NONE; // Only rounding can turn a quad over.
+            part.faces.sides[1] = CLV_NONE; // Only rounding can turn a quad over.
             quad_count += item->item.primitive_count;
         }
         loose->end_quad = (uint32_t)quad_count;

@@ -5,7 +5,7 @@ void clv_plan_free(clv_plan *plan)
 {
     clv_context *context = plan->context;
     clv_array_free(context, &plan->shaders);
-    clv_array_free(context, &plan->beams);
+    clv_array_free(context, &plan->view_lights);
     clv_array_free(context, &plan->parts);
     clv_array_free(context, &plan->placements);
     clv_array_free(context, &plan->loose);
@@ -18,7 +18,7 @@ void clv_plan_free(clv_plan *plan)
     clv_array_free(context, &plan->quads.cuts);
     clv_array_free(context, &plan->quads.planes);
     clv_array_free(context, &plan->steps);
-    clv_array_free(context, &plan->limits);
+    clv_array_free(context, &plan->clip_planes);
     clv_array_free(context, &plan->history);
     clv_array_free(context, &plan->binned);
     clv_array_free(context, &plan->bin_ends);
@@ -41,8 +41,8 @@ static void spread_steps(clv_plan *plan, int tile_side, size_t columns, bool fil
 
 bool clv_plan_bin(clv_plan *plan, int tile_side)
 {
-    size_t columns = (size_t)((plan->lens.width + tile_side - 1) / tile_side);
-    size_t tiles = columns * (size_t)((plan->lens.height + tile_side - 1) / tile_side);
+    size_t columns = (size_t)((plan->frustum.width + tile_side - 1) / tile_side);
+    size_t tiles = columns * (size_t)((plan->frustum.height + tile_side - 1) / tile_side);
     if (!clv_array_resize(plan->context, &plan->bin_ends, tiles))
         return false;
     memset(plan->bin_ends.items, 0, tiles * sizeof *plan->bin_ends.items);
@@ -59,38 +59,38 @@ bool clv_plan_bin(clv_plan *plan, int tile_side)
     return true;
 }
 
-static clv_rect shown_rect(const clv_sights *sights)
+static clv_rect shown_rect(const clv_screen_boxes *projected)
 {
-    clv_rect rect = clv_sight_of(sights, 0);
+    clv_rect rect = clv_screen_box_of(projected, 0);
     return clv_rect_is_empty(rect) ? (clv_rect){0} : rect;
 }
 
-clv_rect clv_plan_sight_box(const clv_plan *plan, const clv_source *source, clv_boxf box,
-                            clv_rect rect)
+clv_rect clv_plan_project_box(const clv_plan *plan, const clv_source *source, clv_boxf box,
+                              clv_rect rect)
 {
-    clv_sights sights;
-    plan->kernels->sight_boxes(source, (clv_box_list){&box, sizeof box, 1}, 0, rect, &sights);
-    return shown_rect(&sights);
+    clv_screen_boxes projected;
+    plan->kernels->project_boxes(source, (clv_box_list){&box, sizeof box, 1}, 0, rect, &projected);
+    return shown_rect(&projected);
 }
 
 void clv_plan_cull_boxes(const clv_plan *plan, const clv_placement *placement, clv_box_list list,
-                         uint32_t first, clv_rect rect, clv_sights *sights)
+                         uint32_t first, clv_rect rect, clv_screen_boxes *projected)
 {
-    plan->kernels->sight_boxes(&placement->source, list, first, rect, sights);
-    if (!plan->cull_lens)
+    plan->kernels->project_boxes(&placement->source, list, first, rect, projected);
+    if (!plan->cull_frustum)
         return;
-    clv_rect viewport = {0, 0, plan->cull_lens->width, plan->cull_lens->height};
-    clv_sights frozen;
-    plan->kernels->sight_boxes(&placement->culler, list, first, viewport, &frozen);
+    clv_rect viewport = {0, 0, plan->cull_frustum->width, plan->cull_frustum->height};
+    clv_screen_boxes frozen;
+    plan->kernels->project_boxes(&placement->culler, list, first, viewport, &frozen);
     for (uint32_t box = 0; box < plan->kernels->lanes; box++)
-        if (clv_rect_is_empty(clv_sight_of(&frozen, box)))
-            sights->right[box] = sights->left[box];
+        if (clv_rect_is_empty(clv_screen_box_of(&frozen, box)))
+            projected->right[box] = projected->left[box];
 }
 
 clv_rect clv_plan_cull_box(const clv_plan *plan, const clv_placement *placement, clv_boxf box,
                            clv_rect rect)
 {
-    clv_sights sights;
-    clv_plan_cull_boxes(plan, placement, (clv_box_list){&box, sizeof box, 1}, 0, rect, &sights);
-    return shown_rect(&sights);
+    clv_screen_boxes projected;
+    clv_plan_cull_boxes(plan, placement, (clv_box_list){&box, sizeof box, 1}, 0, rect, &projected);
+    return shown_rect(&projected);
 }

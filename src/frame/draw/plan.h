@@ -21,10 +21,10 @@ typedef struct clv_step {
     uint32_t placement;
     uint32_t first, end;
     uint32_t bound; // That of the subtree, or of the node's subtree; CLV_NONE if it has none.
-    uint32_t first_limit;
+    uint32_t first_clip_plane;
     uint32_t place; // In the painter's order, once the steps are numbered.
-    uint8_t kind, limit_count;
-    bool seeds;
+    uint8_t kind, clip_plane_count;
+    bool in_sort_mask;
 } clv_step;
 
 typedef CLV_ARRAY(clv_step) clv_steps;
@@ -32,7 +32,7 @@ typedef CLV_ARRAY(clv_step) clv_steps;
 // Geometry before the camera: an instance, a loose item's polygons, or all the quads of the pass.
 typedef struct clv_placement {
     clv_source source;
-    clv_source culler;    // Before the frozen camera, if the shot has one.
+    clv_source culler;    // Before the frozen camera, if the camera pass has one.
     clv_affine to_view;   // With the origin moved along the view axis, if the eye is distant.
     const clv_body *body; // Only an instance has one.
     bool one_sided;       // No back face is drawn.
@@ -66,21 +66,22 @@ typedef struct clv_plan {
     clv_context *context;
     const clv_kernels *kernels;
     const clv_snapshot *snapshot;
-    clv_draw_pass pass;     // With the kinds of paint of a pass that it was joined with too.
+    clv_draw_pass pass; // With the kinds of shading state of a pass that it was joined with too.
     clv_range joined_items; // That pass's.
-    clv_lens lens;
-    clv_optics optics, cull_optics;
-    const clv_lens *cull_lens;
+    clv_frustum frustum;
+    clv_projection projection, cull_projection;
+    const clv_frustum *cull_frustum;
     clv_pass_rules rules;
-    CLV_ARRAY(clv_shader) shaders; // One for each of the frame's paints.
-    CLV_ARRAY(clv_beam) beams;
+    CLV_ARRAY(clv_shader) shaders; // One for each of the frame's shading states.
+    CLV_ARRAY(clv_view_light) view_lights;
     CLV_ARRAY(clv_placed_part) parts;    // The loose items', then the instances'.
     CLV_ARRAY(clv_placement) placements; // The instances' come first.
     CLV_ARRAY(clv_loose) loose;          // In input order for an exact pass.
     clv_quads quads;
     clv_steps steps;
-    CLV_ARRAY(clv_limit) limits;
-    CLV_ARRAY(uint32_t) history; // The guests, in the order that the last frame sorted them into.
+    CLV_ARRAY(clv_clip_plane) clip_planes;
+    CLV_ARRAY(uint32_t)
+        history; // The dynamic items, in the order that the last frame sorted them into.
     // The indices of the steps that touch each tile, and where each tile's list ends.
     CLV_ARRAY(uint32_t) binned;
     CLV_ARRAY(size_t) bin_ends;
@@ -101,16 +102,16 @@ bool clv_plan_bin(clv_plan *plan, int tile_side);
 
 static inline clv_rect clv_plan_viewport(const clv_plan *plan)
 {
-    return (clv_rect){0, 0, plan->lens.width, plan->lens.height};
+    return (clv_rect){0, 0, plan->frustum.width, plan->frustum.height};
 }
 
 // Where a box shows within `rect`.
-clv_rect clv_plan_sight_box(const clv_plan *plan, const clv_source *source, clv_boxf box,
-                            clv_rect rect);
+clv_rect clv_plan_project_box(const clv_plan *plan, const clv_source *source, clv_boxf box,
+                              clv_rect rect);
 
-// As the kernels' `sight_boxes`, but what the frozen camera cannot see does not show either.
+// As the kernels' `project_boxes`, but what the frozen camera cannot see does not show either.
 void clv_plan_cull_boxes(const clv_plan *plan, const clv_placement *placement, clv_box_list list,
-                         uint32_t first, clv_rect rect, clv_sights *sights);
+                         uint32_t first, clv_rect rect, clv_screen_boxes *projected);
 
 // The same for one box.
 clv_rect clv_plan_cull_box(const clv_plan *plan, const clv_placement *placement, clv_boxf box,

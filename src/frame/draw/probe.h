@@ -1,4 +1,4 @@
-// Drawing a frame while watching which surfaces reach each pixel, and in what order.
+// Drawing a frame while recording which surfaces reach each pixel, and in what order.
 #ifndef CLV_FRAME_DRAW_PROBE_H
 #define CLV_FRAME_DRAW_PROBE_H
 
@@ -7,10 +7,10 @@
 #include <cleave/render.h>
 
 typedef struct clv_probe_hit {
-    uint32_t submission; // The object's, as in clv_item.
-    uint32_t triangle;   // In the body's geometry. Meaningless for loose primitives.
-    float depth;         // Along the view axis, in world units.
-    uint16_t shot;       // Tells the hits of one camera from those of the next.
+    uint32_t submission;  // The object's, as in clv_item.
+    uint32_t triangle;    // In the body's geometry. Meaningless for loose primitives.
+    float depth;          // Along the view axis, in world units.
+    uint16_t camera_pass; // Tells the hits of one camera from those of the next.
     bool opaque;
 } clv_probe_hit;
 

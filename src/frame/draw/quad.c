@@ -31,9 +31,9 @@ static end between(end from, end to, double t)
 }
 
 // The length in view space that a pixel has at a point.
-static double pixel_at(const clv_lens *lens, clv_vec3 point)
+static double pixel_at(const clv_frustum *frustum, clv_vec3 point)
 {
-    return (lens->orthographic ? 1 : -point.z) / lens->scale;
+    return (frustum->orthographic ? 1 : -point.z) / frustum->scale;
 }
 
 static bool clip_line(end ends[2], clv_plane plane)
@@ -49,16 +49,16 @@ static bool clip_line(end ends[2], clv_plane plane)
 }
 
 // An end that lay far off the screen would leave no digits for the width of the band.
-static bool clip_to_view(const clv_lens *lens, end ends[2], double pixels)
+static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
 {
-    if (!clip_line(ends, (clv_plane){{0, 0, -1}, -lens->near_distance}))
+    if (!clip_line(ends, (clv_plane){{0, 0, -1}, -frustum->near_distance}))
         return false;
     for (int side = 0; side < 4; side++) {
         double sign = side & 1 ? 1 : -1;
-        double reach = ((side < 2 ? lens->width : lens->height) + pixels) / lens->scale;
+        double reach = ((side < 2 ? frustum->width : frustum->height) + pixels) / frustum->scale;
         clv_plane plane = {
-            {side < 2 ? sign : 0, side < 2 ? 0 : sign, lens->orthographic ? 0 : -reach},
-            lens->orthographic ? reach : 0};
+            {side < 2 ? sign : 0, side < 2 ? 0 : sign, frustum->orthographic ? 0 : -reach},
+            frustum->orthographic ? reach : 0};
         if (!clip_line(ends, plane))
             return false;
     }
@@ -66,22 +66,22 @@ static bool clip_to_view(const clv_lens *lens, end ends[2], double pixels)
 }
 
 // Moves a point toward the eye by half the width, so that it shows on a surface that it lies in.
-static clv_vec3 lift(const clv_lens *lens, clv_vec3 point, double pixels)
+static clv_vec3 lift(const clv_frustum *frustum, clv_vec3 point, double pixels)
 {
-    double step = pixels / 2 / lens->scale;
-    return lens->orthographic ? (clv_vec3){point.x, point.y, point.z + step}
-                              : clv_scale(point, 1 - CLV_MIN(step, 0.5));
+    double step = pixels / 2 / frustum->scale;
+    return frustum->orthographic ? (clv_vec3){point.x, point.y, point.z + step}
+                                 : clv_scale(point, 1 - CLV_MIN(step, 0.5));
 }
 
 // A band from one end to the other that reaches half its width past each.
-static bool band(const clv_lens *lens, end ends[2], double pixels, clv_quad *quad)
+static bool band(const clv_frustum *frustum, end ends[2], double pixels, clv_quad *quad)
 {
-    if (!clip_to_view(lens, ends, pixels))
+    if (!clip_to_view(frustum, ends, pixels))
         return false;
     clv_vec3 at[2], shown[2];
     for (int i = 0; i < 2; i++) {
-        at[i] = lift(lens, ends[i].position, pixels);
-        double pixel = pixel_at(lens, at[i]);
+        at[i] = lift(frustum, ends[i].position, pixels);
+        double pixel = pixel_at(frustum, at[i]);
         shown[i] = (clv_vec3){at[i].x / pixel, at[i].y / pixel, 0};
     }
     clv_vec3 run = clv_sub(shown[1], shown[0]);
@@ -90,7 +90,7 @@ static bool band(const clv_lens *lens, end ends[2], double pixels, clv_quad *qua
     for (int i = 0; i < 4; i++) {
         int which = signs[i][0] > 0;
         clv_vec3 out = clv_add(clv_scale(along, signs[i][0]), clv_scale(across, signs[i][1]));
-        double half_width = pixels / 2 * pixel_at(lens, at[which]);
+        double half_width = pixels / 2 * pixel_at(frustum, at[which]);
         quad->corners[i] = clv_add(at[which], clv_scale(out, half_width));
         quad->uvs[i] = ends[which].uv;
         quad->colors[i] = ends[which].color;
@@ -98,7 +98,8 @@ static bool band(const clv_lens *lens, end ends[2], double pixels, clv_quad *qua
     return true;
 }
 
-static bool sprite(const clv_lens *lens, const clv_draw_item *item, end centre, clv_quad *quad)
+static bool sprite(const clv_frustum *frustum, const clv_draw_item *item, end centre,
+                   clv_quad *quad)
 {
     double half_width = item->size[0] / 2.0;
     double half_height = item->size[1] / 2.0;
@@ -108,17 +109,17 @@ static bool sprite(const clv_lens *lens, const clv_draw_item *item, end centre, 
         quad->uvs[i] = (clv_uv){signs[i][0] > 0 ? 1.0F : 0.0F, signs[i][1] < 0 ? 1.0F : 0.0F};
         quad->colors[i] = centre.color;
     }
-    return -centre.position.z >= lens->near_distance;
+    return -centre.position.z >= frustum->near_distance;
 }
 
-bool clv_quad_of(const clv_lens *lens, const clv_draw_item *item, const clv_affine *to_view,
+bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,
                  uint32_t primitive, clv_quad *quad)
 {
     bool is_line = item->topology == CLV_LINES;
     const uint32_t *corners = item->corners + (size_t)primitive * (is_line ? 2 : 1);
     end first = end_of(item, to_view, corners[0]);
     if (item->topology == CLV_SPRITES)
-        return sprite(lens, item, first, quad);
+        return sprite(frustum, item, first, quad);
     end ends[2] = {first, is_line ? end_of(item, to_view, corners[1]) : first};
-    return band(lens, ends, item->size[0], quad);
+    return band(frustum, ends, item->size[0], quad);
 }

@@ -12,8 +12,8 @@ typedef struct clv_quad {
 } clv_quad;
 
 // The quad of one primitive of a loose item that is not made of polygons. `to_view` is
-// clv_lens_to_view() of the item's `to_world`. False if none of it can show.
-bool clv_quad_of(const clv_lens *lens, const clv_draw_item *item, const clv_affine *to_view,
+// clv_frustum_to_view() of the item's `to_world`. False if none of it can show.
+bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,
                  uint32_t primitive, clv_quad *quad);
 
 #endif

@@ -47,7 +47,7 @@ void clv_renderer_destroy(clv_renderer *renderer)
     clv_array_free(context, &renderer->textures);
     clv_array_free(context, &renderer->shown);
     clv_array_free(context, &renderer->texels);
-    clv_guests_free(context, &renderer->guests);
+    clv_traversal_free(context, &renderer->walk);
     clv_release(renderer->clear);
     clv_frame_destroy(renderer->frame);
     clv_free(context, renderer->workers);
@@ -77,19 +77,19 @@ bool clv_renderer_prepare(clv_renderer *renderer, const clv_snapshot *snapshot,
     while (renderer->plans.count <= snapshot->passes.count)
         if (!clv_array_push(context, &renderer->plans, (clv_plan){.context = context}))
             return false;
-    while (renderer->textures.count < snapshot->shots.count)
+    while (renderer->textures.count < snapshot->camera_passes.count)
         if (!clv_array_push(context, &renderer->textures, NULL))
             return false;
-    if (!clv_array_resize(context, &renderer->shown, snapshot->shots.count))
+    if (!clv_array_resize(context, &renderer->shown, snapshot->camera_passes.count))
         return false;
     for (size_t i = 0; i < renderer->shown.count; i++)
         renderer->shown.items[i] = renderer->clear;
     return prepare_workers(renderer, kernels);
 }
 
-bool clv_renderer_keep_texture(clv_renderer *renderer, size_t shot, const clv_image *image)
+bool clv_renderer_keep_texture(clv_renderer *renderer, size_t camera_pass, const clv_image *image)
 {
-    clv_texture **texture = &renderer->textures.items[shot];
+    clv_texture **texture = &renderer->textures.items[camera_pass];
     if (*texture && (*texture)->levels[0].width == image->width &&
         (*texture)->levels[0].height == image->height) {
         clv_texture_fill(*texture, image);
@@ -97,6 +97,6 @@ bool clv_renderer_keep_texture(clv_renderer *renderer, size_t shot, const clv_im
         clv_release(*texture);
         *texture = clv_texture_create(renderer->context, image, NULL);
     }
-    renderer->shown.items[shot] = *texture;
+    renderer->shown.items[camera_pass] = *texture;
     return *texture != NULL;
 }

@@ -19,7 +19,7 @@ static const double snap_distance = 1.0 / CLV_SUBPIXELS;
 static clv_vec3 on_screen(const clv_source *source, clv_vec3 position)
 {
     clv_vec3 clip = clv_map_point(&source->to_clip, position);
-    return (clv_vec3){clip.x, clip.y, source->optics->orthographic ? 1 : clip.z};
+    return (clv_vec3){clip.x, clip.y, source->projection->orthographic ? 1 : clip.z};
 }
 
 static void project_triangle(const clv_source *source, const clv_triangle *triangle,
@@ -41,9 +41,10 @@ static bool lies_on(const sliver_line *line, clv_vec3 point)
 }
 
 // Whether all of a triangle that lies past the near plane shows on the line.
-static bool is_thin(const clv_optics *optics, const sliver_line *line, const clv_vec3 corners[3])
+static bool is_thin(const clv_projection *projection, const sliver_line *line,
+                    const clv_vec3 corners[3])
 {
-    double near = optics->orthographic ? 0 : optics->near_depth;
+    double near = projection->orthographic ? 0 : projection->near_depth;
     for (int i = 0; i < 3; i++) {
         clv_vec3 from = corners[i], to = corners[(i + 1) % 3];
         if (from.z >= near && !lies_on(line, from))
@@ -56,7 +57,8 @@ static bool is_thin(const clv_optics *optics, const sliver_line *line, const clv
 }
 
 // False if the triangle is no sliver. One that reaches behind the eye has no ends.
-static bool find_line(const clv_optics *optics, const clv_vec3 corners[3], sliver_line *line)
+static bool find_line(const clv_projection *projection, const clv_vec3 corners[3],
+                      sliver_line *line)
 {
     clv_vec3 sides[3];
     double lengths[3]; // On the screen, times all three corners' w.
@@ -67,7 +69,7 @@ static bool find_line(const clv_optics *optics, const clv_vec3 corners[3], slive
         longest = lengths[i] > lengths[longest] ? i : longest;
     }
     *line = (sliver_line){.across = clv_scale(sides[longest], 1 / flat_length(sides[longest]))};
-    if (!is_thin(optics, line, corners))
+    if (!is_thin(projection, line, corners))
         return false;
     if (!(corners[0].z > 0 && corners[1].z > 0 && corners[2].z > 0))
         return true;
@@ -89,9 +91,9 @@ static bool nears_a_sample(const clv_walker *walker, const sliver_line *line,
     if (flat_length(line->past_ends[0]) == 0)
         return true;
     // It steps along u, the axis that the line runs nearer to.
-    const clv_optics *optics = &walker->plan->optics;
+    const clv_projection *projection = &walker->plan->projection;
     int u = fabs(line->across.x) > fabs(line->across.y), v = !u;
-    const double centre[2] = {(optics->width - 1) / 2.0, (optics->height - 1) / 2.0};
+    const double centre[2] = {(projection->width - 1) / 2.0, (projection->height - 1) / 2.0};
     const int pixels[2][2] = {{walker->rect.left, walker->rect.right},
                               {walker->rect.top, walker->rect.bottom}};
     double low = INFINITY, high = -INFINITY;
@@ -124,8 +126,8 @@ typedef struct sliver_wedge {
 
 static clv_plane plane_through_eye(const clv_source *source, clv_vec3 line)
 {
-    clv_plane in_clip = source->optics->orthographic ? (clv_plane){{line.x, line.y, 0}, line.z}
-                                                     : (clv_plane){line, 0};
+    clv_plane in_clip = source->projection->orthographic ? (clv_plane){{line.x, line.y, 0}, line.z}
+                                                         : (clv_plane){line, 0};
     return clv_plane_pull_back(&source->to_clip, in_clip);
 }
 
@@ -232,7 +234,8 @@ uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots)
         clv_vec3 corners[3];
         sliver_line line;
         project_triangle(source, triangle, corners);
-        if (find_line(source->optics, corners, &line) && nears_a_sample(walker, &line, corners) &&
+        if (find_line(source->projection, corners, &line) &&
+            nears_a_sample(walker, &line, corners) &&
             !fills_a_gap(clv_walker_placement(walker), &line, triangle->part))
             strays |= slots & -slots;
     }

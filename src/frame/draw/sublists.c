@@ -12,34 +12,34 @@ typedef struct sublist {
 } sublist;
 
 // A node's fragments on their way into batches.
-typedef struct sweep {
+typedef struct sublist_merge {
     clv_walker *walker;
     const clv_tree_node *node;
     uint32_t first_run; // CLV_NONE if the node's runs are not culled.
     clv_rect rect;
     sublist lists[2];
-} sweep;
+} sublist_merge;
 
-static uint32_t next_of(const sweep *job, const sublist *list)
+static uint32_t next_of(const sublist_merge *job, const sublist *list)
 {
     return clv_walks_near_first(job->walker) ? list->end - 1 : list->first;
 }
 
-static bool sees_run(const sweep *job, uint32_t run, clv_rect *scissor)
+static bool sees_run(const sublist_merge *job, uint32_t run, clv_rect *scissor)
 {
     const clv_tree *tree = &clv_walker_placement(job->walker)->body->tree;
     clv_box_list runs = {tree->runs, sizeof *tree->runs, tree->run_count};
     clv_rect rect = job->rect;
-    float nearness;
+    float inverse_depth;
     if (job->first_run != CLV_NONE &&
-        !clv_walker_sees(job->walker, runs, job->first_run + run, &rect, &nearness))
+        !clv_walker_sees(job->walker, runs, job->first_run + run, &rect, &inverse_depth))
         return false;
     *scissor = clv_rect_overlap(rect, job->walker->rect);
     return !clv_rect_is_empty(*scissor);
 }
 
 // Drops the runs that cannot show from the head of a sublist. False if that leaves nothing.
-static inline bool skip_unseen(sweep *job, sublist *list)
+static inline bool skip_unseen(sublist_merge *job, sublist *list)
 {
     while (list->first < list->end) {
         uint32_t run = (next_of(job, list) - job->node->first_fragment) / CLV_CHUNK_FRAGMENTS;
@@ -57,7 +57,7 @@ static inline bool skip_unseen(sweep *job, sublist *list)
 }
 
 // Takes the rest of the run at the head of a sublist.
-static void add_run(const sweep *job, sublist *list, uint8_t mark)
+static void add_run(const sublist_merge *job, sublist *list, uint8_t mark)
 {
     uint32_t start = job->node->first_fragment + list->run * CLV_CHUNK_FRAGMENTS;
     uint32_t first = CLV_MAX(list->first, start);
@@ -68,7 +68,7 @@ static void add_run(const sweep *job, sublist *list, uint8_t mark)
 }
 
 // Merges the two sublists into input order, or its reverse.
-static void run_sweep(sweep job)
+static void merge_sublists(sublist_merge job)
 {
     const clv_fragment *fragments = job.walker->batch.source->fragments;
     bool backwards = clv_walks_near_first(job.walker);
@@ -86,7 +86,7 @@ static void run_sweep(sweep job)
 
 // The eye's side of the plane chooses the sublist, which is the back-face culling. An eye that is
 // all but in the plane leaves the choice to each fragment.
-static void choose_sublist(sweep *job, const clv_placement *placement, clv_planef plane)
+static void choose_sublist(sublist_merge *job, const clv_placement *placement, clv_planef plane)
 {
     const clv_source *source = &placement->source;
     double distance = clv_eye_distance(source, clv_plane_widen(plane));
@@ -95,53 +95,56 @@ static void choose_sublist(sweep *job, const clv_placement *placement, clv_plane
         job->lists[distance > 0].end = job->lists[distance > 0].first;
 }
 
-// The leaf's fragments seed a group of their own, unless the step is all seeds already.
-static void sweep_unsorted(sweep job)
+// The leaf's fragments are the sort mask of a group of their own, unless the step is in one
+// already.
+static void add_unsorted_leaf(sublist_merge job)
 {
     clv_walker *walker = job.walker;
-    if (walker->step->seeds) {
-        run_sweep(job);
+    if (walker->step->in_sort_mask) {
+        merge_sublists(job);
         return;
     }
     clv_walker_mark_group(walker, CLV_STEP_OPEN, job.rect);
-    walker->batch.seeds = true;
-    run_sweep(job);
+    walker->batch.in_sort_mask = true;
+    merge_sublists(job);
     clv_walker_mark_group(walker, CLV_STEP_CLOSE, job.rect);
-    walker->batch.seeds = false;
+    walker->batch.in_sort_mask = false;
 }
 
-static void sweep_both_sides(sweep job)
+static void add_convex_leaf(sublist_merge job)
 {
     clv_walker *walker = job.walker;
     clv_walker_flush(walker);
     for (int turn = 0; turn < 2; turn++) {
         walker->side = clv_walks_near_first(walker) == (turn == 0) ? CLV_NEAR_SIDE : CLV_FAR_SIDE;
-        run_sweep(job);
+        merge_sublists(job);
         clv_walker_flush(walker);
     }
     walker->side = CLV_BOTH_SIDES;
 }
 
-void clv_walk_sublists(clv_walker *walker, clv_bounded branch, const clv_stem *stem, clv_rect rect)
+void clv_walk_sublists(clv_walker *walker, clv_bounded branch, const clv_packed_subtree *packed,
+                       clv_rect rect)
 {
     const clv_placement *placement = clv_walker_placement(walker);
     const clv_tree *tree = &placement->body->tree;
     const clv_tree_node *node = &tree->nodes[branch.nodes.first];
-    bool has_runs = node[1].first_fragment - node->first_fragment > FEW_FRAGMENTS && stem->is_large;
-    sweep job = {walker,
-                 node,
-                 has_runs ? stem->bound.first_run : CLV_NONE,
-                 rect,
-                 {{node->first_fragment, node->first_back_facing, .run = CLV_NONE},
-                  {node->first_back_facing, node[1].first_fragment, .run = CLV_NONE}}};
+    bool has_runs =
+        node[1].first_fragment - node->first_fragment > FEW_FRAGMENTS && packed->is_large;
+    sublist_merge job = {walker,
+                         node,
+                         has_runs ? packed->bound.first_run : CLV_NONE,
+                         rect,
+                         {{node->first_fragment, node->first_back_facing, .run = CLV_NONE},
+                          {node->first_back_facing, node[1].first_fragment, .run = CLV_NONE}}};
     if (node->plane == CLV_UNSORTED_LEAF) {
-        sweep_unsorted(job);
+        add_unsorted_leaf(job);
     } else if (node->plane != CLV_CONVEX_LEAF) {
-        choose_sublist(&job, placement, stem->plane);
-        run_sweep(job);
+        choose_sublist(&job, placement, packed->plane);
+        merge_sublists(job);
     } else if (placement->one_sided && job.lists[1].first == job.lists[1].end) {
-        run_sweep(job); // Only the near side can show.
+        merge_sublists(job); // Only the near side can show.
     } else {
-        sweep_both_sides(job);
+        add_convex_leaf(job);
     }
 }

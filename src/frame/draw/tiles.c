@@ -4,10 +4,10 @@
 #include "frame/draw/walk.h"
 
 // Each worker may keep a tile's whole budget of layers, and an audit promises to stay small.
-enum { MOST_WATCHED_WORKERS = 3 };
+enum { MOST_PROBING_WORKERS = 3 };
 
 typedef struct tiling {
-    const clv_stage *stage;
+    const clv_camera_plan *camera;
     clv_worker *workers;
     size_t columns, count;
     atomic_size_t next;
@@ -20,15 +20,15 @@ int clv_tile_side(int width, int height, int samples)
     return side / (samples == 1 ? 1 : samples == 4 ? 2 : 4) / CLV_TILE_STEP * CLV_TILE_STEP;
 }
 
-static clv_tile_result run_passes(const clv_stage *stage, clv_worker *worker, size_t index,
-                                  clv_rect home, clv_rect rect)
+static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *worker, size_t index,
+                                  clv_rect tile_rect, clv_rect rect)
 {
-    const clv_kernels *kernels = stage->kernels;
-    clv_walker walker = {.tile = worker->tile, .home = home, .rect = rect};
-    walker.places = stage->snapshot->view.shade == CLV_SHADE_ORDER ? stage->places : 0;
-    kernels->begin(worker->tile, &stage->canvas, rect, clv_watch_witness(&worker->watch),
-                   &worker->watch);
-    for (const clv_plan *plan = stage->plans; plan < stage->plans + stage->plan_count; plan++) {
+    const clv_kernels *kernels = camera->kernels;
+    clv_walker walker = {.tile = worker->tile, .tile_rect = tile_rect, .rect = rect};
+    walker.places = camera->snapshot->view.shade == CLV_SHADE_ORDER ? camera->places : 0;
+    kernels->begin(worker->tile, &camera->framebuffer, rect,
+                   clv_recorder_callback(&worker->recorder), &worker->recorder);
+    for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
         size_t first = index ? plan->bin_ends.items[index - 1] : 0;
         size_t count = plan->bin_ends.items[index] - first;
         if (plan->pass.method == CLV_METHOD_CAPTURE)
@@ -36,7 +36,7 @@ static clv_tile_result run_passes(const clv_stage *stage, clv_worker *worker, si
         if (!count)
             continue;
         walker.plan = plan;
-        worker->watch.optics = &plan->optics;
+        worker->recorder.projection = &plan->projection;
         kernels->begin_pass(worker->tile, &plan->rules);
         clv_walk_steps(&walker, plan->binned.items + first, count);
         kernels->end_pass(worker->tile);
@@ -48,16 +48,16 @@ static clv_tile_result run_passes(const clv_stage *stage, clv_worker *worker, si
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each call halves the tile.
-static void draw_part(const clv_stage *stage, clv_worker *worker, size_t index, clv_rect home,
-                      clv_rect rect)
+static void draw_part(const clv_camera_plan *camera, clv_worker *worker, size_t index,
+                      clv_rect tile_rect, clv_rect rect)
 {
     if (worker->out_of_memory)
         return;
-    clv_tile_result result = run_passes(stage, worker, index, home, rect);
+    clv_tile_result result = run_passes(camera, worker, index, tile_rect, rect);
     worker->out_of_memory = result == CLV_TILE_NO_MEMORY;
     if (result != CLV_TILE_TOO_DEEP)
         return;
-    clv_watch_forget(&worker->watch, rect);
+    clv_recorder_forget(&worker->recorder, rect);
     int width = rect.right - rect.left, height = rect.bottom - rect.top;
     int half = (CLV_MAX(width, height) / 2 + CLV_TILE_STEP - 1) / CLV_TILE_STEP * CLV_TILE_STEP;
     clv_rect first = rect, second = rect;
@@ -65,21 +65,21 @@ static void draw_part(const clv_stage *stage, clv_worker *worker, size_t index, 
         first.right = second.left = rect.left + half;
     else
         first.bottom = second.top = rect.top + half;
-    draw_part(stage, worker, index, home, first);
-    draw_part(stage, worker, index, home, second);
+    draw_part(camera, worker, index, tile_rect, first);
+    draw_part(camera, worker, index, tile_rect, second);
 }
 
 static void draw_tile(void *data, size_t index, int worker)
 {
     const tiling *job = data;
-    const clv_image *image = &job->stage->canvas.image;
-    int side = job->stage->tile_side;
+    const clv_image *image = &job->camera->framebuffer.image;
+    int side = job->camera->tile_side;
     int left = (int)(index % job->columns) * side, top = (int)(index / job->columns) * side;
-    clv_rect home = {left, top, CLV_MIN(left + side, image->width),
-                     CLV_MIN(top + side, image->height)};
-    clv_rect part = clv_watch_part(&job->workers[worker].watch, home);
+    clv_rect tile_rect = {left, top, CLV_MIN(left + side, image->width),
+                          CLV_MIN(top + side, image->height)};
+    clv_rect part = clv_recorder_part(&job->workers[worker].recorder, tile_rect);
     if (!clv_rect_is_empty(part))
-        draw_part(job->stage, &job->workers[worker], index, home, part);
+        draw_part(job->camera, &job->workers[worker], index, tile_rect, part);
 }
 
 static void draw_remaining_tiles(void *data, size_t worker, int thread)
@@ -90,16 +90,16 @@ static void draw_remaining_tiles(void *data, size_t worker, int thread)
         draw_tile(job, index, (int)worker);
 }
 
-void clv_draw_tiles(const clv_stage *stage, clv_worker *workers)
+void clv_draw_tiles(const clv_camera_plan *camera, clv_worker *workers)
 {
-    int side = stage->tile_side;
-    tiling job = {stage, workers,
-                  .columns = (size_t)((stage->canvas.image.width + side - 1) / side)};
-    size_t rows = (size_t)((stage->canvas.image.height + side - 1) / side);
+    int side = camera->tile_side;
+    tiling job = {camera, workers,
+                  .columns = (size_t)((camera->framebuffer.image.width + side - 1) / side)};
+    size_t rows = (size_t)((camera->framebuffer.image.height + side - 1) / side);
     job.count = job.columns * rows;
-    size_t watched = (size_t)CLV_MIN(clv_thread_count(stage->context), MOST_WATCHED_WORKERS);
-    if (workers->watch.probe)
-        clv_parallel_for(stage->context, watched, draw_remaining_tiles, &job);
+    size_t observed = (size_t)CLV_MIN(clv_thread_count(camera->context), MOST_PROBING_WORKERS);
+    if (workers->recorder.probe)
+        clv_parallel_for(camera->context, observed, draw_remaining_tiles, &job);
     else
-        clv_parallel_for(stage->context, job.count, draw_tile, &job);
+        clv_parallel_for(camera->context, job.count, draw_tile, &job);
 }

@@ -1,4 +1,4 @@
-// Sharing a shot's tiles between threads. Each tile runs every pass while it is in the cache.
+// Sharing one camera's tiles between threads. Each tile runs every pass while it is in the cache.
 #ifndef CLV_FRAME_DRAW_TILES_H
 #define CLV_FRAME_DRAW_TILES_H
 
@@ -8,7 +8,7 @@
 // What one thread owns.
 typedef struct clv_worker {
     clv_tile *tile;
-    clv_watch watch;
+    clv_recorder recorder;
     clv_tile_counts counts;
     uint64_t nodes;
     bool out_of_memory;
@@ -17,7 +17,7 @@ typedef struct clv_worker {
 // The side in pixels. It must not depend on the machine.
 int clv_tile_side(int width, int height, int samples);
 
-// There is a worker for each thread of the stage's context.
-void clv_draw_tiles(const clv_stage *stage, clv_worker *workers);
+// There is a worker for each thread of the context.
+void clv_draw_tiles(const clv_camera_plan *camera, clv_worker *workers);
 
 #endif

@@ -21,8 +21,9 @@ static bool joins_batch(const clv_walker *walker, const clv_step *next)
 {
     const clv_step *last = walker->step;
     return last && !walker->record && batch_kind(next) == batch_kind(last) &&
-           next->placement == last->placement && next->first_limit == last->first_limit &&
-           next->limit_count == last->limit_count && next->seeds == last->seeds;
+           next->placement == last->placement && next->first_clip_plane == last->first_clip_plane &&
+           next->clip_plane_count == last->clip_plane_count &&
+           next->in_sort_mask == last->in_sort_mask;
 }
 
 static void start_batch(clv_walker *walker, const clv_step *step)
@@ -32,10 +33,11 @@ static void start_batch(clv_walker *walker, const clv_step *step)
     bool clustered = step->kind == CLV_STEP_CLUSTERS;
     clv_batch *batch = &walker->batch;
     batch->source = &placement->source;
-    batch->limits = step->limit_count ? &plan->limits.items[step->first_limit] : NULL;
-    batch->limit_count = step->limit_count;
+    batch->clip_planes =
+        step->clip_plane_count ? &plan->clip_planes.items[step->first_clip_plane] : NULL;
+    batch->clip_plane_count = step->clip_plane_count;
     batch->whole = clustered || step->kind == CLV_STEP_TRIANGLES;
-    batch->seeds = step->seeds;
+    batch->in_sort_mask = step->in_sort_mask;
     batch->originals = clustered ? placement->body->clustered : NULL;
     batch->copies = clustered                              ? placement->body->clustered_triangles
                     : batch_kind(step) == CLV_STEP_SUBTREE ? placement->body->fragment_triangles

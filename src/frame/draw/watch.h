@@ -1,5 +1,5 @@
-// Between the rasteriser's witness, which hears of samples as they are painted, and a probe, which
-// wants them pixel by pixel.
+// Between the rasteriser's sample callback, which hears of samples as they are painted, and a
+// probe, which wants them pixel by pixel.
 #ifndef CLV_FRAME_DRAW_WATCH_H
 #define CLV_FRAME_DRAW_WATCH_H
 
@@ -7,20 +7,20 @@
 #include "raster/kernels.h"
 
 // One thread's.
-typedef struct clv_watch {
-    const clv_probe *probe; // NULL if no one is watching.
+typedef struct clv_recorder {
+    const clv_probe *probe; // NULL if nothing is recorded.
     int left, top;          // The viewport's corner in the picture.
-    uint16_t shot;
-    const clv_optics *optics; // Of the pass that is being drawn.
-} clv_watch;
+    uint16_t camera_pass;
+    const clv_projection *projection; // Of the pass that is being drawn.
+} clv_recorder;
 
-// The result, if not NULL, takes the watch as its `user`.
-clv_witness *clv_watch_witness(const clv_watch *watch);
+// The result, if not NULL, takes the recorder as its `user`.
+clv_sample_callback *clv_recorder_callback(const clv_recorder *recorder);
 
 // The part of a tile that must be drawn for the probe's sake. It may be empty.
-clv_rect clv_watch_part(const clv_watch *watch, clv_rect tile);
+clv_rect clv_recorder_part(const clv_recorder *recorder, clv_rect tile);
 
-// Takes back this shot's hits in a part of a tile that is to be drawn again.
-void clv_watch_forget(const clv_watch *watch, clv_rect part);
+// Takes back this camera pass's hits in a part of a tile that is to be drawn again.
+void clv_recorder_forget(const clv_recorder *recorder, clv_rect part);
 
 #endif

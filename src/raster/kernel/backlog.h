@@ -1,4 +1,4 @@
-// Painting that waits for the end of the pass, and is then done in reverse.
+// The deferred list: painting that waits for the end of the pass, and is then done in reverse.
 //
 // Near to far, that puts translucent surfaces in the painter's order. Behind a depth buffer, it
 // finds the last surface on each sample first, so that no other is shaded.
@@ -34,17 +34,17 @@ static void close_samples(clv_tile *tile, hit_list *list)
 
 static void add_run(clv_tile *tile, const clv_shader *shader, size_t first, size_t count)
 {
-    backlog *log = &tile->backlog;
-    postponed_run *last = log->runs.count ? &log->runs.items[log->runs.count - 1] : NULL;
+    deferred *log = &tile->deferred;
+    deferred_run *last = log->runs.count ? &log->runs.items[log->runs.count - 1] : NULL;
     if (last && last->shader == shader)
         last->count += count;
     else if (make_room(tile, &log->runs, 1))
-        log->runs.items[log->runs.count++] = (postponed_run){shader, first, count};
+        log->runs.items[log->runs.count++] = (deferred_run){shader, first, count};
 }
 
-static void postpone_hits(clv_tile *tile, const hit_list *list)
+static void defer_hits(clv_tile *tile, const hit_list *list)
 {
-    backlog *log = &tile->backlog;
+    deferred *log = &tile->deferred;
     size_t cells = (size_t)list->count * (size_t)tile->samples;
     if (!list->count || !within_budget(tile) || !make_room(tile, &log->hits, list->count) ||
         !make_room(tile, &log->covered, cells))
@@ -57,9 +57,9 @@ static void postpone_hits(clv_tile *tile, const hit_list *list)
     log->surface_count = tile->surfaces.count;
 }
 
-static void replay_hits(clv_tile *tile, postponed_run run)
+static void replay_hits(clv_tile *tile, deferred_run run)
 {
-    const backlog *log = &tile->backlog;
+    const deferred *log = &tile->deferred;
     hit_list *list = &tile->pending;
     list->shader = run.shader;
     for (size_t next = run.first + run.count; next > run.first;) {
@@ -77,9 +77,9 @@ static void replay_hits(clv_tile *tile, postponed_run run)
 
 static void replay(clv_tile *tile)
 {
-    backlog *log = &tile->backlog;
+    deferred *log = &tile->deferred;
     for (size_t next = log->runs.count; next > 0 && tile->result == CLV_TILE_DONE; next--) {
-        postponed_run run = log->runs.items[next - 1];
+        deferred_run run = log->runs.items[next - 1];
         if (run.shader)
             replay_hits(tile, run);
         else

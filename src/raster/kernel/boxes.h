@@ -28,30 +28,30 @@ INLINE void find_corners(const clv_source *source, clv_box_list list, uint32_t f
 }
 
 // With a pixel to spare, for snapping and for rounding.
-INLINE boxes projected_pixels(const clv_optics *optics, const points corners[BOX_CORNERS])
+INLINE boxes projected_pixels(const clv_projection *projection, const points corners[BOX_CORNERS])
 {
     const float limit = 2 * CLV_GUARD_BAND;
     floats left = all_floats(INFINITY), top = left, right = -left, bottom = right;
     CLV_UNROLL_LANES
     for (int i = 0; i < BOX_CORNERS; i++) {
-        floats inverse_w = 1 / w_of(optics, corners[i]);
+        floats inverse_w = 1 / w_of(projection, corners[i]);
         floats x = corners[i].x * inverse_w, y = corners[i].y * inverse_w;
         left = min_floats(x, left);
         top = min_floats(y, top);
         right = max_floats(x, right);
         bottom = max_floats(y, bottom);
     }
-    float centre_x = (float)optics->width / 2, centre_y = (float)optics->height / 2;
+    float centre_x = (float)projection->width / 2, centre_y = (float)projection->height / 2;
     return (boxes){to_ints(clamp_floats(left + centre_x, -limit, limit)) - 1,
                    to_ints(clamp_floats(top + centre_y, -limit, limit)) - 1,
                    to_ints(clamp_floats(right + centre_x, -limit, limit)) + 2,
                    to_ints(clamp_floats(bottom + centre_y, -limit, limit)) + 2};
 }
 
-static void sight_boxes(const clv_source *source, clv_box_list list, uint32_t first, clv_rect rect,
-                        clv_sights *sights)
+static void project_boxes(const clv_source *source, clv_box_list list, uint32_t first,
+                          clv_rect rect, clv_screen_boxes *projected)
 {
-    const clv_optics *optics = source->optics;
+    const clv_projection *projection = source->projection;
     points corners[BOX_CORNERS];
     find_corners(source, list, first, corners);
     floats nearest = all_floats(INFINITY), farthest = -nearest;
@@ -60,28 +60,29 @@ static void sight_boxes(const clv_source *source, clv_box_list list, uint32_t fi
         nearest = min_floats(corners[i].z, nearest);
         farthest = max_floats(corners[i].z, farthest);
     }
-    boxes whole = all_boxes(rect), seen = overlap(whole, projected_pixels(optics, corners));
-    floats reference = all_floats((float)optics->reference);
-    floats nearness = optics->orthographic ? reference - nearest + 4 * MOST_SLACK
-                                           : reference * (1 + 4 * MOST_SLACK) / nearest - 1;
-    ints unseen = farthest < optics->near_depth;
+    boxes whole = all_boxes(rect), seen = overlap(whole, projected_pixels(projection, corners));
+    floats reference = all_floats((float)projection->reference);
+    floats inverse_depth = projection->orthographic
+                               ? reference - nearest + 4 * MOST_SLACK
+                               : reference * (1 + 4 * MOST_SLACK) / nearest - 1;
+    ints unseen = farthest < projection->near_depth;
 
     // A corner beside the eye or behind it has no trustworthy place on the screen.
     ints beside = nearest < farthest / 1024;
-    if (!optics->orthographic && lanes_of(beside & ~unseen)) {
+    if (!projection->orthographic && lanes_of(beside & ~unseen)) {
         floats margin = max_floats(farthest, -nearest) / 64;
-        unseen |= beside & all_outside(optics, whole, corners, BOX_CORNERS, margin);
+        unseen |= beside & all_outside(projection, whole, corners, BOX_CORNERS, margin);
         seen = (boxes){pick_ints(beside, whole.left, seen.left),
                        pick_ints(beside, whole.top, seen.top),
                        pick_ints(beside, whole.right, seen.right),
                        pick_ints(beside, whole.bottom, seen.bottom)};
-        nearness = pick_floats(beside, all_floats(INFINITY), nearness);
+        inverse_depth = pick_floats(beside, all_floats(INFINITY), inverse_depth);
     }
-    store_ints(sights->left, seen.left);
-    store_ints(sights->top, seen.top);
-    store_ints(sights->right, pick_ints(unseen, seen.left, seen.right));
-    store_ints(sights->bottom, seen.bottom);
-    store_ints(sights->nearness, (ints)nearness);
+    store_ints(projected->left, seen.left);
+    store_ints(projected->top, seen.top);
+    store_ints(projected->right, pick_ints(unseen, seen.left, seen.right));
+    store_ints(projected->bottom, seen.bottom);
+    store_ints(projected->inverse_depth, (ints)inverse_depth);
 }
 
 INLINE bool any_open(const clv_tile *tile, size_t first_cell, size_t end_cell)
@@ -96,19 +97,20 @@ INLINE bool any_open(const clv_tile *tile, size_t first_cell, size_t end_cell)
     return lanes_of(open == 0) != ALL_LANES;
 }
 
-static bool any_farther(const floats *depths, size_t first_cell, size_t end_cell, float nearness)
+static bool any_farther(const floats *depths, size_t first_cell, size_t end_cell,
+                        float inverse_depth)
 {
     for (size_t cell = first_cell; cell < end_cell; cell++) {
         const floats *depth = &depths[cell * BLOCK_STAMPS];
         floats farthest =
             min_floats(min_floats(depth[0], depth[1]), min_floats(depth[2], depth[3]));
-        if (lanes_of(farthest <= nearness))
+        if (lanes_of(farthest <= inverse_depth))
             return true;
     }
     return false;
 }
 
-static bool is_hidden(const clv_tile *tile, clv_rect rect, float nearness)
+static bool is_hidden(const clv_tile *tile, clv_rect rect, float inverse_depth)
 {
     rect = clv_rect_overlap(rect, tile->rect);
     if (tile->result != CLV_TILE_DONE || clv_rect_is_empty(rect))
@@ -123,8 +125,9 @@ static bool is_hidden(const clv_tile *tile, clv_rect rect, float nearness)
     for (size_t band = (size_t)(rect.top - tile->rect.top) / LANES; band <= last_band; band++) {
         size_t first = (band * (size_t)tile->columns + first_column) * (size_t)tile->samples;
         size_t end = first + (end_column - first_column) * (size_t)tile->samples;
-        if (tile->rules->procedure == CLV_NEAR_FIRST ? any_open(tile, first, end)
-                                                     : any_farther(depths, first, end, nearness))
+        if (tile->rules->procedure == CLV_NEAR_FIRST
+                ? any_open(tile, first, end)
+                : any_farther(depths, first, end, inverse_depth))
             return false;
     }
     return true;

@@ -27,7 +27,8 @@ static void load_block(clv_tile *tile, int column, int band)
     block_pixels pixels = {{{0}}};
     for (int y = rect.top; y < rect.bottom; y++)
         for (int x = rect.left; x < rect.right; x++)
-            pixels.rows[y - rect.top][x - rect.left] = clv_image_rgba(&tile->canvas->image, x, y);
+            pixels.rows[y - rect.top][x - rect.left] =
+                clv_image_rgba(&tile->framebuffer->image, x, y);
     size_t first_cell = (size_t)(band * tile->columns + column) * (size_t)tile->samples;
     for (int stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
         stamp_color color = pack(unpack(widen(pixels.stamps[stamp])));
@@ -39,19 +40,20 @@ static void load_block(clv_tile *tile, int column, int band)
 // Put off until something is drawn, since many tiles stay empty.
 static void fill(clv_tile *tile)
 {
-    size_t spots = cell_count(tile) * BLOCK_STAMPS;
+    size_t sample_stamps = cell_count(tile) * BLOCK_STAMPS;
     tile->filled = true;
-    if (tile->canvas->clears) {
-        stamp_color background = pack(all_shades(tile->canvas->background));
-        for (size_t spot = 0; spot < spots; spot++)
-            tile->color[spot] = background;
+    if (tile->framebuffer->clears) {
+        stamp_color background = pack(all_shades(tile->framebuffer->background));
+        for (size_t sample_stamp = 0; sample_stamp < sample_stamps; sample_stamp++)
+            tile->color[sample_stamp] = background;
     } else {
         for (int band = 0; band < tile->bands; band++)
             for (int column = 0; column < tile->columns; column++)
                 load_block(tile, column, band);
     }
-    for (size_t spot = 0; tile->canvas->has_depth && spot < spots; spot++)
-        tile->depth[spot] = all_floats(NO_DEPTH);
+    for (size_t sample_stamp = 0; tile->framebuffer->has_depth && sample_stamp < sample_stamps;
+         sample_stamp++)
+        tile->depth[sample_stamp] = all_floats(NO_DEPTH);
 }
 
 INLINE shorts mean_of_two(shorts a, shorts b)
@@ -67,7 +69,7 @@ INLINE stamp_color mean_of_four(stamp_color a, stamp_color b, stamp_color c, sta
                     mean_of_two(c.green_alpha, d.green_alpha))};
 }
 
-// Over four of a stamp's samples, given the spot of the first.
+// Over four of a stamp's samples, given the first.
 INLINE stamp_color mean_of_cells(const stamp_color *first)
 {
     const size_t next = BLOCK_STAMPS;
@@ -104,17 +106,18 @@ INLINE words in_channel_order(words pixels, clv_channels channels)
     return channels == CLV_ARGB || channels == CLV_ABGR ? pixels << 8 | pixels >> 24 : pixels;
 }
 
-INLINE void resolve(const stamp_color *spots, clv_channels channels, int samples,
+INLINE void resolve(const stamp_color *sample_stamps, clv_channels channels, int samples,
                     block_pixels *pixels)
 {
     words common = ~(words){0};
     CLV_UNROLL
     for (int stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-        common &= pixels->stamps[stamp] = to_rgba(mean_color(&spots[stamp], samples));
+        common &= pixels->stamps[stamp] = to_rgba(mean_color(&sample_stamps[stamp], samples));
     if (!is_opaque(common)) {
         CLV_UNROLL
         for (int stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-            pixels->stamps[stamp] = to_translucent_pixels(mean_color(&spots[stamp], samples));
+            pixels->stamps[stamp] =
+                to_translucent_pixels(mean_color(&sample_stamps[stamp], samples));
     }
     if (channels != CLV_RGBA) {
         CLV_UNROLL
@@ -132,7 +135,7 @@ INLINE bool streams(const clv_image *image)
 
 INLINE void write_row(const clv_tile *tile, int y, const void *pixels)
 {
-    const clv_image *image = &tile->canvas->image;
+    const clv_image *image = &tile->framebuffer->image;
     const uint8_t *from = pixels;
     uint8_t *to = clv_image_pixel(image, tile->rect.left, y);
     size_t length = (size_t)(tile->rect.right - tile->rect.left) * sizeof(uint32_t);
@@ -148,13 +151,13 @@ INLINE void write_row(const clv_tile *tile, int y, const void *pixels)
 
 INLINE void write_band(const clv_tile *tile, int band, int samples)
 {
-    clv_channels channels = tile->canvas->image.channels;
-    const stamp_color *spots =
+    clv_channels channels = tile->framebuffer->image.channels;
+    const stamp_color *sample_stamps =
         &tile->color[(size_t)band * (size_t)tile->columns * (size_t)samples * BLOCK_STAMPS];
     VECTOR_ALIGNED uint32_t rows[LANES][CLV_TILE_SIDE];
     for (int column = 0; column < tile->columns; column++) {
         block_pixels pixels;
-        resolve(spots + (size_t)column * (size_t)samples * BLOCK_STAMPS, channels, samples,
+        resolve(sample_stamps + (size_t)column * (size_t)samples * BLOCK_STAMPS, channels, samples,
                 &pixels);
         CLV_UNROLL_LANES
         for (int row = 0; row < LANES; row++)
@@ -168,10 +171,11 @@ INLINE void write_band(const clv_tile *tile, int band, int samples)
 
 static void write_background(const clv_tile *tile)
 {
-    const clv_image *image = &tile->canvas->image;
+    const clv_image *image = &tile->framebuffer->image;
     words row[CLV_TILE_SIDE / LANES],
-        pixels = in_channel_order(to_translucent_pixels(pack(all_shades(tile->canvas->background))),
-                                  image->channels);
+        pixels =
+            in_channel_order(to_translucent_pixels(pack(all_shades(tile->framebuffer->background))),
+                             image->channels);
     for (size_t i = 0; i < CLV_COUNT_OF(row); i++)
         row[i] = pixels;
     for (int y = tile->rect.top; y < tile->rect.bottom; y++)
@@ -180,31 +184,33 @@ static void write_background(const clv_tile *tile)
 
 static void write_out(const clv_tile *tile)
 {
-    if (!tile->filled && tile->canvas->clears)
+    if (!tile->filled && tile->framebuffer->clears)
         write_background(tile);
     for (int band = 0; tile->filled && band < tile->bands; band++)
         WITH_SAMPLES(write_band, tile, band);
     finish_streaming();
 }
 
-// Depth is kept as a share of the optics' unit, and is 1 where there is none.
+// Depth is kept as a share of the projection's unit, and is 1 where there is none.
 static void capture(clv_tile *tile)
 {
     if (!tile->filled)
         fill(tile);
     tile->captured = true;
-    const clv_optics *optics = tile->canvas->optics;
-    float reference = (float)optics->reference;
+    const clv_projection *projection = tile->framebuffer->projection;
+    float reference = (float)projection->reference;
     for (size_t block = 0; block < (size_t)tile->columns * (size_t)tile->bands; block++)
         for (size_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
             size_t first = block * (size_t)tile->samples * BLOCK_STAMPS + stamp;
-            floats nearness = tile->canvas->has_depth ? tile->depth[first] : all_floats(NO_DEPTH);
-            floats depth = clamp_floats(
-                optics->orthographic ? reference - nearness : reference / (nearness + 1), 0, 1);
+            floats inverse_depth =
+                tile->framebuffer->has_depth ? tile->depth[first] : all_floats(NO_DEPTH);
+            floats depth = clamp_floats(projection->orthographic ? reference - inverse_depth
+                                                                 : reference / (inverse_depth + 1),
+                                        0, 1);
             tile->captured_color[block * BLOCK_STAMPS + stamp] =
                 mean_color(&tile->color[first], tile->samples);
             tile->captured_depth[block * BLOCK_STAMPS + stamp] =
-                pick_floats(nearness == NO_DEPTH, all_floats(1), depth);
+                pick_floats(inverse_depth == NO_DEPTH, all_floats(1), depth);
         }
 }
 

@@ -114,14 +114,14 @@ static void open_group(clv_tile *tile)
 {
     sorter *sort = &tile->sorter;
     if (make_room(tile, &sort->groups, 1))
-        sort->groups.items[sort->groups.count++] = sort->claims.count;
+        sort->groups.items[sort->groups.count++] = sort->mask_entries.count;
 }
 
-// A sample belongs to the outermost group that has a seed on it.
+// A sample belongs to the outermost group whose mask covers it.
 static void take_samples(clv_tile *tile, const hit_list *list)
 {
     sorter *sort = &tile->sorter;
-    if (!make_room(tile, &sort->claims, (size_t)list->count * (size_t)tile->samples))
+    if (!make_room(tile, &sort->mask_entries, (size_t)list->count * (size_t)tile->samples))
         return;
     for (uint32_t i = 0; i < list->count; i++)
         for (int sample = 0; sample < tile->samples; sample++) {
@@ -132,8 +132,8 @@ static void take_samples(clv_tile *tile, const hit_list *list)
             for (uint32_t stamp = 0; !sort->taken[cell] && stamp < BLOCK_STAMPS; stamp++)
                 tile->occluders.least[cell * BLOCK_STAMPS + stamp] = all_floats(NO_DEPTH);
             sort->taken[cell] |= fresh;
-            sort->claims.items[sort->claims.count++] =
-                (claim){fresh, list->hits[i].where, (uint32_t)sample};
+            sort->mask_entries.items[sort->mask_entries.count++] =
+                (mask_entry){fresh, list->hits[i].where, (uint32_t)sample};
         }
 }
 
@@ -190,8 +190,8 @@ static void collect_for_groups(clv_tile *tile, hit_list *list)
     collect(tile, &tile->diverted);
 }
 
-// Gives a claim's samples back. Near to far, those that something hides are closed.
-static void release_samples(clv_tile *tile, claim taken)
+// Takes samples out of the mask. Near to far, those that something hides are closed.
+static void release_samples(clv_tile *tile, mask_entry taken)
 {
     size_t cell = (size_t)block_of(taken.where) * tile->samples + taken.sample;
     tile->sorter.taken[cell] &= ~taken.samples;
@@ -205,7 +205,7 @@ static void release_samples(clv_tile *tile, claim taken)
     }
 }
 
-INLINE bool is_closing(const clv_tile *tile, claim taken)
+INLINE bool is_closing(const clv_tile *tile, mask_entry taken)
 {
     return tile->sorter.closing[block_of(taken.where) * tile->samples + taken.sample] != 0;
 }
@@ -216,14 +216,14 @@ static void close_group(clv_tile *tile)
     if (tile->result != CLV_TILE_DONE)
         return;
     size_t first = sort->groups.items[--sort->groups.count];
-    // Many seeds may have claimed parts of one block, which is sorted once for all of them.
-    for (size_t i = first; i < sort->claims.count; i++)
-        release_samples(tile, sort->claims.items[i]);
-    for (size_t i = first; i < sort->claims.count; i++)
-        if (is_closing(tile, sort->claims.items[i]))
-            finish_block(tile, sort->claims.items[i].where);
-    sort->claims.count = first;
-    if (!sort->claims.count && !sort->stacks.count)
+    // Many entries may cover parts of one block, which is sorted once for all of them.
+    for (size_t i = first; i < sort->mask_entries.count; i++)
+        release_samples(tile, sort->mask_entries.items[i]);
+    for (size_t i = first; i < sort->mask_entries.count; i++)
+        if (is_closing(tile, sort->mask_entries.items[i]))
+            finish_block(tile, sort->mask_entries.items[i].where);
+    sort->mask_entries.count = first;
+    if (!sort->mask_entries.count && !sort->stacks.count)
         forget_hits(sort);
 }
 

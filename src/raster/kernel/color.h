@@ -98,7 +98,7 @@ typedef enum mixing {
 
 INLINE mixing mixing_of(const clv_shader *shader)
 {
-    return shader->paint.translucent ? (mixing)shader->paint.blend : REPLACE;
+    return shader->shading.translucent ? (mixing)shader->shading.blend : REPLACE;
 }
 
 // Alpha 0 changes nothing at all, so clear layers cannot make the colour drift.
@@ -122,16 +122,17 @@ INLINE stamp_color mix(stamp_color behind, stamp_color source, shorts alpha, mix
                          mix_pair(behind.green_alpha, source.green_alpha, alpha, how)};
 }
 
-INLINE void blend(stamp_color *spot, stamp_color source, ints mask, mixing how)
+INLINE void blend(stamp_color *sample_stamp, stamp_color source, ints mask, mixing how)
 {
     shorts kept = (shorts)mask;
     if (how == REPLACE)
-        *spot = (stamp_color){
-            (shorts)pick_ints(mask, (ints)source.red_blue, (ints)spot->red_blue),
-            (shorts)pick_ints(mask, (ints)source.green_alpha, (ints)spot->green_alpha)};
+        *sample_stamp = (stamp_color){
+            (shorts)pick_ints(mask, (ints)source.red_blue, (ints)sample_stamp->red_blue),
+            (shorts)pick_ints(mask, (ints)source.green_alpha, (ints)sample_stamp->green_alpha)};
     else
-        *spot = mix(*spot, (stamp_color){source.red_blue & kept, source.green_alpha & kept},
-                    alpha_of(source) & kept, how);
+        *sample_stamp =
+            mix(*sample_stamp, (stamp_color){source.red_blue & kept, source.green_alpha & kept},
+                alpha_of(source) & kept, how);
 }
 
 #endif

@@ -70,7 +70,7 @@ INLINE spans narrowed(spans span, ints crossing, int32_t role)
 
 INLINE spans triangle_spans(const clv_tile *tile, uint32_t strip, clv_sample_offset offset)
 {
-    const edges *sides = tile->outlines.sides;
+    const edges *sides = tile->slot_edges.sides;
     const doubles *rows = tile->band_rows[band_in(strip)];
     uint32_t slot = slot_of(strip);
     spans span = {crossings(&sides[0], slot, rows, offset, true),
@@ -130,15 +130,15 @@ INLINE ints column_at(ints crossing, clv_sample_offset offset)
 INLINE ints rows_in_box(const clv_tile *tile, uint32_t strip, clv_sample_offset offset)
 {
     ints level = tile->band_levels[band_in(strip)] + offset.y * (CLV_SUBPIXELS / 16);
-    return (level >= tile->outlines.top[slot_of(strip)]) &
-           (level < tile->outlines.bottom[slot_of(strip)]);
+    return (level >= tile->slot_edges.top[slot_of(strip)]) &
+           (level < tile->slot_edges.bottom[slot_of(strip)]);
 }
 
 // Keeps a strip's spans to its box, turns them into bytes, and lists its blocks.
 INLINE uint32_t list_blocks(const clv_tile *tile, strip_group *group, uint32_t place,
                             uint32_t *where, uint32_t *owner, int samples)
 {
-    const outlines *outline = &tile->outlines;
+    const slot_edges *outline = &tile->slot_edges;
     uint32_t strip = group->strips[place], slot = slot_of(strip), band = band_in(strip);
     uint32_t column = outline->first_block[slot], blocks = outline->blocks[slot];
     ints left = all_ints(outline->left[slot]), right = all_ints(outline->right[slot]);
@@ -246,16 +246,16 @@ static uint32_t drop_hidden_strips(const clv_tile *tile, uint32_t *strips, uint3
     uint32_t kept = 0, columns = (uint32_t)tile->columns, samples = (uint32_t)tile->samples;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t strip = strips[i], slot = slot_of(strip);
-        uint32_t first = (band_in(strip) * columns + tile->outlines.first_block[slot]) * samples;
+        uint32_t first = (band_in(strip) * columns + tile->slot_edges.first_block[slot]) * samples;
         strips[kept] = strip;
-        kept += any_open(tile, first, first + tile->outlines.blocks[slot] * samples);
+        kept += any_open(tile, first, first + tile->slot_edges.blocks[slot] * samples);
     }
     return kept;
 }
 
 static void cover_slots(clv_tile *tile, const uint8_t *slots, uint32_t slot_count)
 {
-    const outlines *outline = &tile->outlines;
+    const slot_edges *outline = &tile->slot_edges;
     uint32_t *strips = tile->strips, *end = strips;
     for (uint32_t i = 0; i < slot_count; i++)
         end = append_run(end, slots[i] + outline->first_band[slots[i]] * NEXT_BAND, NEXT_BAND,
@@ -272,7 +272,7 @@ static void cover_slots(clv_tile *tile, const uint8_t *slots, uint32_t slot_coun
     }
 }
 
-static void copy_outline(outlines *to, uint32_t slot, const outlines *from)
+static void copy_edges(slot_edges *to, uint32_t slot, const slot_edges *from)
 {
     for (int edge = 0; edge < 3; edge++) {
         to->sides[edge].slope[slot] = from->sides[edge].slope[0];
@@ -304,10 +304,10 @@ static void cover_clipped(clv_tile *tile, uint8_t slot)
         bool live = find_winding(&fan)[0] && holding_samples(tile, box);
         if (!live || fan.clockwise[0] != tile->shapes[slot / LANES].screen.clockwise[slot % LANES])
             continue;
-        outlines own;
+        slot_edges own;
         store_boxes(tile, box, &own, 0);
         store_sides(&fan, &own, 0);
-        copy_outline(&tile->outlines, slot, &own);
+        copy_edges(&tile->slot_edges, slot, &own);
         cover_slots(tile, &slot, 1);
     }
 }
@@ -326,7 +326,7 @@ static void draw(clv_tile *tile, const uint8_t *slots, uint32_t count)
     flush(tile);
     tile->counts.fragments += count;
     if (tile->rules->procedure == CLV_PER_SAMPLE)
-        limit_backlog(tile);
+        limit_deferred(tile);
 }
 
 #endif

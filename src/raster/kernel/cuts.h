@@ -14,37 +14,37 @@ typedef struct planes {
     floats offset;
 } planes;
 
-INLINE planes limit_planes(const clv_limit *limit)
+INLINE planes in_all_lanes(const clv_clip_plane *clip)
 {
-    return (planes){all_points(clv_narrow(limit->plane.normal)),
-                    all_floats((float)limit->plane.offset)};
+    return (planes){all_points(clv_narrow(clip->plane.normal)),
+                    all_floats((float)clip->plane.offset)};
 }
 
-// Where the triangles reach past a limit's plane, on each side.
+// Where the triangles reach past a clip plane, on each side.
 typedef struct reaches {
     ints front, back;
 } reaches;
 
-INLINE reaches reaches_of(const shapes *shape, const clv_limit *limit)
+INLINE reaches reaches_of(const shapes *shape, const clv_clip_plane *clip)
 {
-    planes plane = limit_planes(limit);
+    planes plane = in_all_lanes(clip);
     reaches found = {{0}, {0}};
     for (int corner = 0; corner < 3; corner++) {
         floats distance = dot(plane.normal, shape->position[corner]) + plane.offset;
-        found.front |= distance > (float)limit->epsilon;
-        found.back |= distance < (float)-limit->epsilon;
+        found.front |= distance > (float)clip->epsilon;
+        found.back |= distance < (float)-clip->epsilon;
     }
     return found;
 }
 
-static lane_set within_limits(const clv_batch *batch, const shapes *shape)
+static lane_set within_clip_planes(const clv_batch *batch, const shapes *shape)
 {
     lane_set kept = ALL_LANES;
-    for (uint32_t i = 0; i < batch->limit_count; i++) {
-        const clv_limit *limit = &batch->limits[i];
-        reaches found = reaches_of(shape, limit);
-        lane_set within = limit->keeps_within ? ~lanes_of(found.front | found.back) : 0;
-        kept &= within | lanes_of(limit->keeps_back ? found.back : found.front);
+    for (uint32_t i = 0; i < batch->clip_plane_count; i++) {
+        const clv_clip_plane *clip = &batch->clip_planes[i];
+        reaches found = reaches_of(shape, clip);
+        lane_set within = clip->keeps_within ? ~lanes_of(found.front | found.back) : 0;
+        kept &= within | lanes_of(clip->keeps_back ? found.back : found.front);
     }
     return kept;
 }
@@ -186,18 +186,18 @@ INLINE void find_cut(cutting *job, const planes *plane, ints keeps_back, ints la
         trace_cuts(job, plane, keeps_back, traced, to);
 }
 
-// A live triangle that does not straddle a limit gets an edge that keeps all of it.
-static void find_limit_cuts(cutting *job, lane_set lanes)
+// A live triangle that does not straddle a clip plane gets an edge that keeps all of it.
+static void find_clip_plane_cuts(cutting *job, lane_set lanes)
 {
     const clv_batch *batch = job->tile->batch;
-    for (uint32_t i = 0; i < batch->limit_count; i++) {
-        const clv_limit *limit = &batch->limits[i];
+    for (uint32_t i = 0; i < batch->clip_plane_count; i++) {
+        const clv_clip_plane *clip = &batch->clip_planes[i];
         edges *to = &job->tile->cuts[i];
-        reaches found = reaches_of(job->shape, limit);
+        reaches found = reaches_of(job->shape, clip);
         lane_set straddling = lanes & lanes_of(found.front & found.back);
-        planes plane = limit_planes(limit);
+        planes plane = in_all_lanes(clip);
         if (straddling)
-            find_cut(job, &plane, all_ints(-limit->keeps_back), mask_of(straddling), to);
+            find_cut(job, &plane, all_ints(-clip->keeps_back), mask_of(straddling), to);
         for (lane_set whole = lanes & ~straddling; whole; whole &= whole - 1) {
             uint32_t slot = job->first_slot + (uint32_t)first_of(whole);
             to->slope[slot] = to->intercept[slot] = 0;
@@ -229,13 +229,13 @@ INLINE bool find_cuts(clv_tile *tile, uint32_t vector, lane_set live, boxes *box
     const clv_batch *batch = tile->batch;
     uint32_t *counts = &tile->cut_counts[(size_t)vector * LANES];
     ints count = load_ints(counts) & mask_of(live);
-    if (!batch->limit_count && !lanes_of(count > 0))
+    if (!batch->clip_plane_count && !lanes_of(count > 0))
         return false;
-    store_ints(counts, count + (int32_t)batch->limit_count);
+    store_ints(counts, count + (int32_t)batch->clip_plane_count);
     cutting job;
     start_cutting(&job, tile, vector, *box);
-    if (batch->limit_count)
-        find_limit_cuts(&job, live);
+    if (batch->clip_plane_count)
+        find_clip_plane_cuts(&job, live);
     for (int32_t i = 0; lanes_of(count > i); i++) {
         ints first = load_ints(&tile->first_cuts[(size_t)vector * LANES]);
         words cuts = gather(batch->source->cuts, (ints)((words)first + (uint32_t)i) & (count > i)),
@@ -245,7 +245,8 @@ INLINE bool find_cuts(clv_tile *tile, uint32_t vector, lane_set live, boxes *box
         load_columns(batch->source->planes, sizeof(clv_planef), indices, columns);
         planes plane = {{(floats)columns[0], (floats)columns[1], (floats)columns[2]},
                         (floats)columns[3]};
-        find_cut(&job, &plane, (cuts & 1) != 0, count > i, &tile->cuts[batch->limit_count + i]);
+        find_cut(&job, &plane, (cuts & 1) != 0, count > i,
+                 &tile->cuts[batch->clip_plane_count + i]);
     }
     *box = job.box;
     return true;

@@ -1,39 +1,39 @@
 // The depth buffer, which a tile has only if some pass needs one.
 //
-// It holds the least nearness that a surface can have, and is tested with the greatest. So of two
-// surfaces that tie, the later passes.
+// It holds the least inverse depth that a surface can have, and is tested with the greatest. So of
+// two surfaces that tie, the later passes.
 #ifndef CLV_RASTER_KERNEL_DEPTH_H
 #define CLV_RASTER_KERNEL_DEPTH_H
 
 #include "raster/kernel/patch.h"
 
-// Returns the samples of a hit's cell that pass. Like plain paint, it takes all four stamps.
+// Returns the samples of a hit's cell that pass. Like plain shading, it takes all four stamps.
 INLINE byte_set apply_depth_to_cell(clv_tile *tile, hit own, byte_set covered, clv_depth_test test,
                                     bool writes, int samples, int sample)
 {
-    size_t first_spot = ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS;
-    floats *depth = &tile->depth[first_spot], nearness[BLOCK_STAMPS];
-    const floats *tested = writes ? depth : &tile->tested_depth[first_spot];
+    size_t first_stamp_index = ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS;
+    floats *depth = &tile->depth[first_stamp_index], inverse_depth[BLOCK_STAMPS];
+    const floats *tested = writes ? depth : &tile->tested_depth[first_stamp_index];
     depth_plane plane = depth_plane_of(tile, own);
     byte_set failed = 0;
     CLV_UNROLL
     for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
         depth_range range = range_at(&plane, samples_of(tile, own.where, stamp, samples, sample));
-        nearness[stamp] = range.least;
+        inverse_depth[stamp] = range.least;
         if (test == CLV_TEST_NONE)
             continue;
         ints fails =
             test == CLV_TEST_NEARER ? range.most < tested[stamp] : tested[stamp] != NO_DEPTH;
         failed |= cell_bits(lanes_of(fails), stamp);
         // What passes only by its slack must not push the buffer back.
-        nearness[stamp] = max_floats(nearness[stamp], tested[stamp]);
+        inverse_depth[stamp] = max_floats(inverse_depth[stamp], tested[stamp]);
     }
     if (writes) {
         ints masks[BLOCK_STAMPS];
         masks_of(covered, masks);
         CLV_UNROLL
         for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-            depth[stamp] = pick_floats(masks[stamp], nearness[stamp], depth[stamp]);
+            depth[stamp] = pick_floats(masks[stamp], inverse_depth[stamp], depth[stamp]);
     }
     return covered & ~failed;
 }

@@ -1,8 +1,8 @@
-// The plane that gives a triangle's nearness at each sample, and how far rounding can have moved
-// it.
+// The plane that gives a triangle's inverse depth at each sample, and how far rounding can have
+// moved it.
 //
-// Two surfaces tie at a sample if their ranges of nearness overlap there. Each range follows from
-// its own triangle's numbers, so a vast floor does not blur the order of a small model on it.
+// Two surfaces tie at a sample if their ranges of inverse depth overlap there. Each range follows
+// from its own triangle's numbers, so a vast floor does not blur the order of a small model on it.
 #ifndef CLV_RASTER_KERNEL_DEPTH_PLANE_H
 #define CLV_RASTER_KERNEL_DEPTH_PLANE_H
 
@@ -30,28 +30,28 @@ INLINE floats largest_part(points a)
 static float refine_depth_plane(const clv_source *source, const shapes *shape, int lane,
                                 depth_planes *depth)
 {
-    const clv_optics *optics = source->optics;
+    const clv_projection *projection = source->projection;
     clv_vec3 corners[3], extent = {0, 0, 0};
-    double rise[3], nearest = INFINITY, farthest = optics->near_depth;
+    double rise[3], nearest = INFINITY, farthest = projection->near_depth;
     for (int i = 0; i < 3; i++) {
         corners[i] = point_in_lane(&shape->position[i], lane);
         double z = clv_map_point(&source->to_clip, corners[i]).z;
-        rise[i] = optics->reference - z;
-        nearest = CLV_MIN(nearest, CLV_MAX(z, optics->near_depth));
+        rise[i] = projection->reference - z;
+        nearest = CLV_MIN(nearest, CLV_MAX(z, projection->near_depth));
         farthest = CLV_MAX(farthest, z);
         extent =
             (clv_vec3){CLV_MAX(extent.x, fabs(corners[i].x)), CLV_MAX(extent.y, fabs(corners[i].y)),
                        CLV_MAX(extent.z, fabs(corners[i].z))};
     }
     clv_weights weights =
-        clv_weights_of(source, corners, depth->origin_x[lane] - (optics->width - 1) / 2.0,
-                       depth->origin_y[lane] - (optics->height - 1) / 2.0);
+        clv_weights_of(source, corners, depth->origin_x[lane] - (projection->width - 1) / 2.0,
+                       depth->origin_y[lane] - (projection->height - 1) / 2.0);
     clv_vec3 plane = clv_add(clv_scale(weights.total, rise[0]),
                              clv_add(clv_scale(weights.of_corner[0], rise[1] - rise[0]),
                                      clv_scale(weights.of_corner[1], rise[2] - rise[0])));
-    set_lane(&depth->nearness, lane, clv_scale(plane, 1 / weights.volume));
-    depth->nearest[lane] = (float)clv_nearness_at(optics, nearest);
-    depth->farthest[lane] = (float)clv_nearness_at(optics, farthest);
+    set_lane(&depth->inverse_depth, lane, clv_scale(plane, 1 / weights.volume));
+    depth->nearest[lane] = (float)clv_inverse_depth_at(projection, nearest);
+    depth->farthest[lane] = (float)clv_inverse_depth_at(projection, farthest);
 
     clv_vec3 normal =
         clv_normalize(clv_cross(clv_sub(corners[1], corners[0]), clv_sub(corners[2], corners[0])));
@@ -60,27 +60,28 @@ static float refine_depth_plane(const clv_source *source, const shapes *shape, i
 }
 
 // `error` is along the normal. It moves the depth the more, the more nearly edge-on the plane is.
-INLINE void set_up_slack(const clv_optics *optics, depth_planes *depth, floats error)
+INLINE void set_up_slack(const clv_projection *projection, depth_planes *depth, floats error)
 {
-    const points *plane = &depth->nearness;
-    float view_height = (float)(optics->height / optics->scale);
-    float per_depth = (float)(optics->scale / (optics->orthographic ? optics->unit : 1));
+    const points *plane = &depth->inverse_depth;
+    float view_height = (float)(projection->height / projection->scale);
+    float per_depth =
+        (float)(projection->scale / (projection->orthographic ? projection->unit : 1));
     floats at_centre = plane->z + 1 -
-                       plane->x * (depth->origin_x - (float)(optics->width - 1) / 2) -
-                       plane->y * (depth->origin_y - (float)(optics->height - 1) / 2);
+                       plane->x * (depth->origin_x - (float)(projection->width - 1) / 2) -
+                       plane->y * (depth->origin_y - (float)(projection->height - 1) / 2);
     // In perspective, its length is the reference over the plane's distance from the eye.
     points normal = {plane->x * -per_depth, plane->y * per_depth,
-                     optics->orthographic ? all_floats(1) : at_centre};
+                     projection->orthographic ? all_floats(1) : at_centre};
     floats steepness = square_root(dot(normal, normal)), most = all_floats(MOST_SLACK);
     depth->facing = times(normal, 1 / steepness);
     floats rounding = magnitude(plane->z) * 1e-7F;
-    if (optics->orthographic) {
-        error += SAMPLED_ERROR * view_height * (float)optics->unit;
+    if (projection->orthographic) {
+        error += SAMPLED_ERROR * view_height * (float)projection->unit;
         depth->slack_factor = all_floats(0);
         depth->slack = min_floats(error * steepness + rounding, most);
         return;
     }
-    depth->slack_factor = min_floats(error * steepness * (float)(1 / optics->reference), most);
+    depth->slack_factor = min_floats(error * steepness * (float)(1 / projection->reference), most);
     depth->slack =
         depth->slack_factor + min_floats(steepness * (SAMPLED_ERROR * view_height) + rounding,
                                          (depth->farthest + 1) * most);
@@ -89,7 +90,7 @@ INLINE void set_up_slack(const clv_optics *optics, depth_planes *depth, floats e
 // The surface's weights must be ready.
 INLINE void set_up_depth(const clv_source *source, const shapes *shape, surfaces *surface)
 {
-    const clv_optics *optics = source->optics;
+    const clv_projection *projection = source->projection;
     depth_planes *depth = &surface->depth;
     depth->origin_x = surface->origin_x;
     depth->origin_y = surface->origin_y;
@@ -103,24 +104,24 @@ INLINE void set_up_depth(const clv_source *source, const shapes *shape, surfaces
     }
     points across = plus(times(surface->weight[0], rise[1] - rise[0]),
                          times(surface->weight[1], rise[2] - rise[0]));
-    depth->nearness = times(plus(times(surface->total, rise[0]), across), 1 / surface->volume);
+    depth->inverse_depth = times(plus(times(surface->total, rise[0]), across), 1 / surface->volume);
 
-    floats nearness[3];
+    floats inverse_depth[3];
     CLV_UNROLL
     for (int corner = 0; corner < 3; corner++)
-        nearness[corner] = rise[corner] * shape->inverse_w[corner];
-    depth->nearest = max_floats(max_floats(nearness[0], nearness[1]), nearness[2]);
-    depth->farthest = min_floats(min_floats(nearness[0], nearness[1]), nearness[2]);
+        inverse_depth[corner] = rise[corner] * shape->inverse_w[corner];
+    depth->nearest = max_floats(max_floats(inverse_depth[0], inverse_depth[1]), inverse_depth[2]);
+    depth->farthest = min_floats(min_floats(inverse_depth[0], inverse_depth[1]), inverse_depth[2]);
 
     lane_set vast = shape->clipped;
-    if (!optics->orthographic)
+    if (!projection->orthographic)
         vast |= lanes_of(depth->nearest + 1 > (depth->farthest + 1) * 8) & shape->live;
     for (; vast; vast &= vast - 1)
         error[first_of(vast)] = refine_depth_plane(source, shape, first_of(vast), depth);
-    // With these finite, no range of nearness is NaN, and so all can be ordered.
+    // With these finite, no range of inverse depth is NaN, and so all can be ordered.
     depth->nearest = clamp_floats(depth->nearest, -1e36F, 1e36F);
     depth->farthest = clamp_floats(depth->farthest, -1e36F, 1e36F);
-    set_up_slack(optics, depth, error * source->stretch);
+    set_up_slack(projection, depth, error * source->stretch);
 }
 
 static void set_up_ranks(const clv_batch *batch, const shapes *shape, uint32_t first_slot,
@@ -136,15 +137,16 @@ static void set_up_ranks(const clv_batch *batch, const shapes *shape, uint32_t f
 
 INLINE depth_plane depth_plane_in(const depth_planes *all, uint32_t lane)
 {
-    return (depth_plane){all->origin_x[lane],
-                         all->origin_y[lane],
-                         {all->nearness.x[lane], all->nearness.y[lane], all->nearness.z[lane]},
-                         all->farthest[lane],
-                         all->nearest[lane],
-                         all->slack_factor[lane],
-                         all->slack[lane],
-                         {all->facing.x[lane], all->facing.y[lane], all->facing.z[lane]},
-                         clv_rank(all->submission[lane], all->triangle[lane])};
+    return (depth_plane){
+        all->origin_x[lane],
+        all->origin_y[lane],
+        {all->inverse_depth.x[lane], all->inverse_depth.y[lane], all->inverse_depth.z[lane]},
+        all->farthest[lane],
+        all->nearest[lane],
+        all->slack_factor[lane],
+        all->slack[lane],
+        {all->facing.x[lane], all->facing.y[lane], all->facing.z[lane]},
+        clv_rank(all->submission[lane], all->triangle[lane])};
 }
 
 INLINE depth_plane depth_plane_of(const clv_tile *tile, hit own)
@@ -152,7 +154,7 @@ INLINE depth_plane depth_plane_of(const clv_tile *tile, hit own)
     return depth_plane_in(&tile->surfaces.items[own.surface / LANES].depth, own.surface % LANES);
 }
 
-// Where a spot's samples lie, in pixels of the viewport.
+// Where one sample of a stamp's pixels lies, in pixels of the viewport.
 typedef struct sample_points {
     floats x, y;
 } sample_points;
@@ -169,9 +171,10 @@ INLINE sample_points samples_of(const clv_tile *tile, uint32_t where, uint32_t s
 
 // x and y are pixels from the plane's origin. A sample of a sliver can lie beside the true
 // triangle, where its plane is far off. Hence the clamp.
-INLINE floats nearness_at(const depth_plane *plane, floats x, floats y)
+INLINE floats inverse_depth_at(const depth_plane *plane, floats x, floats y)
 {
-    return clamp_floats(x * plane->nearness.x + plane->nearness.z + y * plane->nearness.y,
+    return clamp_floats(x * plane->inverse_depth.x + plane->inverse_depth.z +
+                            y * plane->inverse_depth.y,
                         plane->farthest, plane->nearest);
 }
 
@@ -181,9 +184,9 @@ typedef struct depth_range {
 
 INLINE depth_range range_at(const depth_plane *plane, sample_points at)
 {
-    floats nearness = nearness_at(plane, at.x - plane->origin_x, at.y - plane->origin_y);
-    floats slack = nearness * plane->slack_factor + plane->slack;
-    return (depth_range){nearness - slack, nearness + slack};
+    floats inverse_depth = inverse_depth_at(plane, at.x - plane->origin_x, at.y - plane->origin_y);
+    floats slack = inverse_depth * plane->slack_factor + plane->slack;
+    return (depth_range){inverse_depth - slack, inverse_depth + slack};
 }
 
 // Ties -------------------------------------------------------------------------------------------

@@ -7,7 +7,7 @@
 
 INLINE bool is_sorting(const clv_tile *tile)
 {
-    return tile->batch->seeds || tile->sorter.claims.count;
+    return tile->batch->in_sort_mask || tile->sorter.mask_entries.count;
 }
 
 // Whether covering a sample is sure to hide it, with no test still to pass.
@@ -21,14 +21,14 @@ static void paint_now(clv_tile *tile, hit_list *list)
 {
     prepare(tile, list, list->shader->needs);
     paint_hits(tile, list);
-    if (tile->witness)
-        testify_to_hits(tile, list);
+    if (tile->on_sample)
+        report_hits(tile, list);
 }
 
 static void flush_depth_buffered(clv_tile *tile, hit_list *list)
 {
     const clv_shader *shader = list->shader;
-    if (tile->rules->procedure == CLV_DEPTH_BUFFERED && tile->samples == 1 && !tile->witness &&
+    if (tile->rules->procedure == CLV_DEPTH_BUFFERED && tile->samples == 1 && !tile->on_sample &&
         is_plain(shader) && shader->needs && mixing_of(shader) == REPLACE && !is_cutout(shader) &&
         shader->writes_depth && shader->test == CLV_TEST_NEARER) {
         prepare(tile, list, DEPTH_NEEDS | shader->needs);
@@ -47,7 +47,7 @@ static void flush_depth_buffered(clv_tile *tile, hit_list *list)
     }
     if (tile->rules->procedure == CLV_DEPTH_FIRST) {
         prepare(tile, list, shader->needs);
-        postpone_hits(tile, list);
+        defer_hits(tile, list);
     } else {
         paint_now(tile, list);
     }
@@ -60,7 +60,7 @@ static void flush_in_order(clv_tile *tile, hit_list *list)
     test_depth(tile, list);
     if (is_cutout(shader))
         cut_holes(tile, list);
-    if (tile->batch->seeds)
+    if (tile->batch->in_sort_mask)
         take_samples(tile, list);
     if (is_sorting(tile) && tile->result == CLV_TILE_DONE)
         collect_for_groups(tile, list);
@@ -72,7 +72,7 @@ static void flush_in_order(clv_tile *tile, hit_list *list)
         prepare(tile, list, DEPTH_NEEDS);
     if (near_first && !shader->hides) {
         prepare(tile, list, shader->needs);
-        postpone_hits(tile, list);
+        defer_hits(tile, list);
         return;
     }
     if (shader->writes_depth)
@@ -83,7 +83,7 @@ static void flush_in_order(clv_tile *tile, hit_list *list)
 static void flush_per_sample(clv_tile *tile, hit_list *list)
 {
     const clv_shader *shader = list->shader;
-    bool is_occluder = !tile->batch->seeds;
+    bool is_occluder = !tile->batch->in_sort_mask;
     test_depth(tile, list);
     if (tile->occluders.cleared && (!is_occluder || is_cutout(shader)))
         test_occluders(tile, list);
@@ -98,7 +98,7 @@ static void flush_per_sample(clv_tile *tile, hit_list *list)
         return;
     if (tile->rules->defers_shading) {
         prepare(tile, list, shader->needs);
-        postpone_hits(tile, list);
+        defer_hits(tile, list);
         return;
     }
     if (shader->writes_depth)

@@ -21,7 +21,7 @@ typedef struct sampler {
 } sampler;
 
 // A lightmap is `confined` to its triangle's own texels, since another face's lie next to them.
-INLINE sampler sampler_of(const clv_paint_map *map, bool confined)
+INLINE sampler sampler_of(const clv_texture_map *map, bool confined)
 {
     const clv_texture *texture = map->texture;
     int32_t side_bits = texture->level_count - 1, side = 1 << side_bits;
@@ -44,7 +44,7 @@ INLINE bool outgrows_cache(const sampler *map)
     return map->side_bits > 7;
 }
 
-INLINE bool is_usual_lightmap(const clv_paint_map *map)
+INLINE bool is_usual_lightmap(const clv_texture_map *map)
 {
     return map->source == CLV_TEXELS_STORED && map->filter == CLV_FILTER_LINEAR &&
            map->wrap_u == CLV_WRAP_CLAMP && map->wrap_v == CLV_WRAP_CLAMP;

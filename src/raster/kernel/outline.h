@@ -35,7 +35,7 @@ INLINE lane_set holding_samples(const clv_tile *tile, boxes box)
     return lanes_of((pixels.left < pixels.right) & (pixels.top < pixels.bottom));
 }
 
-INLINE void store_boxes(const clv_tile *tile, boxes box, outlines *to, uint32_t slot)
+INLINE void store_boxes(const clv_tile *tile, boxes box, slot_edges *to, uint32_t slot)
 {
     boxes pixels = pixels_of(tile, box);
     words first_block = (words)pixels.left / BLOCK_WIDTH, first_band = (words)pixels.top / LANES;
@@ -81,7 +81,7 @@ INLINE snapped turned(const snapped *screen)
 // An edge crosses a row of samples at a multiple of 1 / (256 dy) pixels. Half of that is taken off,
 // which is more than all rounding can add. So the result is exact, and a sample that lies on the
 // edge belongs to its right: the left half of the top-left rule.
-INLINE void store_sides(const snapped *triangles, outlines *to, uint32_t slot)
+INLINE void store_sides(const snapped *triangles, slot_edges *to, uint32_t slot)
 {
     snapped screen = turned(triangles);
     store_ints(&to->sides[2].role[slot], role_of(side_ends_spans(&screen, 2)));

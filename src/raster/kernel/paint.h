@@ -29,16 +29,17 @@ INLINE void paint_shaded(clv_tile *tile, hit_list *list, mixing how, int samples
 }
 
 // Dimming the light to nothing outside the mask is cheaper than masking the colour that it gives.
-INLINE void blend_dimmed(stamp_color *spot, stamp_color base, ints light, ints mask, mixing how)
+INLINE void blend_dimmed(stamp_color *sample_stamp, stamp_color base, ints light, ints mask,
+                         mixing how)
 {
     if (how == REPLACE)
-        blend(spot, dimmed(base, light), mask, how);
+        blend(sample_stamp, dimmed(base, light), mask, how);
     else
-        *spot = mix(*spot, dimmed(base, light & mask),
-                    alpha_of(dimmed(base, ~(ints){0})) & (shorts)mask, how);
+        *sample_stamp = mix(*sample_stamp, dimmed(base, light & mask),
+                            alpha_of(dimmed(base, ~(ints){0})) & (shorts)mask, how);
 }
 
-// Where most of a block is covered, a plain paint is so cheap that shading all four stamps costs
+// Where most of a block is covered, plain shading is so cheap that doing all four stamps costs
 // less than choosing among them.
 INLINE bool fills_blocks(const clv_tile *tile, hit_list *list)
 {
@@ -55,12 +56,12 @@ INLINE void paint_plain_blocks(clv_tile *tile, const hit_list *list, mixing how,
         for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
             lights[stamp] = plain_light(tile, own, stamp);
         for (int sample = 0; sample < samples; sample++) {
-            stamp_color *spots =
+            stamp_color *sample_stamps =
                 &tile->color[((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS];
             masks_of(list->covered[i * samples + sample], masks);
             CLV_UNROLL
             for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-                blend_dimmed(&spots[stamp], base, lights[stamp], masks[stamp], how);
+                blend_dimmed(&sample_stamps[stamp], base, lights[stamp], masks[stamp], how);
         }
     }
 }
@@ -82,13 +83,13 @@ INLINE void paint_plain_patches(clv_tile *tile, const hit_list *list, mixing how
     }
 }
 
-// The commonest work of a depth buffer, at once: a plain, opaque paint under the headlight.
+// The commonest work of a depth buffer, at once: a plain, opaque colour under the headlight.
 INLINE void test_and_paint_stamps(clv_tile *tile, hit own, stamp_color base, ints *masks,
                                   uint32_t first_stamp, uint32_t stamps)
 {
-    size_t first_spot = (size_t)block_of(own.where) * BLOCK_STAMPS + first_stamp;
+    size_t first_stamp_index = (size_t)block_of(own.where) * BLOCK_STAMPS + first_stamp;
     ints lights[BLOCK_STAMPS];
-    floats nearness[BLOCK_STAMPS], *depth = &tile->depth[first_spot];
+    floats inverse_depth[BLOCK_STAMPS], *depth = &tile->depth[first_stamp_index];
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++)
         lights[i] = plain_light(tile, own, first_stamp + i);
@@ -96,16 +97,16 @@ INLINE void test_and_paint_stamps(clv_tile *tile, hit own, stamp_color base, int
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++) {
         depth_range range = range_at(&plane, samples_of(tile, own.where, first_stamp + i, 1, 0));
-        nearness[i] = range.least;
+        inverse_depth[i] = range.least;
         masks[i] &= ~(range.most < depth[i]);
     }
-    // A mask makes a nearness NaN, which the maximum passes over.
+    // A mask makes an inverse depth NaN, which the maximum passes over.
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++)
-        depth[i] = max_floats((floats)((ints)nearness[i] | ~masks[i]), depth[i]);
+        depth[i] = max_floats((floats)((ints)inverse_depth[i] | ~masks[i]), depth[i]);
     CLV_UNROLL
     for (uint32_t i = 0; i < stamps; i++)
-        blend_dimmed(&tile->color[first_spot + i], base, lights[i], masks[i], REPLACE);
+        blend_dimmed(&tile->color[first_stamp_index + i], base, lights[i], masks[i], REPLACE);
 }
 
 static void test_and_paint_plain(clv_tile *tile, hit_list *list)
@@ -147,19 +148,20 @@ static bool is_flat(const clv_tile *tile, const hit_list *list)
     return true;
 }
 
-INLINE void paint_flat_cell(stamp_color *spots, stamp_color color, byte_set covered, mixing how)
+INLINE void paint_flat_cell(stamp_color *sample_stamps, stamp_color color, byte_set covered,
+                            mixing how)
 {
     if (covered == ALL_PIXELS) {
         CLV_UNROLL
         for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-            spots[stamp] = mix(spots[stamp], color, alpha_of(color), how);
+            sample_stamps[stamp] = mix(sample_stamps[stamp], color, alpha_of(color), how);
         return;
     }
     ints masks[BLOCK_STAMPS];
     masks_of(covered, masks);
     CLV_UNROLL
     for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-        blend(&spots[stamp], color, masks[stamp], how);
+        blend(&sample_stamps[stamp], color, masks[stamp], how);
 }
 
 // With nothing to interpolate, a block is painted at once.
@@ -205,27 +207,27 @@ static void paint_hits(clv_tile *tile, hit_list *list)
     }
 }
 
-// A witness is for one sample a pixel.
-static void testify(const clv_tile *tile, sample_points at, lane_set lanes,
-                    const depth_plane *plane, const clv_shader *shader)
+// A callback is for one sample a pixel.
+static void report_samples(const clv_tile *tile, sample_points at, lane_set lanes,
+                           const depth_plane *plane, const clv_shader *shader)
 {
-    floats nearness = nearness_at(plane, at.x - plane->origin_x, at.y - plane->origin_y);
+    floats inverse_depth = inverse_depth_at(plane, at.x - plane->origin_x, at.y - plane->origin_y);
     for (; lanes; lanes &= lanes - 1) {
         int lane = first_of(lanes);
-        tile->witness(tile->witness_user, (int)at.x[lane], (int)at.y[lane], plane->rank,
-                      nearness[lane], !shader->paint.translucent);
+        tile->on_sample(tile->sample_user, (int)at.x[lane], (int)at.y[lane], plane->rank,
+                        inverse_depth[lane], !shader->shading.translucent);
     }
 }
 
-static void testify_to_hits(clv_tile *tile, hit_list *list)
+static void report_hits(clv_tile *tile, hit_list *list)
 {
     uint32_t count = list_patches(tile, list);
     prepare(tile, list, ORDER_NEEDS);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = list->patches[i] / BLOCK_STAMPS, stamp = list->patches[i] % BLOCK_STAMPS;
         depth_plane plane = depth_plane_of(tile, list->hits[index]);
-        testify(tile, samples_of(tile, list->hits[index].where, stamp, 1, 0),
-                stamp_lanes(list->covered[index], stamp), &plane, list->shader);
+        report_samples(tile, samples_of(tile, list->hits[index].where, stamp, 1, 0),
+                       stamp_lanes(list->covered[index], stamp), &plane, list->shader);
     }
 }
 

@@ -10,8 +10,9 @@
 
 static void clear_occluders(clv_tile *tile)
 {
-    for (size_t spot = 0, spots = cell_count(tile) * BLOCK_STAMPS; spot < spots; spot++)
-        tile->occluders.least[spot] = all_floats(NO_DEPTH);
+    for (size_t sample_stamp = 0, sample_stamps = cell_count(tile) * BLOCK_STAMPS;
+         sample_stamp < sample_stamps; sample_stamp++)
+        tile->occluders.least[sample_stamp] = all_floats(NO_DEPTH);
     tile->occluders.cleared = true;
 }
 
@@ -34,10 +35,10 @@ static bool remember_planes(clv_tile *tile)
 }
 
 // Of the lanes in which a surface is close to the occluder, returns those where it lies behind.
-static lane_set lose_ties(const clv_tile *tile, hit own, size_t spot, sample_points at,
+static lane_set lose_ties(const clv_tile *tile, hit own, size_t sample_stamp, sample_points at,
                           lane_set lanes)
 {
-    words indices = tile->occluders.plane[spot];
+    words indices = tile->occluders.plane[sample_stamp];
     depth_plane plane = depth_plane_of(tile, own);
     depth_range range = range_at(&plane, at);
     lane_set lost = 0;
@@ -69,25 +70,27 @@ INLINE void test_patches(clv_tile *tile, hit_list *list, bool writes, int sample
         depth_plane plane = depth_plane_of(tile, own);
         CLV_UNROLL
         for (int sample = 0; sample < samples; sample++) {
-            size_t spot = ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS + stamp;
+            size_t sample_stamp =
+                ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS + stamp;
             byte_set *covered = &list->covered[index * samples + sample];
             sample_points at = samples_of(tile, own.where, stamp, samples, sample);
             depth_range range = range_at(&plane, at);
-            floats least = known->least[spot];
+            floats least = known->least[sample_stamp];
             ints behind = range.most < least;
             ints shows = mask_of(stamp_lanes(*covered, stamp)) & ~behind;
             // No range is wider than this. Where there is no occluder, the sum is NaN.
             floats most = least + (magnitude(least) + 1) * (5 * MOST_SLACK);
             lane_set close = lanes_of(shows & (range.least <= most));
             if (close) {
-                behind |= mask_of(lose_ties(tile, own, spot, at, close));
+                behind |= mask_of(lose_ties(tile, own, sample_stamp, at, close));
                 shows &= ~behind;
             }
             *covered &= ~cell_bits(lanes_of(behind), stamp);
             if (writes) {
-                known->least[spot] = pick_floats(shows, range.least, least);
-                known->plane[spot] = (words)pick_ints(
-                    shows, (ints)all_words(own.surface + to_plane), (ints)known->plane[spot]);
+                known->least[sample_stamp] = pick_floats(shows, range.least, least);
+                known->plane[sample_stamp] =
+                    (words)pick_ints(shows, (ints)all_words(own.surface + to_plane),
+                                     (ints)known->plane[sample_stamp]);
             }
         }
     }
@@ -118,10 +121,10 @@ static void replace_occluders(clv_tile *tile, hit_list *list)
 }
 
 // Waiting saves shading what is covered later, but only while the surfaces stay in the cache.
-static void limit_backlog(clv_tile *tile)
+static void limit_deferred(clv_tile *tile)
 {
     enum { MOST_BYTES = 1 << 20 };
-    if (tile->backlog.surface_count * sizeof(surfaces) < MOST_BYTES)
+    if (tile->deferred.surface_count * sizeof(surfaces) < MOST_BYTES)
         return;
     replay(tile);
     open_all_samples(tile);

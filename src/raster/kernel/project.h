@@ -31,29 +31,29 @@ INLINE points to_clip_space(const clv_source *source, points position)
                     dot_row(source->rows[2], near_eye) + source->rows[2][3]};
 }
 
-INLINE floats w_of(const clv_optics *optics, points clip)
+INLINE floats w_of(const clv_projection *projection, points clip)
 {
-    return optics->orthographic ? all_floats(1) : clip.z;
+    return projection->orthographic ? all_floats(1) : clip.z;
 }
 
 // Where all of some points are beyond the near plane, or beyond one side of `pixels` by more than
 // `margin` in clip space.
-INLINE ints all_outside(const clv_optics *optics, boxes pixels, const points *clip, int count,
-                        floats margin)
+INLINE ints all_outside(const clv_projection *projection, boxes pixels, const points *clip,
+                        int count, floats margin)
 {
-    float centre_x = (float)optics->width / 2, centre_y = (float)optics->height / 2;
+    float centre_x = (float)projection->width / 2, centre_y = (float)projection->height / 2;
     floats left = to_floats(pixels.left - 1) - centre_x, top = to_floats(pixels.top - 1) - centre_y;
     floats right = to_floats(pixels.right + 1) - centre_x;
     floats bottom = to_floats(pixels.bottom + 1) - centre_y;
     ints before = ~(ints){0};
     boxes beyond = {before, before, before, before};
     for (const points *point = clip; point < clip + count; point++) {
-        floats w = w_of(optics, *point);
+        floats w = w_of(projection, *point);
         beyond.left &= point->x + margin < w * left;
         beyond.right &= point->x - margin > w * right;
         beyond.top &= point->y + margin < w * top;
         beyond.bottom &= point->y - margin > w * bottom;
-        before &= point->z < optics->near_depth;
+        before &= point->z < projection->near_depth;
     }
     return beyond.left | beyond.right | beyond.top | beyond.bottom | before;
 }
@@ -61,18 +61,18 @@ INLINE ints all_outside(const clv_optics *optics, boxes pixels, const points *cl
 // Returns where the corner needs no clipping.
 INLINE ints project_corner(const clv_source *source, shapes *shape, int corner)
 {
-    const clv_optics *optics = source->optics;
+    const clv_projection *projection = source->projection;
     points clip = to_clip_space(source, shape->position[corner]);
-    floats inverse_w = 1 / w_of(optics, clip);
+    floats inverse_w = 1 / w_of(projection, clip);
     floats x = clip.x * inverse_w, y = clip.y * inverse_w;
-    ints inside = (clip.z >= optics->near_depth) & (magnitude(x) <= (float)CLV_GUARD_BAND) &
+    ints inside = (clip.z >= projection->near_depth) & (magnitude(x) <= (float)CLV_GUARD_BAND) &
                   (magnitude(y) <= (float)CLV_GUARD_BAND);
     shape->clip[corner] = clip;
     shape->inverse_w[corner] = inverse_w;
     shape->screen.x[corner] =
-        (round_to_ints(x * (float)CLV_SUBPIXELS) & inside) + optics->width * HALF_PIXEL;
+        (round_to_ints(x * (float)CLV_SUBPIXELS) & inside) + projection->width * HALF_PIXEL;
     shape->screen.y[corner] =
-        (round_to_ints(y * (float)CLV_SUBPIXELS) & inside) + optics->height * HALF_PIXEL;
+        (round_to_ints(y * (float)CLV_SUBPIXELS) & inside) + projection->height * HALF_PIXEL;
     return inside;
 }
 
@@ -101,10 +101,10 @@ static lane_set clip_lanes(clv_tile *tile, size_t vector, lane_set lanes, const 
                            const boxes *scissors)
 {
     shapes *shape = &tile->shapes[vector];
-    const clv_optics *optics = tile->batch->source->optics;
+    const clv_projection *projection = tile->batch->source->projection;
     floats farthest = max_floats(magnitude(shape->clip[0].z), magnitude(shape->clip[1].z));
     floats margin = max_floats(farthest, magnitude(shape->clip[2].z)) / 64;
-    ints unseen = all_outside(optics, *scissors, shape->clip, 3, margin);
+    ints unseen = all_outside(projection, *scissors, shape->clip, 3, margin);
 
     lane_set left = 0;
     for (lanes &= ~lanes_of(unseen); lanes; lanes &= lanes - 1) {
@@ -117,7 +117,8 @@ static lane_set clip_lanes(clv_tile *tile, size_t vector, lane_set lanes, const 
                                            inside[i][lane] != 0,
                                            {shape->screen.x[i][lane], shape->screen.y[i][lane]}};
         }
-        int64_t area = clv_clip_triangle(optics, corners, &tile->clipped[vector * LANES + lane]);
+        int64_t area =
+            clv_clip_triangle(projection, corners, &tile->clipped[vector * LANES + lane]);
         shape->screen.clockwise[lane] = -(area > 0);
         left |= (lane_set)(area != 0) << lane;
     }

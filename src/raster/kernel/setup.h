@@ -11,7 +11,7 @@ INLINE ints shaders_of(const clv_source *source, const shapes *shape)
     if (lanes_of(shape->part == shape->part[0]) != ALL_LANES)
         return (ints)gather((const uint32_t *)source->parts,
                             shape->part * PART_WORDS - shape->back);
-    const uint32_t *sides = source->parts[shape->part[0]].look.sides;
+    const uint32_t *sides = source->parts[shape->part[0]].faces.sides;
     return pick_ints(shape->back, (ints)all_words(sides[1]), (ints)all_words(sides[0]));
 }
 
@@ -66,8 +66,8 @@ INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
         inside[corner] = project_corner(batch->source, shape, corner);
 
     lane_set used = lanes_of(lane_numbers() < (int32_t)(batch->count - vector * LANES));
-    if (batch->limit_count)
-        used &= within_limits(batch, shape);
+    if (batch->clip_plane_count)
+        used &= within_clip_planes(batch, shape);
     boxes scissors = load_scissors(batch, vector * LANES), box = boxes_of(&shape->screen, scissors);
     lane_set unclipped = lanes_of(inside[0] & inside[1] & inside[2]);
     lane_set live =
@@ -83,20 +83,20 @@ INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
     shape->live = live;
     if (live) {
         store_ints(&tile->shaders[(size_t)vector * LANES], shaders);
-        store_boxes(tile, box, &tile->outlines, vector * LANES);
-        store_sides(&shape->screen, &tile->outlines, vector * LANES);
+        store_boxes(tile, box, &tile->slot_edges, vector * LANES);
+        store_sides(&shape->screen, &tile->slot_edges, vector * LANES);
     }
     return live;
 }
 
-static clv_sighting set_up(clv_tile *tile, const clv_batch *batch)
+static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
 {
-    clv_sighting seen = {0, 0, 0};
+    clv_batch_visibility seen = {0, 0, 0};
     uint32_t vectors = (batch->count + LANES - 1) / LANES;
     tile->batch = batch;
     tile->clipped_slots = tile->live_vectors = 0;
     tile->occluders.first_plane = CLV_NONE;
-    tile->surfaces.count = tile->backlog.surface_count;
+    tile->surfaces.count = tile->deferred.surface_count;
     tile->first_surface = (uint32_t)tile->surfaces.count * LANES;
     if (tile->result != CLV_TILE_DONE || !make_aligned_room(tile, &tile->surfaces, vectors))
         return seen;

@@ -1,4 +1,4 @@
-// From a paint to colours. A triangle is shaded once a pixel, at its centre.
+// From a shading state to colours. A triangle is shaded once a pixel, at its centre.
 #ifndef CLV_RASTER_KERNEL_SHADE_H
 #define CLV_RASTER_KERNEL_SHADE_H
 
@@ -11,7 +11,7 @@ static void shade_patches(const clv_tile *tile, const hit_list *list, const patc
 {
     if (is_plain(list->shader))
         shade_plainly(tile, list, ids, count, colors);
-    else if (is_simple(list->shader) && list->shader->paint.texture.source == CLV_TEXELS_STORED)
+    else if (is_simple(list->shader) && list->shader->shading.texture.source == CLV_TEXELS_STORED)
         shade_textured(tile, list, ids, count, colors);
     else if (is_baked_wall(list->shader))
         shade_baked(tile, list, ids, count, colors);
@@ -23,7 +23,7 @@ static void shade_patches(const clv_tile *tile, const hit_list *list, const patc
 
 INLINE bool is_cutout(const clv_shader *shader)
 {
-    return shader->paint.alpha == CLV_ALPHA_CUTOUT;
+    return shader->shading.alpha == CLV_ALPHA_CUTOUT;
 }
 
 // Takes the holes of a cut-out away from the hits.
@@ -31,10 +31,10 @@ static void cut_holes(clv_tile *tile, hit_list *list)
 {
     uint32_t count = list_patches(tile, list);
     // An alpha that equals the cutoff is kept, even if filtering has rounded it down.
-    float least_kept = list->shader->paint.cutoff * (1 - 0x1p-12F);
+    float least_kept = list->shader->shading.cutoff * (1 - 0x1p-12F);
     prepare(tile, list, list->shader->needs | CLV_NEEDS_WEIGHTS);
     for (uint32_t first = 0; first < count; first += GROUP_PATCHES) {
-        shading job;
+        shading_job job;
         start_shading(&job, tile, list, list->patches + first,
                       CLV_MIN(count - first, GROUP_PATCHES));
         for (uint32_t i = 0; i < job.group.count; i++) {

@@ -1,7 +1,7 @@
-// Shading any paint, in floats.
+// Shading any material, in floats.
 //
 // Each ingredient is applied to a whole group of patches before the next, so the processor has many
-// independent patches in flight, and a paint pays only for what it has.
+// independent patches in flight, and a shading state pays only for what it has.
 #ifndef CLV_RASTER_KERNEL_SHADE_ANY_H
 #define CLV_RASTER_KERNEL_SHADE_ANY_H
 
@@ -21,14 +21,14 @@ static void gather_patches(const clv_tile *tile, const hit_list *list, const pat
     }
 }
 
-typedef struct shading {
+typedef struct shading_job {
     const clv_tile *tile;
-    const clv_paint *paint;
+    const clv_shading *shading;
     patch_group group;
-    shade colors[GROUP_PATCHES]; // Alpha leaves out the paint's own until the end.
-} shading;
+    shade colors[GROUP_PATCHES]; // Alpha leaves out the shading state's own until the end.
+} shading_job;
 
-static void apply_vertex_colors(shading *job)
+static void apply_vertex_colors(shading_job *job)
 {
     for (uint32_t i = 0; i < job->group.count; i++) {
         const patch *at = &job->group.patches[i];
@@ -40,10 +40,10 @@ static void apply_vertex_colors(shading *job)
 }
 
 // Multiplies the first `channels` by a texture, and by `gain`.
-INLINE void apply_map(shading *job, const clv_paint_map *map, int channels, float gain)
+INLINE void apply_map(shading_job *job, const clv_texture_map *map, int channels, float gain)
 {
     stamp_color texels[GROUP_PATCHES];
-    read_texels(job->tile, map, &job->group, map == &job->paint->lightmap, texels);
+    read_texels(job->tile, map, &job->group, map == &job->shading->lightmap, texels);
     for (uint32_t i = 0; i < job->group.count; i++) {
         shade texel = unpack(texels[i]);
         CLV_UNROLL
@@ -53,23 +53,23 @@ INLINE void apply_map(shading *job, const clv_paint_map *map, int channels, floa
 }
 
 // Applies all that alpha depends on.
-static void start_shading(shading *job, const clv_tile *tile, const hit_list *list,
+static void start_shading(shading_job *job, const clv_tile *tile, const hit_list *list,
                           const patch_id *ids, uint32_t count)
 {
-    const clv_paint *paint = &list->shader->paint;
+    const clv_shading *shading = &list->shader->shading;
     job->tile = tile;
-    job->paint = paint;
+    job->shading = shading;
     gather_patches(tile, list, ids, count, &job->group);
-    shade plain = all_shades((clv_color){paint->color.r, paint->color.g, paint->color.b, 1});
+    shade plain = all_shades((clv_color){shading->color.r, shading->color.g, shading->color.b, 1});
     for (uint32_t i = 0; i < count; i++)
         job->colors[i] = plain;
     if (list->shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_TINTS))
         apply_vertex_colors(job);
-    if (paint->texture.source != CLV_TEXELS_NONE)
-        apply_map(job, &paint->texture, CHANNELS, 1);
+    if (shading->texture.source != CLV_TEXELS_NONE)
+        apply_map(job, &shading->texture, CHANNELS, 1);
 }
 
-static void apply_headlight(shading *job)
+static void apply_headlight(shading_job *job)
 {
     for (uint32_t i = 0; i < job->group.count; i++) {
         floats light =
@@ -80,84 +80,85 @@ static void apply_headlight(shading *job)
     }
 }
 
-INLINE lit_points lit_points_at(const clv_optics *optics, const patch *at, floats per_total)
+INLINE lit_points lit_points_at(const clv_projection *projection, const patch *at, floats per_total)
 {
     const surfaces *surface = at->surface;
     lit_points lit;
     lit.normal = normalize((points){interpolate(&surface->normal[0], at, per_total),
                                     interpolate(&surface->normal[1], at, per_total),
                                     interpolate(&surface->normal[2], at, per_total)});
-    float per_pixel = (float)((optics->orthographic ? optics->unit : 1) / optics->scale);
-    float left = surface->origin_x[at->lane] - (float)(optics->width - 1) / 2;
-    float top = surface->origin_y[at->lane] - (float)(optics->height - 1) / 2;
+    float per_pixel =
+        (float)((projection->orthographic ? projection->unit : 1) / projection->scale);
+    float left = surface->origin_x[at->lane] - (float)(projection->width - 1) / 2;
+    float top = surface->origin_y[at->lane] - (float)(projection->height - 1) / 2;
     points aim = {(at->x + left) * per_pixel, (at->y + top) * -per_pixel, all_floats(-1)};
     depth_plane plane = depth_plane_in(&surface->depth, at->lane);
-    floats nearness = nearness_at(&plane, at->x, at->y);
-    if (optics->orthographic) {
-        lit.position = (points){aim.x, aim.y, nearness - (float)optics->reference};
+    floats inverse_depth = inverse_depth_at(&plane, at->x, at->y);
+    if (projection->orthographic) {
+        lit.position = (points){aim.x, aim.y, inverse_depth - (float)projection->reference};
         lit.toward_eye = all_points((clv_vec3f){0, 0, 1});
     } else {
-        lit.position = times(aim, (float)optics->reference / (nearness + 1));
+        lit.position = times(aim, (float)projection->reference / (inverse_depth + 1));
         lit.toward_eye = times(aim, -1 / square_root(dot(aim, aim)));
     }
     return lit;
 }
 
-static void apply_lamps(shading *job)
+static void apply_lights(shading_job *job)
 {
     const clv_pass_rules *rules = job->tile->rules;
-    const clv_optics optics = *rules->optics;
+    const clv_projection projection = *rules->projection;
     uint32_t count = job->group.count;
     lit_points lit[GROUP_PATCHES];
-    glow sums[GROUP_PATCHES];
+    light_sum sums[GROUP_PATCHES];
     memset(sums, 0, count * sizeof *sums);
     for (uint32_t i = 0; i < count; i++)
-        lit[i] = lit_points_at(&optics, &job->group.patches[i], job->group.per_total[i]);
-    for (uint32_t lamp = 0; lamp < rules->beam_count; lamp++) {
-        const clv_beam beam = rules->beams[lamp];
-        const float roughness = job->paint->roughness;
+        lit[i] = lit_points_at(&projection, &job->group.patches[i], job->group.per_total[i]);
+    for (uint32_t world_light = 0; world_light < rules->view_light_count; world_light++) {
+        const clv_view_light view_light = rules->view_lights[world_light];
+        const float roughness = job->shading->roughness;
         for (uint32_t i = 0; i < count; i++)
-            add_lamp(&sums[i], &beam, roughness, &lit[i]);
+            add_light(&sums[i], &view_light, roughness, &lit[i]);
     }
     for (uint32_t i = 0; i < count; i++)
-        apply_glow(&sums[i], job->colors[i].channel);
+        apply_light_sum(&sums[i], job->colors[i].channel);
 }
 
-static void apply_emissive(shading *job)
+static void apply_emissive(shading_job *job)
 {
-    const clv_paint_map *map = &job->paint->emissive_texture;
+    const clv_texture_map *map = &job->shading->emissive_texture;
     stamp_color texels[GROUP_PATCHES];
     bool textured = map->source != CLV_TEXELS_NONE;
     if (textured)
         read_texels(job->tile, map, &job->group, false, texels);
-    shade glowing = all_shades(job->paint->emissive);
+    shade emissive = all_shades(job->shading->emissive);
     for (uint32_t i = 0; i < job->group.count; i++) {
         shade texel = textured ? unpack(texels[i]) : all_shades((clv_color){1, 1, 1, 1});
         CLV_UNROLL
         for (int channel = 0; channel < ALPHA; channel++)
-            job->colors[i].channel[channel] += glowing.channel[channel] * texel.channel[channel];
+            job->colors[i].channel[channel] += emissive.channel[channel] * texel.channel[channel];
     }
 }
 
 static void shade_in_floats(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                             uint32_t count, stamp_color *colors)
 {
-    const clv_paint *paint = &list->shader->paint;
-    shading job;
+    const clv_shading *shading = &list->shader->shading;
+    shading_job job;
     start_shading(&job, tile, list, ids, count);
-    if (paint->lighting == CLV_LIGHTING_HEADLIGHT)
+    if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
         apply_headlight(&job);
-    else if (paint->lighting == CLV_LIGHTING_LAMPS)
-        apply_lamps(&job);
-    else if (paint->lighting == CLV_LIGHTING_LIGHTMAP)
-        apply_map(&job, &paint->lightmap, ALPHA, 255.0F / 128);
-    if (is_emissive(paint))
+    else if (shading->lighting == CLV_LIGHTING_LIGHTS)
+        apply_lights(&job);
+    else if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
+        apply_map(&job, &shading->lightmap, ALPHA, 255.0F / 128);
+    if (is_emissive(shading))
         apply_emissive(&job);
 
-    floats opacity = all_floats(paint->color.a);
+    floats opacity = all_floats(shading->color.a);
     for (uint32_t i = 0; i < count; i++) {
         shade color = job.colors[i];
-        color.channel[ALPHA] = alpha_varies(paint) ? color.channel[ALPHA] * opacity : opacity;
+        color.channel[ALPHA] = alpha_varies(shading) ? color.channel[ALPHA] * opacity : opacity;
         colors[i] = pack(color);
     }
 }

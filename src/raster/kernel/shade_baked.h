@@ -4,7 +4,7 @@
 
 #include "raster/kernel/shade_simple.h"
 
-INLINE bool have_same_lookups(const clv_paint_map *a, const clv_paint_map *b)
+INLINE bool have_same_lookups(const clv_texture_map *a, const clv_texture_map *b)
 {
     return b->source == CLV_TEXELS_STORED && a->uv_set == b->uv_set && a->filter == b->filter &&
            a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
@@ -14,11 +14,12 @@ INLINE bool have_same_lookups(const clv_paint_map *a, const clv_paint_map *b)
 
 INLINE bool is_baked_wall(const clv_shader *shader)
 {
-    const clv_paint *paint = &shader->paint;
-    return paint->lighting == CLV_LIGHTING_LIGHTMAP && !paint->translucent && paint->color.a == 1 &&
-           !(shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_TINTS)) &&
-           paint->texture.source == CLV_TEXELS_STORED && is_usual_lightmap(&paint->lightmap) &&
-           (!is_emissive(paint) || have_same_lookups(&paint->texture, &paint->emissive_texture));
+    const clv_shading *shading = &shader->shading;
+    return shading->lighting == CLV_LIGHTING_LIGHTMAP && !shading->translucent &&
+           shading->color.a == 1 && !(shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_TINTS)) &&
+           shading->texture.source == CLV_TEXELS_STORED && is_usual_lightmap(&shading->lightmap) &&
+           (!is_emissive(shading) ||
+            have_same_lookups(&shading->texture, &shading->emissive_texture));
 }
 
 // A lightmap's texels are so large that most patches lie between the same four.
@@ -40,12 +41,12 @@ INLINE stamp_color lit_by(stamp_color color, stamp_color light)
 }
 
 // The fullbright texels.
-INLINE void add_glow(const clv_paint *paint, sampler map, packed_pixels *pixels, size_t packed,
-                     size_t count, stamp_color *colors)
+INLINE void add_emission(const clv_shading *shading, sampler map, packed_pixels *pixels,
+                         size_t packed, size_t count, stamp_color *colors)
 {
-    clv_color emissive = {paint->emissive.r, paint->emissive.g, paint->emissive.b, 1};
+    clv_color emissive = {shading->emissive.r, shading->emissive.g, shading->emissive.b, 1};
     stamp_color strength = pack(all_shades(emissive));
-    map.texels = paint->emissive_texture.texture->texels;
+    map.texels = shading->emissive_texture.texture->texels;
     read_packed(&map, pixels, packed);
     for (size_t i = 0; i < count; i++)
         colors[i] = mix(colors[i], product(strength, unpack_texels(pixels, i)), (shorts){0}, ADD);
@@ -54,8 +55,8 @@ INLINE void add_glow(const clv_paint *paint, sampler map, packed_pixels *pixels,
 INLINE void shade_baked_with(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                              size_t count, stamp_color *colors, sampler map)
 {
-    const clv_paint *paint = &list->shader->paint;
-    const sampler lightmap = as_lightmap(sampler_of(&paint->lightmap, true));
+    const clv_shading *shading = &list->shader->shading;
+    const sampler lightmap = as_lightmap(sampler_of(&shading->lightmap, true));
     packed_pixels pixels;
     pixels.whole = is_well_covered(list);
     footprint lights[GROUP_PATCHES];
@@ -73,14 +74,14 @@ INLINE void shade_baked_with(const clv_tile *tile, const hit_list *list, const p
     for (size_t i = 0; i < count; i++)
         colors[i] = lit_by(product(base, unpack_texels(&pixels, i)),
                            read_lightmap(lightmap.texels, &lights[i]));
-    if (is_emissive(paint))
-        add_glow(paint, map, &pixels, packed, count, colors);
+    if (is_emissive(shading))
+        add_emission(shading, map, &pixels, packed, count, colors);
 }
 
 static void shade_baked(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                         uint32_t count, stamp_color *colors)
 {
-    sampler map = sampler_of(&list->shader->paint.texture, false);
+    sampler map = sampler_of(&list->shader->shading.texture, false);
     WITH_SAMPLER(shade_baked_with, map, tile, list, ids, count, colors);
 }
 

@@ -1,4 +1,4 @@
-// Shading the simplest paints, in 16 bits.
+// Shading the simplest materials, in 16 bits.
 #ifndef CLV_RASTER_KERNEL_SHADE_SIMPLE_H
 #define CLV_RASTER_KERNEL_SHADE_SIMPLE_H
 
@@ -11,33 +11,33 @@ INLINE floats headlight_at(const patch *at, floats per_total)
     return keep_to_range(light, at->lane, rise_of(light, at, per_total));
 }
 
-INLINE bool is_emissive(const clv_paint *paint)
+INLINE bool is_emissive(const clv_shading *shading)
 {
-    return paint->emissive.r > 0 || paint->emissive.g > 0 || paint->emissive.b > 0;
+    return shading->emissive.r > 0 || shading->emissive.g > 0 || shading->emissive.b > 0;
 }
 
-INLINE bool alpha_varies(const clv_paint *paint)
+INLINE bool alpha_varies(const clv_shading *shading)
 {
-    return paint->translucent && paint->alpha == CLV_ALPHA_BLEND;
+    return shading->translucent && shading->alpha == CLV_ALPHA_BLEND;
 }
 
 // One colour, at most dimmed by the headlight and multiplied by a texture.
 INLINE bool is_simple(const clv_shader *shader)
 {
-    const clv_paint *paint = &shader->paint;
-    return !(shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_TINTS)) && !is_emissive(paint) &&
-           (paint->lighting == CLV_LIGHTING_NONE || paint->lighting == CLV_LIGHTING_HEADLIGHT);
+    const clv_shading *shading = &shader->shading;
+    return !(shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_TINTS)) && !is_emissive(shading) &&
+           (shading->lighting == CLV_LIGHTING_NONE || shading->lighting == CLV_LIGHTING_HEADLIGHT);
 }
 
 // The same, with no texture.
 INLINE bool is_plain(const clv_shader *shader)
 {
-    return is_simple(shader) && shader->paint.texture.source == CLV_TEXELS_NONE;
+    return is_simple(shader) && shader->shading.texture.source == CLV_TEXELS_NONE;
 }
 
 INLINE stamp_color base_color(const clv_shader *shader)
 {
-    return pack(all_shades(shader->paint.color));
+    return pack(all_shades(shader->shading.color));
 }
 
 // The high half of each lane, all ones, is the factor for alpha.
@@ -73,8 +73,8 @@ static void shade_plainly(const clv_tile *tile, const hit_list *list, const patc
 INLINE void shade_textured_with(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                                 size_t count, stamp_color *colors, sampler map)
 {
-    const clv_paint *paint = &list->shader->paint;
-    bool lit = paint->lighting == CLV_LIGHTING_HEADLIGHT, varies = alpha_varies(paint);
+    const clv_shading *shading = &list->shader->shading;
+    bool lit = shading->lighting == CLV_LIGHTING_HEADLIGHT, varies = alpha_varies(shading);
     packed_pixels pixels;
     pixels.whole = is_well_covered(list);
     size_t packed = 0;
@@ -100,7 +100,7 @@ INLINE void shade_textured_with(const clv_tile *tile, const hit_list *list, cons
 static void shade_textured(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                            uint32_t count, stamp_color *colors)
 {
-    sampler map = sampler_of(&list->shader->paint.texture, false);
+    sampler map = sampler_of(&list->shader->shading.texture, false);
     WITH_SAMPLER(shade_textured_with, map, tile, list, ids, count, colors);
 }
 

@@ -3,7 +3,7 @@
 //
 // Neighbouring samples mostly have the same order. So the hits are first sorted by one depth each,
 // and then inserted into layers, in which only the lanes that prove that order wrong have to move.
-// Surfaces whose ranges of nearness overlap are a tie, which is settled last. The result at a
+// Surfaces whose ranges of inverse depth overlap are a tie, which is settled last. The result at a
 // sample depends on its own surfaces alone, and so not on the number of lanes.
 #ifndef CLV_RASTER_KERNEL_SORT_H
 #define CLV_RASTER_KERNEL_SORT_H
@@ -11,8 +11,8 @@
 #include "base/sort.h"
 #include "raster/kernel/paint.h"
 
-// One spot's layers, from far to near. A hole has the `least` of the layer under it, so that a
-// surface sinks past both or neither.
+// One sample stamp's layers, from far to near. A hole has the `least` of the layer under it, so
+// that a surface sinks past both or neither.
 typedef struct layer_stack {
     depth_layer *layers;
     size_t count;
@@ -227,7 +227,8 @@ INLINE lane_set lanes_alike(const depth_layer *layer, lane_set lanes)
 }
 
 // For any shaders.
-static void paint_layers(clv_tile *tile, const layer_stack *stack, size_t spot, sample_points at)
+static void paint_layers(clv_tile *tile, const layer_stack *stack, size_t sample_stamp,
+                         sample_points at)
 {
     const unsorted_hit *hits = tile->sorter.hits.items;
     lane_set *shown = tile->sorter.lanes.items, open = ALL_LANES;
@@ -247,11 +248,12 @@ static void paint_layers(clv_tile *tile, const layer_stack *stack, size_t spot, 
             alike = lanes_alike(layer, left);
             if (!own->shader->paints)
                 continue;
-            blend(&tile->color[spot], layer->color, mask_of(alike), mixing_of(own->shader));
+            blend(&tile->color[sample_stamp], layer->color, mask_of(alike), mixing_of(own->shader));
             if (own->shader->writes_depth)
-                tile->depth[spot] = pick_floats(mask_of(alike), layer->least, tile->depth[spot]);
-            if (tile->witness)
-                testify(tile, at, alike, &own->plane, own->shader);
+                tile->depth[sample_stamp] =
+                    pick_floats(mask_of(alike), layer->least, tile->depth[sample_stamp]);
+            if (tile->on_sample)
+                report_samples(tile, at, alike, &own->plane, own->shader);
         }
     }
 }
@@ -277,7 +279,8 @@ static void drop_hidden_layers(const clv_tile *tile, const layer_stack *stack)
 INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples)
 {
     for (int sample = 0; sample < samples; sample++) {
-        size_t spot = ((size_t)block_of(from.where) * samples + sample) * BLOCK_STAMPS + from.stamp;
+        size_t sample_stamp =
+            ((size_t)block_of(from.where) * samples + sample) * BLOCK_STAMPS + from.stamp;
         layer_stack stack = stack_layers(tile, from, samples, sample);
         if (stack.doubtful && !plain) {
             drop_hidden_layers(tile, &stack);
@@ -286,14 +289,14 @@ INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples
         if (stack.doubtful)
             settle_ties(tile, &stack);
         if (!plain) {
-            paint_layers(tile, &stack, spot,
+            paint_layers(tile, &stack, sample_stamp,
                          samples_of(tile, from.where, from.stamp, samples, sample));
             continue;
         }
-        stamp_color color = tile->color[spot];
+        stamp_color color = tile->color[sample_stamp];
         for (const depth_layer *layer = stack.layers; layer < stack.layers + stack.count; layer++)
             color = mix(color, layer->color, alpha_of(layer->color), OVER);
-        tile->color[spot] = color;
+        tile->color[sample_stamp] = color;
     }
 }
 
@@ -319,7 +322,7 @@ INLINE bool sort_few(uint64_t *keys, size_t count)
     return true;
 }
 
-// Lists the members that cover some of a stamp, by their nearness at its middle.
+// Lists the members that cover some of a stamp, by their inverse depth at its middle.
 static stamp_hits list_stamp(clv_tile *tile, hit_stack stack, uint32_t stamp)
 {
     sorter *sort = &tile->sorter;
@@ -333,10 +336,11 @@ static stamp_hits list_stamp(clv_tile *tile, hit_stack stack, uint32_t stamp)
     }
     for (size_t i = 0; i < count; i++) {
         const depth_plane *plane = &sort->hits.items[sort->members.items[keys[i]]].plane;
-        float nearness = (x - plane->origin_x) * plane->nearness.x + plane->nearness.z +
-                         (y - plane->origin_y) * plane->nearness.y;
-        nearness = CLV_MIN(CLV_MAX(nearness, plane->farthest), plane->nearest);
-        keys[i] = clv_keyed(clv_float_key(nearness), (uint32_t)keys[i]);
+        float inverse_depth = (x - plane->origin_x) * plane->inverse_depth.x +
+                              plane->inverse_depth.z +
+                              (y - plane->origin_y) * plane->inverse_depth.y;
+        inverse_depth = CLV_MIN(CLV_MAX(inverse_depth, plane->farthest), plane->nearest);
+        keys[i] = clv_keyed(clv_float_key(inverse_depth), (uint32_t)keys[i]);
     }
     if (!sort_few(keys, count))
         clv_sort_keyed(keys, keys + count, count);
@@ -353,7 +357,7 @@ INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
         !make_room(tile, &sort->lanes, count + 1) ||
         !make_aligned_room(tile, &sort->layers, 2 * count))
         return;
-    bool plain = !tile->witness;
+    bool plain = !tile->on_sample;
     for (size_t i = 0; i < count; i++) {
         const unsorted_hit *own = &sort->hits.items[sort->members.items[stack.first + i]];
         plain &= only_blends(own->shader);

@@ -28,36 +28,38 @@ INLINE attribute bounded_attribute(const surfaces *surface, const floats corners
 INLINE void choose_origins(const clv_tile *tile, size_t vector, surfaces *surface)
 {
     const shapes *shape = &tile->shapes[vector];
-    const clv_optics *optics = tile->rules->optics;
+    const clv_projection *projection = tile->rules->projection;
     ints x = shape->screen.x[0], y = shape->screen.y[0];
     for (lane_set lanes = shape->clipped; lanes; lanes &= lanes - 1) {
         int lane = first_of(lanes);
         x[lane] = tile->clipped[vector * LANES + lane].corners[0].x;
         y[lane] = tile->clipped[vector * LANES + lane].corners[0].y;
     }
-    surface->origin_x = clamp_floats(to_floats(x >> CLV_SUBPIXEL_BITS), 0, (float)optics->width);
-    surface->origin_y = clamp_floats(to_floats(y >> CLV_SUBPIXEL_BITS), 0, (float)optics->height);
+    surface->origin_x =
+        clamp_floats(to_floats(x >> CLV_SUBPIXEL_BITS), 0, (float)projection->width);
+    surface->origin_y =
+        clamp_floats(to_floats(y >> CLV_SUBPIXEL_BITS), 0, (float)projection->height);
 }
 
 // A corner as (x w, y w, w), with x and y measured from the centre of the origin's pixel.
-INLINE points from_origin(const clv_optics *optics, const surfaces *surface, points clip)
+INLINE points from_origin(const clv_projection *projection, const surfaces *surface, points clip)
 {
-    floats w = w_of(optics, clip);
-    return (points){clip.x - w * (surface->origin_x - (float)(optics->width - 1) / 2),
-                    clip.y - w * (surface->origin_y - (float)(optics->height - 1) / 2), w};
+    floats w = w_of(projection, clip);
+    return (points){clip.x - w * (surface->origin_x - (float)(projection->width - 1) / 2),
+                    clip.y - w * (surface->origin_y - (float)(projection->height - 1) / 2), w};
 }
 
 // A clipped triangle can be vast beside the part of it that shows, which leaves floats few digits.
 static void refine_weights(const clv_source *source, const shapes *shape, int lane,
                            surfaces *surface)
 {
-    const clv_optics *optics = source->optics;
+    const clv_projection *projection = source->projection;
     clv_vec3 corners[3];
     for (int i = 0; i < 3; i++)
         corners[i] = point_in_lane(&shape->position[i], lane);
     clv_weights found =
-        clv_weights_of(source, corners, surface->origin_x[lane] - (optics->width - 1) / 2.0,
-                       surface->origin_y[lane] - (optics->height - 1) / 2.0);
+        clv_weights_of(source, corners, surface->origin_x[lane] - (projection->width - 1) / 2.0,
+                       surface->origin_y[lane] - (projection->height - 1) / 2.0);
     set_lane(&surface->weight[0], lane, found.of_corner[0]);
     set_lane(&surface->weight[1], lane, found.of_corner[1]);
     set_lane(&surface->total, lane, found.total);
@@ -68,12 +70,12 @@ static void refine_weights(const clv_source *source, const shapes *shape, int la
 // holds for a triangle that reaches behind the eye too.
 INLINE void set_up_weights(const clv_tile *tile, size_t vector, surfaces *surface)
 {
-    const clv_optics *optics = tile->rules->optics;
+    const clv_projection *projection = tile->rules->projection;
     const points *clip = tile->shapes[vector].clip;
     choose_origins(tile, vector, surface);
-    points first = from_origin(optics, surface, clip[0]);
-    points to_second = minus(from_origin(optics, surface, clip[1]), first);
-    points to_third = minus(from_origin(optics, surface, clip[2]), first);
+    points first = from_origin(projection, surface, clip[0]);
+    points to_second = minus(from_origin(projection, surface, clip[1]), first);
+    points to_third = minus(from_origin(projection, surface, clip[2]), first);
     surface->weight[0] = cross(to_third, first);
     surface->weight[1] = cross(first, to_second);
     surface->total = cross(to_second, to_third);

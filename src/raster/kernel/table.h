@@ -10,7 +10,7 @@ static void forget_groups(clv_tile *tile)
     memset(sort->taken, 0, sizeof sort->taken);
     memset(sort->closing, 0, sizeof sort->closing);
     memset(sort->last_hit, 0xFF, sizeof sort->last_hit);
-    sort->claims.count = sort->groups.count = 0;
+    sort->mask_entries.count = sort->groups.count = 0;
 }
 
 // Most of a tile is never touched in a frame that does not need it, so it is not zeroed.
@@ -22,10 +22,10 @@ static clv_tile *create_tile(clv_context *context)
         return NULL;
     tile->context = context;
     tile->allocation = allocation;
-    size_t first_array = offsetof(sorter, claims);
+    size_t first_array = offsetof(sorter, mask_entries);
     memset((char *)&tile->sorter + first_array, 0, sizeof(sorter) - first_array);
     memset(&tile->occluders.planes, 0, sizeof tile->occluders.planes);
-    memset(&tile->backlog, 0, sizeof tile->backlog);
+    memset(&tile->deferred, 0, sizeof tile->deferred);
     memset(&tile->surfaces, 0, sizeof tile->surfaces);
     memset(tile->open, 0, sizeof tile->open);
     forget_groups(tile);
@@ -35,7 +35,7 @@ static clv_tile *create_tile(clv_context *context)
 static void destroy_tile(clv_tile *tile)
 {
     clv_context *context = tile->context;
-    clv_array_free(context, &tile->sorter.claims);
+    clv_array_free(context, &tile->sorter.mask_entries);
     clv_array_free(context, &tile->sorter.groups);
     clv_array_free(context, &tile->sorter.hits);
     clv_array_free(context, &tile->sorter.earlier_hit);
@@ -48,20 +48,20 @@ static void destroy_tile(clv_tile *tile)
     clv_array_free(context, &tile->sorter.lanes);
     clv_array_free(context, &tile->sorter.keys);
     clv_array_free(context, &tile->sorter.indices);
-    clv_array_free(context, &tile->backlog.runs);
-    clv_array_free(context, &tile->backlog.hits);
-    clv_array_free(context, &tile->backlog.covered);
+    clv_array_free(context, &tile->deferred.runs);
+    clv_array_free(context, &tile->deferred.hits);
+    clv_array_free(context, &tile->deferred.covered);
     clv_free(context, tile->occluders.planes.allocation);
     clv_free(context, tile->surfaces.allocation);
     clv_free(context, tile->allocation);
 }
 
-static void begin(clv_tile *tile, const clv_canvas *canvas, clv_rect rect, clv_witness *witness,
-                  void *user)
+static void begin(clv_tile *tile, const clv_framebuffer *framebuffer, clv_rect rect,
+                  clv_sample_callback *on_sample, void *user)
 {
-    tile->canvas = canvas;
+    tile->framebuffer = framebuffer;
     tile->rect = rect;
-    tile->samples = canvas->samples;
+    tile->samples = framebuffer->samples;
     tile->columns = (rect.right - rect.left + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
     tile->bands = (rect.bottom - rect.top + LANES - 1) / LANES;
     for (int column = 0; column < tile->columns; column++) {
@@ -80,8 +80,8 @@ static void begin(clv_tile *tile, const clv_canvas *canvas, clv_rect rect, clv_w
         for (int half = 0; half < HALVES; half++)
             tile->band_rows[band][half] = widen_half(rows, half);
     }
-    tile->witness = witness;
-    tile->witness_user = user;
+    tile->on_sample = on_sample;
+    tile->sample_user = user;
     tile->filled = tile->captured = false;
     clear_hits(&tile->pending);
     tile->pending.shader = NULL;
@@ -135,7 +135,7 @@ static const clv_kernels table = {.lanes = LANES,
                                   .begin_pass = begin_pass,
                                   .end_pass = end_pass,
                                   .capture = capture,
-                                  .sight_boxes = sight_boxes,
+                                  .project_boxes = project_boxes,
                                   .is_hidden = is_hidden,
                                   .set_up = set_up,
                                   .draw = draw,

@@ -269,17 +269,17 @@ INLINE void read_stored(sampler map, const patch_group *group, stamp_color *texe
 
 static stamp_color read_capture(const clv_tile *tile, clv_texel_source source, const patch *at)
 {
-    size_t spot = (size_t)at->block * BLOCK_STAMPS + at->stamp;
+    size_t sample_stamp = (size_t)at->block * BLOCK_STAMPS + at->stamp;
     if (!tile->captured)
         return (stamp_color){{0}, {0}};
     if (source == CLV_TEXELS_COLOR)
-        return straighten(tile->captured_color[spot]);
-    floats grey = tile->captured_depth[spot];
+        return straighten(tile->captured_color[sample_stamp]);
+    floats grey = tile->captured_depth[sample_stamp];
     return pack((shade){{grey, grey, grey, all_floats(1)}});
 }
 
 // With straight alpha.
-static void read_texels(const clv_tile *tile, const clv_paint_map *map, const patch_group *group,
+static void read_texels(const clv_tile *tile, const clv_texture_map *map, const patch_group *group,
                         bool confined, stamp_color *texels)
 {
     if (map->source != CLV_TEXELS_STORED) {

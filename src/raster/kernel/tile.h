@@ -2,7 +2,7 @@
 //
 // A stamp is the LANES pixels that one vector holds. A block is four stamps: 4 pixels across and
 // LANES down, row after row, so that one vector of bytes can stand for it too. A band is a row of
-// blocks. A cell is one of a block's samples, and a spot is one of a cell's stamps.
+// blocks. A cell is one of a block's samples, and a sample stamp is one of a cell's stamps.
 #ifndef CLV_RASTER_KERNEL_TILE_H
 #define CLV_RASTER_KERNEL_TILE_H
 
@@ -18,7 +18,7 @@ enum {
     MAX_COLUMNS = CLV_TILE_SIDE / BLOCK_WIDTH,
     MAX_BANDS = CLV_TILE_SIDE / LANES,
     MAX_CELLS = MAX_COLUMNS * MAX_BANDS,
-    MAX_SPOTS = MAX_CELLS * BLOCK_STAMPS,
+    MAX_SAMPLE_STAMPS = MAX_CELLS * BLOCK_STAMPS,
     BATCH_VECTORS = CLV_BATCH_SIZE / LANES,
 };
 
@@ -55,7 +55,7 @@ enum {
 _Static_assert(CLV_MAX_IMAGE_SIDE < 1 << 15, "a viewport's crossings must share an exponent");
 
 enum { STARTS_SPANS = INT32_MAX, ENDS_SPANS = INT32_MIN };
-enum { MAX_CUT_EDGES = CLV_MAX_CUTS + CLV_MAX_LIMITS };
+enum { MAX_CUT_EDGES = CLV_MAX_CUTS + CLV_MAX_CLIP_PLANES };
 
 // An edge for each slot. Its crossing is intercept + slope * row, and it lies before that column.
 typedef struct edges {
@@ -64,13 +64,13 @@ typedef struct edges {
 } edges;
 
 // What each slot of the batch in hand covers.
-typedef struct outlines {
+typedef struct slot_edges {
     edges sides[3]; // The first starts spans, and the second ends them.
     int32_t left[CLV_BATCH_SIZE], right[CLV_BATCH_SIZE]; // Viewport columns, from COLUMN_ZERO.
     int32_t top[CLV_BATCH_SIZE], bottom[CLV_BATCH_SIZE]; // Subpixels of the viewport.
     uint32_t first_band[CLV_BATCH_SIZE], bands[CLV_BATCH_SIZE];
     uint32_t first_block[CLV_BATCH_SIZE], blocks[CLV_BATCH_SIZE]; // Along a band.
-} outlines;
+} slot_edges;
 
 // LANES triangles, snapped to the screen.
 typedef struct snapped {
@@ -98,10 +98,10 @@ typedef struct attribute {
 
 // Where LANES triangles lie in depth.
 typedef struct depth_planes {
-    floats origin_x, origin_y; // The pixel that `nearness` is measured from.
-    points nearness;
+    floats origin_x, origin_y; // The pixel that `inverse_depth` is measured from.
+    points inverse_depth;
     floats farthest, nearest;
-    // The true nearness is within nearness x slack_factor + slack of what is computed.
+    // The true inverse depth is within its value x slack_factor + slack of what is computed.
     floats slack_factor, slack;
     points facing;              // The plane's normal in view space.
     words submission, triangle; // The halves of clv_rank().
@@ -110,7 +110,7 @@ typedef struct depth_planes {
 // One of them.
 typedef struct depth_plane {
     float origin_x, origin_y;
-    clv_vec3f nearness;
+    clv_vec3f inverse_depth;
     float farthest, nearest, slack_factor, slack;
     clv_vec3f facing;
     uint64_t rank;
@@ -191,24 +191,24 @@ typedef struct hit_stack {
     uint32_t where, first, count;
 } hit_stack;
 
-// One surface in each lane of a spot, or a hole where it has none.
+// One surface in each lane of a sample stamp, or a hole where it has none.
 typedef struct depth_layer {
-    floats least, most; // Its range of nearness.
+    floats least, most; // Its range of inverse depth.
     stamp_color color;
     ints hit; // An index into the sorter's hits. -1 for a hole.
 } depth_layer;
 
-// Samples that a group has taken for sorting.
-typedef struct claim {
+// Samples in a group's sort mask.
+typedef struct mask_entry {
     byte_set samples;
     uint32_t where, sample;
-} claim;
+} mask_entry;
 
 typedef struct sorter {
     byte_set taken[MAX_CELLS], closing[MAX_CELLS]; // All zero while no group is open.
     uint32_t last_hit[MAX_CELLS];                  // By block. All CLV_NONE while none waits.
-    CLV_ARRAY(claim) claims;
-    CLV_ARRAY(size_t) groups; // Where each open group's claims start.
+    CLV_ARRAY(mask_entry) mask_entries;
+    CLV_ARRAY(size_t) groups; // Where each open group's mask entries start.
     CLV_ARRAY(unsorted_hit) hits;
     CLV_ARRAY(uint32_t) earlier_hit; // For each hit, the one before it in its block.
     CLV_ARRAY(byte_set) covered;     // For each hit, the samples that are in no stack yet.
@@ -225,39 +225,39 @@ typedef struct sorter {
 
 // The nearest surface so far that hides each sample, where the order of drawing does not tell.
 typedef struct occluders {
-    floats least[MAX_SPOTS]; // The least nearness that it can have.
-    words plane[MAX_SPOTS];  // Only for CLV_PER_SAMPLE: an index into `planes`, as in a hit.
+    floats least[MAX_SAMPLE_STAMPS]; // The least inverse depth that it can have.
+    words plane[MAX_SAMPLE_STAMPS]; // Only for CLV_PER_SAMPLE: an index into `planes`, as in a hit.
     ALIGNED_ARRAY(depth_planes) planes;
     uint32_t first_plane; // That of the batch's first slot, or CLV_NONE until it has some.
     bool cleared;         // Whether `least` means anything yet in this pass.
 } occluders;
 
 // Hits of one shader or, with none, stacks.
-typedef struct postponed_run {
+typedef struct deferred_run {
     const clv_shader *shader;
     size_t first, count;
-} postponed_run;
+} deferred_run;
 
 // What is painted in reverse when the pass ends.
-typedef struct backlog {
-    CLV_ARRAY(postponed_run) runs;
+typedef struct deferred {
+    CLV_ARRAY(deferred_run) runs;
     CLV_ARRAY(hit) hits;
     CLV_ARRAY(byte_set) covered;
     size_t surface_count; // These are in use, and the next batch's come after.
-} backlog;
+} deferred;
 
 struct clv_tile {
-    stamp_color color[MAX_SPOTS];
-    floats depth[MAX_SPOTS], earlier_depth[MAX_SPOTS];
-    stamp_color captured_color[MAX_SPOTS]; // By pixel, not by sample.
-    floats captured_depth[MAX_SPOTS];
+    stamp_color color[MAX_SAMPLE_STAMPS];
+    floats depth[MAX_SAMPLE_STAMPS], earlier_depth[MAX_SAMPLE_STAMPS];
+    stamp_color captured_color[MAX_SAMPLE_STAMPS]; // By pixel, not by sample.
+    floats captured_depth[MAX_SAMPLE_STAMPS];
     // Each lane's place in the viewport, by column or band and then by stamp.
     floats pixel_x[MAX_COLUMNS][COLUMN_STAMPS], pixel_y[MAX_BANDS * BLOCK_STAMPS];
     doubles band_rows[MAX_BANDS][HALVES]; // The rows of each band, in the viewport.
     ints band_levels[MAX_BANDS];          // Their centres, in subpixels.
     words block_columns[MAX_COLUMNS];     // The low byte of each pixel's column, less 128.
     shapes shapes[BATCH_VECTORS];
-    outlines outlines;
+    slot_edges slot_edges;
     VECTOR_ALIGNED int32_t shaders[CLV_BATCH_SIZE];
     uint32_t first_cuts[CLV_BATCH_SIZE], cut_counts[CLV_BATCH_SIZE];
     edges cuts[MAX_CUT_EDGES];
@@ -268,17 +268,17 @@ struct clv_tile {
     uint64_t clipped_slots, live_vectors;
     clv_clipped clipped[CLV_BATCH_SIZE];
     hit_list pending, diverted;
-    backlog backlog;
+    deferred deferred;
     ALIGNED_ARRAY(surfaces) surfaces;
 
     clv_context *context;
     void *allocation;
-    const clv_canvas *canvas;
+    const clv_framebuffer *framebuffer;
     const clv_pass_rules *rules;
     const clv_batch *batch;
     const floats *tested_depth;
-    clv_witness *witness;
-    void *witness_user;
+    clv_sample_callback *on_sample;
+    void *sample_user;
     clv_rect rect;
     int samples, columns, bands;
     uint32_t first_surface; // That of the batch's first slot.
@@ -313,9 +313,9 @@ INLINE byte_set cell_bits(lane_set lanes, uint32_t stamp)
 static bool within_budget(clv_tile *tile)
 {
     enum { BUDGET_BYTES = 24 << 20 };
-    size_t used = tile->backlog.surface_count * sizeof(surfaces) +
-                  tile->backlog.hits.count * sizeof(hit) +
-                  tile->backlog.covered.count * sizeof(byte_set) +
+    size_t used = tile->deferred.surface_count * sizeof(surfaces) +
+                  tile->deferred.hits.count * sizeof(hit) +
+                  tile->deferred.covered.count * sizeof(byte_set) +
                   tile->occluders.planes.count * sizeof(depth_planes) +
                   tile->sorter.hits.count * sizeof(unsorted_hit) +
                   tile->sorter.colors.count * sizeof(stamp_color);
