@@ -7,8 +7,10 @@ BEGIN {
     uses["bake"] = "bsp " uses["bsp"]
     uses["compiled"] = "bake " uses["bake"]
     uses["frame"] = "raster compiled " uses["compiled"]
-    uses["vector"] = uses["import"] = uses["compare"] = uses["sdl"] = "frame " uses["frame"]
-    uses["render"] = uses["export"] = "vector " uses["vector"]
+    uses["traverse"] = uses["vector"] = uses["import"] = uses["sdl"] = "frame " uses["frame"]
+    uses["export"] = "vector " uses["vector"]
+    uses["render"] = "traverse " uses["export"]
+    uses["compare"] = "render " uses["render"]
     uses["assimp"] = "import"
     uses["cli"] = ""
     uses["viewer"] = "cli"

@@ -4,8 +4,8 @@
 #define CLV_FRAME_SNAPSHOT_H
 
 #include "compiled/body.h"
-#include "frame/lens.h"
-#include "raster/paint.h"
+#include "frame/frustum.h"
+#include "raster/shading.h"
 
 #include <cleave/render.h>
 

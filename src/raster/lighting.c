@@ -2,7 +2,7 @@
 
 #include "raster/isa/scalar.h"
 
-#include "raster/kernel/lamps.h"
+#include "raster/kernel/lights.h"
 
 clv_color clv_lit_color(clv_color color, float roughness, const clv_lit_point *point,
                         const clv_world_light *lights, size_t light_count)

@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_LIGHTING_H
 #define CLV_RASTER_LIGHTING_H
 
-#include "raster/paint.h"
+#include "raster/shading.h"
 
 // In the coordinates of the lights. The directions have unit length.
 typedef struct clv_lit_point {

@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_SHADER_H
 #define CLV_RASTER_SHADER_H
 
-#include "raster/paint.h"
+#include "raster/shading.h"
 
 // What is interpolated across a triangle. Each is set up only for triangles that turn out to need
 // it.

@@ -3,7 +3,7 @@
 #define CLV_RASTER_SOURCE_H
 
 #include "base/geometry.h"
-#include "raster/paint.h"
+#include "raster/shading.h"
 
 // Pixels, without `right` and `bottom` themselves.
 typedef struct clv_rect {

@@ -1,7 +1,7 @@
 // Projects, clips and colours a camera pass's primitives.
 #include "vector/projected_scene.h"
 
-#include "frame/draw/quad.h"
+#include "frame/quad.h"
 #include "vector/flat_shading.h"
 
 #include <assert.h>

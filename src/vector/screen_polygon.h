@@ -4,7 +4,7 @@
 #ifndef CLV_VECTOR_SCREEN_POLYGON_H
 #define CLV_VECTOR_SCREEN_POLYGON_H
 
-#include "frame/lens.h"
+#include "frame/frustum.h"
 
 enum { CLV_SCREEN_CORNERS = 24 };
 

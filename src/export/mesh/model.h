@@ -6,7 +6,7 @@
 #include "base/stream.h"
 #include "export/mesh/sorted.h"
 #include "export/report.h"
-#include "frame/lens.h"
+#include "frame/frustum.h"
 #include "scene/scene.h"
 
 // Consecutive triangles of one material. Each run has vertices of its own, since many readers copy

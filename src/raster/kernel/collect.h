@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_COLLECT_H
 #define CLV_RASTER_KERNEL_COLLECT_H
 
-#include "raster/kernel/backlog.h"
+#include "raster/kernel/deferred.h"
 
 // Keeping hits -----------------------------------------------------------------------------------
 

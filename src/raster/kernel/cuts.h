@@ -7,7 +7,7 @@
 #define CLV_RASTER_KERNEL_CUTS_H
 
 #include "raster/cut.h"
-#include "raster/kernel/outline.h"
+#include "raster/kernel/edges.h"
 
 typedef struct planes {
     points normal;

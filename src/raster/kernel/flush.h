@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_FLUSH_H
 #define CLV_RASTER_KERNEL_FLUSH_H
 
-#include "raster/kernel/canvas.h"
+#include "raster/kernel/framebuffer.h"
 #include "raster/kernel/per_sample.h"
 
 INLINE bool is_sorting(const clv_tile *tile)

@@ -5,7 +5,7 @@
 #ifndef CLV_RASTER_KERNEL_SHADE_ANY_H
 #define CLV_RASTER_KERNEL_SHADE_ANY_H
 
-#include "raster/kernel/lamps.h"
+#include "raster/kernel/lights.h"
 #include "raster/kernel/shade_simple.h"
 
 static void gather_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,

@@ -1,0 +1,125 @@
+#include "frame/quad.h"
+
+// Counter-clockwise from the bottom left.
+static const double signs[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+
+typedef struct end {
+    clv_vec3 position;
+    clv_uv uv;
+    uint32_t color;
+} end;
+
+static end end_of(const clv_draw_item *item, const clv_affine *to_view, uint32_t vertex)
+{
+    const clv_geometry *geometry = &item->geometry;
+    return (end){clv_map_point(to_view, clv_widen(geometry->positions[vertex])),
+                 geometry->uvs[0] ? geometry->uvs[0][vertex] : (clv_uv){0, 0},
+                 geometry->colors ? geometry->colors[vertex] : UINT32_MAX};
+}
+
+static end between(end from, end to, double t)
+{
+    end mixed = {clv_lerp(from.position, to.position, t),
+                 {(float)(from.uv.u + t * (to.uv.u - from.uv.u)),
+                  (float)(from.uv.v + t * (to.uv.v - from.uv.v))},
+                 0};
+    for (int shift = 0; shift < 32; shift += 8) {
+        double low = from.color >> shift & 255, high = to.color >> shift & 255;
+        mixed.color |= (uint32_t)lrint(low + t * (high - low)) << shift;
+    }
+    return mixed;
+}
+
+// The length in view space that a pixel has at a point.
+static double pixel_at(const clv_frustum *frustum, clv_vec3 point)
+{
+    return (frustum->orthographic ? 1 : -point.z) / frustum->scale;
+}
+
+static bool clip_line(end ends[2], clv_plane plane)
+{
+    double first = clv_plane_distance(plane, ends[0].position);
+    double second = clv_plane_distance(plane, ends[1].position);
+    if (first >= 0 && second >= 0)
+        return true;
+    if (!(first > 0 || second > 0))
+        return false;
+    ends[second < 0] = between(ends[0], ends[1], first / (first - second));
+    return true;
+}
+
+// An end that lay far off the screen would leave no digits for the width of the band.
+static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
+{
+    if (!clip_line(ends, (clv_plane){{0, 0, -1}, -frustum->near_distance}))
+        return false;
+    for (int side = 0; side < 4; side++) {
+        double sign = side & 1 ? 1 : -1;
+        double reach = ((side < 2 ? frustum->width : frustum->height) + pixels) / frustum->scale;
+        clv_plane plane = {
+            {side < 2 ? sign : 0, side < 2 ? 0 : sign, frustum->orthographic ? 0 : -reach},
+            frustum->orthographic ? reach : 0};
+        if (!clip_line(ends, plane))
+            return false;
+    }
+    return true;
+}
+
+// Moves a point toward the eye by half the width, so that it shows on a surface that it lies in.
+static clv_vec3 lift(const clv_frustum *frustum, clv_vec3 point, double pixels)
+{
+    double step = pixels / 2 / frustum->scale;
+    return frustum->orthographic ? (clv_vec3){point.x, point.y, point.z + step}
+                                 : clv_scale(point, 1 - CLV_MIN(step, 0.5));
+}
+
+// A band from one end to the other that reaches half its width past each.
+static bool band(const clv_frustum *frustum, end ends[2], double pixels, clv_quad *quad)
+{
+    if (!clip_to_view(frustum, ends, pixels))
+        return false;
+    clv_vec3 at[2], shown[2];
+    for (int i = 0; i < 2; i++) {
+        at[i] = lift(frustum, ends[i].position, pixels);
+        double pixel = pixel_at(frustum, at[i]);
+        shown[i] = (clv_vec3){at[i].x / pixel, at[i].y / pixel, 0};
+    }
+    clv_vec3 run = clv_sub(shown[1], shown[0]);
+    clv_vec3 along = clv_length(run) > 1e-6 ? clv_normalize(run) : (clv_vec3){1, 0, 0};
+    clv_vec3 across = {-along.y, along.x, 0};
+    for (int i = 0; i < 4; i++) {
+        int which = signs[i][0] > 0;
+        clv_vec3 out = clv_add(clv_scale(along, signs[i][0]), clv_scale(across, signs[i][1]));
+        double half_width = pixels / 2 * pixel_at(frustum, at[which]);
+        quad->corners[i] = clv_add(at[which], clv_scale(out, half_width));
+        quad->uvs[i] = ends[which].uv;
+        quad->colors[i] = ends[which].color;
+    }
+    return true;
+}
+
+static bool sprite(const clv_frustum *frustum, const clv_draw_item *item, end centre,
+                   clv_quad *quad)
+{
+    double half_width = item->size[0] / 2.0;
+    double half_height = item->size[1] / 2.0;
+    for (int i = 0; i < 4; i++) {
+        clv_vec3 out = {signs[i][0] * half_width, signs[i][1] * half_height, 0};
+        quad->corners[i] = clv_add(centre.position, out);
+        quad->uvs[i] = (clv_uv){signs[i][0] > 0 ? 1.0F : 0.0F, signs[i][1] < 0 ? 1.0F : 0.0F};
+        quad->colors[i] = centre.color;
+    }
+    return -centre.position.z >= frustum->near_distance;
+}
+
+bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,
+                 uint32_t primitive, clv_quad *quad)
+{
+    bool is_line = item->topology == CLV_LINES;
+    const uint32_t *corners = item->corners + (size_t)primitive * (is_line ? 2 : 1);
+    end first = end_of(item, to_view, corners[0]);
+    if (item->topology == CLV_SPRITES)
+        return sprite(frustum, item, first, quad);
+    end ends[2] = {first, is_line ? end_of(item, to_view, corners[1]) : first};
+    return band(frustum, ends, item->size[0], quad);
+}

@@ -1,0 +1,105 @@
+#include "render/tiles.h"
+
+#include "base/pool.h"
+#include "traverse/batch.h"
+
+// Each worker may keep a tile's whole budget of layers, and an audit promises to stay small.
+enum { MOST_PROBING_WORKERS = 3 };
+
+typedef struct tiling {
+    const clv_camera_plan *camera;
+    clv_worker *workers;
+    size_t columns, count;
+    atomic_size_t next;
+} tiling;
+
+// A fragment is set up again in each tile that it touches, but threads need many tiles to share.
+int clv_tile_side(int width, int height, int samples)
+{
+    int side = (int64_t)width * height * samples >= 1 << 20 ? CLV_TILE_SIDE : 192;
+    return side / (samples == 1 ? 1 : samples == 4 ? 2 : 4) / CLV_TILE_STEP * CLV_TILE_STEP;
+}
+
+static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *worker, size_t index,
+                                  clv_rect tile_rect, clv_rect rect)
+{
+    const clv_kernels *kernels = camera->kernels;
+    clv_walker walker = {.tile = worker->tile, .tile_rect = tile_rect, .rect = rect};
+    walker.places = camera->snapshot->view.shade == CLV_SHADE_ORDER ? camera->places : 0;
+    kernels->begin(worker->tile, &camera->framebuffer, rect,
+                   clv_recorder_callback(&worker->recorder), &worker->recorder);
+    for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
+        size_t first = index ? plan->bin_ends.items[index - 1] : 0;
+        size_t count = plan->bin_ends.items[index] - first;
+        if (plan->pass.method == CLV_METHOD_CAPTURE)
+            kernels->capture(worker->tile);
+        if (!count)
+            continue;
+        walker.plan = plan;
+        worker->recorder.projection = &plan->projection;
+        kernels->begin_pass(worker->tile, &plan->rules);
+        clv_walk_steps(&walker, plan->binned.items + first, count);
+        kernels->end_pass(worker->tile);
+    }
+    clv_tile_result result = kernels->end(worker->tile, &worker->counts);
+    if (result == CLV_TILE_DONE)
+        worker->nodes += walker.nodes;
+    return result;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the tile.
+static void draw_part(const clv_camera_plan *camera, clv_worker *worker, size_t index,
+                      clv_rect tile_rect, clv_rect rect)
+{
+    if (worker->out_of_memory)
+        return;
+    clv_tile_result result = run_passes(camera, worker, index, tile_rect, rect);
+    worker->out_of_memory = result == CLV_TILE_NO_MEMORY;
+    if (result != CLV_TILE_TOO_DEEP)
+        return;
+    clv_recorder_forget(&worker->recorder, rect);
+    int width = rect.right - rect.left, height = rect.bottom - rect.top;
+    int half = (CLV_MAX(width, height) / 2 + CLV_TILE_STEP - 1) / CLV_TILE_STEP * CLV_TILE_STEP;
+    clv_rect first = rect, second = rect;
+    if (width > height)
+        first.right = second.left = rect.left + half;
+    else
+        first.bottom = second.top = rect.top + half;
+    draw_part(camera, worker, index, tile_rect, first);
+    draw_part(camera, worker, index, tile_rect, second);
+}
+
+static void draw_tile(void *data, size_t index, int worker)
+{
+    const tiling *job = data;
+    const clv_image *image = &job->camera->framebuffer.image;
+    int side = job->camera->tile_side;
+    int left = (int)(index % job->columns) * side, top = (int)(index / job->columns) * side;
+    clv_rect tile_rect = {left, top, CLV_MIN(left + side, image->width),
+                          CLV_MIN(top + side, image->height)};
+    clv_rect part = clv_recorder_part(&job->workers[worker].recorder, tile_rect);
+    if (!clv_rect_is_empty(part))
+        draw_part(job->camera, &job->workers[worker], index, tile_rect, part);
+}
+
+static void draw_remaining_tiles(void *data, size_t worker, int thread)
+{
+    (void)thread;
+    tiling *job = data;
+    for (size_t index; (index = atomic_fetch_add(&job->next, 1)) < job->count;)
+        draw_tile(job, index, (int)worker);
+}
+
+void clv_draw_tiles(const clv_camera_plan *camera, clv_worker *workers)
+{
+    int side = camera->tile_side;
+    tiling job = {camera, workers,
+                  .columns = (size_t)((camera->framebuffer.image.width + side - 1) / side)};
+    size_t rows = (size_t)((camera->framebuffer.image.height + side - 1) / side);
+    job.count = job.columns * rows;
+    size_t observed = (size_t)CLV_MIN(clv_thread_count(camera->context), MOST_PROBING_WORKERS);
+    if (workers->recorder.probe)
+        clv_parallel_for(camera->context, observed, draw_remaining_tiles, &job);
+    else
+        clv_parallel_for(camera->context, job.count, draw_tile, &job);
+}
