@@ -1,11 +1,10 @@
 // The steps of clv_frame_capture(), and the working memory that they share.
 //
 //     objects.c, immediate.c   list what the scene draws, once for all cameras
-//     paints.c, lamps.c        apply the view to materials and lights
-//     background.c             chooses a background that they show against
-//     shots.c                  chooses the cameras and orders them
-//     cast.c                   culls the objects for one camera, and places their bodies
-//     passes.c, items.c        deal the survivors out to passes
+//     shadings.c, lights.c     apply the view to materials and lights
+//     cameras.c                chooses the cameras and orders them
+//     draw_list.c              culls the objects for one camera, and makes each pass's items
+//     passes.c                 lays out the passes
 //     order.c                  sorts each pass
 #ifndef CLV_FRAME_CAPTURE_H
 #define CLV_FRAME_CAPTURE_H

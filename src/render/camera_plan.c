@@ -1,7 +1,9 @@
 // Listing the steps of one camera's passes, and numbering them for the views that show the order.
 #include "render/camera_plan.h"
 
-#include "traverse/batch.h"
+#include "traverse/tiled_walk.h"
+#include "traverse/treeless.h"
+#include "traverse/walk.h"
 
 // Walks the whole viewport without drawing, which leaves a step for each primitive that shows.
 static bool expand(const clv_camera_plan *camera, clv_plan *plan, clv_steps *expanded,
@@ -13,7 +15,7 @@ static bool expand(const clv_camera_plan *camera, clv_plan *plan, clv_steps *exp
     clv_tile_counts counts = {0};
     expanded->count = 0;
     camera->kernels->begin(tile, &unseen, (clv_rect){0, 0, 1, 1}, NULL, NULL);
-    clv_walk_steps(&walker, NULL, plan->steps.count);
+    clv_walk_tile(&walker, NULL, plan->steps.count);
     return camera->kernels->end(tile, &counts) == CLV_TILE_DONE && !walker.out_of_memory;
 }
 
@@ -37,8 +39,9 @@ static bool number(clv_camera_plan *camera, clv_plan *plan, clv_steps *spare, cl
 bool clv_plan_steps(clv_camera_plan *camera, clv_traversal *walk, clv_steps *spare, clv_tile *tile)
 {
     for (clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
-        bool listed = plan->pass.method == CLV_METHOD_TREES ? clv_plan_walk(plan, walk)
-                                                            : clv_plan_list(plan, &walk->keys);
+        bool listed = plan->pass.method == CLV_METHOD_TREES
+                          ? clv_walk(walk, plan, camera->reference)
+                          : clv_list_treeless(plan, &walk->keys);
         bool numbered =
             clv_numbers_fragments(&camera->snapshot->view) && !camera->camera_pass->draws_texture;
         if (!listed || (numbered && !number(camera, plan, spare, tile)) ||

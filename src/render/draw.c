@@ -1,4 +1,6 @@
 // Drawing a frame, one camera at a time.
+#include "render/draw.h"
+
 #include "base/context.h"
 #include "base/error.h"
 #include "base/image.h"

@@ -1,4 +1,4 @@
-#include "render/recorder.h"
+#include "render/probe.h"
 
 static void record_sample(void *user, int x, int y, uint64_t rank, float inverse_depth, bool opaque)
 {

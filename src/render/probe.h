@@ -1,8 +1,8 @@
-// Drawing a frame while recording which surfaces reach each pixel, and in what order.
+// Recording which surfaces reach each pixel, and in what order.
 #ifndef CLV_RENDER_PROBE_H
 #define CLV_RENDER_PROBE_H
 
-#include "raster/source.h"
+#include "raster/kernels.h"
 
 #include <cleave/render.h>
 
@@ -32,9 +32,21 @@ static inline size_t clv_probe_pixel(const clv_probe *probe, int x, int y)
     return (size_t)(y - area.top) * (size_t)(area.right - area.left) + (size_t)(x - area.left);
 }
 
-// As clv_draw() with `reference` set, for a view of one sample a pixel. Outside the probe's area,
-// the target is left in no certain state.
-bool clv_draw_probed(clv_renderer *renderer, const clv_frame *frame, const clv_image *target,
-                     const clv_probe *probe, clv_error *error);
+// Files one thread's samples under their pixels, as the rasteriser paints them.
+typedef struct clv_recorder {
+    const clv_probe *probe; // NULL if nothing is recorded.
+    int left, top;          // The viewport's corner in the picture.
+    uint16_t camera_pass;
+    const clv_projection *projection; // Of the pass that is being drawn.
+} clv_recorder;
+
+// The result, if not NULL, takes the recorder as its `user`.
+clv_sample_callback *clv_recorder_callback(const clv_recorder *recorder);
+
+// The part of a tile that must be drawn for the probe's sake. It may be empty.
+clv_rect clv_recorder_part(const clv_recorder *recorder, clv_rect tile);
+
+// Takes back this camera pass's hits in a part of a tile that is to be drawn again.
+void clv_recorder_forget(const clv_recorder *recorder, clv_rect part);
 
 #endif

@@ -1,7 +1,7 @@
 #include "render/tiles.h"
 
 #include "base/pool.h"
-#include "traverse/batch.h"
+#include "traverse/tiled_walk.h"
 
 // Each worker may keep a tile's whole budget of layers, and an audit promises to stay small.
 enum { MOST_PROBING_WORKERS = 3 };
@@ -38,7 +38,7 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
         walker.plan = plan;
         worker->recorder.projection = &plan->projection;
         kernels->begin_pass(worker->tile, &plan->rules);
-        clv_walk_steps(&walker, plan->binned.items + first, count);
+        clv_walk_tile(&walker, plan->binned.items + first, count);
         kernels->end_pass(worker->tile);
     }
     clv_tile_result result = kernels->end(worker->tile, &worker->counts);

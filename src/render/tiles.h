@@ -3,7 +3,7 @@
 #define CLV_RENDER_TILES_H
 
 #include "render/camera_plan.h"
-#include "render/recorder.h"
+#include "render/probe.h"
 
 // What one thread owns.
 typedef struct clv_worker {

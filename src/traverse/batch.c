@@ -5,6 +5,7 @@
 #include "traverse/batch.h"
 
 #include "base/image.h"
+#include "traverse/slivers.h"
 
 typedef struct slot_list {
     uint32_t count;
@@ -96,7 +97,8 @@ void clv_walker_flush(clv_walker *walker)
     list.count = 0;
     clv_batch_visibility seen = walker->plan->kernels->set_up(walker->tile, batch);
     if (seen.slivers && !walker->record)
-        seen.live &= ~clv_stray_slivers(walker, seen.slivers);
+        seen.live &= ~clv_stray_slivers(walker->plan, walker->step->placement, batch, walker->rect,
+                                        seen.slivers);
     list_in_order(walker, seen, &list);
     for (uint32_t i = 0; walker->record && i < list.count; i++)
         record_slot(walker, list.slots[i]);

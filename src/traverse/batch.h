@@ -1,14 +1,8 @@
-// The lower part of the walk, which each tile does for itself: turning steps into batches, and
-// skipping what lies outside the tile or behind what it has drawn.
+// A tile's state as it takes its steps, and the batch that it fills for the rasteriser.
 #ifndef CLV_TRAVERSE_BATCH_H
 #define CLV_TRAVERSE_BATCH_H
 
 #include "traverse/plan.h"
-
-static inline bool clv_eye_is_behind(const clv_source *source, clv_planef plane)
-{
-    return clv_eye_distance(source, clv_plane_widen(plane)) < 0;
-}
 
 typedef enum clv_convex_side { CLV_BOTH_SIDES, CLV_NEAR_SIDE, CLV_FAR_SIDE } clv_convex_side;
 
@@ -38,18 +32,6 @@ typedef struct clv_walker {
     clv_box_cache cache;
 } clv_walker;
 
-// Takes some of the plan's steps, by index, or with NULL the first `count`.
-void clv_walk_steps(clv_walker *walker, const uint32_t *indices, size_t count);
-
-// For the files of the walk ----------------------------------------------------------------------
-
-void clv_walk_subtree(clv_walker *walker);
-void clv_walk_node(clv_walker *walker);
-void clv_walk_clusters(clv_walker *walker);
-void clv_walk_sublists(clv_walker *walker, clv_bounded branch, const clv_packed_subtree *packed,
-                       clv_rect rect);
-void clv_walk_chunk(clv_walker *walker, const clv_packed_subtree *chunk, clv_rect scissor);
-
 static inline const clv_placement *clv_walker_placement(const clv_walker *walker)
 {
     return &walker->plan->placements.items[walker->step->placement];
@@ -59,34 +41,6 @@ static inline bool clv_walks_near_first(const clv_walker *walker)
 {
     return walker->plan->rules.procedure == CLV_NEAR_FIRST;
 }
-
-// Whether nothing in `rect` that is no nearer than this can show.
-static inline bool clv_walker_hides(const clv_walker *walker, clv_rect rect, float inverse_depth)
-{
-    return !walker->record && walker->plan->kernels->is_hidden(walker->tile, rect, inverse_depth);
-}
-
-// Narrows `rect` to a box of the step's placement. False if nothing in the box can show.
-static inline bool clv_walker_sees(clv_walker *walker, clv_box_list boxes, uint32_t index,
-                                   clv_rect *rect, float *inverse_depth)
-{
-    clv_box_cache *cache = &walker->cache;
-    uint32_t lanes = walker->plan->kernels->lanes, lane = index & (lanes - 1), first = index - lane;
-    uint32_t group = (index >> __builtin_ctz(lanes)) % CLV_CACHED_GROUPS;
-    const void *first_box = (const char *)boxes.items + (size_t)first * boxes.item_size;
-    if (!(cache->filled >> group & 1) || cache->first_box[group] != first_box) {
-        clv_plan_cull_boxes(walker->plan, clv_walker_placement(walker), boxes, first,
-                            walker->tile_rect, &cache->projected[group]);
-        cache->first_box[group] = first_box;
-        cache->filled |= 1U << group;
-    }
-    *rect = clv_rect_overlap(*rect, clv_screen_box_of(&cache->projected[group], lane));
-    *inverse_depth = cache->projected[group].inverse_depth[lane];
-    return !clv_rect_is_empty(*rect) && !clv_walker_hides(walker, *rect, *inverse_depth);
-}
-
-// Of these slots of the batch, those that are seen edge-on and fill no gap between other surfaces.
-uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots);
 
 // Draws the batch and empties it.
 void clv_walker_flush(clv_walker *walker);
@@ -111,13 +65,5 @@ void clv_walker_add_range(clv_walker *walker, uint32_t first, uint32_t end, bool
 
 // Starts or ends a group that is sorted sample by sample.
 void clv_walker_mark_group(clv_walker *walker, clv_step_kind kind, clv_rect rect);
-
-static inline void clv_prefetch(const void *first, const void *end)
-{
-    const char *line = (const char *)first - (uintptr_t)first % CLV_CACHE_LINE;
-    for (; line < (const char *)end; line += CLV_CACHE_LINE)
-        __builtin_prefetch(line);
-    __asm__ volatile(""); // gcc drops the calls to a function that does nothing but prefetch.
-}
 
 #endif

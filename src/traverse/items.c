@@ -174,9 +174,10 @@ static void list_children(clv_traversal *walk)
     }
 }
 
-bool clv_gather_items(clv_traversal *walk)
+bool clv_gather_items(clv_traversal *walk, clv_plan *plan)
 {
-    clv_plan *plan = walk->plan;
+    walk->plan = plan;
+    walk->items.count = walk->stack.count = walk->half_spaces.count = 0;
     uint32_t count = plan->pass.instances.count + (uint32_t)plan->quads.rects.count;
     // Any order of the dynamic items will do to start from, so a history of other ones does no
     // harm.

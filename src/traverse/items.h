@@ -34,12 +34,16 @@ typedef struct clv_container {
     uint32_t parent, own_place;        // Its own place in `children`, among its parent's.
 } clv_container;
 
+// A range of the walk's `items`.
+typedef struct clv_item_range {
+    size_t first, end;
+} clv_item_range;
+
 // A part of the walk that is still to be listed.
 typedef struct clv_stack_entry {
     enum { CLV_VISIT_SUBTREE, CLV_EMIT_STEP, CLV_VISIT_ITEMS } kind;
-    clv_step step;       // What to descend into or to add; among items, the leaf.
-    uint32_t half_space; // Of the container that `step` belongs to.
-    size_t first_item, end_item;
+    clv_step step; // What to descend into or to add; among items, the leaf.
+    clv_item_range items;
 } clv_stack_entry;
 
 // How near the things reach that a leaf has listed in one cell of a grid over the screen.
@@ -60,18 +64,22 @@ typedef struct clv_traversal {
     CLV_ARRAY(clv_grid_cell) grid;
     clv_keys keys;
     uint32_t leaves; // Counts the uses of `grid`, which saves clearing them.
+    bool visits_every_node;
 } clv_traversal;
 
 void clv_traversal_free(clv_context *context, clv_traversal *walk);
 
-// Lists the steps of a pass that walks trees. Like all here, it is false when memory runs out.
-bool clv_plan_walk(clv_plan *plan, clv_traversal *walk);
-
-// Measures the containers, and lists each one's children.
-bool clv_gather_items(clv_traversal *walk);
+// Measures the containers, and lists each one's children. False when memory runs out.
+bool clv_gather_items(clv_traversal *walk, clv_plan *plan);
 
 // Completes the history with the dynamic items that no leaf sorted.
 void clv_remember_order(clv_traversal *walk);
+
+// The container of the outermost items. It has no tree.
+static inline uint32_t clv_empty_space(const clv_traversal *walk)
+{
+    return walk->plan->pass.instances.count;
+}
 
 static inline bool clv_is_container(const clv_traversal *walk, uint32_t id)
 {
@@ -116,36 +124,5 @@ static inline void clv_reverse_items(clv_dynamic_item *items, size_t count)
         items[high - 1] = swapped;
     }
 }
-
-// Half-spaces, in fence.c
-// -----------------------------------------------------------------------------
-
-enum { CLV_REACHES_FRONT = 1, CLV_REACHES_BACK = 2, CLV_STRADDLES = 3 };
-
-// The sides of a plane that a hull reaches. What lies in the plane counts as on the given side.
-int clv_hull_sides(clv_convex_hull hull, clv_plane plane, double epsilon, bool within_is_back);
-
-// Whether any triangle of a dynamic item lies in a plane.
-bool clv_item_touches(const clv_traversal *walk, uint32_t top, clv_plane plane, double epsilon);
-
-// Pushes the children of a container, but not those that lie wholly outside its half-spaces.
-bool clv_push_children(clv_traversal *walk, uint32_t container, uint32_t half_space);
-
-// The step for all of a container's own tree, within its half-spaces.
-bool clv_container_step(clv_traversal *walk, uint32_t container, uint32_t half_space,
-                        clv_step *step);
-
-// Adds a quad's step or, for a container, those of all that it holds in the open group's sort mask.
-bool clv_emit_item(clv_traversal *walk, clv_dynamic_item item, bool in_sort_mask);
-
-// Leaves, in leaf.c ------------------------------------------------------------------------------
-
-// Opens a group with these items as its sort mask, and leaves the stack entry that closes it.
-bool clv_open_group(clv_traversal *walk, const clv_step *leaf, size_t first_masking,
-                    size_t end_masking);
-
-// Puts the items of a leaf, or of an empty cell, in order, and leaves the stack entries that add
-// them.
-bool clv_order_leaf(clv_traversal *walk, clv_stack_entry entry);
 
 #endif

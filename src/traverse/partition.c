@@ -1,5 +1,11 @@
-// Dynamic items against planes, and the steps of dynamic items that planes have cut.
-#include "traverse/items.h"
+// Dynamic items against the planes of a tree.
+//
+// An item that straddles a plane goes down both sides, and on each it is cut to that half-space.
+#include "traverse/partition.h"
+
+#include "bsp/clip.h"
+
+enum { REACHES_FRONT = 1, REACHES_BACK = 2, STRADDLES = 3 };
 
 // The least and the greatest distance of some corners from a plane.
 typedef struct reach {
@@ -20,17 +26,16 @@ static reach reach_of(clv_convex_hull hull, clv_plane plane)
     return found;
 }
 
-int clv_hull_sides(clv_convex_hull hull, clv_plane plane, double epsilon, bool within_is_back)
+// The sides of a plane that a hull reaches. What lies in the plane counts as on the given side.
+static int sides_reached(clv_convex_hull hull, clv_plane plane, double epsilon, bool within_is_back)
 {
     reach found = reach_of(hull, plane);
     double divide = within_is_back ? epsilon : -epsilon;
     // A quad that only stands on the plane has nothing in it, but a container may have a face
     // there.
     if (hull.count == 4 && (found.most > epsilon) != (found.least < -epsilon))
-        return found.most > epsilon ? CLV_REACHES_FRONT : CLV_REACHES_BACK;
-    return found.most <= divide   ? CLV_REACHES_BACK
-           : found.least > divide ? CLV_REACHES_FRONT
-                                  : CLV_STRADDLES;
+        return found.most > epsilon ? REACHES_FRONT : REACHES_BACK;
+    return found.most <= divide ? REACHES_BACK : found.least > divide ? REACHES_FRONT : STRADDLES;
 }
 
 static bool body_touches(const clv_placement *placement, clv_plane in_view, double epsilon)
@@ -63,7 +68,8 @@ static uint32_t next_item(const clv_traversal *walk, uint32_t top, uint32_t *par
     return walk->children.items[*place];
 }
 
-bool clv_item_touches(const clv_traversal *walk, uint32_t top, clv_plane plane, double epsilon)
+// Whether any triangle of an item lies in a plane.
+static bool item_touches(const clv_traversal *walk, uint32_t top, clv_plane plane, double epsilon)
 {
     uint32_t parent = CLV_NONE, place = 0;
     for (uint32_t id = top; id != CLV_NONE;) {
@@ -84,6 +90,198 @@ bool clv_item_touches(const clv_traversal *walk, uint32_t top, clv_plane plane, 
     return false;
 }
 
+// Classifying ------------------------------------------------------------------------------------
+
+// Each half-space doubles the times that a dynamic item is drawn. Past these it stays at the node,
+// and is sorted sample by sample against all that is under it.
+enum { CONTAINER_HALF_SPACES = CLV_MAX_CLIP_PLANES, QUAD_HALF_SPACES = CLV_MAX_CLIP_PLANES + 4 };
+
+// A node's plane, as items meet it.
+typedef struct split_plane {
+    clv_plane plane;
+    const clv_scales *scales;
+    const clv_affine *from_view; // To the tree's coordinates,
+    double per_length;           // in which a unit off the plane is this far.
+    clv_tolerance tolerance;     // Of the fragments in the plane, or else of one beside it.
+    bool eye_behind;
+    uint32_t submissions[2]; // The first and the last in the plane; the wrong way round for none.
+    uint32_t quad_plane;     // CLV_NONE until a half-space needs it.
+} split_plane;
+
+static clv_tolerance tolerance_of(const clv_body *body, uint32_t fragment)
+{
+    clv_vec3 corners[3];
+    clv_triangle_corners(&body->geometry, body->tree.fragments[fragment].triangle, corners);
+    return clv_triangle_tolerance(&body->scales, corners);
+}
+
+// That of the wall, if there are decals on one.
+static clv_tolerance tolerance_of_node(const clv_body *body, const clv_tree_node *node)
+{
+    uint32_t first = node->first_fragment, end = node[1].first_fragment;
+    if (first == end) // A forged file may have no fragment under the node either.
+        return (clv_tolerance){
+            .limit = first < body->tree.fragment_count ? tolerance_of(body, first).limit : 0};
+    clv_tolerance widest = tolerance_of(body, first);
+    for (uint32_t i = first + 1; i < end && widest.own < body->scales.epsilon; i++) {
+        clv_tolerance other = tolerance_of(body, i);
+        widest = other.own > widest.own ? other : widest;
+    }
+    return widest;
+}
+
+static split_plane split_plane_at(const clv_traversal *walk, const clv_step *step)
+{
+    const clv_placement *placement = &walk->plan->placements.items[step->placement];
+    const clv_source *source = &placement->source;
+    const clv_tree *tree = &placement->body->tree;
+    const clv_tree_node *node = &tree->nodes[step->first];
+    clv_plane own = clv_plane_widen(tree->planes[node->plane]);
+    const clv_affine *from_view = &walk->containers.items[step->placement].from_view;
+    clv_plane seen = clv_plane_pull_back(from_view, own);
+    double per_length = 1 / clv_length(seen.normal);
+    split_plane at = {{clv_scale(seen.normal, per_length), seen.offset * per_length},
+                      &placement->body->scales,
+                      from_view,
+                      per_length,
+                      tolerance_of_node(placement->body, node),
+                      clv_eye_is_behind(source, source->planes[node->plane]),
+                      {UINT32_MAX, 0},
+                      CLV_NONE};
+    const uint32_t starts[3] = {node->first_fragment, node->first_back_facing,
+                                node[1].first_fragment};
+    for (int end = 0; end < 4; end++) {
+        uint32_t first = starts[end / 2], past = starts[end / 2 + 1];
+        if (first == past)
+            continue;
+        uint32_t triangle = tree->fragments[end & 1 ? past - 1 : first].triangle;
+        uint32_t submission = source->parts[source->geometry->triangles[triangle].part].submission;
+        at.submissions[0] = CLV_MIN(at.submissions[0], submission);
+        at.submissions[1] = CLV_MAX(at.submissions[1], submission);
+    }
+    return at;
+}
+
+typedef struct classification {
+    int sides; // 0 if it stays at the node.
+    double epsilon;
+    bool within_is_back;
+} classification;
+
+static double thickness_of(clv_convex_hull hull, clv_plane plane)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < hull.count; i++) {
+        double distance = clv_plane_distance(plane, clv_widen(hull.corners[i]));
+        least = CLV_MIN(least, distance);
+        most = CLV_MAX(most, distance);
+    }
+    return most - least;
+}
+
+// How close to the plane an item counts as lying in it. `rounding` is that of its corners.
+static double tolerance_for(const clv_traversal *walk, const split_plane *at,
+                            const clv_dynamic_item *item, double rounding)
+{
+    clv_vec3 centre = clv_map_point(at->from_view, clv_widen(item->centre));
+    double radius = item->radius / at->per_length;
+    clv_vec3 extent = clv_add(clv_extent_of(&centre, 1), (clv_vec3){radius, radius, radius});
+    float limit = CLV_MIN(clv_limit_of_scale(at->scales, extent), at->tolerance.limit);
+    double own = CLV_MIN(limit * at->per_length, 2.0 * item->radius * CLV_LARGEST_DISTORTION);
+    // The rounding of a vast floor excuses a decal on it, but not the foot of a model.
+    double of_wall = at->tolerance.rounding * at->per_length;
+    bool is_decal = of_wall > own && thickness_of(clv_hull_of_item(walk, item->id), at->plane) <=
+                                         2 * (own + rounding);
+    return (is_decal ? of_wall : own) + rounding;
+}
+
+static classification classify(const clv_traversal *walk, const split_plane *at,
+                               const clv_dynamic_item *item)
+{
+    // Corners are floats, so they are rounded in proportion to their distance from the eye.
+    clv_vec3 centre = clv_widen(item->centre);
+    double from_eye = fabs(centre.x) + fabs(centre.y) + fabs(centre.z) + item->radius;
+    double rounding = from_eye * 1e-7, widest = at->scales->epsilon * at->per_length + rounding;
+    double distance = clv_plane_distance(at->plane, centre);
+    if (fabs(distance) > item->radius + 4 * widest)
+        return (classification){.sides = distance > 0 ? REACHES_FRONT : REACHES_BACK};
+    classification found = {.epsilon = tolerance_for(walk, at, item, rounding)};
+    // What lies in the plane is drawn in input order: on the eye's side if it is the later.
+    uint32_t submissions[2];
+    clv_submissions_of_item(walk, item->id, submissions);
+    bool later = submissions[0] >= at->submissions[1],
+         earlier = submissions[1] < at->submissions[0];
+    if (!later && !earlier && item_touches(walk, item->id, at->plane, found.epsilon))
+        return found;
+    found.within_is_back = at->eye_behind == (later || !earlier);
+    found.sides = sides_reached(clv_hull_of_item(walk, item->id), at->plane, found.epsilon,
+                                found.within_is_back);
+    uint32_t half_spaces =
+        item->half_space == CLV_NONE ? 0 : walk->half_spaces.items[item->half_space].count;
+    if (found.sides == STRADDLES &&
+        half_spaces >=
+            (clv_is_container(walk, item->id) ? CONTAINER_HALF_SPACES : QUAD_HALF_SPACES))
+        found.sides = 0;
+    return found;
+}
+
+static bool add_half_space(clv_traversal *walk, split_plane *at, const classification *found,
+                           bool back, clv_dynamic_item *item)
+{
+    clv_plan *plan = walk->plan;
+    if (at->quad_plane == CLV_NONE) {
+        at->quad_plane = (uint32_t)plan->quads.planes.count;
+        clv_planef narrow = {clv_narrow(at->plane.normal), (float)at->plane.offset};
+        if (!clv_array_push(plan->context, &plan->quads.planes, narrow))
+            return false;
+    }
+    clv_half_space half_space = {
+        {at->plane, found->epsilon, back, back == found->within_is_back},
+        at->quad_plane,
+        item->half_space,
+        item->half_space == CLV_NONE ? 1 : walk->half_spaces.items[item->half_space].count + 1};
+    item->half_space = (uint32_t)walk->half_spaces.count;
+    return clv_array_push(plan->context, &walk->half_spaces, half_space);
+}
+
+bool clv_partition_items(clv_traversal *walk, const clv_stack_entry *node, bool back_first,
+                         clv_item_range children[2], clv_item_range *staying)
+{
+    size_t first = node->items.first, count = node->items.end - first, counts[2] = {0, 0};
+    children[0] = children[1] = *staying = (clv_item_range){first, first};
+    if (!count)
+        return true;
+    if (!clv_array_resize(walk->plan->context, &walk->items, first + 3 * count))
+        return false;
+    split_plane at = split_plane_at(walk, &node->step);
+    // The second child's items take the place of the node's, and the first child's follow.
+    clv_dynamic_item *items = walk->items.items + first, *lists[2] = {items + count, items};
+    *staying = (clv_item_range){first + 2 * count, first + 2 * count};
+    for (size_t i = 0; i < count; i++) {
+        clv_dynamic_item item = items[i];
+        classification found = classify(walk, &at, &item);
+        if (found.sides == STRADDLES) {
+            for (int turn = 0; turn < 2; turn++) {
+                clv_dynamic_item *copy = &lists[turn][counts[turn]++];
+                *copy = item;
+                if (!add_half_space(walk, &at, &found, back_first == (turn == 0), copy))
+                    return false;
+            }
+        } else if (found.sides) {
+            int turn = (found.sides == REACHES_BACK) != back_first;
+            lists[turn][counts[turn]++] = item;
+        } else {
+            walk->items.items[staying->end++] = item;
+        }
+    }
+    memmove(items + counts[1], lists[0], counts[0] * sizeof *items);
+    children[1].end = children[0].first = first + counts[1];
+    children[0].end = children[0].first + counts[0];
+    return true;
+}
+
+// Containers -------------------------------------------------------------------------------------
+
 // Gives an item those of its parent's half-spaces that it straddles. Its id becomes CLV_NONE if it
 // lies outside one.
 static bool inherit_half_spaces(clv_traversal *walk, clv_dynamic_item *item, uint32_t half_space)
@@ -92,13 +290,13 @@ static bool inherit_half_spaces(clv_traversal *walk, clv_dynamic_item *item, uin
     for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
         clv_half_space own = walk->half_spaces.items[half_space];
         const clv_clip_plane *clip = &own.clip;
-        int sides = clv_hull_sides(hull, clip->plane, clip->epsilon,
-                                   clip->keeps_within == clip->keeps_back);
-        if (sides == (clip->keeps_back ? CLV_REACHES_FRONT : CLV_REACHES_BACK)) {
+        int sides =
+            sides_reached(hull, clip->plane, clip->epsilon, clip->keeps_within == clip->keeps_back);
+        if (sides == (clip->keeps_back ? REACHES_FRONT : REACHES_BACK)) {
             item->id = CLV_NONE;
             return true;
         }
-        if (sides != CLV_STRADDLES)
+        if (sides != STRADDLES)
             continue;
         own.earlier = item->half_space;
         own.count = own.earlier == CLV_NONE ? 1 : walk->half_spaces.items[own.earlier].count + 1;
@@ -124,80 +322,4 @@ bool clv_push_children(clv_traversal *walk, uint32_t container, uint32_t half_sp
             walk->items.items[walk->items.count++] = item;
     }
     return true;
-}
-
-bool clv_container_step(clv_traversal *walk, uint32_t container, uint32_t half_space,
-                        clv_step *step)
-{
-    clv_plan *plan = walk->plan;
-    const clv_placement *placement = &plan->placements.items[container];
-    *step = (clv_step){.rect = walk->containers.items[container].rect,
-                       .kind = CLV_STEP_SUBTREE,
-                       .placement = container,
-                       .end = placement->body->tree.node_count,
-                       .first_clip_plane = (uint32_t)plan->clip_planes.count};
-    for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
-        clv_clip_plane clip = walk->half_spaces.items[half_space].clip;
-        clv_plane own = clv_plane_pull_back(&placement->to_view, clip.plane);
-        double per_length = 1 / clv_length(own.normal);
-        clip.plane = (clv_plane){clv_scale(own.normal, per_length), own.offset * per_length};
-        clip.epsilon *= per_length;
-        step->clip_plane_count++;
-        if (!clv_array_push(plan->context, &plan->clip_planes, clip))
-            return false;
-    }
-    return true;
-}
-
-static bool add_quad(clv_traversal *walk, clv_dynamic_item item, bool in_sort_mask)
-{
-    clv_plan *plan = walk->plan;
-    clv_quads *quads = &plan->quads;
-    uint32_t quad = clv_quad_of_item(walk, item.id), first = (uint32_t)quads->fragments.count;
-    for (uint32_t half = 0; half < 2; half++) {
-        clv_fragment fragment = {2 * quad + half, (uint32_t)quads->cuts.count};
-        if (!clv_array_push(plan->context, &quads->fragments, fragment))
-            return false;
-        for (uint32_t i = item.half_space; i != CLV_NONE; i = walk->half_spaces.items[i].earlier) {
-            const clv_half_space *half_space = &walk->half_spaces.items[i];
-            if (!clv_array_push(plan->context, &quads->cuts,
-                                clv_cut_make(half_space->quad_plane, half_space->clip.keeps_back)))
-                return false;
-        }
-    }
-    return clv_plan_add(plan, (clv_step){.rect = quads->rects.items[quad],
-                                         .kind = CLV_STEP_FRAGMENTS,
-                                         .placement = quads->placement,
-                                         .first = first,
-                                         .end = first + 2,
-                                         .in_sort_mask = in_sort_mask});
-}
-
-// Adds a container's own tree to the sort mask, and pushes its children with the first on top.
-static bool mask_container(clv_traversal *walk, clv_dynamic_item item)
-{
-    clv_step step;
-    size_t first = walk->items.count;
-    if (!clv_container_step(walk, item.id, item.half_space, &step) ||
-        !clv_push_children(walk, item.id, item.half_space))
-        return false;
-    if (walk->items.count > first)
-        clv_reverse_items(walk->items.items + first, walk->items.count - first);
-    step.in_sort_mask = true;
-    return step.first == step.end || clv_plan_add(walk->plan, step);
-}
-
-bool clv_emit_item(clv_traversal *walk, clv_dynamic_item item, bool in_sort_mask)
-{
-    if (!clv_is_container(walk, item.id))
-        return add_quad(walk, item, in_sort_mask);
-    // A group is sorted by depth, so none of this needs a place in any tree.
-    size_t bottom = walk->items.count;
-    bool added = mask_container(walk, item);
-    while (added && walk->items.count > bottom) {
-        clv_dynamic_item next = walk->items.items[--walk->items.count];
-        added = clv_is_container(walk, next.id) ? mask_container(walk, next)
-                                                : add_quad(walk, next, true);
-    }
-    return added;
 }

@@ -1,5 +1,8 @@
-// A plan's memory, and its bins.
+// Putting a pass's geometry before the camera, and sorting its steps into tiles.
 #include "traverse/plan.h"
+
+#include "base/pool.h"
+#include "frame/quad.h"
 
 void clv_plan_free(clv_plan *plan)
 {
@@ -23,6 +26,246 @@ void clv_plan_free(clv_plan *plan)
     clv_array_free(context, &plan->binned);
     clv_array_free(context, &plan->bin_ends);
 }
+
+// Leaves out the sides that the pass has no use for.
+static clv_placed_part part_in_pass(const clv_plan *plan, clv_placed_part part)
+{
+    for (int side = 0; side < 2; side++) {
+        uint32_t *shading = &part.faces.sides[side];
+        if (*shading != CLV_NONE && !plan->shaders.items[*shading].paints &&
+            !plan->shaders.items[*shading].hides)
+            *shading = CLV_NONE;
+    }
+    return part;
+}
+
+// The items of two joined passes are both in input order, and one item can be in both.
+static bool list_loose(clv_plan *plan)
+{
+    const clv_draw_item *items = plan->snapshot->items.items;
+    clv_range left[2] = {plan->pass.items, plan->joined_items};
+    plan->loose.count = 0;
+    while (left[0].count || left[1].count) {
+        bool second = !left[0].count || (left[1].count && items[left[1].first].item.submission <
+                                                              items[left[0].first].item.submission);
+        const clv_draw_item *item = &items[left[second].first++];
+        left[second].count--;
+        bool repeated =
+            plan->loose.count &&
+            plan->loose.items[plan->loose.count - 1].item->item.submission == item->item.submission;
+        if (item->part == CLV_NONE && !(second && repeated) &&
+            !clv_array_push(plan->context, &plan->loose, (clv_loose){.item = item}))
+            return false;
+    }
+    return true;
+}
+
+// `body` is NULL for loose geometry, whose extent is not known.
+static void place_source(clv_source *source, const clv_projection *projection,
+                         const clv_affine *to_view, const clv_body *body)
+{
+    clv_box box = body ? clv_box_widen(body->bounds) : (clv_box){{0, 0, 0}, {0, 0, 0}};
+    clv_source_place(source, projection, to_view, clv_box_centre(box),
+                     body ? clv_box_diagonal(box) / 2 : INFINITY);
+}
+
+// Quads and the corners of containers are floats in view space. For a distant eye, its origin is
+// moved to the scene.
+static double origin_depth(const clv_plan *plan)
+{
+    return plan->projection.eye_is_distant ? plan->projection.reference / plan->projection.unit : 0;
+}
+
+static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry,
+                                    const clv_affine *to_view, const clv_body *body,
+                                    size_t first_part)
+{
+    clv_placement *placement = &plan->placements.items[plan->placements.count++];
+    *placement =
+        (clv_placement){.source = {.geometry = geometry, .parts = plan->parts.items + first_part},
+                        .to_view = *to_view,
+                        .body = body};
+    place_source(&placement->source, &plan->projection, to_view, body);
+    placement->culler = placement->source;
+    placement->to_view.m[2][3] += origin_depth(plan);
+    return placement;
+}
+
+static void place_instance(clv_plan *plan, const clv_instance *instance)
+{
+    const clv_body *body = instance->body;
+    clv_affine to_view = clv_frustum_to_view(&plan->frustum, &instance->to_world);
+    clv_placement *placement =
+        add_placement(plan, &body->geometry, &to_view, body, plan->parts.count);
+    placement->source.fragments = body->tree.fragments;
+    placement->source.cuts = body->tree.cuts;
+    placement->source.planes = body->tree.planes;
+    placement->one_sided = true;
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        clv_placed_part part =
+            part_in_pass(plan, plan->snapshot->placed_parts.items[instance->first_part + i]);
+        plan->parts.items[plan->parts.count++] = part;
+        placement->one_sided &= part.faces.sides[1] == CLV_NONE;
+    }
+    if (plan->cull_frustum) {
+        clv_affine to_frozen = clv_frustum_to_view(plan->cull_frustum, &instance->to_world);
+        place_source(&placement->culler, &plan->cull_projection, &to_frozen, body);
+    }
+}
+
+// Quads ------------------------------------------------------------------------------------------
+
+enum { QUADS_A_JOB = 4096 };
+
+// With a pixel to spare.
+static clv_rect rect_of(const clv_plan *plan, const clv_quad *quad)
+{
+    const clv_frustum *frustum = &plan->frustum;
+    clv_box shown = clv_box_empty();
+    for (int i = 0; i < 4; i++) {
+        clv_vec3 corner = quad->corners[i];
+        if (!clv_is_finite(clv_widen(clv_narrow(corner))))
+            return (clv_rect){0};
+        shown = clv_box_include(
+            shown,
+            clv_scale(corner, frustum->orthographic ? frustum->scale : frustum->scale / -corner.z));
+    }
+    double width = frustum->width, height = frustum->height;
+    return (clv_rect){(int)clv_clamp(width / 2 + shown.min.x - 1, 0, width),
+                      (int)clv_clamp(height / 2 - shown.max.y - 1, 0, height),
+                      (int)clv_clamp(width / 2 + shown.max.x + 2, 0, width),
+                      (int)clv_clamp(height / 2 - shown.min.y + 2, 0, height)};
+}
+
+static void make_quad(clv_plan *plan, uint32_t part, const clv_affine *to_view, uint32_t index)
+{
+    const clv_loose *loose = &plan->loose.items[part];
+    clv_quads *quads = &plan->quads;
+    clv_quad quad;
+    bool shows =
+        clv_quad_of(&plan->frustum, loose->item, to_view, index - loose->first_quad, &quad);
+    quads->rects.items[index] = shows ? rect_of(plan, &quad) : (clv_rect){0};
+    if (clv_rect_is_empty(quads->rects.items[index]))
+        return;
+    uint32_t first = 4 * index;
+    for (uint32_t i = 0; i < 4; i++) {
+        quads->positions.items[first + i] =
+            clv_narrow(clv_add(quad.corners[i], (clv_vec3){0, 0, origin_depth(plan)}));
+        quads->uvs.items[first + i] = quad.uvs[i];
+        quads->colors.items[first + i] = quad.colors[i];
+    }
+    clv_triangle *halves = &quads->triangles.items[(size_t)2 * index];
+    halves[0] = (clv_triangle){{first, first + 1, first + 2}, part};
+    halves[1] = (clv_triangle){{first, first + 2, first + 3}, part};
+}
+
+static uint32_t loose_with_quad(const clv_plan *plan, size_t quad)
+{
+    size_t low = 0;
+    for (size_t high = plan->loose.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (plan->loose.items[middle].end_quad <= quad)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}
+
+static void make_quads(void *data, size_t job, int worker)
+{
+    (void)worker;
+    clv_plan *plan = data;
+    size_t next = job * QUADS_A_JOB, end = CLV_MIN(next + QUADS_A_JOB, plan->quads.rects.count);
+    for (uint32_t part = loose_with_quad(plan, next); next < end; part++) {
+        const clv_loose *loose = &plan->loose.items[part];
+        clv_affine to_view = clv_frustum_to_view(&plan->frustum, &loose->item->to_world);
+        for (; next < CLV_MIN(end, loose->end_quad); next++)
+            make_quad(plan, part, &to_view, (uint32_t)next);
+    }
+}
+
+static bool place_quads(clv_plan *plan, size_t count)
+{
+    clv_context *context = plan->context;
+    clv_quads *quads = &plan->quads;
+    quads->fragments.count = quads->cuts.count = quads->planes.count = 0;
+    if (!clv_array_resize(context, &quads->positions, 4 * count + 1) ||
+        !clv_array_resize(context, &quads->uvs, 4 * count) ||
+        !clv_array_resize(context, &quads->colors, 4 * count) ||
+        !clv_array_resize(context, &quads->triangles, 2 * count) ||
+        !clv_array_resize(context, &quads->rects, count))
+        return false;
+    clv_parallel_for(context, (count + QUADS_A_JOB - 1) / QUADS_A_JOB, make_quads, plan);
+    // No quad is lit, so nothing reads its normals.
+    quads->geometry = (clv_geometry){.positions = quads->positions.items,
+                                     .normals = quads->positions.items,
+                                     .uvs = {quads->uvs.items, quads->uvs.items},
+                                     .colors = quads->colors.items,
+                                     .triangles = quads->triangles.items};
+    quads->placement = (uint32_t)plan->placements.count;
+    clv_affine to_view = clv_affine_translation((clv_vec3){0, 0, -origin_depth(plan)});
+    add_placement(plan, &quads->geometry, &to_view, NULL, 0);
+    return true;
+}
+
+static bool place_loose(clv_plan *plan)
+{
+    size_t quad_count = 0;
+    for (size_t i = 0; i < plan->loose.count; i++) {
+        clv_loose *loose = &plan->loose.items[i];
+        const clv_draw_item *item = loose->item;
+        clv_placed_part part = {item->faces, item->item.submission};
+        loose->first_quad = (uint32_t)quad_count;
+        if (item->topology == CLV_POLYGONS) {
+            clv_affine to_view = clv_frustum_to_view(&plan->frustum, &item->to_world);
+            loose->placement = (uint32_t)plan->placements.count;
+            add_placement(plan, &item->geometry, &to_view, NULL, i);
+        } else {
+            part.faces.sides[1] = CLV_NONE; // Only rounding can turn a quad over.
+            quad_count += item->item.primitive_count;
+        }
+        loose->end_quad = (uint32_t)quad_count;
+        plan->parts.items[i] = part_in_pass(plan, part);
+    }
+    return place_quads(plan, quad_count);
+}
+
+bool clv_plan_place(clv_plan *plan)
+{
+    if (!list_loose(plan))
+        return false;
+    clv_range range = plan->pass.instances;
+    size_t parts = plan->loose.count, placements = range.count + 1;
+    for (uint32_t i = 0; i < range.count; i++)
+        parts += plan->snapshot->instances.items[range.first + i].body->part_count;
+    for (size_t i = 0; i < plan->loose.count; i++)
+        placements += plan->loose.items[i].item->topology == CLV_POLYGONS;
+    // Sources point into `parts`, so it must not move from here on.
+    if (!clv_array_reserve(plan->context, &plan->parts, parts + 1) ||
+        !clv_array_reserve(plan->context, &plan->placements, placements))
+        return false;
+    plan->parts.count = plan->loose.count;
+    plan->placements.count = 0;
+    for (uint32_t i = 0; i < range.count; i++)
+        place_instance(plan, &plan->snapshot->instances.items[range.first + i]);
+    return place_loose(plan);
+}
+
+bool clv_plan_end_quads(clv_plan *plan)
+{
+    clv_quads *quads = &plan->quads;
+    if (!clv_array_push(plan->context, &quads->fragments,
+                        (clv_fragment){0, (uint32_t)quads->cuts.count}))
+        return false;
+    clv_source *source = &plan->placements.items[quads->placement].source;
+    source->fragments = quads->fragments.items;
+    source->cuts = quads->cuts.items;
+    source->planes = quads->planes.items;
+    return true;
+}
+
+// Tiles ------------------------------------------------------------------------------------------
 
 // Moves each touched tile's mark on by one and, if `filling`, lists the step there.
 static void spread_steps(clv_plan *plan, int tile_side, size_t columns, bool filling)

@@ -93,12 +93,18 @@ void clv_plan_free(clv_plan *plan);
 // is false when memory runs out.
 bool clv_plan_place(clv_plan *plan);
 
-// Lists the steps of a pass that needs no tree. `keys` is working memory.
+// Hands the pieces that a walk has cut the quads into to their source.
+bool clv_plan_end_quads(clv_plan *plan);
+
 typedef CLV_ARRAY(uint64_t) clv_keys;
-bool clv_plan_list(clv_plan *plan, clv_keys *keys);
 
 // Sorts the steps into square tiles, counted row by row.
 bool clv_plan_bin(clv_plan *plan, int tile_side);
+
+static inline bool clv_eye_is_behind(const clv_source *source, clv_planef plane)
+{
+    return clv_eye_distance(source, clv_plane_widen(plane)) < 0;
+}
 
 static inline clv_rect clv_plan_viewport(const clv_plan *plan)
 {

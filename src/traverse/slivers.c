@@ -3,8 +3,8 @@
 // Such a triangle has no area, but snapping its corners gives it a sliver, which may hold a sample.
 // Where surfaces go on from both sides of it, that sliver is the gap that snapping opened between
 // them, and leaving it out would show a crack. Anywhere else it is a stray sample.
+#include "traverse/slivers.h"
 #include "raster/samples.h"
-#include "traverse/batch.h"
 
 // The line of the screen that a sliver lies along. Points of the screen are (x w, y w, w), in
 // pixels from the viewport's centre, and dotted with these they give distances in pixels, times w.
@@ -85,17 +85,16 @@ static bool find_line(const clv_projection *projection, const clv_vec3 corners[3
 }
 
 // Few slivers pass this, which keeps the search for their neighbours rare.
-static bool nears_a_sample(const clv_walker *walker, const sliver_line *line,
+static bool nears_a_sample(const clv_plan *plan, clv_rect rect, const sliver_line *line,
                            const clv_vec3 corners[3])
 {
     if (flat_length(line->past_ends[0]) == 0)
         return true;
     // It steps along u, the axis that the line runs nearer to.
-    const clv_projection *projection = &walker->plan->projection;
+    const clv_projection *projection = &plan->projection;
     int u = fabs(line->across.x) > fabs(line->across.y), v = !u;
     const double centre[2] = {(projection->width - 1) / 2.0, (projection->height - 1) / 2.0};
-    const int pixels[2][2] = {{walker->rect.left, walker->rect.right},
-                              {walker->rect.top, walker->rect.bottom}};
+    const int pixels[2][2] = {{rect.left, rect.right}, {rect.top, rect.bottom}};
     double low = INFINITY, high = -INFINITY;
     for (int i = 0; i < 3; i++) {
         low = CLV_MIN(low, clv_component(corners[i], u) / corners[i].z - snap_distance);
@@ -103,7 +102,7 @@ static bool nears_a_sample(const clv_walker *walker, const sliver_line *line,
     }
     int first = (int)clv_clamp(low + centre[u] - 0.5, pixels[u][0], pixels[u][1]);
     int end = (int)clv_clamp(high + centre[u] + 2, pixels[u][0], pixels[u][1]);
-    int samples = walker->plan->snapshot->view.samples;
+    int samples = plan->snapshot->view.samples;
     double per_v = -1 / clv_component(line->across, v);
     for (int pixel = first; pixel < end; pixel++)
         for (int i = 0; i < samples; i++) {
@@ -219,13 +218,13 @@ static bool fills_a_gap(const clv_placement *placement, const sliver_line *line,
     return found >= 2;
 }
 
-uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots)
+uint64_t clv_stray_slivers(const clv_plan *plan, uint32_t placement, const clv_batch *batch,
+                           clv_rect rect, uint64_t slots)
 {
-    const clv_batch *batch = &walker->batch;
     const clv_source *source = batch->source;
     uint64_t strays = 0;
     // A quad faces the eye.
-    if (walker->step->placement == walker->plan->quads.placement)
+    if (placement == plan->quads.placement)
         return 0;
     for (; slots; slots &= slots - 1) {
         uint32_t item = clv_batch_item(batch, (uint32_t)__builtin_ctzll(slots));
@@ -235,8 +234,8 @@ uint64_t clv_stray_slivers(const clv_walker *walker, uint64_t slots)
         sliver_line line;
         project_triangle(source, triangle, corners);
         if (find_line(source->projection, corners, &line) &&
-            nears_a_sample(walker, &line, corners) &&
-            !fills_a_gap(clv_walker_placement(walker), &line, triangle->part))
+            nears_a_sample(plan, rect, &line, corners) &&
+            !fills_a_gap(&plan->placements.items[placement], &line, triangle->part))
             strays |= slots & -slots;
     }
     return strays;

@@ -1,6 +1,6 @@
-// The steps of the passes that need no tree.
+#include "traverse/treeless.h"
+
 #include "base/sort.h"
-#include "traverse/plan.h"
 
 static clv_rect rect_of_triangles(const clv_plan *plan, uint32_t placement, uint32_t first,
                                   uint32_t end)
@@ -169,7 +169,7 @@ static bool add_for_samples(clv_plan *plan, clv_keys *keys)
            add_loose_items(plan, false) && add_parts(plan, true) && add_loose_items(plan, true);
 }
 
-bool clv_plan_list(clv_plan *plan, clv_keys *keys)
+bool clv_list_treeless(clv_plan *plan, clv_keys *keys)
 {
     if (plan->pass.method == CLV_METHOD_PER_PIXEL)
         return add_for_samples(plan, keys);

@@ -3,7 +3,7 @@
 #define CLV_COMPARE_AUDIT_HITS_H
 
 #include "base/memory.h"
-#include "render/probe.h"
+#include "render/draw.h"
 
 // A pixel's surfaces in the order of painting. Those before `first_shown` were painted over.
 typedef struct clv_stack {
