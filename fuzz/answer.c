@@ -21,7 +21,7 @@ static void adapt(clv_context *context, const clv_assimp_model *model)
     fuzz_require(load.scene && clv_access_confine(&load), &error);
     clv_assimp_adapt(&load, model);
     clv_access_free(context, load.access);
-    clv_index_free(context, &cache.textures);
+    clv_load_cache_free(context, &cache);
     clv_scene_destroy(load.scene);
 }
 
