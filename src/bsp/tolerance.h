@@ -6,7 +6,7 @@
 #include "base/geometry.h"
 
 // What floats can do to a distance, over the coordinates in it: a corner is rounded in its mesh and
-// in its body, and then there is the plane.
+// in its merged mesh, and then there is the plane.
 #define CLV_ROUNDING 2e-7
 
 // The limit of a scale, over its radius.

@@ -138,11 +138,11 @@ static clv_boxf box_of_triangle(const clv_geometry *geometry, uint32_t triangle)
     return join_boxes(join_boxes((clv_boxf){a, a}, (clv_boxf){b, b}), (clv_boxf){c, c});
 }
 
-static bool cluster_parts(clv_clustering *clustering, clv_body *body)
+static bool cluster_parts(clv_clustering *clustering, clv_merged_mesh *merged)
 {
     clv_box bounds = clv_box_empty();
-    for (uint32_t i = 0; i < body->part_count; i++) {
-        clv_part *part = &body->parts[i];
+    for (uint32_t i = 0; i < merged->part_count; i++) {
+        clv_part *part = &merged->parts[i];
         part->root_cluster = (uint32_t)clustering->clusters.count;
         if (!clv_cluster_range(clustering, part->first_triangle, part->triangle_count))
             return false;
@@ -150,21 +150,21 @@ static bool cluster_parts(clv_clustering *clustering, clv_body *body)
             bounds = clv_box_union(
                 bounds, clv_box_widen(clustering->clusters.items[part->root_cluster].box));
     }
-    body->bounds = clv_box_narrow(bounds);
+    merged->bounds = clv_box_narrow(bounds);
     return true;
 }
 
-bool clv_cluster_body(clv_context *context, clv_body *body)
+bool clv_cluster_parts(clv_context *context, clv_merged_mesh *merged)
 {
-    uint32_t count = body->geometry.triangle_count;
+    uint32_t count = merged->geometry.triangle_count;
     clv_boxf *boxes = clv_alloc(context, count, sizeof *boxes);
-    body->clustered = clv_alloc(context, count, sizeof *body->clustered);
+    merged->clustered = clv_alloc(context, count, sizeof *merged->clustered);
     for (uint32_t i = 0; boxes && i < count; i++)
-        boxes[i] = box_of_triangle(&body->geometry, i);
-    clv_clustering clustering = {context, boxes, body->clustered, CLV_CLUSTER_TRIANGLES, {0}};
-    bool done = boxes && body->clustered && cluster_parts(&clustering, body);
-    body->clusters = clustering.clusters.items;
-    body->cluster_count = (uint32_t)clustering.clusters.count;
+        boxes[i] = box_of_triangle(&merged->geometry, i);
+    clv_clustering clustering = {context, boxes, merged->clustered, CLV_CLUSTER_TRIANGLES, {0}};
+    bool done = boxes && merged->clustered && cluster_parts(&clustering, merged);
+    merged->clusters = clustering.clusters.items;
+    merged->cluster_count = (uint32_t)clustering.clusters.count;
     clv_free(context, boxes);
     return done;
 }

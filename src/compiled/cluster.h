@@ -2,7 +2,7 @@
 #ifndef CLV_COMPILED_CLUSTER_H
 #define CLV_COMPILED_CLUSTER_H
 
-#include "compiled/body.h"
+#include "compiled/merged_mesh.h"
 
 // The caller fills in all but `clusters`, and frees that.
 typedef struct clv_clustering {
@@ -17,7 +17,8 @@ typedef struct clv_clustering {
 // False when memory runs out.
 bool clv_cluster_range(clv_clustering *clustering, uint32_t first, uint32_t count);
 
-// Gives each part of a body its hierarchy, and the body its bounds. False when memory runs out.
-bool clv_cluster_body(clv_context *context, clv_body *body);
+// Gives each part of a merged mesh its hierarchy, and the merged mesh its bounds. False when memory
+// runs out.
+bool clv_cluster_parts(clv_context *context, clv_merged_mesh *merged);
 
 #endif

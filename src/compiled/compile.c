@@ -1,33 +1,34 @@
-// clv_compile(): gives each unit a body, and builds only those that the scene does not have yet.
+// clv_compile(): gives each group a merged mesh, and builds only those that the scene does not have
+// yet.
 #include "base/pool.h"
 #include "bsp/build.h"
 #include "compiled/flatten.h"
+#include "compiled/group.h"
 #include "compiled/layout.h"
-#include "compiled/unit.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-// Smaller bodies are built side by side. Larger ones take turns, each with every thread.
-enum { LARGE_BODY_TRIANGLES = 4096 };
+// Smaller merged meshes are built side by side. Larger ones take turns, each with every thread.
+enum { LARGE_MESH_TRIANGLES = 4096 };
 
-// One distinct list of sources, and the body for it.
-typedef struct recipe {
+// One distinct list of sources, and the merged mesh for it.
+typedef struct request {
     const clv_part_source *sources;
     uint32_t part_count;
     bool needs_tree;
-    const clv_body *body; // An earlier one that will do, or else `fresh`.
-    clv_body *fresh;      // Ours to fill in and to release.
-} recipe;
+    const clv_merged_mesh *merged; // An earlier one that will do, or else `fresh`.
+    clv_merged_mesh *fresh;        // Ours to fill in and to release.
+} request;
 
 typedef struct compiler {
     clv_scene *scene;
     clv_compile_def def;
     clv_compiled *compiled;
     clv_part_source *sources;
-    uint32_t *recipe_of_unit;
-    CLV_ARRAY(recipe) recipes;
-    uint32_t *slots; // A hash table of indices into `recipes`, never more than half full.
+    uint32_t *request_of_group;
+    CLV_ARRAY(request) requests;
+    uint32_t *slots; // A hash table of indices into `requests`, never more than half full.
     size_t slot_count;
     atomic_bool failed;
     clv_error *error; // Whoever sets `failed` fills it in.
@@ -36,25 +37,25 @@ typedef struct compiler {
 static void free_compiled(clv_context *context, void *object)
 {
     clv_compiled *compiled = object;
-    for (size_t i = 0; i < compiled->bodies.count; i++)
-        clv_release(compiled->bodies.items[i]);
-    clv_array_free(context, &compiled->bodies);
-    clv_array_free(context, &compiled->units);
+    for (size_t i = 0; i < compiled->meshes.count; i++)
+        clv_release(compiled->meshes.items[i]);
+    clv_array_free(context, &compiled->meshes);
+    clv_array_free(context, &compiled->groups);
     clv_array_free(context, &compiled->part_nodes);
-    clv_free(context, compiled->first_seats);
-    clv_free(context, compiled->seats);
+    clv_free(context, compiled->first_part_refs);
+    clv_free(context, compiled->part_refs);
 }
 
-// The slot that holds the recipe with these sources, or the empty one where it belongs. Addresses
+// The slot that holds the request with these sources, or the empty one where it belongs. Addresses
 // go into the hash, but decide only where to look.
 static uint32_t *find_slot(const compiler *job, const clv_part_source *sources, uint32_t count)
 {
     size_t bytes = count * sizeof *sources;
     for (size_t probe = XXH3_64bits(sources, bytes);; probe++) {
         uint32_t *slot = &job->slots[probe % job->slot_count];
-        if (*slot >= job->recipes.count)
+        if (*slot >= job->requests.count)
             return slot;
-        const recipe *held = &job->recipes.items[*slot];
+        const request *held = &job->requests.items[*slot];
         if (held->part_count == count && memcmp((const void *)held->sources, sources, bytes) == 0)
             return slot;
     }
@@ -68,86 +69,87 @@ static bool layer_needs_tree(const compiler *job, clv_layer_id layer)
            clv_pass_in_view(job->scene, layer, true, sort).sort == CLV_SORT_EXACT;
 }
 
-static bool list_recipes(compiler *job)
+static bool list_requests(compiler *job)
 {
     clv_context *context = job->scene->context;
-    const clv_unit *units = job->compiled->units.items;
-    size_t unit_count = job->compiled->units.count;
-    job->slot_count = 2 * unit_count + 1;
+    const clv_compile_group *groups = job->compiled->groups.items;
+    size_t group_count = job->compiled->groups.count;
+    job->slot_count = 2 * group_count + 1;
     job->slots = clv_alloc(context, job->slot_count, sizeof *job->slots);
-    job->recipe_of_unit = clv_alloc(context, unit_count, sizeof *job->recipe_of_unit);
-    if (!job->slots || !job->recipe_of_unit)
+    job->request_of_group = clv_alloc(context, group_count, sizeof *job->request_of_group);
+    if (!job->slots || !job->request_of_group)
         return false;
     memset(job->slots, 0xFF, job->slot_count * sizeof *job->slots);
-    for (size_t i = 0; i < unit_count; i++) {
+    for (size_t i = 0; i < group_count; i++) {
         size_t end =
-            i + 1 < unit_count ? units[i + 1].first_part_node : job->compiled->part_nodes.count;
-        recipe wanted = {.sources = job->sources + units[i].first_part_node,
-                         .part_count = (uint32_t)end - units[i].first_part_node};
+            i + 1 < group_count ? groups[i + 1].first_part_node : job->compiled->part_nodes.count;
+        request wanted = {.sources = job->sources + groups[i].first_part_node,
+                          .part_count = (uint32_t)end - groups[i].first_part_node};
         uint32_t *slot = find_slot(job, wanted.sources, wanted.part_count);
-        if (*slot >= job->recipes.count) {
-            *slot = (uint32_t)job->recipes.count;
-            if (!clv_array_push(context, &job->recipes, wanted))
+        if (*slot >= job->requests.count) {
+            *slot = (uint32_t)job->requests.count;
+            if (!clv_array_push(context, &job->requests, wanted))
                 return false;
         }
-        job->recipe_of_unit[i] = *slot;
-        job->recipes.items[*slot].needs_tree |= layer_needs_tree(job, units[i].layer);
+        job->request_of_group[i] = *slot;
+        job->requests.items[*slot].needs_tree |= layer_needs_tree(job, groups[i].layer);
     }
     return true;
 }
 
-static void reuse_bodies(const compiler *job, const clv_compiled *earlier)
+static void reuse_meshes(const compiler *job, const clv_compiled *earlier)
 {
-    for (size_t i = 0; earlier && i < earlier->bodies.count; i++) {
-        const clv_body *body = earlier->bodies.items[i];
-        uint32_t found = *find_slot(job, body->sources, body->part_count);
-        if (found < job->recipes.count && (body->has_tree || !job->recipes.items[found].needs_tree))
-            job->recipes.items[found].body = body;
+    for (size_t i = 0; earlier && i < earlier->meshes.count; i++) {
+        const clv_merged_mesh *merged = earlier->meshes.items[i];
+        uint32_t found = *find_slot(job, merged->sources, merged->part_count);
+        if (found < job->requests.count &&
+            (merged->has_tree || !job->requests.items[found].needs_tree))
+            job->requests.items[found].merged = merged;
     }
 }
 
-static bool make_body(const compiler *job, recipe *wanted, clv_error *error)
+static bool make_mesh(const compiler *job, request *wanted, clv_error *error)
 {
     clv_context *context = job->scene->context;
-    clv_body *body = clv_body_create(context, wanted->sources, wanted->part_count);
-    if (!body)
+    clv_merged_mesh *merged = clv_merged_mesh_create(context, wanted->sources, wanted->part_count);
+    if (!merged)
         return clv_fail_memory(error);
-    wanted->body = wanted->fresh = body;
-    if (!clv_body_flatten(context, body, error))
+    wanted->merged = wanted->fresh = merged;
+    if (!clv_merge_parts(context, merged, error))
         return false;
-    body->has_tree = wanted->needs_tree;
+    merged->has_tree = wanted->needs_tree;
     clv_tree_options options = {.effort = job->def.effort, .max_growth = job->def.max_growth};
-    return !body->has_tree ||
-           (clv_tree_build(context, &body->geometry, options, &body->tree, error) &&
-            clv_lay_out_fragments(context, body, error));
+    return !merged->has_tree ||
+           (clv_tree_build(context, &merged->geometry, options, &merged->tree, error) &&
+            clv_lay_out_fragments(context, merged, error));
 }
 
-static bool is_large(const recipe *wanted)
+static bool is_large(const request *wanted)
 {
     size_t triangles = 0;
     for (uint32_t i = 0; i < wanted->part_count; i++)
         triangles += wanted->sources[i].mesh->primitive_count;
-    return triangles >= LARGE_BODY_TRIANGLES;
+    return triangles >= LARGE_MESH_TRIANGLES;
 }
 
 static void make_if_missing(void *data, size_t index, int worker)
 {
     (void)worker;
     compiler *job = data;
-    recipe *wanted = &job->recipes.items[index];
+    request *wanted = &job->requests.items[index];
     clv_error error;
-    if (wanted->body || atomic_load(&job->failed) || make_body(job, wanted, &error))
+    if (wanted->merged || atomic_load(&job->failed) || make_mesh(job, wanted, &error))
         return;
     if (!atomic_exchange(&job->failed, true) && job->error)
         *job->error = error;
 }
 
-static bool make_missing_bodies(compiler *job)
+static bool make_missing_meshes(compiler *job)
 {
-    for (size_t i = 0; i < job->recipes.count; i++)
-        if (is_large(&job->recipes.items[i]))
+    for (size_t i = 0; i < job->requests.count; i++)
+        if (is_large(&job->requests.items[i]))
             make_if_missing(job, i, 0);
-    clv_parallel_for(job->scene->context, job->recipes.count, make_if_missing, job);
+    clv_parallel_for(job->scene->context, job->requests.count, make_if_missing, job);
     return !atomic_load(&job->failed);
 }
 
@@ -157,26 +159,26 @@ static bool begin(compiler *job)
     if (!job->compiled)
         return clv_fail_memory(job->error);
     job->compiled->geometry_version = job->scene->geometry_version;
-    job->sources = clv_list_units(job->scene, job->compiled, job->error);
-    return job->sources && (list_recipes(job) || clv_fail_memory(job->error));
+    job->sources = clv_list_groups(job->scene, job->compiled, job->error);
+    return job->sources && (list_requests(job) || clv_fail_memory(job->error));
 }
 
 static bool install(const compiler *job)
 {
     clv_scene *scene = job->scene;
     clv_compiled *compiled = job->compiled;
-    for (size_t i = 0; i < job->recipes.count; i++) {
-        const clv_body *body = job->recipes.items[i].body;
-        if (!clv_array_push(scene->context, &compiled->bodies, body))
+    for (size_t i = 0; i < job->requests.count; i++) {
+        const clv_merged_mesh *merged = job->requests.items[i].merged;
+        if (!clv_array_push(scene->context, &compiled->meshes, merged))
             return clv_fail_memory(job->error);
-        clv_retain(body);
-        if (body->has_open_junctions &&
+        clv_retain(merged);
+        if (merged->has_open_junctions &&
             !clv_scene_warn(scene, job->error,
                             "T-junctions were left open, since too many edges overlap"))
             return false;
     }
-    for (size_t i = 0; i < compiled->units.count; i++)
-        compiled->units.items[i].body = compiled->bodies.items[job->recipe_of_unit[i]];
+    for (size_t i = 0; i < compiled->groups.count; i++)
+        compiled->groups.items[i].merged = compiled->meshes.items[job->request_of_group[i]];
     clv_release(scene->compiled);
     scene->compiled = clv_retain(compiled);
     return true;
@@ -185,11 +187,11 @@ static bool install(const compiler *job)
 static void clean_up(compiler *job)
 {
     clv_context *context = job->scene->context;
-    for (size_t i = 0; i < job->recipes.count; i++)
-        clv_release(job->recipes.items[i].fresh);
-    clv_array_free(context, &job->recipes);
+    for (size_t i = 0; i < job->requests.count; i++)
+        clv_release(job->requests.items[i].fresh);
+    clv_array_free(context, &job->requests);
     clv_free(context, job->slots);
-    clv_free(context, job->recipe_of_unit);
+    clv_free(context, job->request_of_group);
     clv_free(context, job->sources);
     clv_release(job->compiled);
 }
@@ -208,9 +210,9 @@ static bool check_def(const clv_compile_def *def, clv_error *error)
 static bool is_up_to_date(const compiler *job)
 {
     const clv_compiled *compiled = clv_compiled_of(job->scene);
-    for (size_t i = 0; compiled && i < compiled->units.count; i++) {
-        const clv_unit *unit = &compiled->units.items[i];
-        if (!unit->body->has_tree && layer_needs_tree(job, unit->layer))
+    for (size_t i = 0; compiled && i < compiled->groups.count; i++) {
+        const clv_compile_group *group = &compiled->groups.items[i];
+        if (!group->merged->has_tree && layer_needs_tree(job, group->layer))
             return false;
     }
     return compiled != NULL;
@@ -226,8 +228,8 @@ bool clv_compile(clv_scene *scene, const clv_compile_def *def, clv_error *error)
         return true;
     bool ok = begin(&job);
     if (ok)
-        reuse_bodies(&job, scene->compiled);
-    ok = ok && make_missing_bodies(&job) && install(&job);
+        reuse_meshes(&job, scene->compiled);
+    ok = ok && make_missing_meshes(&job) && install(&job);
     clean_up(&job);
     return ok;
 }
@@ -241,21 +243,21 @@ const clv_compiled *clv_require_compiled(const clv_scene *scene, clv_error *erro
     return compiled;
 }
 
-bool clv_offer_bodies(clv_scene *scene, const clv_body *const *bodies, size_t count,
+bool clv_offer_meshes(clv_scene *scene, const clv_merged_mesh *const *meshes, size_t count,
                       clv_error *error)
 {
     if (count == 0)
         return true;
-    size_t held = scene->compiled ? scene->compiled->bodies.count : 0;
+    size_t held = scene->compiled ? scene->compiled->meshes.count : 0;
     clv_compiled *offer = clv_shared_create(scene->context, sizeof *offer, free_compiled);
-    if (!offer || !clv_array_resize(scene->context, &offer->bodies, held + count)) {
+    if (!offer || !clv_array_resize(scene->context, &offer->meshes, held + count)) {
         clv_release(offer);
         return clv_fail_memory(error);
     }
     offer->geometry_version = UINT64_MAX; // No scene's.
     for (size_t i = 0; i < held + count; i++)
-        offer->bodies.items[i] =
-            clv_retain(i < held ? scene->compiled->bodies.items[i] : bodies[i - held]);
+        offer->meshes.items[i] =
+            clv_retain(i < held ? scene->compiled->meshes.items[i] : meshes[i - held]);
     clv_release(scene->compiled);
     scene->compiled = offer;
     return true;

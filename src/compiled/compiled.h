@@ -1,42 +1,45 @@
-// A scene's bodies, and which nodes they stand for.
+// A scene's merged meshes, and which nodes they stand for.
 #ifndef CLV_COMPILED_COMPILED_H
 #define CLV_COMPILED_COMPILED_H
 
-#include "compiled/body.h"
 #include "compiled/layers.h"
+#include "compiled/merged_mesh.h"
 
 #include <cleave/compile.h>
 
 // The polygons of one layer under one container, but not under another container within it. Hidden
 // nodes are included, so that showing them needs no new tree.
-typedef struct clv_unit {
-    clv_node_id container; // Or CLV_ROOT. Its own mesh belongs to the unit.
+typedef struct clv_compile_group {
+    clv_node_id container; // Or CLV_ROOT. Its own mesh belongs to the group.
     clv_layer_id layer;
-    const clv_body *body;
-    uint32_t first_part_node; // Where `part_nodes` gives the node of each of the body's parts.
-} clv_unit;
+    const clv_merged_mesh *merged;
+    uint32_t
+        first_part_node; // Where `part_nodes` gives the node of each of the merged mesh's parts.
+} clv_compile_group;
 
 // Where one node's polygons lie in one layer.
-typedef struct clv_seat {
-    uint32_t unit, part;
-} clv_seat;
+typedef struct clv_part_ref {
+    uint32_t group, part;
+} clv_part_ref;
 
 typedef struct clv_compiled {
     clv_shared shared;
-    uint64_t geometry_version; // The scene's, when this was made.
-    CLV_ARRAY(clv_unit) units; // By container in input order, then by layer.
+    uint64_t geometry_version;           // The scene's, when this was made.
+    CLV_ARRAY(clv_compile_group) groups; // By container in input order, then by layer.
     CLV_ARRAY(clv_node_id) part_nodes;
-    CLV_ARRAY(const clv_body *) bodies; // Each once, in the order of the first unit that has it.
-    uint32_t *first_seats; // By node. One that has triangles has a seat for each of its layers.
-    clv_seat *seats;
+    CLV_ARRAY(const clv_merged_mesh *)
+        meshes;                // Each once, in the order of the first group that has it.
+    uint32_t *first_part_refs; // By node. One that has triangles has a part reference for each of
+                               // its layers.
+    clv_part_ref *part_refs;
 } clv_compiled;
 
 // For a node that has triangles, and is in `layers`, of which `layer` is one.
-static inline clv_seat clv_seat_of(const clv_compiled *compiled, clv_node_id node,
-                                   clv_layers layers, clv_layer_id layer)
+static inline clv_part_ref clv_part_of_node(const clv_compiled *compiled, clv_node_id node,
+                                            clv_layers layers, clv_layer_id layer)
 {
     int earlier = __builtin_popcountll(layers & (clv_layer_bit(layer) - 1));
-    return compiled->seats[compiled->first_seats[node] + (uint32_t)earlier];
+    return compiled->part_refs[compiled->first_part_refs[node] + (uint32_t)earlier];
 }
 
 // NULL if the scene was never compiled, or has changed since.
@@ -49,9 +52,9 @@ static inline const clv_compiled *clv_compiled_of(const clv_scene *scene)
 // The same, but NULL comes with CLV_ERROR_STATE.
 const clv_compiled *clv_require_compiled(const clv_scene *scene, clv_error *error);
 
-// Lets the next clv_compile() use these bodies, as it does those that the scene has already. Until
-// then the scene counts as changed.
-bool clv_offer_bodies(clv_scene *scene, const clv_body *const *bodies, size_t count,
+// Lets the next clv_compile() use these merged meshes, as it does those that the scene has already.
+// Until then the scene counts as changed.
+bool clv_offer_meshes(clv_scene *scene, const clv_merged_mesh *const *meshes, size_t count,
                       clv_error *error);
 
 #endif

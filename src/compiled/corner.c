@@ -6,7 +6,7 @@
 
 enum { LEAF_CORNERS = 8, EFFORT_A_CORNER = 4096, LEAST_EFFORT = 1 << 24 };
 
-// Of the body's diagonal. It is half of what the builder calls flat, so that a polygon whose
+// Of the merged mesh's diagonal. It is half of what the builder calls flat, so that a polygon whose
 // corners have moved still lies in its plane.
 static const double relative_epsilon = 0.5e-6;
 
@@ -23,7 +23,7 @@ typedef struct reaches {
     float reach, limit;
 } reaches;
 
-// Half of what the builder calls flat, where that is less than it is for the whole body.
+// Half of what the builder calls flat, where that is less than it is for the whole merged mesh.
 static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
 {
     float tolerance = clv_limit_of_scale(scales, clv_extent_of(corners, 3));
@@ -31,16 +31,16 @@ static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
 }
 
 // Measures each vertex that takes part, leaves the others at infinity, and returns their box.
-static clv_box measure_vertices(const clv_body *body, reaches *of_vertex)
+static clv_box measure_vertices(const clv_merged_mesh *merged, reaches *of_vertex)
 {
-    const clv_geometry *geometry = &body->geometry;
+    const clv_geometry *geometry = &merged->geometry;
     clv_scales scales = clv_scales_of(geometry, clv_geometry_box(geometry));
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
         of_vertex[i] = (reaches){INFINITY, INFINITY};
     for (uint32_t i = 0; i < geometry->triangle_count; i++) {
         const clv_triangle *triangle = &geometry->triangles[i];
-        if (!body->sources[triangle->part].mesh->close_junctions)
+        if (!merged->sources[triangle->part].mesh->close_junctions)
             continue;
         clv_vec3 corners[3];
         clv_triangle_corners(geometry, i, corners);
@@ -89,16 +89,16 @@ static bool add_vertex(clv_context *context, clv_corners *corners, clv_vec3f pos
     return true;
 }
 
-static bool list_corners(clv_context *context, const clv_body *body, clv_corners *corners)
+static bool list_corners(clv_context *context, const clv_merged_mesh *merged, clv_corners *corners)
 {
-    const clv_geometry *geometry = &body->geometry;
+    const clv_geometry *geometry = &merged->geometry;
     reaches *measured = clv_alloc(context, geometry->vertex_count, sizeof *measured);
     uint64_t *pairs = clv_alloc(context, geometry->vertex_count, 2 * sizeof *pairs);
     corners->of_vertex = clv_alloc(context, geometry->vertex_count, sizeof *corners->of_vertex);
     bool ok = measured && pairs && corners->of_vertex;
     if (ok) {
         memset(corners->of_vertex, 0xFF, geometry->vertex_count * sizeof *corners->of_vertex);
-        corners->epsilon = clv_box_diagonal(measure_vertices(body, measured)) * relative_epsilon;
+        corners->epsilon = clv_box_diagonal(measure_vertices(merged, measured)) * relative_epsilon;
         size_t count = sort_vertices(geometry, measured, pairs);
         for (size_t i = 0; ok && i < count; i++) {
             uint32_t vertex = (uint32_t)pairs[i];
@@ -184,10 +184,10 @@ static bool weld_if_touching(const search *point, uint32_t other)
     return true;
 }
 
-bool clv_corners_gather(clv_context *context, const clv_body *body, clv_corners *corners)
+bool clv_corners_gather(clv_context *context, const clv_merged_mesh *merged, clv_corners *corners)
 {
     *corners = (clv_corners){0};
-    if (!list_corners(context, body, corners) || !build_hierarchy(context, corners))
+    if (!list_corners(context, merged, corners) || !build_hierarchy(context, corners))
         return false;
     corners->effort_left = LEAST_EFFORT + EFFORT_A_CORNER * (int64_t)corners->all.count;
     for (uint32_t i = 0; i < corners->all.count; i++) {
@@ -197,7 +197,7 @@ bool clv_corners_gather(clv_context *context, const clv_body *body, clv_corners 
                         .examine = weld_if_touching};
         search_cluster(&point, 0);
     }
-    for (uint32_t i = 0; i < body->geometry.vertex_count; i++)
+    for (uint32_t i = 0; i < merged->geometry.vertex_count; i++)
         if (corners->of_vertex[i] < corners->all.count)
             corners->of_vertex[i] = corners->all.items[corners->of_vertex[i]].welded_to;
     return true;

@@ -25,7 +25,7 @@ typedef struct clv_corners {
 } clv_corners;
 
 // Finds the corners, and welds those that touch. False when memory runs out. Free them either way.
-bool clv_corners_gather(clv_context *context, const clv_body *body, clv_corners *corners);
+bool clv_corners_gather(clv_context *context, const clv_merged_mesh *merged, clv_corners *corners);
 void clv_corners_free(clv_context *context, clv_corners *corners);
 
 // Hears of a corner that lies `fraction` of the way along an edge. False stops the search.

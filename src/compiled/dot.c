@@ -34,33 +34,33 @@ static void write_escaped(clv_stream *stream, const char *text)
     }
 }
 
-static bool write_title(drawing *job, const clv_unit *unit)
+static bool write_title(drawing *job, const clv_compile_group *group)
 {
     clv_stream *out = &job->stream;
     size_t id = job->queue.count;
     clv_stream_printf(out, "  title%zu [shape=plaintext, label=\"", id);
-    write_escaped(out, job->scene->layers.items[unit->layer].name);
-    if (unit->container != CLV_ROOT) {
+    write_escaped(out, job->scene->layers.items[group->layer].name);
+    if (group->container != CLV_ROOT) {
         clv_stream_text(out, " in container ");
-        write_escaped(out, job->scene->nodes.items[unit->container].def.name);
+        write_escaped(out, job->scene->nodes.items[group->container].def.name);
     }
     clv_stream_printf(out, "\"];\n  title%zu -> n%zu;\n", id, id);
-    const clv_tree *tree = &unit->body->tree;
+    const clv_tree *tree = &group->merged->tree;
     return clv_array_push(job->scene->context, &job->queue, (box){tree, {0, tree->node_count}});
 }
 
-// Bodies are listed in the order of the first unit that has each.
+// Merged meshes are listed in the order of the first group that has each.
 static bool write_titles(drawing *job, const clv_compiled *compiled)
 {
     size_t left_out = 0;
-    for (size_t i = 0, seen = 0; seen < compiled->bodies.count; i++) {
-        const clv_unit *unit = &compiled->units.items[i];
-        if (unit->body != compiled->bodies.items[seen])
+    for (size_t i = 0, seen = 0; seen < compiled->meshes.count; i++) {
+        const clv_compile_group *group = &compiled->groups.items[i];
+        if (group->merged != compiled->meshes.items[seen])
             continue;
         seen++;
-        if (unit->body->tree.node_count && job->queue.count == job->most_boxes)
+        if (group->merged->tree.node_count && job->queue.count == job->most_boxes)
             left_out++;
-        else if (unit->body->tree.node_count && !write_title(job, unit))
+        else if (group->merged->tree.node_count && !write_title(job, group))
             return false;
     }
     if (left_out)

@@ -12,41 +12,43 @@
 // Leaves room for the vertices that closing junctions adds.
 #define MAX_VERTICES (UINT32_MAX / 2)
 
-static void free_body(clv_context *context, void *object)
+static void free_merged_mesh(clv_context *context, void *object)
 {
-    clv_body *body = object;
-    for (uint32_t i = 0; i < body->part_count; i++)
-        clv_release(body->sources[i].mesh);
-    const clv_geometry *geometry = &body->geometry;
-    const void *arrays[] = {geometry->positions,      geometry->normals,  geometry->uvs[0],
-                            geometry->uvs[1],         geometry->colors,   geometry->triangles,
-                            body->input_edges,        body->parts,        body->sources,
-                            body->clusters,           body->clustered,    body->clustered_triangles,
-                            body->fragment_triangles, body->tables.nodes, body->tables.fragments,
-                            body->tables.subtrees};
+    clv_merged_mesh *merged = object;
+    for (uint32_t i = 0; i < merged->part_count; i++)
+        clv_release(merged->sources[i].mesh);
+    const clv_geometry *geometry = &merged->geometry;
+    const void *arrays[] = {
+        geometry->positions,        geometry->normals,    geometry->uvs[0],
+        geometry->uvs[1],           geometry->colors,     geometry->triangles,
+        merged->input_edges,        merged->parts,        merged->sources,
+        merged->clusters,           merged->clustered,    merged->clustered_triangles,
+        merged->fragment_triangles, merged->tables.nodes, merged->tables.fragments,
+        merged->tables.subtrees};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(context, arrays[i]);
-    clv_tree_free(context, &body->tree);
+    clv_tree_free(context, &merged->tree);
 }
 
-clv_body *clv_body_create(clv_context *context, const clv_part_source *sources, uint32_t count)
+clv_merged_mesh *clv_merged_mesh_create(clv_context *context, const clv_part_source *sources,
+                                        uint32_t count)
 {
-    clv_body *body = clv_shared_create(context, sizeof *body, free_body);
-    if (!body)
+    clv_merged_mesh *merged = clv_shared_create(context, sizeof *merged, free_merged_mesh);
+    if (!merged)
         return NULL;
-    body->sources = clv_alloc_copy(context, sources, count, sizeof *sources);
-    if (!body->sources) {
-        clv_release(body);
+    merged->sources = clv_alloc_copy(context, sources, count, sizeof *sources);
+    if (!merged->sources) {
+        clv_release(merged);
         return NULL;
     }
-    body->part_count = count;
+    merged->part_count = count;
     for (uint32_t i = 0; i < count; i++)
         clv_retain(sources[i].mesh);
-    return body;
+    return merged;
 }
 
 // A round number near the centre, so that subtracting it loses no digit of a float. A coordinate
-// that is small beside the body is left alone.
+// that is small beside the merged mesh is left alone.
 static double origin_near(double centre, double diagonal)
 {
     if (!(fabs(centre) > diagonal) || !isnormal(diagonal))
@@ -64,13 +66,13 @@ static clv_vec3 point_in_container(const clv_part_source *source, uint32_t verte
     return clv_map_point(&source->to_container, point);
 }
 
-static clv_vec3 choose_origin(const clv_body *body)
+static clv_vec3 choose_origin(const clv_merged_mesh *merged)
 {
     clv_box box = clv_box_empty();
     clv_survey survey;
     clv_survey_start(&survey);
-    for (uint32_t i = 0; i < body->part_count; i++) {
-        const clv_part_source *source = &body->sources[i];
+    for (uint32_t i = 0; i < merged->part_count; i++) {
+        const clv_part_source *source = &merged->sources[i];
         box = clv_box_union(box, clv_map_box(&source->to_container, source->mesh->bounds));
         for (uint32_t k = 0; k < source->mesh->geometry.vertex_count; k++)
             clv_survey_add(&survey, point_in_container(source, k));
@@ -82,12 +84,12 @@ static clv_vec3 choose_origin(const clv_body *body)
     return clv_survey_origin(&survey, usual);
 }
 
-static bool allocate_geometry(clv_context *context, clv_body *body, clv_error *error)
+static bool allocate_geometry(clv_context *context, clv_merged_mesh *merged, clv_error *error)
 {
     size_t vertices = 0, triangles = 0;
     bool has_uvs[2] = {false, false}, has_colors = false;
-    for (uint32_t i = 0; i < body->part_count; i++) {
-        const clv_geometry *part = &body->sources[i].mesh->geometry;
+    for (uint32_t i = 0; i < merged->part_count; i++) {
+        const clv_geometry *part = &merged->sources[i].mesh->geometry;
         vertices += part->vertex_count;
         triangles += part->triangle_count;
         has_uvs[0] |= part->uvs[0] != NULL;
@@ -97,7 +99,7 @@ static bool allocate_geometry(clv_context *context, clv_body *body, clv_error *e
     if (vertices > MAX_VERTICES)
         return clv_fail(error, CLV_ERROR_LIMIT, "%zu vertices in one tree are past the limit of %u",
                         vertices, MAX_VERTICES);
-    clv_geometry *to = &body->geometry;
+    clv_geometry *to = &merged->geometry;
     bool allocated =
         (to->positions = clv_alloc_zero(context, vertices + 1, sizeof *to->positions)) &&
         (to->normals = clv_alloc_zero(context, vertices + 1, sizeof *to->normals)) &&
@@ -105,8 +107,8 @@ static bool allocate_geometry(clv_context *context, clv_body *body, clv_error *e
         (!has_uvs[1] || (to->uvs[1] = clv_alloc_zero(context, vertices, sizeof(clv_uv)))) &&
         (!has_colors || (to->colors = clv_alloc(context, vertices, sizeof *to->colors))) &&
         (to->triangles = clv_alloc(context, triangles, sizeof *to->triangles)) &&
-        (body->input_edges = clv_alloc(context, triangles, sizeof *body->input_edges)) &&
-        (body->parts = clv_alloc(context, body->part_count, sizeof *body->parts));
+        (merged->input_edges = clv_alloc(context, triangles, sizeof *merged->input_edges)) &&
+        (merged->parts = clv_alloc(context, merged->part_count, sizeof *merged->parts));
     return allocated || clv_fail_memory(error);
 }
 
@@ -157,51 +159,51 @@ static void append_attributes(const clv_geometry *from, clv_geometry *to)
         to->colors[first + i] = from->colors ? from->colors[i] : UINT32_MAX;
 }
 
-static void append_triangles(clv_body *body, uint32_t part)
+static void append_triangles(clv_merged_mesh *merged, uint32_t part)
 {
-    const clv_mesh *mesh = body->sources[part].mesh;
-    clv_geometry *to = &body->geometry;
-    bool mirrored = clv_affine_determinant(&body->sources[part].to_container) < 0;
+    const clv_mesh *mesh = merged->sources[part].mesh;
+    clv_geometry *to = &merged->geometry;
+    bool mirrored = clv_affine_determinant(&merged->sources[part].to_container) < 0;
     uint32_t base = to->vertex_count, count = mesh->geometry.triangle_count;
-    body->parts[part] = (clv_part){to->triangle_count, count, 0};
+    merged->parts[part] = (clv_part){to->triangle_count, count, 0};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *corners = mesh->geometry.triangles[i].corners;
         uint8_t edges = mesh->input_edges[i];
         // Going round the other way swaps the last two corners, and the first and last edges.
         if (mirrored)
             edges = (uint8_t)((edges & 1) << 2 | (edges & 2) | (edges & 4) >> 2);
-        body->input_edges[to->triangle_count] = edges;
+        merged->input_edges[to->triangle_count] = edges;
         to->triangles[to->triangle_count++] = (clv_triangle){
             {base + corners[0], base + corners[1 + mirrored], base + corners[2 - mirrored]}, part};
     }
 }
 
-static bool append_part(clv_body *body, uint32_t part, clv_error *error)
+static bool append_part(clv_merged_mesh *merged, uint32_t part, clv_error *error)
 {
-    const clv_part_source *source = &body->sources[part];
-    clv_geometry *to = &body->geometry;
-    if (!place_positions(source, body->origin, to->positions + to->vertex_count))
+    const clv_part_source *source = &merged->sources[part];
+    clv_geometry *to = &merged->geometry;
+    if (!place_positions(source, merged->origin, to->positions + to->vertex_count))
         return clv_fail(error, CLV_ERROR_LIMIT,
                         "mesh \"%s\" is placed past the limit of %g for a coordinate",
                         source->mesh->name, FLT_MAX);
     if (source->mesh->geometry.normals)
         place_normals(source, to->normals + to->vertex_count);
     append_attributes(&source->mesh->geometry, to);
-    append_triangles(body, part);
+    append_triangles(merged, part);
     to->vertex_count += source->mesh->geometry.vertex_count;
     return true;
 }
 
-bool clv_body_flatten(clv_context *context, clv_body *body, clv_error *error)
+bool clv_merge_parts(clv_context *context, clv_merged_mesh *merged, clv_error *error)
 {
-    body->origin = choose_origin(body);
-    if (!allocate_geometry(context, body, error))
+    merged->origin = choose_origin(merged);
+    if (!allocate_geometry(context, merged, error))
         return false;
-    for (uint32_t part = 0; part < body->part_count; part++)
-        if (!append_part(body, part, error))
+    for (uint32_t part = 0; part < merged->part_count; part++)
+        if (!append_part(merged, part, error))
             return false;
-    if (!clv_close_junctions(context, body) || !clv_cluster_body(context, body))
+    if (!clv_close_junctions(context, merged) || !clv_cluster_parts(context, merged))
         return clv_fail_memory(error);
-    body->scales = clv_scales_of(&body->geometry, clv_box_widen(body->bounds));
-    return clv_lay_out_clusters(context, body) || clv_fail_memory(error);
+    merged->scales = clv_scales_of(&merged->geometry, clv_box_widen(merged->bounds));
+    return clv_lay_out_clusters(context, merged) || clv_fail_memory(error);
 }

@@ -44,12 +44,12 @@ bool clv_scene_info(const clv_scene *scene, clv_info *info, clv_error *error)
     clv_info sum = clv_info_default();
     sum.brushes = scene->brush_count;
     count_primitives(scene, &sum);
-    for (size_t i = 0; i < compiled->units.count; i++)
-        count_tree(&compiled->units.items[i].body->tree, &sum);
-    for (size_t i = 0; i < compiled->bodies.count; i++) {
-        const clv_body *body = compiled->bodies.items[i];
-        sum.trees += body->has_tree;
-        sum.tree_bytes += body->has_tree ? bytes_of(&body->tree) : 0;
+    for (size_t i = 0; i < compiled->groups.count; i++)
+        count_tree(&compiled->groups.items[i].merged->tree, &sum);
+    for (size_t i = 0; i < compiled->meshes.count; i++) {
+        const clv_merged_mesh *merged = compiled->meshes.items[i];
+        sum.trees += merged->has_tree;
+        sum.tree_bytes += merged->has_tree ? bytes_of(&merged->tree) : 0;
     }
     clv_sized_copy(info, &sum);
     return true;
@@ -58,10 +58,10 @@ bool clv_scene_info(const clv_scene *scene, clv_info *info, clv_error *error)
 bool clv_scene_check(const clv_scene *scene, clv_error *error)
 {
     const clv_compiled *compiled = clv_require_compiled(scene, error);
-    for (size_t i = 0; compiled && i < compiled->bodies.count; i++) {
-        const clv_body *body = compiled->bodies.items[i];
-        if (body->has_tree &&
-            !clv_tree_check(scene->context, &body->tree, &body->geometry, error)) {
+    for (size_t i = 0; compiled && i < compiled->meshes.count; i++) {
+        const clv_merged_mesh *merged = compiled->meshes.items[i];
+        if (merged->has_tree &&
+            !clv_tree_check(scene->context, &merged->tree, &merged->geometry, error)) {
             clv_error_prefix(error, "tree %zu", i);
             return false;
         }

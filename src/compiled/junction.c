@@ -22,10 +22,10 @@ typedef struct side {
 
 typedef struct closing {
     clv_context *context;
-    clv_body *body;
+    clv_merged_mesh *merged;
     clv_corners corners;
     uint32_t edge[2];          // The vertices of the edge that is being searched.
-    CLV_ARRAY(stop) stops;     // Stop n is vertex n past the body's own.
+    CLV_ARRAY(stop) stops;     // Stop n is vertex n past the merged mesh's own.
     CLV_ARRAY(uint32_t) route; // The stops of one triangle, in order round it.
     CLV_ARRAY(uint32_t) spare;
     CLV_ARRAY(clv_triangle) triangles;
@@ -34,7 +34,7 @@ typedef struct closing {
 
 static uint32_t corner_of(const closing *job, uint32_t vertex)
 {
-    uint32_t own_count = job->body->geometry.vertex_count;
+    uint32_t own_count = job->merged->geometry.vertex_count;
     return vertex < own_count ? job->corners.of_vertex[vertex]
                               : job->stops.items[vertex - own_count].corner;
 }
@@ -105,7 +105,7 @@ static bool split_triangle(closing *job, clv_triangle triangle, const side sides
             (uint8_t)(sides[0].from_input + 2 * sides[1].from_input + 4 * sides[2].from_input));
 
     uint32_t half = busiest.count / 2;
-    uint32_t middle = job->body->geometry.vertex_count + job->route.items[busiest.first + half];
+    uint32_t middle = job->merged->geometry.vertex_count + job->route.items[busiest.first + half];
     uint32_t start = triangle.corners[k], end = triangle.corners[(k + 1) % 3],
              apex = triangle.corners[(k + 2) % 3];
     side before = {busiest.first, half, true}, cut = {0};
@@ -118,8 +118,8 @@ static bool split_triangle(closing *job, clv_triangle triangle, const side sides
 
 static bool close_triangle(closing *job, uint32_t index)
 {
-    clv_triangle triangle = job->body->geometry.triangles[index];
-    uint8_t input_edges = job->body->input_edges[index];
+    clv_triangle triangle = job->merged->geometry.triangles[index];
+    uint8_t input_edges = job->merged->input_edges[index];
     if (!has_three_corners(job, &triangle)) // As is one that takes no part.
         return keep_triangle(job, triangle, input_edges);
     side sides[3];
@@ -135,7 +135,7 @@ static bool close_triangle(closing *job, uint32_t index)
 
 static bool is_over_budget(const closing *job)
 {
-    size_t budget = LEAST_STOPS + (size_t)STOPS_A_TRIANGLE * job->body->geometry.triangle_count;
+    size_t budget = LEAST_STOPS + (size_t)STOPS_A_TRIANGLE * job->merged->geometry.triangle_count;
     return job->stops.count > budget || job->corners.effort_left < 0;
 }
 
@@ -180,7 +180,7 @@ static void *lengthen(clv_context *context, void *array, size_t count, size_t si
 static bool update_vertices(const closing *job)
 {
     clv_context *context = job->context;
-    clv_geometry *geometry = &job->body->geometry;
+    clv_geometry *geometry = &job->merged->geometry;
     size_t count = geometry->vertex_count + job->stops.count;
     bool ok = true;
     geometry->positions = lengthen(context, geometry->positions, count + 1, sizeof(clv_vec3f), &ok);
@@ -203,31 +203,31 @@ static bool update_vertices(const closing *job)
 // The job is left with the old arrays, to free them.
 static void swap_in_triangles(closing *job)
 {
-    clv_body *body = job->body;
+    clv_merged_mesh *merged = job->merged;
     clv_triangle *triangles = job->triangles.items;
     uint8_t *input_edges = job->input_edges.items;
-    job->triangles.items = body->geometry.triangles;
-    job->input_edges.items = body->input_edges;
-    body->geometry.triangles = triangles;
-    body->input_edges = input_edges;
-    body->geometry.triangle_count = (uint32_t)job->triangles.count;
-    for (uint32_t part = 0, next = 0; part < body->part_count; part++) {
+    job->triangles.items = merged->geometry.triangles;
+    job->input_edges.items = merged->input_edges;
+    merged->geometry.triangles = triangles;
+    merged->input_edges = input_edges;
+    merged->geometry.triangle_count = (uint32_t)job->triangles.count;
+    for (uint32_t part = 0, next = 0; part < merged->part_count; part++) {
         uint32_t first = next;
         while (next < job->triangles.count && triangles[next].part == part)
             next++;
-        body->parts[part] = (clv_part){first, next - first, 0};
+        merged->parts[part] = (clv_part){first, next - first, 0};
     }
 }
 
-static bool close_body(closing *job)
+static bool close_mesh(closing *job)
 {
-    if (!clv_corners_gather(job->context, job->body, &job->corners))
+    if (!clv_corners_gather(job->context, job->merged, &job->corners))
         return false;
-    for (uint32_t i = 0; i < job->body->geometry.triangle_count; i++) {
+    for (uint32_t i = 0; i < job->merged->geometry.triangle_count; i++) {
         if (!close_triangle(job, i))
             return false;
         if (is_over_budget(job)) {
-            job->body->has_open_junctions = true;
+            job->merged->has_open_junctions = true;
             return true;
         }
     }
@@ -237,15 +237,15 @@ static bool close_body(closing *job)
     return true;
 }
 
-bool clv_close_junctions(clv_context *context, clv_body *body)
+bool clv_close_junctions(clv_context *context, clv_merged_mesh *merged)
 {
     bool wanted = false;
-    for (uint32_t i = 0; i < body->part_count; i++)
-        wanted |= body->sources[i].mesh->close_junctions;
+    for (uint32_t i = 0; i < merged->part_count; i++)
+        wanted |= merged->sources[i].mesh->close_junctions;
     if (!wanted)
         return true;
-    closing job = {.context = context, .body = body};
-    bool closed = close_body(&job);
+    closing job = {.context = context, .merged = merged};
+    bool closed = close_mesh(&job);
     clv_corners_free(context, &job.corners);
     clv_array_free(context, &job.stops);
     clv_array_free(context, &job.route);

@@ -1,4 +1,5 @@
-// Rays and moving spheres through a compiled scene: each unit is traced where its container stands.
+// Rays and moving spheres through a compiled scene: each group is traced where its container
+// stands.
 #include "bsp/clip.h"
 #include "bsp/tracer.h"
 #include "compiled/compiled.h"
@@ -10,15 +11,15 @@ typedef struct search {
     const clv_compiled *compiled;
     clv_ray ray;
     double radius;
-    clv_tree_ray path;    // Of unit direction. It ends at the nearest hit so far.
-    const clv_unit *unit; // The one that is being traced.
+    clv_tree_ray path;              // Of unit direction. It ends at the nearest hit so far.
+    const clv_compile_group *group; // The one that is being traced.
     clv_hit hit;
 } search;
 
 static clv_node_id node_of(const search *job, uint32_t triangle)
 {
-    uint32_t part = job->unit->body->geometry.triangles[triangle].part;
-    return job->compiled->part_nodes.items[job->unit->first_part_node + part];
+    uint32_t part = job->group->merged->geometry.triangles[triangle].part;
+    return job->compiled->part_nodes.items[job->group->first_part_node + part];
 }
 
 static bool accepts(void *user, const clv_tree_hit *hit)
@@ -41,27 +42,27 @@ static clv_material_id material_of(const clv_scene *scene, clv_node_id id)
     return nodes[id].def.material;
 }
 
-// For a body that was compiled for sorts that need no tree.
+// For a merged mesh that was compiled for sorts that need no tree.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
-static void trace_cluster(clv_tracer *tracer, const clv_body *body, uint32_t index)
+static void trace_cluster(clv_tracer *tracer, const clv_merged_mesh *merged, uint32_t index)
 {
-    const clv_cluster *cluster = &body->clusters[index];
+    const clv_cluster *cluster = &merged->clusters[index];
     clv_stretch whole = {tracer->ray->start, tracer->end};
     if (!clv_tracer_needs(tracer, clv_trace_box(tracer, &cluster->box, whole)))
         return;
     if (cluster->count > CLV_CLUSTER_TRIANGLES) {
-        trace_cluster(tracer, body, index + 1);
-        trace_cluster(tracer, body, cluster->second_child);
+        trace_cluster(tracer, merged, index + 1);
+        trace_cluster(tracer, merged, cluster->second_child);
         return;
     }
     for (uint32_t i = 0; i < cluster->count; i++)
-        clv_trace_triangle(tracer, body->clustered[cluster->first + i]);
+        clv_trace_triangle(tracer, merged->clustered[cluster->first + i]);
 }
 
 static void record_hit(search *job, const clv_affine *placement, const clv_tree_hit *hit)
 {
     clv_vec3 corners[3];
-    clv_triangle_corners(&job->unit->body->geometry, hit->triangle, corners);
+    clv_triangle_corners(&job->group->merged->geometry, hit->triangle, corners);
     clv_hit *out = &job->hit;
     out->node = node_of(job, hit->triangle);
     out->material = material_of(job->scene, out->node);
@@ -78,20 +79,20 @@ static void record_hit(search *job, const clv_affine *placement, const clv_tree_
     out->normal = clv_scale(normal, hit->from_behind ? -1 : 1);
 }
 
-static void trace_unit(search *job, const clv_affine *to_world)
+static void trace_group(search *job, const clv_affine *to_world)
 {
-    const clv_body *body = job->unit->body;
-    clv_affine to_container = clv_affine_translation(body->origin);
+    const clv_merged_mesh *merged = job->group->merged;
+    clv_affine to_container = clv_affine_translation(merged->origin);
     clv_affine placement = clv_affine_compose(to_world, &to_container);
     clv_tracer tracer;
-    if (!clv_tracer_start(&tracer, &body->geometry, &body->scales, &placement, &job->path,
+    if (!clv_tracer_start(&tracer, &merged->geometry, &merged->scales, &placement, &job->path,
                           job->radius))
         return;
-    if (body->has_tree)
-        clv_trace_tree(&tracer, &body->tree, false);
-    for (uint32_t i = 0; !body->has_tree && i < body->part_count; i++)
-        if (body->parts[i].triangle_count)
-            trace_cluster(&tracer, body, body->parts[i].root_cluster);
+    if (merged->has_tree)
+        clv_trace_tree(&tracer, &merged->tree, false);
+    for (uint32_t i = 0; !merged->has_tree && i < merged->part_count; i++)
+        if (merged->parts[i].triangle_count)
+            trace_cluster(&tracer, merged, merged->parts[i].root_cluster);
     if (tracer.found)
         record_hit(job, &placement, &tracer.hit);
 }
@@ -120,13 +121,13 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
                               .user = &job};
     clv_resolver resolver;
     clv_resolver_start(&resolver, scene, job.ray.time);
-    for (size_t i = 0; i < job.compiled->units.count; i++) {
-        job.unit = &job.compiled->units.items[i];
-        if (!(job.ray.layers & clv_layer_bit(job.unit->layer)))
+    for (size_t i = 0; i < job.compiled->groups.count; i++) {
+        job.group = &job.compiled->groups.items[i];
+        if (!(job.ray.layers & clv_layer_bit(job.group->layer)))
             continue;
-        const clv_resolved_node *container = clv_resolve_node(&resolver, job.unit->container);
+        const clv_resolved_node *container = clv_resolve_node(&resolver, job.group->container);
         if (!container->screen && !container->follows_eye)
-            trace_unit(&job, &container->to_world);
+            trace_group(&job, &container->to_world);
     }
     clv_sized_copy(hit, &job.hit);
     return true;

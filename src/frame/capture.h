@@ -40,8 +40,8 @@ typedef struct clv_container {
     uint32_t parent; // CLV_NONE for the root.
     bool follows_eye;
     // For the layer in hand:
-    const clv_body *body; // NULL unless some part of it is in view.
-    uint32_t instance;    // Its own, or else its parent.
+    const clv_merged_mesh *merged; // NULL unless some part of it is in view.
+    uint32_t instance;             // Its own, or else its parent.
 } clv_container;
 
 // An object that survived culling, in one of its layers.
@@ -85,7 +85,7 @@ struct clv_frame {
     clv_overlay_vertices overlay;
 
     // The rest means nothing between captures, and is kept only for its memory.
-    CLV_ARRAY(struct clv_heritage) heritages; // By level, down to the node in hand.
+    CLV_ARRAY(struct clv_heritage) ancestors; // By level, down to the node in hand.
     CLV_ARRAY(clv_object) objects;
     CLV_ARRAY(clv_container) containers;
     CLV_ARRAY(clv_listed_object) listed_objects;

@@ -1,5 +1,5 @@
-// What one camera sees: frustum culling, an instance for each body that is left, and the items of
-// each pass.
+// What one camera sees: frustum culling, an instance for each merged mesh that is left, and the
+// items of each pass.
 #include "frame/capture.h"
 
 #include <inttypes.h>
@@ -114,22 +114,22 @@ static bool make_invertible(clv_affine *map)
     return clv_affine_invert(map, &inverse);
 }
 
-// Leaves the container without a body if nothing of it can show.
+// Leaves the container without a merged mesh if nothing of it can show.
 static bool add_instance(const clv_capture *job, const clv_camera_pass *camera_pass,
                          clv_container *container)
 {
     clv_snapshot *snapshot = job->snapshot;
     clv_affine place =
         clv_place_for_eye(container->to_world, container->follows_eye, camera_pass->frustum.eye);
-    clv_affine from_body = clv_affine_translation(container->body->origin);
-    clv_instance instance = {container->body, clv_affine_compose(&place, &from_body),
+    clv_affine from_merged = clv_affine_translation(container->merged->origin);
+    clv_instance instance = {container->merged, clv_affine_compose(&place, &from_merged),
                              (uint32_t)snapshot->placed_parts.count, container->instance};
     if (!make_invertible(&instance.to_world)) {
-        container->body = NULL;
+        container->merged = NULL;
         return true;
     }
     container->instance = (uint32_t)snapshot->instances.count;
-    size_t end = snapshot->placed_parts.count + instance.body->part_count;
+    size_t end = snapshot->placed_parts.count + instance.merged->part_count;
     if (!clv_capture_push(job, &snapshot->instances, instance) ||
         !clv_capture_resize(job, &snapshot->placed_parts, end))
         return false;
@@ -144,13 +144,13 @@ static bool add_instances(const clv_capture *job, const clv_camera_pass *camera_
     for (size_t i = 0; i < job->frame->containers.count; i++) {
         uint32_t parent = containers[i].parent;
         containers[i].instance = parent == CLV_NONE ? CLV_NONE : containers[parent].instance;
-        if (containers[i].body && !add_instance(job, camera_pass, &containers[i]))
+        if (containers[i].merged && !add_instance(job, camera_pass, &containers[i]))
             return false;
     }
     return true;
 }
 
-// Lists an object, and marks the container that must place its body.
+// Lists an object, and marks the container that must place its merged mesh.
 static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id layer,
                         clv_draw_list *list)
 {
@@ -158,12 +158,12 @@ static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id lay
     clv_listed_object listed = {index, layer, CLV_NONE, CLV_NONE};
     bool polygons = object->mesh->topology == CLV_POLYGONS;
     if (polygons && object->node != CLV_NONE) {
-        clv_seat seat = clv_seat_of(job->compiled, object->node, object->layers, layer);
-        const clv_body *body = job->compiled->units.items[seat.unit].body;
-        if (!body->parts[seat.part].triangle_count)
+        clv_part_ref ref = clv_part_of_node(job->compiled, object->node, object->layers, layer);
+        const clv_merged_mesh *merged = job->compiled->groups.items[ref.group].merged;
+        if (!merged->parts[ref.part].triangle_count)
             return true;
-        job->frame->containers.items[object->container].body = body;
-        listed.part = seat.part;
+        job->frame->containers.items[object->container].merged = merged;
+        listed.part = ref.part;
     } else {
         list->has_loose_polygons |= polygons;
     }
@@ -181,7 +181,7 @@ static void link_instances(const clv_capture *job, size_t first)
         if (object->container != CLV_NONE)
             listed.instance = frame->containers.items[object->container].instance;
         if (listed.part != CLV_NONE) {
-            if (!frame->containers.items[object->container].body) {
+            if (!frame->containers.items[object->container].merged) {
                 job->snapshot->culled_items++;
                 continue;
             }
@@ -201,7 +201,7 @@ bool clv_capture_draw_list(const clv_capture *job, const clv_camera_pass *camera
     clv_frame *frame = job->frame;
     size_t first_listed = frame->listed_objects.count;
     for (size_t i = 0; i < frame->containers.count; i++)
-        frame->containers.items[i].body = NULL;
+        frame->containers.items[i].merged = NULL;
     for (uint32_t i = 0; i < frame->objects.count; i++) {
         const clv_object *object = &frame->objects.items[i];
         if (object->screen != screen || !(object->layers & clv_layer_bit(layer)) ||

@@ -48,7 +48,7 @@ void clv_frame_destroy(clv_frame *frame)
                             frame->colors.items,
                             frame->corners.items,
                             frame->triangles.items,
-                            frame->heritages.items,
+                            frame->ancestors.items,
                             frame->objects.items,
                             frame->containers.items,
                             frame->listed_objects.items,

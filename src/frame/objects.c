@@ -25,14 +25,14 @@ typedef struct clv_heritage {
     // A model's meshes are nodes below the one that includes it, but they stand for that node. So
     // all the nodes of a file fall back on its keys.
     sort_keys fallback;
-} heritage;
+} inherited;
 
 typedef struct node_walk {
     clv_capture *job;
     uint32_t set_leader; // Of the set that the last object belongs to, or CLV_NONE.
 } node_walk;
 
-static void inherit_place(const clv_scene_node *node, double time, heritage *own)
+static void inherit_place(const clv_scene_node *node, double time, inherited *own)
 {
     clv_affine to_parent = clv_node_to_parent(node, time);
     bool leaves_world = node->def.screen && !own->screen;
@@ -41,7 +41,7 @@ static void inherit_place(const clv_scene_node *node, double time, heritage *own
     own->follows_eye = (own->follows_eye || node->def.follow_eye) && !own->screen;
 }
 
-static void inherit_order(const clv_node *node, uint32_t next_object, heritage *own)
+static void inherit_order(const clv_node *node, uint32_t next_object, inherited *own)
 {
     sort_keys base = node->is_file ? own->keys : own->fallback;
     // A file's name is a path, and its folders say nothing about its objects.
@@ -58,7 +58,7 @@ static void inherit_order(const clv_node *node, uint32_t next_object, heritage *
     }
 }
 
-static uint32_t choose_leader(node_walk *walk, const heritage *own, bool in_set)
+static uint32_t choose_leader(node_walk *walk, const inherited *own, bool in_set)
 {
     uint32_t self = (uint32_t)walk->job->frame->objects.count;
     if (own->group_leader != CLV_NONE || !in_set) {
@@ -85,7 +85,7 @@ bool clv_capture_add_object(clv_capture *job, clv_object *object)
            clv_capture_push(job, &job->frame->objects, *object);
 }
 
-static bool add_mesh(node_walk *walk, clv_node_id id, const heritage *own, bool in_set)
+static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool in_set)
 {
     clv_capture *job = walk->job;
     const clv_node *node = &job->scene->nodes.items[id].def;
@@ -108,12 +108,12 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const heritage *own, bool 
                          .follows_eye = own->follows_eye,
                          .no_sort = own->keys.no_sort};
     set_size(node, &object);
-    // Polygons are drawn from the bodies, which are held already.
+    // Polygons are drawn from the merged meshes, which are held already.
     return (mesh->topology == CLV_POLYGONS || clv_capture_hold(job, mesh)) &&
            clv_capture_add_object(job, &object);
 }
 
-static bool add_container(const clv_capture *job, heritage *own)
+static bool add_container(const clv_capture *job, inherited *own)
 {
     clv_container container = {
         .to_world = own->to_world, .parent = own->container, .follows_eye = own->follows_eye};
@@ -126,9 +126,9 @@ static bool add_node(node_walk *walk, clv_node_id id)
 {
     const clv_capture *job = walk->job;
     const clv_scene_node *node = &job->scene->nodes.items[id];
-    if (!clv_capture_resize(job, &job->frame->heritages, (size_t)node->level + 2))
+    if (!clv_capture_resize(job, &job->frame->ancestors, (size_t)node->level + 2))
         return false;
-    heritage *parent = &job->frame->heritages.items[node->level], *own = parent + 1;
+    inherited *parent = &job->frame->ancestors.items[node->level], *own = parent + 1;
     *own = *parent;
     inherit_place(node, job->view.time, own);
     inherit_order(&node->def, (uint32_t)job->frame->objects.count, own);
@@ -159,14 +159,14 @@ static double measure(const clv_frame *frame)
 bool clv_capture_objects(clv_capture *job)
 {
     node_walk walk = {job, CLV_NONE};
-    heritage defaults = {.to_world = clv_affine_identity(),
-                         .layers = clv_layer_bit(CLV_LAYER_WORLD),
-                         .material = CLV_NONE,
-                         .container = CLV_NONE,
-                         .group_leader = CLV_NONE,
-                         .bucket = CLV_DEFAULT_BUCKET};
-    job->frame->heritages.count = 0;
-    if (!clv_capture_push(job, &job->frame->heritages, defaults))
+    inherited defaults = {.to_world = clv_affine_identity(),
+                          .layers = clv_layer_bit(CLV_LAYER_WORLD),
+                          .material = CLV_NONE,
+                          .container = CLV_NONE,
+                          .group_leader = CLV_NONE,
+                          .bucket = CLV_DEFAULT_BUCKET};
+    job->frame->ancestors.count = 0;
+    if (!clv_capture_push(job, &job->frame->ancestors, defaults))
         return false;
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
         bool visible = job->scene->nodes.items[id].def.visible;

@@ -3,7 +3,7 @@
 #ifndef CLV_FRAME_SNAPSHOT_H
 #define CLV_FRAME_SNAPSHOT_H
 
-#include "compiled/body.h"
+#include "compiled/merged_mesh.h"
 #include "frame/frustum.h"
 #include "raster/shading.h"
 
@@ -14,18 +14,19 @@ typedef struct clv_range {
     uint32_t first, count;
 } clv_range;
 
-// A body in its place. A pass's instances are in input order, so one comes before those within it.
+// A merged mesh in its place. A pass's instances are in input order, so one comes before those
+// within it.
 typedef struct clv_instance {
-    const clv_body *body;
-    clv_affine to_world; // From the body's positions, with its origin folded in. Invertible.
-    uint32_t first_part; // In `placed_parts`, one for each part of the body.
+    const clv_merged_mesh *merged;
+    clv_affine to_world; // From the merged mesh's positions, with its origin folded in. Invertible.
+    uint32_t first_part; // In `placed_parts`, one for each part of the merged mesh.
     // The instance of the nearest container round it that has one in the same pass, or CLV_NONE.
     // It is an index into the frame's array.
     uint32_t parent;
 } clv_instance;
 
-// An object to draw. It is either one part of an instance, or loose primitives with no body: lines,
-// points, sprites, and what was submitted to `immediate`.
+// An object to draw. It is either one part of an instance, or loose primitives with no merged mesh:
+// lines, points, sprites, and what was submitted to `immediate`.
 typedef struct clv_draw_item {
     clv_item item;
     clv_face_shadings faces;

@@ -8,7 +8,7 @@
 
 typedef struct clv_probe_hit {
     uint32_t submission;  // The object's, as in clv_item.
-    uint32_t triangle;    // In the body's geometry. Meaningless for loose primitives.
+    uint32_t triangle;    // In the merged mesh's geometry. Meaningless for loose primitives.
     float depth;          // Along the view axis, in world units.
     uint16_t camera_pass; // Tells the hits of one camera from those of the next.
     bool opaque;

@@ -54,14 +54,14 @@ static void start_container(const clv_placement *placement, clv_container *conta
                                  .from_view = clv_affine_identity(),
                                  .first_submission = UINT32_MAX};
     clv_affine_invert(&placement->to_view, &container->from_view);
-    for (uint32_t i = 0; i < placement->body->part_count; i++) {
+    for (uint32_t i = 0; i < placement->merged->part_count; i++) {
         const clv_placed_part *part = &placement->source.parts[i];
         if (part->faces.sides[0] == CLV_NONE && part->faces.sides[1] == CLV_NONE)
             continue;
         container->first_submission = CLV_MIN(container->first_submission, part->submission);
         container->last_submission = CLV_MAX(container->last_submission, part->submission);
-        if (placement->body->tree.node_count)
-            container->box = clv_box_widen(placement->body->bounds);
+        if (placement->merged->tree.node_count)
+            container->box = clv_box_widen(placement->merged->bounds);
     }
 }
 
@@ -70,10 +70,10 @@ static void start_container(const clv_placement *placement, clv_container *conta
 static void limit_box(const clv_placement *placement, clv_container *container)
 {
     const double margin = 1e-3; // Of the diagonal, for rounding.
-    if (placement->body->tree.node_count)
-        container->view_box =
-            clv_box_union(container->view_box,
-                          clv_map_box(&placement->to_view, clv_box_widen(placement->body->bounds)));
+    if (placement->merged->tree.node_count)
+        container->view_box = clv_box_union(
+            container->view_box,
+            clv_map_box(&placement->to_view, clv_box_widen(placement->merged->bounds)));
     if (!container->child_count)
         return;
     clv_box limit = clv_map_box(&container->from_view, container->view_box);

@@ -38,7 +38,7 @@ static int sides_reached(clv_convex_hull hull, clv_plane plane, double epsilon, 
     return found.most <= divide ? REACHES_BACK : found.least > divide ? REACHES_FRONT : STRADDLES;
 }
 
-static bool body_touches(const clv_placement *placement, clv_plane in_view, double epsilon)
+static bool mesh_touches(const clv_placement *placement, clv_plane in_view, double epsilon)
 {
     const clv_geometry *geometry = placement->source.geometry;
     clv_plane plane = clv_plane_pull_back(&placement->to_view, in_view);
@@ -76,7 +76,7 @@ static bool item_touches(const clv_traversal *walk, uint32_t top, clv_plane plan
         reach found = reach_of(clv_hull_of_item(walk, id), plane);
         bool is_container = clv_is_container(walk, id);
         bool enters = is_container && !(found.least > epsilon || found.most < -epsilon);
-        if (enters ? body_touches(&walk->plan->placements.items[id], plane, epsilon)
+        if (enters ? mesh_touches(&walk->plan->placements.items[id], plane, epsilon)
                    : !is_container && found.least >= -epsilon && found.most <= epsilon)
             return true;
         if (enters && walk->containers.items[id].child_count) {
@@ -108,23 +108,23 @@ typedef struct split_plane {
     uint32_t quad_plane;     // CLV_NONE until a half-space needs it.
 } split_plane;
 
-static clv_tolerance tolerance_of(const clv_body *body, uint32_t fragment)
+static clv_tolerance tolerance_of(const clv_merged_mesh *merged, uint32_t fragment)
 {
     clv_vec3 corners[3];
-    clv_triangle_corners(&body->geometry, body->tree.fragments[fragment].triangle, corners);
-    return clv_triangle_tolerance(&body->scales, corners);
+    clv_triangle_corners(&merged->geometry, merged->tree.fragments[fragment].triangle, corners);
+    return clv_triangle_tolerance(&merged->scales, corners);
 }
 
 // That of the wall, if there are decals on one.
-static clv_tolerance tolerance_of_node(const clv_body *body, const clv_tree_node *node)
+static clv_tolerance tolerance_of_node(const clv_merged_mesh *merged, const clv_tree_node *node)
 {
     uint32_t first = node->first_fragment, end = node[1].first_fragment;
     if (first == end) // A forged file may have no fragment under the node either.
         return (clv_tolerance){
-            .limit = first < body->tree.fragment_count ? tolerance_of(body, first).limit : 0};
-    clv_tolerance widest = tolerance_of(body, first);
-    for (uint32_t i = first + 1; i < end && widest.own < body->scales.epsilon; i++) {
-        clv_tolerance other = tolerance_of(body, i);
+            .limit = first < merged->tree.fragment_count ? tolerance_of(merged, first).limit : 0};
+    clv_tolerance widest = tolerance_of(merged, first);
+    for (uint32_t i = first + 1; i < end && widest.own < merged->scales.epsilon; i++) {
+        clv_tolerance other = tolerance_of(merged, i);
         widest = other.own > widest.own ? other : widest;
     }
     return widest;
@@ -134,17 +134,17 @@ static split_plane split_plane_at(const clv_traversal *walk, const clv_step *ste
 {
     const clv_placement *placement = &walk->plan->placements.items[step->placement];
     const clv_source *source = &placement->source;
-    const clv_tree *tree = &placement->body->tree;
+    const clv_tree *tree = &placement->merged->tree;
     const clv_tree_node *node = &tree->nodes[step->first];
     clv_plane own = clv_plane_widen(tree->planes[node->plane]);
     const clv_affine *from_view = &walk->containers.items[step->placement].from_view;
     clv_plane seen = clv_plane_pull_back(from_view, own);
     double per_length = 1 / clv_length(seen.normal);
     split_plane at = {{clv_scale(seen.normal, per_length), seen.offset * per_length},
-                      &placement->body->scales,
+                      &placement->merged->scales,
                       from_view,
                       per_length,
-                      tolerance_of_node(placement->body, node),
+                      tolerance_of_node(placement->merged, node),
                       clv_eye_is_behind(source, source->planes[node->plane]),
                       {UINT32_MAX, 0},
                       CLV_NONE};

@@ -60,13 +60,13 @@ static bool list_loose(clv_plan *plan)
     return true;
 }
 
-// `body` is NULL for loose geometry, whose extent is not known.
+// `merged` is NULL for loose geometry, whose extent is not known.
 static void place_source(clv_source *source, const clv_projection *projection,
-                         const clv_affine *to_view, const clv_body *body)
+                         const clv_affine *to_view, const clv_merged_mesh *merged)
 {
-    clv_box box = body ? clv_box_widen(body->bounds) : (clv_box){{0, 0, 0}, {0, 0, 0}};
+    clv_box box = merged ? clv_box_widen(merged->bounds) : (clv_box){{0, 0, 0}, {0, 0, 0}};
     clv_source_place(source, projection, to_view, clv_box_centre(box),
-                     body ? clv_box_diagonal(box) / 2 : INFINITY);
+                     merged ? clv_box_diagonal(box) / 2 : INFINITY);
 }
 
 // Quads and the corners of containers are floats in view space. For a distant eye, its origin is
@@ -77,15 +77,15 @@ static double origin_depth(const clv_plan *plan)
 }
 
 static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry,
-                                    const clv_affine *to_view, const clv_body *body,
+                                    const clv_affine *to_view, const clv_merged_mesh *merged,
                                     size_t first_part)
 {
     clv_placement *placement = &plan->placements.items[plan->placements.count++];
     *placement =
         (clv_placement){.source = {.geometry = geometry, .parts = plan->parts.items + first_part},
                         .to_view = *to_view,
-                        .body = body};
-    place_source(&placement->source, &plan->projection, to_view, body);
+                        .merged = merged};
+    place_source(&placement->source, &plan->projection, to_view, merged);
     placement->culler = placement->source;
     placement->to_view.m[2][3] += origin_depth(plan);
     return placement;
@@ -93,15 +93,15 @@ static clv_placement *add_placement(clv_plan *plan, const clv_geometry *geometry
 
 static void place_instance(clv_plan *plan, const clv_instance *instance)
 {
-    const clv_body *body = instance->body;
+    const clv_merged_mesh *merged = instance->merged;
     clv_affine to_view = clv_frustum_to_view(&plan->frustum, &instance->to_world);
     clv_placement *placement =
-        add_placement(plan, &body->geometry, &to_view, body, plan->parts.count);
-    placement->source.fragments = body->tree.fragments;
-    placement->source.cuts = body->tree.cuts;
-    placement->source.planes = body->tree.planes;
+        add_placement(plan, &merged->geometry, &to_view, merged, plan->parts.count);
+    placement->source.fragments = merged->tree.fragments;
+    placement->source.cuts = merged->tree.cuts;
+    placement->source.planes = merged->tree.planes;
     placement->one_sided = true;
-    for (uint32_t i = 0; i < body->part_count; i++) {
+    for (uint32_t i = 0; i < merged->part_count; i++) {
         clv_placed_part part =
             part_in_pass(plan, plan->snapshot->placed_parts.items[instance->first_part + i]);
         plan->parts.items[plan->parts.count++] = part;
@@ -109,7 +109,7 @@ static void place_instance(clv_plan *plan, const clv_instance *instance)
     }
     if (plan->cull_frustum) {
         clv_affine to_frozen = clv_frustum_to_view(plan->cull_frustum, &instance->to_world);
-        place_source(&placement->culler, &plan->cull_projection, &to_frozen, body);
+        place_source(&placement->culler, &plan->cull_projection, &to_frozen, merged);
     }
 }
 
@@ -238,7 +238,7 @@ bool clv_plan_place(clv_plan *plan)
     clv_range range = plan->pass.instances;
     size_t parts = plan->loose.count, placements = range.count + 1;
     for (uint32_t i = 0; i < range.count; i++)
-        parts += plan->snapshot->instances.items[range.first + i].body->part_count;
+        parts += plan->snapshot->instances.items[range.first + i].merged->part_count;
     for (size_t i = 0; i < plan->loose.count; i++)
         placements += plan->loose.items[i].item->topology == CLV_POLYGONS;
     // Sources point into `parts`, so it must not move from here on.

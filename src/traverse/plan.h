@@ -32,13 +32,13 @@ typedef CLV_ARRAY(clv_step) clv_steps;
 // Geometry before the camera: an instance, a loose item's polygons, or all the quads of the pass.
 typedef struct clv_placement {
     clv_source source;
-    clv_source culler;    // Before the frozen camera, if the camera pass has one.
-    clv_affine to_view;   // With the origin moved along the view axis, if the eye is distant.
-    const clv_body *body; // Only an instance has one.
-    bool one_sided;       // No back face is drawn.
+    clv_source culler;  // Before the frozen camera, if the camera pass has one.
+    clv_affine to_view; // With the origin moved along the view axis, if the eye is distant.
+    const clv_merged_mesh *merged; // Only an instance has one.
+    bool one_sided;                // No back face is drawn.
 } clv_placement;
 
-// An item with no body.
+// An item with no merged mesh.
 typedef struct clv_loose {
     const clv_draw_item *item;
     uint32_t first_quad, end_quad; // They rise from item to item. Polygons have none.

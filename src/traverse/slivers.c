@@ -183,18 +183,19 @@ static int count_adjoining(const clv_geometry *geometry, const sliver_wedge *wed
 }
 
 // It may stop counting at 2.
-static int count_in_part(const clv_body *body, const sliver_wedge *wedge, const clv_part *part)
+static int count_in_part(const clv_merged_mesh *merged, const sliver_wedge *wedge,
+                         const clv_part *part)
 {
     int found = 0;
     uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {part->root_cluster};
     for (size_t depth = part->triangle_count > 0; depth > 0 && found < 2;) {
         uint32_t index = stack[--depth];
-        const clv_cluster *cluster = &body->clusters[index];
+        const clv_cluster *cluster = &merged->clusters[index];
         if (!box_meets(wedge, clv_box_widen(cluster->box)))
             continue;
         if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
-            found += count_adjoining(&body->geometry, wedge,
-                                     body->clustered_triangles + cluster->first, cluster->count);
+            found += count_adjoining(&merged->geometry, wedge,
+                                     merged->clustered_triangles + cluster->first, cluster->count);
         } else {
             stack[depth++] = index + 1;
             stack[depth++] = cluster->second_child;
@@ -207,14 +208,14 @@ static int count_in_part(const clv_body *body, const sliver_wedge *wedge, const 
 static bool fills_a_gap(const clv_placement *placement, const sliver_line *line, uint32_t own_part)
 {
     const clv_geometry *geometry = placement->source.geometry;
-    const clv_body *body = placement->body;
+    const clv_merged_mesh *merged = placement->merged;
     sliver_wedge wedge = wedge_of(&placement->source, line);
-    if (!body)
+    if (!merged)
         return count_adjoining(geometry, &wedge, geometry->triangles, geometry->triangle_count) >=
                2;
     int found = 0;
-    for (uint32_t i = 0; i < body->part_count && found < 2; i++)
-        found += count_in_part(body, &wedge, &body->parts[(own_part + i) % body->part_count]);
+    for (uint32_t i = 0; i < merged->part_count && found < 2; i++)
+        found += count_in_part(merged, &wedge, &merged->parts[(own_part + i) % merged->part_count]);
     return found >= 2;
 }
 

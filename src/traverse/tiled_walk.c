@@ -65,7 +65,7 @@ static uint32_t next_of(const sublist_merge *job, const sublist *list)
 
 static bool sees_run(const sublist_merge *job, uint32_t run, clv_rect *scissor)
 {
-    const clv_tree *tree = &clv_walker_placement(job->walker)->body->tree;
+    const clv_tree *tree = &clv_walker_placement(job->walker)->merged->tree;
     clv_box_list runs = {tree->runs, sizeof *tree->runs, tree->run_count};
     clv_rect rect = job->rect;
     float inverse_depth;
@@ -128,7 +128,7 @@ static void choose_sublist(sublist_merge *job, const clv_placement *placement, c
 {
     const clv_source *source = &placement->source;
     double distance = clv_eye_distance(source, clv_plane_widen(plane));
-    double sure = source->eye_weight > 0 ? 1000.0 * placement->body->scales.epsilon : 1e-3;
+    double sure = source->eye_weight > 0 ? 1000.0 * placement->merged->scales.epsilon : 1e-3;
     if (placement->one_sided && fabs(distance) > sure)
         job->lists[distance > 0].end = job->lists[distance > 0].first;
 }
@@ -165,7 +165,7 @@ static void walk_sublists(clv_walker *walker, clv_bounded branch, const clv_pack
                           clv_rect rect)
 {
     const clv_placement *placement = clv_walker_placement(walker);
-    const clv_tree *tree = &placement->body->tree;
+    const clv_tree *tree = &placement->merged->tree;
     const clv_tree_node *node = &tree->nodes[branch.nodes.first];
     bool has_runs =
         node[1].first_fragment - node->first_fragment > FEW_FRAGMENTS && packed->is_large;
@@ -201,7 +201,7 @@ _Static_assert((int)CLV_CHUNK_FRAGMENTS <= (int)CLV_BATCH_SIZE, "a chunk must fi
 static void find_moves(const clv_placement *placement, const clv_packed_subtree *chunk,
                        uint8_t *restrict changes)
 {
-    const clv_packed_node *nodes = placement->body->tables.nodes + chunk->first_node;
+    const clv_packed_node *nodes = placement->merged->tables.nodes + chunk->first_node;
     const clv_planef *planes = placement->source.planes + chunk->first_node;
     uint8_t first = (uint8_t)chunk->first_fragment;
     for (size_t i = 0, count = chunk->node_count; i < count; i++) {
@@ -224,10 +224,10 @@ static void find_moves(const clv_placement *placement, const clv_packed_subtree 
 static void add_in_order(clv_walker *walker, uint32_t first, const uint8_t *order, uint32_t count,
                          clv_rect scissor)
 {
-    const clv_body *body = clv_walker_placement(walker)->body;
-    const clv_packed_fragment *fragments = body->tables.fragments + first;
-    const clv_triangle *triangles = body->fragment_triangles + first;
-    const clv_vec3f *positions = body->geometry.positions, *normals = body->geometry.normals;
+    const clv_merged_mesh *merged = clv_walker_placement(walker)->merged;
+    const clv_packed_fragment *fragments = merged->tables.fragments + first;
+    const clv_triangle *triangles = merged->fragment_triangles + first;
+    const clv_vec3f *positions = merged->geometry.positions, *normals = merged->geometry.normals;
     clv_batch *batch = &walker->batch;
     size_t slot = batch->count;
     // Backwards, it is the fragment before that says whether they share a leaf.
@@ -254,7 +254,7 @@ static void walk_chunk(clv_walker *walker, const clv_packed_subtree *chunk, clv_
     uint8_t changes[CLV_CHUNK_FRAGMENTS + 1] = {0}, order[CLV_CHUNK_FRAGMENTS] = {0}, move = 0;
     find_moves(placement, chunk, changes);
     walker->nodes += chunk->node_count;
-    const clv_packed_fragment *fragments = placement->body->tables.fragments + first;
+    const clv_packed_fragment *fragments = placement->merged->tables.fragments + first;
     bool backwards = clv_walks_near_first(walker);
     for (uint32_t offset = 0; offset < count; offset++) {
         move += changes[offset];
@@ -296,23 +296,23 @@ typedef struct unit_queue {
     uint32_t added, taken;
 } unit_queue;
 
-static void prefetch_unit(const clv_body *body, const work_unit *next)
+static void prefetch_unit(const clv_merged_mesh *merged, const work_unit *next)
 {
-    const clv_tree *tree = &body->tree;
+    const clv_tree *tree = &merged->tree;
     const clv_packed_subtree *packed = &next->packed;
     uint32_t first = packed->first_fragment, end = packed->end_fragment;
     if (packed->kind == CLV_SUBTREE_CHUNK) {
         uint32_t end_node = packed->first_node + packed->node_count;
-        prefetch(body->tables.nodes + packed->first_node, body->tables.nodes + end_node);
+        prefetch(merged->tables.nodes + packed->first_node, merged->tables.nodes + end_node);
         prefetch(tree->planes + packed->first_node, tree->planes + end_node);
-        prefetch(body->tables.fragments + first, body->tables.fragments + end);
+        prefetch(merged->tables.fragments + first, merged->tables.fragments + end);
     } else {
         const clv_tree_node *root = &tree->nodes[next->branch.nodes.first];
         prefetch(root, root + 2);
     }
     if (end - first > CLV_CHUNK_FRAGMENTS)
         return; // Its runs may be culled.
-    prefetch(body->fragment_triangles + first, body->fragment_triangles + end);
+    prefetch(merged->fragment_triangles + first, merged->fragment_triangles + end);
     prefetch(tree->fragments + first, tree->fragments + end + 1);
     if (packed->first_cut < packed->end_cut)
         prefetch(tree->cuts + packed->first_cut, tree->cuts + packed->end_cut);
@@ -332,16 +332,16 @@ static void add_unit(clv_walker *walker, unit_queue *queue, const work_unit *nex
 {
     if (next->packed.first_fragment == next->packed.end_fragment)
         return;
-    prefetch_unit(clv_walker_placement(walker)->body, next);
+    prefetch_unit(clv_walker_placement(walker)->merged, next);
     queue->units[queue->added++ % LOOK_AHEAD] = *next;
     if (queue->added - queue->taken == LOOK_AHEAD)
         take_unit(walker, queue);
 }
 
-static inline clv_packed_subtree packed_of(const clv_body *body, clv_bounded branch)
+static inline clv_packed_subtree packed_of(const clv_merged_mesh *merged, clv_bounded branch)
 {
-    return branch.bound == CLV_NONE ? clv_pack_subtree(&body->tree, &body->tables, branch)
-                                    : body->tables.subtrees[branch.bound];
+    return branch.bound == CLV_NONE ? clv_pack_subtree(&merged->tree, &merged->tables, branch)
+                                    : merged->tables.subtrees[branch.bound];
 }
 
 // As clv_bounded_child(), without reading a node.
@@ -364,7 +364,7 @@ static clv_bounded branch_of(const clv_step *step)
 static void walk_node(clv_walker *walker)
 {
     clv_bounded branch = branch_of(walker->step);
-    clv_packed_subtree packed = packed_of(clv_walker_placement(walker)->body, branch);
+    clv_packed_subtree packed = packed_of(clv_walker_placement(walker)->merged, branch);
     walk_sublists(walker, branch, &packed, clv_rect_overlap(walker->step->rect, walker->tile_rect));
 }
 
@@ -377,9 +377,9 @@ typedef struct waiting {
 static void walk_subtree(clv_walker *walker)
 {
     const clv_placement *placement = clv_walker_placement(walker);
-    const clv_body *body = placement->body;
-    const clv_box_list bounds = {body->tables.subtrees, sizeof(clv_packed_subtree),
-                                 body->tree.bound_count};
+    const clv_merged_mesh *merged = placement->merged;
+    const clv_box_list bounds = {merged->tables.subtrees, sizeof(clv_packed_subtree),
+                                 merged->tree.bound_count};
     waiting stack[CLV_MAX_TREE_DEPTH];
     unit_queue queue;
     queue.added = queue.taken = 0;
@@ -391,7 +391,7 @@ static void walk_subtree(clv_walker *walker)
             (branch.bound == CLV_NONE ||
              may_show(walker, bounds, branch.bound, &rect, &inverse_depth))) {
             waiting *top = &stack[depth];
-            top->own = (work_unit){branch, packed_of(body, branch), rect};
+            top->own = (work_unit){branch, packed_of(merged, branch), rect};
             walker->nodes++;
             if (top->own.packed.kind == CLV_SUBTREE_NODE) {
                 bool back_first = clv_eye_is_behind(&placement->source, top->own.packed.plane) ==
@@ -426,27 +426,27 @@ static double centre_z(const clv_placement *placement, const clv_cluster *cluste
 static void walk_clusters(clv_walker *walker)
 {
     const clv_placement *placement = clv_walker_placement(walker);
-    const clv_body *body = placement->body;
-    const clv_box_list boxes = {body->clusters, sizeof *body->clusters, body->cluster_count};
+    const clv_merged_mesh *merged = placement->merged;
+    const clv_box_list boxes = {merged->clusters, sizeof *merged->clusters, merged->cluster_count};
     uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {walker->step->first};
     for (size_t depth = 1; depth > 0; walker->nodes++) {
         uint32_t index = stack[--depth];
-        const clv_cluster *cluster = &body->clusters[index];
+        const clv_cluster *cluster = &merged->clusters[index];
         clv_rect rect = walker->tile_rect;
         float inverse_depth;
         if (!may_show(walker, boxes, index, &rect, &inverse_depth))
             continue;
         if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
             uint32_t first = cluster->first, end = first + cluster->count;
-            prefetch(body->clustered_triangles + first, body->clustered_triangles + end);
+            prefetch(merged->clustered_triangles + first, merged->clustered_triangles + end);
             rect = clv_rect_overlap(rect, walker->rect);
             if (!clv_rect_is_empty(rect))
                 clv_walker_add_range(walker, first, end, false, rect, 0);
             continue;
         }
         uint32_t children[2] = {index + 1, cluster->second_child};
-        bool second_nearer = centre_z(placement, &body->clusters[children[1]]) >
-                             centre_z(placement, &body->clusters[children[0]]);
+        bool second_nearer = centre_z(placement, &merged->clusters[children[1]]) >
+                             centre_z(placement, &merged->clusters[children[0]]);
         stack[depth++] = children[!second_nearer];
         stack[depth++] = children[second_nearer];
     }
@@ -489,9 +489,9 @@ static void start_batch(clv_walker *walker, const clv_step *step)
     batch->clip_plane_count = step->clip_plane_count;
     batch->whole = clustered || step->kind == CLV_STEP_TRIANGLES;
     batch->in_sort_mask = step->in_sort_mask;
-    batch->originals = clustered ? placement->body->clustered : NULL;
-    batch->copies = clustered                              ? placement->body->clustered_triangles
-                    : batch_kind(step) == CLV_STEP_SUBTREE ? placement->body->fragment_triangles
+    batch->originals = clustered ? placement->merged->clustered : NULL;
+    batch->copies = clustered                              ? placement->merged->clustered_triangles
+                    : batch_kind(step) == CLV_STEP_SUBTREE ? placement->merged->fragment_triangles
                                                            : NULL;
     walker->cache.filled = 0;
 }

@@ -54,7 +54,7 @@ static bool is_order_free(const clv_plan *plan, clv_face_shadings faces)
 static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index, bool in_sort_mask)
 {
     const clv_placement *placed = &plan->placements.items[placement];
-    const clv_part *part = &placed->body->parts[index];
+    const clv_part *part = &placed->merged->parts[index];
     clv_face_shadings faces = placed->source.parts[index].faces;
     if (!part->triangle_count || (faces.sides[0] == CLV_NONE && faces.sides[1] == CLV_NONE))
         return true;
@@ -69,7 +69,8 @@ static bool add_part(clv_plan *plan, uint32_t placement, uint32_t index, bool in
                      .placement = placement,
                      .first = part->root_cluster,
                      .in_sort_mask = in_sort_mask};
-    step.rect = clv_plan_cull_box(plan, placed, placed->body->clusters[step.first].box, step.rect);
+    step.rect =
+        clv_plan_cull_box(plan, placed, placed->merged->clusters[step.first].box, step.rect);
     return clv_plan_add(plan, step);
 }
 
@@ -100,7 +101,7 @@ static float centre_z(const clv_plan *plan, const clv_step *step)
 {
     const clv_placement *placed = &plan->placements.items[step->placement];
     if (step->kind == CLV_STEP_CLUSTERS) {
-        clv_box box = clv_box_widen(placed->body->clusters[step->first].box);
+        clv_box box = clv_box_widen(placed->merged->clusters[step->first].box);
         return (float)clv_map_point(&placed->to_view, clv_box_centre(box)).z;
     }
     const clv_geometry *geometry = placed->source.geometry;
@@ -145,7 +146,7 @@ static bool add_parts(clv_plan *plan, bool in_sort_mask)
 {
     for (uint32_t i = 0; i < plan->pass.instances.count; i++) {
         const clv_placement *placed = &plan->placements.items[i];
-        for (uint32_t part = 0; part < placed->body->part_count; part++)
+        for (uint32_t part = 0; part < placed->merged->part_count; part++)
             if (hides(plan, placed->source.parts[part].faces) != in_sort_mask &&
                 !add_part(plan, i, part, in_sort_mask))
                 return false;

@@ -27,9 +27,9 @@ static clv_projected_item project_item(const clv_snapshot *snapshot, const clv_f
         .to_world = source->to_world};
     if (source->part != CLV_NONE) {
         const clv_instance *instance = &snapshot->instances.items[source->instance];
-        const clv_part *part = &instance->body->parts[source->part];
-        item.geometry = &instance->body->geometry;
-        item.input_edges = instance->body->input_edges;
+        const clv_part *part = &instance->merged->parts[source->part];
+        item.geometry = &instance->merged->geometry;
+        item.input_edges = instance->merged->input_edges;
         item.primitives = (clv_range){part->first_triangle, part->triangle_count};
         item.to_world = instance->to_world;
     }
@@ -44,7 +44,7 @@ static clv_box bounds_of(const clv_snapshot *snapshot, const clv_projected_item 
     const clv_draw_item *source = item->source;
     clv_box box = clv_box_empty();
     if (source->part != CLV_NONE)
-        box = clv_box_widen(snapshot->instances.items[source->instance].body->bounds);
+        box = clv_box_widen(snapshot->instances.items[source->instance].merged->bounds);
     for (uint32_t i = 0; source->part == CLV_NONE && i < source->geometry.vertex_count; i++)
         box = clv_box_include(box, clv_widen(source->geometry.positions[i]));
     return clv_box_is_empty(box) ? box : clv_map_box(&item->to_world, box);

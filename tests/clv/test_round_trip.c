@@ -158,7 +158,8 @@ TEST(a_file_of_version_1_opens)
     assert_ok(clv_scene_check(scene, &test_error));
     clv_info info = info_of(scene);
     ck_assert(info.triangles == 7 && info.lines == 1 && info.points == 4 && info.brushes == 7);
-    ck_assert_msg(info.trees == 2, "bodies are flattened otherwise, so old files lose their trees");
+    ck_assert_msg(info.trees == 2,
+                  "merged meshes are flattened otherwise, so old files lose their trees");
     assert_same_pictures(sample_stage()->scene, scene);
 }
 END_TEST

@@ -14,25 +14,25 @@ static bool holds(clv_boxf box, clv_vec3f point)
 
 // Returns the sum of the leaves' diagonals, and counts how often each triangle is in a leaf.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
-static double check_cluster(const clv_body *body, uint32_t index, int depth, uint8_t *seen)
+static double check_cluster(const clv_merged_mesh *merged, uint32_t index, int depth, uint8_t *seen)
 {
-    const clv_cluster *cluster = &body->clusters[index];
+    const clv_cluster *cluster = &merged->clusters[index];
     bool is_leaf = cluster->count <= CLV_CLUSTER_TRIANGLES, inside = true;
     for (uint32_t i = cluster->first; i < cluster->first + cluster->count; i++) {
-        const uint32_t *corners = body->geometry.triangles[body->clustered[i]].corners;
+        const uint32_t *corners = merged->geometry.triangles[merged->clustered[i]].corners;
         for (int k = 0; k < 3; k++)
-            inside &= holds(cluster->box, body->geometry.positions[corners[k]]);
-        seen[body->clustered[i]] += is_leaf;
+            inside &= holds(cluster->box, merged->geometry.positions[corners[k]]);
+        seen[merged->clustered[i]] += is_leaf;
     }
     ck_assert(inside && cluster->count > 0 && depth <= CLV_CLUSTER_DEPTH);
     if (is_leaf)
         return clv_box_diagonal(clv_box_widen(cluster->box));
-    const clv_cluster *second = &body->clusters[cluster->second_child];
+    const clv_cluster *second = &merged->clusters[cluster->second_child];
     ck_assert(cluster[1].first == cluster->first &&
               second->first == cluster->first + cluster[1].count);
     ck_assert_uint_eq(cluster[1].count + second->count, cluster->count);
-    return check_cluster(body, index + 1, depth + 1, seen) +
-           check_cluster(body, cluster->second_child, depth + 1, seen);
+    return check_cluster(merged, index + 1, depth + 1, seen) +
+           check_cluster(merged, cluster->second_child, depth + 1, seen);
 }
 
 enum { SHUFFLED_ROW, ONE_PLACE, EVERY_SCALE, LAYOUTS };
@@ -53,11 +53,11 @@ LOOP_TEST(clusters_hold_each_triangle_once_and_stay_shallow, LAYOUTS)
     def.sort = CLV_SORT_STATE;
     assert_ok(clv_compile(s->scene, &def, &test_error));
 
-    const clv_body *body = s->scene->compiled->bodies.items[0];
+    const clv_merged_mesh *merged = s->scene->compiled->meshes.items[0];
     uint8_t seen[2 + TRIANGLES] = {0};
-    check_cluster(body, body->parts[0].root_cluster, 1, seen);
+    check_cluster(merged, merged->parts[0].root_cluster, 1, seen);
     ck_assert(seen[0] && seen[1] && !memchr(seen + 2, 1, TRIANGLES));
-    double diagonals = check_cluster(body, body->parts[1].root_cluster, 1, seen);
+    double diagonals = check_cluster(merged, merged->parts[1].root_cluster, 1, seen);
     for (size_t i = 0; i < sizeof seen; i++)
         ck_assert_uint_eq(seen[i], 1);
     // Leaves of neighbours lie end to end along the row.

@@ -1,4 +1,4 @@
-// Dividing a scene into bodies, sharing them, and building no more than is missing.
+// Dividing a scene into merged meshes, sharing them, and building no more than is missing.
 #include "compiled/compiled.h"
 #include "support/allocator.h"
 #include "support/edit.h"
@@ -11,13 +11,13 @@ static const clv_compiled *compile(stage *s)
     return clv_compiled_of(s->scene);
 }
 
-static const clv_body *body_of(const stage *s, clv_node_id container)
+static const clv_merged_mesh *merged_of(const stage *s, clv_node_id container)
 {
     const clv_compiled *compiled = clv_compiled_of(s->scene);
     ck_assert_ptr_nonnull(compiled);
-    for (size_t i = 0; i < compiled->units.count; i++)
-        if (compiled->units.items[i].container == container)
-            return compiled->units.items[i].body;
+    for (size_t i = 0; i < compiled->groups.count; i++)
+        if (compiled->groups.items[i].container == container)
+            return compiled->groups.items[i].merged;
     return NULL;
 }
 
@@ -30,7 +30,7 @@ static clv_node_id crate(stage *s, clv_vec3 at)
     return id;
 }
 
-TEST(each_container_and_layer_is_a_unit)
+TEST(each_container_and_layer_is_a_group)
 {
     stage *s = test_stage();
     clv_node_id first = stage_square(s, stage_at(XYZ(0, 0, 0)));
@@ -41,18 +41,19 @@ TEST(each_container_and_layer_is_a_unit)
     stage_primitives(s, CLV_POINTS, &XYZ(0, 0, 0), NULL, 1, 1);
     const clv_compiled *compiled = compile(s);
 
-    ck_assert_uint_eq(compiled->units.count, 3);
-    const clv_unit *units = compiled->units.items;
-    ck_assert(units[0].container == CLV_ROOT && units[0].layer == CLV_LAYER_WORLD);
-    ck_assert(units[1].container == CLV_ROOT && units[1].layer == CLV_LAYER_FIXED);
-    ck_assert(units[2].container == box && units[2].body->geometry.triangle_count == 14);
-    ck_assert_uint_eq(compiled->part_nodes.items[units[0].first_part_node], first);
-    clv_seat in_world = clv_seat_of(compiled, last, both, CLV_LAYER_WORLD);
-    clv_seat in_fixed = clv_seat_of(compiled, last, both, CLV_LAYER_FIXED);
-    ck_assert(in_world.unit == 0 && in_world.part == 1 && in_fixed.unit == 1 && in_fixed.part == 0);
+    ck_assert_uint_eq(compiled->groups.count, 3);
+    const clv_compile_group *groups = compiled->groups.items;
+    ck_assert(groups[0].container == CLV_ROOT && groups[0].layer == CLV_LAYER_WORLD);
+    ck_assert(groups[1].container == CLV_ROOT && groups[1].layer == CLV_LAYER_FIXED);
+    ck_assert(groups[2].container == box && groups[2].merged->geometry.triangle_count == 14);
+    ck_assert_uint_eq(compiled->part_nodes.items[groups[0].first_part_node], first);
+    clv_part_ref in_world = clv_part_of_node(compiled, last, both, CLV_LAYER_WORLD);
+    clv_part_ref in_fixed = clv_part_of_node(compiled, last, both, CLV_LAYER_FIXED);
+    ck_assert(in_world.group == 0 && in_world.part == 1 && in_fixed.group == 1 &&
+              in_fixed.part == 0);
 }
 
-TEST(copies_of_a_container_share_one_body)
+TEST(copies_of_a_container_share_one_mesh)
 {
     stage *s = test_stage();
     clv_node_id original = crate(s, XYZ(0, 0, 0));
@@ -60,8 +61,8 @@ TEST(copies_of_a_container_share_one_body)
         EDIT_NODE(s, clv_node_copy(s->scene, original, CLV_ROOT, NULL),
                   it.transform = stage_place(-i, XYZ(i, 0, 0), XYZ(i, 0, 0)));
     const clv_compiled *compiled = compile(s);
-    ck_assert_uint_eq(compiled->units.count, 50);
-    ck_assert_uint_eq(compiled->bodies.count, 1);
+    ck_assert_uint_eq(compiled->groups.count, 50);
+    ck_assert_uint_eq(compiled->meshes.count, 1);
 }
 
 TEST(moving_adding_or_removing_a_container_rebuilds_no_tree)
@@ -70,7 +71,7 @@ TEST(moving_adding_or_removing_a_container_rebuilds_no_tree)
     clv_node_id floor = stage_square(s, stage_at(XYZ(0, 0, 0)));
     clv_node_id box = crate(s, XYZ(0, 0, 0));
     const clv_compiled *first = clv_retain(compile(s));
-    const clv_body *world = body_of(s, CLV_ROOT), *contents = body_of(s, box);
+    const clv_merged_mesh *world = merged_of(s, CLV_ROOT), *contents = merged_of(s, box);
 
     EDIT_NODE(s, box, it.transform = clv_affine_place(XYZ(-1, 2, 3), XYZ(9, 8, 7), XYZ(1, 2, 3)));
     ck_assert_ptr_eq(clv_compiled_of(s->scene), first);
@@ -78,14 +79,14 @@ TEST(moving_adding_or_removing_a_container_rebuilds_no_tree)
 
     clv_node_id copy = clv_node_copy(s->scene, box, box, NULL);
     compile(s);
-    ck_assert(body_of(s, CLV_ROOT) == world && body_of(s, box) == contents);
-    ck_assert_ptr_eq(body_of(s, copy), contents);
+    ck_assert(merged_of(s, CLV_ROOT) == world && merged_of(s, box) == contents);
+    ck_assert_ptr_eq(merged_of(s, copy), contents);
 
     assert_ok(clv_node_remove(s->scene, copy, &test_error));
     EDIT_NODE(s, floor, it.transform = stage_at(XYZ(0, 0, 1)));
     ck_assert_ptr_null(clv_compiled_of(s->scene));
     compile(s);
-    ck_assert(body_of(s, CLV_ROOT) != world && body_of(s, box) == contents);
+    ck_assert(merged_of(s, CLV_ROOT) != world && merged_of(s, box) == contents);
     clv_release(first);
 }
 
@@ -106,8 +107,8 @@ TEST(trees_are_built_only_for_layers_that_are_drawn_exactly)
         clv_compile_def def = clv_compile_def_default();
         def.sort = steps[i].sort;
         assert_ok(clv_compile(s->scene, &def, &test_error));
-        ck_assert_int_eq(body_of(s, CLV_ROOT)->has_tree, steps[i].world);
-        ck_assert_int_eq(body_of(s, label)->has_tree, steps[i].ui);
+        ck_assert_int_eq(merged_of(s, CLV_ROOT)->has_tree, steps[i].world);
+        ck_assert_int_eq(merged_of(s, label)->has_tree, steps[i].ui);
     }
 }
 
@@ -115,31 +116,32 @@ TEST(a_mirrored_part_still_faces_outwards_and_keeps_its_edges)
 {
     stage *s = test_stage();
     stage_shape(s, CLV_BOX, 0, clv_affine_place(XYZ(-1, 2, 3), XYZ(10, 20, 30), XYZ(0, 0, 0)));
-    const clv_body *body = compile(s)->bodies.items[0];
-    for (uint32_t i = 0; i < body->geometry.triangle_count; i++) {
-        const uint32_t *corners = body->geometry.triangles[i].corners;
+    const clv_merged_mesh *merged = compile(s)->meshes.items[0];
+    for (uint32_t i = 0; i < merged->geometry.triangle_count; i++) {
+        const uint32_t *corners = merged->geometry.triangles[i].corners;
         clv_vec3 at[3];
         for (int k = 0; k < 3; k++)
-            at[k] = clv_widen(body->geometry.positions[corners[k]]);
+            at[k] = clv_widen(merged->geometry.positions[corners[k]]);
         clv_vec3 face = clv_normalize(clv_cross(clv_sub(at[1], at[0]), clv_sub(at[2], at[0])));
         ck_assert_double_gt(clv_dot(face, at[0]), 0.49);
-        ck_assert_double_gt(clv_dot(face, clv_widen(body->geometry.normals[corners[0]])), 0.999);
+        ck_assert_double_gt(clv_dot(face, clv_widen(merged->geometry.normals[corners[0]])), 0.999);
         for (int k = 0; k < 3; k++) {
             double length = clv_length(clv_sub(at[(k + 1) % 3], at[k]));
             bool is_side = fabs(length - round(length)) < 1e-5; // No diagonal is a whole number.
-            ck_assert_int_eq(body->input_edges[i] >> k & 1, is_side);
+            ck_assert_int_eq(merged->input_edges[i] >> k & 1, is_side);
         }
     }
 }
 
-TEST(a_body_far_from_the_origin_keeps_its_digits)
+TEST(a_mesh_far_from_the_origin_keeps_its_digits)
 {
     stage *s = test_stage();
     clv_vec3 far = {1e9, -3e8, 0.25};
     stage_square(s, stage_place(1e-3, XYZ(0, 0, 0), far));
-    const clv_body *body = compile(s)->bodies.items[0];
-    for (uint32_t i = 0; i < body->geometry.vertex_count; i++) {
-        clv_vec3 at = clv_add(clv_sub(body->origin, far), clv_widen(body->geometry.positions[i]));
+    const clv_merged_mesh *merged = compile(s)->meshes.items[0];
+    for (uint32_t i = 0; i < merged->geometry.vertex_count; i++) {
+        clv_vec3 at =
+            clv_add(clv_sub(merged->origin, far), clv_widen(merged->geometry.positions[i]));
         ck_assert_double_eq_tol(fabs(at.x), 1e-3, 2e-7);
         ck_assert_double_eq_tol(fabs(at.y), 1e-3, 2e-7);
     }

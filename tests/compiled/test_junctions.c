@@ -38,24 +38,25 @@ static stage *slanted_patchwork(uint64_t seed)
     return s;
 }
 
-static const clv_body *only_body(stage *s)
+static const clv_merged_mesh *only_merged(stage *s)
 {
     stage_compile(s, 0);
-    ck_assert_uint_eq(s->scene->compiled->bodies.count, 1);
-    return s->scene->compiled->bodies.items[0];
+    ck_assert_uint_eq(s->scene->compiled->meshes.count, 1);
+    return s->scene->compiled->meshes.items[0];
 }
 
-static clv_vec3 corner(const clv_body *body, uint32_t triangle, int k)
+static clv_vec3 corner(const clv_merged_mesh *merged, uint32_t triangle, int k)
 {
-    return clv_widen(body->geometry.positions[body->geometry.triangles[triangle].corners[k % 3]]);
+    return clv_widen(
+        merged->geometry.positions[merged->geometry.triangles[triangle].corners[k % 3]]);
 }
 
-static bool has_twin(const clv_body *body, clv_vec3 from, clv_vec3 to)
+static bool has_twin(const clv_merged_mesh *merged, clv_vec3 from, clv_vec3 to)
 {
-    for (uint32_t i = 0; i < body->geometry.triangle_count; i++)
+    for (uint32_t i = 0; i < merged->geometry.triangle_count; i++)
         for (int k = 0; k < 3; k++)
-            if (clv_length(clv_sub(corner(body, i, k), to)) == 0 &&
-                clv_length(clv_sub(corner(body, i, k + 1), from)) == 0)
+            if (clv_length(clv_sub(corner(merged, i, k), to)) == 0 &&
+                clv_length(clv_sub(corner(merged, i, k + 1), from)) == 0)
                 return true;
     return false;
 }
@@ -66,19 +67,19 @@ typedef struct measures {
     double input_length; // Of the edges that are marked as the input's.
 } measures;
 
-static measures measure(const clv_body *body)
+static measures measure(const clv_merged_mesh *merged)
 {
     measures sum = {0};
-    for (uint32_t i = 0; i < body->geometry.triangle_count; i++) {
-        clv_vec3 a = corner(body, i, 0);
-        sum.area +=
-            clv_length(clv_cross(clv_sub(corner(body, i, 1), a), clv_sub(corner(body, i, 2), a))) /
-            2;
+    for (uint32_t i = 0; i < merged->geometry.triangle_count; i++) {
+        clv_vec3 a = corner(merged, i, 0);
+        sum.area += clv_length(clv_cross(clv_sub(corner(merged, i, 1), a),
+                                         clv_sub(corner(merged, i, 2), a))) /
+                    2;
         for (int k = 0; k < 3; k++) {
-            clv_vec3 from = corner(body, i, k), to = corner(body, i, k + 1);
+            clv_vec3 from = corner(merged, i, k), to = corner(merged, i, k + 1);
             double length = clv_length(clv_sub(to, from));
-            sum.open_length += has_twin(body, from, to) ? 0 : length;
-            sum.input_length += body->input_edges[i] >> k & 1 ? length : 0;
+            sum.open_length += has_twin(merged, from, to) ? 0 : length;
+            sum.input_length += merged->input_edges[i] >> k & 1 ? length : 0;
         }
     }
     return sum;
@@ -86,7 +87,7 @@ static measures measure(const clv_body *body)
 
 LOOP_TEST(a_patchwork_is_open_only_at_its_border, 4)
 {
-    measures sum = measure(only_body(slanted_patchwork(_i)));
+    measures sum = measure(only_merged(slanted_patchwork(_i)));
     ck_assert_double_eq_tol(sum.area, 4, 1e-5);
     ck_assert_double_eq_tol(sum.open_length, 8, 1e-5);
 }
@@ -120,20 +121,20 @@ TEST(a_new_corner_takes_its_attributes_from_its_edge_and_makes_no_outline)
     def.close_junctions = true;
     stage_mesh(s, &def, stage_at(XYZ(0, 0, 0)));
     rectangle(s, 0, -1, 1, 0);
-    const clv_body *body = only_body(s);
-    ck_assert(body->parts[0].triangle_count == 2 && body->parts[1].first_triangle == 2);
+    const clv_merged_mesh *merged = only_merged(s);
+    ck_assert(merged->parts[0].triangle_count == 2 && merged->parts[1].first_triangle == 2);
     int added = 0;
     for (int i = 0; i < 6; i++) {
-        uint32_t vertex = body->geometry.triangles[i / 3].corners[i % 3];
-        if (body->geometry.positions[vertex].x + body->origin.x != 1)
+        uint32_t vertex = merged->geometry.triangles[i / 3].corners[i % 3];
+        if (merged->geometry.positions[vertex].x + merged->origin.x != 1)
             continue;
-        clv_uv uv = body->geometry.uvs[0][vertex];
+        clv_uv uv = merged->geometry.uvs[0][vertex];
         ck_assert(uv.u == 0.25F && uv.v == 0.5F);
-        ck_assert_uint_eq(body->geometry.colors[vertex], 0xBF4000BF);
+        ck_assert_uint_eq(merged->geometry.colors[vertex], 0xBF4000BF);
         added++;
     }
     ck_assert_int_eq(added, 2);
-    ck_assert_double_eq_tol(measure(body).input_length, 12 + 4, 1e-9);
+    ck_assert_double_eq_tol(measure(merged).input_length, 12 + 4, 1e-9);
 }
 
 TEST(corners_that_nearly_meet_are_welded_and_others_are_not)
@@ -143,7 +144,7 @@ TEST(corners_that_nearly_meet_are_welded_and_others_are_not)
         stage *s = test_stage();
         rectangle(s, -1, 0, 0, 1);
         rectangle(s, gaps[i], 0, 1, 1);
-        ck_assert_double_eq_tol(measure(only_body(s)).open_length, open_lengths[i], 1e-3);
+        ck_assert_double_eq_tol(measure(only_merged(s)).open_length, open_lengths[i], 1e-3);
     }
 }
 
@@ -152,9 +153,9 @@ TEST(fine_detail_in_a_vast_scene_keeps_its_shape)
     stage *s = test_stage();
     rectangle(s, -1e4, -1e4, 1e4, 0);
     rectangle(s, 0, 1e-3, 1e-3, 2e-3);
-    const clv_body *body = only_body(s);
-    ck_assert_uint_eq(body->geometry.triangle_count, 4);
-    ck_assert_double_eq_tol(measure(body).open_length, 6e4 + 4e-3, 1e-6);
+    const clv_merged_mesh *merged = only_merged(s);
+    ck_assert_uint_eq(merged->geometry.triangle_count, 4);
+    ck_assert_double_eq_tol(measure(merged).open_length, 6e4 + 4e-3, 1e-6);
 }
 
 TEST(a_mesh_that_does_not_ask_is_left_alone)
@@ -162,7 +163,7 @@ TEST(a_mesh_that_does_not_ask_is_left_alone)
     stage *s = test_stage();
     stage_square(s, stage_at(XYZ(0, 0, 0)));
     rectangle(s, 0, 1, 3, 2);
-    ck_assert_uint_eq(only_body(s)->geometry.triangle_count, 4);
+    ck_assert_uint_eq(only_merged(s)->geometry.triangle_count, 4);
 }
 
 // Each of these edges passes through the corners of all the others.
@@ -175,6 +176,6 @@ TEST(too_many_junctions_stay_open_with_a_warning)
     clv_compile_def def = clv_compile_def_default();
     def.sort = CLV_SORT_STATE;
     assert_ok(clv_compile(s->scene, &def, &test_error));
-    ck_assert_uint_eq(s->scene->compiled->bodies.items[0]->geometry.triangle_count, SLIDES);
+    ck_assert_uint_eq(s->scene->compiled->meshes.items[0]->geometry.triangle_count, SLIDES);
     ck_assert_ptr_nonnull(strstr(clv_scene_name(s->scene, CLV_WARNINGS, 0), "T-junctions"));
 }

@@ -56,7 +56,7 @@ static bool find_triangle(const clv_inquiry *inquiry, const clv_probe_hit *hit, 
     if (suspect.item->part == CLV_NONE)
         return false;
     const clv_instance *instance = &inquiry->exact->instances.items[suspect.item->instance];
-    const clv_geometry *geometry = &instance->body->geometry;
+    const clv_geometry *geometry = &instance->merged->geometry;
     if (hit->triangle >= geometry->triangle_count)
         return false;
     clv_affine to_view = clv_frustum_to_view(&suspect.camera_pass->frustum, &instance->to_world);

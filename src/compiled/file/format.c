@@ -124,9 +124,9 @@ const clv_field clv_tree_fields[] = {
     {CLV_FIELD_END, 0, 0},
 };
 
-uint64_t clv_body_fingerprint(const clv_body *body)
+uint64_t clv_merged_mesh_fingerprint(const clv_merged_mesh *merged)
 {
-    const clv_geometry *geometry = &body->geometry;
+    const clv_geometry *geometry = &merged->geometry;
     XXH3_state_t state;
     XXH3_64bits_reset(&state);
     for (uint32_t i = 0; i < geometry->triangle_count;) {

@@ -50,8 +50,8 @@ static inline size_t clv_mesh_corner_count(const clv_mesh *mesh)
     return (size_t)mesh->primitive_count * (mesh->topology == CLV_LINES ? 2 : 1);
 }
 
-// A hash of all that a body's tree was built from: its triangles' corners, however they are
+// A hash of all that a merged mesh's tree was built from: its triangles' corners, however they are
 // indexed.
-uint64_t clv_body_fingerprint(const clv_body *body);
+uint64_t clv_merged_mesh_fingerprint(const clv_merged_mesh *merged);
 
 #endif

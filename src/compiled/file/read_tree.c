@@ -1,5 +1,5 @@
-// The section of a tree. Its body is flattened afresh from the meshes, and its boxes are worked out
-// again, so that neither has to be trusted.
+// The section of a tree. Its merged mesh is flattened afresh from the meshes, and its boxes are
+// worked out again, so that neither has to be trusted.
 #include "bsp/bound.h"
 #include "bsp/check.h"
 #include "compiled/file/input.h"
@@ -17,12 +17,12 @@ static bool read_source(clv_input *in, clv_part_source *source)
     if (!source->mesh->geometry.triangle_count)
         return clv_fail_input(in, "a tree's mesh has no triangles");
     // A node's polygons are in one tree for each of its layers.
-    in->body_triangles += source->mesh->primitive_count;
-    return in->body_triangles <= in->scene->primitive_count * in->ids[CLV_LAYERS].count ||
+    in->merged_triangles += source->mesh->primitive_count;
+    return in->merged_triangles <= in->scene->primitive_count * in->ids[CLV_LAYERS].count ||
            clv_fail_input(in, "the trees have more triangles than the nodes");
 }
 
-static clv_body *read_body(clv_input *in)
+static clv_merged_mesh *read_merged_mesh(clv_input *in)
 {
     clv_context *context = in->scene->context;
     CLV_ARRAY(clv_part_source) sources = {0};
@@ -34,11 +34,11 @@ static clv_body *read_body(clv_input *in)
         ok = read_source(in, &source) &&
              (clv_array_push(context, &sources, source) || clv_fail_memory(in->error));
     }
-    clv_body *body = ok ? clv_body_create(context, sources.items, count) : NULL;
-    if (ok && !body)
+    clv_merged_mesh *merged = ok ? clv_merged_mesh_create(context, sources.items, count) : NULL;
+    if (ok && !merged)
         (void)clv_fail_memory(in->error);
     clv_array_free(context, &sources);
-    return body;
+    return merged;
 }
 
 static bool read_arrays(clv_input *in, clv_tree *tree)
@@ -60,33 +60,33 @@ static bool read_tolerances(clv_input *in, clv_tree *tree)
     return true;
 }
 
-static bool read_into(clv_input *in, clv_body *body)
+static bool read_into(clv_input *in, clv_merged_mesh *merged)
 {
     clv_context *context = in->scene->context;
-    clv_tree *tree = &body->tree;
+    clv_tree *tree = &merged->tree;
     uint64_t fingerprint;
     if (!clv_take(in, &fingerprint, sizeof fingerprint) || !read_arrays(in, tree) ||
-        !read_tolerances(in, tree) || !clv_body_flatten(context, body, in->error))
+        !read_tolerances(in, tree) || !clv_merge_parts(context, merged, in->error))
         return false;
     // A release that flattens otherwise can still open the file, by building its own tree.
-    if (fingerprint != clv_body_fingerprint(body))
+    if (fingerprint != clv_merged_mesh_fingerprint(merged))
         return true;
     clv_tree_close_lists(tree);
-    tree->scales = clv_scales_of(&body->geometry, clv_geometry_box(&body->geometry));
-    if (!clv_tree_check_links(tree, body->geometry.triangle_count, &tree->depth, in->error))
+    tree->scales = clv_scales_of(&merged->geometry, clv_geometry_box(&merged->geometry));
+    if (!clv_tree_check_links(tree, merged->geometry.triangle_count, &tree->depth, in->error))
         return false;
-    body->has_tree = true;
-    if (!clv_tree_add_bounds(context, &body->geometry, tree) ||
-        !clv_array_push(context, &in->bodies, body))
+    merged->has_tree = true;
+    if (!clv_tree_add_bounds(context, &merged->geometry, tree) ||
+        !clv_array_push(context, &in->meshes, merged))
         return clv_fail_memory(in->error);
-    clv_retain(body);
-    return clv_lay_out_fragments(context, body, in->error);
+    clv_retain(merged);
+    return clv_lay_out_fragments(context, merged, in->error);
 }
 
 bool clv_read_tree(clv_input *in)
 {
-    clv_body *body = read_body(in);
-    bool ok = body && read_into(in, body);
-    clv_release(body);
+    clv_merged_mesh *merged = read_merged_mesh(in);
+    bool ok = merged && read_into(in, merged);
+    clv_release(merged);
     return ok;
 }

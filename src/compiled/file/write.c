@@ -171,19 +171,20 @@ static void write_settings(output *out, uint32_t id)
         put(out, &(uint8_t){1}, 1);
 }
 
-// A body is written with the first unit that has it, whose nodes tell the ids of its meshes.
-static void write_tree(output *out, uint32_t unit_index)
+// A merged mesh is written with the first group that has it, whose nodes tell the ids of its
+// meshes.
+static void write_tree(output *out, uint32_t group_index)
 {
-    const clv_unit *unit = &out->compiled->units.items[unit_index];
-    const clv_body *body = unit->body;
-    put_u32(out, body->part_count);
-    for (uint32_t i = 0; i < body->part_count; i++) {
-        clv_node_id node = out->compiled->part_nodes.items[unit->first_part_node + i];
+    const clv_compile_group *group = &out->compiled->groups.items[group_index];
+    const clv_merged_mesh *merged = group->merged;
+    put_u32(out, merged->part_count);
+    for (uint32_t i = 0; i < merged->part_count; i++) {
+        clv_node_id node = out->compiled->part_nodes.items[group->first_part_node + i];
         put_u32(out, out->scene->nodes.items[node].def.mesh);
-        put(out, &body->sources[i].to_container, sizeof(clv_affine));
+        put(out, &merged->sources[i].to_container, sizeof(clv_affine));
     }
-    const clv_tree *tree = &body->tree;
-    put_u64(out, out->stream ? clv_body_fingerprint(body) : 0);
+    const clv_tree *tree = &merged->tree;
+    put_u64(out, out->stream ? clv_merged_mesh_fingerprint(merged) : 0);
     put_fields(out, clv_tree_fields, tree);
     put(out, tree->nodes, tree->node_count * sizeof *tree->nodes);
     put(out, tree->planes, tree->plane_count * sizeof *tree->planes);
@@ -206,11 +207,11 @@ static void put_scene(output *out)
     put_sections(out, "CAMR", write_camera, scene->cameras.count);
     put_sections(out, "LEVL", write_level, scene->levels.count);
     put_sections(out, "SETS", write_settings, 1);
-    for (uint32_t i = 0, seen = 0; seen < out->compiled->bodies.count; i++) {
-        const clv_body *body = out->compiled->units.items[i].body;
-        bool is_new = body == out->compiled->bodies.items[seen];
+    for (uint32_t i = 0, seen = 0; seen < out->compiled->meshes.count; i++) {
+        const clv_merged_mesh *merged = out->compiled->groups.items[i].merged;
+        bool is_new = merged == out->compiled->meshes.items[seen];
         seen += is_new;
-        if (is_new && body->has_tree)
+        if (is_new && merged->has_tree)
             put_section(out, "TREE", write_tree, i);
     }
 }

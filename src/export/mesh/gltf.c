@@ -38,9 +38,10 @@ static void describe_camera(const clv_model *model, clv_stream *out)
     const clv_frustum *frustum = &model->frustum;
     double half_height = frustum->height / 2.0 / frustum->scale;
     double aspect = (double)frustum->width / frustum->height;
-    const clv_body *body = model->mesh->body;
-    clv_box bounds = clv_box_widen(body->bounds);
-    double reach = clv_length(clv_sub(clv_add(body->origin, clv_box_centre(bounds)), frustum->eye));
+    const clv_merged_mesh *merged = model->mesh->merged;
+    clv_box bounds = clv_box_widen(merged->bounds);
+    double reach =
+        clv_length(clv_sub(clv_add(merged->origin, clv_box_centre(bounds)), frustum->eye));
     double near = CLV_MAX(frustum->near_distance, 0);
     if (frustum->orthographic)
         clv_stream_printf(out,

@@ -72,14 +72,14 @@ static bool add_material(clv_model *model, clv_material_id id, bool has_vertex_a
 static bool find_material(clv_model *model, const clv_index_span *span, clv_eye eye,
                           uint32_t *index)
 {
-    const clv_body *body = model->mesh->body;
+    const clv_merged_mesh *merged = model->mesh->merged;
     clv_material_id id = span->material;
     clv_material_id back = id == CLV_NONE ? CLV_NONE : model->scene->materials.items[id].back;
     bool is_back = back != CLV_NONE &&
-                   !clv_eye_is_in_front(eye, clv_triangle_plane(&body->geometry, span->triangle));
+                   !clv_eye_is_in_front(eye, clv_triangle_plane(&merged->geometry, span->triangle));
     id = is_back ? back : id;
     bool has_alpha =
-        body->sources[body->geometry.triangles[span->triangle].part].mesh->has_vertex_alpha;
+        merged->sources[merged->geometry.triangles[span->triangle].part].mesh->has_vertex_alpha;
     clv_key key = {
         {[CLV_MATERIAL_ID] = id, [CLV_HAS_VERTEX_ALPHA] = has_alpha, [CLV_IS_BACK] = is_back}};
     return clv_number(model->scene->context, &model->material_keys, key, index) &&
@@ -115,7 +115,7 @@ static bool list_runs(clv_model *model)
 {
     clv_sorted_mesh *mesh = model->mesh;
     const clv_frustum *frustum = &model->frustum;
-    clv_eye eye = {clv_sub(frustum->eye, mesh->body->origin), 1};
+    clv_eye eye = {clv_sub(frustum->eye, mesh->merged->origin), 1};
     if (frustum->orthographic) {
         eye = (clv_eye){clv_scale(frustum->forward, -1), 0};
         clv_sorted_mesh_look_along(mesh, frustum->forward);

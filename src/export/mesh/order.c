@@ -35,7 +35,7 @@ typedef struct pending {
 
 static bool walk(clv_sorted_mesh *mesh, clv_eye eye)
 {
-    const clv_tree *tree = &mesh->body->tree;
+    const clv_tree *tree = &mesh->merged->tree;
     pending stack[CLV_MAX_TREE_DEPTH];
     size_t depth = 0;
     listing list = {mesh->order, 0};
@@ -61,9 +61,9 @@ static bool faces(clv_sorted_mesh *mesh, clv_eye eye)
 {
     bool is_first = !mesh->has_looked;
     mesh->has_looked = true;
-    if (!mesh->body)
+    if (!mesh->merged)
         return is_first;
-    eye.at = clv_sub(eye.at, clv_scale(mesh->body->origin, eye.weight));
+    eye.at = clv_sub(eye.at, clv_scale(mesh->merged->origin, eye.weight));
     return walk(mesh, eye) || is_first;
 }
 

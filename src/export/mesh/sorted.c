@@ -54,38 +54,39 @@ static uint32_t count_unsorted(const clv_tree *tree)
 }
 
 // A scene with nothing hidden and no container has the right tree already.
-static const clv_body *find_body(const gathering *job, const clv_compiled *compiled)
+static const clv_merged_mesh *find_merged_mesh(const gathering *job, const clv_compiled *compiled)
 {
     size_t bytes = job->sources.count * sizeof *job->sources.items;
-    for (size_t i = 0; i < compiled->bodies.count; i++) {
-        const clv_body *body = compiled->bodies.items[i];
-        if (body->has_tree && body->part_count == job->sources.count &&
-            memcmp((const void *)body->sources, job->sources.items, bytes) == 0 &&
-            !count_unsorted(&body->tree))
-            return body;
+    for (size_t i = 0; i < compiled->meshes.count; i++) {
+        const clv_merged_mesh *merged = compiled->meshes.items[i];
+        if (merged->has_tree && merged->part_count == job->sources.count &&
+            memcmp((const void *)merged->sources, job->sources.items, bytes) == 0 &&
+            !count_unsorted(&merged->tree))
+            return merged;
     }
     return NULL;
 }
 
-static bool make_body(const gathering *job, clv_sorted_mesh *mesh, clv_error *error)
+static bool make_mesh(const gathering *job, clv_sorted_mesh *mesh, clv_error *error)
 {
     const clv_compiled *compiled = clv_compiled_of(job->scene);
     if (!compiled)
         return clv_fail(error, CLV_ERROR_STATE, "the scene has geometry that is not compiled");
-    mesh->body = clv_retain(find_body(job, compiled));
-    if (mesh->body)
+    mesh->merged = clv_retain(find_merged_mesh(job, compiled));
+    if (mesh->merged)
         return true;
     clv_context *context = mesh->context;
-    clv_body *body = clv_body_create(context, job->sources.items, (uint32_t)job->sources.count);
-    if (!body)
+    clv_merged_mesh *merged =
+        clv_merged_mesh_create(context, job->sources.items, (uint32_t)job->sources.count);
+    if (!merged)
         return clv_fail_memory(error);
-    mesh->body = body;
+    mesh->merged = merged;
     clv_tree_options options = {CLV_EFFORT_FAST, job->def.max_growth};
-    body->has_tree = clv_body_flatten(context, body, error) &&
-                     clv_tree_build(context, &body->geometry, options, &body->tree, error);
-    if (!body->has_tree)
+    merged->has_tree = clv_merge_parts(context, merged, error) &&
+                       clv_tree_build(context, &merged->geometry, options, &merged->tree, error);
+    if (!merged->has_tree)
         return false;
-    uint32_t unsorted = count_unsorted(&body->tree);
+    uint32_t unsorted = count_unsorted(&merged->tree);
     return !unsorted ||
            clv_fail(error, CLV_ERROR_LIMIT,
                     "the polygons cross too often to be put in order: %u pieces are still unsorted "
@@ -93,12 +94,13 @@ static bool make_body(const gathering *job, clv_sorted_mesh *mesh, clv_error *er
                     unsorted, job->def.max_growth);
 }
 
-static clv_vec3 choose_origin(const clv_body *body)
+static clv_vec3 choose_origin(const clv_merged_mesh *merged)
 {
-    double diagonal = clv_box_diagonal(clv_box_widen(body->bounds));
-    if (body->scales.finest < body->scales.epsilon) // It is the finest part that needs the digits.
-        diagonal = body->scales.finest / CLV_LIMIT_A_RADIUS;
-    return clv_length(body->origin) > near_zero * diagonal ? body->origin : (clv_vec3){0, 0, 0};
+    double diagonal = clv_box_diagonal(clv_box_widen(merged->bounds));
+    if (merged->scales.finest <
+        merged->scales.epsilon) // It is the finest part that needs the digits.
+        diagonal = merged->scales.finest / CLV_LIMIT_A_RADIUS;
+    return clv_length(merged->origin) > near_zero * diagonal ? merged->origin : (clv_vec3){0, 0, 0};
 }
 
 static bool publish(clv_sorted_mesh *mesh)
@@ -141,9 +143,9 @@ static bool build(gathering *job, clv_sorted_mesh *mesh, clv_error *error)
         return clv_fail_memory(error);
     if (!job->sources.count)
         return true;
-    if (!make_body(job, mesh, error))
+    if (!make_mesh(job, mesh, error))
         return false;
-    mesh->vertices.origin = choose_origin(mesh->body);
+    mesh->vertices.origin = choose_origin(mesh->merged);
     return (clv_sorted_mesh_split(mesh) && publish(mesh)) || clv_fail_memory(error);
 }
 
@@ -178,7 +180,7 @@ void clv_sorted_mesh_destroy(clv_sorted_mesh *mesh)
         mesh->first_spans,  mesh->planes.items,    mesh->order};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(mesh->context, arrays[i]);
-    clv_release(mesh->body);
+    clv_release(mesh->merged);
     clv_free(mesh->context, mesh);
 }
 

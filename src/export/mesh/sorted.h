@@ -1,13 +1,13 @@
 // The inside of a sorted mesh.
 //
-//     sorted.c    gathers the scene into one body with one tree
+//     sorted.c    gathers the scene into one merged mesh with one tree
 //     stitch.c    finds the corners that other pieces put on each piece's edges
 //     split.c     turns the pieces into vertices and triangles
 //     order.c     walks the tree for an eye
 #ifndef CLV_EXPORT_MESH_SORTED_H
 #define CLV_EXPORT_MESH_SORTED_H
 
-#include "compiled/body.h"
+#include "compiled/merged_mesh.h"
 
 #include <cleave/sorted.h>
 
@@ -19,14 +19,14 @@ typedef struct clv_rgba {
 typedef struct clv_index_span {
     uint32_t first_index, index_count;
     clv_material_id material;
-    uint32_t triangle; // Of the body.
+    uint32_t triangle; // Of the merged mesh.
 } clv_index_span;
 
 struct clv_sorted_mesh {
     clv_context *context;
-    const clv_body *body;       // NULL if there is no polygon.
-    clv_material_id *materials; // One a part of the body.
-    bool left_some_out;         // The scene also shows things whose shapes depend on the view.
+    const clv_merged_mesh *merged; // NULL if there is no polygon.
+    clv_material_id *materials;    // One a part of the merged mesh.
+    bool left_some_out;            // The scene also shows things whose shapes depend on the view.
 
     clv_vertices vertices;
     CLV_ARRAY(clv_vec3f) positions, normals;
@@ -44,7 +44,7 @@ struct clv_sorted_mesh {
     bool has_looked;
 };
 
-// Fills in the vertices and the spans from the body. False when memory runs out.
+// Fills in the vertices and the spans from the merged mesh. False when memory runs out.
 bool clv_sorted_mesh_split(clv_sorted_mesh *mesh);
 
 // A point or, with a weight of 0, the direction toward an eye at infinity.
@@ -53,7 +53,7 @@ typedef struct clv_eye {
     double weight;
 } clv_eye;
 
-// For an eye in the coordinates of the body.
+// For an eye in the coordinates of the merged mesh.
 static inline bool clv_eye_is_in_front(clv_eye eye, clv_plane plane)
 {
     return clv_dot(plane.normal, eye.at) + eye.weight * plane.offset > 0;

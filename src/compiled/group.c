@@ -1,4 +1,4 @@
-#include "compiled/unit.h"
+#include "compiled/group.h"
 
 #include "base/sort.h"
 #include "scene/resolve.h"
@@ -7,14 +7,14 @@
 enum { MAX_MEMBERS = 4 * CLV_MAX_NODES };
 
 // What a node hands down to its children.
-typedef struct heritage {
+typedef struct inherited {
     clv_affine to_container;
     clv_layers layers;
     clv_node_id container;
     uint32_t container_rank; // Containers are counted in input order.
-} heritage;
+} inherited;
 
-// One node's polygons in one layer. The nth member sits in the nth seat.
+// One node's polygons in one layer. The nth member sits in the nth part reference.
 typedef struct member {
     clv_part_source source;
     clv_node_id node, container;
@@ -26,7 +26,7 @@ typedef struct listing {
     const clv_scene *scene;
     clv_compiled *compiled;
     uint32_t container_count;
-    CLV_ARRAY(heritage) heritages; // By level, down to the node in hand.
+    CLV_ARRAY(inherited) ancestors; // By level, down to the node in hand.
     CLV_ARRAY(member) members;
 } listing;
 
@@ -70,25 +70,25 @@ static bool list_node(listing *list, clv_node_id id)
 {
     const clv_scene *scene = list->scene;
     const clv_scene_node *node = &scene->nodes.items[id];
-    heritage own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
+    inherited own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
     if (id != CLV_ROOT)
-        own = list->heritages.items[node->level - 1];
+        own = list->ancestors.items[node->level - 1];
     if (id == CLV_ROOT || clv_node_is_container(node))
-        own = (heritage){clv_affine_identity(), own.layers, id, list->container_count++};
+        own = (inherited){clv_affine_identity(), own.layers, id, list->container_count++};
     else
         own.to_container = clv_affine_compose(&own.to_container, &node->def.transform);
     own.layers = clv_node_layers(scene, node, own.layers);
 
     const clv_mesh *mesh = polygons_of(scene, node);
-    list->compiled->first_seats[id] = (uint32_t)list->members.count;
+    list->compiled->first_part_refs[id] = (uint32_t)list->members.count;
     for (clv_layers rest = mesh ? own.layers : 0; rest; rest &= rest - 1) {
         member added = {
             {mesh, own.to_container}, id, own.container, own.container_rank, clv_first_layer(rest)};
         if (!clv_array_push(scene->context, &list->members, added))
             return false;
     }
-    list->heritages.count = (size_t)node->level;
-    return clv_array_push(scene->context, &list->heritages, own);
+    list->ancestors.count = (size_t)node->level;
+    return clv_array_push(scene->context, &list->ancestors, own);
 }
 
 static void sort_members(const listing *list, uint64_t *order)
@@ -103,25 +103,25 @@ static void sort_members(const listing *list, uint64_t *order)
     clv_sort_keyed(order, order + count, count);
 }
 
-static bool seat_members(const listing *list, const uint64_t *order, clv_part_source *sources)
+static bool assign_parts(const listing *list, const uint64_t *order, clv_part_source *sources)
 {
     clv_context *context = list->scene->context;
     clv_compiled *compiled = list->compiled;
-    compiled->seats = clv_alloc(context, list->members.count, sizeof *compiled->seats);
-    if (!compiled->seats)
+    compiled->part_refs = clv_alloc(context, list->members.count, sizeof *compiled->part_refs);
+    if (!compiled->part_refs)
         return false;
-    clv_unit unit = {.container = CLV_NONE};
+    clv_compile_group group = {.container = CLV_NONE};
     for (uint32_t i = 0; i < list->members.count; i++) {
         const member *next = &list->members.items[(uint32_t)order[i]];
-        if (next->container != unit.container || next->layer != unit.layer) {
-            unit = (clv_unit){next->container, next->layer, NULL, i};
-            if (!clv_array_push(context, &compiled->units, unit))
+        if (next->container != group.container || next->layer != group.layer) {
+            group = (clv_compile_group){next->container, next->layer, NULL, i};
+            if (!clv_array_push(context, &compiled->groups, group))
                 return false;
         }
         if (!clv_array_push(context, &compiled->part_nodes, next->node))
             return false;
-        compiled->seats[(uint32_t)order[i]] =
-            (clv_seat){(uint32_t)compiled->units.count - 1, i - unit.first_part_node};
+        compiled->part_refs[(uint32_t)order[i]] =
+            (clv_part_ref){(uint32_t)compiled->groups.count - 1, i - group.first_part_node};
         sources[i] = next->source;
     }
     return true;
@@ -134,7 +134,7 @@ static clv_part_source *group_members(const listing *list)
     clv_part_source *sources = clv_alloc(context, list->members.count, sizeof *sources);
     if (order)
         sort_members(list, order);
-    if (!order || !sources || !seat_members(list, order, sources)) {
+    if (!order || !sources || !assign_parts(list, order, sources)) {
         clv_free(context, sources);
         sources = NULL;
     }
@@ -142,17 +142,17 @@ static clv_part_source *group_members(const listing *list)
     return sources;
 }
 
-clv_part_source *clv_list_units(const clv_scene *scene, clv_compiled *compiled, clv_error *error)
+clv_part_source *clv_list_groups(const clv_scene *scene, clv_compiled *compiled, clv_error *error)
 {
     if (!check_triangle_limit(scene, error) || !check_member_limit(scene, error))
         return NULL;
     listing list = {.scene = scene, .compiled = compiled};
-    compiled->first_seats = clv_alloc(scene->context, scene->nodes.count, sizeof(uint32_t));
-    bool listed = compiled->first_seats;
+    compiled->first_part_refs = clv_alloc(scene->context, scene->nodes.count, sizeof(uint32_t));
+    bool listed = compiled->first_part_refs;
     for (clv_node_id id = CLV_ROOT; listed && id != CLV_NONE;
          id = clv_node_next(scene, id, CLV_ROOT, true))
         listed = list_node(&list, id);
-    clv_array_free(scene->context, &list.heritages);
+    clv_array_free(scene->context, &list.ancestors);
     clv_part_source *sources = listed ? group_members(&list) : NULL;
     clv_array_free(scene->context, &list.members);
     if (!sources)

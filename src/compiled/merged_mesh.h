@@ -1,6 +1,6 @@
-// A body: the polygons that one container holds in one layer, in one set of coordinates.
-#ifndef CLV_COMPILED_BODY_H
-#define CLV_COMPILED_BODY_H
+// A merged mesh: the polygons that one container holds in one layer, in one set of coordinates.
+#ifndef CLV_COMPILED_MERGED_MESH_H
+#define CLV_COMPILED_MERGED_MESH_H
 
 #include "base/memory.h"
 #include "bsp/tree.h"
@@ -24,7 +24,7 @@ typedef struct clv_part {
     uint32_t root_cluster; // Meaningless for a part with no triangles.
 } clv_part;
 
-// What a part is made from. Two bodies with the same sources are the same.
+// What a part is made from. Two merged meshes with the same sources are the same.
 typedef struct clv_part_source {
     const clv_mesh *mesh;
     clv_affine to_container;
@@ -32,7 +32,7 @@ typedef struct clv_part_source {
 
 // Immutable, and shared by frames and by containers with the same contents. It knows nothing of
 // materials.
-typedef struct clv_body {
+typedef struct clv_merged_mesh {
     clv_shared shared;
     clv_vec3 origin; // Added to a position, it gives the container's coordinates.
     clv_boxf bounds;
@@ -41,7 +41,7 @@ typedef struct clv_body {
     clv_geometry geometry;
     uint8_t *input_edges;     // As in clv_mesh.
     clv_part *parts;          // In input order.
-    clv_part_source *sources; // One a part. The body holds on to their meshes.
+    clv_part_source *sources; // One a part. The merged mesh holds on to their meshes.
     clv_cluster *clusters;
     uint32_t *clustered; // Each triangle's index once.
     // Copies of the triangles, side by side in the order of `clustered` and of the tree's
@@ -52,6 +52,6 @@ typedef struct clv_body {
     bool has_tree;
     clv_tree tree;
     clv_walk_tables tables;
-} clv_body;
+} clv_merged_mesh;
 
 #endif
