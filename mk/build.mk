@@ -26,7 +26,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 shell_quote = '$(subst ','\'',$1)'
 
 # The core needs only libc and pthreads.
-CORE_SOURCES := $(call sources_in,$(addprefix src/,base scene bsp bake compiled raster frame traverse vector render))
+CORE_SOURCES := $(call sources_in,$(addprefix src/,base geometry scene bsp bake compiled raster frame traverse vector render))
 OUTER_SOURCES := $(call sources_in,src/import src/export src/compare)
 LIBRARY_SOURCES := $(CORE_SOURCES) $(OUTER_SOURCES)
 LIBRARY_PACKAGES := libpng libjpeg jansson zlib

@@ -2,7 +2,8 @@
 # folders that are listed for it here.
 BEGIN {
     uses["base"] = ""
-    uses["raster"] = uses["scene"] = "base"
+    uses["geometry"] = "base"
+    uses["raster"] = uses["scene"] = "geometry base"
     uses["bsp"] = "scene " uses["scene"]
     uses["bake"] = "bsp " uses["bsp"]
     uses["compiled"] = "bake " uses["bake"]

@@ -17,7 +17,7 @@ static clv_vec3 reflectance_of(const clv_baker *baker, const clv_level_surface *
     return clv_scale(clv_add(hue, (clv_vec3){1, 1, 1}), 0.25 * baker->level->bounce);
 }
 
-static clv_vec3 bounced_from(const clv_baker *baker, const clv_tree_hit *hit)
+static clv_vec3 bounced_from(const clv_baker *baker, const clv_triangle_hit *hit)
 {
     const clv_level *level = baker->level;
     const clv_level_surface *surface = clv_hit_surface(baker, hit);
@@ -39,7 +39,7 @@ static void gather_texel(const clv_baker *baker, clv_vec3 from, const clv_vec3 d
     double length = baker->level->bounce > 0 || clv_peak(skylight) > 0 ? INFINITY : DIRT_DEPTH;
     double openness = 0;
     for (int ray = 0; ray < RAYS; ray++) {
-        clv_tree_hit hit;
+        clv_triangle_hit hit;
         if (clv_trace_nearest(baker, from, directions[ray], length, &hit) &&
             !(clv_hit_surface(baker, &hit)->flags & CLV_SURFACE_SKY)) {
             sum = clv_add(sum, bounced_from(baker, &hit));

@@ -2,8 +2,8 @@
 
 #include "bake/trace.h"
 #include "base/sort.h"
-#include "bsp/clip.h"
-#include "bsp/tracer.h"
+#include "bsp/ray_query.h"
+#include "geometry/triangle.h"
 
 // In texels. Filtering reads the corners of the square that a point is in, and then those are
 // blurred with their neighbours.
@@ -67,7 +67,7 @@ static clv_vec3 approach(const clv_baker *baker, clv_vec3 from, clv_vec3 to)
 {
     clv_vec3 direction = clv_normalize(clv_sub(to, from));
     double length = clv_length(clv_sub(to, from));
-    clv_tree_hit hit;
+    clv_triangle_hit hit;
     if (length == 0 || !clv_trace_nearest(baker, from, direction, length + CLV_LIFT, &hit))
         return to;
     return clv_add(from, clv_scale(direction, CLV_MAX(hit.distance - CLV_LIFT, 0)));

@@ -2,8 +2,7 @@
 #include "bake/thicket.h"
 
 #include "base/sort.h"
-#include "bsp/clip.h"
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 
 // Subtrees this small are halved by position, which gives tighter boxes than their planes do.
 enum { SMALL_SUBTREE = 32 };
@@ -178,8 +177,8 @@ static bool grow(const packer *self)
 // The margin covers the rounding of a ray's floats.
 static clv_box box_of(const packer *self, uint32_t fragment)
 {
-    clv_piece piece;
-    clv_piece_of(self->tree, self->geometry, fragment, &piece);
+    clv_fragment_polygon piece;
+    clv_fragment_polygon_of(self->tree, self->geometry, fragment, &piece);
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < piece.count; i++)
         box = clv_box_include(box, piece.corners[i].position);

@@ -44,7 +44,7 @@ bool clv_thicket_build(clv_context *context, const clv_tree *tree, const clv_geo
 void clv_thicket_free(clv_context *context, clv_thicket *thicket);
 
 // Finds the nearest hit that the ray accepts or, with `any`, the first that it comes across.
-bool clv_thicket_cast(const clv_thicket *thicket, const clv_tree_ray *ray, bool any,
-                      clv_tree_hit *hit);
+bool clv_thicket_cast(const clv_thicket *thicket, const clv_ray_segment *ray, bool any,
+                      clv_triangle_hit *hit);
 
 #endif

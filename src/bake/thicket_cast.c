@@ -11,7 +11,7 @@ typedef int32_t four_flags __attribute__((vector_size(sizeof(clv_four))));
 static const float overlap = 1e-4F;
 
 typedef struct flight {
-    const clv_tree_ray *ray;
+    const clv_ray_segment *ray;
     clv_four origin[3], direction[3], inverse[3];
     bool is_falling[3];
     float start, end;
@@ -53,7 +53,7 @@ static unsigned lanes_of(four_flags flags)
 }
 #endif
 
-static flight flight_of(const clv_tree_ray *ray)
+static flight flight_of(const clv_ray_segment *ray)
 {
     flight self = {.ray = ray, .start = (float)ray->start, .end = (float)CLV_MIN(ray->end, 1e30)};
     const clv_vec3f origin = clv_narrow(ray->origin), direction = clv_narrow(ray->direction);
@@ -108,7 +108,7 @@ static inline clv_four dot(const clv_four a[3], const clv_four b[3])
 }
 
 // The test of Moller and Trumbore (1997).
-static inline bool strike(flight *self, const clv_tuft *tuft, clv_tree_hit *hit)
+static inline bool strike(flight *self, const clv_tuft *tuft, clv_triangle_hit *hit)
 {
     const clv_four offset[3] = {self->origin[0] - tuft->corner[0],
                                 self->origin[1] - tuft->corner[1],
@@ -124,10 +124,10 @@ static inline bool strike(flight *self, const clv_tuft *tuft, clv_tree_hit *hit)
                                    (distance >= self->start) & (distance < self->end));
          lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        clv_tree_hit offer = {distance[lane],
-                              tuft->triangles[lane],
-                              {1 - u[lane] - v[lane], u[lane], v[lane]},
-                              facing[lane] < 0};
+        clv_triangle_hit offer = {distance[lane],
+                                  tuft->triangles[lane],
+                                  {1 - u[lane] - v[lane], u[lane], v[lane]},
+                                  facing[lane] < 0};
         if (distance[lane] < self->end &&
             (!self->ray->accepts || self->ray->accepts(self->ray->user, &offer))) {
             *hit = offer;
@@ -138,8 +138,8 @@ static inline bool strike(flight *self, const clv_tuft *tuft, clv_tree_hit *hit)
     return found;
 }
 
-bool clv_thicket_cast(const clv_thicket *thicket, const clv_tree_ray *ray, bool any,
-                      clv_tree_hit *hit)
+bool clv_thicket_cast(const clv_thicket *thicket, const clv_ray_segment *ray, bool any,
+                      clv_triangle_hit *hit)
 {
     flight self = flight_of(ray);
     visit stack[(CLV_FORKS - 1) * CLV_THICKET_DEPTH + 1], *top = stack;

@@ -11,12 +11,12 @@ typedef struct tracer {
     bool met_glass;
 } tracer;
 
-const clv_level_surface *clv_hit_surface(const clv_baker *baker, const clv_tree_hit *hit)
+const clv_level_surface *clv_hit_surface(const clv_baker *baker, const clv_triangle_hit *hit)
 {
     return clv_surface_of(baker, &baker->blockers.triangles[hit->triangle]);
 }
 
-clv_uv clv_hit_uv(const clv_baker *baker, const clv_tree_hit *hit, int set)
+clv_uv clv_hit_uv(const clv_baker *baker, const clv_triangle_hit *hit, int set)
 {
     const clv_geometry *geometry = &baker->blockers;
     clv_uv sum = {0, 0};
@@ -33,7 +33,7 @@ static size_t wrap(double coordinate, int size)
     return (size_t)clv_clamp((coordinate - floor(coordinate)) * size, 0, size - 1);
 }
 
-static uint32_t texel_at(const clv_baker *baker, const clv_tree_hit *hit)
+static uint32_t texel_at(const clv_baker *baker, const clv_triangle_hit *hit)
 {
     const clv_texture *texture = clv_texture_of(baker, clv_hit_surface(baker, hit));
     clv_mip_level level = texture->levels[0];
@@ -47,7 +47,7 @@ static bool is_glass(const clv_baker *baker, const clv_level_surface *surface)
                                     clv_texture_of(baker, surface)->has_alpha);
 }
 
-static bool is_opaque_hit(void *data, const clv_tree_hit *hit)
+static bool is_opaque_hit(void *data, const clv_triangle_hit *hit)
 {
     tracer *self = data;
     const clv_level_surface *surface = clv_hit_surface(self->baker, hit);
@@ -59,17 +59,17 @@ static bool is_opaque_hit(void *data, const clv_tree_hit *hit)
 }
 
 // A pane has two faces, of which a ray meets one from the front.
-static bool is_pane_hit(void *data, const clv_tree_hit *hit)
+static bool is_pane_hit(void *data, const clv_triangle_hit *hit)
 {
     const tracer *self = data;
     return !hit->from_behind && is_glass(self->baker, clv_hit_surface(self->baker, hit));
 }
 
 // Thin glass colours light more than it dims it, and at full opacity nothing passes.
-static clv_vec3 tint_along(const clv_baker *baker, clv_tree_ray ray)
+static clv_vec3 tint_along(const clv_baker *baker, clv_ray_segment ray)
 {
     clv_vec3 passed = all;
-    clv_tree_hit hit;
+    clv_triangle_hit hit;
     ray.accepts = is_pane_hit;
     for (int i = 0; i < MOST_PANES && clv_thicket_cast(&baker->thicket, &ray, false, &hit); i++) {
         uint32_t texel = texel_at(baker, &hit);
@@ -82,18 +82,18 @@ static clv_vec3 tint_along(const clv_baker *baker, clv_tree_ray ray)
 }
 
 bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double length,
-                       clv_tree_hit *hit)
+                       clv_triangle_hit *hit)
 {
     tracer self = {baker, false};
-    clv_tree_ray ray = {from, direction, 0, length, is_opaque_hit, &self};
+    clv_ray_segment ray = {from, direction, 0, length, is_opaque_hit, &self};
     return clv_thicket_cast(&baker->thicket, &ray, false, hit);
 }
 
 clv_vec3 clv_trace_lamp(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double distance)
 {
     tracer self = {baker, false};
-    clv_tree_ray ray = {from, direction, 0, distance, is_opaque_hit, &self};
-    clv_tree_hit hit;
+    clv_ray_segment ray = {from, direction, 0, distance, is_opaque_hit, &self};
+    clv_triangle_hit hit;
     if (clv_thicket_cast(&baker->thicket, &ray, true, &hit))
         return none;
     return self.met_glass ? tint_along(baker, ray) : all;
@@ -102,8 +102,8 @@ clv_vec3 clv_trace_lamp(const clv_baker *baker, clv_vec3 from, clv_vec3 directio
 clv_vec3 clv_trace_sky(const clv_baker *baker, clv_vec3 from, clv_vec3 direction)
 {
     tracer self = {baker, false};
-    clv_tree_ray ray = {from, direction, 0, INFINITY, is_opaque_hit, &self};
-    clv_tree_hit hit;
+    clv_ray_segment ray = {from, direction, 0, INFINITY, is_opaque_hit, &self};
+    clv_triangle_hit hit;
     if (clv_thicket_cast(&baker->thicket, &ray, false, &hit)) {
         if (!(clv_hit_surface(baker, &hit)->flags & CLV_SURFACE_SKY))
             return none;

@@ -7,7 +7,7 @@
 
 // The first opaque surface within `length`.
 bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double length,
-                       clv_tree_hit *hit);
+                       clv_triangle_hit *hit);
 
 // The share of red, green and blue that gets through from a lamp at this distance.
 clv_vec3 clv_trace_lamp(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double distance);
@@ -15,8 +15,8 @@ clv_vec3 clv_trace_lamp(const clv_baker *baker, clv_vec3 from, clv_vec3 directio
 // The same from the sky, or from the void of a level that is not sealed.
 clv_vec3 clv_trace_sky(const clv_baker *baker, clv_vec3 from, clv_vec3 direction);
 
-const clv_level_surface *clv_hit_surface(const clv_baker *baker, const clv_tree_hit *hit);
-clv_uv clv_hit_uv(const clv_baker *baker, const clv_tree_hit *hit, int set);
+const clv_level_surface *clv_hit_surface(const clv_baker *baker, const clv_triangle_hit *hit);
+clv_uv clv_hit_uv(const clv_baker *baker, const clv_triangle_hit *hit, int set);
 
 // A packed texel's red, green and blue, from 0 to 1.
 static inline clv_vec3 clv_texel_color(uint32_t rgba)

@@ -2,8 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
-#include "bsp/clip.h"
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 
 enum { BOUNDS_A_JOB = 32 };
 
@@ -59,7 +58,7 @@ static clv_box include_points(clv_box box, const clv_vec3 *points, uint32_t coun
 
 static clv_box include_fragment(const bounding *job, clv_box box, const clv_fragment *fragment)
 {
-    clv_vec3 corners[2][CLV_PIECE_CORNERS];
+    clv_vec3 corners[2][CLV_MAX_FRAGMENT_CORNERS];
     clv_triangle_corners(job->geometry, fragment->triangle, corners[0]);
     clv_box with_triangle = include_points(box, corners[0], 3);
     uint32_t count = 3, cuts = fragment[1].first_cut - fragment->first_cut;

@@ -4,9 +4,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "bsp/clip.h"
-#include "bsp/lineage.h"
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
+#include "bsp/path.h"
 
 // How far the fragments of one triangle have been seen to make it up.
 typedef struct tally {
@@ -18,7 +17,7 @@ typedef struct checker {
     clv_context *context;
     const clv_tree *tree;
     const clv_geometry *geometry;
-    clv_lineage path;
+    clv_tree_path path;
     uint32_t bounds[CLV_MAX_TREE_DEPTH + 1]; // By depth, the innermost bound that holds the node.
     double widest; // The greatest tolerance among the node's own fragments.
     tally *tallies;
@@ -51,7 +50,7 @@ static bool continues_triangle(const checker *job, uint32_t index)
     return true;
 }
 
-static bool lies_in_front(const clv_piece *piece, clv_plane plane, double slack)
+static bool lies_in_front(const clv_fragment_polygon *piece, clv_plane plane, double slack)
 {
     for (uint32_t i = 0; i < piece->count; i++)
         if (!(clv_plane_distance(plane, piece->corners[i].position) >= -slack))
@@ -59,7 +58,7 @@ static bool lies_in_front(const clv_piece *piece, clv_plane plane, double slack)
     return true;
 }
 
-static bool lies_in_box(const clv_piece *piece, clv_boxf box, double slack)
+static bool lies_in_box(const clv_fragment_polygon *piece, clv_boxf box, double slack)
 {
     clv_vec3 margin = {slack, slack, slack};
     clv_box loose = {clv_sub(clv_widen(box.min), margin), clv_add(clv_widen(box.max), margin)};
@@ -77,7 +76,7 @@ static double tolerance_of(const checker *job, uint32_t fragment)
     return clv_tolerance_in(job->tree, corners);
 }
 
-static bool is_boxed(const checker *job, const clv_piece *piece, uint32_t index)
+static bool is_boxed(const checker *job, const clv_fragment_polygon *piece, uint32_t index)
 {
     const clv_tree *tree = job->tree;
     const clv_tree_bound *bound = &tree->bounds[job->bounds[job->path.depth]];
@@ -89,7 +88,7 @@ static bool is_boxed(const checker *job, const clv_piece *piece, uint32_t index)
             lies_in_box(piece, tree->runs[bound->first_run + run], rounding));
 }
 
-static bool check_in_plane(const checker *job, const clv_piece *piece, uint32_t index)
+static bool check_in_plane(const checker *job, const clv_fragment_polygon *piece, uint32_t index)
 {
     const clv_tree *tree = job->tree;
     const clv_tree_node *node = &tree->nodes[job->path.subtree.first];
@@ -107,13 +106,13 @@ static bool check_in_plane(const checker *job, const clv_piece *piece, uint32_t 
 static bool check_fragment(checker *job, uint32_t index)
 {
     const clv_tree *tree = job->tree;
-    const clv_lineage *path = &job->path;
+    const clv_tree_path *path = &job->path;
     if (!continues_triangle(job, index))
         return clv_fail_node(job->error, path,
                              "fragment %u leaves a gap in triangle %u, or covers part of it again",
                              index, tree->fragments[index].triangle);
-    clv_piece piece;
-    clv_piece_of(tree, job->geometry, index, &piece);
+    clv_fragment_polygon piece;
+    clv_fragment_polygon_of(tree, job->geometry, index, &piece);
     double tolerance = tolerance_of(job, index);
     for (uint32_t i = 0; i < path->depth; i++)
         if (!lies_in_front(&piece, clv_kept_side(tree, path->sides[i]), tolerance))
@@ -151,7 +150,7 @@ static bool check_convex(const checker *job, const clv_tree_node *node)
 
 static bool find_bound(checker *job)
 {
-    const clv_lineage *path = &job->path;
+    const clv_tree_path *path = &job->path;
     if (path->depth == 0)
         return true;
     const clv_tree_bound *bounds = job->tree->bounds;
@@ -166,7 +165,7 @@ static bool find_bound(checker *job)
 
 static bool check_nodes(checker *job)
 {
-    while (clv_lineage_next(&job->path, job->tree)) {
+    while (clv_tree_path_next(&job->path, job->tree)) {
         const clv_tree_node *node = &job->tree->nodes[job->path.subtree.first];
         job->leaf_corners.count = 0;
         job->widest = 0;

@@ -2,9 +2,9 @@
 #include "bsp/check.h"
 
 #include "base/error.h"
-#include "bsp/lineage.h"
+#include "bsp/path.h"
 
-static bool check_cuts(const clv_tree *tree, const clv_lineage *path, uint32_t index,
+static bool check_cuts(const clv_tree *tree, const clv_tree_path *path, uint32_t index,
                        clv_error *error)
 {
     uint32_t first = tree->fragments[index].first_cut, end = tree->fragments[index + 1].first_cut;
@@ -26,8 +26,8 @@ static bool check_cuts(const clv_tree *tree, const clv_lineage *path, uint32_t i
     return true;
 }
 
-static bool check_fragments(const clv_tree *tree, const clv_lineage *path, uint32_t triangle_count,
-                            clv_error *error)
+static bool check_fragments(const clv_tree *tree, const clv_tree_path *path,
+                            uint32_t triangle_count, clv_error *error)
 {
     const clv_tree_node *node = &tree->nodes[path->subtree.first];
     uint32_t first = node->first_fragment, middle = node->first_back_facing;
@@ -51,7 +51,7 @@ static bool check_fragments(const clv_tree *tree, const clv_lineage *path, uint3
 }
 
 // `planes` counts those of the nodes so far.
-static bool check_node(const clv_tree *tree, const clv_lineage *path, uint32_t *planes,
+static bool check_node(const clv_tree *tree, const clv_tree_path *path, uint32_t *planes,
                        clv_error *error)
 {
     clv_subtree subtree = path->subtree;
@@ -74,10 +74,10 @@ static bool check_node(const clv_tree *tree, const clv_lineage *path, uint32_t *
 bool clv_tree_check_links(const clv_tree *tree, uint32_t triangle_count, uint32_t *depth,
                           clv_error *error)
 {
-    clv_lineage path = {0};
+    clv_tree_path path = {0};
     uint32_t planes = 0;
     *depth = 0;
-    while (clv_lineage_next(&path, tree)) {
+    while (clv_tree_path_next(&path, tree)) {
         if (!check_node(tree, &path, &planes, error) ||
             !check_fragments(tree, &path, triangle_count, error))
             return false;

@@ -1,6 +1,6 @@
 #include "bsp/tolerance.h"
 
-#include "bsp/clip.h"
+#include "geometry/triangle.h"
 
 enum { OCTAVES_APART = 3 }; // This many empty ones end a scale.
 

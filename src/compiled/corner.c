@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "bsp/bound.h"
-#include "bsp/clip.h"
+#include "geometry/triangle.h"
 
 enum { LEAF_CORNERS = 8, EFFORT_A_CORNER = 4096, LEAST_EFFORT = 1 << 24 };
 
@@ -116,7 +116,7 @@ static bool build_hierarchy(clv_context *context, clv_corners *corners)
     uint32_t count = (uint32_t)corners->all.count;
     clv_boxf *boxes = clv_alloc(context, count, sizeof *boxes);
     uint32_t *order = clv_alloc(context, count, sizeof *order);
-    corners->hierarchy = (clv_clustering){context, boxes, order, LEAF_CORNERS, {0}};
+    corners->hierarchy = (clv_bvh){context, boxes, order, LEAF_CORNERS, {0}};
     if (!boxes || !order)
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -125,7 +125,7 @@ static bool build_hierarchy(clv_context *context, clv_corners *corners)
         clv_vec3 reach = {corner->reach, corner->reach, corner->reach};
         boxes[i] = clv_box_narrow((clv_box){clv_sub(at, reach), clv_add(at, reach)});
     }
-    return clv_cluster_range(&corners->hierarchy, 0, count);
+    return clv_bvh_add_range(&corners->hierarchy, 0, count);
 }
 
 // A segment, which may be a point, and what to do with the corners that may touch it.
@@ -156,11 +156,11 @@ static bool segment_meets_box(const search *segment, clv_box box)
     return enter <= leave;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
 static bool search_cluster(const search *segment, uint32_t index)
 {
     clv_corners *corners = segment->corners;
-    const clv_cluster *cluster = &corners->hierarchy.clusters.items[index];
+    const clv_bvh_node *cluster = &corners->hierarchy.nodes.items[index];
     if (corners->effort_left < 0 || !segment_meets_box(segment, clv_box_widen(cluster->box)))
         return true;
     if (cluster->count > LEAF_CORNERS)
@@ -209,7 +209,7 @@ void clv_corners_free(clv_context *context, clv_corners *corners)
     clv_free(context, corners->of_vertex);
     clv_free(context, corners->hierarchy.boxes);
     clv_free(context, corners->hierarchy.order);
-    clv_array_free(context, &corners->hierarchy.clusters);
+    clv_array_free(context, &corners->hierarchy.nodes);
 }
 
 static bool visit_if_touching(const search *edge, uint32_t corner)

@@ -3,7 +3,7 @@
 #ifndef CLV_COMPILED_CORNER_H
 #define CLV_COMPILED_CORNER_H
 
-#include "compiled/cluster.h"
+#include "compiled/merged_mesh.h"
 
 typedef struct clv_corner {
     clv_vec3f position;
@@ -18,7 +18,7 @@ typedef struct clv_corner {
 typedef struct clv_corners {
     CLV_ARRAY(clv_corner) all;
     uint32_t *of_vertex; // Each vertex's corner after welding, or CLV_NONE if it takes no part.
-    clv_clustering hierarchy;
+    clv_bvh hierarchy;
     double epsilon; // The largest reach.
     // Falls with each corner that a search looks at. Once it is negative, searches find nothing.
     int64_t effort_left;

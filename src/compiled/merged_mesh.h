@@ -5,18 +5,10 @@
 #include "base/memory.h"
 #include "bsp/tree.h"
 #include "compiled/walk_tables.h"
+#include "geometry/bvh.h"
 #include "scene/mesh.h"
 
 enum { CLV_CLUSTER_TRIANGLES = 64 };
-
-// A node of a binary hierarchy of boxes over whole triangles, for the sorts that need no tree. The
-// first child follows its parent. The hierarchy is at most CLV_CLUSTER_DEPTH deep.
-enum { CLV_CLUSTER_DEPTH = 64 };
-typedef struct clv_cluster {
-    clv_boxf box;
-    uint32_t first, count; // A range of `clustered`. With at most CLV_CLUSTER_TRIANGLES, a leaf.
-    uint32_t second_child;
-} clv_cluster;
 
 // The triangles of one node's mesh.
 typedef struct clv_part {
@@ -42,7 +34,7 @@ typedef struct clv_merged_mesh {
     uint8_t *input_edges;     // As in clv_mesh.
     clv_part *parts;          // In input order.
     clv_part_source *sources; // One a part. The merged mesh holds on to their meshes.
-    clv_cluster *clusters;
+    clv_bvh_node *clusters;
     uint32_t *clustered; // Each triangle's index once.
     // Copies of the triangles, side by side in the order of `clustered` and of the tree's
     // fragments.

@@ -1,8 +1,8 @@
 // Rays and moving spheres through a compiled scene: each group is traced where its container
 // stands.
-#include "bsp/clip.h"
-#include "bsp/tracer.h"
+#include "bsp/ray_query.h"
 #include "compiled/compiled.h"
+#include "geometry/triangle.h"
 #include "scene/edit.h"
 #include "scene/resolve.h"
 
@@ -11,7 +11,7 @@ typedef struct search {
     const clv_compiled *compiled;
     clv_ray ray;
     double radius;
-    clv_tree_ray path;              // Of unit direction. It ends at the nearest hit so far.
+    clv_ray_segment path;           // Of unit direction. It ends at the nearest hit so far.
     const clv_compile_group *group; // The one that is being traced.
     clv_hit hit;
 } search;
@@ -22,7 +22,7 @@ static clv_node_id node_of(const search *job, uint32_t triangle)
     return job->compiled->part_nodes.items[job->group->first_part_node + part];
 }
 
-static bool accepts(void *user, const clv_tree_hit *hit)
+static bool accepts(void *user, const clv_triangle_hit *hit)
 {
     const search *job = user;
     const clv_scene_node *nodes = job->scene->nodes.items;
@@ -43,12 +43,12 @@ static clv_material_id material_of(const clv_scene *scene, clv_node_id id)
 }
 
 // For a merged mesh that was compiled for sorts that need no tree.
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
-static void trace_cluster(clv_tracer *tracer, const clv_merged_mesh *merged, uint32_t index)
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
+static void trace_cluster(clv_ray_query *tracer, const clv_merged_mesh *merged, uint32_t index)
 {
-    const clv_cluster *cluster = &merged->clusters[index];
-    clv_stretch whole = {tracer->ray->start, tracer->end};
-    if (!clv_tracer_needs(tracer, clv_trace_box(tracer, &cluster->box, whole)))
+    const clv_bvh_node *cluster = &merged->clusters[index];
+    clv_ray_interval whole = {tracer->ray->start, tracer->end};
+    if (!clv_ray_query_needs(tracer, clv_ray_query_box(tracer, &cluster->box, whole)))
         return;
     if (cluster->count > CLV_CLUSTER_TRIANGLES) {
         trace_cluster(tracer, merged, index + 1);
@@ -56,10 +56,10 @@ static void trace_cluster(clv_tracer *tracer, const clv_merged_mesh *merged, uin
         return;
     }
     for (uint32_t i = 0; i < cluster->count; i++)
-        clv_trace_triangle(tracer, merged->clustered[cluster->first + i]);
+        clv_ray_query_triangle(tracer, merged->clustered[cluster->first + i]);
 }
 
-static void record_hit(search *job, const clv_affine *placement, const clv_tree_hit *hit)
+static void record_hit(search *job, const clv_affine *placement, const clv_triangle_hit *hit)
 {
     clv_vec3 corners[3];
     clv_triangle_corners(&job->group->merged->geometry, hit->triangle, corners);
@@ -84,12 +84,12 @@ static void trace_group(search *job, const clv_affine *to_world)
     const clv_merged_mesh *merged = job->group->merged;
     clv_affine to_container = clv_affine_translation(merged->origin);
     clv_affine placement = clv_affine_compose(to_world, &to_container);
-    clv_tracer tracer;
-    if (!clv_tracer_start(&tracer, &merged->geometry, &merged->scales, &placement, &job->path,
-                          job->radius))
+    clv_ray_query tracer;
+    if (!clv_ray_query_start(&tracer, &merged->geometry, &merged->scales, &placement, &job->path,
+                             job->radius))
         return;
     if (merged->has_tree)
-        clv_trace_tree(&tracer, &merged->tree, false);
+        clv_ray_query_tree(&tracer, &merged->tree, false);
     for (uint32_t i = 0; !merged->has_tree && i < merged->part_count; i++)
         if (merged->parts[i].triangle_count)
             trace_cluster(&tracer, merged, merged->parts[i].root_cluster);
@@ -114,11 +114,11 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
     job.compiled = clv_require_compiled(scene, error);
     if (!job.compiled || !check_ray(&job.ray, radius, error))
         return false;
-    job.path = (clv_tree_ray){.origin = job.ray.origin,
-                              .direction = clv_normalize(job.ray.direction),
-                              .end = job.ray.length > 0 ? job.ray.length : INFINITY,
-                              .accepts = accepts,
-                              .user = &job};
+    job.path = (clv_ray_segment){.origin = job.ray.origin,
+                                 .direction = clv_normalize(job.ray.direction),
+                                 .end = job.ray.length > 0 ? job.ray.length : INFINITY,
+                                 .accepts = accepts,
+                                 .user = &job};
     clv_resolver resolver;
     clv_resolver_start(&resolver, scene, job.ray.time);
     for (size_t i = 0; i < job.compiled->groups.count; i++) {

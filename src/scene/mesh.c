@@ -1,7 +1,7 @@
 // Turning a caller's arrays into a mesh.
 #include "base/image.h"
+#include "geometry/normals/normals.h"
 #include "scene/edit.h"
-#include "scene/normals/normals.h"
 #include "scene/triangulate.h"
 
 #include <inttypes.h>

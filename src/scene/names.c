@@ -2,7 +2,7 @@
 // 0 is none. Empty names are neither allocated nor in the tree.
 #include "scene/names.h"
 
-#include "scene/hash.h"
+#include "base/hash.h"
 
 static clv_name *entry_at(const clv_names *names, uint32_t link)
 {

@@ -81,7 +81,7 @@ static bool is_convex(const clv_triangulator *face, const corner *tip)
     return side(after, before, tip->at) > slack(face, after, before);
 }
 
-clv_vec3 clv_area_normal(const clv_vec3f *positions, const uint32_t *vertices, uint32_t count)
+clv_vec3 clv_polygon_normal(const clv_vec3f *positions, const uint32_t *vertices, uint32_t count)
 {
     clv_vec3 sum = {0, 0, 0}, last = sum, first = clv_widen(positions[vertices ? vertices[0] : 0]);
     for (uint32_t i = 1; i < count; i++) {
@@ -272,7 +272,7 @@ static void make_fan(const uint32_t *vertices, uint32_t count, clv_mesh *mesh)
 void clv_triangulate(clv_triangulator *face, const clv_vec3f *positions, const uint32_t *vertices,
                      uint32_t count, clv_mesh *mesh)
 {
-    clv_vec3 normal = clv_area_normal(positions, vertices, count);
+    clv_vec3 normal = clv_polygon_normal(positions, vertices, count);
     if (clv_dot(normal, normal) == 0) {
         make_fan(vertices, count, mesh); // It has no plane to be concave in.
         return;

@@ -6,7 +6,7 @@
 
 // Twice a face's area, along the normal about which its corners run counter-clockwise. `vertices`
 // index `positions`; NULL takes those in order.
-clv_vec3 clv_area_normal(const clv_vec3f *positions, const uint32_t *vertices, uint32_t count);
+clv_vec3 clv_polygon_normal(const clv_vec3f *positions, const uint32_t *vertices, uint32_t count);
 
 // Working memory for faces of up to `max_corners`. One block: free it with clv_free().
 typedef struct clv_triangulator clv_triangulator;

@@ -3,7 +3,7 @@
 // An item that straddles a plane goes down both sides, and on each it is cut to that half-space.
 #include "traverse/partition.h"
 
-#include "bsp/clip.h"
+#include "geometry/triangle.h"
 
 enum { REACHES_FRONT = 1, REACHES_BACK = 2, STRADDLES = 3 };
 

@@ -187,10 +187,10 @@ static int count_in_part(const clv_merged_mesh *merged, const sliver_wedge *wedg
                          const clv_part *part)
 {
     int found = 0;
-    uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {part->root_cluster};
+    uint32_t stack[CLV_BVH_DEPTH + 1] = {part->root_cluster};
     for (size_t depth = part->triangle_count > 0; depth > 0 && found < 2;) {
         uint32_t index = stack[--depth];
-        const clv_cluster *cluster = &merged->clusters[index];
+        const clv_bvh_node *cluster = &merged->clusters[index];
         if (!box_meets(wedge, clv_box_widen(cluster->box)))
             continue;
         if (cluster->count <= CLV_CLUSTER_TRIANGLES) {

@@ -416,7 +416,7 @@ static void walk_subtree(clv_walker *walker)
 
 // Clusters, for geometry with no tree -------------------------------------------------------------
 
-static double centre_z(const clv_placement *placement, const clv_cluster *cluster)
+static double centre_z(const clv_placement *placement, const clv_bvh_node *cluster)
 {
     return clv_dot(clv_affine_row(&placement->to_view, 2),
                    clv_add(clv_widen(cluster->box.min), clv_widen(cluster->box.max)));
@@ -428,10 +428,10 @@ static void walk_clusters(clv_walker *walker)
     const clv_placement *placement = clv_walker_placement(walker);
     const clv_merged_mesh *merged = placement->merged;
     const clv_box_list boxes = {merged->clusters, sizeof *merged->clusters, merged->cluster_count};
-    uint32_t stack[CLV_CLUSTER_DEPTH + 1] = {walker->step->first};
+    uint32_t stack[CLV_BVH_DEPTH + 1] = {walker->step->first};
     for (size_t depth = 1; depth > 0; walker->nodes++) {
         uint32_t index = stack[--depth];
-        const clv_cluster *cluster = &merged->clusters[index];
+        const clv_bvh_node *cluster = &merged->clusters[index];
         clv_rect rect = walker->tile_rect;
         float inverse_depth;
         if (!may_show(walker, boxes, index, &rect, &inverse_depth))

@@ -63,7 +63,7 @@ static bool lies_outside(const clv_face_fragments *sorted, const clv_face_fragme
 
 // The index holds a fragment's place in the depth order as its z, so that a search skips the
 // earlier ones.
-static bool build_bvh(const overlap_sorter *job, clv_clustering *index)
+static bool build_bvh(const overlap_sorter *job, clv_bvh *index)
 {
     const clv_face_fragments *sorted = job->sorted;
     clv_boxf *boxes = clv_alloc(job->visibility->context, sorted->fragments.count, sizeof *boxes);
@@ -79,7 +79,7 @@ static bool build_bvh(const overlap_sorter *job, clv_clustering *index)
 }
 
 // A sliver fills little of its box, so the search keeps to a strip along the longest side.
-static void query_later(const clv_face_fragments *sorted, const clv_clustering *index, size_t own,
+static void query_later(const clv_face_fragments *sorted, const clv_bvh *index, size_t own,
                         clv_screen_query *query)
 {
     const clv_face_fragment *fragment = &sorted->fragments.items[own];
@@ -103,7 +103,7 @@ static bool find_overlaps(overlap_sorter *job, bool *found_all)
 {
     const clv_face_fragments *sorted = job->sorted;
     const clv_face_fragment *fragments = sorted->fragments.items;
-    clv_clustering index;
+    clv_bvh index;
     bool ok = build_bvh(job, &index) &&
               clv_array_reserve(job->visibility->context, &job->above, sorted->fragments.count + 1);
     uint64_t steps = 0;

@@ -154,7 +154,7 @@ static bool match_sides(clv_planar_map *map, bool tries_opaque)
 // The ends of the sides that found no twin, some of which lie within other such sides.
 typedef struct open_endpoints {
     CLV_ARRAY(uint32_t) points;
-    clv_clustering index;
+    clv_bvh index;
     CLV_ARRAY(uint64_t) stops; // Those of one side, keyed by distance.
 } open_endpoints;
 
@@ -253,9 +253,8 @@ static bool contains(const clv_planar_map *map, const clv_planar_cell *cell, clv
 }
 
 // `cells` gives the cell of each thing in `index`.
-static uint32_t look_across(const clv_planar_map *map, const clv_clustering *index,
-                            const uint32_t *cells, const clv_planar_cell *own,
-                            const clv_half_edge *side)
+static uint32_t look_across(const clv_planar_map *map, const clv_bvh *index, const uint32_t *cells,
+                            const clv_planar_cell *own, const clv_half_edge *side)
 {
     clv_vec3 from = map->points.items[side->from], to = map->points.items[side->to];
     clv_vec3 beyond =
@@ -286,7 +285,7 @@ static bool bridge_cracks(clv_planar_map *map)
             loose[count++] = i;
         }
     }
-    clv_clustering index;
+    clv_bvh index;
     bool ok = clv_screen_bvh_build(context, boxes, count, &index);
     for (uint32_t i = 0; ok && i < count; i++) {
         const clv_planar_cell *cell = &map->cells.items[loose[i]];

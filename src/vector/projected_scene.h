@@ -35,7 +35,7 @@ typedef struct clv_projected_scene {
     CLV_ARRAY(clv_face) faces; // Clipped to the viewport, without those that are culled or clear.
     CLV_ARRAY(clv_vec3) corners;
     clv_strokes lines;                               // The scene's, whole.
-    clv_clustering index;                            // Of the faces, with clv_depth_key() as z.
+    clv_bvh index;                                   // Of the faces, with clv_depth_key() as z.
     double size;                                     // The diagonal of the world's box.
     double least_inverse_depth, inverse_depth_range; // Of the world's priority.
 } clv_projected_scene;

@@ -7,36 +7,36 @@
 enum { LEAF_BOXES = 4 };
 
 bool clv_screen_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count,
-                          clv_clustering *index)
+                          clv_bvh *index)
 {
     uint32_t *order = clv_alloc(context, count, sizeof *order);
-    *index = (clv_clustering){context, boxes, order, LEAF_BOXES, {0}};
-    return boxes && order && clv_cluster_range(index, 0, count);
+    *index = (clv_bvh){context, boxes, order, LEAF_BOXES, {0}};
+    return boxes && order && clv_bvh_add_range(index, 0, count);
 }
 
-void clv_screen_bvh_free(clv_clustering *index)
+void clv_screen_bvh_free(clv_bvh *index)
 {
     if (!index->context)
         return;
     clv_free(index->context, index->boxes);
     clv_free(index->context, index->order);
-    clv_array_free(index->context, &index->clusters);
-    *index = (clv_clustering){0};
+    clv_array_free(index->context, &index->nodes);
+    *index = (clv_bvh){0};
 }
 
-void clv_screen_query_box(clv_screen_query *query, const clv_clustering *index, clv_box box)
+void clv_screen_query_box(clv_screen_query *query, const clv_bvh *index, clv_box box)
 {
     query->index = index;
     query->box = box;
     query->line = (clv_plane){{0, 0, 0}, 0};
     query->radius = 0;
     query->stack[0] = query->next = query->end = 0;
-    query->depth = index->clusters.count > 0;
+    query->depth = index->nodes.count > 0;
     query->steps = 0;
 }
 
-void clv_screen_query_segment(clv_screen_query *query, const clv_clustering *index,
-                              const clv_vec3 ends[2], double radius, double floor)
+void clv_screen_query_segment(clv_screen_query *query, const clv_bvh *index, const clv_vec3 ends[2],
+                              double radius, double floor)
 {
     clv_box box = clv_box_of_points(ends, 2);
     clv_screen_query_box(query, index,
@@ -63,7 +63,7 @@ static inline bool meets(clv_screen_query *query, const clv_boxf *narrow)
 
 bool clv_screen_query_next(clv_screen_query *query, uint32_t *found)
 {
-    const clv_clustering *index = query->index;
+    const clv_bvh *index = query->index;
     for (;;) {
         while (query->next < query->end) {
             *found = index->order[query->next++];
@@ -73,7 +73,7 @@ bool clv_screen_query_next(clv_screen_query *query, uint32_t *found)
         if (!query->depth)
             return false;
         uint32_t at = query->stack[--query->depth];
-        const clv_cluster *cluster = &index->clusters.items[at];
+        const clv_bvh_node *cluster = &index->nodes.items[at];
         if (!meets(query, &cluster->box))
             continue;
         if (cluster->count > LEAF_BOXES) {

@@ -101,13 +101,13 @@ static clv_vec3 random_point(uint64_t *seed, double reach)
     return XYZ(x, y, test_uniform(seed, -reach, reach));
 }
 
-static bool is_even(void *user, const clv_tree_hit *hit)
+static bool is_even(void *user, const clv_triangle_hit *hit)
 {
     (void)user;
     return hit->triangle % 2 == 0;
 }
 
-static bool is_near_an_edge(const clv_tree_hit *hit)
+static bool is_near_an_edge(const clv_triangle_hit *hit)
 {
     return CLV_MIN(hit->weights[0], CLV_MIN(hit->weights[1], hit->weights[2])) < 1e-3;
 }
@@ -137,11 +137,11 @@ LOOP_TEST(the_thicket_finds_what_the_tree_finds, sizeof triangle_counts / sizeof
     ck_assert(clv_thicket_build(test_context(), &tree, &geometry, &thicket));
     int hits = 0, differences = 0;
     for (int i = 0; i < 20000; i++) {
-        clv_tree_ray ray = {.origin = random_point(&seed, 120),
-                            .end = i % 3 ? INFINITY : 80,
-                            .accepts = i % 2 ? is_even : NULL};
+        clv_ray_segment ray = {.origin = random_point(&seed, 120),
+                               .end = i % 3 ? INFINITY : 80,
+                               .accepts = i % 2 ? is_even : NULL};
         ray.direction = i % 5 ? clv_normalize(random_point(&seed, 1)) : XYZ(0, -1, 0);
-        clv_tree_hit expected = {.triangle = CLV_NONE}, found = expected, any;
+        clv_triangle_hit expected = {.triangle = CLV_NONE}, found = expected, any;
         bool is_hit = clv_thicket_cast(&thicket, &ray, false, &found);
         bool agrees = clv_tree_cast(&tree, &geometry, &ray, &expected)
                           ? is_hit && fabs(found.distance - expected.distance) < 0.01 &&

@@ -3,8 +3,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "bsp/check.h"
-#include "bsp/clip.h"
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 #include "support/fixture.h"
 
 static void release(void *object)
@@ -140,7 +139,7 @@ uint32_t model_unresolved(const model *self)
 }
 
 // As a fraction of the triangle's.
-static double area_of(const clv_piece *piece)
+static double area_of(const clv_fragment_polygon *piece)
 {
     double sum = 0;
     for (uint32_t i = 0; i < piece->count; i++) {
@@ -156,8 +155,8 @@ void assert_area_is_kept(const model *self)
     size_t bytes = self->geometry.triangle_count * sizeof(double);
     double *sums = memset(test_lend(bytes), 0, bytes), worst = 0;
     for (uint32_t i = 0; i < self->tree.fragment_count; i++) {
-        clv_piece piece;
-        clv_piece_of(&self->tree, &self->geometry, i, &piece);
+        clv_fragment_polygon piece;
+        clv_fragment_polygon_of(&self->tree, &self->geometry, i, &piece);
         sums[self->tree.fragments[i].triangle] += fabs(area_of(&piece));
     }
     for (uint32_t i = 0; i < self->geometry.triangle_count; i++) {

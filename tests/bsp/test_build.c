@@ -3,8 +3,7 @@
 
 #include "base/memory.h"
 #include "bsp/check.h"
-#include "bsp/clip.h"
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 #include "support/allocator.h"
 
 #include <pthread.h>
@@ -231,20 +230,20 @@ TEST(both_sides_of_a_cut_get_the_same_corners)
 {
     model *self = model_create(1);
     for (int round = 0; round < 100; round++) {
-        clv_piece front = {.count = 3};
+        clv_fragment_polygon front = {.count = 3};
         for (uint32_t i = 0; i < 3; i++)
             front.corners[i] =
-                (clv_piece_corner){model_random_point(self, 1), {i == 0, i == 1, i == 2}, i};
+                (clv_fragment_corner){model_random_point(self, 1), {i == 0, i == 1, i == 2}, i};
         clv_vec3 normal = clv_normalize(model_random_point(self, 1));
         clv_vec3 middle = clv_lerp(front.corners[0].position, front.corners[1].position, 0.4);
         clv_plane plane = {normal, -clv_dot(normal, middle)};
-        clv_piece back = front;
-        clv_piece_clip(&front, plane, 9);
-        clv_piece_clip(&back, clv_plane_flip(plane), 9);
+        clv_fragment_polygon back = front;
+        clv_fragment_polygon_clip(&front, plane, 9);
+        clv_fragment_polygon_clip(&back, clv_plane_flip(plane), 9);
         ck_assert_uint_eq(front.count + back.count, 7);
         // The new edge comes last, and the two sides walk it in opposite directions.
-        const clv_piece_corner *a = &front.corners[front.count - 2],
-                               *b = &back.corners[back.count - 2];
+        const clv_fragment_corner *a = &front.corners[front.count - 2],
+                                  *b = &back.corners[back.count - 2];
         ck_assert(a[0].edge == 9 && b[0].edge == 9 && a[1].edge < 3 && b[1].edge < 3);
         ck_assert(clv_same_point(a[0].position, b[1].position));
         ck_assert(clv_same_point(a[1].position, b[0].position));

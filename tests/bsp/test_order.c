@@ -1,6 +1,6 @@
 // Whatever the geometry, a tree keeps its area and walks in order.
-#include "bsp/clip.h"
 #include "bsp/model.h"
+#include "geometry/triangle.h"
 
 static void assert_exact(model *self, int rays, size_t least_judged)
 {

@@ -1,23 +1,23 @@
 // Rays and spheres through one tree, against trying every triangle and against known answers.
 #include "bsp/model.h"
 
-#include "bsp/clip.h"
-#include "bsp/tracer.h"
+#include "bsp/ray_query.h"
+#include "geometry/triangle.h"
 
-static clv_tree_ray ray_from(clv_vec3 origin, clv_vec3 direction)
+static clv_ray_segment ray_from(clv_vec3 origin, clv_vec3 direction)
 {
-    return (clv_tree_ray){.origin = origin, .direction = direction, .end = INFINITY};
+    return (clv_ray_segment){.origin = origin, .direction = direction, .end = INFINITY};
 }
 
 // Infinite for a miss.
-static double sweep(const model *self, clv_tree_ray ray, double radius)
+static double sweep(const model *self, clv_ray_segment ray, double radius)
 {
-    clv_tree_hit hit;
+    clv_triangle_hit hit;
     bool found = clv_tree_sweep(&self->tree, &self->geometry, NULL, &ray, radius, &hit);
     return found ? hit.distance : INFINITY;
 }
 
-static bool is_odd(void *user, const clv_tree_hit *hit)
+static bool is_odd(void *user, const clv_triangle_hit *hit)
 {
     (void)user;
     return hit->triangle % 2;
@@ -36,17 +36,17 @@ LOOP_TEST(the_walk_misses_nothing, 8)
     int hits = 0, wrong = 0;
     for (int i = 0; i < 300; i++) {
         clv_vec3 origin = model_random_point(self, 1.5);
-        clv_tree_ray ray = ray_from(origin, clv_sub(model_random_point(self, 1), origin));
+        clv_ray_segment ray = ray_from(origin, clv_sub(model_random_point(self, 1), origin));
         ray.start = i % 3 ? 0 : 0.3;
         ray.end = i % 5 ? INFINITY : 0.8;
         ray.accepts = _i & 2 ? is_odd : NULL;
         double radius = _i & 1 ? test_uniform(&self->random, 0, 0.2) : 0;
-        clv_tracer every;
-        ck_assert(
-            clv_tracer_start(&every, &self->geometry, &self->tree.scales, placement, &ray, radius));
+        clv_ray_query every;
+        ck_assert(clv_ray_query_start(&every, &self->geometry, &self->tree.scales, placement, &ray,
+                                      radius));
         for (uint32_t k = 0; k < self->geometry.triangle_count; k++)
-            clv_trace_triangle(&every, k);
-        clv_tree_hit hit;
+            clv_ray_query_triangle(&every, k);
+        clv_triangle_hit hit;
         bool found = clv_tree_sweep(&self->tree, &self->geometry, placement, &ray, radius, &hit);
         wrong += found != every.found || fabs(hit.distance - every.hit.distance) > 1e-9;
         wrong += !placement && radius == 0 &&
@@ -64,8 +64,8 @@ TEST(a_hit_tells_where_and_from_which_side)
     model_triangle(self, XYZ(0, 0, 0), XYZ(4, 0, 0), XYZ(0, 4, 0));
     model_build(self, CLV_EFFORT_FAST, 0);
     for (int side = -1; side <= 1; side += 2) {
-        clv_tree_ray ray = ray_from(XYZ(1, 2, 3.0 * side), XYZ(0, 0, -2.0 * side));
-        clv_tree_hit hit;
+        clv_ray_segment ray = ray_from(XYZ(1, 2, 3.0 * side), XYZ(0, 0, -2.0 * side));
+        clv_triangle_hit hit;
         ck_assert(clv_tree_cast(&self->tree, &self->geometry, &ray, &hit));
         ck_assert(hit.distance == 1.5 && hit.from_behind == (side < 0));
         ck_assert(hit.weights[0] == 0.25 && hit.weights[1] == 0.25 && hit.weights[2] == 0.5);
@@ -101,9 +101,9 @@ TEST(of_coplanar_triangles_a_ray_meets_the_last)
     model_build(self, CLV_EFFORT_FAST, 0);
     for (int i = 0; i < 50; i++) {
         clv_vec3 origin = model_random_point(self, 2);
-        clv_tree_ray ray =
+        clv_ray_segment ray =
             ray_from(origin, clv_sub(clv_map_point(&self->place, XYZ(0.3, 0.1, 0)), origin));
-        clv_tree_hit hit;
+        clv_triangle_hit hit;
         ck_assert(clv_tree_cast(&self->tree, &self->geometry, &ray, &hit));
         ck_assert_uint_eq(hit.triangle, 8);
     }

@@ -1,6 +1,6 @@
 // The painter's walk as tree.h describes it, followed along one ray at a time.
 #include "bsp/bound.h"
-#include "bsp/clip.h"
+#include "bsp/fragment.h"
 #include "bsp/model.h"
 #include "support/fixture.h"
 

@@ -13,10 +13,10 @@ static bool holds(clv_boxf box, clv_vec3f point)
 }
 
 // Returns the sum of the leaves' diagonals, and counts how often each triangle is in a leaf.
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
 static double check_cluster(const clv_merged_mesh *merged, uint32_t index, int depth, uint8_t *seen)
 {
-    const clv_cluster *cluster = &merged->clusters[index];
+    const clv_bvh_node *cluster = &merged->clusters[index];
     bool is_leaf = cluster->count <= CLV_CLUSTER_TRIANGLES, inside = true;
     for (uint32_t i = cluster->first; i < cluster->first + cluster->count; i++) {
         const uint32_t *corners = merged->geometry.triangles[merged->clustered[i]].corners;
@@ -24,10 +24,10 @@ static double check_cluster(const clv_merged_mesh *merged, uint32_t index, int d
             inside &= holds(cluster->box, merged->geometry.positions[corners[k]]);
         seen[merged->clustered[i]] += is_leaf;
     }
-    ck_assert(inside && cluster->count > 0 && depth <= CLV_CLUSTER_DEPTH);
+    ck_assert(inside && cluster->count > 0 && depth <= CLV_BVH_DEPTH);
     if (is_leaf)
         return clv_box_diagonal(clv_box_widen(cluster->box));
-    const clv_cluster *second = &merged->clusters[cluster->second_child];
+    const clv_bvh_node *second = &merged->clusters[cluster->second_child];
     ck_assert(cluster[1].first == cluster->first &&
               second->first == cluster->first + cluster[1].count);
     ck_assert_uint_eq(cluster[1].count + second->count, cluster->count);

@@ -1,6 +1,6 @@
 #include "support/level.h"
 
-#include "bsp/clip.h"
+#include "geometry/triangle.h"
 #include "scene/scene.h"
 
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "bsp/builder/sample.h"
 
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 
 // The width that every processor has.
 enum { LANES = 4 };
@@ -31,7 +31,7 @@ bool clv_sample_take(clv_context *context, clv_sample *sample, clv_shards shards
     for (size_t i = 0; i < shards.count; i += stride, sample->count++) {
         const clv_shard *shard = shards.items[i];
         if (!clv_array_reserve(context, &sample->quartets,
-                               sample->quartets.count + CLV_PIECE_CORNERS / 4))
+                               sample->quartets.count + CLV_MAX_FRAGMENT_CORNERS / 4))
             return false;
         for (uint32_t first = 0, last = shard->corner_count - 1U; first <= last; first += 4) {
             clv_quartet *quartet = &sample->quartets.items[sample->quartets.count++];

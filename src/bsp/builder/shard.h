@@ -3,7 +3,7 @@
 #define CLV_BSP_BUILDER_SHARD_H
 
 #include "base/memory.h"
-#include "bsp/clip.h"
+#include "bsp/fragment.h"
 
 // Never changed once made. After the corners come the depths of the nodes that cut it, as
 // uint16_t: planes get their indices only when the whole tree is known.

@@ -1,7 +1,7 @@
 #include "compare/audit/relations.h"
 
+#include "base/hash.h"
 #include "base/vector.h"
-#include "scene/hash.h"
 
 enum { LEAST_SLOTS = 64 };
 

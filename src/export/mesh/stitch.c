@@ -1,7 +1,7 @@
 #include "export/mesh/stitch.h"
 
 #include "base/sort.h"
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 
 static bool number_point(clv_seams *seams, clv_vec3 position, uint32_t *point)
 {
@@ -23,10 +23,10 @@ static clv_key seam_key(const clv_seams *seams, uint32_t triangle, uint32_t edge
 static bool list_corners(clv_seams *seams, uint32_t fragment)
 {
     const clv_merged_mesh *merged = seams->merged;
-    clv_piece piece;
-    clv_piece_of(&merged->tree, &merged->geometry, fragment, &piece);
+    clv_fragment_polygon piece;
+    clv_fragment_polygon_of(&merged->tree, &merged->geometry, fragment, &piece);
     for (uint32_t i = 0; i < piece.count; i++) {
-        const clv_piece_corner *corner = &piece.corners[i];
+        const clv_fragment_corner *corner = &piece.corners[i];
         clv_key seam = seam_key(seams, merged->tree.fragments[fragment].triangle, corner->edge);
         clv_stitch stitch;
         memcpy(stitch.weights, corner->weights, sizeof stitch.weights);

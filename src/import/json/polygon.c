@@ -147,7 +147,7 @@ static bool warn_if_tangled(const outline *shape, const clv_json *at, clv_mesh_i
     clv_vec3 normal = clv_normalize(shape->area);
     double covered = 0, area = clv_length(shape->area);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        clv_vec3 own = clv_area_normal(mesh->positions, mesh->triangles[i].corners, 3);
+        clv_vec3 own = clv_polygon_normal(mesh->positions, mesh->triangles[i].corners, 3);
         covered += area > 0 ? fabs(clv_dot(own, normal)) : clv_length(own);
     }
     if (covered == 0)
@@ -173,7 +173,7 @@ bool clv_json_add_polygon(clv_json_reader *reader, const clv_json *object, clv_m
 {
     def.close_junctions = true;
     const clv_vec3f *corners = (const clv_vec3f *)def.positions;
-    outline shape = {reader, def, corners, clv_area_normal(corners, NULL, def.vertex_count),
+    outline shape = {reader, def, corners, clv_polygon_normal(corners, NULL, def.vertex_count),
                      clv_alloc(reader->load->context, def.vertex_count, sizeof(clv_uv))};
     bool ok = (shape.uvs || clv_fail_memory(reader->error)) && add(&shape, object, id);
     clv_free(reader->load->context, shape.uvs);

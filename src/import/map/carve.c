@@ -3,7 +3,7 @@
 // A face is cut by the brush that covers most of it. What lies inside is dropped, and each piece
 // that is left faces the remaining brushes on its own, so a floor under many pillars is divided
 // as by a tree and not into slivers.
-#include "compiled/cluster.h"
+#include "geometry/bvh.h"
 #include "import/map/faces.h"
 
 enum { LEAF_SOLIDS = 4 };
@@ -22,7 +22,7 @@ typedef struct task {
 typedef struct carver {
     clv_map *map;
     clv_context *context;
-    clv_clustering hierarchy;
+    clv_bvh hierarchy;
     double epsilon;
     int64_t effort_left;
 
@@ -54,10 +54,10 @@ static bool takes_the_place(const carver *self, const clv_solid *rival, uint32_t
            (rival->substance != self->owner->substance || rival > self->owner);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_CLUSTER_DEPTH.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
 static bool gather_rivals(carver *self, uint32_t index, clv_box box)
 {
-    const clv_cluster *cluster = &self->hierarchy.clusters.items[index];
+    const clv_bvh_node *cluster = &self->hierarchy.nodes.items[index];
     if (!clv_boxes_meet(box, clv_box_widen(cluster->box)))
         return true;
     if (cluster->count > LEAF_SOLIDS)
@@ -235,7 +235,7 @@ static bool prepare(carver *self)
     const clv_map *map = self->map;
     clv_boxf *boxes = clv_alloc(self->context, map->solids.count, sizeof *boxes);
     uint32_t *order = clv_alloc(self->context, map->solids.count, sizeof *order);
-    self->hierarchy = (clv_clustering){self->context, boxes, order, LEAF_SOLIDS, {0}};
+    self->hierarchy = (clv_bvh){self->context, boxes, order, LEAF_SOLIDS, {0}};
     if (!boxes || !order)
         return false;
     clv_box whole = clv_box_empty();
@@ -245,7 +245,7 @@ static bool prepare(carver *self)
     }
     self->epsilon = CLV_MAX(clv_box_diagonal(whole) * relative_epsilon, 4 * CLV_HULL_EPSILON);
     self->effort_left = LEAST_EFFORT + EFFORT_A_FACE * (int64_t)map->shapes.facets.count;
-    return clv_cluster_range(&self->hierarchy, 0, (uint32_t)map->solids.count);
+    return clv_bvh_add_range(&self->hierarchy, 0, (uint32_t)map->solids.count);
 }
 
 static void free_carver(carver *self)
@@ -253,7 +253,7 @@ static void free_carver(carver *self)
     clv_context *context = self->context;
     clv_free(context, self->hierarchy.boxes);
     clv_free(context, self->hierarchy.order);
-    clv_array_free(context, &self->hierarchy.clusters);
+    clv_array_free(context, &self->hierarchy.nodes);
     clv_array_free(context, &self->tasks);
     clv_array_free(context, &self->corners);
     clv_array_free(context, &self->rivals);

@@ -3,7 +3,8 @@
 #define CLV_IMPORT_MAP_WINDING_H
 
 #include "base/memory.h"
-#include "bsp/clip.h"
+#include "geometry/clip.h"
+#include "geometry/triangle.h"
 
 // Room for the corners of one polygon, or of many in a row.
 typedef CLV_ARRAY(clv_vec3) clv_points;

@@ -1,6 +1,6 @@
-#include "bsp/tracer.h"
+#include "bsp/ray_query.h"
 
-#include "bsp/clip.h"
+#include "geometry/triangle.h"
 
 enum { MOST_STEPS = 64 };
 
@@ -16,7 +16,7 @@ static clv_vec3 unit_axis(int axis)
     return (clv_vec3){axis == 0, axis == 1, axis == 2};
 }
 
-static void set_shear(clv_tracer *tracer)
+static void set_shear(clv_ray_query *tracer)
 {
     clv_vec3 d = tracer->direction;
     int axis = fabs(d.x) >= fabs(d.y) ? 0 : 1;
@@ -29,18 +29,19 @@ static void set_shear(clv_tracer *tracer)
     }
 }
 
-bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, const clv_scales *scales,
-                      const clv_affine *placement, const clv_tree_ray *ray, double radius)
+bool clv_ray_query_start(clv_ray_query *tracer, const clv_geometry *geometry,
+                         const clv_scales *scales, const clv_affine *placement,
+                         const clv_ray_segment *ray, double radius)
 {
-    *tracer = (clv_tracer){.geometry = geometry,
-                           .ray = ray,
-                           .placement = placement,
-                           .radius = radius,
-                           .scales = scales,
-                           .origin = ray->origin,
-                           .direction = ray->direction,
-                           .reach = {radius, radius, radius},
-                           .end = ray->end};
+    *tracer = (clv_ray_query){.geometry = geometry,
+                              .ray = ray,
+                              .placement = placement,
+                              .radius = radius,
+                              .scales = scales,
+                              .origin = ray->origin,
+                              .direction = ray->direction,
+                              .reach = {radius, radius, radius},
+                              .end = ray->end};
     if (placement) {
         const clv_affine *inverse = &tracer->inverse;
         if (!clv_affine_invert(placement, &tracer->inverse))
@@ -57,12 +58,13 @@ bool clv_tracer_start(clv_tracer *tracer, const clv_geometry *geometry, const cl
     return true;
 }
 
-static clv_stretch within_slab(clv_stretch stretch, double low, double high, double rate)
+static clv_ray_interval within_slab(clv_ray_interval stretch, double low, double high, double rate)
 {
-    return clv_stretch_where(clv_stretch_where(stretch, -low, rate), high, -rate);
+    return clv_ray_interval_where(clv_ray_interval_where(stretch, -low, rate), high, -rate);
 }
 
-clv_stretch clv_trace_box(const clv_tracer *tracer, const clv_boxf *box, clv_stretch stretch)
+clv_ray_interval clv_ray_query_box(const clv_ray_query *tracer, const clv_boxf *box,
+                                   clv_ray_interval stretch)
 {
     clv_vec3 ends[2] = {clv_widen(box->min), clv_widen(box->max)};
     double margin = clv_rounding_along((clv_vec3){1, 1, 1}, clv_extent_of(ends, 2));
@@ -75,7 +77,7 @@ clv_stretch clv_trace_box(const clv_tracer *tracer, const clv_boxf *box, clv_str
 }
 
 // Two hits this close in t lie in the same place.
-static double tie_between(const clv_struck *a, const clv_struck *b)
+static double tie_between(const clv_hit_plane *a, const clv_hit_plane *b)
 {
     if (a->rate == 0 || b->rate == 0)
         return 0;
@@ -85,9 +87,9 @@ static double tie_between(const clv_struck *a, const clv_struck *b)
     return gap / CLV_MAX(a->rate, b->rate);
 }
 
-static void offer(clv_tracer *tracer, const clv_tree_hit *hit, clv_struck struck)
+static void offer(clv_ray_query *tracer, const clv_triangle_hit *hit, clv_hit_plane struck)
 {
-    const clv_tree_ray *ray = tracer->ray;
+    const clv_ray_segment *ray = tracer->ray;
     if (!(hit->distance >= ray->start && hit->distance <= tracer->end))
         return;
     if (tracer->found) {
@@ -108,7 +110,7 @@ static void offer(clv_tracer *tracer, const clv_tree_hit *hit, clv_struck struck
 
 // The watertight test of Woop, Benthin and Wald (2013): two triangles compute the same number for
 // the edge that they share, but for its sign.
-static void try_ray(clv_tracer *tracer, const clv_vec3 corners[3], uint32_t triangle)
+static void try_ray(clv_ray_query *tracer, const clv_vec3 corners[3], uint32_t triangle)
 {
     clv_vec3 offsets[3];
     double x[3], y[3];
@@ -121,14 +123,14 @@ static void try_ray(clv_tracer *tracer, const clv_vec3 corners[3], uint32_t tria
     double w = x[0] * y[1] - y[0] * x[1], sum = u + v + w;
     if (((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) || sum == 0)
         return;
-    clv_tree_hit hit = {.triangle = triangle, .weights = {u / sum, v / sum, w / sum}};
+    clv_triangle_hit hit = {.triangle = triangle, .weights = {u / sum, v / sum, w / sum}};
     for (int i = 0; i < 3; i++)
         hit.distance += hit.weights[i] * clv_dot(offsets[i], tracer->along);
     clv_vec3 normal = clv_normalize(clv_area_normal(corners));
     double rate = clv_dot(normal, tracer->direction);
     hit.from_behind = rate > 0;
     offer(tracer, &hit,
-          (clv_struck){clv_triangle_tolerance(tracer->scales, corners), normal, fabs(rate)});
+          (clv_hit_plane){clv_triangle_tolerance(tracer->scales, corners), normal, fabs(rate)});
 }
 
 void clv_nearest_weights(const clv_vec3 corners[3], clv_vec3 point, double weights[3])
@@ -162,14 +164,14 @@ void clv_nearest_weights(const clv_vec3 corners[3], clv_vec3 point, double weigh
 
 // The distance from a point on a line to a triangle is a convex function of t. So Newton's method
 // never steps past the first touch, and a sphere that is not closing now never will be.
-static void try_sphere(clv_tracer *tracer, clv_vec3 corners[3], uint32_t triangle)
+static void try_sphere(clv_ray_query *tracer, clv_vec3 corners[3], uint32_t triangle)
 {
-    const clv_tree_ray *ray = tracer->ray;
+    const clv_ray_segment *ray = tracer->ray;
     for (int i = 0; i < 3; i++)
         corners[i] =
             clv_sub(tracer->placement ? clv_map_point(tracer->placement, corners[i]) : corners[i],
                     ray->origin);
-    clv_tree_hit hit = {.distance = ray->start, .triangle = triangle};
+    clv_triangle_hit hit = {.distance = ray->start, .triangle = triangle};
     double least_rate = GRAZING * clv_length(ray->direction);
     for (int step = 0; hit.distance <= tracer->end; step++) {
         clv_vec3 centre = clv_scale(ray->direction, hit.distance);
@@ -183,14 +185,14 @@ static void try_sphere(clv_tracer *tracer, clv_vec3 corners[3], uint32_t triangl
             step == MOST_STEPS) {
             bool mirrored = tracer->placement && clv_affine_determinant(tracer->placement) < 0;
             hit.from_behind = (clv_dot(gap, clv_area_normal(corners)) > 0) != mirrored;
-            offer(tracer, &hit, (clv_struck){0});
+            offer(tracer, &hit, (clv_hit_plane){0});
             return;
         }
         hit.distance = next;
     }
 }
 
-void clv_trace_triangle(clv_tracer *tracer, uint32_t triangle)
+void clv_ray_query_triangle(clv_ray_query *tracer, uint32_t triangle)
 {
     clv_vec3 corners[3];
     clv_triangle_corners(tracer->geometry, triangle, corners);

@@ -1,6 +1,6 @@
 // Hashing a few words. No result depends on the values, only the time taken.
-#ifndef CLV_SCENE_HASH_H
-#define CLV_SCENE_HASH_H
+#ifndef CLV_BASE_HASH_H
+#define CLV_BASE_HASH_H
 
 #include <stdint.h>
 

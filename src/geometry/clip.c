@@ -1,10 +1,8 @@
-#include "bsp/clip.h"
-
-#include "bsp/piece.h"
+#include "geometry/clip.h"
 
 uint32_t clv_clip_polygon(const clv_vec3 *corners, uint32_t count, clv_plane plane, clv_vec3 *kept)
 {
-    double distances[CLV_PIECE_CORNERS];
+    double distances[3 + CLV_MAX_CUTS];
     for (uint32_t i = 0; i < count; i++)
         distances[i] = clv_plane_distance(plane, corners[i]);
     clv_corner_run run = clv_kept_corners(distances, count);

@@ -1,5 +1,5 @@
 // Dividing the fan of corners at each rough place into smooth groups.
-#include "scene/normals/smoother.h"
+#include "geometry/normals/smoother.h"
 
 // An edge with more faces than this is sharp, since comparing them in pairs would be quadratic.
 enum { MAX_FACES_AT_EDGE = 8 };

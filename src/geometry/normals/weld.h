@@ -1,6 +1,6 @@
 // Finding the vertices that are equal.
-#ifndef CLV_SCENE_NORMALS_WELD_H
-#define CLV_SCENE_NORMALS_WELD_H
+#ifndef CLV_GEOMETRY_NORMALS_WELD_H
+#define CLV_GEOMETRY_NORMALS_WELD_H
 
 #include "base/geometry.h"
 #include "base/memory.h"

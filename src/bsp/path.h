@@ -1,22 +1,22 @@
 // Going through a tree's nodes as they are stored, knowing the ancestors of each.
-#ifndef CLV_BSP_LINEAGE_H
-#define CLV_BSP_LINEAGE_H
+#ifndef CLV_BSP_PATH_H
+#define CLV_BSP_PATH_H
 
 #include "bsp/tree.h"
 
 // Starts zeroed.
-typedef struct clv_lineage {
+typedef struct clv_tree_path {
     clv_subtree subtree; // Of the current node.
     uint32_t depth;      // The number of its ancestors.
     // For each ancestor, from the root down: its subtree, and its side that holds the node.
     clv_subtree ancestors[CLV_MAX_TREE_DEPTH];
     clv_cut sides[CLV_MAX_TREE_DEPTH];
-} clv_lineage;
+} clv_tree_path;
 
 // Moves to the next node, or is false after the last. It reads only nodes that it has passed, so
 // the caller can check each of them first. A node with children must have a depth below
 // CLV_MAX_TREE_DEPTH.
-static inline bool clv_lineage_next(clv_lineage *path, const clv_tree *tree)
+static inline bool clv_tree_path_next(clv_tree_path *path, const clv_tree *tree)
 {
     if (path->subtree.end == 0) {
         path->subtree.end = tree->node_count;

@@ -3,8 +3,8 @@
 // Faces are weighted by their angle at the corner, after Thuermer and Wuethrich, so a normal does
 // not depend on how polygons were triangulated.
 #include "base/maths.h"
-#include "scene/normals/smoother.h"
-#include "scene/normals/weld.h"
+#include "geometry/normals/smoother.h"
+#include "geometry/normals/weld.h"
 
 static bool find_twins(const smoother *s)
 {

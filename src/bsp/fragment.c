@@ -1,12 +1,10 @@
-#include "bsp/piece.h"
+#include "bsp/fragment.h"
 
-#include "bsp/clip.h"
-
-static clv_piece_corner crossing(const clv_piece *piece, const double *distances, uint32_t from,
-                                 uint32_t to, uint32_t edge)
+static clv_fragment_corner crossing(const clv_fragment_polygon *piece, const double *distances,
+                                    uint32_t from, uint32_t to, uint32_t edge)
 {
-    const clv_piece_corner *a = &piece->corners[from], *b = &piece->corners[to];
-    clv_piece_corner corner = {
+    const clv_fragment_corner *a = &piece->corners[from], *b = &piece->corners[to];
+    clv_fragment_corner corner = {
         .position = clv_edge_crossing(a->position, distances[from], b->position, distances[to]),
         .edge = edge};
     double t = distances[from] / (distances[from] - distances[to]);
@@ -15,9 +13,9 @@ static clv_piece_corner crossing(const clv_piece *piece, const double *distances
     return corner;
 }
 
-void clv_piece_clip(clv_piece *piece, clv_plane plane, uint32_t edge)
+void clv_fragment_polygon_clip(clv_fragment_polygon *piece, clv_plane plane, uint32_t edge)
 {
-    double distances[CLV_PIECE_CORNERS];
+    double distances[CLV_MAX_FRAGMENT_CORNERS];
     uint32_t count = piece->count;
     for (uint32_t i = 0; i < count; i++)
         distances[i] = clv_plane_distance(plane, piece->corners[i].position);
@@ -27,7 +25,7 @@ void clv_piece_clip(clv_piece *piece, clv_plane plane, uint32_t edge)
         return;
     }
 
-    clv_piece_corner kept[CLV_PIECE_CORNERS];
+    clv_fragment_corner kept[CLV_MAX_FRAGMENT_CORNERS];
     uint32_t size = 0;
     for (uint32_t i = run.first; size < run.length; i = clv_next_corner(i, count))
         kept[size++] = piece->corners[i];
@@ -42,16 +40,16 @@ void clv_piece_clip(clv_piece *piece, clv_plane plane, uint32_t edge)
     piece->count = size;
 }
 
-void clv_piece_of(const clv_tree *tree, const clv_geometry *geometry, uint32_t fragment,
-                  clv_piece *piece)
+void clv_fragment_polygon_of(const clv_tree *tree, const clv_geometry *geometry, uint32_t fragment,
+                             clv_fragment_polygon *piece)
 {
     const clv_fragment *own = &tree->fragments[fragment];
     clv_vec3 corners[3];
     clv_triangle_corners(geometry, own->triangle, corners);
     piece->count = 3;
     for (uint32_t i = 0; i < 3; i++)
-        piece->corners[i] = (clv_piece_corner){corners[i], {i == 0, i == 1, i == 2}, i};
+        piece->corners[i] = (clv_fragment_corner){corners[i], {i == 0, i == 1, i == 2}, i};
     for (uint32_t i = own->first_cut; i < own[1].first_cut; i++)
-        clv_piece_clip(piece, clv_kept_side(tree, tree->cuts[i]),
-                       CLV_EDGE_OF_CUT + clv_cut_plane(tree->cuts[i]));
+        clv_fragment_polygon_clip(piece, clv_kept_side(tree, tree->cuts[i]),
+                                  CLV_EDGE_OF_CUT + clv_cut_plane(tree->cuts[i]));
 }

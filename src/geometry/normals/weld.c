@@ -1,7 +1,7 @@
-#include "scene/normals/weld.h"
+#include "geometry/normals/weld.h"
 
+#include "base/hash.h"
 #include "base/sort.h"
-#include "scene/hash.h"
 
 // A position, a normal, two uvs and a colour.
 enum { MAX_WORDS = 11 };

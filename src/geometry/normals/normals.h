@@ -1,6 +1,6 @@
 // Making the normals that a mesh lacks.
-#ifndef CLV_SCENE_NORMALS_NORMALS_H
-#define CLV_SCENE_NORMALS_NORMALS_H
+#ifndef CLV_GEOMETRY_NORMALS_NORMALS_H
+#define CLV_GEOMETRY_NORMALS_NORMALS_H
 
 #include "base/geometry.h"
 #include "base/memory.h"

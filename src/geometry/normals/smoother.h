@@ -1,8 +1,8 @@
 // What the steps of making normals share. A corner is 3 x its triangle + its place in it.
-#ifndef CLV_SCENE_NORMALS_SMOOTHER_H
-#define CLV_SCENE_NORMALS_SMOOTHER_H
+#ifndef CLV_GEOMETRY_NORMALS_SMOOTHER_H
+#define CLV_GEOMETRY_NORMALS_SMOOTHER_H
 
-#include "scene/normals/normals.h"
+#include "geometry/normals/normals.h"
 
 // Normals are summed as integers, whose sum is the same in any order.
 #define FIXED_ONE 0x1p32
