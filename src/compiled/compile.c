@@ -1,10 +1,7 @@
 // clv_compile(): gives each group a merged mesh, and builds only those that the scene does not have
 // yet.
 #include "base/pool.h"
-#include "bsp/build.h"
-#include "compiled/flatten.h"
 #include "compiled/group.h"
-#include "compiled/layout.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -17,8 +14,7 @@ typedef struct request {
     const clv_part_source *sources;
     uint32_t part_count;
     bool needs_tree;
-    const clv_merged_mesh *merged; // An earlier one that will do, or else `fresh`.
-    clv_merged_mesh *fresh;        // Ours to fill in and to release.
+    clv_compiled_mesh made; // Ours to release. What an earlier compilation has is not made again.
 } request;
 
 typedef struct compiler {
@@ -34,11 +30,22 @@ typedef struct compiler {
     clv_error *error; // Whoever sets `failed` fills it in.
 } compiler;
 
+static clv_compiled_mesh retain_mesh(clv_compiled_mesh mesh)
+{
+    return (clv_compiled_mesh){clv_retain(mesh.merged), clv_retain(mesh.bsp)};
+}
+
+static void release_mesh(clv_compiled_mesh mesh)
+{
+    clv_release(mesh.merged);
+    clv_release(mesh.bsp);
+}
+
 static void free_compiled(clv_context *context, void *object)
 {
     clv_compiled *compiled = object;
     for (size_t i = 0; i < compiled->meshes.count; i++)
-        clv_release(compiled->meshes.items[i]);
+        release_mesh(compiled->meshes.items[i]);
     clv_array_free(context, &compiled->meshes);
     clv_array_free(context, &compiled->groups);
     clv_array_free(context, &compiled->part_nodes);
@@ -100,28 +107,29 @@ static bool list_requests(compiler *job)
 static void reuse_meshes(const compiler *job, const clv_compiled *earlier)
 {
     for (size_t i = 0; earlier && i < earlier->meshes.count; i++) {
-        const clv_merged_mesh *merged = earlier->meshes.items[i];
-        uint32_t found = *find_slot(job, merged->sources, merged->part_count);
-        if (found < job->requests.count &&
-            (merged->has_tree || !job->requests.items[found].needs_tree))
-            job->requests.items[found].merged = merged;
+        clv_compiled_mesh mesh = earlier->meshes.items[i];
+        uint32_t found = *find_slot(job, mesh.merged->sources, mesh.merged->part_count);
+        if (found >= job->requests.count)
+            continue;
+        clv_compiled_mesh *made = &job->requests.items[found].made;
+        if (mesh.bsp || !made->bsp) {
+            release_mesh(*made);
+            *made = retain_mesh(mesh);
+        }
     }
 }
 
 static bool make_mesh(const compiler *job, request *wanted, clv_error *error)
 {
     clv_context *context = job->scene->context;
-    clv_merged_mesh *merged = clv_merged_mesh_create(context, wanted->sources, wanted->part_count);
-    if (!merged)
-        return clv_fail_memory(error);
-    wanted->merged = wanted->fresh = merged;
-    if (!clv_merge_parts(context, merged, error))
-        return false;
-    merged->has_tree = wanted->needs_tree;
+    clv_compiled_mesh *made = &wanted->made;
+    if (!made->merged)
+        made->merged = clv_merge_meshes(context, wanted->sources, wanted->part_count, error);
+    if (!made->merged || !wanted->needs_tree || made->bsp)
+        return made->merged != NULL;
     clv_tree_options options = {.effort = job->def.effort, .max_growth = job->def.max_growth};
-    return !merged->has_tree ||
-           (clv_tree_build(context, &merged->geometry, options, &merged->tree, error) &&
-            clv_lay_out_fragments(context, merged, error));
+    made->bsp = clv_mesh_tree_build(context, made->merged, options, error);
+    return made->bsp != NULL;
 }
 
 static bool is_large(const request *wanted)
@@ -138,7 +146,7 @@ static void make_if_missing(void *data, size_t index, int worker)
     compiler *job = data;
     request *wanted = &job->requests.items[index];
     clv_error error;
-    if (wanted->merged || atomic_load(&job->failed) || make_mesh(job, wanted, &error))
+    if (atomic_load(&job->failed) || make_mesh(job, wanted, &error))
         return;
     if (!atomic_exchange(&job->failed, true) && job->error)
         *job->error = error;
@@ -168,17 +176,20 @@ static bool install(const compiler *job)
     clv_scene *scene = job->scene;
     clv_compiled *compiled = job->compiled;
     for (size_t i = 0; i < job->requests.count; i++) {
-        const clv_merged_mesh *merged = job->requests.items[i].merged;
-        if (!clv_array_push(scene->context, &compiled->meshes, merged))
+        clv_compiled_mesh mesh = job->requests.items[i].made;
+        if (!clv_array_push(scene->context, &compiled->meshes, mesh))
             return clv_fail_memory(job->error);
-        clv_retain(merged);
-        if (merged->has_open_junctions &&
+        retain_mesh(mesh);
+        if (mesh.merged->has_open_junctions &&
             !clv_scene_warn(scene, job->error,
                             "T-junctions were left open, since too many edges overlap"))
             return false;
     }
-    for (size_t i = 0; i < compiled->groups.count; i++)
-        compiled->groups.items[i].merged = compiled->meshes.items[job->request_of_group[i]];
+    for (size_t i = 0; i < compiled->groups.count; i++) {
+        clv_compiled_mesh mesh = compiled->meshes.items[job->request_of_group[i]];
+        compiled->groups.items[i].merged = mesh.merged;
+        compiled->groups.items[i].bsp = mesh.bsp;
+    }
     clv_release(scene->compiled);
     scene->compiled = clv_retain(compiled);
     return true;
@@ -188,7 +199,7 @@ static void clean_up(compiler *job)
 {
     clv_context *context = job->scene->context;
     for (size_t i = 0; i < job->requests.count; i++)
-        clv_release(job->requests.items[i].fresh);
+        release_mesh(job->requests.items[i].made);
     clv_array_free(context, &job->requests);
     clv_free(context, job->slots);
     clv_free(context, job->request_of_group);
@@ -212,7 +223,7 @@ static bool is_up_to_date(const compiler *job)
     const clv_compiled *compiled = clv_compiled_of(job->scene);
     for (size_t i = 0; compiled && i < compiled->groups.count; i++) {
         const clv_compile_group *group = &compiled->groups.items[i];
-        if (!group->merged->has_tree && layer_needs_tree(job, group->layer))
+        if (!group->bsp && layer_needs_tree(job, group->layer))
             return false;
     }
     return compiled != NULL;
@@ -243,8 +254,8 @@ const clv_compiled *clv_require_compiled(const clv_scene *scene, clv_error *erro
     return compiled;
 }
 
-bool clv_offer_meshes(clv_scene *scene, const clv_merged_mesh *const *meshes, size_t count,
-                      clv_error *error)
+bool clv_offer_trees(clv_scene *scene, const clv_mesh_tree *const *trees, size_t count,
+                     clv_error *error)
 {
     if (count == 0)
         return true;
@@ -255,9 +266,11 @@ bool clv_offer_meshes(clv_scene *scene, const clv_merged_mesh *const *meshes, si
         return clv_fail_memory(error);
     }
     offer->geometry_version = UINT64_MAX; // No scene's.
-    for (size_t i = 0; i < held + count; i++)
-        offer->meshes.items[i] =
-            clv_retain(i < held ? scene->compiled->meshes.items[i] : meshes[i - held]);
+    for (size_t i = 0; i < held; i++)
+        offer->meshes.items[i] = retain_mesh(scene->compiled->meshes.items[i]);
+    for (size_t i = 0; i < count; i++)
+        offer->meshes.items[held + i] =
+            retain_mesh((clv_compiled_mesh){trees[i]->merged, trees[i]});
     clv_release(scene->compiled);
     scene->compiled = offer;
     return true;

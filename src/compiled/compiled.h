@@ -3,7 +3,7 @@
 #define CLV_COMPILED_COMPILED_H
 
 #include "compiled/layers.h"
-#include "compiled/merged_mesh.h"
+#include "compiled/mesh_tree.h"
 
 #include <cleave/compile.h>
 
@@ -13,6 +13,7 @@ typedef struct clv_compile_group {
     clv_node_id container; // Or CLV_ROOT. Its own mesh belongs to the group.
     clv_layer_id layer;
     const clv_merged_mesh *merged;
+    const clv_mesh_tree *bsp; // NULL if it has no tree.
     uint32_t
         first_part_node; // Where `part_nodes` gives the node of each of the merged mesh's parts.
 } clv_compile_group;
@@ -22,13 +23,18 @@ typedef struct clv_part_ref {
     uint32_t group, part;
 } clv_part_ref;
 
+// What the groups with the same contents share.
+typedef struct clv_compiled_mesh {
+    const clv_merged_mesh *merged;
+    const clv_mesh_tree *bsp; // NULL if it has no tree.
+} clv_compiled_mesh;
+
 typedef struct clv_compiled {
     clv_shared shared;
     uint64_t geometry_version;           // The scene's, when this was made.
     CLV_ARRAY(clv_compile_group) groups; // By container in input order, then by layer.
     CLV_ARRAY(clv_node_id) part_nodes;
-    CLV_ARRAY(const clv_merged_mesh *)
-        meshes;                // Each once, in the order of the first group that has it.
+    CLV_ARRAY(clv_compiled_mesh) meshes; // Each once, in the order of the first group that has it.
     uint32_t *first_part_refs; // By node. One that has triangles has a part reference for each of
                                // its layers.
     clv_part_ref *part_refs;
@@ -52,9 +58,9 @@ static inline const clv_compiled *clv_compiled_of(const clv_scene *scene)
 // The same, but NULL comes with CLV_ERROR_STATE.
 const clv_compiled *clv_require_compiled(const clv_scene *scene, clv_error *error);
 
-// Lets the next clv_compile() use these merged meshes, as it does those that the scene has already.
+// Lets the next clv_compile() use these trees, as it does those that the scene has already.
 // Until then the scene counts as changed.
-bool clv_offer_meshes(clv_scene *scene, const clv_merged_mesh *const *meshes, size_t count,
-                      clv_error *error);
+bool clv_offer_trees(clv_scene *scene, const clv_mesh_tree *const *trees, size_t count,
+                     clv_error *error);
 
 #endif

@@ -45,7 +45,7 @@ static bool write_title(drawing *job, const clv_compile_group *group)
         write_escaped(out, job->scene->nodes.items[group->container].def.name);
     }
     clv_stream_printf(out, "\"];\n  title%zu -> n%zu;\n", id, id);
-    const clv_tree *tree = &group->merged->tree;
+    const clv_tree *tree = &group->bsp->tree;
     return clv_array_push(job->scene->context, &job->queue, (box){tree, {0, tree->node_count}});
 }
 
@@ -55,12 +55,13 @@ static bool write_titles(drawing *job, const clv_compiled *compiled)
     size_t left_out = 0;
     for (size_t i = 0, seen = 0; seen < compiled->meshes.count; i++) {
         const clv_compile_group *group = &compiled->groups.items[i];
-        if (group->merged != compiled->meshes.items[seen])
+        if (group->merged != compiled->meshes.items[seen].merged)
             continue;
         seen++;
-        if (group->merged->tree.node_count && job->queue.count == job->most_boxes)
+        bool has_nodes = group->bsp && group->bsp->tree.node_count;
+        if (has_nodes && job->queue.count == job->most_boxes)
             left_out++;
-        else if (group->merged->tree.node_count && !write_title(job, group))
+        else if (has_nodes && !write_title(job, group))
             return false;
     }
     if (left_out)

@@ -114,7 +114,8 @@ static bool assign_parts(const listing *list, const uint64_t *order, clv_part_so
     for (uint32_t i = 0; i < list->members.count; i++) {
         const member *next = &list->members.items[(uint32_t)order[i]];
         if (next->container != group.container || next->layer != group.layer) {
-            group = (clv_compile_group){next->container, next->layer, NULL, i};
+            group = (clv_compile_group){
+                .container = next->container, .layer = next->layer, .first_part_node = i};
             if (!clv_array_push(context, &compiled->groups, group))
                 return false;
         }

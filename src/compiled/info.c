@@ -45,11 +45,12 @@ bool clv_scene_info(const clv_scene *scene, clv_info *info, clv_error *error)
     sum.brushes = scene->brush_count;
     count_primitives(scene, &sum);
     for (size_t i = 0; i < compiled->groups.count; i++)
-        count_tree(&compiled->groups.items[i].merged->tree, &sum);
+        if (compiled->groups.items[i].bsp)
+            count_tree(&compiled->groups.items[i].bsp->tree, &sum);
     for (size_t i = 0; i < compiled->meshes.count; i++) {
-        const clv_merged_mesh *merged = compiled->meshes.items[i];
-        sum.trees += merged->has_tree;
-        sum.tree_bytes += merged->has_tree ? bytes_of(&merged->tree) : 0;
+        const clv_mesh_tree *bsp = compiled->meshes.items[i].bsp;
+        sum.trees += bsp != NULL;
+        sum.tree_bytes += bsp ? bytes_of(&bsp->tree) : 0;
     }
     clv_sized_copy(info, &sum);
     return true;
@@ -59,9 +60,8 @@ bool clv_scene_check(const clv_scene *scene, clv_error *error)
 {
     const clv_compiled *compiled = clv_require_compiled(scene, error);
     for (size_t i = 0; compiled && i < compiled->meshes.count; i++) {
-        const clv_merged_mesh *merged = compiled->meshes.items[i];
-        if (merged->has_tree &&
-            !clv_tree_check(scene->context, &merged->tree, &merged->geometry, error)) {
+        const clv_mesh_tree *bsp = compiled->meshes.items[i].bsp;
+        if (bsp && !clv_tree_check(scene->context, &bsp->tree, &bsp->merged->geometry, error)) {
             clv_error_prefix(error, "tree %zu", i);
             return false;
         }

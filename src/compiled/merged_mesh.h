@@ -1,10 +1,10 @@
-// A merged mesh: the polygons that one container holds in one layer, in one set of coordinates.
+// A merged mesh: the polygons of one compile group in one set of coordinates, ready to draw. Its
+// BSP tree, if it has one, is a separate object: see mesh_tree.h.
 #ifndef CLV_COMPILED_MERGED_MESH_H
 #define CLV_COMPILED_MERGED_MESH_H
 
 #include "base/memory.h"
-#include "bsp/tree.h"
-#include "compiled/walk_tables.h"
+#include "bsp/tolerance.h"
 #include "geometry/bvh.h"
 #include "scene/mesh.h"
 
@@ -35,15 +35,14 @@ typedef struct clv_merged_mesh {
     clv_part *parts;          // In input order.
     clv_part_source *sources; // One a part. The merged mesh holds on to their meshes.
     clv_bvh_node *clusters;
-    uint32_t *clustered; // Each triangle's index once.
-    // Copies of the triangles, side by side in the order of `clustered` and of the tree's
-    // fragments.
-    clv_triangle *clustered_triangles, *fragment_triangles;
+    uint32_t *clustered;               // Each triangle's index once.
+    clv_triangle *clustered_triangles; // Copies of the triangles, in the order of `clustered`.
     uint32_t part_count, cluster_count;
     bool has_open_junctions; // There were too many to close.
-    bool has_tree;
-    clv_tree tree;
-    clv_walk_tables tables;
 } clv_merged_mesh;
+
+// The caller releases it. NULL on failure.
+const clv_merged_mesh *clv_merge_meshes(clv_context *context, const clv_part_source *sources,
+                                        uint32_t count, clv_error *error);
 
 #endif

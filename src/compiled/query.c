@@ -88,9 +88,9 @@ static void trace_group(search *job, const clv_affine *to_world)
     if (!clv_ray_query_start(&tracer, &merged->geometry, &merged->scales, &placement, &job->path,
                              job->radius))
         return;
-    if (merged->has_tree)
-        clv_ray_query_tree(&tracer, &merged->tree, false);
-    for (uint32_t i = 0; !merged->has_tree && i < merged->part_count; i++)
+    if (job->group->bsp)
+        clv_ray_query_tree(&tracer, &job->group->bsp->tree, false);
+    for (uint32_t i = 0; !job->group->bsp && i < merged->part_count; i++)
         if (merged->parts[i].triangle_count)
             trace_cluster(&tracer, merged, merged->parts[i].root_cluster);
     if (tracer.found)

@@ -35,14 +35,14 @@ typedef struct clv_object {
 } clv_object;
 
 // A visible container, or the root. They are listed in input order.
-typedef struct clv_container {
+typedef struct clv_placed_container {
     clv_affine to_world;
     uint32_t parent; // CLV_NONE for the root.
     bool follows_eye;
     // For the layer in hand:
-    const clv_merged_mesh *merged; // NULL unless some part of it is in view.
-    uint32_t instance;             // Its own, or else its parent.
-} clv_container;
+    const clv_compile_group *group; // NULL unless some part of it is in view.
+    uint32_t instance;              // Its own, or else its parent.
+} clv_placed_container;
 
 // An object that survived culling, in one of its layers.
 typedef struct clv_listed_object {
@@ -85,9 +85,9 @@ struct clv_frame {
     clv_overlay_vertices overlay;
 
     // The rest means nothing between captures, and is kept only for its memory.
-    CLV_ARRAY(struct clv_heritage) ancestors; // By level, down to the node in hand.
+    CLV_ARRAY(struct clv_inherited) ancestors; // By level, down to the node in hand.
     CLV_ARRAY(clv_object) objects;
-    CLV_ARRAY(clv_container) containers;
+    CLV_ARRAY(clv_placed_container) containers;
     CLV_ARRAY(clv_listed_object) listed_objects;
     CLV_ARRAY(clv_placed_light) lights;
     CLV_ARRAY(clv_camera_use) cameras;

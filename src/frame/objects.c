@@ -13,7 +13,7 @@ typedef struct sort_keys {
 } sort_keys;
 
 // What a node hands down to its children.
-typedef struct clv_heritage {
+typedef struct clv_inherited {
     clv_affine to_world;
     clv_layers layers;
     clv_material_id material;
@@ -115,7 +115,7 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
 
 static bool add_container(const clv_capture *job, inherited *own)
 {
-    clv_container container = {
+    clv_placed_container container = {
         .to_world = own->to_world, .parent = own->container, .follows_eye = own->follows_eye};
     own->container = (uint32_t)job->frame->containers.count;
     return clv_capture_push(job, &job->frame->containers, container);

@@ -121,7 +121,7 @@ static bool reads_capture(const clv_capture *job)
 static bool check_trees(const clv_capture *job, const clv_draw_pass *pass)
 {
     for (uint32_t i = 0; pass->method == CLV_METHOD_TREES && i < pass->instances.count; i++)
-        if (!job->snapshot->instances.items[pass->instances.first + i].merged->has_tree)
+        if (!job->snapshot->instances.items[pass->instances.first + i].bsp)
             return clv_fail(job->error, CLV_ERROR_STATE,
                             "layer \"%s\" is drawn in exact order, but was compiled without a tree",
                             job->scene->layers.items[pass->layer].name);

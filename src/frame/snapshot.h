@@ -3,7 +3,7 @@
 #ifndef CLV_FRAME_SNAPSHOT_H
 #define CLV_FRAME_SNAPSHOT_H
 
-#include "compiled/merged_mesh.h"
+#include "compiled/mesh_tree.h"
 #include "frame/frustum.h"
 #include "raster/shading.h"
 
@@ -18,6 +18,7 @@ typedef struct clv_range {
 // within it.
 typedef struct clv_instance {
     const clv_merged_mesh *merged;
+    const clv_mesh_tree *bsp; // NULL if it has no tree.
     clv_affine to_world; // From the merged mesh's positions, with its origin folded in. Invertible.
     uint32_t first_part; // In `placed_parts`, one for each part of the merged mesh.
     // The instance of the nearest container round it that has one in the same pass, or CLV_NONE.

@@ -10,7 +10,7 @@ bool clv_container_step(clv_traversal *walk, uint32_t container, uint32_t half_s
     *step = (clv_step){.rect = walk->containers.items[container].rect,
                        .kind = CLV_STEP_SUBTREE,
                        .placement = container,
-                       .end = placement->merged->tree.node_count,
+                       .end = placement->bsp->tree.node_count,
                        .first_clip_plane = (uint32_t)plan->clip_planes.count};
     for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
         clv_clip_plane clip = walk->half_spaces.items[half_space].clip;

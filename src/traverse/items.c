@@ -60,7 +60,7 @@ static void start_container(const clv_placement *placement, clv_container *conta
             continue;
         container->first_submission = CLV_MIN(container->first_submission, part->submission);
         container->last_submission = CLV_MAX(container->last_submission, part->submission);
-        if (placement->merged->tree.node_count)
+        if (placement->bsp->tree.node_count)
             container->box = clv_box_widen(placement->merged->bounds);
     }
 }
@@ -70,7 +70,7 @@ static void start_container(const clv_placement *placement, clv_container *conta
 static void limit_box(const clv_placement *placement, clv_container *container)
 {
     const double margin = 1e-3; // Of the diagonal, for rounding.
-    if (placement->merged->tree.node_count)
+    if (placement->bsp->tree.node_count)
         container->view_box = clv_box_union(
             container->view_box,
             clv_map_box(&placement->to_view, clv_box_widen(placement->merged->bounds)));

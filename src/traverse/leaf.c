@@ -34,7 +34,7 @@ void clv_record_order(clv_traversal *walk, const clv_dynamic_item *items, size_t
 clv_dynamic_item clv_measure_leaf(const clv_plan *plan, clv_step *leaf, clv_vec3f corners[8])
 {
     const clv_placement *placement = &plan->placements.items[leaf->placement];
-    const clv_tree *tree = &placement->merged->tree;
+    const clv_tree *tree = &placement->bsp->tree;
     const clv_geometry *geometry = placement->source.geometry;
     clv_box box = clv_box_empty();
     if (leaf->bound != CLV_NONE) {

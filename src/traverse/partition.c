@@ -108,23 +108,23 @@ typedef struct split_plane {
     uint32_t quad_plane;     // CLV_NONE until a half-space needs it.
 } split_plane;
 
-static clv_tolerance tolerance_of(const clv_merged_mesh *merged, uint32_t fragment)
+static clv_tolerance tolerance_of(const clv_mesh_tree *bsp, uint32_t fragment)
 {
     clv_vec3 corners[3];
-    clv_triangle_corners(&merged->geometry, merged->tree.fragments[fragment].triangle, corners);
-    return clv_triangle_tolerance(&merged->scales, corners);
+    clv_triangle_corners(&bsp->merged->geometry, bsp->tree.fragments[fragment].triangle, corners);
+    return clv_triangle_tolerance(&bsp->merged->scales, corners);
 }
 
 // That of the wall, if there are decals on one.
-static clv_tolerance tolerance_of_node(const clv_merged_mesh *merged, const clv_tree_node *node)
+static clv_tolerance tolerance_of_node(const clv_mesh_tree *bsp, const clv_tree_node *node)
 {
     uint32_t first = node->first_fragment, end = node[1].first_fragment;
     if (first == end) // A forged file may have no fragment under the node either.
         return (clv_tolerance){
-            .limit = first < merged->tree.fragment_count ? tolerance_of(merged, first).limit : 0};
-    clv_tolerance widest = tolerance_of(merged, first);
-    for (uint32_t i = first + 1; i < end && widest.own < merged->scales.epsilon; i++) {
-        clv_tolerance other = tolerance_of(merged, i);
+            .limit = first < bsp->tree.fragment_count ? tolerance_of(bsp, first).limit : 0};
+    clv_tolerance widest = tolerance_of(bsp, first);
+    for (uint32_t i = first + 1; i < end && widest.own < bsp->merged->scales.epsilon; i++) {
+        clv_tolerance other = tolerance_of(bsp, i);
         widest = other.own > widest.own ? other : widest;
     }
     return widest;
@@ -134,7 +134,7 @@ static split_plane split_plane_at(const clv_traversal *walk, const clv_step *ste
 {
     const clv_placement *placement = &walk->plan->placements.items[step->placement];
     const clv_source *source = &placement->source;
-    const clv_tree *tree = &placement->merged->tree;
+    const clv_tree *tree = &placement->bsp->tree;
     const clv_tree_node *node = &tree->nodes[step->first];
     clv_plane own = clv_plane_widen(tree->planes[node->plane]);
     const clv_affine *from_view = &walk->containers.items[step->placement].from_view;
@@ -144,7 +144,7 @@ static split_plane split_plane_at(const clv_traversal *walk, const clv_step *ste
                       &placement->merged->scales,
                       from_view,
                       per_length,
-                      tolerance_of_node(placement->merged, node),
+                      tolerance_of_node(placement->bsp, node),
                       clv_eye_is_behind(source, source->planes[node->plane]),
                       {UINT32_MAX, 0},
                       CLV_NONE};

@@ -97,9 +97,12 @@ static void place_instance(clv_plan *plan, const clv_instance *instance)
     clv_affine to_view = clv_frustum_to_view(&plan->frustum, &instance->to_world);
     clv_placement *placement =
         add_placement(plan, &merged->geometry, &to_view, merged, plan->parts.count);
-    placement->source.fragments = merged->tree.fragments;
-    placement->source.cuts = merged->tree.cuts;
-    placement->source.planes = merged->tree.planes;
+    placement->bsp = instance->bsp;
+    if (instance->bsp) {
+        placement->source.fragments = instance->bsp->tree.fragments;
+        placement->source.cuts = instance->bsp->tree.cuts;
+        placement->source.planes = instance->bsp->tree.planes;
+    }
     placement->one_sided = true;
     for (uint32_t i = 0; i < merged->part_count; i++) {
         clv_placed_part part =

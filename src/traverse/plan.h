@@ -34,7 +34,8 @@ typedef struct clv_placement {
     clv_source source;
     clv_source culler;  // Before the frozen camera, if the camera pass has one.
     clv_affine to_view; // With the origin moved along the view axis, if the eye is distant.
-    const clv_merged_mesh *merged; // Only an instance has one.
+    const clv_merged_mesh *merged; // Only an instance has one,
+    const clv_mesh_tree *bsp;      // and it may have no tree.
     bool one_sided;                // No back face is drawn.
 } clv_placement;
 

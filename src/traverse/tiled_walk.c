@@ -65,7 +65,7 @@ static uint32_t next_of(const sublist_merge *job, const sublist *list)
 
 static bool sees_run(const sublist_merge *job, uint32_t run, clv_rect *scissor)
 {
-    const clv_tree *tree = &clv_walker_placement(job->walker)->merged->tree;
+    const clv_tree *tree = &clv_walker_placement(job->walker)->bsp->tree;
     clv_box_list runs = {tree->runs, sizeof *tree->runs, tree->run_count};
     clv_rect rect = job->rect;
     float inverse_depth;
@@ -165,7 +165,7 @@ static void walk_sublists(clv_walker *walker, clv_bounded branch, const clv_pack
                           clv_rect rect)
 {
     const clv_placement *placement = clv_walker_placement(walker);
-    const clv_tree *tree = &placement->merged->tree;
+    const clv_tree *tree = &placement->bsp->tree;
     const clv_tree_node *node = &tree->nodes[branch.nodes.first];
     bool has_runs =
         node[1].first_fragment - node->first_fragment > FEW_FRAGMENTS && packed->is_large;
@@ -201,7 +201,7 @@ _Static_assert((int)CLV_CHUNK_FRAGMENTS <= (int)CLV_BATCH_SIZE, "a chunk must fi
 static void find_moves(const clv_placement *placement, const clv_packed_subtree *chunk,
                        uint8_t *restrict changes)
 {
-    const clv_packed_node *nodes = placement->merged->tables.nodes + chunk->first_node;
+    const clv_packed_node *nodes = placement->bsp->tables.nodes + chunk->first_node;
     const clv_planef *planes = placement->source.planes + chunk->first_node;
     uint8_t first = (uint8_t)chunk->first_fragment;
     for (size_t i = 0, count = chunk->node_count; i < count; i++) {
@@ -224,9 +224,10 @@ static void find_moves(const clv_placement *placement, const clv_packed_subtree 
 static void add_in_order(clv_walker *walker, uint32_t first, const uint8_t *order, uint32_t count,
                          clv_rect scissor)
 {
-    const clv_merged_mesh *merged = clv_walker_placement(walker)->merged;
-    const clv_packed_fragment *fragments = merged->tables.fragments + first;
-    const clv_triangle *triangles = merged->fragment_triangles + first;
+    const clv_mesh_tree *bsp = clv_walker_placement(walker)->bsp;
+    const clv_merged_mesh *merged = bsp->merged;
+    const clv_packed_fragment *fragments = bsp->tables.fragments + first;
+    const clv_triangle *triangles = bsp->fragment_triangles + first;
     const clv_vec3f *positions = merged->geometry.positions, *normals = merged->geometry.normals;
     clv_batch *batch = &walker->batch;
     size_t slot = batch->count;
@@ -254,7 +255,7 @@ static void walk_chunk(clv_walker *walker, const clv_packed_subtree *chunk, clv_
     uint8_t changes[CLV_CHUNK_FRAGMENTS + 1] = {0}, order[CLV_CHUNK_FRAGMENTS] = {0}, move = 0;
     find_moves(placement, chunk, changes);
     walker->nodes += chunk->node_count;
-    const clv_packed_fragment *fragments = placement->merged->tables.fragments + first;
+    const clv_packed_fragment *fragments = placement->bsp->tables.fragments + first;
     bool backwards = clv_walks_near_first(walker);
     for (uint32_t offset = 0; offset < count; offset++) {
         move += changes[offset];
@@ -296,23 +297,23 @@ typedef struct unit_queue {
     uint32_t added, taken;
 } unit_queue;
 
-static void prefetch_unit(const clv_merged_mesh *merged, const work_unit *next)
+static void prefetch_unit(const clv_mesh_tree *bsp, const work_unit *next)
 {
-    const clv_tree *tree = &merged->tree;
+    const clv_tree *tree = &bsp->tree;
     const clv_packed_subtree *packed = &next->packed;
     uint32_t first = packed->first_fragment, end = packed->end_fragment;
     if (packed->kind == CLV_SUBTREE_CHUNK) {
         uint32_t end_node = packed->first_node + packed->node_count;
-        prefetch(merged->tables.nodes + packed->first_node, merged->tables.nodes + end_node);
+        prefetch(bsp->tables.nodes + packed->first_node, bsp->tables.nodes + end_node);
         prefetch(tree->planes + packed->first_node, tree->planes + end_node);
-        prefetch(merged->tables.fragments + first, merged->tables.fragments + end);
+        prefetch(bsp->tables.fragments + first, bsp->tables.fragments + end);
     } else {
         const clv_tree_node *root = &tree->nodes[next->branch.nodes.first];
         prefetch(root, root + 2);
     }
     if (end - first > CLV_CHUNK_FRAGMENTS)
         return; // Its runs may be culled.
-    prefetch(merged->fragment_triangles + first, merged->fragment_triangles + end);
+    prefetch(bsp->fragment_triangles + first, bsp->fragment_triangles + end);
     prefetch(tree->fragments + first, tree->fragments + end + 1);
     if (packed->first_cut < packed->end_cut)
         prefetch(tree->cuts + packed->first_cut, tree->cuts + packed->end_cut);
@@ -332,16 +333,16 @@ static void add_unit(clv_walker *walker, unit_queue *queue, const work_unit *nex
 {
     if (next->packed.first_fragment == next->packed.end_fragment)
         return;
-    prefetch_unit(clv_walker_placement(walker)->merged, next);
+    prefetch_unit(clv_walker_placement(walker)->bsp, next);
     queue->units[queue->added++ % LOOK_AHEAD] = *next;
     if (queue->added - queue->taken == LOOK_AHEAD)
         take_unit(walker, queue);
 }
 
-static inline clv_packed_subtree packed_of(const clv_merged_mesh *merged, clv_bounded branch)
+static inline clv_packed_subtree packed_of(const clv_mesh_tree *bsp, clv_bounded branch)
 {
-    return branch.bound == CLV_NONE ? clv_pack_subtree(&merged->tree, &merged->tables, branch)
-                                    : merged->tables.subtrees[branch.bound];
+    return branch.bound == CLV_NONE ? clv_pack_subtree(&bsp->tree, &bsp->tables, branch)
+                                    : bsp->tables.subtrees[branch.bound];
 }
 
 // As clv_bounded_child(), without reading a node.
@@ -364,7 +365,7 @@ static clv_bounded branch_of(const clv_step *step)
 static void walk_node(clv_walker *walker)
 {
     clv_bounded branch = branch_of(walker->step);
-    clv_packed_subtree packed = packed_of(clv_walker_placement(walker)->merged, branch);
+    clv_packed_subtree packed = packed_of(clv_walker_placement(walker)->bsp, branch);
     walk_sublists(walker, branch, &packed, clv_rect_overlap(walker->step->rect, walker->tile_rect));
 }
 
@@ -377,9 +378,9 @@ typedef struct waiting {
 static void walk_subtree(clv_walker *walker)
 {
     const clv_placement *placement = clv_walker_placement(walker);
-    const clv_merged_mesh *merged = placement->merged;
-    const clv_box_list bounds = {merged->tables.subtrees, sizeof(clv_packed_subtree),
-                                 merged->tree.bound_count};
+    const clv_mesh_tree *bsp = placement->bsp;
+    const clv_box_list bounds = {bsp->tables.subtrees, sizeof(clv_packed_subtree),
+                                 bsp->tree.bound_count};
     waiting stack[CLV_MAX_TREE_DEPTH];
     unit_queue queue;
     queue.added = queue.taken = 0;
@@ -391,7 +392,7 @@ static void walk_subtree(clv_walker *walker)
             (branch.bound == CLV_NONE ||
              may_show(walker, bounds, branch.bound, &rect, &inverse_depth))) {
             waiting *top = &stack[depth];
-            top->own = (work_unit){branch, packed_of(merged, branch), rect};
+            top->own = (work_unit){branch, packed_of(bsp, branch), rect};
             walker->nodes++;
             if (top->own.packed.kind == CLV_SUBTREE_NODE) {
                 bool back_first = clv_eye_is_behind(&placement->source, top->own.packed.plane) ==
@@ -491,7 +492,7 @@ static void start_batch(clv_walker *walker, const clv_step *step)
     batch->in_sort_mask = step->in_sort_mask;
     batch->originals = clustered ? placement->merged->clustered : NULL;
     batch->copies = clustered                              ? placement->merged->clustered_triangles
-                    : batch_kind(step) == CLV_STEP_SUBTREE ? placement->merged->fragment_triangles
+                    : batch_kind(step) == CLV_STEP_SUBTREE ? placement->bsp->fragment_triangles
                                                            : NULL;
     walker->cache.filled = 0;
 }

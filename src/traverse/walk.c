@@ -93,7 +93,7 @@ static clv_stack_entry child_of(const clv_tree *tree, clv_step step, bool back,
 
 static bool visit_node(clv_traversal *walk, const clv_placement *placement, clv_stack_entry entry)
 {
-    const clv_tree *tree = &placement->merged->tree;
+    const clv_tree *tree = &placement->bsp->tree;
     const clv_tree_node *node = &tree->nodes[entry.step.first];
     // The children swap places when the eye crosses the plane.
     bool back_is_far = !clv_eye_is_behind(&placement->source, tree->planes[node->plane]);
@@ -119,7 +119,7 @@ static bool visit_subtree(clv_traversal *walk, clv_stack_entry entry)
     if (step->first == step->end)
         return !has_items || visit_leaf(walk, entry);
     const clv_placement *placement = &walk->plan->placements.items[step->placement];
-    const clv_tree *tree = &placement->merged->tree;
+    const clv_tree *tree = &placement->bsp->tree;
     if (step->bound != CLV_NONE)
         step->rect =
             clv_plan_cull_box(walk->plan, placement, tree->bounds[step->bound].box, step->rect);

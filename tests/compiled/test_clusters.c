@@ -53,7 +53,7 @@ LOOP_TEST(clusters_hold_each_triangle_once_and_stay_shallow, LAYOUTS)
     def.sort = CLV_SORT_STATE;
     assert_ok(clv_compile(s->scene, &def, &test_error));
 
-    const clv_merged_mesh *merged = s->scene->compiled->meshes.items[0];
+    const clv_merged_mesh *merged = s->scene->compiled->meshes.items[0].merged;
     uint8_t seen[2 + TRIANGLES] = {0};
     check_cluster(merged, merged->parts[0].root_cluster, 1, seen);
     ck_assert(seen[0] && seen[1] && !memchr(seen + 2, 1, TRIANGLES));

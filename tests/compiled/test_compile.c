@@ -11,14 +11,20 @@ static const clv_compiled *compile(stage *s)
     return clv_compiled_of(s->scene);
 }
 
-static const clv_merged_mesh *merged_of(const stage *s, clv_node_id container)
+static const clv_compile_group *group_of(const stage *s, clv_node_id container)
 {
     const clv_compiled *compiled = clv_compiled_of(s->scene);
     ck_assert_ptr_nonnull(compiled);
     for (size_t i = 0; i < compiled->groups.count; i++)
         if (compiled->groups.items[i].container == container)
-            return compiled->groups.items[i].merged;
+            return &compiled->groups.items[i];
+    ck_abort_msg("node %u has no group", container);
     return NULL;
+}
+
+static const clv_merged_mesh *merged_of(const stage *s, clv_node_id container)
+{
+    return group_of(s, container)->merged;
 }
 
 static clv_node_id crate(stage *s, clv_vec3 at)
@@ -107,16 +113,30 @@ TEST(trees_are_built_only_for_layers_that_are_drawn_exactly)
         clv_compile_def def = clv_compile_def_default();
         def.sort = steps[i].sort;
         assert_ok(clv_compile(s->scene, &def, &test_error));
-        ck_assert_int_eq(merged_of(s, CLV_ROOT)->has_tree, steps[i].world);
-        ck_assert_int_eq(merged_of(s, label)->has_tree, steps[i].ui);
+        ck_assert_int_eq(group_of(s, CLV_ROOT)->bsp != NULL, steps[i].world);
+        ck_assert_int_eq(group_of(s, label)->bsp != NULL, steps[i].ui);
     }
+}
+
+TEST(building_a_tree_later_merges_nothing_again)
+{
+    stage *s = test_stage();
+    stage_square(s, stage_at(XYZ(0, 0, 0)));
+    clv_compile_def def = clv_compile_def_default();
+    def.sort = CLV_SORT_PER_PIXEL;
+    assert_ok(clv_compile(s->scene, &def, &test_error));
+    const clv_merged_mesh *merged = clv_retain(merged_of(s, CLV_ROOT));
+    compile(s);
+    ck_assert_ptr_eq(merged_of(s, CLV_ROOT), merged);
+    ck_assert_ptr_eq(group_of(s, CLV_ROOT)->bsp->merged, merged);
+    clv_release(merged);
 }
 
 TEST(a_mirrored_part_still_faces_outwards_and_keeps_its_edges)
 {
     stage *s = test_stage();
     stage_shape(s, CLV_BOX, 0, clv_affine_place(XYZ(-1, 2, 3), XYZ(10, 20, 30), XYZ(0, 0, 0)));
-    const clv_merged_mesh *merged = compile(s)->meshes.items[0];
+    const clv_merged_mesh *merged = compile(s)->meshes.items[0].merged;
     for (uint32_t i = 0; i < merged->geometry.triangle_count; i++) {
         const uint32_t *corners = merged->geometry.triangles[i].corners;
         clv_vec3 at[3];
@@ -138,7 +158,7 @@ TEST(a_mesh_far_from_the_origin_keeps_its_digits)
     stage *s = test_stage();
     clv_vec3 far = {1e9, -3e8, 0.25};
     stage_square(s, stage_place(1e-3, XYZ(0, 0, 0), far));
-    const clv_merged_mesh *merged = compile(s)->meshes.items[0];
+    const clv_merged_mesh *merged = compile(s)->meshes.items[0].merged;
     for (uint32_t i = 0; i < merged->geometry.vertex_count; i++) {
         clv_vec3 at =
             clv_add(clv_sub(merged->origin, far), clv_widen(merged->geometry.positions[i]));

@@ -42,7 +42,7 @@ static const clv_merged_mesh *only_merged(stage *s)
 {
     stage_compile(s, 0);
     ck_assert_uint_eq(s->scene->compiled->meshes.count, 1);
-    return s->scene->compiled->meshes.items[0];
+    return s->scene->compiled->meshes.items[0].merged;
 }
 
 static clv_vec3 corner(const clv_merged_mesh *merged, uint32_t triangle, int k)
@@ -176,6 +176,6 @@ TEST(too_many_junctions_stay_open_with_a_warning)
     clv_compile_def def = clv_compile_def_default();
     def.sort = CLV_SORT_STATE;
     assert_ok(clv_compile(s->scene, &def, &test_error));
-    ck_assert_uint_eq(s->scene->compiled->meshes.items[0]->geometry.triangle_count, SLIDES);
+    ck_assert_uint_eq(s->scene->compiled->meshes.items[0].merged->geometry.triangle_count, SLIDES);
     ck_assert_ptr_nonnull(strstr(clv_scene_name(s->scene, CLV_WARNINGS, 0), "T-junctions"));
 }

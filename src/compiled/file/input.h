@@ -13,7 +13,7 @@ typedef struct clv_input {
     CLV_ARRAY(uint32_t) ids[CLV_KINDS];
     // By material. They may name later ones, so they are set last.
     CLV_ARRAY(clv_material_id) backs;
-    CLV_ARRAY(const clv_merged_mesh *) meshes;
+    CLV_ARRAY(const clv_mesh_tree *) trees;
     uint64_t merged_triangles;
     clv_error *error;
 } clv_input;

@@ -94,13 +94,13 @@ bool clv_file_read(clv_scene *scene, clv_node_id parent, const void *bytes, size
     while (ok && in.at < in.end)
         ok = read_section(&in, file);
     ok = ok && clv_resolve_backs(&in) &&
-         clv_offer_meshes(scene, in.meshes.items, in.meshes.count, error);
+         clv_offer_trees(scene, in.trees.items, in.trees.count, error);
     if (!ok && error && error->code == CLV_ERROR_ARGUMENT)
         error->code = CLV_ERROR_FORMAT; // The bad value came from the file.
 
-    for (size_t i = 0; i < in.meshes.count; i++)
-        clv_release(in.meshes.items[i]);
-    clv_array_free(scene->context, &in.meshes);
+    for (size_t i = 0; i < in.trees.count; i++)
+        clv_release(in.trees.items[i]);
+    clv_array_free(scene->context, &in.trees);
     clv_array_free(scene->context, &in.backs);
     for (int kind = 0; kind < CLV_KINDS; kind++)
         clv_array_free(scene->context, &in.ids[kind]);

@@ -3,8 +3,6 @@
 #include "bsp/bound.h"
 #include "bsp/check.h"
 #include "compiled/file/input.h"
-#include "compiled/flatten.h"
-#include "compiled/layout.h"
 #include "scene/edit.h"
 
 static bool read_source(clv_input *in, clv_part_source *source)
@@ -22,7 +20,7 @@ static bool read_source(clv_input *in, clv_part_source *source)
            clv_fail_input(in, "the trees have more triangles than the nodes");
 }
 
-static clv_merged_mesh *read_merged_mesh(clv_input *in)
+static const clv_merged_mesh *read_merged_mesh(clv_input *in)
 {
     clv_context *context = in->scene->context;
     CLV_ARRAY(clv_part_source) sources = {0};
@@ -34,9 +32,8 @@ static clv_merged_mesh *read_merged_mesh(clv_input *in)
         ok = read_source(in, &source) &&
              (clv_array_push(context, &sources, source) || clv_fail_memory(in->error));
     }
-    clv_merged_mesh *merged = ok ? clv_merged_mesh_create(context, sources.items, count) : NULL;
-    if (ok && !merged)
-        (void)clv_fail_memory(in->error);
+    const clv_merged_mesh *merged =
+        ok ? clv_merge_meshes(context, sources.items, count, in->error) : NULL;
     clv_array_free(context, &sources);
     return merged;
 }
@@ -60,13 +57,14 @@ static bool read_tolerances(clv_input *in, clv_tree *tree)
     return true;
 }
 
-static bool read_into(clv_input *in, clv_merged_mesh *merged)
+static bool read_into(clv_input *in, clv_mesh_tree *bsp)
 {
     clv_context *context = in->scene->context;
-    clv_tree *tree = &merged->tree;
+    const clv_merged_mesh *merged = bsp->merged;
+    clv_tree *tree = &bsp->tree;
     uint64_t fingerprint;
     if (!clv_take(in, &fingerprint, sizeof fingerprint) || !read_arrays(in, tree) ||
-        !read_tolerances(in, tree) || !clv_merge_parts(context, merged, in->error))
+        !read_tolerances(in, tree))
         return false;
     // A release that flattens otherwise can still open the file, by building its own tree.
     if (fingerprint != clv_merged_mesh_fingerprint(merged))
@@ -75,18 +73,21 @@ static bool read_into(clv_input *in, clv_merged_mesh *merged)
     tree->scales = clv_scales_of(&merged->geometry, clv_geometry_box(&merged->geometry));
     if (!clv_tree_check_links(tree, merged->geometry.triangle_count, &tree->depth, in->error))
         return false;
-    merged->has_tree = true;
     if (!clv_tree_add_bounds(context, &merged->geometry, tree) ||
-        !clv_array_push(context, &in->meshes, merged))
+        !clv_array_push(context, &in->trees, bsp))
         return clv_fail_memory(in->error);
-    clv_retain(merged);
-    return clv_lay_out_fragments(context, merged, in->error);
+    clv_retain(bsp);
+    return clv_mesh_tree_lay_out(context, bsp, in->error);
 }
 
 bool clv_read_tree(clv_input *in)
 {
-    clv_merged_mesh *merged = read_merged_mesh(in);
-    bool ok = merged && read_into(in, merged);
+    const clv_merged_mesh *merged = read_merged_mesh(in);
+    if (!merged)
+        return false;
+    clv_mesh_tree *bsp = clv_mesh_tree_create(in->scene->context, merged);
+    bool ok = bsp ? read_into(in, bsp) : clv_fail_memory(in->error);
+    clv_release(bsp);
     clv_release(merged);
     return ok;
 }

@@ -183,7 +183,7 @@ static void write_tree(output *out, uint32_t group_index)
         put_u32(out, out->scene->nodes.items[node].def.mesh);
         put(out, &merged->sources[i].to_container, sizeof(clv_affine));
     }
-    const clv_tree *tree = &merged->tree;
+    const clv_tree *tree = &group->bsp->tree;
     put_u64(out, out->stream ? clv_merged_mesh_fingerprint(merged) : 0);
     put_fields(out, clv_tree_fields, tree);
     put(out, tree->nodes, tree->node_count * sizeof *tree->nodes);
@@ -209,9 +209,9 @@ static void put_scene(output *out)
     put_sections(out, "SETS", write_settings, 1);
     for (uint32_t i = 0, seen = 0; seen < out->compiled->meshes.count; i++) {
         const clv_merged_mesh *merged = out->compiled->groups.items[i].merged;
-        bool is_new = merged == out->compiled->meshes.items[seen];
+        bool is_new = merged == out->compiled->meshes.items[seen].merged;
         seen += is_new;
-        if (is_new && merged->has_tree)
+        if (is_new && out->compiled->groups.items[i].bsp)
             put_section(out, "TREE", write_tree, i);
     }
 }

@@ -35,7 +35,7 @@ typedef struct pending {
 
 static bool walk(clv_sorted_mesh *mesh, clv_eye eye)
 {
-    const clv_tree *tree = &mesh->merged->tree;
+    const clv_tree *tree = &mesh->bsp->tree;
     pending stack[CLV_MAX_TREE_DEPTH];
     size_t depth = 0;
     listing list = {mesh->order, 0};

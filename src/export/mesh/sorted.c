@@ -1,8 +1,6 @@
 #include "export/mesh/sorted.h"
 
-#include "bsp/build.h"
 #include "compiled/compiled.h"
-#include "compiled/flatten.h"
 #include "scene/resolve.h"
 
 // Within this many diagonals of zero, floats hold a scene well enough with no origin of its own.
@@ -54,17 +52,29 @@ static uint32_t count_unsorted(const clv_tree *tree)
 }
 
 // A scene with nothing hidden and no container has the right tree already.
-static const clv_merged_mesh *find_merged_mesh(const gathering *job, const clv_compiled *compiled)
+static const clv_mesh_tree *find_tree(const gathering *job, const clv_compiled *compiled)
 {
     size_t bytes = job->sources.count * sizeof *job->sources.items;
     for (size_t i = 0; i < compiled->meshes.count; i++) {
-        const clv_merged_mesh *merged = compiled->meshes.items[i];
-        if (merged->has_tree && merged->part_count == job->sources.count &&
+        const clv_merged_mesh *merged = compiled->meshes.items[i].merged;
+        const clv_mesh_tree *bsp = compiled->meshes.items[i].bsp;
+        if (bsp && merged->part_count == job->sources.count &&
             memcmp((const void *)merged->sources, job->sources.items, bytes) == 0 &&
-            !count_unsorted(&merged->tree))
-            return merged;
+            !count_unsorted(&bsp->tree))
+            return bsp;
     }
     return NULL;
+}
+
+static const clv_mesh_tree *build_tree(const gathering *job, clv_error *error)
+{
+    clv_context *context = job->scene->context;
+    const clv_merged_mesh *merged =
+        clv_merge_meshes(context, job->sources.items, (uint32_t)job->sources.count, error);
+    clv_tree_options options = {CLV_EFFORT_FAST, job->def.max_growth};
+    const clv_mesh_tree *bsp = merged ? clv_mesh_tree_build(context, merged, options, error) : NULL;
+    clv_release(merged);
+    return bsp;
 }
 
 static bool make_mesh(const gathering *job, clv_sorted_mesh *mesh, clv_error *error)
@@ -72,21 +82,11 @@ static bool make_mesh(const gathering *job, clv_sorted_mesh *mesh, clv_error *er
     const clv_compiled *compiled = clv_compiled_of(job->scene);
     if (!compiled)
         return clv_fail(error, CLV_ERROR_STATE, "the scene has geometry that is not compiled");
-    mesh->merged = clv_retain(find_merged_mesh(job, compiled));
-    if (mesh->merged)
-        return true;
-    clv_context *context = mesh->context;
-    clv_merged_mesh *merged =
-        clv_merged_mesh_create(context, job->sources.items, (uint32_t)job->sources.count);
-    if (!merged)
-        return clv_fail_memory(error);
-    mesh->merged = merged;
-    clv_tree_options options = {CLV_EFFORT_FAST, job->def.max_growth};
-    merged->has_tree = clv_merge_parts(context, merged, error) &&
-                       clv_tree_build(context, &merged->geometry, options, &merged->tree, error);
-    if (!merged->has_tree)
+    mesh->bsp = clv_retain(find_tree(job, compiled));
+    if (!mesh->bsp && !(mesh->bsp = build_tree(job, error)))
         return false;
-    uint32_t unsorted = count_unsorted(&merged->tree);
+    mesh->merged = mesh->bsp->merged;
+    uint32_t unsorted = count_unsorted(&mesh->bsp->tree);
     return !unsorted ||
            clv_fail(error, CLV_ERROR_LIMIT,
                     "the polygons cross too often to be put in order: %u pieces are still unsorted "
@@ -180,7 +180,7 @@ void clv_sorted_mesh_destroy(clv_sorted_mesh *mesh)
         mesh->first_spans,  mesh->planes.items,    mesh->order};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(mesh->context, arrays[i]);
-    clv_release(mesh->merged);
+    clv_release(mesh->bsp);
     clv_free(mesh->context, mesh);
 }
 

@@ -7,7 +7,7 @@
 #ifndef CLV_EXPORT_MESH_SORTED_H
 #define CLV_EXPORT_MESH_SORTED_H
 
-#include "compiled/merged_mesh.h"
+#include "compiled/mesh_tree.h"
 
 #include <cleave/sorted.h>
 
@@ -25,6 +25,7 @@ typedef struct clv_index_span {
 struct clv_sorted_mesh {
     clv_context *context;
     const clv_merged_mesh *merged; // NULL if there is no polygon.
+    const clv_mesh_tree *bsp;      // Likewise. It holds on to `merged`.
     clv_material_id *materials;    // One a part of the merged mesh.
     bool left_some_out;            // The scene also shows things whose shapes depend on the view.
 

@@ -166,7 +166,7 @@ static bool fan_round_centre(splitter *job)
 static bool split_fragment(splitter *job, uint32_t fragment, bool faces_in)
 {
     clv_sorted_mesh *mesh = job->mesh;
-    job->triangle = mesh->merged->tree.fragments[fragment].triangle;
+    job->triangle = mesh->bsp->tree.fragments[fragment].triangle;
     uint32_t first = (uint32_t)mesh->indices.count;
     if (!clv_seams_ring(&job->seams, fragment, &job->ring) ||
         !(job->ring.count > MOST_CORNERS_FOR_EARS ? fan_round_centre(job) : clip_ears(job)))
@@ -203,13 +203,13 @@ bool clv_sorted_mesh_split(clv_sorted_mesh *mesh)
     splitter job = {.mesh = mesh,
                     .geometry = &merged->geometry,
                     .seams = {.context = mesh->context,
-                              .merged = merged,
+                              .bsp = mesh->bsp,
                               .shift = clv_sub(merged->origin, mesh->vertices.origin)}};
-    mesh->first_spans = clv_alloc_zero(mesh->context, (size_t)merged->tree.node_count + 1,
+    mesh->first_spans = clv_alloc_zero(mesh->context, (size_t)mesh->bsp->tree.node_count + 1,
                                        sizeof *mesh->first_spans);
     bool ok = mesh->first_spans && clv_seams_find(&job.seams);
-    for (uint32_t node = 0; ok && node < merged->tree.node_count; node++)
-        ok = split_node(&job, &merged->tree, node);
+    for (uint32_t node = 0; ok && node < mesh->bsp->tree.node_count; node++)
+        ok = split_node(&job, &mesh->bsp->tree, node);
     clv_seams_free(&job.seams);
     clv_numbering_free(mesh->context, &job.vertices);
     clv_array_free(mesh->context, &job.ring);

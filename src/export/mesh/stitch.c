@@ -14,7 +14,7 @@ static clv_key seam_key(const clv_seams *seams, uint32_t triangle, uint32_t edge
 {
     if (edge >= CLV_EDGE_OF_CUT)
         return (clv_key){{triangle, edge, true}};
-    const uint32_t *corners = seams->merged->geometry.triangles[triangle].corners;
+    const uint32_t *corners = seams->bsp->merged->geometry.triangles[triangle].corners;
     uint32_t from = seams->point_of_vertex[corners[edge]];
     uint32_t to = seams->point_of_vertex[corners[(edge + 1) % 3]];
     return (clv_key){{CLV_MIN(from, to), CLV_MAX(from, to), false}};
@@ -22,12 +22,12 @@ static clv_key seam_key(const clv_seams *seams, uint32_t triangle, uint32_t edge
 
 static bool list_corners(clv_seams *seams, uint32_t fragment)
 {
-    const clv_merged_mesh *merged = seams->merged;
+    const clv_merged_mesh *merged = seams->bsp->merged;
     clv_fragment_polygon piece;
-    clv_fragment_polygon_of(&merged->tree, &merged->geometry, fragment, &piece);
+    clv_fragment_polygon_of(&seams->bsp->tree, &merged->geometry, fragment, &piece);
     for (uint32_t i = 0; i < piece.count; i++) {
         const clv_fragment_corner *corner = &piece.corners[i];
-        clv_key seam = seam_key(seams, merged->tree.fragments[fragment].triangle, corner->edge);
+        clv_key seam = seam_key(seams, seams->bsp->tree.fragments[fragment].triangle, corner->edge);
         clv_stitch stitch;
         memcpy(stitch.weights, corner->weights, sizeof stitch.weights);
         if (!number_point(seams, corner->position, &stitch.point) ||
@@ -78,7 +78,7 @@ static void list_stops(clv_seams *seams, uint64_t *ends)
 {
     const clv_stitch *corners = seams->corners.items;
     size_t count = 0;
-    for (uint32_t fragment = 0; fragment < seams->merged->tree.fragment_count; fragment++) {
+    for (uint32_t fragment = 0; fragment < seams->bsp->tree.fragment_count; fragment++) {
         uint32_t first = seams->first_corners[fragment], end = seams->first_corners[fragment + 1];
         for (uint32_t i = first; i < end; i++) {
             ends[count++] = clv_keyed(corners[i].seam, corners[i].point);
@@ -98,8 +98,8 @@ static void list_stops(clv_seams *seams, uint64_t *ends)
 bool clv_seams_find(clv_seams *seams)
 {
     clv_context *context = seams->context;
-    const clv_geometry *geometry = &seams->merged->geometry;
-    uint32_t fragment_count = seams->merged->tree.fragment_count;
+    const clv_geometry *geometry = &seams->bsp->merged->geometry;
+    uint32_t fragment_count = seams->bsp->tree.fragment_count;
     seams->point_of_vertex = clv_alloc(context, geometry->vertex_count, sizeof(uint32_t));
     seams->first_corners = clv_alloc_zero(context, (size_t)fragment_count + 1, sizeof(uint32_t));
     if (!seams->point_of_vertex || !seams->first_corners)

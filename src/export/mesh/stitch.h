@@ -6,7 +6,7 @@
 #define CLV_EXPORT_MESH_STITCH_H
 
 #include "base/numbering.h"
-#include "compiled/merged_mesh.h"
+#include "compiled/mesh_tree.h"
 
 typedef struct clv_stitch {
     uint32_t point;    // A number in `points`.
@@ -19,7 +19,7 @@ typedef CLV_ARRAY(clv_stitch) clv_stitches;
 // The caller fills in the first three, and zeroes the rest.
 typedef struct clv_seams {
     clv_context *context;
-    const clv_merged_mesh *merged;
+    const clv_mesh_tree *bsp;
     clv_vec3 shift;       // Added to each position before it is rounded to floats.
     clv_numbering points; // By clv_point_key() of the rounded position.
     clv_numbering seams;

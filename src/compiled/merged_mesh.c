@@ -1,11 +1,11 @@
-#include "compiled/flatten.h"
+// Merging: places each part's vertices in the container's coordinates, closes T-junctions, groups
+// the triangles into clusters, and lays the arrays out in the clusters' order.
+#include "compiled/merged_mesh.h"
 
 #include "base/error.h"
 #include "base/origin.h"
-#include "bsp/build.h"
 #include "compiled/cluster.h"
 #include "compiled/junction.h"
-#include "compiled/layout.h"
 
 #include <float.h>
 
@@ -18,33 +18,12 @@ static void free_merged_mesh(clv_context *context, void *object)
     for (uint32_t i = 0; i < merged->part_count; i++)
         clv_release(merged->sources[i].mesh);
     const clv_geometry *geometry = &merged->geometry;
-    const void *arrays[] = {
-        geometry->positions,        geometry->normals,    geometry->uvs[0],
-        geometry->uvs[1],           geometry->colors,     geometry->triangles,
-        merged->input_edges,        merged->parts,        merged->sources,
-        merged->clusters,           merged->clustered,    merged->clustered_triangles,
-        merged->fragment_triangles, merged->tables.nodes, merged->tables.fragments,
-        merged->tables.subtrees};
+    const void *arrays[] = {geometry->positions, geometry->normals, geometry->uvs[0],
+                            geometry->uvs[1],    geometry->colors,  geometry->triangles,
+                            merged->input_edges, merged->parts,     merged->sources,
+                            merged->clusters,    merged->clustered, merged->clustered_triangles};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(context, arrays[i]);
-    clv_tree_free(context, &merged->tree);
-}
-
-clv_merged_mesh *clv_merged_mesh_create(clv_context *context, const clv_part_source *sources,
-                                        uint32_t count)
-{
-    clv_merged_mesh *merged = clv_shared_create(context, sizeof *merged, free_merged_mesh);
-    if (!merged)
-        return NULL;
-    merged->sources = clv_alloc_copy(context, sources, count, sizeof *sources);
-    if (!merged->sources) {
-        clv_release(merged);
-        return NULL;
-    }
-    merged->part_count = count;
-    for (uint32_t i = 0; i < count; i++)
-        clv_retain(sources[i].mesh);
-    return merged;
 }
 
 // A round number near the centre, so that subtracting it loses no digit of a float. A coordinate
@@ -194,7 +173,58 @@ static bool append_part(clv_merged_mesh *merged, uint32_t part, clv_error *error
     return true;
 }
 
-bool clv_merge_parts(clv_context *context, clv_merged_mesh *merged, clv_error *error)
+// Layout: input order often jumps about a model, which would cost drawing many cache misses -------
+
+// Moves each item of a vertex array, if there is one, to its new place.
+static void move_items(void *items, size_t size, const uint32_t *places, uint32_t count,
+                       char *spare)
+{
+    if (!items)
+        return;
+    memcpy(spare, items, count * size);
+    for (uint32_t i = 0; i < count; i++)
+        memcpy((char *)items + places[i] * size, spare + i * size, size);
+}
+
+// In the order in which the clusters first use them.
+static void renumber_vertices(clv_merged_mesh *merged, uint32_t *places, char *spare)
+{
+    clv_geometry *geometry = &merged->geometry;
+    uint32_t count = geometry->vertex_count, next = 0;
+    memset(places, 0xFF, count * sizeof *places);
+    for (uint32_t i = 0; i < geometry->triangle_count; i++) {
+        clv_triangle *triangle = &geometry->triangles[merged->clustered[i]];
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t *place = &places[triangle->corners[corner]];
+            *place = *place == CLV_NONE ? next++ : *place;
+            triangle->corners[corner] = *place;
+        }
+        merged->clustered_triangles[i] = *triangle;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        places[i] = places[i] == CLV_NONE ? next++ : places[i];
+    move_items(geometry->positions, sizeof(clv_vec3f), places, count, spare);
+    move_items(geometry->normals, sizeof(clv_vec3f), places, count, spare);
+    move_items(geometry->uvs[0], sizeof(clv_uv), places, count, spare);
+    move_items(geometry->uvs[1], sizeof(clv_uv), places, count, spare);
+    move_items(geometry->colors, sizeof(uint32_t), places, count, spare);
+}
+
+static bool lay_out_clusters(clv_context *context, clv_merged_mesh *merged)
+{
+    uint32_t *places = clv_alloc(context, merged->geometry.vertex_count, sizeof *places);
+    char *spare = clv_alloc(context, merged->geometry.vertex_count, sizeof(clv_vec3f));
+    merged->clustered_triangles =
+        clv_alloc(context, merged->geometry.triangle_count, sizeof(clv_triangle));
+    bool allocated = places && spare && merged->clustered_triangles;
+    if (allocated)
+        renumber_vertices(merged, places, spare);
+    clv_free(context, places);
+    clv_free(context, spare);
+    return allocated;
+}
+
+static bool merge_parts(clv_context *context, clv_merged_mesh *merged, clv_error *error)
 {
     merged->origin = choose_origin(merged);
     if (!allocate_geometry(context, merged, error))
@@ -205,5 +235,22 @@ bool clv_merge_parts(clv_context *context, clv_merged_mesh *merged, clv_error *e
     if (!clv_close_junctions(context, merged) || !clv_cluster_parts(context, merged))
         return clv_fail_memory(error);
     merged->scales = clv_scales_of(&merged->geometry, clv_box_widen(merged->bounds));
-    return clv_lay_out_clusters(context, merged) || clv_fail_memory(error);
+    return lay_out_clusters(context, merged) || clv_fail_memory(error);
+}
+
+const clv_merged_mesh *clv_merge_meshes(clv_context *context, const clv_part_source *sources,
+                                        uint32_t count, clv_error *error)
+{
+    clv_merged_mesh *merged = clv_shared_create(context, sizeof *merged, free_merged_mesh);
+    if (merged && (merged->sources = clv_alloc_copy(context, sources, count, sizeof *sources))) {
+        merged->part_count = count;
+        for (uint32_t i = 0; i < count; i++)
+            clv_retain(sources[i].mesh);
+        if (merge_parts(context, merged, error))
+            return merged;
+    } else {
+        (void)clv_fail_memory(error);
+    }
+    clv_release(merged);
+    return NULL;
 }
