@@ -7,7 +7,7 @@
 typedef enum picture_format { PNG, SVG, RAW } picture_format;
 
 // A run of frames on its way out.
-typedef struct film {
+typedef struct sequence {
     cli_job *job;
     picture_format format;
     cli_name name;
@@ -17,14 +17,14 @@ typedef struct film {
     clv_renderer *renderer;
     clv_image image;
     bool warned_empty;
-} film;
+} sequence;
 
-static bool is_numbered(const film *run)
+static bool is_numbered(const sequence *run)
 {
     return run->name.number_at != CLI_UNSET;
 }
 
-static bool choose_name(film *run)
+static bool choose_name(sequence *run)
 {
     const cli_options *options = run->job->options;
     clv_error *error = &run->job->error;
@@ -39,7 +39,7 @@ static bool choose_name(film *run)
 }
 
 // Each file is checked again as it is finished, which also covers the frames past these.
-static bool check_names(film *run)
+static bool check_names(sequence *run)
 {
     enum { MOST_CHECKED = 100000 };
     cli_range range = run->job->options->frame_range;
@@ -52,7 +52,7 @@ static bool check_names(film *run)
     return true;
 }
 
-static bool close_output(film *run, bool ok)
+static bool close_output(sequence *run, bool ok)
 {
     cli_job *job = run->job;
     // A file may have appeared while the frame was drawn.
@@ -61,7 +61,7 @@ static bool close_output(film *run, bool ok)
     return ok && (!needs_sidecar || clv_output_mark(job->context, run->path, &job->error));
 }
 
-static bool open_output(film *run, int frame)
+static bool open_output(sequence *run, int frame)
 {
     cli_job *job = run->job;
     char *path = run->path;
@@ -75,7 +75,7 @@ static bool open_output(film *run, int frame)
                     range.last - range.first + 1, cli_choice_name("format", (int)run->format));
 }
 
-static bool make_renderer(film *run)
+static bool make_renderer(sequence *run)
 {
     cli_job *job = run->job;
     cli_size size = job->options->size;
@@ -84,7 +84,7 @@ static bool make_renderer(film *run)
            clv_image_allocate(job->context, size.width, size.height, &run->image, &job->error);
 }
 
-static bool warn_if_empty(film *run, const clv_stats *stats, int frame)
+static bool warn_if_empty(sequence *run, const clv_stats *stats, int frame)
 {
     if (!stats->empty || run->warned_empty)
         return true;
@@ -98,7 +98,7 @@ static bool warn_if_empty(film *run, const clv_stats *stats, int frame)
                     options->inputs.items[0], which);
 }
 
-static bool write_frame(film *run, const clv_view *view)
+static bool write_frame(sequence *run, const clv_view *view)
 {
     cli_job *job = run->job;
     clv_writer writer = run->output.writer;
@@ -112,14 +112,14 @@ static bool write_frame(film *run, const clv_view *view)
 }
 
 // A figure finds its own order, so it need not wait for a tree.
-static clv_sort raster_sort(const film *run)
+static clv_sort raster_sort(const sequence *run)
 {
     return run->format == SVG ? CLV_SORT_PER_PIXEL : run->job->options->sort;
 }
 
 // A figure is rasterised too, roughly, since that is what tells its statistics and whether it is
 // empty. For the second a thumbnail will do, if anything shows in it.
-static bool rasterise(film *run, const clv_view *view, clv_stats *stats)
+static bool rasterise(sequence *run, const clv_view *view, clv_stats *stats)
 {
     enum { SHRINK = 8 };
     cli_job *job = run->job;
@@ -138,7 +138,7 @@ static bool rasterise(film *run, const clv_view *view, clv_stats *stats)
     return clv_render(run->renderer, job->scene, view, &run->image, stats, &job->error);
 }
 
-static bool make_frame(film *run, int frame)
+static bool make_frame(sequence *run, int frame)
 {
     cli_job *job = run->job;
     clv_view view = cli_shot_view(&run->shot, frame);
@@ -157,7 +157,7 @@ static bool make_frame(film *run, int frame)
 }
 
 // The first frame's output is already open.
-static bool make_frames(film *run)
+static bool make_frames(sequence *run)
 {
     cli_range range = run->job->options->frame_range;
     for (int frame = range.first; make_frame(run, frame); frame++) {
@@ -173,7 +173,7 @@ static bool make_frames(film *run)
 cli_status cli_render(cli_job *job)
 {
     const cli_options *options = job->options;
-    film run = {.job = job};
+    sequence run = {.job = job};
     bool ok = choose_name(&run) && cli_job_load(job) &&
               cli_shot_plan(job->scene, options, &run.shot, &job->error) &&
               cli_shot_warn(job->scene, &run.shot, &job->error) && check_names(&run) &&

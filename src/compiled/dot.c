@@ -11,12 +11,12 @@ typedef struct box {
     clv_subtree subtree;
 } box;
 
-typedef struct drawing {
+typedef struct graph_writer {
     const clv_scene *scene;
     clv_stream stream;
     CLV_ARRAY(box) queue;
     size_t most_boxes;
-} drawing;
+} graph_writer;
 
 // Graphviz reads escapes and HTML entities in a label.
 static void write_escaped(clv_stream *stream, const char *text)
@@ -34,7 +34,7 @@ static void write_escaped(clv_stream *stream, const char *text)
     }
 }
 
-static bool write_title(drawing *job, const clv_compile_group *group)
+static bool write_title(graph_writer *job, const clv_compile_group *group)
 {
     clv_stream *out = &job->stream;
     size_t id = job->queue.count;
@@ -50,7 +50,7 @@ static bool write_title(drawing *job, const clv_compile_group *group)
 }
 
 // Merged meshes are listed in the order of the first group that has each.
-static bool write_titles(drawing *job, const clv_compiled *compiled)
+static bool write_titles(graph_writer *job, const clv_compiled *compiled)
 {
     size_t left_out = 0;
     for (size_t i = 0, seen = 0; seen < compiled->meshes.count; i++) {
@@ -88,7 +88,7 @@ static void write_node(clv_stream *out, const clv_tree *tree, const clv_tree_nod
     }
 }
 
-static bool write_box(drawing *job, size_t id)
+static bool write_box(graph_writer *job, size_t id)
 {
     clv_stream *out = &job->stream;
     box own = job->queue.items[id];
@@ -119,7 +119,7 @@ bool clv_scene_write_dot(const clv_scene *scene, uint32_t max_nodes, clv_writer 
     const clv_compiled *compiled = clv_require_compiled(scene, error);
     if (!compiled)
         return false;
-    drawing job = {.scene = scene, .most_boxes = max_nodes ? max_nodes : DEFAULT_BOXES};
+    graph_writer job = {.scene = scene, .most_boxes = max_nodes ? max_nodes : DEFAULT_BOXES};
     clv_stream_open(&job.stream, writer);
     clv_stream_text(&job.stream, "digraph trees {\n  node [shape=box];\n");
     bool ok = write_titles(&job, compiled);

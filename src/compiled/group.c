@@ -7,12 +7,12 @@
 enum { MAX_MEMBERS = 4 * CLV_MAX_NODES };
 
 // What a node hands down to its children.
-typedef struct inherited {
+typedef struct ancestor {
     clv_affine to_container;
     clv_layers layers;
     clv_node_id container;
     uint32_t container_rank; // Containers are counted in input order.
-} inherited;
+} ancestor;
 
 // One node's polygons in one layer. The nth member sits in the nth part reference.
 typedef struct member {
@@ -22,13 +22,13 @@ typedef struct member {
     clv_layer_id layer;
 } member;
 
-typedef struct listing {
+typedef struct grouping {
     const clv_scene *scene;
     clv_compiled *compiled;
     uint32_t container_count;
-    CLV_ARRAY(inherited) ancestors; // By level, down to the node in hand.
+    CLV_ARRAY(ancestor) ancestors; // By level, down to the node in hand.
     CLV_ARRAY(member) members;
-} listing;
+} grouping;
 
 static const clv_mesh *polygons_of(const clv_scene *scene, const clv_scene_node *node)
 {
@@ -66,15 +66,15 @@ static bool check_member_limit(const clv_scene *scene, clv_error *error)
                     members, MAX_MEMBERS);
 }
 
-static bool list_node(listing *list, clv_node_id id)
+static bool list_node(grouping *list, clv_node_id id)
 {
     const clv_scene *scene = list->scene;
     const clv_scene_node *node = &scene->nodes.items[id];
-    inherited own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
+    ancestor own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
     if (id != CLV_ROOT)
         own = list->ancestors.items[node->level - 1];
     if (id == CLV_ROOT || clv_node_is_container(node))
-        own = (inherited){clv_affine_identity(), own.layers, id, list->container_count++};
+        own = (ancestor){clv_affine_identity(), own.layers, id, list->container_count++};
     else
         own.to_container = clv_affine_compose(&own.to_container, &node->def.transform);
     own.layers = clv_node_layers(scene, node, own.layers);
@@ -91,7 +91,7 @@ static bool list_node(listing *list, clv_node_id id)
     return clv_array_push(scene->context, &list->ancestors, own);
 }
 
-static void sort_members(const listing *list, uint64_t *order)
+static void sort_members(const grouping *list, uint64_t *order)
 {
     const member *members = list->members.items;
     size_t count = list->members.count;
@@ -103,7 +103,7 @@ static void sort_members(const listing *list, uint64_t *order)
     clv_sort_keyed(order, order + count, count);
 }
 
-static bool assign_parts(const listing *list, const uint64_t *order, clv_part_source *sources)
+static bool assign_parts(const grouping *list, const uint64_t *order, clv_part_source *sources)
 {
     clv_context *context = list->scene->context;
     clv_compiled *compiled = list->compiled;
@@ -128,7 +128,7 @@ static bool assign_parts(const listing *list, const uint64_t *order, clv_part_so
     return true;
 }
 
-static clv_part_source *group_members(const listing *list)
+static clv_part_source *group_members(const grouping *list)
 {
     clv_context *context = list->scene->context;
     uint64_t *order = clv_alloc(context, list->members.count, 2 * sizeof *order);
@@ -147,7 +147,7 @@ clv_part_source *clv_list_groups(const clv_scene *scene, clv_compiled *compiled,
 {
     if (!check_triangle_limit(scene, error) || !check_member_limit(scene, error))
         return NULL;
-    listing list = {.scene = scene, .compiled = compiled};
+    grouping list = {.scene = scene, .compiled = compiled};
     compiled->first_part_refs = clv_alloc(scene->context, scene->nodes.count, sizeof(uint32_t));
     bool listed = compiled->first_part_refs;
     for (clv_node_id id = CLV_ROOT; listed && id != CLV_NONE;

@@ -3,8 +3,8 @@
 #include "cli/common/protect.h"
 #include "viewer/command.h"
 #include "viewer/inspect.h"
+#include "viewer/navigate.h"
 #include "viewer/pick.h"
-#include "viewer/steer.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -20,24 +20,24 @@ static void print_line(const char *text)
 
 void action_pick(viewer *app, double x, double y)
 {
-    session *shown = &app->session;
-    clv_view view = session_view(shown);
+    view_state *shown = &app->state;
+    clv_view view = view_state_view(shown);
     char text[1024];
-    bool found = pick_describe(shown->scene, &view, app->painter.frame, x, y, text, sizeof text);
+    bool found = pick_describe(shown->scene, &view, app->renderer.frame, x, y, text, sizeof text);
     if (found)
         print_line(text);
-    session_notify(shown, "%.250s", found ? text : "nothing is there");
+    view_state_notify(shown, "%.250s", found ? text : "nothing is there");
 }
 
-static void print_command(session *shown)
+static void print_command(view_state *shown)
 {
-    steer_round(shown);
+    navigate_round(shown);
     char *line = command_for(shown);
     if (line) {
         print_line(line);
         SDL_SetClipboardText(line);
     }
-    session_notify(shown, "%s", line ? "the command is printed and copied" : "out of memory");
+    view_state_notify(shown, "%s", line ? "the command is printed and copied" : "out of memory");
     free(line);
 }
 
@@ -55,32 +55,32 @@ static const char *unused_path(const char *input, char path[PATH_MAX])
 
 static void save_screenshot(viewer *app)
 {
-    session *shown = &app->session;
+    view_state *shown = &app->state;
     char spare[PATH_MAX];
     const char *path = shown->options.output ? shown->options.output
                                              : unused_path(shown->options.inputs.items[0], spare);
-    steer_round(shown);
+    navigate_round(shown);
     clv_error error;
     if (cli_protect_inputs(shown->scene, &shown->options, path, &error) &&
-        painter_save(&app->painter, shown, path, &error)) {
+        picture_renderer_save(&app->renderer, shown, path, &error)) {
         print_line(path);
-        session_notify(shown, "saved %.200s", path);
+        view_state_notify(shown, "saved %.200s", path);
     } else {
         cli_print_error(&error);
-        session_notify(shown, "%.200s", error.message);
+        view_state_notify(shown, "%.200s", error.message);
     }
 }
 
 static void do_to_scene(viewer *app, action asked, bool shift)
 {
-    session *shown = &app->session;
+    view_state *shown = &app->state;
     int step = shift ? -1 : 1;
     double fragments = shift ? SDL_ceil((double)shown->scrubber.total / 100) : 1;
     // clang-format off
     switch (asked) {
-    case ACTION_WALK:       steer_toggle_walking(shown); break;
-    case ACTION_FRAME:      steer_frame(shown); break;
-    case ACTION_RESET:      steer_reset(shown); break;
+    case ACTION_WALK:       navigate_toggle_walking(shown); break;
+    case ACTION_FRAME:      navigate_frame(shown); break;
+    case ACTION_RESET:      navigate_reset(shown); break;
     case ACTION_SORT:       inspect_cycle_sort(shown, step); break;
     case ACTION_OPACITY:    inspect_cycle_opacity(shown, step); break;
     case ACTION_SHADE:      inspect_cycle_shade(shown, step); break;
@@ -90,7 +90,7 @@ static void do_to_scene(viewer *app, action asked, bool shift)
     case ACTION_SCRUB_BACK: inspect_scrub_by(shown, -fragments); break;
     case ACTION_SCRUB_ON:   inspect_scrub_by(shown, fragments); break;
     case ACTION_FREEZE:     inspect_toggle_frozen(shown); break;
-    case ACTION_PLAY:       session_toggle_playing(shown); break;
+    case ACTION_PLAY:       view_state_toggle_playing(shown); break;
     case ACTION_COMMAND:    print_command(shown); break;
     case ACTION_SCREENSHOT: save_screenshot(app); break;
     case ACTION_RELOAD:     loader_open(app->loader, &shown->options); break;
@@ -102,7 +102,7 @@ static void do_to_scene(viewer *app, action asked, bool shift)
 static void show(viewer *app, bool *part, bool shown)
 {
     *part = shown;
-    session_invalidate(&app->session, STALE_OVERLAY);
+    view_state_invalidate(&app->state, STALE_OVERLAY);
 }
 
 static void toggle_full_screen(SDL_Window *window)
@@ -124,7 +124,7 @@ void action_do(viewer *app, action asked, bool shift)
         show(app, &app->shows_hud, !app->shows_hud);
     } else if (asked == ACTION_FULL_SCREEN) {
         toggle_full_screen(app->window);
-    } else if (app->session.scene) {
+    } else if (app->state.scene) {
         do_to_scene(app, asked, shift);
     }
 }

@@ -1,5 +1,5 @@
-// The session is restated as options, and each that differs from its default is printed. The table
-// of options drives that, so a new option needs no code here.
+// The view state is restated as options, and each that differs from its default is printed. The
+// table of options drives that, so a new option needs no code here.
 #include "viewer/command.h"
 
 #include "cli/common/table.h"
@@ -35,20 +35,20 @@ static const char *name_layers(const clv_scene *scene, clv_layers layers, char n
     return names;
 }
 
-static cli_options restate(const session *shown, char layer_names[NAMES_SIZE])
+static cli_options restate(const view_state *shown, char layer_names[NAMES_SIZE])
 {
     cli_options options = shown->options;
-    clv_view view = session_view(shown);
-    if (!session_follows_scene(shown)) {
+    clv_view view = view_state_view(shown);
+    if (!view_state_follows_scene(shown)) {
         restate_camera(view.camera, &options);
         view.layers &= view.camera->layers;
     }
-    if (shown->steered)
+    if (shown->camera_moved)
         options.orbit = 0;
     if (view.layers != CLV_ALL_LAYERS)
         options.layers = name_layers(shown->scene, view.layers, layer_names);
     if (options.frames > 1)
-        options.frame_range.first = options.frame_range.last = session_frame(shown);
+        options.frame_range.first = options.frame_range.last = view_state_frame(shown);
     else
         options.time = view.time;
     options.stats = false;
@@ -181,7 +181,7 @@ static void print_row(FILE *to, const cli_option *row, const cli_options *option
         print_option(to, row, value);
 }
 
-char *command_for(const session *shown)
+char *command_for(const view_state *shown)
 {
     char *line;
     size_t length;

@@ -2,9 +2,9 @@
 #ifndef CLV_VIEWER_COMMAND_H
 #define CLV_VIEWER_COMMAND_H
 
-#include "viewer/session.h"
+#include "viewer/view_state.h"
 
 // One line for a POSIX shell, with no newline, which the caller frees. NULL when memory runs out.
-char *command_for(const session *shown);
+char *command_for(const view_state *shown);
 
 #endif

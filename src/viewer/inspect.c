@@ -12,7 +12,7 @@ static int cycle(int value, int step, int count)
     return (value + step + count) % count;
 }
 
-clv_sort inspect_sort(const session *self)
+clv_sort inspect_sort(const view_state *self)
 {
     if (self->options.sort != CLV_SORT_AUTO)
         return self->options.sort;
@@ -21,7 +21,7 @@ clv_sort inspect_sort(const session *self)
     return world.transparent.sort;
 }
 
-void inspect_cycle_sort(session *self, int step)
+void inspect_cycle_sort(view_state *self, int step)
 {
     // What engines do comes straight after the exact order, since that is the usual comparison.
     static const clv_sort sorts[] = {
@@ -32,23 +32,23 @@ void inspect_cycle_sort(session *self, int step)
     while (at < count - 1 && sorts[at] != inspect_sort(self))
         at++;
     self->options.sort = sorts[cycle(at, step, count)];
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
-void inspect_cycle_opacity(session *self, int step)
+void inspect_cycle_opacity(view_state *self, int step)
 {
     static const double opacities[] = {-1, 0.5, 0.25, 0.1, 0.75};
     int count = CLI_COUNT_OF(opacities), at = count - 1;
     while (at > 0 && opacities[at] != self->options.opacity)
         at--;
     self->options.opacity = opacities[cycle(at, step, count)];
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
-void inspect_cycle_shade(session *self, int step)
+void inspect_cycle_shade(view_state *self, int step)
 {
     self->options.shade = (clv_shade)cycle((int)self->options.shade, step, CLV_SHADE_OVERDRAW + 1);
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
 // `known` holds the layers of the nodes with lower ids, among which the parent nearly always is.
@@ -80,7 +80,7 @@ static clv_layers layers_in_use(const clv_scene *scene)
     return used;
 }
 
-void inspect_cycle_layer(session *self, int step)
+void inspect_cycle_layer(view_state *self, int step)
 {
     clv_layers choices[CLV_MAX_LAYERS + 1] = {CLV_ALL_LAYERS}, used = layers_in_use(self->scene);
     int count = 1, at = 0;
@@ -91,13 +91,13 @@ void inspect_cycle_layer(session *self, int step)
         }
     }
     self->layers = choices[cycle(at, step, count)];
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
-void inspect_toggle_tint(session *self)
+void inspect_toggle_tint(view_state *self)
 {
     self->tint = !self->tint;
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
 // The edges of the frozen camera's view, as far as the scene reaches or a little way.
@@ -126,25 +126,25 @@ static void outline_view(frozen_camera *frozen, double aspect, double reach)
                                       .width = 2};
 }
 
-void inspect_toggle_frozen(session *self)
+void inspect_toggle_frozen(view_state *self)
 {
     frozen_camera *frozen = &self->frozen;
     frozen->on = !frozen->on;
-    frozen->camera = session_camera(self);
-    double to_centre = vec_length(vec_between(frozen->camera.eye, self->pilot.scene_centre));
+    frozen->camera = view_state_camera(self);
+    double to_centre = vec_length(vec_between(frozen->camera.eye, self->control.scene_centre));
     outline_view(frozen, (double)self->options.size.width / self->options.size.height,
-                 fmax(to_centre, self->pilot.scene_size / 4));
-    session_invalidate(self, STALE_PICTURE);
+                 fmax(to_centre, self->control.scene_size / 4));
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
-void inspect_toggle_replay(session *self)
+void inspect_toggle_replay(view_state *self)
 {
     bool on = !self->scrubber.on;
     self->scrubber = (scrubber){.on = on, .running = on};
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
 }
 
-void inspect_count_fragments(session *self, uint64_t total)
+void inspect_count_fragments(view_state *self, uint64_t total)
 {
     scrubber *bar = &self->scrubber;
     bar->counted = bar->on;
@@ -152,22 +152,22 @@ void inspect_count_fragments(session *self, uint64_t total)
     bar->shown = fmin(bar->shown, (double)total);
 }
 
-void inspect_scrub_to(session *self, double fragments)
+void inspect_scrub_to(view_state *self, double fragments)
 {
     scrubber *bar = &self->scrubber;
     bar->on = true;
     bar->running = false;
     bar->shown = fmax(0, fmin(fragments, bar->counted ? (double)bar->total : UINT32_MAX));
-    session_invalidate(self, STALE_MOVING);
+    view_state_invalidate(self, STALE_MOVING);
 }
 
-void inspect_scrub_by(session *self, double fragments)
+void inspect_scrub_by(view_state *self, double fragments)
 {
     const scrubber *bar = &self->scrubber;
     inspect_scrub_to(self, bar->on ? floor(bar->shown) + fragments : INFINITY);
 }
 
-void inspect_replay(session *self, double seconds)
+void inspect_replay(view_state *self, double seconds)
 {
     scrubber *bar = &self->scrubber;
     if (!bar->running || !bar->counted)

@@ -70,14 +70,14 @@ static int is_down(const keyboard *keys, SDL_Scancode key)
     return keys->held[key] || keys->tapped[key];
 }
 
-intent keys_intent(const keyboard *keys)
+move_input keys_input(const keyboard *keys)
 {
-    return (intent){.forward = is_down(keys, KEY(W)) - is_down(keys, KEY(S)),
-                    .right = is_down(keys, KEY(D)) - is_down(keys, KEY(A)),
-                    .up = is_down(keys, KEY(SPACE)) - is_down(keys, KEY(Z)),
-                    .turn_right = is_down(keys, KEY(RIGHT)) - is_down(keys, KEY(LEFT)),
-                    .turn_up = is_down(keys, KEY(UP)) - is_down(keys, KEY(DOWN)),
-                    .hurry = is_down(keys, KEY(LSHIFT)) || is_down(keys, KEY(RSHIFT))};
+    return (move_input){.forward = is_down(keys, KEY(W)) - is_down(keys, KEY(S)),
+                        .right = is_down(keys, KEY(D)) - is_down(keys, KEY(A)),
+                        .up = is_down(keys, KEY(SPACE)) - is_down(keys, KEY(Z)),
+                        .turn_right = is_down(keys, KEY(RIGHT)) - is_down(keys, KEY(LEFT)),
+                        .turn_up = is_down(keys, KEY(UP)) - is_down(keys, KEY(DOWN)),
+                        .hurry = is_down(keys, KEY(LSHIFT)) || is_down(keys, KEY(RSHIFT))};
 }
 
 void keys_forget_taps(keyboard *keys)

@@ -2,7 +2,7 @@
 #ifndef CLV_VIEWER_KEYS_H
 #define CLV_VIEWER_KEYS_H
 
-#include "viewer/pilot.h"
+#include "viewer/camera_control.h"
 
 #include <SDL.h>
 
@@ -15,7 +15,7 @@ typedef struct keyboard {
 
 void keys_handle(struct viewer *app, const SDL_KeyboardEvent *event);
 
-intent keys_intent(const keyboard *keys);
+move_input keys_input(const keyboard *keys);
 void keys_forget_taps(keyboard *keys);
 
 typedef struct key_help {

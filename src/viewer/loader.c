@@ -32,7 +32,7 @@ struct loader {
     bool closing;
     bool unfinished; // The scene last delivered still waits for its light.
     double progress_due_ms;
-    loader_news news;
+    loader_update update;
 };
 
 static void ask_for_build(loader *self)
@@ -45,7 +45,7 @@ static bool report_progress(void *user, const char *task, double done)
 {
     loader *self = user;
     pthread_mutex_lock(&self->lock);
-    loader_progress *progress = &self->news.progress;
+    loader_progress *progress = &self->update.progress;
     bool worth_telling = cli_now_ms() >= self->progress_due_ms || strcmp(task, progress->task) != 0;
     if (worth_telling) {
         snprintf(progress->task, sizeof progress->task, "%s", task);
@@ -59,7 +59,7 @@ static bool report_progress(void *user, const char *task, double done)
     return go_on;
 }
 
-static bool is_newcomer(const loader *self, const cli_options *options)
+static bool is_new_input(const loader *self, const cli_options *options)
 {
     return self->last_good.inputs.items && self->last_good.inputs.items != options->inputs.items;
 }
@@ -83,16 +83,16 @@ static void deliver(loader *self, clv_scene *scene, const cli_options *options,
 {
     pthread_mutex_lock(&self->lock);
     if (scene) {
-        clv_scene_destroy(self->news.scene);
-        self->news.scene = scene;
-        self->news.error.code = CLV_OK;
-        self->news.options = self->last_good = *options;
+        clv_scene_destroy(self->update.scene);
+        self->update.scene = scene;
+        self->update.error.code = CLV_OK;
+        self->update.options = self->last_good = *options;
         self->unfinished = cli_wants_bake(scene, options);
     } else if (!self->due && !self->closing) {
-        self->news.error = *error;
-        if (!self->news.scene)
-            self->news.options = *options;
-        if (is_newcomer(self, options)) {
+        self->update.error = *error;
+        if (!self->update.scene)
+            self->update.options = *options;
+        if (is_new_input(self, options)) {
             self->wanted = self->last_good;
             self->due = self->unfinished;
         }
@@ -114,7 +114,7 @@ static bool build_unlit(loader *self, const cli_options *options)
                  cli_compile(scene, options, CLV_SORT_EXACT, &error) &&
                  cli_report_warnings(scene, options, &reported, &error);
     // A broken file is watched, since it may be mended, unless it is about to be given up.
-    if (scene && (built || !is_newcomer(self, options)) && !watch_files(self, scene, read_at))
+    if (scene && (built || !is_new_input(self, options)) && !watch_files(self, scene, read_at))
         built = cli_fail_memory(&error);
     bool wants_bake = built && cli_wants_bake(scene, options);
     if (!built)
@@ -233,7 +233,7 @@ void loader_destroy(loader *self)
     if (self->closing_signal >= 0)
         close(self->closing_signal);
     watch_destroy(self->files);
-    clv_scene_destroy(self->news.scene);
+    clv_scene_destroy(self->update.scene);
     clv_context_destroy(self->context);
     pthread_cond_destroy(&self->asked);
     pthread_mutex_destroy(&self->lock);
@@ -248,12 +248,12 @@ void loader_open(loader *self, const cli_options *options)
     pthread_mutex_unlock(&self->lock);
 }
 
-loader_news loader_take(loader *self)
+loader_update loader_take(loader *self)
 {
     pthread_mutex_lock(&self->lock);
-    loader_news news = self->news;
-    self->news.scene = NULL;
-    self->news.error.code = CLV_OK;
+    loader_update update = self->update;
+    self->update.scene = NULL;
+    self->update.error.code = CLV_OK;
     pthread_mutex_unlock(&self->lock);
-    return news;
+    return update;
 }

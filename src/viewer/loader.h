@@ -12,15 +12,15 @@ typedef struct loader_progress {
 } loader_progress;
 
 // What has happened since the last look.
-typedef struct loader_news {
+typedef struct loader_update {
     clv_scene *scene;    // Compiled, or NULL. Whoever takes it destroys it, before the loader.
     cli_options options; // Those that made the scene or, without one, the error.
     clv_error error;     // CLV_OK unless the latest build failed.
     loader_progress progress;
-} loader_news;
+} loader_update;
 
 // Starts on `options`, whose strings must outlive the loader. `wake` is called, from another
-// thread, whenever there is news.
+// thread, whenever there is an update.
 loader *loader_create(const cli_options *options, void (*wake)(void), clv_error *error);
 void loader_destroy(loader *self);
 
@@ -28,6 +28,6 @@ void loader_destroy(loader *self);
 // goes back to the last that were good.
 void loader_open(loader *self, const cli_options *options);
 
-loader_news loader_take(loader *self);
+loader_update loader_take(loader *self);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "viewer/actions.h"
 #include "viewer/inspect.h"
+#include "viewer/navigate.h"
 #include "viewer/overlay.h"
-#include "viewer/steer.h"
 
 #define LOOK_DEGREES 0.15 // A point of motion.
 #define ORBIT_DEGREES 0.35
@@ -17,27 +17,27 @@ void mouse_capture(viewer *app, bool captured)
     // Where the pointer cannot be captured, dragging still turns the head.
     app->mouse.captured =
         SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE) == 0 && captured;
-    session_invalidate(&app->session, STALE_OVERLAY);
+    view_state_invalidate(&app->state, STALE_OVERLAY);
 }
 
 static SDL_Point pixel_at(const viewer *app, int x, int y)
 {
     int width, height;
     SDL_GetWindowSize(app->window, &width, &height);
-    cli_size pixels = app->session.options.size;
+    cli_size pixels = app->state.options.size;
     return (SDL_Point){x * pixels.width / width, y * pixels.height / height};
 }
 
 static void scrub(viewer *app, SDL_Point pixel)
 {
-    session *shown = &app->session;
+    view_state *shown = &app->state;
     inspect_scrub_to(shown, overlay_bar_share(shown->options.size, pixel.x) *
                                 (double)shown->scrubber.total);
 }
 
 static void press(viewer *app, SDL_Point pixel)
 {
-    const session *shown = &app->session;
+    const view_state *shown = &app->state;
     app->mouse.travel = 0;
     app->mouse.scrubbing = shown->scrubber.on && app->shows_hud && !app->mouse.captured &&
                            overlay_is_on_bar(shown->options.size, pixel.y);
@@ -47,22 +47,22 @@ static void press(viewer *app, SDL_Point pixel)
 
 static void release(viewer *app, SDL_Point pixel)
 {
-    cli_size size = app->session.options.size;
+    cli_size size = app->state.options.size;
     if (app->mouse.captured) {
         action_pick(app, size.width / 2.0, size.height / 2.0);
     } else if (!app->mouse.scrubbing && app->mouse.travel <= CLICK_TRAVEL) {
         action_pick(app, pixel.x + 0.5, pixel.y + 0.5);
-        mouse_capture(app, steer_is_first_person(&app->session));
+        mouse_capture(app, navigate_is_first_person(&app->state));
     }
     app->mouse.scrubbing = false;
 }
 
 static void move(viewer *app, const SDL_MouseMotionEvent *motion)
 {
-    session *shown = &app->session;
+    view_state *shown = &app->state;
     bool left = motion->state & SDL_BUTTON_LMASK;
     bool pans = motion->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK) ||
-                (left && keys_intent(&app->keyboard).hurry && !app->mouse.captured);
+                (left && keys_input(&app->keyboard).hurry && !app->mouse.captured);
     int travel = SDL_abs(motion->xrel) + SDL_abs(motion->yrel);
     if (left)
         app->mouse.travel = SDL_min(app->mouse.travel + travel, CLICK_TRAVEL + 1);
@@ -73,22 +73,22 @@ static void move(viewer *app, const SDL_MouseMotionEvent *motion)
     } else if (pans) {
         int height;
         SDL_GetWindowSize(app->window, NULL, &height);
-        steer_pan(shown, (double)motion->xrel / height, (double)-motion->yrel / height);
+        navigate_pan(shown, (double)motion->xrel / height, (double)-motion->yrel / height);
     } else if (app->mouse.captured || (left && app->mouse.travel > CLICK_TRAVEL)) {
-        double degrees = steer_is_first_person(shown) ? LOOK_DEGREES : ORBIT_DEGREES;
-        steer_turn(shown, degrees * motion->xrel, degrees * -motion->yrel);
+        double degrees = navigate_is_first_person(shown) ? LOOK_DEGREES : ORBIT_DEGREES;
+        navigate_turn(shown, degrees * motion->xrel, degrees * -motion->yrel);
     }
 }
 
 void mouse_handle(viewer *app, const SDL_Event *event)
 {
     const SDL_MouseButtonEvent *button = &event->button;
-    if (!app->session.scene)
+    if (!app->state.scene)
         return;
     if (event->type == SDL_MOUSEMOTION)
         move(app, &event->motion);
     else if (event->type == SDL_MOUSEWHEEL && event->wheel.preciseY != 0)
-        steer_zoom(&app->session, event->wheel.preciseY);
+        navigate_zoom(&app->state, event->wheel.preciseY);
     else if (event->type == SDL_MOUSEBUTTONDOWN && button->button == SDL_BUTTON_LEFT)
         press(app, pixel_at(app, button->x, button->y));
     else if (event->type == SDL_MOUSEBUTTONUP && button->button == SDL_BUTTON_LEFT)

@@ -35,7 +35,7 @@ CLI_PRINTF(3) static void say(column *lines, SDL_Color color, const char *format
     }
 }
 
-static void say_figures(column *lines, const painter *drawn)
+static void say_figures(column *lines, const picture_renderer *drawn)
 {
     const clv_stats *stats = &drawn->stats;
     say(lines, white, "%.1f ms   %d aa   %s x %d   H: help", stats->capture_ms + stats->draw_ms,
@@ -45,7 +45,7 @@ static void say_figures(column *lines, const painter *drawn)
         stats->items, stats->culled_items, stats->nodes, stats->fragments);
 }
 
-static void say_modes(column *lines, const session *shown, uint64_t wrong_pixels)
+static void say_modes(column *lines, const view_state *shown, uint64_t wrong_pixels)
 {
     char text[LINE_SIZE];
     snprintf(text, sizeof text, "%s   %s", clv_sort_name(inspect_sort(shown)),
@@ -61,7 +61,7 @@ static void say_modes(column *lines, const session *shown, uint64_t wrong_pixels
     if (shown->frozen.on)
         cli_append(text, sizeof text, "   culling frozen");
     if (shown->playing || shown->played > 0)
-        cli_append(text, sizeof text, "   %.2f s", session_view(shown).time);
+        cli_append(text, sizeof text, "   %.2f s", view_state_view(shown).time);
     if (shown->tint && !shown->scrubber.on)
         cli_append(text, sizeof text, "   %" PRIu64 " wrong pixels", wrong_pixels);
     say(lines, white, "%s", text);
@@ -136,13 +136,13 @@ static void draw_crosshair(const canvas *on)
 
 void overlay_draw(const viewer *app, SDL_Surface *surface)
 {
-    const session *shown = &app->session;
+    const view_state *shown = &app->state;
     canvas on = canvas_sized(surface->w, surface->h);
     on.surface = surface;
     column lines = {&on, MARGIN};
     if (shown->scene && app->shows_hud) {
-        say_figures(&lines, &app->painter);
-        say_modes(&lines, shown, app->painter.wrong_pixels);
+        say_figures(&lines, &app->renderer);
+        say_modes(&lines, shown, app->renderer.wrong_pixels);
         say(&lines, amber, "%s", shown->notice);
         if (app->fault.code != CLV_OK)
             say(&lines, red, "%s", app->fault.message);

@@ -2,7 +2,7 @@
 
 #include "cli/common/load.h"
 #include "viewer/inspect.h"
-#include "viewer/steer.h"
+#include "viewer/navigate.h"
 #include "viewer/window.h"
 
 #include <math.h>
@@ -20,8 +20,9 @@ static void wake(void)
 bool viewer_open(viewer *self, const cli_options *options, clv_error *error)
 {
     *self = (viewer){.shows_hud = !options->no_hud};
-    session_init(&self->session, options);
-    if (!window_open(self, error) || !painter_init(&self->painter, options->threads, error))
+    view_state_init(&self->state, options);
+    if (!window_open(self, error) ||
+        !picture_renderer_init(&self->renderer, options->threads, error))
         return false;
     self->loader = loader_create(options, wake, error);
     return self->loader;
@@ -31,8 +32,8 @@ void viewer_close(viewer *self)
 {
     // First, since the loader may be in the middle of a file that it cannot put down.
     window_close(self);
-    painter_free(&self->painter);
-    session_free(&self->session);
+    picture_renderer_free(&self->renderer);
+    view_state_free(&self->state);
     loader_destroy(self->loader);
     drops_free(&self->drops);
     SDL_Quit();
@@ -43,16 +44,16 @@ void viewer_close(viewer *self)
 static void handle_window(viewer *self, const SDL_WindowEvent *event)
 {
     if (event->event == SDL_WINDOWEVENT_EXPOSED)
-        session_invalidate(&self->session, STALE_OVERLAY);
+        view_state_invalidate(&self->state, STALE_OVERLAY);
     else if (event->event == SDL_WINDOWEVENT_SIZE_CHANGED)
-        session_invalidate(&self->session, STALE_MOVING);
+        view_state_invalidate(&self->state, STALE_MOVING);
     else if (event->event == SDL_WINDOWEVENT_FOCUS_LOST)
         mouse_capture(self, false);
 }
 
 static void handle_drop(viewer *self, const SDL_DropEvent *event)
 {
-    cli_options options = self->session.options;
+    cli_options options = self->state.options;
     if (drops_handle(&self->drops, event, &options))
         loader_open(self->loader, &options);
 }
@@ -80,56 +81,57 @@ static void handle(viewer *self, const SDL_Event *event)
     }
 }
 
-// News from the loader ---------------------------------------------------------------------------
+// Updates from the loader
+// ---------------------------------------------------------------------------
 
-static void show_fault(viewer *self, const loader_news *news)
+static void show_fault(viewer *self, const loader_update *update)
 {
-    cli_print_error(&news->error);
-    if (news->options.inputs.items == self->session.options.inputs.items)
-        self->fault = news->error;
+    cli_print_error(&update->error);
+    if (update->options.inputs.items == self->state.options.inputs.items)
+        self->fault = update->error;
     else
-        session_notify(&self->session, "%.200s", news->error.message);
-    session_invalidate(&self->session, STALE_OVERLAY);
-    window_entitle(self);
+        view_state_notify(&self->state, "%.200s", update->error.message);
+    view_state_invalidate(&self->state, STALE_OVERLAY);
+    window_set_title(self);
 }
 
-static void adopt(viewer *self, loader_news *news)
+static void adopt(viewer *self, loader_update *update)
 {
-    session *shown = &self->session;
-    bool afresh = !shown->scene || news->options.inputs.items != shown->options.inputs.items;
-    if (!session_adopt(shown, news->scene, &news->options, &news->error))
+    view_state *shown = &self->state;
+    bool afresh = !shown->scene || update->options.inputs.items != shown->options.inputs.items;
+    if (!view_state_adopt(shown, update->scene, &update->options, &update->error))
         return;
     self->fault.code = CLV_OK;
-    window_entitle(self);
+    window_set_title(self);
     if (afresh)
         mouse_capture(self, shown->is_level);
 }
 
 // A map is baked only once its light is going to be seen.
-static void bake_if_now_lit(viewer *self, const loader_news *news)
+static void bake_if_now_lit(viewer *self, const loader_update *update)
 {
-    const session *shown = &self->session;
-    bool was_skipped = !news->progress.task[0] && news->options.shade != CLV_SHADE_LIT;
+    const view_state *shown = &self->state;
+    bool was_skipped = !update->progress.task[0] && update->options.shade != CLV_SHADE_LIT;
     if (shown->scene && was_skipped && cli_wants_bake(shown->scene, &shown->options))
         loader_open(self->loader, &shown->options);
 }
 
-static bool take_news(viewer *self, clv_error *error)
+static bool take_update(viewer *self, clv_error *error)
 {
-    loader_news news = loader_take(self->loader);
-    bool progressed = news.progress.done != self->progress.done ||
-                      strcmp(news.progress.task, self->progress.task) != 0;
-    if (progressed && (self->shows_hud || !self->session.scene))
-        session_invalidate(&self->session, STALE_OVERLAY);
-    self->progress = news.progress;
-    if (news.scene)
-        adopt(self, &news);
-    bake_if_now_lit(self, &news);
-    if (news.error.code == CLV_OK)
+    loader_update update = loader_take(self->loader);
+    bool progressed = update.progress.done != self->progress.done ||
+                      strcmp(update.progress.task, self->progress.task) != 0;
+    if (progressed && (self->shows_hud || !self->state.scene))
+        view_state_invalidate(&self->state, STALE_OVERLAY);
+    self->progress = update.progress;
+    if (update.scene)
+        adopt(self, &update);
+    bake_if_now_lit(self, &update);
+    if (update.error.code == CLV_OK)
         return true;
-    if (!self->session.scene)
-        return cli_fail(error, "%s", news.error.message);
-    show_fault(self, &news);
+    if (!self->state.scene)
+        return cli_fail(error, "%s", update.error.message);
+    show_fault(self, &update);
     return true;
 }
 
@@ -142,10 +144,10 @@ static bool is_hidden(const viewer *self)
 
 static bool is_moving(const viewer *self)
 {
-    const session *shown = &self->session;
+    const view_state *shown = &self->state;
     return shown->scene && !is_hidden(self) &&
            (shown->playing || shown->scrubber.running ||
-            steer_is_moving(shown, keys_intent(&self->keyboard)));
+            navigate_is_moving(shown, keys_input(&self->keyboard)));
 }
 
 static void advance(viewer *self, double now_ms)
@@ -154,9 +156,9 @@ static void advance(viewer *self, double now_ms)
         double passed_ms =
             self->advanced_ms > 0 ? now_ms - self->advanced_ms : window_frame_ms(self);
         double seconds = fmin(passed_ms, LONGEST_ADVANCE_MS) / 1000;
-        session_play(&self->session, seconds);
-        steer_advance(&self->session, keys_intent(&self->keyboard), seconds);
-        inspect_replay(&self->session, seconds);
+        view_state_play(&self->state, seconds);
+        navigate_advance(&self->state, keys_input(&self->keyboard), seconds);
+        inspect_replay(&self->state, seconds);
     }
     keys_forget_taps(&self->keyboard);
     self->advanced_ms = is_moving(self) ? now_ms : 0;
@@ -164,24 +166,24 @@ static void advance(viewer *self, double now_ms)
 
 static void run_timers(viewer *self, double now_ms)
 {
-    session *shown = &self->session;
+    view_state *shown = &self->state;
     if (shown->notice_is_new)
         self->notice_end_ms = now_ms + NOTICE_MS;
     shown->notice_is_new = false;
     if (shown->notice[0] && now_ms >= self->notice_end_ms) {
         shown->notice[0] = '\0';
-        session_invalidate(shown, STALE_OVERLAY);
+        view_state_invalidate(shown, STALE_OVERLAY);
     }
     if (self->rough && now_ms >= self->refine_ms && shown->stale != STALE_MOVING) {
-        steer_round(shown);
-        session_invalidate(shown, STALE_PICTURE);
+        navigate_round(shown);
+        view_state_invalidate(shown, STALE_PICTURE);
     }
 }
 
 // Over a rough picture, the overlay waits for the refined one.
 static bool needs_refresh(const viewer *self)
 {
-    return self->session.stale > (self->rough ? STALE_OVERLAY : FRESH) && !is_hidden(self);
+    return self->state.stale > (self->rough ? STALE_OVERLAY : FRESH) && !is_hidden(self);
 }
 
 // When there will next be work even if no event comes, or INFINITY.
@@ -192,7 +194,7 @@ static double next_work_ms(const viewer *self)
     if (needs_refresh(self) || is_moving(self))
         return self->next_frame_ms;
     double due_ms = fmin(self->rough ? self->refine_ms : INFINITY,
-                         self->session.notice[0] ? self->notice_end_ms : INFINITY);
+                         self->state.notice[0] ? self->notice_end_ms : INFINITY);
     return fmax(due_ms, self->next_frame_ms);
 }
 
@@ -210,7 +212,7 @@ static void await_events(viewer *self, int patience_ms)
 bool viewer_step(viewer *self, int patience_ms, clv_error *error)
 {
     await_events(self, patience_ms);
-    if (!take_news(self, error))
+    if (!take_update(self, error))
         return false;
     double now_ms = cli_now_ms();
     if (self->quitting || now_ms < self->next_frame_ms)

@@ -6,15 +6,15 @@
 #include "viewer/keys.h"
 #include "viewer/loader.h"
 #include "viewer/mouse.h"
-#include "viewer/painter.h"
+#include "viewer/picture.h"
 
 // It points into itself, so it must not be moved.
 typedef struct viewer {
     SDL_Window *window;
     SDL_Surface *clean; // The last picture without the overlay, which can then change alone.
     loader *loader;
-    painter painter;
-    session session;
+    picture_renderer renderer;
+    view_state state;
     keyboard keyboard;
     mouse mouse;
     drops drops;

@@ -33,7 +33,7 @@ static bool start_video(clv_error *error)
 
 static const char *title_of(const viewer *app, char *text, size_t size)
 {
-    const cli_words *inputs = &app->session.options.inputs;
+    const cli_words *inputs = &app->state.options.inputs;
     text[0] = '\0';
     for (size_t i = 0; i < inputs->count; i++) {
         cli_append_plain(text, size - 32, i ? ", " : "");
@@ -48,7 +48,7 @@ bool window_open(viewer *app, clv_error *error)
     if (!start_video(error))
         return false;
     char title[512];
-    cli_size size = app->session.options.size;
+    cli_size size = app->state.options.size;
     app->window = SDL_CreateWindow(title_of(app, title, sizeof title), SDL_WINDOWPOS_UNDEFINED,
                                    SDL_WINDOWPOS_UNDEFINED, size.width, size.height,
                                    SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
@@ -68,7 +68,7 @@ void window_close(viewer *app)
     SDL_DestroyWindow(app->window);
 }
 
-void window_entitle(const viewer *app)
+void window_set_title(const viewer *app)
 {
     char title[512];
     SDL_SetWindowTitle(app->window, title_of(app, title, sizeof title));
@@ -90,15 +90,15 @@ static void clear(SDL_Surface *surface)
 // A view that cannot be drawn is no reason to stop, unless it is the one that was asked for.
 static bool draw_picture(viewer *app, SDL_Surface *surface, clv_error *error)
 {
-    session *shown = &app->session;
-    bool first = app->painter.samples == 0;
+    view_state *shown = &app->state;
+    bool first = app->renderer.samples == 0;
     app->rough = shown->stale == STALE_MOVING && !first;
-    if (!painter_draw(&app->painter, shown, app->rough, surface, error)) {
+    if (!picture_renderer_draw(&app->renderer, shown, app->rough, surface, error)) {
         clear(surface);
-        session_notify(shown, "%.200s", error->message);
+        view_state_notify(shown, "%.200s", error->message);
         return !first;
     }
-    inspect_count_fragments(shown, app->painter.stats.places);
+    inspect_count_fragments(shown, app->renderer.stats.places);
     app->refine_ms = cli_now_ms() + REFINE_MS;
     return true;
 }
@@ -114,11 +114,11 @@ static void keep_clean(viewer *app, SDL_Surface *surface)
 
 bool window_refresh(viewer *app, clv_error *error)
 {
-    session *shown = &app->session;
+    view_state *shown = &app->state;
     SDL_Surface *surface = SDL_GetWindowSurface(app->window);
     if (!surface)
         return cli_fail(error, "cannot draw in the window: %s", SDL_GetError());
-    session_resize(shown, surface->w, surface->h);
+    view_state_resize(shown, surface->w, surface->h);
     if (!shown->scene) {
         clear(surface);
     } else if (shown->stale == STALE_OVERLAY && app->clean) {

@@ -9,7 +9,7 @@ bool window_open(viewer *app, clv_error *error);
 void window_close(viewer *app);
 
 // Puts the input's name, and any fault, in the title.
-void window_entitle(const viewer *app);
+void window_set_title(const viewer *app);
 
 // How long the display shows a frame.
 double window_frame_ms(const viewer *app);

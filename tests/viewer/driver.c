@@ -36,8 +36,8 @@ viewer *open_viewer_on(const char *const *words)
     setbuf(stderr, NULL);
     assert_ok(viewer_open(&made->app, &made->options, &test_error));
     test_defer(end_run, made);
-    step_until(&made->app, made->app.session.scene);
-    if (!made->app.session.playing)
+    step_until(&made->app, made->app.state.scene);
+    if (!made->app.state.playing)
         settle(&made->app);
     return &made->app;
 }
@@ -51,7 +51,7 @@ void settle(viewer *app)
 {
     do
         step(app);
-    while (app->session.stale != FRESH || app->rough || app->progress.task[0]);
+    while (app->state.stale != FRESH || app->rough || app->progress.task[0]);
 }
 
 void send_key(Uint32 type, SDL_Scancode key, Uint16 modifiers)
@@ -102,7 +102,7 @@ clv_image window_picture(viewer *app)
 void assert_command_draws_the_window(viewer *app)
 {
     clv_image shown = window_picture(app);
-    char *command = command_for(&app->session);
+    char *command = command_for(&app->state);
     ck_assert_ptr_nonnull(command);
     assert_same_picture(rendered_by(command), shown, command);
     free(command);

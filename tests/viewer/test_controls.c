@@ -75,7 +75,7 @@ END_TEST
 TEST(the_mouse_orbits_pans_and_zooms)
 {
     viewer *app = open_viewer(PANES, "--no-hud", FRONT);
-    const clv_camera *camera = &app->session.pilot.camera;
+    const clv_camera *camera = &app->state.control.camera;
     drag(app, SDL_BUTTON_LEFT, (SDL_Point){50, 50}, (SDL_Point){90, 70});
     ck_assert(camera->eye.x < 0 && camera->eye.y > 0);
     ck_assert_double_eq_tol(vec_length(camera->eye), 5, 1e-3);
@@ -99,8 +99,8 @@ TEST(a_click_names_what_is_under_it)
                       printed,
                   "%s", printed);
     ck_assert_ptr_nonnull(strstr(printed, "\nobject 'right pane', material 'sky', node 3, at 0.5"));
-    ck_assert_str_eq(app->session.notice, "nothing is there");
-    ck_assert(!app->session.steered);
+    ck_assert_str_eq(app->state.notice, "nothing is there");
+    ck_assert(!app->state.camera_moved);
 }
 END_TEST
 
@@ -108,20 +108,20 @@ TEST(a_click_passes_through_a_culled_face)
 {
     viewer *app = open_viewer(PANES, "--eye", "3,0,-1", "--target", "0,0,0", "--cull", "back");
     drag(app, SDL_BUTTON_LEFT, (SDL_Point){110, 70}, (SDL_Point){110, 70});
-    ck_assert_ptr_null(strstr(app->session.notice, "right pane"));
-    ck_assert_ptr_nonnull(strstr(app->session.notice, "left pane"));
+    ck_assert_ptr_null(strstr(app->state.notice, "right pane"));
+    ck_assert_ptr_nonnull(strstr(app->state.notice, "left pane"));
 }
 END_TEST
 
 TEST(moving_takes_one_sample_a_pixel_until_it_stops)
 {
     viewer *app = open_viewer(PANES);
-    ck_assert_int_eq(app->painter.samples, 4);
+    ck_assert_int_eq(app->renderer.samples, 4);
     send_key(SDL_KEYDOWN, SDL_SCANCODE_A, KMOD_NONE);
-    step_until(app, app->painter.samples == 1);
+    step_until(app, app->renderer.samples == 1);
     send_key(SDL_KEYUP, SDL_SCANCODE_A, KMOD_NONE);
     settle(app);
-    ck_assert_int_eq(app->painter.samples, 4);
+    ck_assert_int_eq(app->renderer.samples, 4);
 }
 END_TEST
 
@@ -130,10 +130,10 @@ TEST(a_busy_overlay_does_not_put_off_refining)
     viewer *app = open_viewer(PANES);
     tap(app, A);
     while (app->rough) {
-        session_notify(&app->session, "busy");
+        view_state_notify(&app->state, "busy");
         step(app);
     }
-    ck_assert_int_eq(app->painter.samples, 4);
+    ck_assert_int_eq(app->renderer.samples, 4);
 }
 END_TEST
 
@@ -163,7 +163,7 @@ TEST(the_tint_marks_just_the_wrong_pixels)
     assert_same_picture(exact, window_picture(app), "the exact order, tinted");
     tap(app, O);
     clv_image tinted = window_picture(app);
-    uint64_t counted = app->painter.wrong_pixels;
+    uint64_t counted = app->renderer.wrong_pixels;
     tap(app, T);
     clv_image sorted = window_picture(app);
 
@@ -179,13 +179,13 @@ END_TEST
 TEST(the_scrubber_runs_from_the_background_to_the_whole_frame)
 {
     viewer *app = open_viewer(PANES, "--no-hud", FRONT, "--layers", "world");
-    const scrubber *bar = &app->session.scrubber;
+    const scrubber *bar = &app->state.scrubber;
     clv_image whole = window_picture(app);
     tap(app, COMMA);
     assert_same_picture(whole, window_picture(app), "with the scrubber at its end");
     tap(app, COMMA);
     ck_assert(bar->total > 4 && bar->shown == (double)bar->total - 1);
-    inspect_scrub_to(&app->session, 0);
+    inspect_scrub_to(&app->state, 0);
     clv_image blank = window_picture(app);
     assert_pixel(blank, 80, 70, 255, 255, 255);
 
@@ -193,14 +193,14 @@ TEST(the_scrubber_runs_from_the_background_to_the_whole_frame)
     tap(app, R);
     ck_assert(bar->running);
     step_until(app, bar->shown > 0);
-    inspect_replay(&app->session, 100);
+    inspect_replay(&app->state, 100);
     ck_assert(bar->on && !bar->running);
     assert_same_picture(whole, window_picture(app), "the end of the replay");
 
     tap(app, F2);
     drag(app, SDL_BUTTON_LEFT, (SDL_Point){20, 145}, (SDL_Point){100, 60});
     ck_assert_double_eq_tol(bar->shown, (double)bar->total / 2, 1);
-    ck_assert(!app->session.steered);
+    ck_assert(!app->state.camera_moved);
 }
 END_TEST
 
@@ -210,10 +210,10 @@ TEST(a_frozen_camera_goes_on_culling)
     tap(app, K);
     tap(app, F);
     settle(app);
-    uint64_t culled = app->painter.stats.culled_items;
+    uint64_t culled = app->renderer.stats.culled_items;
     tap(app, K);
     settle(app);
-    ck_assert_uint_eq(app->painter.stats.culled_items, 0);
+    ck_assert_uint_eq(app->renderer.stats.culled_items, 0);
     ck_assert_uint_ge(culled, 3);
 }
 END_TEST
@@ -223,11 +223,11 @@ TEST(animation_plays_and_pauses)
     viewer *app = open_viewer(PANES, "--no-hud", FRONT);
     clv_image start = window_picture(app);
     tap(app, P);
-    step_until(app, app->session.played > 0.1);
+    step_until(app, app->state.played > 0.1);
     tap(app, P);
-    double played = app->session.played;
+    double played = app->state.played;
     ck_assert(pictures_differ(start, window_picture(app)));
-    ck_assert_double_eq(app->session.played, played);
+    ck_assert_double_eq(app->state.played, played);
     assert_command_draws_the_window(app);
 }
 END_TEST
@@ -235,7 +235,7 @@ END_TEST
 TEST(frames_play_at_once_as_a_turntable)
 {
     viewer *app = open_viewer(PANES, "--no-hud", "--frames", "1000", "--orbit", "3600");
-    step_until(app, session_frame(&app->session) > 2);
+    step_until(app, view_state_frame(&app->state) > 2);
     tap(app, P);
     assert_command_draws_the_window(app);
     tap(app, W);
@@ -274,7 +274,7 @@ TEST(a_screenshot_never_replaces_a_file_of_the_scene)
     const char *palette = test_write_text("palette.png", "mine");
     viewer *app = open_viewer(PANES, "--palette", palette, "-o", palette);
     tap(app, F12);
-    ck_assert_ptr_nonnull(strstr(app->session.notice, "the scene is read from this file"));
+    ck_assert_ptr_nonnull(strstr(app->state.notice, "the scene is read from this file"));
     ck_assert_str_eq(test_read(palette).data, "mine");
 }
 END_TEST
@@ -292,7 +292,7 @@ TEST(a_screenshot_that_cannot_be_saved_says_why)
 {
     viewer *app = open_viewer(PANES, "-o", test_path("absent/shot.png"));
     tap(app, F12);
-    ck_assert_ptr_nonnull(strstr(app->session.notice, "absent/shot.png"));
+    ck_assert_ptr_nonnull(strstr(app->state.notice, "absent/shot.png"));
     ck_assert(!app->quitting);
     tap(app, Q);
     ck_assert(app->quitting);

@@ -1,7 +1,7 @@
 // Reloading, dropped files, and a map's light.
 #include "support/program.h"
 #include "viewer/driver.h"
-#include "viewer/steer.h"
+#include "viewer/navigate.h"
 
 #include <semaphore.h>
 
@@ -32,12 +32,12 @@ TEST(a_save_reloads_and_keeps_the_camera_and_the_modes)
     tap(app, LEFT);
     tap(app, V);
     clv_image before = window_picture(app);
-    clv_vec3 eye = session_camera(&app->session).eye;
+    clv_vec3 eye = view_state_camera(&app->state).eye;
     write_panes("a.json", "lime", "");
     while (!pictures_differ(before, window_picture(app)))
         continue;
-    ck_assert_double_eq(session_camera(&app->session).eye.x, eye.x);
-    ck_assert_int_eq(app->session.options.shade, CLV_SHADE_HEADLIGHT);
+    ck_assert_double_eq(view_state_camera(&app->state).eye.x, eye.x);
+    ck_assert_int_eq(app->state.options.shade, CLV_SHADE_HEADLIGHT);
     assert_command_draws_the_window(app);
 }
 END_TEST
@@ -45,10 +45,10 @@ END_TEST
 TEST(a_framed_camera_stays_when_the_model_grows)
 {
     viewer *app = open_viewer(write_triangle("t.obj", 1), "--no-hud");
-    clv_vec3 eye = session_camera(&app->session).eye;
+    clv_vec3 eye = view_state_camera(&app->state).eye;
     write_triangle("t.obj", 50);
-    step_until(app, app->session.pilot.scene_size > 10);
-    ck_assert_double_eq(session_camera(&app->session).eye.x, eye.x);
+    step_until(app, app->state.control.scene_size > 10);
+    ck_assert_double_eq(view_state_camera(&app->state).eye.x, eye.x);
     assert_command_draws_the_window(app);
 }
 END_TEST
@@ -89,11 +89,11 @@ TEST(files_dropped_together_become_the_scene)
 {
     viewer *app = open_viewer(write_panes("a.json", "red", ""), "--no-hud", FRONT);
     drop(write_triangle("t.obj", 1), write_triangle("u.obj", -2));
-    step_until(app, app->session.options.inputs.count == 2);
+    step_until(app, app->state.options.inputs.count == 2);
     assert_same_picture(rendered_by(RENDER "t.obj u.obj"), window_picture(app), "after a drop");
     ck_assert_str_eq(SDL_GetWindowTitle(app->window), "t.obj, u.obj - cleave");
     write_triangle("u.obj", -50);
-    step_until(app, app->session.pilot.scene_size > 10);
+    step_until(app, app->state.control.scene_size > 10);
 }
 END_TEST
 
@@ -101,10 +101,10 @@ TEST(a_bad_drop_leaves_the_old_scene_working)
 {
     viewer *app = open_viewer(write_triangle("t.obj", 1));
     drop(test_write_text("cut.glb", "glTF"), NULL);
-    step_until(app, strstr(app->session.notice, "cut.glb"));
+    step_until(app, strstr(app->state.notice, "cut.glb"));
     ck_assert_str_eq(SDL_GetWindowTitle(app->window), "t.obj - cleave");
     write_triangle("t.obj", 50);
-    step_until(app, app->session.pilot.scene_size > 10);
+    step_until(app, app->state.control.scene_size > 10);
 }
 END_TEST
 
@@ -128,20 +128,20 @@ static const char *write_map(void)
 TEST(a_map_is_baked_when_its_light_is_first_wanted)
 {
     viewer *app = open_viewer(write_map(), "--no-hud", "--shade", "headlight");
-    ck_assert(clv_scene_needs_bake(app->session.scene));
+    ck_assert(clv_scene_needs_bake(app->state.scene));
     tap_with(app, SDL_SCANCODE_V, KMOD_LSHIFT);
-    step_until(app, !clv_scene_needs_bake(app->session.scene));
+    step_until(app, !clv_scene_needs_bake(app->state.scene));
     assert_same_picture(rendered_by(RENDER "floor.map"), window_picture(app), "lit");
 }
 END_TEST
 
-static sem_t news_came, news_taken;
+static sem_t update_came, update_taken;
 
 // Holds the loader still until the test has looked.
 static void hand_over(void)
 {
-    sem_post(&news_came);
-    sem_wait(&news_taken);
+    sem_post(&update_came);
+    sem_wait(&update_taken);
 }
 
 TEST(a_map_comes_unlit_first_and_progress_is_reported)
@@ -149,20 +149,20 @@ TEST(a_map_comes_unlit_first_and_progress_is_reported)
     cli_options options;
     const char *words[] = {"view", write_map(), "--textures", test_path(".")};
     assert_ok(cli_options_parse(CLI_VIEW, 4, (char **)words, &options, &test_error));
-    sem_init(&news_came, false, 0);
-    sem_init(&news_taken, false, 0);
+    sem_init(&update_came, false, 0);
+    sem_init(&update_taken, false, 0);
     loader *builder = loader_create(&options, hand_over, &test_error);
     assert_ok(builder);
     char story[256] = "";
     bool worked_between = false;
-    for (bool busy = true; busy || !strstr(story, " lit"); sem_post(&news_taken)) {
-        sem_wait(&news_came);
-        loader_news news = loader_take(builder);
-        if (news.scene)
-            cli_append(story, sizeof story, clv_scene_needs_bake(news.scene) ? " unlit" : " lit");
-        clv_scene_destroy(news.scene);
-        busy = news.progress.task[0];
-        worked_between |= busy && !news.scene && story[0];
+    for (bool busy = true; busy || !strstr(story, " lit"); sem_post(&update_taken)) {
+        sem_wait(&update_came);
+        loader_update update = loader_take(builder);
+        if (update.scene)
+            cli_append(story, sizeof story, clv_scene_needs_bake(update.scene) ? " unlit" : " lit");
+        clv_scene_destroy(update.scene);
+        busy = update.progress.task[0];
+        worked_between |= busy && !update.scene && story[0];
     }
     loader_destroy(builder);
     cli_options_free(&options);
@@ -178,34 +178,35 @@ TEST(a_map_captures_the_mouse_until_escape)
     ck_assert(!app->mouse.captured);
     drag(app, SDL_BUTTON_LEFT, (SDL_Point){100, 140}, (SDL_Point){100, 140});
     ck_assert(app->mouse.captured);
-    ck_assert_ptr_nonnull(strstr(app->session.notice, "stone"));
+    ck_assert_ptr_nonnull(strstr(app->state.notice, "stone"));
 }
 END_TEST
 
-TEST(a_walker_who_falls_out_starts_again)
+TEST(a_character_who_falls_out_starts_again)
 {
     viewer *app = open_viewer(write_map(), "--no-bake");
     tap(app, G);
-    ck_assert(app->session.walking);
-    steer_advance(&app->session, (intent){.forward = 1}, 5);
-    ck_assert(!app->session.walking);
-    ck_assert_double_eq(session_camera(&app->session).eye.x, -80);
+    ck_assert(app->state.walking);
+    navigate_advance(&app->state, (move_input){.forward = 1}, 5);
+    ck_assert(!app->state.walking);
+    ck_assert_double_eq(view_state_camera(&app->state).eye.x, -80);
 }
 END_TEST
 
 TEST(walking_in_the_sample_level_stays_on_its_floors)
 {
     viewer *app = open_viewer("maps/atrium.map", "--no-bake");
-    clv_vec3 start = session_camera(&app->session).eye;
+    clv_vec3 start = view_state_camera(&app->state).eye;
     tap(app, G);
-    step_until(app, app->session.walker.resting);
-    ck_assert_double_eq_tol(session_camera(&app->session).eye.z, start.z, 20);
+    step_until(app, app->state.character.resting);
+    ck_assert_double_eq_tol(view_state_camera(&app->state).eye.z, start.z, 20);
 
     uint64_t seed = 1;
     for (int leg = 0; leg < 200; leg++) {
-        steer_turn(&app->session, test_uniform(&seed, -90, 90), 0);
-        steer_advance(&app->session, (intent){.forward = 1, .up = leg % 4 == 0, .hurry = true}, 1);
-        ck_assert_msg(app->session.walking, "fell out on leg %d", leg);
+        navigate_turn(&app->state, test_uniform(&seed, -90, 90), 0);
+        navigate_advance(&app->state, (move_input){.forward = 1, .up = leg % 4 == 0, .hurry = true},
+                         1);
+        ck_assert_msg(app->state.walking, "fell out on leg %d", leg);
     }
 }
 END_TEST

@@ -1,12 +1,12 @@
-#include "viewer/painter.h"
+#include "viewer/picture.h"
 
 #include "cli/common/stats.h"
 
 #include <cleave/sdl.h>
 
-bool painter_init(painter *self, int thread_count, clv_error *error)
+bool picture_renderer_init(picture_renderer *self, int thread_count, clv_error *error)
 {
-    *self = (painter){.stats = clv_stats_default()};
+    *self = (picture_renderer){.stats = clv_stats_default()};
     // Not the loader's context, or a build would take the threads away from the frames.
     clv_context_def def = clv_context_def_default();
     def.thread_count = thread_count;
@@ -16,7 +16,7 @@ bool painter_init(painter *self, int thread_count, clv_error *error)
     return self->frame;
 }
 
-void painter_free(painter *self)
+void picture_renderer_free(picture_renderer *self)
 {
     if (!self->context)
         return;
@@ -27,8 +27,8 @@ void painter_free(painter *self)
     clv_context_destroy(self->context);
 }
 
-static bool draw_image(painter *self, const session *shown, const clv_view *view, clv_image *image,
-                       clv_error *error)
+static bool draw_image(picture_renderer *self, const view_state *shown, const clv_view *view,
+                       clv_image *image, clv_error *error)
 {
     if (image->width != view->width || image->height != view->height) {
         clv_image_free(self->context, image);
@@ -40,12 +40,12 @@ static bool draw_image(painter *self, const session *shown, const clv_view *view
 }
 
 // Two sorts that stop halfway have nothing in common to compare.
-static bool is_tinted(const session *shown)
+static bool is_tinted(const view_state *shown)
 {
     return shown->tint && !shown->scrubber.on;
 }
 
-static bool draw_picture(painter *self, const session *shown, const clv_view *view,
+static bool draw_picture(picture_renderer *self, const view_state *shown, const clv_view *view,
                          clv_error *error)
 {
     if (!is_tinted(shown))
@@ -68,7 +68,7 @@ static bool copy_picture(const clv_image *picture, SDL_Surface *surface, clv_err
     return copied || cli_fail(error, "cannot draw in the window: %s", SDL_GetError());
 }
 
-static bool draw_surface(painter *self, const session *shown, const clv_view *view,
+static bool draw_surface(picture_renderer *self, const view_state *shown, const clv_view *view,
                          SDL_Surface *surface, clv_error *error)
 {
     if (is_tinted(shown))
@@ -78,10 +78,10 @@ static bool draw_surface(painter *self, const session *shown, const clv_view *vi
            clv_sdl_draw(self->renderer, self->frame, surface, &self->stats, error);
 }
 
-bool painter_draw(painter *self, const session *shown, bool rough, SDL_Surface *surface,
-                  clv_error *error)
+bool picture_renderer_draw(picture_renderer *self, const view_state *shown, bool rough,
+                           SDL_Surface *surface, clv_error *error)
 {
-    clv_view view = session_view(shown);
+    clv_view view = view_state_view(shown);
     // Which fragments show, and so how they are numbered, depends on the samples.
     if (rough && !shown->scrubber.on)
         view.samples = 1;
@@ -92,9 +92,10 @@ bool painter_draw(painter *self, const session *shown, bool rough, SDL_Surface *
             cli_print_frame_stats(self->count++, &view, &self->stats, &(cli_times){0}, error));
 }
 
-bool painter_save(painter *self, const session *shown, const char *path, clv_error *error)
+bool picture_renderer_save(picture_renderer *self, const view_state *shown, const char *path,
+                           clv_error *error)
 {
-    clv_view view = session_view(shown);
+    clv_view view = view_state_view(shown);
     return draw_picture(self, shown, &view, error) &&
            clv_png_save(self->context, &self->picture, path, error);
 }

@@ -1,6 +1,6 @@
-// The walker is a sphere round the head and chest, which hovers. Whatever passes under it is a
+// The character is a sphere round the head and chest, which hovers. Whatever passes under it is a
 // step, and a smaller sphere feels for the floor below to keep it at its height.
-#include "viewer/walker.h"
+#include "viewer/character.h"
 
 #include "viewer/vector.h"
 
@@ -22,12 +22,12 @@
 #define LONGEST_TICK_SECONDS (1.0 / 120)
 enum { MOST_SLIDES = 3 };
 
-typedef struct walk {
-    walker *state;
+typedef struct character_move {
+    character *state;
     const clv_scene *scene;
     clv_ray ray; // Its origin is the sphere's centre.
     clv_vec3 up;
-} walk;
+} character_move;
 
 static clv_ray solid_ray(clv_vec3 origin, double time)
 {
@@ -38,15 +38,15 @@ static clv_ray solid_ray(clv_vec3 origin, double time)
     return ray;
 }
 
-double walker_floor_distance(const pilot *body, const clv_scene *scene, double time)
+double character_floor_distance(const camera_control *control, const clv_scene *scene, double time)
 {
-    clv_ray ray = solid_ray(body->camera.eye, time);
-    ray.direction = vec_times(-1, body->up);
+    clv_ray ray = solid_ray(control->camera.eye, time);
+    ray.direction = vec_times(-1, control->up);
     clv_hit hit = clv_hit_default();
     return clv_scene_cast_ray(scene, &ray, &hit, NULL) ? hit.distance : 0;
 }
 
-static bool sweep(walk *job, clv_vec3 move, double radius, clv_hit *hit)
+static bool sweep(character_move *job, clv_vec3 move, double radius, clv_hit *hit)
 {
     job->ray.direction = move;
     job->ray.length = vec_length(move);
@@ -57,7 +57,7 @@ static bool sweep(walk *job, clv_vec3 move, double radius, clv_hit *hit)
 }
 
 // Moves as far as it can, and takes that off `move`. True if a surface stopped it.
-static bool push(walk *job, clv_vec3 *move, clv_vec3 *normal)
+static bool push(character_move *job, clv_vec3 *move, clv_vec3 *normal)
 {
     clv_hit hit;
     bool stopped = sweep(job, *move, RADIUS, &hit);
@@ -70,7 +70,7 @@ static bool push(walk *job, clv_vec3 *move, clv_vec3 *normal)
 }
 
 // A level move stays level, or walls that lean would be ramps.
-static void slide(walk *job, clv_vec3 move, bool level)
+static void slide(character_move *job, clv_vec3 move, bool level)
 {
     clv_vec3 wanted = move, normal;
     for (int i = 0; i < MOST_SLIDES && push(job, &move, &normal); i++) {
@@ -82,8 +82,8 @@ static void slide(walk *job, clv_vec3 move, bool level)
     }
 }
 
-// How far the walker is above standing height: negative on a step, and INFINITY beyond `reach`.
-static double clearance(walk *job, double reach)
+// How far the character is above standing height: negative on a step, and INFINITY beyond `reach`.
+static double clearance(character_move *job, double reach)
 {
     double legs = (CENTRE_HEIGHT - FEELER_RADIUS) * job->state->height;
     clv_hit hit;
@@ -91,9 +91,9 @@ static double clearance(walk *job, double reach)
     return felt ? hit.distance - legs : INFINITY;
 }
 
-static void stand_or_fall(walk *job, double seconds)
+static void stand_or_fall(character_move *job, double seconds)
 {
-    walker *self = job->state;
+    character *self = job->state;
     double loss = GRAVITY * self->height * seconds;
     double rise = (self->rise_speed - loss / 2) * seconds;
     double gap = clearance(job, self->grounded ? STEP_HEIGHT * self->height : fmax(-rise, 0));
@@ -112,19 +112,20 @@ static void stand_or_fall(walk *job, double seconds)
     self->resting = (self->grounded && rise == 0) || (stuck && (self->grounded || rise < 0));
 }
 
-void walker_advance(walker *self, pilot *body, const clv_scene *scene, double time, intent wish,
-                    double seconds)
+void character_advance(character *self, camera_control *control, const clv_scene *scene,
+                       double time, move_input input, double seconds)
 {
-    clv_vec3 centre = vec_step(body->camera.eye, (CENTRE_HEIGHT - 1) * self->height, body->up);
-    walk job = {self, scene, solid_ray(centre, time), body->up};
-    clv_vec3 velocity =
-        vec_times((wish.hurry ? RUN_SPEED : WALK_SPEED) * self->height, pilot_heading(body, wish));
+    clv_vec3 centre =
+        vec_step(control->camera.eye, (CENTRE_HEIGHT - 1) * self->height, control->up);
+    character_move job = {self, scene, solid_ray(centre, time), control->up};
+    clv_vec3 velocity = vec_times((input.hurry ? RUN_SPEED : WALK_SPEED) * self->height,
+                                  camera_control_heading(control, input));
     int ticks = (int)ceil(seconds / LONGEST_TICK_SECONDS);
     for (int i = 0; i < ticks; i++) {
-        if (wish.up > 0 && (self->grounded || self->resting))
-            *self = (walker){.height = self->height, .rise_speed = JUMP_SPEED * self->height};
+        if (input.up > 0 && (self->grounded || self->resting))
+            *self = (character){.height = self->height, .rise_speed = JUMP_SPEED * self->height};
         slide(&job, vec_times(seconds / ticks, velocity), true);
         stand_or_fall(&job, seconds / ticks);
     }
-    pilot_shift(body, vec_between(centre, job.ray.origin));
+    camera_control_shift(control, vec_between(centre, job.ray.origin));
 }

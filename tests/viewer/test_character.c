@@ -1,18 +1,18 @@
 // Walking in a level with Quake's measures, where z is up and the floor is at z = 0.
 #include "support/picture.h"
 #include "support/test.h"
-#include "viewer/walker.h"
+#include "viewer/character.h"
 
 #include <math.h>
 
-#define EYE WALKER_LEVEL_HEIGHT
+#define EYE CHARACTER_LEVEL_HEIGHT
 
-static const intent still = {0}, forward = {.forward = 1};
+static const move_input still = {0}, forward = {.forward = 1};
 
 typedef struct outing {
     stage *stage;
-    pilot body;
-    walker legs;
+    camera_control control;
+    character legs;
 } outing;
 
 static clv_node_id add_block(stage *s, clv_vec3 min, clv_vec3 max)
@@ -31,21 +31,22 @@ static clv_node_id add_ledge(stage *s, double bottom, double top)
 static outing set_out(double eye_height, double sideways)
 {
     outing trip = {.stage = test_stage(), .legs.height = EYE};
-    trip.body.camera = stage_camera(XYZ(0, 0, eye_height), XYZ(1, sideways, eye_height));
-    trip.body.up = trip.body.camera.up = XYZ(0, 0, 1);
+    trip.control.camera = stage_camera(XYZ(0, 0, eye_height), XYZ(1, sideways, eye_height));
+    trip.control.up = trip.control.camera.up = XYZ(0, 0, 1);
     add_block(trip.stage, XYZ(-2000, -2000, -16), XYZ(2000, 2000, 0));
     return trip;
 }
 
-static clv_vec3 go(outing *trip, intent wish, double seconds, int frames)
+static clv_vec3 go(outing *trip, move_input input, double seconds, int frames)
 {
     stage_compile(trip->stage, 0);
     for (int i = 0; i < frames; i++)
-        walker_advance(&trip->legs, &trip->body, trip->stage->scene, 0, wish, seconds / frames);
-    return trip->body.camera.eye;
+        character_advance(&trip->legs, &trip->control, trip->stage->scene, 0, input,
+                          seconds / frames);
+    return trip->control.camera.eye;
 }
 
-TEST(a_walker_falls_to_the_floor_and_comes_to_rest)
+TEST(a_character_falls_to_the_floor_and_comes_to_rest)
 {
     outing trip = set_out(EYE + 1000, 0);
     ck_assert_double_eq_tol(go(&trip, still, 1, 60).z, EYE + 600, 1);
@@ -63,7 +64,7 @@ TEST(a_walk_is_as_long_at_any_frame_rate)
 }
 END_TEST
 
-TEST(a_wall_stops_a_walker_who_then_slides_along_it)
+TEST(a_wall_stops_a_character_who_then_slides_along_it)
 {
     outing trip = set_out(EYE, 1);
     add_ledge(trip.stage, 0, 200);
@@ -74,12 +75,12 @@ TEST(a_wall_stops_a_walker_who_then_slides_along_it)
 }
 END_TEST
 
-TEST(a_corner_holds_a_walker)
+TEST(a_corner_holds_a_character)
 {
     outing trip = set_out(EYE, 0.7);
     add_ledge(trip.stage, 0, 200);
     add_block(trip.stage, XYZ(-2000, 150, 0), XYZ(2000, 151, 200));
-    clv_vec3 eye = go(&trip, (intent){.forward = 1, .hurry = true}, 3, 3);
+    clv_vec3 eye = go(&trip, (move_input){.forward = 1, .hurry = true}, 3, 3);
     ck_assert_double_eq_tol(eye.x, 85, 1);
     ck_assert_double_eq_tol(eye.y, 135, 1);
 }
@@ -93,7 +94,7 @@ TEST(stairs_are_climbed_and_come_down)
     clv_vec3 eye = go(&trip, forward, 2, 120);
     ck_assert_double_gt(eye.x, 400);
     ck_assert_double_eq_tol(eye.z, EYE + 128, 0.2);
-    ck_assert_double_eq_tol(go(&trip, (intent){.forward = -1}, 2.5, 150).z, EYE, 0.2);
+    ck_assert_double_eq_tol(go(&trip, (move_input){.forward = -1}, 2.5, 150).z, EYE, 0.2);
 }
 END_TEST
 
@@ -102,7 +103,7 @@ TEST(a_high_ledge_takes_a_jump)
     outing trip = set_out(EYE, 0);
     add_ledge(trip.stage, 0, 40);
     ck_assert_double_lt(go(&trip, forward, 1, 60).x, 100);
-    go(&trip, (intent){.forward = 1, .up = 1}, 0.1, 6);
+    go(&trip, (move_input){.forward = 1, .up = 1}, 0.1, 6);
     clv_vec3 eye = go(&trip, forward, 1, 60);
     ck_assert_double_gt(eye.x, 150);
     ck_assert_double_eq_tol(eye.z, EYE + 40, 0.2);
@@ -110,7 +111,7 @@ TEST(a_high_ledge_takes_a_jump)
 END_TEST
 
 // A player is 56 high.
-LOOP_TEST(a_walker_fits_where_a_player_does, 2)
+LOOP_TEST(a_character_fits_where_a_player_does, 2)
 {
     outing trip = set_out(EYE, 0);
     add_ledge(trip.stage, _i ? 56 : 36, 200);
@@ -118,7 +119,7 @@ LOOP_TEST(a_walker_fits_where_a_player_does, 2)
 }
 END_TEST
 
-TEST(water_lets_a_walker_through_and_a_hidden_wall_does_not)
+TEST(water_lets_a_character_through_and_a_hidden_wall_does_not)
 {
     outing trip = set_out(EYE, 0);
     clv_node_id blocks[] = {add_ledge(trip.stage, 0, 200),

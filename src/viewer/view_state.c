@@ -1,38 +1,39 @@
-#include "viewer/session.h"
+#include "viewer/view_state.h"
 
 #include "viewer/vector.h"
 
 #include <stdarg.h>
 
-void session_init(session *self, const cli_options *options)
+void view_state_init(view_state *self, const cli_options *options)
 {
-    *self = (session){.options = *options,
-                      .playing = options->frames > 1,
-                      .layers = CLV_ALL_LAYERS,
-                      .stale = STALE_PICTURE};
+    *self = (view_state){.options = *options,
+                         .playing = options->frames > 1,
+                         .layers = CLV_ALL_LAYERS,
+                         .stale = STALE_PICTURE};
 }
 
-void session_free(session *self)
+void view_state_free(view_state *self)
 {
     clv_scene_destroy(self->scene);
     self->scene = NULL;
 }
 
-static void measure(session *self)
+static void measure(view_state *self)
 {
     clv_settings settings = clv_settings_default();
     clv_settings_get(self->scene, &settings);
     self->is_level = settings.is_level;
-    self->pilot.up = vec_unit(self->options.up.given ? self->options.up.value : settings.up);
+    self->control.up = vec_unit(self->options.up.given ? self->options.up.value : settings.up);
     clv_vec3 min, max;
     bool bounded = cli_framed_bounds(self->scene, self->options.time, &min, &max);
     double diagonal = bounded ? vec_length(vec_between(min, max)) : 0;
-    self->pilot.scene_size = diagonal > 0 ? diagonal : 1;
-    self->pilot.scene_centre = bounded ? vec_times(0.5, vec_step(min, 1, max)) : (clv_vec3){0};
-    self->walker.resting = false;
+    self->control.scene_size = diagonal > 0 ? diagonal : 1;
+    self->control.scene_centre = bounded ? vec_times(0.5, vec_step(min, 1, max)) : (clv_vec3){0};
+    self->character.resting = false;
 }
 
-bool session_adopt(session *self, clv_scene *scene, const cli_options *options, clv_error *error)
+bool view_state_adopt(view_state *self, clv_scene *scene, const cli_options *options,
+                      clv_error *error)
 {
     bool afresh = !self->scene || options->inputs.items != self->options.inputs.items;
     cli_options next = afresh ? *options : self->options;
@@ -43,39 +44,39 @@ bool session_adopt(session *self, clv_scene *scene, const cli_options *options, 
         clv_scene_destroy(scene);
         return false;
     }
-    bool keep_camera = !afresh && !session_follows_scene(self) && !shot.scene_cameras;
+    bool keep_camera = !afresh && !view_state_follows_scene(self) && !shot.scene_cameras;
     if (keep_camera)
         shot.camera = self->shot.camera;
-    session_free(self);
+    view_state_free(self);
     if (afresh)
-        session_init(self, &next);
+        view_state_init(self, &next);
     self->scene = scene;
     self->shot = shot;
     self->shot.options = &self->options;
     measure(self);
-    session_invalidate(self, STALE_PICTURE);
+    view_state_invalidate(self, STALE_PICTURE);
     return true;
 }
 
-void session_resize(session *self, int width, int height)
+void view_state_resize(view_state *self, int width, int height)
 {
     if (width == self->options.size.width && height == self->options.size.height)
         return;
     self->options.size = (cli_size){width, height};
     cli_shot shot;
     clv_error ignored; // The old camera is good enough then.
-    if (self->scene && !self->steered &&
+    if (self->scene && !self->camera_moved &&
         cli_shot_plan(self->scene, &self->options, &shot, &ignored))
         self->shot = shot;
-    session_invalidate(self, STALE_MOVING);
+    view_state_invalidate(self, STALE_MOVING);
 }
 
-bool session_follows_scene(const session *self)
+bool view_state_follows_scene(const view_state *self)
 {
-    return !self->steered && (self->shot.scene_cameras || self->options.camera);
+    return !self->camera_moved && (self->shot.scene_cameras || self->options.camera);
 }
 
-int session_frame(const session *self)
+int view_state_frame(const view_state *self)
 {
     cli_range range = self->options.frame_range;
     double count = (double)range.last - range.first + 1;
@@ -83,7 +84,7 @@ int session_frame(const session *self)
 }
 
 // With no --frames to follow, the scene's own animation runs in a loop.
-static double looped_time(const session *self)
+static double looped_time(const view_state *self)
 {
     double duration = clv_scene_duration(self->scene);
     if (self->played == 0 || duration == 0)
@@ -92,13 +93,13 @@ static double looped_time(const session *self)
     return round(1000 * fmod(self->options.time + self->played, duration)) / 1000;
 }
 
-clv_view session_view(const session *self)
+clv_view view_state_view(const view_state *self)
 {
-    clv_view view = cli_shot_view(&self->shot, session_frame(self));
+    clv_view view = cli_shot_view(&self->shot, view_state_frame(self));
     if (self->options.frames == 1)
         view.time = looped_time(self);
-    if (self->steered) {
-        view.camera = &self->pilot.camera;
+    if (self->camera_moved) {
+        view.camera = &self->control.camera;
         view.orbit = 0;
     }
     if (self->layers != CLV_ALL_LAYERS)
@@ -113,11 +114,11 @@ clv_view session_view(const session *self)
     return view;
 }
 
-clv_camera session_camera(const session *self)
+clv_camera view_state_camera(const view_state *self)
 {
-    if (self->steered)
-        return self->pilot.camera;
-    clv_view view = session_view(self);
+    if (self->camera_moved)
+        return self->control.camera;
+    clv_view view = view_state_view(self);
     clv_camera camera = self->shot.camera;
     clv_camera_to_world(self->scene, view.time, &camera, NULL);
     if (view.orbit != 0)
@@ -125,37 +126,37 @@ clv_camera session_camera(const session *self)
     return camera;
 }
 
-void session_toggle_playing(session *self)
+void view_state_toggle_playing(view_state *self)
 {
     bool animated = self->options.frames > 1 || clv_scene_duration(self->scene) > 0;
     self->playing = animated && !self->playing;
-    session_notify(self, "%s",
-                   !animated       ? "nothing is animated"
-                   : self->playing ? "playing"
-                                   : "paused");
+    view_state_notify(self, "%s",
+                      !animated       ? "nothing is animated"
+                      : self->playing ? "playing"
+                                      : "paused");
 }
 
-void session_play(session *self, double seconds)
+void view_state_play(view_state *self, double seconds)
 {
     if (!self->playing)
         return;
     self->played += seconds;
-    self->walker.resting = false;
-    session_invalidate(self, STALE_MOVING);
+    self->character.resting = false;
+    view_state_invalidate(self, STALE_MOVING);
 }
 
-void session_invalidate(session *self, staleness stale)
+void view_state_invalidate(view_state *self, staleness stale)
 {
     if (stale > self->stale)
         self->stale = stale;
 }
 
-void session_notify(session *self, const char *format, ...)
+void view_state_notify(view_state *self, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(self->notice, sizeof self->notice, format, arguments);
     va_end(arguments);
     self->notice_is_new = true;
-    session_invalidate(self, STALE_OVERLAY);
+    view_state_invalidate(self, STALE_OVERLAY);
 }

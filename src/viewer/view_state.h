@@ -1,11 +1,12 @@
 // What the viewer shows: a scene, the options as the keys have changed them, the camera and the
-// time. It knows nothing of SDL. steer.h moves its camera, and inspect.h changes how it is drawn.
-#ifndef CLV_VIEWER_SESSION_H
-#define CLV_VIEWER_SESSION_H
+// time. It knows nothing of SDL. navigate.h moves its camera, and inspect.h changes how it is
+// drawn.
+#ifndef CLV_VIEWER_VIEW_STATE_H
+#define CLV_VIEWER_VIEW_STATE_H
 
 #include "cli/common/message.h"
 #include "cli/common/shot.h"
-#include "viewer/walker.h"
+#include "viewer/character.h"
 
 enum { FRUSTUM_VERTICES = 16 };
 
@@ -35,15 +36,15 @@ typedef enum staleness {
 } staleness;
 
 // It points into itself, so it must not be moved.
-typedef struct session {
+typedef struct view_state {
     clv_scene *scene; // NULL until the first has been built.
     bool is_level;
     cli_options options;
-    cli_shot shot; // Its camera is in use until the user steers.
+    cli_shot shot; // Its camera is in use until the user moves it.
 
-    bool steered, walking;
-    pilot pilot;
-    walker walker;
+    bool camera_moved, walking;
+    camera_control control;
+    character character;
 
     bool playing;
     double played; // Seconds.
@@ -56,34 +57,35 @@ typedef struct session {
     staleness stale;
     char notice[256]; // The answer to the last key or click, until it has been read.
     bool notice_is_new;
-} session;
+} view_state;
 
-void session_init(session *self, const cli_options *options);
-void session_free(session *self);
+void view_state_init(view_state *self, const cli_options *options);
+void view_state_free(view_state *self);
 
 // Takes over a compiled scene that `options` made, or destroys it and fails. Another build of the
 // same inputs keeps the camera and all else; other inputs start afresh.
-bool session_adopt(session *self, clv_scene *scene, const cli_options *options, clv_error *error);
+bool view_state_adopt(view_state *self, clv_scene *scene, const cli_options *options,
+                      clv_error *error);
 
-// A camera that was framed and has not been steered is framed again.
-void session_resize(session *self, int width, int height);
+// A camera that was framed and has not been moved is framed again.
+void view_state_resize(view_state *self, int width, int height);
 
 // Whether the camera is one of the scene's, which may move with it.
-bool session_follows_scene(const session *self);
+bool view_state_follows_scene(const view_state *self);
 
 // The frame of --frames that is on show.
-int session_frame(const session *self);
+int view_state_frame(const view_state *self);
 
-// The view at full quality. It points into the session.
-clv_view session_view(const session *self);
+// The view at full quality. It points into the view state.
+clv_view view_state_view(const view_state *self);
 
 // The camera of that view as it stands in the world.
-clv_camera session_camera(const session *self);
+clv_camera view_state_camera(const view_state *self);
 
-void session_toggle_playing(session *self);
-void session_play(session *self, double seconds);
+void view_state_toggle_playing(view_state *self);
+void view_state_play(view_state *self, double seconds);
 
-void session_invalidate(session *self, staleness stale);
-void session_notify(session *self, const char *format, ...) CLI_PRINTF(2);
+void view_state_invalidate(view_state *self, staleness stale);
+void view_state_notify(view_state *self, const char *format, ...) CLI_PRINTF(2);
 
 #endif
