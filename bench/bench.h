@@ -18,7 +18,7 @@ typedef struct bench_options {
     const char *build;  // The folder of the programs, and of the files that are generated.
     const char *data;   // A folder that holds models/ and maps/, or NULL.
     const char *scenes; // Patterns, separated by commas.
-    const char *save;   // A folder for the last picture of each contender, or NULL.
+    const char *save;   // A folder for the last picture of each candidate, or NULL.
     int width, height, threads;
     int frames, rounds;
     clv_isa isa; // CLV_ISA_AUTO reports the best and, if that is AVX-512, AVX2 as well.
@@ -68,15 +68,15 @@ typedef struct bench_time {
 bench_time bench_now(void);
 bench_time bench_since(bench_time start);
 
-typedef struct bench_contender {
+typedef struct bench_candidate {
     // Does the work for one of the frames. `progress` runs from 0 to below 1.
     void (*run)(void *data, double progress);
     void *data;
     bench_time time; // The result: the mean over the frames of each one's best round.
-} bench_contender;
+} bench_candidate;
 
-// Runs `frames` frames of each contender in turn, after one to warm up, `bench.rounds` times over.
-void bench_race(bench_contender *contenders, size_t count, int frames);
+// Runs `frames` frames of each candidate in turn, after one to warm up, `bench.rounds` times over.
+void bench_time_in_turns(bench_candidate *candidates, size_t count, int frames);
 
 // Runs a program, whose arguments end with NULL, and returns its peak memory in megabytes.
 double bench_spawn(const char *const *arguments);
@@ -93,21 +93,21 @@ clv_scene *bench_load(const char *path);
 clv_view bench_view(const clv_camera *camera);
 
 // Draws a compiled scene: `orbit` degrees and `seconds` of animation over the frames.
-typedef struct bench_player {
+typedef struct bench_animation {
     const clv_scene *scene;
     clv_view view;
     double orbit, seconds;
     clv_context *context; // NULL takes bench_context().
-    // Made by bench_play(), and freed by bench_player_finish():
+    // Made by bench_animation_start(), and freed by bench_animation_finish():
     clv_renderer *renderer;
     clv_image picture;
     clv_stats stats;
-} bench_player;
+} bench_animation;
 
-bench_contender bench_play(bench_player *player);
+bench_candidate bench_animation_start(bench_animation *animation);
 
 // Saves the last picture as `name`, if pictures are wanted.
-void bench_player_finish(bench_player *player, const char *name);
+void bench_animation_finish(bench_animation *animation, const char *name);
 void bench_save(const clv_image *picture, const char *name);
 
 #endif

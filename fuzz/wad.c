@@ -1,7 +1,7 @@
 // The WAD reader, and each way of turning a texture's indices into pixels.
 #include "fuzz.h"
 
-#include "import/map/texels.h"
+#include "import/map/wad.h"
 
 static void decode(clv_context *context, clv_indexed_image indexed)
 {

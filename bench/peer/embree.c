@@ -22,7 +22,7 @@ typedef struct packet {
 
 typedef struct tracer {
     const peer_model *model;
-    peer_shot shot;
+    peer_view settings;
     RTCDevice device;
     RTCScene scene;
     uint8_t *pixels;
@@ -57,14 +57,14 @@ static void note_hits(const struct RTCFilterFunctionNArguments *found)
     }
 }
 
-static void *create(const peer_model *model, const peer_shot *shot)
+static void *create(const peer_model *model, const peer_view *settings)
 {
     tracer *rt = peer_allocate(1, sizeof *rt);
     rt->model = model;
-    rt->shot = *shot;
-    rt->pixels = peer_allocate((size_t)shot->width * shot->height, 4);
+    rt->settings = *settings;
+    rt->pixels = peer_allocate((size_t)settings->width * settings->height, 4);
     rt->colors = peer_allocate(model->vertex_count, sizeof *rt->colors);
-    rt->threads = peer_allocate((size_t)shot->threads, sizeof *rt->threads);
+    rt->threads = peer_allocate((size_t)settings->threads, sizeof *rt->threads);
     rt->device = rtcNewDevice(NULL);
     if (!rt->device)
         peer_fail("Embree gives no device");
@@ -109,19 +109,19 @@ static void blend_hit(const tracer *rt, hit at, float color[3])
     for (int k = 0; k < 3 && texel[3] >= 128; k++) {
         float lit = w * rt->colors[corners[0]][k] + at.u * rt->colors[corners[1]][k] +
                     at.v * rt->colors[corners[2]][k];
-        color[k] += (lit * (float)texel[k] - color[k]) * rt->shot.opacity;
+        color[k] += (lit * (float)texel[k] - color[k]) * rt->settings.opacity;
     }
 }
 
 static void aim(const tracer *rt, int left, int top, struct RTCRayHit16 *rays)
 {
-    const peer_shot *shot = &rt->shot;
-    double step = 2 * tan(shot->fov * M_PI / 360) / shot->height;
+    const peer_view *settings = &rt->settings;
+    double step = 2 * tan(settings->fov * M_PI / 360) / settings->height;
     clv_vec3 across = clv_scale(rt->pose.right, step), down = clv_scale(rt->pose.up, -step);
     clv_vec3f eye = clv_narrow(rt->pose.eye), x = clv_narrow(across), y = clv_narrow(down);
     clv_vec3f corner = clv_narrow(
-        clv_add(rt->pose.forward, clv_add(clv_scale(across, left + 0.5 - shot->width / 2.0),
-                                          clv_scale(down, top + 0.5 - shot->height / 2.0))));
+        clv_add(rt->pose.forward, clv_add(clv_scale(across, left + 0.5 - settings->width / 2.0),
+                                          clv_scale(down, top + 0.5 - settings->height / 2.0))));
     for (unsigned i = 0; i < RAYS; i++) {
         float column = (float)(i % SIDE), row = (float)(i - i % SIDE) / SIDE;
         rays->ray.org_x[i] = eye.x;
@@ -130,7 +130,7 @@ static void aim(const tracer *rt, int left, int top, struct RTCRayHit16 *rays)
         rays->ray.dir_x[i] = corner.x + column * x.x + row * y.x;
         rays->ray.dir_y[i] = corner.y + column * x.y + row * y.y;
         rays->ray.dir_z[i] = corner.z + column * x.z + row * y.z;
-        rays->ray.tnear[i] = (float)shot->near_distance;
+        rays->ray.tnear[i] = (float)settings->near_distance;
         rays->ray.tfar[i] = INFINITY;
         rays->ray.mask[i] = UINT32_MAX;
         rays->ray.id[i] = i;
@@ -142,13 +142,13 @@ static void shade_packet(const tracer *rt, const packet *found, int left, int to
 {
     for (int i = 0; i < RAYS; i++) {
         int x = left + i % SIDE, y = top + i / SIDE;
-        if (x >= rt->shot.width || y >= rt->shot.height)
+        if (x >= rt->settings.width || y >= rt->settings.height)
             continue;
         float color[3] = {255, 255, 255};
         for (int k = 0; k < found->counts[i]; k++)
             blend_hit(rt, found->hits[i][k], color);
         const uint8_t pixel[] = {(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2], 255};
-        memcpy(rt->pixels + 4 * ((size_t)y * rt->shot.width + x), pixel, sizeof pixel);
+        memcpy(rt->pixels + 4 * ((size_t)y * rt->settings.width + x), pixel, sizeof pixel);
     }
 }
 
@@ -161,8 +161,8 @@ static void *trace_rows(void *peer)
     struct RTCRayHit16 rays = {0};
     _Alignas(64) int valid[RAYS];
     memset(valid, 0xFF, sizeof valid);
-    for (int top; (top = atomic_fetch_add(&rt->next_row, SIDE)) < rt->shot.height;) {
-        for (int left = 0; left < rt->shot.width; left += SIDE) {
+    for (int top; (top = atomic_fetch_add(&rt->next_row, SIDE)) < rt->settings.height;) {
+        for (int left = 0; left < rt->settings.width; left += SIDE) {
             aim(rt, left, top, &rays);
             memset(found.counts, 0, sizeof found.counts);
             rtcIntersect16(valid, rt->scene, &found.context, &rays);
@@ -175,7 +175,7 @@ static void *trace_rows(void *peer)
 static void draw(void *peer, double degrees)
 {
     tracer *rt = peer;
-    rt->pose = peer_pose_at(&rt->shot, degrees);
+    rt->pose = peer_pose_at(&rt->settings, degrees);
     for (size_t i = 0; i < rt->model->vertex_count; i++) {
         const peer_vertex *vertex = &rt->model->vertices[i];
         double light = 0.25 + 0.75 * fabs(clv_dot(clv_widen(vertex->normal), rt->pose.forward));
@@ -183,18 +183,18 @@ static void draw(void *peer, double degrees)
             rt->colors[i][k] = (float)(light / 255) * (float)vertex->color[k];
     }
     atomic_store(&rt->next_row, 0);
-    for (int i = 1; i < rt->shot.threads; i++)
+    for (int i = 1; i < rt->settings.threads; i++)
         if (pthread_create(&rt->threads[i], NULL, trace_rows, rt) != 0)
             peer_fail("cannot start a thread");
     trace_rows(rt);
-    for (int i = 1; i < rt->shot.threads; i++)
+    for (int i = 1; i < rt->settings.threads; i++)
         pthread_join(rt->threads[i], NULL);
 }
 
 static void read_back(void *peer, uint8_t *rgba)
 {
     const tracer *rt = peer;
-    memcpy(rgba, rt->pixels, (size_t)rt->shot.width * rt->shot.height * 4);
+    memcpy(rgba, rt->pixels, (size_t)rt->settings.width * rt->settings.height * 4);
 }
 
 static void destroy(void *peer)

@@ -11,19 +11,19 @@ typedef struct draw_call {
 
 typedef struct pipeline {
     const peer_model *model;
-    peer_shot shot;
+    peer_view settings;
     OSMesaContext context;
     GLuint programs[PEER_GL_VARIANTS], drawn, resolved;
     draw_call *calls;
     size_t call_count;
-    peer_sorter sorter; // Zeroed unless the shot is translucent.
+    peer_sorter sorter; // Zeroed unless the view is translucent.
 } pipeline;
 
 static void add_call(pipeline *gl, peer_batch batch, unsigned variant, GLuint texture)
 {
     variant |= batch.has_holes ? PEER_GL_HOLES : 0;
     if (!gl->programs[variant])
-        gl->programs[variant] = peer_gl_program(variant, gl->shot.opacity);
+        gl->programs[variant] = peer_gl_program(variant, gl->settings.opacity);
     gl->calls[gl->call_count++] = (draw_call){batch, gl->programs[variant], texture};
 }
 
@@ -53,14 +53,14 @@ static void add_single_call(pipeline *gl)
     add_call(gl, all, textured ? PEER_GL_TEXTURE_ARRAY : 0, 0);
 }
 
-static void *create(const peer_model *model, const peer_shot *shot)
+static void *create(const peer_model *model, const peer_view *settings)
 {
     pipeline *gl = peer_allocate(1, sizeof *gl);
     *gl = (pipeline){.model = model,
-                     .shot = *shot,
-                     .context = peer_gl_context(shot->threads),
+                     .settings = *settings,
+                     .context = peer_gl_context(settings->threads),
                      .calls = peer_allocate(model->batch_count, sizeof *gl->calls)};
-    bool sorted = shot->opacity < 1;
+    bool sorted = settings->opacity < 1;
     peer_gl_upload(model, sorted ? GL_STREAM_DRAW : GL_STATIC_DRAW);
     if (sorted)
         gl->sorter = peer_sorter_make(model);
@@ -69,10 +69,10 @@ static void *create(const peer_model *model, const peer_shot *shot)
     else
         add_call_for_each_batch(gl);
     gl->resolved = gl->drawn =
-        peer_gl_framebuffer(shot->width, shot->height, shot->samples, !sorted);
-    if (shot->samples > 1)
-        gl->resolved = peer_gl_framebuffer(shot->width, shot->height, 1, false);
-    glViewport(0, 0, shot->width, shot->height);
+        peer_gl_framebuffer(settings->width, settings->height, settings->samples, !sorted);
+    if (settings->samples > 1)
+        gl->resolved = peer_gl_framebuffer(settings->width, settings->height, 1, false);
+    glViewport(0, 0, settings->width, settings->height);
     glClearColor(1, 1, 1, 1);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(sorted ? GL_BLEND : GL_DEPTH_TEST);
@@ -81,14 +81,14 @@ static void *create(const peer_model *model, const peer_shot *shot)
 
 static void set_camera(const pipeline *gl, const peer_pose *pose)
 {
-    const peer_shot *shot = &gl->shot;
+    const peer_view *settings = &gl->settings;
     double least, most, at_eye = clv_dot(pose->eye, pose->forward);
     peer_span_along(gl->model, pose->forward, &least, &most);
     double far = (most - at_eye) * 1.01;
-    double near =
-        shot->near_distance > 0 ? shot->near_distance : fmax((least - at_eye) * 0.99, far / 1000);
-    double zoom = 1 / tan(shot->fov * M_PI / 360);
-    const clv_vec3 rows[4] = {clv_scale(pose->right, zoom * shot->height / shot->width),
+    double near = settings->near_distance > 0 ? settings->near_distance
+                                              : fmax((least - at_eye) * 0.99, far / 1000);
+    double zoom = 1 / tan(settings->fov * M_PI / 360);
+    const clv_vec3 rows[4] = {clv_scale(pose->right, zoom * settings->height / settings->width),
                               clv_scale(pose->up, zoom),
                               clv_scale(pose->forward, (far + near) / (far - near)), pose->forward};
     clv_planef to_clip[4];
@@ -110,8 +110,8 @@ static void set_camera(const pipeline *gl, const peer_pose *pose)
 static void draw(void *peer, double degrees)
 {
     const pipeline *gl = peer;
-    int width = gl->shot.width, height = gl->shot.height;
-    peer_pose pose = peer_pose_at(&gl->shot, degrees);
+    int width = gl->settings.width, height = gl->settings.height;
+    peer_pose pose = peer_pose_at(&gl->settings, degrees);
     set_camera(gl, &pose);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->drawn);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -142,7 +142,7 @@ static void read_back(void *peer, uint8_t *rgba)
     const pipeline *gl = peer;
     glBindFramebuffer(GL_FRAMEBUFFER, gl->resolved);
     glPixelStorei(GL_PACK_INVERT_MESA, GL_TRUE);
-    glReadPixels(0, 0, gl->shot.width, gl->shot.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    glReadPixels(0, 0, gl->settings.width, gl->settings.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     GLenum error = glGetError();
     if (error != GL_NO_ERROR)
         peer_fail("OpenGL error 0x%x", error);

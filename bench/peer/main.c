@@ -34,20 +34,20 @@ int main(int argc, char **argv)
     peer_read_numbers(argv[3], 'x', size, 2);
     peer_read_numbers(argv[6], ',', &fov, 1);
     peer_read_numbers(argv[7], ',', &threads, 1);
-    peer_shot shot = {.width = peer_whole_number(size[0], CLV_MAX_IMAGE_SIDE),
-                      .height = peer_whole_number(size[1], CLV_MAX_IMAGE_SIDE),
-                      .threads = peer_whole_number(threads, INT16_MAX),
-                      .samples = 1,
-                      .eye = read_point(argv[4]),
-                      .target = read_point(argv[5]),
-                      .fov = fov,
-                      .opacity = 1};
+    peer_view settings = {.width = peer_whole_number(size[0], CLV_MAX_IMAGE_SIDE),
+                          .height = peer_whole_number(size[1], CLV_MAX_IMAGE_SIDE),
+                          .threads = peer_whole_number(threads, INT16_MAX),
+                          .samples = 1,
+                          .eye = read_point(argv[4]),
+                          .target = read_point(argv[5]),
+                          .fov = fov,
+                          .opacity = 1};
     // A program that is about to end has no need to tear these two down.
-    void *peer = peer_llvmpipe.create(peer_model_load(argv[1], false), &shot);
-    uint8_t *pixels = peer_allocate((size_t)shot.width * shot.height, 4);
+    void *peer = peer_llvmpipe.create(peer_model_load(argv[1], false), &settings);
+    uint8_t *pixels = peer_allocate((size_t)settings.width * settings.height, 4);
     peer_llvmpipe.draw(peer, 0);
     peer_llvmpipe.read(peer, pixels);
-    save(pixels, shot.width, shot.height, argv[2]);
+    save(pixels, settings.width, settings.height, argv[2]);
     free(pixels);
     return 0;
 }

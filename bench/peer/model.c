@@ -138,12 +138,12 @@ void peer_model_free(peer_model *model)
     free(model);
 }
 
-peer_pose peer_pose_at(const peer_shot *shot, double degrees)
+peer_pose peer_pose_at(const peer_view *settings, double degrees)
 {
     double cosine = cos(degrees * M_PI / 180), sine = sin(degrees * M_PI / 180);
-    clv_vec3 arm = clv_sub(shot->eye, shot->target);
+    clv_vec3 arm = clv_sub(settings->eye, settings->target);
     arm = (clv_vec3){cosine * arm.x + sine * arm.z, arm.y, cosine * arm.z - sine * arm.x};
-    peer_pose pose = {.eye = clv_add(shot->target, arm),
+    peer_pose pose = {.eye = clv_add(settings->target, arm),
                       .forward = clv_normalize(clv_scale(arm, -1))};
     pose.right = clv_normalize(clv_cross(pose.forward, (clv_vec3){0, 1, 0}));
     pose.up = clv_cross(pose.right, pose.forward);

@@ -34,31 +34,31 @@ typedef struct peer_model {
 peer_model *peer_model_load(const char *path, bool for_many_frames);
 void peer_model_free(peer_model *model);
 
-typedef struct peer_shot {
+typedef struct peer_view {
     int width, height, threads, samples;
     clv_vec3 eye, target; // Up is +y.
     double fov;
     double near_distance; // 0 fits it to the model.
     float opacity;        // Below 1, both sides of every triangle are blended.
-} peer_shot;
+} peer_view;
 
-// The camera of a shot, turned about its target.
+// The camera of a view, turned about its target.
 typedef struct peer_pose {
     clv_vec3 eye, right, up, forward;
 } peer_pose;
 
-peer_pose peer_pose_at(const peer_shot *shot, double degrees);
+peer_pose peer_pose_at(const peer_view *settings, double degrees);
 
 typedef struct peer_kind {
     const char *name;
     bool nearest_texel; // Otherwise it filters trilinearly.
-    void *(*create)(const peer_model *model, const peer_shot *shot); // It borrows the model.
-    void (*draw)(void *peer, double degrees);                        // Clears, draws and waits.
-    void (*read)(void *peer, uint8_t *rgba);                         // Top row first.
+    void *(*create)(const peer_model *model, const peer_view *settings); // It borrows the model.
+    void (*draw)(void *peer, double degrees);                            // Clears, draws and waits.
+    void (*read)(void *peer, uint8_t *rgba);                             // Top row first.
     void (*destroy)(void *peer);
 } peer_kind;
 
-// Mesa's software OpenGL: a depth buffer or, for translucent shots, triangles in centroid order.
+// Mesa's software OpenGL: a depth buffer or, for translucent views, triangles in centroid order.
 extern const peer_kind peer_llvmpipe;
 
 // Intel's ray tracer: every hit of each pixel's ray, sorted and blended.

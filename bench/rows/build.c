@@ -1,5 +1,5 @@
 // The size of trees, and the time and memory that building them takes.
-#include "subjects.h"
+#include "scenes.h"
 
 #include <stdio.h>
 
@@ -41,11 +41,11 @@ static void add_row(const char *name, built result)
               1e3 * result.time.cpu / triangles);
 }
 
-static void build_subjects(clv_effort effort, int rounds)
+static void build_test_scenes(clv_effort effort, int rounds)
 {
     add_heading();
-    for (const bench_subject *next = NULL; (next = bench_next_subject(next));) {
-        const char *path = bench_subject_path(next);
+    for (const bench_test_scene *next = NULL; (next = bench_next_test_scene(next));) {
+        const char *path = bench_test_scene_path(next);
         built best = {0};
         for (int round = 0; round < rounds; round++)
             keep_faster(&best, build(bench_load(path), effort), round);
@@ -55,12 +55,12 @@ static void build_subjects(clv_effort effort, int rounds)
 
 BENCH_SECTION(30, build, "Building with --effort fast")
 {
-    build_subjects(CLV_EFFORT_FAST, bench.rounds);
+    build_test_scenes(CLV_EFFORT_FAST, bench.rounds);
 }
 
 BENCH_SECTION(31, best, "Building with --effort best, once")
 {
-    build_subjects(CLV_EFFORT_BEST, 1);
+    build_test_scenes(CLV_EFFORT_BEST, 1);
 }
 
 static clv_scene *ring_scene(int triangles)

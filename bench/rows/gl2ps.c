@@ -1,7 +1,7 @@
 // SVG beside gl2ps, which sorts OpenGL's feedback buffer with a BSP tree of its own.
 #include "peer/peer.h"
 #include "peer/support.h"
-#include "subjects.h"
+#include "scenes.h"
 
 #include <GL/osmesa.h>
 #include <gl2ps.h>
@@ -14,21 +14,21 @@ enum {
     MOST_PARTS = 2,
 };
 
-typedef struct part {
+typedef struct figure_part {
     const char *path;
     clv_color color;
     peer_model *model;
-} part;
+} figure_part;
 
-// Both contenders start from meshes in memory, and end with the bytes in memory.
-typedef struct drawing {
-    part parts[MOST_PARTS];
+// Both candidates start from meshes in memory, and end with the bytes in memory.
+typedef struct figure {
+    figure_part parts[MOST_PARTS];
     int part_count;
     clv_camera camera;
     bool lit, culls;
     clv_scene *scene;
     size_t triangles, own_bytes, peer_bytes;
-} drawing;
+} figure;
 
 static bool count_bytes(void *total, const void *bytes, size_t count, clv_error *error)
 {
@@ -40,7 +40,7 @@ static bool count_bytes(void *total, const void *bytes, size_t count, clv_error 
 static void run_cleave(void *data, double progress)
 {
     (void)progress;
-    drawing *job = data;
+    figure *job = data;
     clv_view view = clv_view_default();
     view.width = view.height = SIDE;
     view.camera = &job->camera;
@@ -51,7 +51,7 @@ static void run_cleave(void *data, double progress)
                                 &bench_error));
 }
 
-static void draw_part(const drawing *job, const part *drawn, const peer_pose *pose)
+static void draw_part(const figure *job, const figure_part *drawn, const peer_pose *pose)
 {
     const peer_model *model = drawn->model;
     glBegin(GL_TRIANGLES);
@@ -73,9 +73,9 @@ static void draw_part(const drawing *job, const part *drawn, const peer_pose *po
 static void run_gl2ps(void *data, double progress)
 {
     (void)progress;
-    drawing *job = data;
+    figure *job = data;
     peer_pose pose =
-        peer_pose_at(&(peer_shot){.eye = job->camera.eye, .target = job->camera.target}, 0);
+        peer_pose_at(&(peer_view){.eye = job->camera.eye, .target = job->camera.target}, 0);
     double distance = clv_length(clv_sub(job->camera.eye, job->camera.target));
     double near = distance / 10, top = near * tan(job->camera.fov * M_PI / 360);
     glMatrixMode(GL_PROJECTION);
@@ -98,11 +98,11 @@ static void run_gl2ps(void *data, double progress)
     free(text);
 }
 
-static void load(drawing *job)
+static void load(figure *job)
 {
     job->scene = bench_scene();
     for (int i = 0; i < job->part_count; i++) {
-        part *next = &job->parts[i];
+        figure_part *next = &job->parts[i];
         next->model = peer_model_load(next->path, false);
         job->triangles += next->model->triangle_count;
         clv_material material = clv_material_default();
@@ -121,12 +121,12 @@ static void load(drawing *job)
     bench_require(clv_compile(job->scene, &def, &bench_error));
 }
 
-static void race(const char *name, drawing job)
+static void measure(const char *name, figure job)
 {
     load(&job);
-    bench_contender both[] = {{.run = run_cleave, .data = &job}, {.run = run_gl2ps, .data = &job}};
+    bench_candidate both[] = {{.run = run_cleave, .data = &job}, {.run = run_gl2ps, .data = &job}};
     bool with_peer = bench.peers && job.triangles <= MOST_PEER_TRIANGLES;
-    bench_race(both, 1 + with_peer, 1);
+    bench_time_in_turns(both, 1 + with_peer, 1);
     double own_kb = (double)job.own_bytes / 1000, peer_kb = (double)job.peer_bytes / 1000;
     if (with_peer)
         bench_row("%s|%zu|%.0f|%.0f|%.1f|%.1f|%.1fx|%.1fx", name, job.triangles, own_kb, peer_kb,
@@ -139,12 +139,12 @@ static void race(const char *name, drawing job)
     clv_scene_destroy(job.scene);
 }
 
-static drawing ring_and_rod(void)
+static figure ring_and_rod(void)
 {
     bench_mesh ring = {0}, rod = {0};
     bench_ring(&ring);
     bench_rod(&rod);
-    drawing job = {
+    figure job = {
         .parts = {{bench_mesh_move_to_file(&ring, "ring", false), {0.2F, 0.45F, 0.9F, 0.5F}, NULL},
                   {bench_mesh_move_to_file(&rod, "rod", false), {0.8F, 0.15F, 0.1F, 1}, NULL}},
         .part_count = 2,
@@ -160,18 +160,18 @@ BENCH_SECTION(40, svg, "A 600x600 SVG, against gl2ps with its best BSP sort")
     if (!context || !OSMesaMakeCurrent(context, window, GL_UNSIGNED_BYTE, SIDE, SIDE))
         peer_fail("OSMesa gives no context");
     bench_heading("scene|triangles|kB|gl2ps kB|ms|gl2ps ms|faster|by CPU");
-    drawing ring = ring_and_rod();
+    figure ring = ring_and_rod();
     for (int lit = 0; lit < 2 && bench_wants_scene("ring"); lit++) {
         ring.lit = lit;
-        race(lit ? "ring, lit" : "ring, unlit", ring);
+        measure(lit ? "ring, lit" : "ring, unlit", ring);
     }
-    for (const bench_subject *next = NULL; (next = bench_next_subject(next));)
+    for (const bench_test_scene *next = NULL; (next = bench_next_test_scene(next));)
         if (!next->is_interior)
-            race(next->name,
-                 (drawing){.parts = {{bench_subject_path(next), {0.8F, 0.8F, 0.8F, 1}, NULL}},
-                           .part_count = 1,
-                           .camera = bench_subject_camera(next),
-                           .lit = true,
-                           .culls = bench_subject_cull(next) == CLV_CULL_BACK});
+            measure(next->name,
+                    (figure){.parts = {{bench_test_scene_path(next), {0.8F, 0.8F, 0.8F, 1}, NULL}},
+                             .part_count = 1,
+                             .camera = bench_test_scene_camera(next),
+                             .lit = true,
+                             .culls = bench_test_scene_cull(next) == CLV_CULL_BACK});
     OSMesaDestroyContext(context);
 }

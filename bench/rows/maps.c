@@ -21,13 +21,13 @@ static void tour(const clv_scene *scene, const char *name, double *mean, double 
     for (clv_camera_id id = count; id-- > 0;) {
         clv_camera camera = clv_camera_default();
         clv_camera_get(scene, id, &camera);
-        bench_player player = {.scene = scene, .view = bench_view(&camera)};
-        player.view.shade = CLV_SHADE_LIT;
-        bench_contender contender = bench_play(&player);
-        bench_race(&contender, 1, 2);
-        bench_player_finish(&player, bench_text("%s %s", name, camera.name));
-        *mean += contender.time.wall / count;
-        *worst = fmax(*worst, contender.time.wall);
+        bench_animation renderer = {.scene = scene, .view = bench_view(&camera)};
+        renderer.view.shade = CLV_SHADE_LIT;
+        bench_candidate candidate = bench_animation_start(&renderer);
+        bench_time_in_turns(&candidate, 1, 2);
+        bench_animation_finish(&renderer, bench_text("%s %s", name, camera.name));
+        *mean += candidate.time.wall / count;
+        *worst = fmax(*worst, candidate.time.wall);
     }
 }
 

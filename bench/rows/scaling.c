@@ -1,6 +1,6 @@
 // How the time of a frame grows with threads, and with what a scene holds.
 #include "peer/support.h"
-#include "subjects.h"
+#include "scenes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,15 +8,16 @@
 static const char growth_heading[] = "case|small|ten times|ratio|by CPU";
 
 // Prints the times of the two, and their ratio.
-static void race_pair(const char *name, bench_player first, bench_player second, bool inverse)
+static void measure_pair(const char *name, bench_animation first, bench_animation second,
+                         bool inverse)
 {
-    bench_contender contenders[] = {bench_play(&first), bench_play(&second)};
-    bench_race(contenders, 2, bench.frames);
-    bench_time over = contenders[!inverse].time, under = contenders[inverse].time;
-    bench_row("%s|%.2f|%.2f|%.2fx|%.2fx", name, contenders[0].time.wall, contenders[1].time.wall,
+    bench_candidate candidates[] = {bench_animation_start(&first), bench_animation_start(&second)};
+    bench_time_in_turns(candidates, 2, bench.frames);
+    bench_time over = candidates[!inverse].time, under = candidates[inverse].time;
+    bench_row("%s|%.2f|%.2f|%.2fx|%.2fx", name, candidates[0].time.wall, candidates[1].time.wall,
               over.wall / under.wall, over.cpu / under.cpu);
-    bench_player_finish(&first, bench_text("%s 1", name));
-    bench_player_finish(&second, bench_text("%s 2", name));
+    bench_animation_finish(&first, bench_text("%s 1", name));
+    bench_animation_finish(&second, bench_text("%s 2", name));
 }
 
 static clv_scene *compiled(clv_scene *scene)
@@ -32,17 +33,17 @@ BENCH_SECTION(17, threads, "All the threads against one, by the walk of the tree
     clv_context *alone = clv_context_create(&def, &bench_error);
     bench_require(alone);
     bench_heading(bench_text("scene|1 thread|%d threads|faster|by CPU", bench.threads));
-    for (const bench_subject *next = NULL; (next = bench_next_subject(next));) {
-        clv_scene *scene = compiled(bench_load(bench_subject_path(next)));
-        clv_camera camera = bench_subject_camera(next);
+    for (const bench_test_scene *next = NULL; (next = bench_next_test_scene(next));) {
+        clv_scene *scene = compiled(bench_load(bench_test_scene_path(next)));
+        clv_camera camera = bench_test_scene_camera(next);
         for (int xray = 0; xray < 2; xray++) {
-            bench_player all = {
+            bench_animation all = {
                 .scene = scene, .view = bench_view(&camera), .orbit = BENCH_ORBIT_DEGREES};
             all.view.opacity = xray ? 0.5F : -1;
-            all.view.cull = xray ? CLV_CULL_AUTO : bench_subject_cull(next);
-            bench_player one = all;
+            all.view.cull = xray ? CLV_CULL_AUTO : bench_test_scene_cull(next);
+            bench_animation one = all;
             one.context = alone;
-            race_pair(bench_text("%s%s", next->name, xray ? " x-ray" : ""), one, all, true);
+            measure_pair(bench_text("%s%s", next->name, xray ? " x-ray" : ""), one, all, true);
         }
         clv_scene_destroy(scene);
     }
@@ -99,13 +100,13 @@ BENCH_SECTION(18, hidden, "A scene ten times as large, whose extra part does not
     for (size_t i = 0; i < BENCH_COUNT_OF(places); i++) {
         clv_scene *large = rocks(9, places[i].depth);
         for (int exact = 1; exact >= 0; exact--) {
-            bench_player first = {
+            bench_animation first = {
                 .scene = small, .view = bench_view(&camera), .orbit = BENCH_ORBIT_DEGREES};
             first.view.sort = exact ? CLV_SORT_EXACT : CLV_SORT_FRONT_TO_BACK;
-            bench_player second = first;
+            bench_animation second = first;
             second.scene = large;
-            race_pair(bench_text("%s, %s", places[i].name, exact ? "walk" : "depth"), first, second,
-                      false);
+            measure_pair(bench_text("%s, %s", places[i].name, exact ? "walk" : "depth"), first,
+                         second, false);
         }
         clv_scene_destroy(large);
     }
@@ -170,19 +171,19 @@ static clv_scene *containers(uint32_t count)
 }
 
 // From `count` / 10 to `count`, and from there to ten times as many.
-static void race_crowds(clv_scene *(*make)(uint32_t count), uint32_t count, const char *name)
+static void measure_crowds(clv_scene *(*make)(uint32_t count), uint32_t count, const char *name)
 {
     clv_camera camera = camera_at((clv_vec3){0, 2.6, 4.4});
     bench_heading(growth_heading);
     for (uint32_t few = count / 10; few <= count; few *= 10) {
         clv_scene *small = make(few), *large = make(10 * few);
-        bench_player first = {.scene = small,
-                              .view = bench_view(&camera),
-                              .orbit = BENCH_ORBIT_DEGREES,
-                              .seconds = 1};
-        bench_player second = first;
+        bench_animation first = {.scene = small,
+                                 .view = bench_view(&camera),
+                                 .orbit = BENCH_ORBIT_DEGREES,
+                                 .seconds = 1};
+        bench_animation second = first;
         second.scene = large;
-        race_pair(bench_text("%u %s", (unsigned)few, name), first, second, false);
+        measure_pair(bench_text("%u %s", (unsigned)few, name), first, second, false);
         clv_scene_destroy(small);
         clv_scene_destroy(large);
     }
@@ -190,10 +191,10 @@ static void race_crowds(clv_scene *(*make)(uint32_t count), uint32_t count, cons
 
 BENCH_SECTION(19, sprites, "Translucent sprites in and round a glass knot")
 {
-    race_crowds(sprites, 100000, "sprites");
+    measure_crowds(sprites, 100000, "sprites");
 }
 
 BENCH_SECTION(20, containers, "Glass cubes that tumble through a glass knot and each other")
 {
-    race_crowds(containers, 1000, "cubes");
+    measure_crowds(containers, 1000, "cubes");
 }

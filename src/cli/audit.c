@@ -1,6 +1,6 @@
 // cleave audit
 #include "cli/common/json.h"
-#include "cli/common/shot.h"
+#include "cli/common/views.h"
 #include "cli/naming.h"
 #include "cli/output.h"
 
@@ -9,29 +9,29 @@
 enum { PAIRS_SHOWN = 20 };
 
 // The frame with the most wrong pixels.
-typedef struct finding {
+typedef struct audit_result {
     clv_audit *audit;
     const clv_audit_report *report;
     int frame;
     clv_view view;
-} finding;
+} audit_result;
 
-static bool examine(cli_job *job, const cli_shot *shot, int frame, finding *found)
+static bool examine(cli_job *job, const cli_views *views, int frame, audit_result *found)
 {
     found->frame = frame;
-    found->view = cli_shot_view(shot, frame);
+    found->view = cli_view_of_frame(views, frame);
     found->report = clv_audit_run(found->audit, job->scene, &found->view, &job->error);
     return found->report;
 }
 
-static bool find_worst(cli_job *job, const cli_shot *shot, finding *found)
+static bool find_worst(cli_job *job, const cli_views *views, audit_result *found)
 {
     cli_range range = job->options->frame_range;
     int worst = range.first;
     uint64_t most = 0, covered = 0;
     int frame = range.first;
     do {
-        if (!examine(job, shot, frame, found))
+        if (!examine(job, views, frame, found))
             return false;
         if (found->report->pixels > most) {
             most = found->report->pixels;
@@ -44,7 +44,7 @@ static bool find_worst(cli_job *job, const cli_shot *shot, finding *found)
         !cli_warn(job->options, &job->error, "%s: the picture is empty: nothing is in view",
                   job->options->inputs.items[0]))
         return false;
-    return worst == range.last || examine(job, shot, worst, found);
+    return worst == range.last || examine(job, views, worst, found);
 }
 
 static bool write_heat_map(cli_job *job, const clv_audit_report *report, clv_writer writer)
@@ -71,7 +71,7 @@ static json_t *pairs_as_json(const clv_audit *audit)
     return pairs;
 }
 
-static json_t *as_json(const finding *found)
+static json_t *as_json(const audit_result *found)
 {
     json_t *object = json_object();
     cli_json_set(&object, "sort", json_string(clv_sort_name(found->view.sort)));
@@ -100,7 +100,7 @@ static void print_pair(FILE *to, const clv_audit_pair *pair)
     fputc('\n', to);
 }
 
-static void print_table(FILE *to, const cli_options *options, const finding *found)
+static void print_table(FILE *to, const cli_options *options, const audit_result *found)
 {
     const clv_audit_report *report = found->report;
     const char *sort = clv_sort_name(found->view.sort);
@@ -126,7 +126,7 @@ static void print_table(FILE *to, const cli_options *options, const finding *fou
                 report->pair_count - PAIRS_SHOWN);
 }
 
-static bool print_finding(cli_job *job, const finding *found)
+static bool print_finding(cli_job *job, const audit_result *found)
 {
     FILE *to = cli_report_stream(job->options);
     if (job->options->json)
@@ -135,10 +135,10 @@ static bool print_finding(cli_job *job, const finding *found)
     return true;
 }
 
-static bool run_audit(cli_job *job, const cli_shot *shot, cli_output *heat_map)
+static bool run_audit(cli_job *job, const cli_views *views, cli_output *heat_map)
 {
-    finding found = {.audit = clv_audit_create(job->context, &job->error)};
-    bool ok = found.audit && find_worst(job, shot, &found) &&
+    audit_result found = {.audit = clv_audit_create(job->context, &job->error)};
+    bool ok = found.audit && find_worst(job, views, &found) &&
               (!job->options->output || write_heat_map(job, found.report, heat_map->writer)) &&
               print_finding(job, &found) && cli_flush_stdout(&job->error);
     clv_audit_destroy(found.audit);
@@ -149,13 +149,13 @@ cli_status cli_audit(cli_job *job)
 {
     const cli_options *options = job->options;
     const char *path = options->output;
-    cli_shot shot;
+    cli_views views;
     cli_output output = {0};
     bool ok =
         cli_check_extension(options, "png", &job->error) && cli_job_load(job) &&
-        cli_shot_plan(job->scene, options, &shot, &job->error) &&
-        cli_shot_warn(job->scene, &shot, &job->error) &&
+        cli_views_choose(job->scene, options, &views, &job->error) &&
+        cli_views_warn(job->scene, &views, &job->error) &&
         (!path || (cli_output_check(job, path) && cli_output_open(job, path, true, &output))) &&
-        cli_job_compile(job, CLV_SORT_EXACT) && run_audit(job, &shot, &output);
+        cli_job_compile(job, CLV_SORT_EXACT) && run_audit(job, &views, &output);
     return cli_status_of(cli_output_close(job, &output, ok));
 }

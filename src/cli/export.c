@@ -1,12 +1,12 @@
 // cleave export
-#include "cli/common/shot.h"
+#include "cli/common/views.h"
 #include "cli/naming.h"
 #include "cli/output.h"
 
-static bool write_model(cli_job *job, const cli_shot *shot, clv_model_format format)
+static bool write_model(cli_job *job, const cli_views *views, clv_model_format format)
 {
     const char *path = job->options->output;
-    clv_view view = cli_shot_view(shot, 0);
+    clv_view view = cli_view_of_frame(views, 0);
     clv_export_def def = cli_job_export_def(job);
     // Only the library knows which files go beside an OBJ.
     if (format == CLV_MODEL_OBJ && !cli_is_stdout(path))
@@ -23,9 +23,9 @@ cli_status cli_export(cli_job *job)
 {
     const cli_options *options = job->options;
     int format;
-    cli_shot shot;
+    cli_views views;
     return cli_status_of(cli_choose_format(options, CLI_UNSET, &format, &job->error) &&
                          cli_job_load(job) && cli_output_check(job, options->output) &&
-                         cli_shot_plan(job->scene, options, &shot, &job->error) &&
-                         write_model(job, &shot, (clv_model_format)format));
+                         cli_views_choose(job->scene, options, &views, &job->error) &&
+                         write_model(job, &views, (clv_model_format)format));
 }

@@ -1,5 +1,5 @@
 // cleave render
-#include "cli/common/shot.h"
+#include "cli/common/views.h"
 #include "cli/naming.h"
 #include "cli/output.h"
 
@@ -11,7 +11,7 @@ typedef struct sequence {
     cli_job *job;
     picture_format format;
     cli_name name;
-    cli_shot shot;
+    cli_views views;
     cli_output output;
     char path[CLI_NUMBERED_PATH_MAX]; // Of that output.
     clv_renderer *renderer;
@@ -141,7 +141,7 @@ static bool rasterise(sequence *run, const clv_view *view, clv_stats *stats)
 static bool make_frame(sequence *run, int frame)
 {
     cli_job *job = run->job;
-    clv_view view = cli_shot_view(&run->shot, frame);
+    clv_view view = cli_view_of_frame(&run->views, frame);
     clv_stats stats = clv_stats_default();
     clv_view raster = view;
     raster.sort = raster_sort(run);
@@ -175,8 +175,8 @@ cli_status cli_render(cli_job *job)
     const cli_options *options = job->options;
     sequence run = {.job = job};
     bool ok = choose_name(&run) && cli_job_load(job) &&
-              cli_shot_plan(job->scene, options, &run.shot, &job->error) &&
-              cli_shot_warn(job->scene, &run.shot, &job->error) && check_names(&run) &&
+              cli_views_choose(job->scene, options, &run.views, &job->error) &&
+              cli_views_warn(job->scene, &run.views, &job->error) && check_names(&run) &&
               open_output(&run, options->frame_range.first) && make_renderer(&run) &&
               cli_job_compile(job, raster_sort(&run)) && make_frames(&run);
     ok = close_output(&run, ok);

@@ -56,14 +56,14 @@ static bool may_climb_from(const clv_access *access, const char *real)
 // Following links --------------------------------------------------------------------------------
 // realpath() fails where a file is missing, and so would tell which outside files exist.
 
-typedef struct walk {
+typedef struct path_walk {
     const clv_access *access;
     char *real; // Of a clv_path. It ends in a slash.
     size_t length;
     int links;
-} walk;
+} path_walk;
 
-static bool append(walk *w, const char *text, size_t length)
+static bool append(path_walk *w, const char *text, size_t length)
 {
     if (w->length + length >= sizeof(clv_path))
         return false;
@@ -73,13 +73,13 @@ static bool append(walk *w, const char *text, size_t length)
     return true;
 }
 
-static void cut(walk *w, size_t length)
+static void cut(path_walk *w, size_t length)
 {
     w->length = length;
     w->real[length] = 0;
 }
 
-static bool start_in_current_folder(walk *w)
+static bool start_in_current_folder(path_walk *w)
 {
     if (!getcwd(w->real, sizeof(clv_path)))
         return false;
@@ -87,7 +87,7 @@ static bool start_in_current_folder(walk *w)
     return w->length == 1 || append(w, "/", 1);
 }
 
-static bool climb(walk *w, bool is_trusted)
+static bool climb(path_walk *w, bool is_trusted)
 {
     if (!is_trusted && !may_climb_from(w->access, w->real))
         return false;
@@ -96,10 +96,10 @@ static bool climb(walk *w, bool is_trusted)
     return true;
 }
 
-static bool follow(walk *w, const char *path, bool is_trusted);
+static bool follow(path_walk *w, const char *path, bool is_trusted);
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_LINKS.
-static bool descend(walk *w, const char *part, size_t length)
+static bool descend(path_walk *w, const char *part, size_t length)
 {
     size_t folder_length = w->length;
     if (!append(w, part, length))
@@ -116,7 +116,7 @@ static bool descend(walk *w, const char *part, size_t length)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_LINKS.
-static bool follow(walk *w, const char *path, bool is_trusted)
+static bool follow(path_walk *w, const char *path, bool is_trusted)
 {
     if (*path == '/') {
         *w->real = '/';
@@ -132,7 +132,7 @@ static bool follow(walk *w, const char *path, bool is_trusted)
 }
 
 // The user's own spelling of a folder may take any route, so the walk starts at its end.
-static bool follow_from_folder(walk *w, const char *path)
+static bool follow_from_folder(path_walk *w, const char *path)
 {
     const allowed_folder *best = NULL;
     for (size_t i = 0; i < w->access->folders.count; i++) {
@@ -149,7 +149,7 @@ static bool follow_from_folder(walk *w, const char *path)
 
 bool clv_access_locate(const clv_access *access, const char *path, clv_path *real)
 {
-    walk w = {.access = access, .real = real->text};
+    path_walk w = {.access = access, .real = real->text};
     if (!follow_from_folder(&w, path)) {
         cut(&w, 0);
         return false;
@@ -215,7 +215,7 @@ bool clv_load_read(clv_load *load, const char *path, clv_bytes *file)
 static bool add_folder(clv_load *load, const char *path)
 {
     clv_path spelt, real;
-    walk spelling = {.real = spelt.text}, w = {.real = real.text};
+    path_walk spelling = {.real = spelt.text}, w = {.real = real.text};
     size_t length = strlen(path);
     if (!append(&spelling, path, length) ||
         (length && path[length - 1] != '/' && !append(&spelling, "/", 1)) ||

@@ -15,7 +15,8 @@ static bool read_sort(clv_scanner *text, clv_sort *sort)
         if (*at == '_')
             *at = '-';
     bool is_state = clv_same_word(name, "state-sorted");
-    return clv_sort_parse(is_state ? "state" : name, sort, text->error) || clv_scan_blame(text);
+    return clv_sort_parse(is_state ? "state" : name, sort, text->error) ||
+           clv_scan_prefix_line(text);
 }
 
 static bool read_pass(clv_scanner *text, clv_pass *pass)
@@ -43,7 +44,8 @@ static bool read_bin(clv_scene *scene, clv_scanner *text)
         return clv_fail_memory(text->error);
     layer.name = strcmp(name, "default") == 0 ? "world" : name;
     layer.transparent = layer.opaque;
-    bool ok = clv_layer_define(scene, &layer, text->error) != CLV_NONE || clv_scan_blame(text);
+    bool ok =
+        clv_layer_define(scene, &layer, text->error) != CLV_NONE || clv_scan_prefix_line(text);
     clv_free(scene->context, name);
     return ok;
 }

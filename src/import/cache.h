@@ -27,7 +27,7 @@ typedef struct clv_texel_tally {
     uint64_t texels;
 } clv_texel_tally;
 
-// See listing.h. Empty when zeroed.
+// The names in folders; see path.c. Empty when zeroed.
 typedef struct clv_listings {
     clv_names folders;
     clv_names keys, spellings; // Each entry as its folder's id and lower-case name, and as it is.

@@ -12,7 +12,7 @@ typedef struct clv_bytes {
     size_t size;
 } clv_bytes;
 
-enum { CLV_BARE_LOOKS = 3 };
+enum { CLV_DEFAULT_MATERIALS = 3 };
 
 typedef struct clv_access clv_access; // See access.h.
 
@@ -30,9 +30,8 @@ typedef struct clv_load {
     struct clv_load_cache *cache;    // The images and inputs that this call has read so far.
     uint64_t identity[2];            // The file's device and inode, which reveal a cycle.
     bool is_first;                   // The scene takes its settings.
-    clv_material_id
-        bare_materials[CLV_BARE_LOOKS]; // For meshes that have none, as draft.c makes them.
-    bool bare_is_one_sided;
+    clv_material_id default_materials[CLV_DEFAULT_MATERIALS]; // For meshes that have none.
+    bool default_is_one_sided;
 } clv_load;
 
 // Adds the contents of a file, which is not empty, to the scene. A reader that fails frees only

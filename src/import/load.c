@@ -3,7 +3,7 @@
 #include "import/access.h"
 #include "import/cache.h"
 #include "import/json/json.h"
-#include "import/studio.h"
+#include "import/lighting.h"
 #include "import/text.h"
 
 #include <stdarg.h>
@@ -86,8 +86,8 @@ static bool read_contents(clv_load *load, clv_bytes *file)
 static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
 {
     load->settings = clv_settings_default();
-    for (int look = 0; look < CLV_BARE_LOOKS; look++)
-        load->bare_materials[look] = CLV_NONE;
+    for (int kind = 0; kind < CLV_DEFAULT_MATERIALS; kind++)
+        load->default_materials[kind] = CLV_NONE;
     clv_reader *read = reader_for(load->path);
     bool is_users_own = read == clv_read_json && !(load->includer && load->includer->access);
     return check_includers(load) && read_contents(load, file) &&
@@ -107,7 +107,7 @@ static bool read_input(clv_load *load, clv_node_id parent)
 {
     clv_bytes file = {0};
     bool ok = open_input(load, parent, &file) && reader_for(load->path)(load, file) &&
-              (!is_lone_model(load) || clv_studio_reveal(load)) &&
+              (!is_lone_model(load) || clv_repair_zero_opacity(load)) &&
               (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
     // Assimp reads some of its formats in UTF-16, and for the rest does not name the cause.
     if (!ok && file.bytes && load->error->code == CLV_ERROR_FORMAT)

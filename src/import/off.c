@@ -4,14 +4,14 @@
 
 #include <inttypes.h>
 
-typedef struct reader {
+typedef struct off_reader {
     clv_load *load;
     clv_scanner text;
     bool has_uvs, has_normals;
     int64_t vertex_count, face_count;
     size_t short_faces;
     clv_ply_model model;
-} reader;
+} off_reader;
 
 // Some programs leave no space between the keyword and the first count.
 static bool accept_letters(clv_scanner *text, const char *letters)
@@ -21,7 +21,7 @@ static bool accept_letters(clv_scanner *text, const char *letters)
     return found;
 }
 
-static bool read_count(reader *r, const char *what, int64_t *count)
+static bool read_count(off_reader *r, const char *what, int64_t *count)
 {
     clv_scan_onward(&r->text);
     return clv_scan_integer(&r->text, count) &&
@@ -29,7 +29,7 @@ static bool read_count(reader *r, const char *what, int64_t *count)
            clv_check_room(r->load, (uint64_t)*count, what);
 }
 
-static bool read_header(reader *r)
+static bool read_header(off_reader *r)
 {
     clv_scanner *text = &r->text;
     clv_scan_onward(text);
@@ -48,7 +48,7 @@ static bool read_header(reader *r)
 }
 
 // Gives rows with no colour, up to `count` of them, channels that fill_gaps() will set.
-static bool pad(reader *r, clv_colors *colors, size_t count)
+static bool pad(off_reader *r, clv_colors *colors, size_t count)
 {
     while (colors->count < count)
         if (!clv_array_push(r->load->context, colors, (clv_color){NAN, NAN, NAN, NAN}))
@@ -57,7 +57,7 @@ static bool pad(reader *r, clv_colors *colors, size_t count)
 }
 
 // A channel that is left out depends on whether the others count to 1 or to 255.
-static bool fill_gaps(reader *r, clv_colors *colors, size_t count)
+static bool fill_gaps(off_reader *r, clv_colors *colors, size_t count)
 {
     if (colors->count && !pad(r, colors, count))
         return false;
@@ -70,7 +70,7 @@ static bool fill_gaps(reader *r, clv_colors *colors, size_t count)
     for (size_t i = 0; i < colors->count; i++) {
         clv_color *color = &colors->items[i];
         if (isnan(color->r))
-            color->r = color->g = color->b = CLV_BARE_GREY * clv_color_unit(most);
+            color->r = color->g = color->b = CLV_DEFAULT_GREY * clv_color_unit(most);
         if (isnan(color->a))
             color->a = clv_color_unit(most_alpha);
     }
@@ -79,7 +79,7 @@ static bool fill_gaps(reader *r, clv_colors *colors, size_t count)
 
 // The end of a row: an optional colour, and then `unused` numbers. A colour of one number is an
 // index into a table that the file does not hold.
-static bool read_color(reader *r, int unused, clv_colors *colors, size_t row)
+static bool read_color(off_reader *r, int unused, clv_colors *colors, size_t row)
 {
     double v[6];
     int count = 0;
@@ -99,21 +99,21 @@ static bool read_color(reader *r, int unused, clv_colors *colors, size_t row)
     return true;
 }
 
-static bool read_vertex(reader *r)
+static bool read_vertex(off_reader *r)
 {
     clv_context *context = r->load->context;
-    clv_draft *draft = &r->model.draft;
+    clv_mesh_builder *builder = &r->model.builder;
     double v[6] = {0};
     if (!clv_scan_numbers(&r->text, v, r->has_normals ? 6 : 3) ||
-        !read_color(r, r->has_uvs ? 2 : 0, &draft->colors, draft->positions.count))
+        !read_color(r, r->has_uvs ? 2 : 0, &builder->colors, builder->positions.count))
         return false;
     clv_vec3f normal = {(float)v[3], (float)v[4], (float)v[5]};
-    return (clv_array_push(context, &draft->positions, (clv_vec3){v[0], v[1], v[2]}) &&
-            (!r->has_normals || clv_array_push(context, &draft->normals, normal))) ||
+    return (clv_array_push(context, &builder->positions, (clv_vec3){v[0], v[1], v[2]}) &&
+            (!r->has_normals || clv_array_push(context, &builder->normals, normal))) ||
            clv_fail_memory(r->load->error);
 }
 
-static bool read_corner(reader *r, clv_indices *corners)
+static bool read_corner(off_reader *r, clv_indices *corners)
 {
     int64_t vertex;
     if (!clv_scan_integer(&r->text, &vertex))
@@ -125,9 +125,9 @@ static bool read_corner(reader *r, clv_indices *corners)
            clv_fail_memory(r->load->error);
 }
 
-static bool read_face(reader *r)
+static bool read_face(off_reader *r)
 {
-    clv_draft *draft = &r->model.draft;
+    clv_mesh_builder *builder = &r->model.builder;
     int64_t size;
     if (!clv_scan_integer(&r->text, &size))
         return false;
@@ -135,18 +135,18 @@ static bool read_face(reader *r)
         r->short_faces++;
         return true;
     }
-    clv_indices *corners = &draft->corners[size == 2 ? CLV_LINES : CLV_POLYGONS];
+    clv_indices *corners = &builder->corners[size == 2 ? CLV_LINES : CLV_POLYGONS];
     for (int64_t i = 0; i < size; i++)
         if (!read_corner(r, corners))
             return false;
     if (size == 2)
         return read_color(r, 0, &r->model.edge_colors, corners->count / 2 - 1);
-    return read_color(r, 0, &r->model.face_colors, draft->face_sizes.count) &&
-           (clv_array_push(r->load->context, &draft->face_sizes, (uint32_t)size) ||
+    return read_color(r, 0, &r->model.face_colors, builder->face_sizes.count) &&
+           (clv_array_push(r->load->context, &builder->face_sizes, (uint32_t)size) ||
             clv_fail_memory(r->load->error));
 }
 
-static bool read_rows(reader *r, int64_t count, bool (*read_row)(reader *))
+static bool read_rows(off_reader *r, int64_t count, bool (*read_row)(off_reader *))
 {
     for (int64_t i = 0; i < count; i++) {
         clv_scan_onward(&r->text);
@@ -157,7 +157,7 @@ static bool read_rows(reader *r, int64_t count, bool (*read_row)(reader *))
     return true;
 }
 
-static bool finish(reader *r)
+static bool finish(off_reader *r)
 {
     clv_ply_model *model = &r->model;
     model->is_cloud = !r->face_count;
@@ -165,19 +165,19 @@ static bool finish(reader *r)
             clv_load_warn(r->load, "ignored the rows past the header's count")) &&
            (!r->short_faces ||
             clv_load_warn(r->load, "dropped %zu faces with too few corners", r->short_faces)) &&
-           fill_gaps(r, &model->draft.colors, model->draft.positions.count) &&
-           fill_gaps(r, &model->face_colors, model->draft.face_sizes.count) &&
-           fill_gaps(r, &model->edge_colors, model->draft.corners[CLV_LINES].count / 2) &&
+           fill_gaps(r, &model->builder.colors, model->builder.positions.count) &&
+           fill_gaps(r, &model->face_colors, model->builder.face_sizes.count) &&
+           fill_gaps(r, &model->edge_colors, model->builder.corners[CLV_LINES].count / 2) &&
            clv_ply_add(r->load, &(clv_ply){0}, model);
 }
 
 bool clv_read_off(clv_load *load, clv_bytes file)
 {
-    reader r = {.load = load};
+    off_reader r = {.load = load};
     bool ok = clv_scan_text(file, &r.text, load->error) && read_header(&r) &&
               read_rows(&r, r.vertex_count, read_vertex) &&
               read_rows(&r, r.face_count, read_face) && finish(&r);
-    clv_draft_free(load->context, &r.model.draft);
+    clv_mesh_builder_free(load->context, &r.model.builder);
     clv_array_free(load->context, &r.model.face_colors);
     clv_array_free(load->context, &r.model.edge_colors);
     return ok;

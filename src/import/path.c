@@ -1,11 +1,78 @@
 // Finding the files that other files name, which were often saved on another system.
 #include "import/access.h"
-#include "import/listing.h"
+#include "import/cache.h"
 #include "import/text.h"
 
+#include <dirent.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// Listings: each folder is listed once, since a model may miss thousands of names ----------------
+
+typedef struct entry_key {
+    char text[NAME_MAX + 16];
+} entry_key;
+
+static entry_key key_of(uint32_t folder, const char *name)
+{
+    entry_key key;
+    snprintf(key.text, sizeof key.text, "%" PRIx32 "/%s", folder, name);
+    for (char *at = key.text; *at; at++)
+        *at = (char)clv_lower_case(*at);
+    return key;
+}
+
+static bool add_entry(clv_context *context, clv_listings *all, uint32_t folder, const char *name)
+{
+    entry_key key = key_of(folder, name);
+    uint32_t id = clv_names_find(&all->keys, key.text);
+    if (id != CLV_NONE)
+        return strcmp(name, all->spellings.entries.items[id].text) > 0 ||
+               clv_names_set(context, &all->spellings, id, name);
+    id = (uint32_t)all->keys.entries.count;
+    return clv_names_set(context, &all->spellings, id, name) &&
+           clv_names_set(context, &all->keys, id, key.text);
+}
+
+static bool list(clv_context *context, clv_listings *all, uint32_t id, const char *path)
+{
+    DIR *folder = opendir(*path ? path : ".");
+    if (!folder)
+        return true;
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(folder));)
+        ok = add_entry(context, all, id, entry->d_name);
+    closedir(folder);
+    return ok;
+}
+
+// Rewrites `name` as `folder` spells it, or returns false. Of several spellings it takes the least,
+// since folders list their entries in no fixed order. A lack of memory is left in the load's cache.
+static bool respell_by_listing(const clv_load *load, const char *folder, char *name)
+{
+    clv_listings *all = &load->cache->listings;
+    clv_path identity;
+    clv_access_identify_folder(folder, &identity);
+    uint32_t id = clv_names_find(&all->folders, identity.text);
+    if (id == CLV_NONE) {
+        id = (uint32_t)all->folders.entries.count;
+        all->lacked_memory |= !clv_names_set(load->context, &all->folders, id, identity.text) ||
+                              !list(load->context, all, id, folder);
+    }
+    if (all->lacked_memory || strlen(name) > NAME_MAX)
+        return false;
+    entry_key key = key_of(id, name);
+    uint32_t entry = clv_names_find(&all->keys, key.text);
+    if (entry == CLV_NONE)
+        return false;
+    memcpy(name, all->spellings.entries.items[entry].text, strlen(name) + 1);
+    return true;
+}
+
+// Paths ------------------------------------------------------------------------------------------
 
 // Each tail of a name is tried a part at a time, which must not take long for any name.
 enum { MOST_PARTS_SEARCHED = 32 };
@@ -51,7 +118,7 @@ static bool respell(const clv_load *load, const char *path, char *part)
 {
     clv_path folder;
     snprintf(folder.text, sizeof folder.text, "%.*s", (int)(part - path), path);
-    return clv_listing_respell(load, folder.text, part);
+    return respell_by_listing(load, folder.text, part);
 }
 
 // Respells each part of `path` from `part` on that does not exist as written.

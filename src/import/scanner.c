@@ -31,7 +31,7 @@ static const char *past_line_break(const char *at)
     return at + (at[0] == '\r' && at[1] == '\n' ? 2 : ends_line(*at));
 }
 
-bool clv_scan_blame(const clv_scanner *scanner)
+bool clv_scan_prefix_line(const clv_scanner *scanner)
 {
     size_t line = 1;
     for (const char *at = scanner->start; at < scanner->at; at++)

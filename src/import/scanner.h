@@ -27,7 +27,7 @@ clv_scanner clv_scan_header(clv_bytes file, clv_error *error);
 bool clv_scan_text(clv_bytes file, clv_scanner *scanner, clv_error *error);
 
 // Puts the current line's number before the message of a failed call, and returns false.
-bool clv_scan_blame(const clv_scanner *scanner);
+bool clv_scan_prefix_line(const clv_scanner *scanner);
 
 // Fails with "expected `wanted`" and what stands there instead.
 void clv_scan_report(clv_scanner *scanner, const char *wanted);
@@ -35,7 +35,8 @@ void clv_scan_report(clv_scanner *scanner, const char *wanted);
 // Macros, so that static analysis can see the result.
 #define clv_scan_unexpected(scanner, wanted) (clv_scan_report(scanner, wanted), false)
 #define clv_scan_fail(scanner, ...)                                                                \
-    (clv_error_set((scanner)->error, CLV_ERROR_FORMAT, __VA_ARGS__), clv_scan_blame(scanner), false)
+    (clv_error_set((scanner)->error, CLV_ERROR_FORMAT, __VA_ARGS__),                               \
+     clv_scan_prefix_line(scanner), false)
 
 static inline bool clv_ends_word(char c)
 {

@@ -1,16 +1,16 @@
 // STL, as text or binary. Facet normals are ignored: they are often zero, and never smooth.
-#include "import/draft.h"
+#include "import/mesh_builder.h"
 #include "import/scalar.h"
 #include "import/scanner.h"
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, ATTRIBUTE_OFFSET = 48 };
 
-// With the draft's positions as the corners of its triangles, in turn.
-static bool add_solid(clv_load *load, clv_draft *draft, const char *name)
+// With the builder's positions as the corners of its triangles, in turn.
+static bool add_solid(clv_load *load, clv_mesh_builder *builder, const char *name)
 {
-    draft->origin = clv_choose_origin(&draft->positions);
-    return clv_draft_use_all(load, draft, CLV_POLYGONS) &&
-           clv_draft_add(load, draft, load->node, name, CLV_NONE);
+    builder->origin = clv_choose_origin(&builder->positions);
+    return clv_mesh_builder_use_all(load, builder, CLV_POLYGONS) &&
+           clv_mesh_builder_add(load, builder, load->node, name, CLV_NONE);
 }
 
 // Binary -----------------------------------------------------------------------------------------
@@ -29,11 +29,12 @@ static bool own_color(const uint8_t *facet, bool is_materialise, clv_color *colo
     return true;
 }
 
-static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count, clv_draft *draft)
+static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count,
+                        clv_mesh_builder *builder)
 {
     static const char tag[] = "COLOR=";
     const uint8_t *tagged = memmem(bytes, TITLE_BYTES - 4, tag, strlen(tag));
-    clv_color fallback = {CLV_BARE_GREY, CLV_BARE_GREY, CLV_BARE_GREY, 1}, color;
+    clv_color fallback = {CLV_DEFAULT_GREY, CLV_DEFAULT_GREY, CLV_DEFAULT_GREY, 1}, color;
     if (tagged) {
         const uint8_t *rgb = tagged + strlen(tag);
         fallback = (clv_color){(float)rgb[0] / 255, (float)rgb[1] / 255, (float)rgb[2] / 255, 1};
@@ -46,11 +47,11 @@ static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count, clv_
                    own_color(facet, tagged, &color);
     if (!any_own && !tagged)
         return true;
-    if (!clv_array_resize(load->context, &draft->colors, 3 * count))
+    if (!clv_array_resize(load->context, &builder->colors, 3 * count))
         return clv_fail_memory(load->error);
     for (size_t i = 0; i < 3 * count; i++) {
         bool is_own = any_own && own_color(facets + i / 3 * FACET_BYTES, tagged, &color);
-        draft->colors.items[i] = is_own ? color : fallback;
+        builder->colors.items[i] = is_own ? color : fallback;
     }
     return true;
 }
@@ -79,21 +80,21 @@ static bool count_facets(clv_load *load, clv_bytes file, size_t *count)
                          file.size - HEADER_BYTES - *count * FACET_BYTES, *count);
 }
 
-static bool read_binary(clv_load *load, clv_bytes file, clv_draft *draft)
+static bool read_binary(clv_load *load, clv_bytes file, clv_mesh_builder *builder)
 {
     size_t count;
     if (!count_facets(load, file, &count))
         return false;
-    if (!clv_array_resize(load->context, &draft->positions, 3 * count))
+    if (!clv_array_resize(load->context, &builder->positions, 3 * count))
         return clv_fail_memory(load->error);
     for (size_t i = 0; i < 3 * count; i++) {
         const char *at = file.bytes + HEADER_BYTES + i / 3 * FACET_BYTES + (i % 3 + 1) * 12;
-        draft->positions.items[i] = (clv_vec3){clv_scalar_read(at, CLV_FLOAT32, false),
-                                               clv_scalar_read(at + 4, CLV_FLOAT32, false),
-                                               clv_scalar_read(at + 8, CLV_FLOAT32, false)};
+        builder->positions.items[i] = (clv_vec3){clv_scalar_read(at, CLV_FLOAT32, false),
+                                                 clv_scalar_read(at + 4, CLV_FLOAT32, false),
+                                                 clv_scalar_read(at + 8, CLV_FLOAT32, false)};
     }
-    return read_colors(load, (const uint8_t *)file.bytes, count, draft) &&
-           add_solid(load, draft, NULL);
+    return read_colors(load, (const uint8_t *)file.bytes, count, builder) &&
+           add_solid(load, builder, NULL);
 }
 
 // Text -------------------------------------------------------------------------------------------
@@ -110,7 +111,7 @@ static bool expect(clv_scanner *text, const char *keyword)
     return accept(text, keyword) || clv_scan_unexpected(text, keyword);
 }
 
-static bool read_facet(clv_load *load, clv_scanner *text, clv_draft *draft)
+static bool read_facet(clv_load *load, clv_scanner *text, clv_mesh_builder *builder)
 {
     double xyz[3];
     if (accept(text, "normal"))
@@ -122,35 +123,35 @@ static bool read_facet(clv_load *load, clv_scanner *text, clv_draft *draft)
     for (; size < 3 ? expect(text, "vertex") : accept(text, "vertex"); size++) {
         if (!clv_scan_numbers(text, xyz, 3))
             return false;
-        if (!clv_array_push(load->context, &draft->positions, (clv_vec3){xyz[0], xyz[1], xyz[2]}))
+        if (!clv_array_push(load->context, &builder->positions, (clv_vec3){xyz[0], xyz[1], xyz[2]}))
             return clv_fail_memory(load->error);
     }
     return size >= 3 && expect(text, "endloop") && expect(text, "endfacet") &&
-           clv_check_room(load, draft->face_sizes.count + 1, "facets") &&
-           (clv_array_push(load->context, &draft->face_sizes, size) ||
+           clv_check_room(load, builder->face_sizes.count + 1, "facets") &&
+           (clv_array_push(load->context, &builder->face_sizes, size) ||
             clv_fail_memory(load->error));
 }
 
-static bool read_solid(clv_load *load, clv_scanner *text, clv_draft *draft)
+static bool read_solid(clv_load *load, clv_scanner *text, clv_mesh_builder *builder)
 {
     if (!expect(text, "solid"))
         return false;
     char name[CLV_NAME_BYTES];
     clv_word_copy(clv_scan_rest(text), name, sizeof name);
-    clv_draft_clear(draft);
+    clv_mesh_builder_clear(builder);
     while (accept(text, "facet"))
-        if (!read_facet(load, text, draft))
+        if (!read_facet(load, text, builder))
             return false;
     if (!accept(text, "endsolid") && !(accept(text, "end") && accept(text, "solid")))
         return clv_scan_unexpected(text, "facet or endsolid");
     clv_scan_skip_line(text);
-    return add_solid(load, draft, name);
+    return add_solid(load, builder, name);
 }
 
-static bool read_text(clv_load *load, clv_scanner *text, clv_draft *draft)
+static bool read_text(clv_load *load, clv_scanner *text, clv_mesh_builder *builder)
 {
     while (clv_scan_onward(text))
-        if (!read_solid(load, text, draft))
+        if (!read_solid(load, text, builder))
             return false;
     return true;
 }
@@ -169,9 +170,9 @@ bool clv_read_stl(clv_load *load, clv_bytes file)
 {
     load->settings.up = (clv_vec3){0, 0, 1};
     clv_scanner text = clv_scan_header(file, load->error);
-    clv_draft draft = {0};
+    clv_mesh_builder builder = {0};
     bool ok =
-        is_text(file, text) ? read_text(load, &text, &draft) : read_binary(load, file, &draft);
-    clv_draft_free(load->context, &draft);
+        is_text(file, text) ? read_text(load, &text, &builder) : read_binary(load, file, &builder);
+    clv_mesh_builder_free(load->context, &builder);
     return ok;
 }

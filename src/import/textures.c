@@ -12,10 +12,10 @@
 enum { COLORS, MASK, PICTURES };
 
 typedef struct clv_texture_job {
-    clv_recipe recipe; // It owns the names.
-    uint32_t entry;    // In the cache's textures.
-    bool is_own_mask;  // The two pictures are one.
-    uint64_t texels;   // Going by the headers.
+    clv_texture_request request; // It owns the names.
+    uint32_t entry;              // In the cache's textures.
+    bool is_own_mask;            // The two pictures are one.
+    uint64_t texels;             // Going by the headers.
     clv_texture *texture;
     clv_error faults[PICTURES];
 } clv_texture_job;
@@ -29,8 +29,8 @@ typedef struct clv_texture_use {
 // Making one texture, on any thread
 // -----------------------------------------------------------------
 
-static bool copy_bare_pixels(clv_context *context, const clv_picture *picture, clv_decode_goal goal,
-                             clv_image *image, clv_error *error)
+static bool copy_bare_pixels(clv_context *context, const clv_image_source *picture,
+                             clv_decode_goal goal, clv_image *image, clv_error *error)
 {
     if (!clv_decode_start(context, picture->width, picture->height, goal, image, error))
         return false;
@@ -42,7 +42,7 @@ static bool copy_bare_pixels(clv_context *context, const clv_picture *picture, c
 
 // Leaves `image` zeroed if there is no picture, or a fault, now or before. A file is read anew for
 // each goal, since a model's files together may not fit in memory.
-static void decode(const clv_load *load, const clv_picture *picture, clv_decode_goal goal,
+static void decode(const clv_load *load, const clv_image_source *picture, clv_decode_goal goal,
                    clv_image *image, clv_error *error)
 {
     if (!picture->name || error->code != CLV_OK)
@@ -80,14 +80,14 @@ static uint32_t stretched(const clv_image *image, const clv_image *whole, int x,
                           (2 * y + 1) * image->height / (2 * whole->height));
 }
 
-static uint8_t masked_alpha(const clv_recipe *recipe, uint32_t color, uint32_t mask,
+static uint8_t masked_alpha(const clv_texture_request *request, uint32_t color, uint32_t mask,
                             bool mask_has_alpha)
 {
     uint32_t red = mask & 255, green = mask >> 8 & 255, blue = mask >> 16 & 255;
-    if (recipe->mask_use == CLV_MASK_OPACITY)
+    if (request->mask_use == CLV_MASK_OPACITY)
         return (uint8_t)(mask_has_alpha ? mask >> 24 : (red + green + blue + 1) / 3);
-    uint32_t alpha = recipe->mask_use == CLV_MASK_CLEARS_ALPHA ? color >> 24 : 255;
-    return (uint8_t)floor(alpha * (1 - (double)recipe->clearing * red / 255) + 0.5);
+    uint32_t alpha = request->mask_use == CLV_MASK_CLEARS_ALPHA ? color >> 24 : 255;
+    return (uint8_t)floor(alpha * (1 - (double)request->clearing * red / 255) + 0.5);
 }
 
 static void make_masked(clv_context *context, clv_texture_job *job, const clv_image *colors,
@@ -105,25 +105,25 @@ static void make_masked(clv_context *context, clv_texture_job *job, const clv_im
             for (int channel = 0; channel < 3; channel++)
                 pixel[channel] = (uint8_t)(color >> 8 * channel);
             pixel[3] =
-                masked_alpha(&job->recipe, color, stretched(mask, &whole, x, y), mask_has_alpha);
+                masked_alpha(&job->request, color, stretched(mask, &whole, x, y), mask_has_alpha);
         }
     job->texture = clv_texture_create(context, &whole, &job->faults[MASK]);
     clv_image_free(context, &whole);
 }
 
-typedef struct shift {
+typedef struct texture_jobs {
     const clv_load *load;
     clv_texture_job *jobs;
-} shift;
+} texture_jobs;
 
 static void measure_job(void *data, size_t index, int worker)
 {
     (void)worker;
-    const clv_load *load = ((const shift *)data)->load;
-    clv_texture_job *job = &((const shift *)data)->jobs[index];
+    const clv_load *load = ((const texture_jobs *)data)->load;
+    clv_texture_job *job = &((const texture_jobs *)data)->jobs[index];
     clv_image colors = {0}, mask = {0};
-    decode(load, &job->recipe.colors, CLV_DECODE_SIZE, &colors, &job->faults[COLORS]);
-    decode(load, &job->recipe.mask, CLV_DECODE_SIZE, &mask, &job->faults[MASK]);
+    decode(load, &job->request.colors, CLV_DECODE_SIZE, &colors, &job->faults[COLORS]);
+    decode(load, &job->request.mask, CLV_DECODE_SIZE, &mask, &job->faults[MASK]);
     job->texels =
         (uint64_t)CLV_MAX(colors.width, mask.width) * (uint64_t)CLV_MAX(colors.height, mask.height);
 }
@@ -131,13 +131,13 @@ static void measure_job(void *data, size_t index, int worker)
 static void run_job(void *data, size_t index, int worker)
 {
     (void)worker;
-    const clv_load *load = ((const shift *)data)->load;
+    const clv_load *load = ((const texture_jobs *)data)->load;
     clv_context *context = load->context;
-    clv_texture_job *job = &((const shift *)data)->jobs[index];
+    clv_texture_job *job = &((const texture_jobs *)data)->jobs[index];
     clv_image colors = {0}, mask = {0};
-    decode(load, &job->recipe.colors, CLV_DECODE_PIXELS, &colors, &job->faults[COLORS]);
+    decode(load, &job->request.colors, CLV_DECODE_PIXELS, &colors, &job->faults[COLORS]);
     if (!job->is_own_mask)
-        decode(load, &job->recipe.mask, CLV_DECODE_PIXELS, &mask, &job->faults[MASK]);
+        decode(load, &job->request.mask, CLV_DECODE_PIXELS, &mask, &job->faults[MASK]);
     if (mask.pixels || (job->is_own_mask && colors.pixels))
         make_masked(context, job, &colors, job->is_own_mask ? &colors : &mask);
     else if (colors.pixels)
@@ -166,7 +166,7 @@ bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t m
 // The batch
 // ----------------------------------------------------------------------------------------
 
-static bool keep_picture(clv_load *load, const clv_picture *picture, clv_picture *kept)
+static bool keep_picture(clv_load *load, const clv_image_source *picture, clv_image_source *kept)
 {
     if (!picture->name)
         return true;
@@ -176,7 +176,7 @@ static bool keep_picture(clv_load *load, const clv_picture *picture, clv_picture
 }
 
 // A picture within an input is known by where it lies in memory, while that input is being read.
-static bool identify(clv_load *load, const clv_picture *picture, clv_path *identity)
+static bool identify(clv_load *load, const clv_image_source *picture, clv_path *identity)
 {
     *identity->text = 0;
     if (!picture->name)
@@ -190,39 +190,41 @@ static bool identify(clv_load *load, const clv_picture *picture, clv_path *ident
     return clv_scene_note_file(load->scene, picture->name, load->error);
 }
 
-// Finds the recipe in the cache, or adds it there with a job that will make it.
-static bool find_entry(clv_load *load, clv_texture_batch *batch, const clv_recipe *recipe,
+// Finds the request in the cache, or adds it there with a job that will make it.
+static bool find_entry(clv_load *load, clv_texture_batch *batch, const clv_texture_request *request,
                        uint32_t *entry)
 {
     clv_path colors, mask;
-    if (!identify(load, &recipe->colors, &colors) || !identify(load, &recipe->mask, &mask))
+    if (!identify(load, &request->colors, &colors) || !identify(load, &request->mask, &mask))
         return false;
     char key[2 * sizeof(clv_path) + 64];
-    snprintf(key, sizeof key, "%s\n%s\n%d %a", colors.text, mask.text, recipe->mask_use,
-             recipe->clearing);
+    snprintf(key, sizeof key, "%s\n%s\n%d %a", colors.text, mask.text, request->mask_use,
+             request->clearing);
     clv_index *textures = &load->cache->textures;
     *entry = clv_index_find(textures, key);
     if (*entry != CLV_NONE)
         return true;
     *entry = (uint32_t)textures->ids.count;
-    clv_texture_job job = {.recipe = {.mask_use = recipe->mask_use, .clearing = recipe->clearing},
-                           .entry = *entry,
-                           .is_own_mask = strcmp(colors.text, mask.text) == 0};
+    clv_texture_job job = {
+        .request = {.mask_use = request->mask_use, .clearing = request->clearing},
+        .entry = *entry,
+        .is_own_mask = strcmp(colors.text, mask.text) == 0};
     if (!clv_index_add(load->context, textures, key, CLV_NONE) ||
         !clv_array_push(load->context, &batch->jobs, job))
         return clv_fail_memory(load->error);
-    clv_recipe *kept = &batch->jobs.items[batch->jobs.count - 1].recipe;
-    return keep_picture(load, &recipe->colors, &kept->colors) &&
-           keep_picture(load, &recipe->mask, &kept->mask);
+    clv_texture_request *kept = &batch->jobs.items[batch->jobs.count - 1].request;
+    return keep_picture(load, &request->colors, &kept->colors) &&
+           keep_picture(load, &request->mask, &kept->mask);
 }
 
-bool clv_batch_add(clv_load *load, clv_texture_batch *batch, const clv_recipe *recipe,
-                   clv_material_id material, bool emissive)
+bool clv_texture_batch_add(clv_load *load, clv_texture_batch *batch,
+                           const clv_texture_request *request, clv_material_id material,
+                           bool emissive)
 {
-    if (!recipe->colors.name && !recipe->mask.name)
+    if (!request->colors.name && !request->mask.name)
         return true;
     clv_texture_use use = {.material = material, .emissive = emissive};
-    return find_entry(load, batch, recipe, &use.entry) &&
+    return find_entry(load, batch, request, &use.entry) &&
            (clv_array_push(load->context, &batch->uses, use) || clv_fail_memory(load->error));
 }
 
@@ -242,12 +244,12 @@ static bool report(clv_load *load, const char *name, const clv_error *fault)
 static bool check_sizes(clv_load *load, clv_texture_batch *batch)
 {
     clv_parallel_for(load->context, batch->jobs.count, measure_job,
-                     &(shift){load, batch->jobs.items});
+                     &(texture_jobs){load, batch->jobs.items});
     uint64_t texels = 0;
     for (size_t i = 0; i < batch->jobs.count; i++) {
         const clv_texture_job *job = &batch->jobs.items[i];
-        if (!check_not_fatal(load, job->recipe.colors.name, &job->faults[COLORS]) ||
-            !check_not_fatal(load, job->recipe.mask.name, &job->faults[MASK]))
+        if (!check_not_fatal(load, job->request.colors.name, &job->faults[COLORS]) ||
+            !check_not_fatal(load, job->request.mask.name, &job->faults[MASK]))
             return false;
         texels += job->texels;
     }
@@ -256,7 +258,7 @@ static bool check_sizes(clv_load *load, clv_texture_batch *batch)
 
 static bool add_texture(clv_load *load, const clv_texture_job *job)
 {
-    const char *colors = job->recipe.colors.name, *mask = job->recipe.mask.name;
+    const char *colors = job->request.colors.name, *mask = job->request.mask.name;
     if (!report(load, colors, &job->faults[COLORS]) || !report(load, mask, &job->faults[MASK]))
         return false;
     if (!job->texture)
@@ -279,11 +281,12 @@ static bool use_texture(clv_load *load, clv_texture_use use)
     return clv_material_set(load->scene, use.material, &material, load->error);
 }
 
-bool clv_batch_finish(clv_load *load, clv_texture_batch *batch)
+bool clv_texture_batch_finish(clv_load *load, clv_texture_batch *batch)
 {
     if (!check_sizes(load, batch))
         return false;
-    clv_parallel_for(load->context, batch->jobs.count, run_job, &(shift){load, batch->jobs.items});
+    clv_parallel_for(load->context, batch->jobs.count, run_job,
+                     &(texture_jobs){load, batch->jobs.items});
     for (size_t i = 0; i < batch->jobs.count; i++)
         if (!add_texture(load, &batch->jobs.items[i]))
             return false;
@@ -293,11 +296,11 @@ bool clv_batch_finish(clv_load *load, clv_texture_batch *batch)
     return true;
 }
 
-void clv_batch_free(clv_context *context, clv_texture_batch *batch)
+void clv_texture_batch_free(clv_context *context, clv_texture_batch *batch)
 {
     for (size_t i = 0; i < batch->jobs.count; i++) {
-        clv_free(context, batch->jobs.items[i].recipe.colors.name);
-        clv_free(context, batch->jobs.items[i].recipe.mask.name);
+        clv_free(context, batch->jobs.items[i].request.colors.name);
+        clv_free(context, batch->jobs.items[i].request.mask.name);
         clv_release(batch->jobs.items[i].texture);
     }
     clv_array_free(context, &batch->jobs);
@@ -308,9 +311,9 @@ bool clv_load_texture(clv_load *load, const char *path, clv_texture_id *texture)
 {
     clv_texture_batch batch = {0};
     uint32_t entry;
-    bool ok = find_entry(load, &batch, &(clv_recipe){.colors.name = path}, &entry) &&
-              clv_batch_finish(load, &batch);
-    clv_batch_free(load->context, &batch);
+    bool ok = find_entry(load, &batch, &(clv_texture_request){.colors.name = path}, &entry) &&
+              clv_texture_batch_finish(load, &batch);
+    clv_texture_batch_free(load->context, &batch);
     *texture = ok ? load->cache->textures.ids.items[entry] : CLV_NONE;
     return ok;
 }

@@ -6,12 +6,12 @@
 #include "import/import.h"
 
 // An image file, or an image that lies in the model.
-typedef struct clv_picture {
+typedef struct clv_image_source {
     const char *name;  // The file's path, or a name for messages. NULL for none.
     const void *bytes; // NULL for a file. They must last until the batch is finished.
     size_t size;
     int width, height; // Above 0 if `bytes` are bare BGRA pixels.
-} clv_picture;
+} clv_image_source;
 
 typedef enum clv_mask {
     CLV_MASK_OPACITY, // Replaces the alpha: by its own if it has any, or else by its brightness.
@@ -19,12 +19,12 @@ typedef enum clv_mask {
     CLV_MASK_CLEARS_ALPHA, // The same, times the alpha that the colours have.
 } clv_mask;
 
-typedef struct clv_recipe {
-    clv_picture colors; // Without one the texture is white.
-    clv_picture mask;   // Optional. It is stretched to fit.
+typedef struct clv_texture_request {
+    clv_image_source colors; // Without one the texture is white.
+    clv_image_source mask;   // Optional. It is stretched to fit.
     clv_mask mask_use;
     float clearing;
-} clv_recipe;
+} clv_texture_request;
 
 // Empty when zeroed.
 typedef struct clv_texture_batch {
@@ -32,14 +32,16 @@ typedef struct clv_texture_batch {
     CLV_ARRAY(struct clv_texture_use) uses;
 } clv_texture_batch;
 
-// Asks for a material's `texture` or its `emissive_texture`. A recipe with no picture asks nothing.
-bool clv_batch_add(clv_load *load, clv_texture_batch *batch, const clv_recipe *recipe,
-                   clv_material_id material, bool emissive);
+// Asks for a material's `texture` or its `emissive_texture`. A request with no picture asks
+// nothing.
+bool clv_texture_batch_add(clv_load *load, clv_texture_batch *batch,
+                           const clv_texture_request *request, clv_material_id material,
+                           bool emissive);
 
 // Gives the materials their textures. A picture that is missing or damaged is a warning.
-bool clv_batch_finish(clv_load *load, clv_texture_batch *batch);
+bool clv_texture_batch_finish(clv_load *load, clv_texture_batch *batch);
 
-void clv_batch_free(clv_context *context, clv_texture_batch *batch);
+void clv_texture_batch_free(clv_context *context, clv_texture_batch *batch);
 
 // Fails if so many more texels would take the scene past CLV_MAX_TEXELS.
 bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t more,

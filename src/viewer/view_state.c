@@ -38,21 +38,21 @@ bool view_state_adopt(view_state *self, clv_scene *scene, const cli_options *opt
     bool afresh = !self->scene || options->inputs.items != self->options.inputs.items;
     cli_options next = afresh ? *options : self->options;
     next.size = self->options.size;
-    cli_shot shot;
-    if (!cli_shot_plan(scene, &next, &shot, error) ||
-        (afresh && !cli_shot_warn(scene, &shot, error))) {
+    cli_views views;
+    if (!cli_views_choose(scene, &next, &views, error) ||
+        (afresh && !cli_views_warn(scene, &views, error))) {
         clv_scene_destroy(scene);
         return false;
     }
-    bool keep_camera = !afresh && !view_state_follows_scene(self) && !shot.scene_cameras;
+    bool keep_camera = !afresh && !view_state_follows_scene(self) && !views.scene_cameras;
     if (keep_camera)
-        shot.camera = self->shot.camera;
+        views.camera = self->views.camera;
     view_state_free(self);
     if (afresh)
         view_state_init(self, &next);
     self->scene = scene;
-    self->shot = shot;
-    self->shot.options = &self->options;
+    self->views = views;
+    self->views.options = &self->options;
     measure(self);
     view_state_invalidate(self, STALE_PICTURE);
     return true;
@@ -63,17 +63,17 @@ void view_state_resize(view_state *self, int width, int height)
     if (width == self->options.size.width && height == self->options.size.height)
         return;
     self->options.size = (cli_size){width, height};
-    cli_shot shot;
+    cli_views views;
     clv_error ignored; // The old camera is good enough then.
     if (self->scene && !self->camera_moved &&
-        cli_shot_plan(self->scene, &self->options, &shot, &ignored))
-        self->shot = shot;
+        cli_views_choose(self->scene, &self->options, &views, &ignored))
+        self->views = views;
     view_state_invalidate(self, STALE_MOVING);
 }
 
 bool view_state_follows_scene(const view_state *self)
 {
-    return !self->camera_moved && (self->shot.scene_cameras || self->options.camera);
+    return !self->camera_moved && (self->views.scene_cameras || self->options.camera);
 }
 
 int view_state_frame(const view_state *self)
@@ -95,7 +95,7 @@ static double looped_time(const view_state *self)
 
 clv_view view_state_view(const view_state *self)
 {
-    clv_view view = cli_shot_view(&self->shot, view_state_frame(self));
+    clv_view view = cli_view_of_frame(&self->views, view_state_frame(self));
     if (self->options.frames == 1)
         view.time = looped_time(self);
     if (self->camera_moved) {
@@ -119,7 +119,7 @@ clv_camera view_state_camera(const view_state *self)
     if (self->camera_moved)
         return self->control.camera;
     clv_view view = view_state_view(self);
-    clv_camera camera = self->shot.camera;
+    clv_camera camera = self->views.camera;
     clv_camera_to_world(self->scene, view.time, &camera, NULL);
     if (view.orbit != 0)
         clv_camera_orbit(&camera, view.orbit);

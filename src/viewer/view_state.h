@@ -5,7 +5,7 @@
 #define CLV_VIEWER_VIEW_STATE_H
 
 #include "cli/common/message.h"
-#include "cli/common/shot.h"
+#include "cli/common/views.h"
 #include "viewer/character.h"
 
 enum { FRUSTUM_VERTICES = 16 };
@@ -40,7 +40,7 @@ typedef struct view_state {
     clv_scene *scene; // NULL until the first has been built.
     bool is_level;
     cli_options options;
-    cli_shot shot; // Its camera is in use until the user moves it.
+    cli_views views; // Its camera is in use until the user moves it.
 
     bool camera_moved, walking;
     camera_control control;

@@ -6,7 +6,7 @@
 // picture of the worst frame, with wrong pixels in magenta and unstable ones in yellow.
 #include "cli/common/load.h"
 #include "cli/common/message.h"
-#include "cli/common/shot.h"
+#include "cli/common/views.h"
 #include "support/ray/ray.h"
 
 #include <math.h>
@@ -43,14 +43,14 @@ static bool settle_camera(trial *job, clv_view *view, clv_camera *camera)
     return true;
 }
 
-static bool judge_frame(trial *job, const cli_shot *shot, int frame)
+static bool judge_frame(trial *job, const cli_views *views, int frame)
 {
-    clv_view view = cli_shot_view(shot, frame);
+    clv_view view = cli_view_of_frame(views, frame);
     view.shade = view.shade == CLV_SHADE_UNLIT ? CLV_SHADE_UNLIT : CLV_SHADE_HEADLIGHT;
     view.filter = view.filter == CLV_FILTER_NEAREST ? CLV_FILTER_NEAREST : CLV_FILTER_LINEAR;
     if (!job->options.layers)
         view.layers = (clv_layers)1 << CLV_LAYER_WORLD;
-    clv_camera camera = shot->camera;
+    clv_camera camera = views->camera;
     if (!settle_camera(job, &view, &camera) ||
         !clv_draw(job->renderer, job->frame, &job->picture, NULL, &job->error))
         return false;
@@ -91,12 +91,12 @@ static bool prepare(trial *job)
 
 static bool judge(trial *job)
 {
-    cli_shot shot;
-    if (!prepare(job) || !cli_shot_plan(job->scene, &job->options, &shot, &job->error))
+    cli_views views;
+    if (!prepare(job) || !cli_views_choose(job->scene, &job->options, &views, &job->error))
         return false;
     cli_range range = job->options.frame_range;
     for (int frame = range.first; frame <= range.last; frame++)
-        if (!judge_frame(job, &shot, frame))
+        if (!judge_frame(job, &views, frame))
             return false;
     return true;
 }

@@ -1,5 +1,5 @@
 // From brushes and patches to polygons.
-#include "import/map/hull.h"
+#include "import/map/polyhedron.h"
 #include "support/level.h"
 
 enum { FACE = 64 * 64 };
@@ -83,7 +83,7 @@ LOOP_TEST(nearly_coplanar_faces_make_a_closed_solid, 14)
 {
     enum { SIDES = 24 };
     uint64_t seed = (uint64_t)_i;
-    clv_hull hull = {0};
+    clv_polyhedron_builder builder = {0};
     for (int round = 0; round < 40; round++) {
         clv_map_side sides[SIDES];
         clv_vec3 centre = random_vector(&seed, 4000), normal = {0, 0, 0};
@@ -97,11 +97,11 @@ LOOP_TEST(nearly_coplanar_faces_make_a_closed_solid, 14)
             sides[i].plane = (clv_plane){tilted, -clv_dot(tilted, centre) - 100};
         }
         const char *fault;
-        ck_assert(clv_hull_build(test_context(), &hull, sides, SIDES, &fault));
+        ck_assert(clv_polyhedron_from_planes(test_context(), &builder, sides, SIDES, &fault));
         ck_assert_msg(!fault, "%s", fault);
-        ck_assert(is_closed_and_convex(&hull.shape, sides, SIDES));
+        ck_assert(is_closed_and_convex(&builder.shape, sides, SIDES));
     }
-    clv_hull_free(test_context(), &hull);
+    clv_polyhedron_builder_free(test_context(), &builder);
 }
 
 // Two cubes, of which the second is moved along x. Areas are in faces.

@@ -34,15 +34,15 @@ static cli_options default_options(cli_command command)
 }
 
 // What getopt_long() needs to know of one command.
-typedef struct grammar {
+typedef struct getopt_tables {
     struct option names[CLI_MAX_ROWS + 1];
     char letters[2 * CLI_MAX_ROWS + 3];
-} grammar;
+} getopt_tables;
 
-static void describe(cli_command command, grammar *out)
+static void describe(cli_command command, getopt_tables *out)
 {
     // '-' keeps the words in order, whatever POSIXLY_CORRECT says; ':' leaves the messages to us.
-    *out = (grammar){.letters = "-:"};
+    *out = (getopt_tables){.letters = "-:"};
     struct option *next = out->names;
     for (size_t i = 0; i < cli_table_rows; i++) {
         const cli_option *row = &cli_table[i];
@@ -166,7 +166,7 @@ bool cli_options_parse(cli_command command, int argc, char **argv, cli_options *
                        clv_error *error)
 {
     *options = default_options(command);
-    grammar known;
+    getopt_tables known;
     describe(command, &known);
     optind = 0; // Starts afresh.
     for (int at = 1, code; (code = getopt_long(argc, argv, known.letters, known.names, NULL)) != -1;

@@ -1,7 +1,7 @@
-// Draws a view twice, looks into the pixels that differ, and lists the pairs that are to blame.
+// Draws a view twice, looks into the pixels that differ, and lists the pairs at fault.
 #include "base/image.h"
 #include "base/sort.h"
-#include "compare/audit/blame.h"
+#include "compare/audit/attribution.h"
 #include "raster/kernels.h"
 #include "scene/scene.h"
 
@@ -21,7 +21,7 @@ struct clv_audit {
     clv_renderer *renderer;
     clv_frame *frames[DRAWINGS];
     clv_hit_log logs[DRAWINGS];
-    clv_inquiry inquiry;
+    clv_attribution attribution;
     clv_image scratch;
     CLV_ARRAY(uint32_t) ranking; // Of the relations that have pixels.
     CLV_ARRAY(clv_audit_pair) pairs;
@@ -45,7 +45,7 @@ clv_audit *clv_audit_create(clv_context *context, clv_error *error)
         (void)clv_fail_memory(error);
         return NULL;
     }
-    audit->context = audit->inquiry.context = context;
+    audit->context = audit->attribution.context = context;
     if ((audit->renderer = clv_renderer_create(context, error)) &&
         (audit->frames[EXACT] = clv_frame_create(context, error)) &&
         (audit->frames[SORTED] = clv_frame_create(context, error)))
@@ -72,7 +72,7 @@ void clv_audit_destroy(clv_audit *audit)
         clv_frame_destroy(audit->frames[i]);
         clv_hit_log_free(context, &audit->logs[i]);
     }
-    clv_inquiry_free(&audit->inquiry);
+    clv_attribution_free(&audit->attribution);
     clv_image_free(context, &audit->report.exact);
     clv_image_free(context, &audit->report.sorted);
     clv_image_free(context, &audit->scratch);
@@ -135,12 +135,12 @@ static bool record(clv_audit *audit, int drawing, clv_rect area, clv_error *erro
 // Whether another order would do depends on the pixels that are right too.
 static bool inspect_pixel(clv_audit *audit, int x, int y)
 {
-    clv_stack exact = clv_hit_log_at(&audit->logs[EXACT], x, y);
+    clv_hit_list exact = clv_hit_log_at(&audit->logs[EXACT], x, y);
     uint32_t pixel = (uint32_t)y * (uint32_t)audit->report.exact.width + (uint32_t)x;
-    return clv_inquiry_note_order(&audit->inquiry, exact) &&
+    return clv_attribution_note_order(&audit->attribution, exact) &&
            (!differs_in(&audit->report, (clv_rect){x, y, x + 1, y + 1}) ||
-            clv_inquiry_blame(&audit->inquiry, pixel, exact,
-                              clv_hit_log_at(&audit->logs[SORTED], x, y)));
+            clv_attribution_count_pixel(&audit->attribution, pixel, exact,
+                                        clv_hit_log_at(&audit->logs[SORTED], x, y)));
 }
 
 static bool inspect_area(clv_audit *audit, clv_rect area, clv_error *error)
@@ -152,7 +152,7 @@ static bool inspect_area(clv_audit *audit, clv_rect area, clv_error *error)
         for (int x = area.left; x < area.right; x++)
             if (!inspect_pixel(audit, x, y))
                 return clv_fail_memory(error);
-    return clv_inquiry_flush(&audit->inquiry) || clv_fail_memory(error);
+    return clv_attribution_flush(&audit->attribution) || clv_fail_memory(error);
 }
 
 // Halves the area until it fits. Its corners stay on the tiles' grid for as long as they can.
@@ -176,10 +176,10 @@ static bool inspect(clv_audit *audit, clv_rect area, clv_error *error)
     return inspect(audit, first, error) && inspect(audit, second, error);
 }
 
-static bool blame_differences(clv_audit *audit, clv_error *error)
+static bool attribute_differences(clv_audit *audit, clv_error *error)
 {
     int width = audit->report.exact.width, height = audit->report.exact.height;
-    if (!clv_inquiry_begin(&audit->inquiry, clv_frame_snapshot(audit->frames[EXACT])))
+    if (!clv_attribution_begin(&audit->attribution, clv_frame_snapshot(audit->frames[EXACT])))
         return clv_fail_memory(error);
     return !audit->report.pixels ||
            (fit_image(audit->context, width, height, &audit->scratch, error) &&
@@ -223,28 +223,31 @@ static clv_cause cause_of(const clv_relation *relation)
 static bool add_pair(clv_audit *audit, const clv_scene *scene, const clv_relation *relation)
 {
     bool swapped = relation->behind[1] > relation->behind[0];
-    const clv_item *a = &audit->inquiry.suspects.items[relation->objects[swapped]].item->item;
-    const clv_item *b = &audit->inquiry.suspects.items[relation->objects[!swapped]].item->item;
+    const clv_item *a =
+        &audit->attribution.objects_drawn.items[relation->objects[swapped]].item->item;
+    const clv_item *b =
+        &audit->attribution.objects_drawn.items[relation->objects[!swapped]].item->item;
     clv_audit_pair pair = {
         .a = a->node, .b = b->node, .pixels = relation->pixels, .cause = cause_of(relation)};
     return (pair.a_name = name_of(audit, scene, a)) && (pair.b_name = name_of(audit, scene, b)) &&
            clv_array_push(audit->context, &audit->pairs, pair);
 }
 
-// Ties go by the first pixel to blame, so the areas leave no trace in the report.
+// Ties go by the first pixel counted, so the areas leave no trace in the report.
 static int worst_first(void *relations, uint32_t a, uint32_t b)
 {
     const clv_relation *all = relations;
     if (all[a].pixels != all[b].pixels)
         return all[a].pixels > all[b].pixels ? -1 : 1;
-    return (all[a].first_blame > all[b].first_blame) - (all[a].first_blame < all[b].first_blame);
+    return (all[a].first_counted > all[b].first_counted) -
+           (all[a].first_counted < all[b].first_counted);
 }
 
 static bool list_pairs(clv_audit *audit, const clv_scene *scene)
 {
-    clv_relations *relations = &audit->inquiry.relations;
+    clv_relations *relations = &audit->attribution.relations;
     if (!clv_relations_find_cycles(audit->context, relations,
-                                   (uint32_t)audit->inquiry.suspects.count))
+                                   (uint32_t)audit->attribution.objects_drawn.count))
         return false;
     for (uint32_t i = 0; i < relations->all.count; i++)
         if (relations->all.items[i].pixels && !clv_array_push(audit->context, &audit->ranking, i))
@@ -274,7 +277,7 @@ const clv_audit_report *clv_audit_run(clv_audit *audit, const clv_scene *scene,
         plain.shade = CLV_SHADE_LIT;
     forget_pairs(audit);
     if (draw(audit, EXACT, scene, plain, error) && draw(audit, SORTED, scene, plain, error) &&
-        count_differences(audit, error) && blame_differences(audit, error) &&
+        count_differences(audit, error) && attribute_differences(audit, error) &&
         (list_pairs(audit, scene) || clv_fail_memory(error)))
         return &audit->report;
     forget_pairs(audit);

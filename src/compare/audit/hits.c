@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 
-clv_stack clv_stack_of(clv_probe_hit *hits, size_t count)
+clv_hit_list clv_hit_list_of(clv_probe_hit *hits, size_t count)
 {
-    clv_stack stack = {hits, (uint32_t)count, 0};
+    clv_hit_list stack = {hits, (uint32_t)count, 0};
     for (uint32_t i = 0; i < stack.count; i++)
         if (hits[i].opaque)
             stack.first_shown = i;
@@ -61,8 +61,8 @@ void clv_hit_log_free(clv_context *context, clv_hit_log *log)
     clv_array_free(context, &log->hits);
 }
 
-clv_stack clv_hit_log_at(const clv_hit_log *log, int x, int y)
+clv_hit_list clv_hit_log_at(const clv_hit_log *log, int x, int y)
 {
     size_t pixel = clv_probe_pixel(&log->probe, x, y);
-    return clv_stack_of(log->hits.items + log->starts.items[pixel], log->counts.items[pixel]);
+    return clv_hit_list_of(log->hits.items + log->starts.items[pixel], log->counts.items[pixel]);
 }

@@ -6,20 +6,20 @@
 #include "render/draw.h"
 
 // A pixel's surfaces in the order of painting. Those before `first_shown` were painted over.
-typedef struct clv_stack {
+typedef struct clv_hit_list {
     clv_probe_hit *hits;
     uint32_t count, first_shown;
-} clv_stack;
+} clv_hit_list;
 
-clv_stack clv_stack_of(clv_probe_hit *hits, size_t count);
+clv_hit_list clv_hit_list_of(clv_probe_hit *hits, size_t count);
 
-enum { CLV_STACK_REACH = 24 };
+enum { CLV_HIT_WINDOW = 24 };
 
 // The first surface from `first` on that is among the few before `index`. Comparing only those
 // keeps a deep stack linear in time, and any disorder still shows between neighbours.
-static inline uint32_t clv_stack_window(uint32_t first, uint32_t index)
+static inline uint32_t clv_hit_list_window(uint32_t first, uint32_t index)
 {
-    return index > first + CLV_STACK_REACH ? index - CLV_STACK_REACH : first;
+    return index > first + CLV_HIT_WINDOW ? index - CLV_HIT_WINDOW : first;
 }
 
 // Empty when zeroed.
@@ -46,6 +46,6 @@ bool clv_hit_log_record(clv_context *context, clv_hit_log *log, clv_renderer *re
 void clv_hit_log_free(clv_context *context, clv_hit_log *log);
 
 // For a pixel of the recorded area.
-clv_stack clv_hit_log_at(const clv_hit_log *log, int x, int y);
+clv_hit_list clv_hit_log_at(const clv_hit_log *log, int x, int y);
 
 #endif

@@ -44,7 +44,7 @@ clv_relation *clv_relation_of(clv_context *context, clv_relations *relations, ui
                               uint32_t b)
 {
     clv_relation wanted = {.objects = {CLV_MIN(a, b), CLV_MAX(a, b)},
-                           .first_blame = UINT64_MAX,
+                           .first_counted = UINT64_MAX,
                            .tested = {CLV_NONE, CLV_NONE},
                            .last_pixel = CLV_NONE};
     if (!make_room(context, relations))
@@ -60,39 +60,40 @@ clv_relation *clv_relation_of(clv_context *context, clv_relations *relations, ui
 
 // Cycles are the strongly connected components of the graph whose edges run from an object to those
 // in front of it, found as in Tarjan's "Depth-first search and linear graph algorithms" (1972).
-typedef struct vertex {
+typedef struct graph_vertex {
     uint32_t next_edge; // The head of its list of relations that the search has yet to follow.
     uint32_t visit;     // Counted from 1; 0 until it is reached.
     uint32_t low;       // The earliest visit that it leads back to, and at last its component.
     uint32_t caller, below_on_stack;
     bool on_stack;
-} vertex;
+} graph_vertex;
 
-typedef struct search {
+typedef struct cycle_search {
     const clv_relation *edges;
     uint32_t *next_edges;
-    vertex *vertices;
+    graph_vertex *vertices;
     uint32_t visits, top;
-} search;
+} cycle_search;
 
 static bool is_edge(const clv_relation *relation)
 {
     return relation->needs_order && relation->lies_behind[0] != relation->lies_behind[1];
 }
 
-static uint32_t enter(search *graph, uint32_t index, uint32_t caller)
+static uint32_t enter(cycle_search *graph, uint32_t index, uint32_t caller)
 {
-    vertex *entered = &graph->vertices[index];
+    graph_vertex *entered = &graph->vertices[index];
     graph->visits++;
-    *entered = (vertex){entered->next_edge, graph->visits, graph->visits, caller, graph->top, true};
+    *entered =
+        (graph_vertex){entered->next_edge, graph->visits, graph->visits, caller, graph->top, true};
     return graph->top = index;
 }
 
-static uint32_t leave(search *graph, uint32_t index)
+static uint32_t leave(cycle_search *graph, uint32_t index)
 {
-    vertex *left = &graph->vertices[index];
+    graph_vertex *left = &graph->vertices[index];
     while (left->low == left->visit && left->on_stack) {
-        vertex *member = &graph->vertices[graph->top];
+        graph_vertex *member = &graph->vertices[graph->top];
         member->on_stack = false;
         member->low = left->visit;
         graph->top = member->below_on_stack;
@@ -102,10 +103,10 @@ static uint32_t leave(search *graph, uint32_t index)
     return left->caller;
 }
 
-static void search_from(search *graph, uint32_t start)
+static void search_from(cycle_search *graph, uint32_t start)
 {
     for (uint32_t at = enter(graph, start, CLV_NONE); at != CLV_NONE;) {
-        vertex *from = &graph->vertices[at];
+        graph_vertex *from = &graph->vertices[at];
         if (from->next_edge == CLV_NONE) {
             at = leave(graph, at);
             continue;
@@ -120,15 +121,15 @@ static void search_from(search *graph, uint32_t start)
     }
 }
 
-static void mark_cycles(search *graph, clv_relations *relations, uint32_t object_count)
+static void mark_cycles(cycle_search *graph, clv_relations *relations, uint32_t object_count)
 {
     clv_relation *all = relations->all.items;
     for (uint32_t i = 0; i < object_count; i++)
-        graph->vertices[i] = (vertex){.next_edge = CLV_NONE};
+        graph->vertices[i] = (graph_vertex){.next_edge = CLV_NONE};
     for (uint32_t i = 0; i < relations->all.count; i++) {
         if (!is_edge(&all[i]))
             continue;
-        vertex *from = &graph->vertices[all[i].objects[all[i].lies_behind[1]]];
+        graph_vertex *from = &graph->vertices[all[i].objects[all[i].lies_behind[1]]];
         graph->next_edges[i] = from->next_edge;
         from->next_edge = i;
     }
@@ -143,10 +144,10 @@ static void mark_cycles(search *graph, clv_relations *relations, uint32_t object
 bool clv_relations_find_cycles(clv_context *context, clv_relations *relations,
                                uint32_t object_count)
 {
-    search graph = {.edges = relations->all.items,
-                    .next_edges = clv_alloc(context, relations->all.count, sizeof(uint32_t)),
-                    .vertices = clv_alloc(context, object_count, sizeof(vertex)),
-                    .top = CLV_NONE};
+    cycle_search graph = {.edges = relations->all.items,
+                          .next_edges = clv_alloc(context, relations->all.count, sizeof(uint32_t)),
+                          .vertices = clv_alloc(context, object_count, sizeof(graph_vertex)),
+                          .top = CLV_NONE};
     bool allocated = graph.next_edges && graph.vertices;
     if (allocated)
         mark_cycles(&graph, relations, object_count);

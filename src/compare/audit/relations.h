@@ -6,15 +6,15 @@
 #include "base/memory.h"
 
 typedef struct clv_relation {
-    uint32_t objects[2];  // The lower number first.
-    uint64_t first_blame; // The first pixel that was counted, and then its turn at that pixel.
-    uint32_t tested[2];   // The triangles that were last found not to cross, by object.
-    uint32_t last_pixel;  // The last that was counted, or CLV_NONE.
-    uint32_t pixels;      // Those at which the two are out of order.
-    uint32_t behind[2];   // How many of them belong to each object's lying behind the other.
-    bool lies_behind[2];  // Anywhere in the exact picture.
-    bool needs_order;     // No depth buffer settles it.
-    bool crosses;         // Two of their misordered surfaces pass through each other.
+    uint32_t objects[2];    // The lower number first.
+    uint64_t first_counted; // The first pixel that was counted, and then its turn at that pixel.
+    uint32_t tested[2];     // The triangles that were last found not to cross, by object.
+    uint32_t last_pixel;    // The last that was counted, or CLV_NONE.
+    uint32_t pixels;        // Those at which the two are out of order.
+    uint32_t behind[2];     // How many of them belong to each object's lying behind the other.
+    bool lies_behind[2];    // Anywhere in the exact picture.
+    bool needs_order;       // No depth buffer settles it.
+    bool crosses;           // Two of their misordered surfaces pass through each other.
     bool in_cycle;
 } clv_relation;
 

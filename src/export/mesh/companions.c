@@ -12,12 +12,12 @@
 
 enum { HEAD_BYTES = 4096 };
 
-typedef struct search {
+typedef struct name_search {
     const clv_scene *scene;
     clv_companions *names;
     char folder[PATH_MAX];
     clv_numbering inputs; // The keys of the files that the scene names.
-} search;
+} name_search;
 
 const char *clv_companion_path(const clv_companions *names, uint32_t index,
                                char path[CLV_COMPANION_PATH_BYTES])
@@ -72,7 +72,7 @@ static bool find_key(const char *path, clv_key *key)
     return true;
 }
 
-static bool list_inputs(search *job)
+static bool list_inputs(name_search *job)
 {
     for (uint32_t id = 0; id < clv_scene_count(job->scene, CLV_FILES); id++) {
         clv_key key;
@@ -109,7 +109,7 @@ static bool is_replaced_with(const char *path, const char *obj)
 
 // The stems of "my model.obj" and "my_model.obj" are alike, and an export that is copied or renamed
 // still uses its old library.
-static bool another_obj_uses_stem(const search *job)
+static bool another_obj_uses_stem(const name_search *job)
 {
     DIR *folder = opendir(job->folder);
     if (!folder)
@@ -127,7 +127,7 @@ static bool another_obj_uses_stem(const search *job)
     return used;
 }
 
-static bool may_write(const search *job, uint32_t index)
+static bool may_write(const name_search *job, uint32_t index)
 {
     char path[CLV_COMPANION_PATH_BYTES];
     clv_companion_path(job->names, index, path);
@@ -143,7 +143,7 @@ static bool may_write(const search *job, uint32_t index)
     return clv_has_mark(path, CLV_MARK_MTL) && !another_obj_uses_stem(job);
 }
 
-static bool is_stem_free(const search *job)
+static bool is_stem_free(const name_search *job)
 {
     for (uint32_t i = job->names->image_count + 1; i-- > 0;)
         if (!may_write(job, i))
@@ -157,7 +157,7 @@ bool clv_companions_name(const clv_model *model, const char *obj, clv_companions
     const char *name = base_name(obj);
     *names = (clv_companions){obj, (int)(name - obj),
                               .image_count = (uint32_t)model->textures.keys.count};
-    search job = {.scene = model->scene, .names = names};
+    name_search job = {.scene = model->scene, .names = names};
     find_folder(obj, job.folder); // It fits, since the OBJ's own path does.
     bool listed = list_inputs(&job);
     clv_label stem = first_stem(name);

@@ -5,7 +5,7 @@
 #include "import/assimp/client.h"
 #include "import/assimp/ending.h"
 #include "import/cache.h"
-#include "import/studio.h"
+#include "import/lighting.h"
 #include "import/text.h"
 
 #include <assimp/light.h> // For its constants alone.
@@ -21,9 +21,9 @@ typedef struct adapter {
     const clv_assimp_model *model;
     clv_assimp_material *materials; // With one more, for a mesh whose own does not exist.
     made_mesh *meshes;
-    clv_parts parts, node_parts;
+    clv_submeshes parts, node_parts;
     clv_index nodes; // In the model's order. Cameras and lights find theirs by name.
-    clv_draft draft;
+    clv_mesh_builder builder;
     clv_texture_batch textures;
 } adapter;
 
@@ -31,12 +31,12 @@ static bool make_mesh(adapter *a, const clv_assimp_mesh *mesh, made_mesh *made)
 {
     clv_assimp_material *material =
         &a->materials[CLV_MIN(mesh->material, a->model->materials.count)];
-    clv_draft_clear(&a->draft);
+    clv_mesh_builder_clear(&a->builder);
     *made = (made_mesh){.is_made = true, .first = a->parts.count};
     bool ok = (material->is_made || clv_assimp_add_material(a->load, a->model, mesh->material,
                                                             &a->textures, material)) &&
-              clv_assimp_read_mesh(a->load, mesh, material, &a->draft) &&
-              clv_draft_finish(a->load, &a->draft, mesh->name, material->id, &a->parts);
+              clv_assimp_read_mesh(a->load, mesh, material, &a->builder) &&
+              clv_mesh_builder_finish(a->load, &a->builder, mesh->name, material->id, &a->parts);
     made->count = a->parts.count - made->first;
     return ok;
 }
@@ -91,7 +91,7 @@ static bool add_camera(adapter *a, const clv_record *record)
         camera.fov = 2 * clv_atan2_degrees(clv_tan_degrees(half_across), aspect);
     if (source->orthographic_width > 0)
         camera.ortho = 2 * source->orthographic_width / aspect;
-    return clv_studio_add_camera(a->load, camera);
+    return clv_add_model_camera(a->load, camera);
 }
 
 static bool add_light(adapter *a, const clv_record *record)
@@ -108,8 +108,8 @@ static bool add_light(adapter *a, const clv_record *record)
     light.direction = source->direction;
     light.angle = (float)clv_clamp(source->outer_cone * 90.0 / CLV_PI, 0, 90);
     light.inner_angle = (float)clv_clamp(source->inner_cone * 90.0 / CLV_PI, 0, light.angle);
-    return clv_studio_add_light(a->load, light,
-                                light.type == CLV_AMBIENT ? source->ambient : source->diffuse);
+    return clv_add_model_light(a->load, light,
+                               light.type == CLV_AMBIENT ? source->ambient : source->diffuse);
 }
 
 static bool adapt(adapter *a)
@@ -133,7 +133,8 @@ static bool adapt(adapter *a)
         ok = add_camera(a, &model->cameras.items[i]);
     for (size_t i = 0; ok && i < model->lights.count; i++)
         ok = add_light(a, &model->lights.items[i]);
-    return ok && clv_studio_expose(load, first_light) && clv_batch_finish(load, &a->textures) &&
+    return ok && clv_set_auto_exposure(load, first_light) &&
+           clv_texture_batch_finish(load, &a->textures) &&
            (!model->summary.animation_count ||
             clv_load_warn(load, "it is shown at rest, since only glTF's animations are supported"));
 }
@@ -147,8 +148,8 @@ bool clv_assimp_adapt(clv_load *load, const clv_assimp_model *model)
     clv_array_free(load->context, &a.parts);
     clv_array_free(load->context, &a.node_parts);
     clv_index_free(load->context, &a.nodes);
-    clv_draft_free(load->context, &a.draft);
-    clv_batch_free(load->context, &a.textures);
+    clv_mesh_builder_free(load->context, &a.builder);
+    clv_texture_batch_free(load->context, &a.textures);
     return ok;
 }
 

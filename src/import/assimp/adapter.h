@@ -3,7 +3,7 @@
 #define CLV_IMPORT_ASSIMP_ADAPTER_H
 
 #include "import/assimp/model.h"
-#include "import/draft.h"
+#include "import/mesh_builder.h"
 #include "import/textures.h"
 
 // Which of a mesh's texture coordinates a texture reads, and how they are moved.
@@ -28,8 +28,8 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
 // Notes among the scene's files every image that a material names, whether or not it is drawn.
 bool clv_assimp_note_images(clv_load *load, const clv_assimp_model *model);
 
-// Fills an empty draft.
+// Fills an empty builder.
 bool clv_assimp_read_mesh(clv_load *load, const clv_assimp_mesh *mesh,
-                          const clv_assimp_material *material, clv_draft *draft);
+                          const clv_assimp_material *material, clv_mesh_builder *builder);
 
 #endif

@@ -4,24 +4,24 @@
 
 #include <assimp/material.h> // For its constants alone.
 
-typedef struct lookup {
+typedef struct property_list {
     clv_load *load;
     const clv_assimp_model *model;
     clv_assimp_range properties;
-} lookup;
+} property_list;
 
 // A material's reference to a texture.
-typedef struct map {
+typedef struct assimp_texture_ref {
     const char *reference;
     clv_path path;
-    clv_picture picture; // Has no name if there is no texture.
+    clv_image_source picture; // Has no name if there is no texture.
     clv_sampler sampler;
     clv_assimp_placing placing;
-} map;
+} assimp_texture_ref;
 
 // Assimp's AI_MATKEY macros expand to `key`, `type` and `index`.
-static const clv_assimp_property *find_property(const lookup *in, const char *key, unsigned type,
-                                                unsigned index)
+static const clv_assimp_property *find_property(const property_list *in, const char *key,
+                                                unsigned type, unsigned index)
 {
     for (size_t i = 0; i < in->properties.count; i++) {
         const clv_assimp_property *property =
@@ -34,7 +34,7 @@ static const clv_assimp_property *find_property(const lookup *in, const char *ke
 }
 
 // Leaves alone the values that the material does not have.
-static void get_floats(const lookup *in, const char *key, unsigned type, unsigned index,
+static void get_floats(const property_list *in, const char *key, unsigned type, unsigned index,
                        float *values, unsigned count)
 {
     const clv_assimp_property *found = find_property(in, key, type, index);
@@ -43,20 +43,21 @@ static void get_floats(const lookup *in, const char *key, unsigned type, unsigne
                CLV_MIN(count, found->value->number_count) * sizeof *values);
 }
 
-static int get_integer(const lookup *in, const char *key, unsigned type, unsigned index,
+static int get_integer(const property_list *in, const char *key, unsigned type, unsigned index,
                        int fallback)
 {
     const clv_assimp_property *found = find_property(in, key, type, index);
     return found && found->value->has_integer ? found->value->integer : fallback;
 }
 
-static const char *get_string(const lookup *in, const char *key, unsigned type, unsigned index)
+static const char *get_string(const property_list *in, const char *key, unsigned type,
+                              unsigned index)
 {
     const clv_assimp_property *found = find_property(in, key, type, index);
     return found ? found->text : "";
 }
 
-static clv_color get_color(const lookup *in, const char *key, unsigned type, unsigned index,
+static clv_color get_color(const property_list *in, const char *key, unsigned type, unsigned index,
                            float fallback)
 {
     float rgb[3] = {fallback, fallback, fallback};
@@ -81,18 +82,18 @@ static const clv_record *find_embedded(const clv_assimp_model *model, const char
     return namesake;
 }
 
-static void find_picture(const lookup *in, map *result)
+static void find_picture(const property_list *in, assimp_texture_ref *result)
 {
     const char *reference = result->reference;
     const clv_record *image = find_embedded(in->model, reference);
     if (!image || !image->size) {
         clv_load_find_uri(in->load, reference, &result->path);
-        result->picture = (clv_picture){.name = result->path.text};
+        result->picture = (clv_image_source){.name = result->path.text};
     } else if (image->index) {
-        result->picture = (clv_picture){reference, image->body, 0, (int)image->index,
-                                        (int)(image->size / 4 / image->index)};
+        result->picture = (clv_image_source){reference, image->body, 0, (int)image->index,
+                                             (int)(image->size / 4 / image->index)};
     } else {
-        result->picture = (clv_picture){reference, image->body, image->size, 0, 0};
+        result->picture = (clv_image_source){reference, image->body, image->size, 0, 0};
     }
 }
 
@@ -122,7 +123,7 @@ static clv_wrap wrap_of(int mode)
                                              : CLV_WRAP_CLAMP;
 }
 
-static void read_map(const lookup *in, enum aiTextureType type, map *result)
+static void read_map(const property_list *in, enum aiTextureType type, assimp_texture_ref *result)
 {
     float t[5] = {0, 0, 1, 1, 0}; // As in struct aiUVTransform.
     get_floats(in, AI_MATKEY_UVTRANSFORM(type, 0), t, 5);
@@ -131,14 +132,14 @@ static void read_map(const lookup *in, enum aiTextureType type, map *result)
     result->sampler = clv_material_default().texture;
     result->sampler.wrap_u = wrap_of(get_integer(in, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
     result->sampler.wrap_v = wrap_of(get_integer(in, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
-    result->picture = (clv_picture){0};
+    result->picture = (clv_image_source){0};
     result->reference = get_string(in, AI_MATKEY_TEXTURE(type, 0));
     if (*result->reference)
         find_picture(in, result);
 }
 
 // Formats and their writers disagree on which end of transparency is clear.
-static bool read_opacity(const lookup *in, clv_material *def)
+static bool read_opacity(const property_list *in, clv_material *def)
 {
     float opacity = 1;
     get_floats(in, AI_MATKEY_OPACITY, &opacity, 1);
@@ -147,7 +148,7 @@ static bool read_opacity(const lookup *in, clv_material *def)
            clv_load_warn(in->load, "material \"%s\": took an opacity of 0 as opaque", def->name);
 }
 
-static void read_finish(const lookup *in, clv_material *def)
+static void read_finish(const property_list *in, clv_material *def)
 {
     float shininess = NAN;
     get_floats(in, AI_MATKEY_SHININESS, &shininess, 1);
@@ -161,14 +162,14 @@ static void read_finish(const lookup *in, clv_material *def)
 bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint32_t index,
                              clv_texture_batch *textures, clv_assimp_material *material)
 {
-    const lookup in = {load, model, model->materials.items[index]};
-    map base, mask, glow;
+    const property_list in = {load, model, model->materials.items[index]};
+    assimp_texture_ref base, mask, glow;
     read_map(&in, aiTextureType_DIFFUSE, &base);
     if (!base.picture.name)
         read_map(&in, aiTextureType_BASE_COLOR, &base);
     read_map(&in, aiTextureType_OPACITY, &mask);
     read_map(&in, aiTextureType_EMISSIVE, &glow);
-    const map *main_map = base.picture.name ? &base : &mask;
+    const assimp_texture_ref *main_map = base.picture.name ? &base : &mask;
     *material = (clv_assimp_material){
         true, CLV_NONE, {main_map->placing, glow.placing}, glow.picture.name != NULL};
     const char *name = get_string(&in, AI_MATKEY_NAME);
@@ -179,7 +180,8 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
     const clv_color white = {1, 1, 1, 1};
     clv_material def = clv_material_default();
     def.name = name;
-    def.color = base.picture.name ? white : get_color(&in, AI_MATKEY_COLOR_DIFFUSE, CLV_BARE_GREY);
+    def.color =
+        base.picture.name ? white : get_color(&in, AI_MATKEY_COLOR_DIFFUSE, CLV_DEFAULT_GREY);
     def.emissive = glow.picture.name ? white : get_color(&in, AI_MATKEY_COLOR_EMISSIVE, 0);
     def.texture = main_map->sampler;
     def.emissive_texture = glow.sampler;
@@ -189,10 +191,11 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
         return false;
     // A picture that is named twice is there for its alpha, which is used anyway.
     bool is_twice = strcmp(base.reference, mask.reference) == 0;
-    clv_recipe surface = {.colors = base.picture,
-                          .mask = is_twice ? (clv_picture){0} : mask.picture};
+    clv_texture_request surface = {.colors = base.picture,
+                                   .mask = is_twice ? (clv_image_source){0} : mask.picture};
     material->id = clv_material_add(load->scene, &def, load->error);
     return material->id != CLV_NONE &&
-           clv_batch_add(load, textures, &surface, material->id, false) &&
-           clv_batch_add(load, textures, &(clv_recipe){.colors = glow.picture}, material->id, true);
+           clv_texture_batch_add(load, textures, &surface, material->id, false) &&
+           clv_texture_batch_add(load, textures, &(clv_texture_request){.colors = glow.picture},
+                                 material->id, true);
 }

@@ -2,18 +2,18 @@
 #include "base/maths.h"
 #include "import/assimp/adapter.h"
 
-static bool read_faces(clv_context *context, const clv_assimp_mesh *mesh, clv_draft *draft)
+static bool read_faces(clv_context *context, const clv_assimp_mesh *mesh, clv_mesh_builder *builder)
 {
     const uint32_t *corner = mesh->corners;
     for (size_t face = 0; face < mesh->face_count; face++) {
         uint32_t size = mesh->face_sizes[face];
-        clv_indices *corners = &draft->corners[size == 1   ? CLV_POINTS
-                                               : size == 2 ? CLV_LINES
-                                                           : CLV_POLYGONS];
+        clv_indices *corners = &builder->corners[size == 1   ? CLV_POINTS
+                                                 : size == 2 ? CLV_LINES
+                                                             : CLV_POLYGONS];
         for (uint32_t i = 0; i < size; i++, corner++)
             if (!clv_array_push(context, corners, *corner))
                 return false;
-        if (size > 2 && !clv_array_push(context, &draft->face_sizes, size))
+        if (size > 2 && !clv_array_push(context, &builder->face_sizes, size))
             return false;
     }
     return true;
@@ -41,40 +41,41 @@ static void place_uvs(const float *from, size_t count, const clv_assimp_placing 
 }
 
 static bool read_vertices(clv_context *context, const clv_assimp_mesh *mesh,
-                          const clv_assimp_material *material, clv_draft *draft)
+                          const clv_assimp_material *material, clv_mesh_builder *builder)
 {
     size_t count = mesh->vertex_count;
     const float *uvs = uvs_for(mesh, &material->placings[0]);
     const float *second_uvs = uvs_for(mesh, &material->placings[1]);
     const float *normals = mesh->normals, *colors = mesh->colors[0];
-    if (!clv_array_resize(context, &draft->positions, count) ||
-        !clv_array_resize(context, &draft->normals, normals ? count : 0) ||
-        !clv_array_resize(context, &draft->colors, colors ? count : 0) ||
-        !clv_array_resize(context, &draft->uvs, uvs ? count : 0) ||
-        !clv_array_resize(context, &draft->second_uvs, second_uvs && material->glows ? count : 0))
+    if (!clv_array_resize(context, &builder->positions, count) ||
+        !clv_array_resize(context, &builder->normals, normals ? count : 0) ||
+        !clv_array_resize(context, &builder->colors, colors ? count : 0) ||
+        !clv_array_resize(context, &builder->uvs, uvs ? count : 0) ||
+        !clv_array_resize(context, &builder->second_uvs, second_uvs && material->glows ? count : 0))
         return false;
     for (size_t i = 0; i < count; i++) {
-        draft->positions.items[i] = mesh->positions[i];
+        builder->positions.items[i] = mesh->positions[i];
         if (normals)
-            memcpy(&draft->normals.items[i], normals + 3 * i, sizeof(clv_vec3f));
+            memcpy(&builder->normals.items[i], normals + 3 * i, sizeof(clv_vec3f));
         if (colors)
-            memcpy(&draft->colors.items[i], colors + 4 * i, sizeof(clv_color));
+            memcpy(&builder->colors.items[i], colors + 4 * i, sizeof(clv_color));
     }
-    place_uvs(uvs, draft->uvs.count, &material->placings[0], draft->uvs.items);
-    place_uvs(second_uvs, draft->second_uvs.count, &material->placings[1], draft->second_uvs.items);
+    place_uvs(uvs, builder->uvs.count, &material->placings[0], builder->uvs.items);
+    place_uvs(second_uvs, builder->second_uvs.count, &material->placings[1],
+              builder->second_uvs.items);
     return true;
 }
 
 bool clv_assimp_read_mesh(clv_load *load, const clv_assimp_mesh *mesh,
-                          const clv_assimp_material *material, clv_draft *draft)
+                          const clv_assimp_material *material, clv_mesh_builder *builder)
 {
     if (!mesh->vertex_count)
         return true;
     if (!clv_check_room(load, mesh->face_count, "faces"))
         return false;
-    if (!read_faces(load->context, mesh, draft) ||
-        !read_vertices(load->context, mesh, material, draft))
+    if (!read_faces(load->context, mesh, builder) ||
+        !read_vertices(load->context, mesh, material, builder))
         return clv_fail_memory(load->error);
-    return clv_settle_colors(load, &draft->colors) &&
-           (mesh->face_count || clv_draft_use_all(load, draft, CLV_POINTS));
+    return clv_repair_vertex_colors(load, &builder->colors) &&
+           (mesh->face_count || clv_mesh_builder_use_all(load, builder, CLV_POINTS));
 }

@@ -21,7 +21,7 @@ static bool read_component_type(const clv_gltf *gltf, const json_t *object, clv_
 static bool locate(clv_gltf *gltf, const json_t *object, uint64_t count, size_t size,
                    const uint8_t **data, size_t *stride)
 {
-    clv_span span;
+    clv_gltf_span span;
     uint64_t offset = 0, view_stride;
     if (!clv_gltf_size(gltf, object, "byteOffset", &offset) ||
         !clv_gltf_view(gltf, object, &span, &view_stride))

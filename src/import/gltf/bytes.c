@@ -62,7 +62,7 @@ static bool read_file(const clv_gltf *gltf, const char *path, clv_bytes *data)
 }
 
 // Reads each file, and decodes each data URI, once.
-static bool open_uri(clv_gltf *gltf, const char *uri, clv_span *span)
+static bool open_uri(clv_gltf *gltf, const char *uri, clv_gltf_span *span)
 {
     clv_context *context = gltf->load->context;
     clv_path path, key;
@@ -85,8 +85,8 @@ static bool open_uri(clv_gltf *gltf, const char *uri, clv_span *span)
         if (!clv_index_add(context, &gltf->block_keys, key.text, (uint32_t)block))
             return clv_fail_memory(gltf->error);
     }
-    *span = (clv_span){(const uint8_t *)gltf->blocks.items[block].bytes,
-                       gltf->blocks.items[block].size};
+    *span = (clv_gltf_span){(const uint8_t *)gltf->blocks.items[block].bytes,
+                            gltf->blocks.items[block].size};
     return true;
 }
 
@@ -110,10 +110,10 @@ bool clv_gltf_note_files(const clv_gltf *gltf)
     return note_files_of(gltf, CLV_GLTF_BUFFERS) && note_files_of(gltf, CLV_GLTF_IMAGES);
 }
 
-static bool open_buffer(clv_gltf *gltf, clv_gltf_entry buffer, clv_span *span)
+static bool open_buffer(clv_gltf *gltf, clv_gltf_entry buffer, clv_gltf_span *span)
 {
     const char *uri = uri_of(buffer.json);
-    clv_span *data = &gltf->buffers[buffer.index];
+    clv_gltf_span *data = &gltf->buffers[buffer.index];
     if (uri && !data->bytes && !open_uri(gltf, uri, data))
         return false;
     if (!uri && (buffer.index != 0 || !gltf->binary_chunk.bytes))
@@ -126,7 +126,7 @@ static bool open_buffer(clv_gltf *gltf, clv_gltf_entry buffer, clv_span *span)
                           uri && !is_data_uri(uri) ? uri : "the data", span->size, length));
 }
 
-static bool open_view(clv_gltf *gltf, const json_t *view, clv_span *span, uint64_t *stride)
+static bool open_view(clv_gltf *gltf, const json_t *view, clv_gltf_span *span, uint64_t *stride)
 {
     uint64_t offset = 0, length = 0;
     clv_gltf_entry buffer;
@@ -142,32 +142,33 @@ static bool open_view(clv_gltf *gltf, const json_t *view, clv_span *span, uint64
     if (offset + length > span->size)
         return clv_gltf_fail(gltf, "it ends at byte %" PRIu64 " of a buffer of %zu",
                              offset + length, span->size);
-    *span = (clv_span){span->bytes + offset, length};
+    *span = (clv_gltf_span){span->bytes + offset, length};
     return true;
 }
 
-bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_span *span, uint64_t *stride)
+bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_gltf_span *span, uint64_t *stride)
 {
-    *span = (clv_span){0};
+    *span = (clv_gltf_span){0};
     *stride = 0;
     clv_gltf_entry view;
     return clv_gltf_link(gltf, object, "bufferView", CLV_GLTF_VIEWS, &view) &&
            (!view.json || open_view(gltf, view.json, span, stride) || clv_gltf_blame(gltf, view));
 }
 
-bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name, clv_picture *picture)
+bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name,
+                      clv_image_source *picture)
 {
     const char *uri = uri_of(image.json);
-    *picture = (clv_picture){.name = name->text};
+    *picture = (clv_image_source){.name = name->text};
     if (uri && !is_data_uri(uri)) {
         clv_load_find_uri(gltf->load, uri, name);
         return true;
     }
     snprintf(name->text, sizeof name->text, "images[%" PRIu32 "]", image.index);
-    clv_span *data = &gltf->images[image.index];
+    clv_gltf_span *data = &gltf->images[image.index];
     if (uri && !data->bytes && !open_uri(gltf, uri, data))
         return clv_gltf_blame(gltf, image);
-    clv_span span = *data;
+    clv_gltf_span span = *data;
     uint64_t stride;
     if (!uri && !clv_gltf_view(gltf, image.json, &span, &stride))
         return clv_gltf_blame(gltf, image);

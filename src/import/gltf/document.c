@@ -13,18 +13,19 @@ static uint32_t word_at(const uint8_t *at)
 }
 
 // Takes a chunk off the front of `rest`, and gives its contents if it is of the `type`.
-static bool take_chunk(const clv_gltf *gltf, clv_span *rest, const char *type, clv_span *contents)
+static bool take_chunk(const clv_gltf *gltf, clv_gltf_span *rest, const char *type,
+                       clv_gltf_span *contents)
 {
     if (rest->size < CHUNK_HEADER_BYTES || word_at(rest->bytes) > rest->size - CHUNK_HEADER_BYTES)
         return clv_gltf_fail(gltf, "the file is cut short within its %s chunk", type);
-    clv_span chunk = {rest->bytes + CHUNK_HEADER_BYTES, word_at(rest->bytes)};
+    clv_gltf_span chunk = {rest->bytes + CHUNK_HEADER_BYTES, word_at(rest->bytes)};
     if (memcmp(rest->bytes + 4, type, 4) == 0)
         *contents = chunk;
-    *rest = (clv_span){chunk.bytes + chunk.size, rest->size - CHUNK_HEADER_BYTES - chunk.size};
+    *rest = (clv_gltf_span){chunk.bytes + chunk.size, rest->size - CHUNK_HEADER_BYTES - chunk.size};
     return true;
 }
 
-static bool split_glb(clv_gltf *gltf, clv_span file, clv_span *text)
+static bool split_glb(clv_gltf *gltf, clv_gltf_span file, clv_gltf_span *text)
 {
     if (file.size < GLB_HEADER_BYTES)
         return clv_gltf_fail(gltf, "the file is cut short within its header");
@@ -36,8 +37,8 @@ static bool split_glb(clv_gltf *gltf, clv_span file, clv_span *text)
     if (length > file.size)
         return clv_gltf_fail(gltf, "the file is cut short: it has %zu of its %" PRIu32 " bytes",
                              file.size, length);
-    clv_span rest = {file.bytes + GLB_HEADER_BYTES,
-                     CLV_MAX(length, GLB_HEADER_BYTES) - GLB_HEADER_BYTES};
+    clv_gltf_span rest = {file.bytes + GLB_HEADER_BYTES,
+                          CLV_MAX(length, GLB_HEADER_BYTES) - GLB_HEADER_BYTES};
     text->size = 0;
     if (!take_chunk(gltf, &rest, "JSON", text))
         return false;
@@ -46,7 +47,7 @@ static bool split_glb(clv_gltf *gltf, clv_span file, clv_span *text)
     return rest.size < CHUNK_HEADER_BYTES || take_chunk(gltf, &rest, "BIN", &gltf->binary_chunk);
 }
 
-static bool parse(clv_gltf *gltf, clv_span text)
+static bool parse(clv_gltf *gltf, clv_gltf_span text)
 {
     const char *start = (const char *)text.bytes, *end = start + text.size;
     start = CLV_MIN(clv_skip_byte_order_mark(start), end);
@@ -76,15 +77,15 @@ static bool check_version(clv_gltf *gltf)
 bool clv_gltf_open(clv_load *load, clv_bytes file, clv_gltf *gltf)
 {
     *gltf = (clv_gltf){.load = load, .error = load->error};
-    clv_span text = {(const uint8_t *)file.bytes, file.size};
+    clv_gltf_span text = {(const uint8_t *)file.bytes, file.size};
     bool is_glb = strncmp(file.bytes, "glTF", 4) == 0; // Whatever its name says.
     if ((is_glb && !split_glb(gltf, text, &text)) || !parse(gltf, text) || !check_version(gltf) ||
         !clv_gltf_find_tables(gltf))
         return false;
-    gltf->buffers =
-        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_BUFFERS), sizeof(clv_span));
+    gltf->buffers = clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_BUFFERS),
+                                   sizeof(clv_gltf_span));
     gltf->images =
-        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_IMAGES), sizeof(clv_span));
+        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_IMAGES), sizeof(clv_gltf_span));
     gltf->has_sound_patches =
         clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_ACCESSORS), sizeof(bool));
     if (!gltf->buffers || !gltf->images || !gltf->has_sound_patches)

@@ -33,10 +33,10 @@ typedef struct clv_gltf_entry {
     uint32_t index;
 } clv_gltf_entry;
 
-typedef struct clv_span {
+typedef struct clv_gltf_span {
     const uint8_t *bytes;
     size_t size;
-} clv_span;
+} clv_gltf_span;
 
 typedef struct clv_gltf {
     clv_load *load;
@@ -44,10 +44,10 @@ typedef struct clv_gltf {
     bool is_version_1; // Which is another format, and is why it could not be opened.
     json_t *root;
     const json_t *tables[CLV_GLTF_TABLES];
-    clv_span binary_chunk;       // Of a GLB file.
-    clv_assimp draco;            // One helper decodes all the compressed primitives.
-    clv_span *buffers, *images;  // What their URIs gave, read at first use.
-    CLV_ARRAY(clv_bytes) blocks; // Owns those bytes. URIs that give the same share a block.
+    clv_gltf_span binary_chunk;      // Of a GLB file.
+    clv_assimp draco;                // One helper decodes all the compressed primitives.
+    clv_gltf_span *buffers, *images; // What their URIs gave, read at first use.
+    CLV_ARRAY(clv_bytes) blocks;     // Owns those bytes. URIs that give the same share a block.
     clv_index block_keys;
     bool *has_sound_patches; // For each accessor, once its sparse indices are checked.
     uint64_t morphs, keys;   // Counted towards their limits.
@@ -119,10 +119,11 @@ static inline const char *clv_gltf_name(const json_t *object)
 bool clv_gltf_note_files(const clv_gltf *gltf);
 
 // The bytes of the "bufferView" of `object`, or none; and its stride, or 0.
-bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_span *span, uint64_t *stride);
+bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_gltf_span *span, uint64_t *stride);
 
 // Where an image is. The picture's name lies in `name`.
-bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name, clv_picture *picture);
+bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name,
+                      clv_image_source *picture);
 
 // Accessors ---------------------------------------------------------------------------------------
 

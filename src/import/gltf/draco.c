@@ -78,7 +78,7 @@ static char *put_word(char *at, size_t word)
     return at;
 }
 
-static bool wrap(clv_context *context, const text *json, clv_span stream, clv_bytes *glb)
+static bool wrap(clv_context *context, const text *json, clv_gltf_span stream, clv_bytes *glb)
 {
     const size_t head_bytes = 12 + 8 + 8, padded = (stream.size + 3) / 4 * 4;
     glb->size = head_bytes + json->length + padded;
@@ -170,7 +170,7 @@ static bool find_packing(const clv_gltf *gltf, const json_t *ids, clv_gltf_primi
 static bool decode(clv_gltf *gltf, const json_t *extension, clv_gltf_primitive *primitive)
 {
     packing packed = {0};
-    clv_span stream;
+    clv_gltf_span stream;
     uint64_t stride;
     if (!find_packing(gltf, json_object_get(extension, "attributes"), primitive, &packed) ||
         !clv_gltf_view(gltf, extension, &stream, &stride))

@@ -1,7 +1,7 @@
 // glTF and GLB: the extensions that a file asks for, and the order in which it is read.
 #include "import/gltf/gltf.h"
 
-#include "import/studio.h"
+#include "import/lighting.h"
 
 static bool is_supported(const char *extension)
 {
@@ -51,11 +51,12 @@ static bool read_document(clv_gltf_reader *reader)
         clv_alloc(load->context, clv_gltf_count(gltf, CLV_GLTF_NODES), sizeof *reader->nodes);
     if (!reader->materials || !reader->meshes || !reader->nodes)
         return clv_fail_memory(load->error);
-    load->bare_is_one_sided = true;
+    load->default_is_one_sided = true;
     clv_light_id first_light = clv_scene_count(load->scene, CLV_LIGHTS);
     return check_extensions(gltf, true) && check_extensions(gltf, false) &&
            clv_gltf_add_nodes(reader) && clv_gltf_animate(reader) &&
-           clv_studio_expose(load, first_light) && clv_batch_finish(load, &reader->textures);
+           clv_set_auto_exposure(load, first_light) &&
+           clv_texture_batch_finish(load, &reader->textures);
 }
 
 bool clv_read_gltf(clv_load *load, clv_bytes file)
@@ -67,7 +68,7 @@ bool clv_read_gltf(clv_load *load, clv_bytes file)
     clv_free(load->context, reader.meshes);
     clv_free(load->context, reader.nodes);
     clv_array_free(load->context, &reader.parts);
-    clv_draft_free(load->context, &reader.draft);
-    clv_batch_free(load->context, &reader.textures);
+    clv_mesh_builder_free(load->context, &reader.builder);
+    clv_texture_batch_free(load->context, &reader.textures);
     return reader.gltf.is_version_1 ? clv_read_with_assimp(load, file) : ok;
 }

@@ -2,8 +2,8 @@
 #ifndef CLV_IMPORT_GLTF_GLTF_H
 #define CLV_IMPORT_GLTF_GLTF_H
 
-#include "import/draft.h"
 #include "import/gltf/document.h"
+#include "import/mesh_builder.h"
 
 // Which of a mesh's texture coordinates a texture reads, and the map that is baked into them.
 typedef struct clv_gltf_placing {
@@ -45,8 +45,8 @@ typedef struct clv_gltf_reader {
     clv_gltf_material *materials;
     clv_gltf_mesh *meshes;
     clv_gltf_node *nodes;
-    clv_parts parts;
-    clv_draft draft;
+    clv_submeshes parts;
+    clv_mesh_builder builder;
     clv_texture_batch textures;
 } clv_gltf_reader;
 

@@ -10,12 +10,12 @@ enum { NEAREST = 9728, LINEAR = 9729, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 3
 enum { MODE_OPAQUE, MODE_MASK, MODE_BLEND };
 
 // A material's reference to a texture.
-typedef struct map {
+typedef struct gltf_texture_ref {
     clv_path name;
-    clv_picture picture; // Has no name if there is no texture.
+    clv_image_source picture; // Has no name if there is no texture.
     clv_sampler sampler;
     clv_gltf_placing placing;
-} map;
+} gltf_texture_ref;
 
 static clv_wrap wrap_of(uint64_t code)
 {
@@ -69,10 +69,10 @@ static bool same_placing(const clv_gltf_placing *a, const clv_gltf_placing *b)
     return same;
 }
 
-static bool read_map(clv_gltf *gltf, const json_t *owner, const char *key, map *result)
+static bool read_map(clv_gltf *gltf, const json_t *owner, const char *key, gltf_texture_ref *result)
 {
     const json_t *info = json_object_get(owner, key);
-    result->picture = (clv_picture){0};
+    result->picture = (clv_image_source){0};
     result->sampler = clv_material_default().texture;
     clv_gltf_entry texture, sampler, image;
     return read_placing(gltf, info, &result->placing) &&
@@ -107,7 +107,8 @@ static bool read_alpha(const clv_gltf *gltf, const json_t *json, double alpha, c
     return true;
 }
 
-static bool read_surface(clv_gltf *gltf, const json_t *json, clv_material *def, map *base)
+static bool read_surface(clv_gltf *gltf, const json_t *json, clv_material *def,
+                         gltf_texture_ref *base)
 {
     const json_t *glossy = clv_gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
     const json_t *pbr = glossy ? glossy : json_object_get(json, "pbrMetallicRoughness");
@@ -127,7 +128,7 @@ static bool read_surface(clv_gltf *gltf, const json_t *json, clv_material *def, 
            read_alpha(gltf, json, clv_clamp(color[3], 0, 1), def);
 }
 
-static bool read_glow(clv_gltf *gltf, const json_t *json, clv_material *def, map *glow)
+static bool read_glow(clv_gltf *gltf, const json_t *json, clv_material *def, gltf_texture_ref *glow)
 {
     double color[3] = {0}, strength = 1;
     if (def->unlit)
@@ -144,8 +145,8 @@ static bool read_glow(clv_gltf *gltf, const json_t *json, clv_material *def, map
 // Transmission becomes opacity. Clear glass keeps a quarter and turns a little grey, so that it
 // shows on a white page; the deeper the tint, the more it keeps. Its texture goes into the base
 // texture's alpha if it can.
-static bool read_glass(clv_gltf *gltf, const json_t *json, clv_material *def, map *base, map *clear,
-                       float *clearing)
+static bool read_glass(clv_gltf *gltf, const json_t *json, clv_material *def,
+                       gltf_texture_ref *base, gltf_texture_ref *clear, float *clearing)
 {
     const json_t *glass = clv_gltf_extension(json, "KHR_materials_transmission");
     double factor = 0;
@@ -173,8 +174,8 @@ static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_m
     clv_gltf *gltf = &reader->gltf;
     clv_material def = clv_material_default();
     def.name = clv_gltf_name(json);
-    map base, glow, clear;
-    clv_recipe surface = {0};
+    gltf_texture_ref base, glow, clear;
+    clv_texture_request surface = {0};
     float clearing;
     if (!read_surface(gltf, json, &def, &base) || !read_glow(gltf, json, &def, &glow) ||
         !read_glass(gltf, json, &def, &base, &clear, &clearing))
@@ -195,9 +196,9 @@ static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_m
     made->id = clv_material_add(gltf->load->scene, &def, gltf->error);
     made->is_made = true;
     return made->id != CLV_NONE &&
-           clv_batch_add(gltf->load, &reader->textures, &surface, made->id, false) &&
-           clv_batch_add(gltf->load, &reader->textures, &(clv_recipe){.colors = glow.picture},
-                         made->id, true);
+           clv_texture_batch_add(gltf->load, &reader->textures, &surface, made->id, false) &&
+           clv_texture_batch_add(gltf->load, &reader->textures,
+                                 &(clv_texture_request){.colors = glow.picture}, made->id, true);
 }
 
 bool clv_gltf_use_material(clv_gltf_reader *reader, clv_gltf_entry entry,

@@ -9,16 +9,17 @@
 // Targets may share their accessors, so a small file could take any time.
 enum { MAX_MORPHS = 200000000 }; // Of one vertex by one target.
 
-typedef struct assembler {
+typedef struct primitive_assembler {
     clv_gltf *gltf;
     clv_context *context;
-    clv_draft *draft;
+    clv_mesh_builder *builder;
     clv_gltf_primitive primitive;
     const clv_gltf_material *material;
-    clv_indices picks; // The file's vertex for each of the draft's; empty if they are the same.
-} assembler;
+    clv_indices
+        source_vertices; // The file's vertex for each of the builder's; empty if they are the same.
+} primitive_assembler;
 
-static bool open_accessors(assembler *a)
+static bool open_accessors(primitive_assembler *a)
 {
     static const int least[] = {3, 3, 3, 2, 2}, most[] = {3, 3, 4, 2, 2};
     clv_gltf_primitive *p = &a->primitive;
@@ -39,7 +40,7 @@ static bool open_accessors(assembler *a)
            clv_gltf_decompress(a->gltf, p);
 }
 
-static bool read_corners(assembler *a, clv_mode kind, clv_indices *corners)
+static bool read_corners(primitive_assembler *a, clv_mode kind, clv_indices *corners)
 {
     const clv_accessor *indices = &a->primitive.indices;
     uint32_t vertex_count = a->primitive.attributes[CLV_GLTF_POSITION].count;
@@ -60,38 +61,40 @@ static bool read_corners(assembler *a, clv_mode kind, clv_indices *corners)
 }
 
 // Many primitives may index one large array, so that each must read only its own vertices.
-static bool pick_vertices(assembler *a, clv_indices *corners)
+static bool pick_vertices(primitive_assembler *a, clv_indices *corners)
 {
     size_t count = corners->count;
     if (count >= a->primitive.attributes[CLV_GLTF_POSITION].count)
         return true;
     uint64_t *pairs = clv_alloc(a->context, count, 2 * sizeof *pairs);
-    bool ok = pairs && clv_array_reserve(a->context, &a->picks, count);
+    bool ok = pairs && clv_array_reserve(a->context, &a->source_vertices, count);
     if (ok) {
         for (uint32_t corner = 0; corner < count; corner++)
             pairs[corner] = clv_keyed(corners->items[corner], corner);
         clv_sort_keyed(pairs, pairs + count, count);
         for (size_t i = 0; i < count; i++) {
             if (i == 0 || pairs[i] >> 32 != pairs[i - 1] >> 32)
-                a->picks.items[a->picks.count++] = (uint32_t)(pairs[i] >> 32);
-            corners->items[(uint32_t)pairs[i]] = (uint32_t)a->picks.count - 1;
+                a->source_vertices.items[a->source_vertices.count++] = (uint32_t)(pairs[i] >> 32);
+            corners->items[(uint32_t)pairs[i]] = (uint32_t)a->source_vertices.count - 1;
         }
     }
     clv_free(a->context, pairs);
     return ok || clv_fail_memory(a->gltf->error);
 }
 
-static clv_vec3 vector_at(const assembler *a, const clv_accessor *accessor, size_t vertex,
+static clv_vec3 vector_at(const primitive_assembler *a, const clv_accessor *accessor, size_t vertex,
                           double *fourth)
 {
     double v[4] = {0, 0, 0, 1};
-    clv_accessor_get(accessor, a->picks.count ? a->picks.items[vertex] : (uint32_t)vertex, v);
+    clv_accessor_get(accessor,
+                     a->source_vertices.count ? a->source_vertices.items[vertex] : (uint32_t)vertex,
+                     v);
     if (fourth)
         *fourth = v[3];
     return (clv_vec3){v[0], v[1], v[2]};
 }
 
-static clv_uv uv_at(const assembler *a, int set, size_t vertex)
+static clv_uv uv_at(const primitive_assembler *a, int set, size_t vertex)
 {
     clv_vec3 uv = vector_at(a, &a->primitive.attributes[CLV_GLTF_UV + set], vertex, NULL);
     const double(*rows)[3] = a->material->placings[set].rows;
@@ -99,7 +102,7 @@ static clv_uv uv_at(const assembler *a, int set, size_t vertex)
                     (float)(rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2])};
 }
 
-static clv_color color_at(const assembler *a, size_t vertex)
+static clv_color color_at(const primitive_assembler *a, size_t vertex)
 {
     double alpha;
     clv_vec3 linear = vector_at(a, &a->primitive.attributes[CLV_GLTF_COLOR], vertex, &alpha);
@@ -108,33 +111,34 @@ static clv_color color_at(const assembler *a, size_t vertex)
                        a->material->id == CLV_NONE ? 1 : (float)alpha};
 }
 
-static bool read_vertices(assembler *a)
+static bool read_vertices(primitive_assembler *a)
 {
     const clv_accessor *from = a->primitive.attributes;
-    clv_draft *draft = a->draft;
+    clv_mesh_builder *builder = a->builder;
     size_t counts[CLV_GLTF_ATTRIBUTES];
     for (int i = 0; i < CLV_GLTF_ATTRIBUTES; i++)
-        counts[i] = from[i].count && a->picks.count ? a->picks.count : from[i].count;
-    if (!clv_array_resize(a->context, &draft->positions, counts[CLV_GLTF_POSITION]) ||
-        !clv_array_resize(a->context, &draft->normals, counts[CLV_GLTF_NORMAL]) ||
-        !clv_array_resize(a->context, &draft->colors, counts[CLV_GLTF_COLOR]) ||
-        !clv_array_resize(a->context, &draft->uvs, counts[CLV_GLTF_UV]) ||
-        !clv_array_resize(a->context, &draft->second_uvs, counts[CLV_GLTF_SECOND_UV]))
+        counts[i] =
+            from[i].count && a->source_vertices.count ? a->source_vertices.count : from[i].count;
+    if (!clv_array_resize(a->context, &builder->positions, counts[CLV_GLTF_POSITION]) ||
+        !clv_array_resize(a->context, &builder->normals, counts[CLV_GLTF_NORMAL]) ||
+        !clv_array_resize(a->context, &builder->colors, counts[CLV_GLTF_COLOR]) ||
+        !clv_array_resize(a->context, &builder->uvs, counts[CLV_GLTF_UV]) ||
+        !clv_array_resize(a->context, &builder->second_uvs, counts[CLV_GLTF_SECOND_UV]))
         return clv_fail_memory(a->gltf->error);
-    for (size_t i = 0; i < draft->positions.count; i++)
-        draft->positions.items[i] = vector_at(a, &from[CLV_GLTF_POSITION], i, NULL);
-    for (size_t i = 0; i < draft->normals.count; i++)
-        draft->normals.items[i] = clv_narrow(vector_at(a, &from[CLV_GLTF_NORMAL], i, NULL));
-    for (size_t i = 0; i < draft->colors.count; i++)
-        draft->colors.items[i] = color_at(a, i);
-    for (size_t i = 0; i < draft->uvs.count; i++)
-        draft->uvs.items[i] = uv_at(a, 0, i);
-    for (size_t i = 0; i < draft->second_uvs.count; i++)
-        draft->second_uvs.items[i] = uv_at(a, 1, i);
+    for (size_t i = 0; i < builder->positions.count; i++)
+        builder->positions.items[i] = vector_at(a, &from[CLV_GLTF_POSITION], i, NULL);
+    for (size_t i = 0; i < builder->normals.count; i++)
+        builder->normals.items[i] = clv_narrow(vector_at(a, &from[CLV_GLTF_NORMAL], i, NULL));
+    for (size_t i = 0; i < builder->colors.count; i++)
+        builder->colors.items[i] = color_at(a, i);
+    for (size_t i = 0; i < builder->uvs.count; i++)
+        builder->uvs.items[i] = uv_at(a, 0, i);
+    for (size_t i = 0; i < builder->second_uvs.count; i++)
+        builder->second_uvs.items[i] = uv_at(a, 1, i);
     return true;
 }
 
-static bool morph(assembler *a, const json_t *target, double weight)
+static bool morph(primitive_assembler *a, const json_t *target, double weight)
 {
     uint32_t count = a->primitive.attributes[CLV_GLTF_POSITION].count;
     clv_accessor moves, turns;
@@ -143,23 +147,23 @@ static bool morph(assembler *a, const json_t *target, double weight)
         !clv_accessor_check_count(a->gltf, &moves, "a target's POSITION", count) ||
         !clv_accessor_check_count(a->gltf, &turns, "a target's NORMAL", count))
         return false;
-    clv_vec3 *positions = a->draft->positions.items;
-    clv_vec3f *normals = a->draft->normals.items;
-    for (size_t i = 0; i < a->draft->positions.count; i++)
+    clv_vec3 *positions = a->builder->positions.items;
+    clv_vec3f *normals = a->builder->normals.items;
+    for (size_t i = 0; i < a->builder->positions.count; i++)
         positions[i] = clv_add(positions[i], clv_scale(vector_at(a, &moves, i, NULL), weight));
-    for (size_t i = 0; i < a->draft->normals.count; i++)
+    for (size_t i = 0; i < a->builder->normals.count; i++)
         normals[i] = clv_narrow(
             clv_add(clv_widen(normals[i]), clv_scale(vector_at(a, &turns, i, NULL), weight)));
     return true;
 }
 
-static bool morph_by_all(assembler *a, const json_t *weights)
+static bool morph_by_all(primitive_assembler *a, const json_t *weights)
 {
     const json_t *targets = json_object_get(a->primitive.json, "targets");
     size_t count = CLV_MIN(json_array_size(targets), json_array_size(weights));
     for (size_t i = 0; i < count; i++)
         if (json_number_value(json_array_get(weights, i)) != 0)
-            a->gltf->morphs += a->draft->positions.count;
+            a->gltf->morphs += a->builder->positions.count;
     if (a->gltf->morphs > MAX_MORPHS)
         return clv_fail(a->gltf->error, CLV_ERROR_LIMIT,
                         "morph targets move vertices past the limit of %d times", MAX_MORPHS);
@@ -171,7 +175,7 @@ static bool morph_by_all(assembler *a, const json_t *weights)
     return true;
 }
 
-static bool fill_draft(assembler *a, const json_t *weights)
+static bool fill_builder(primitive_assembler *a, const json_t *weights)
 {
     uint64_t kind = CLV_MODE_TRIANGLES;
     if (!clv_gltf_size(a->gltf, a->primitive.json, "mode", &kind) || !open_accessors(a))
@@ -180,7 +184,7 @@ static bool fill_draft(assembler *a, const json_t *weights)
         return clv_gltf_fail(a->gltf, "%" PRIu64 " is not a mode", kind);
     if (!clv_accessor_has_data(&a->primitive.attributes[CLV_GLTF_POSITION]))
         return clv_load_warn(a->gltf->load, "left out a primitive that has no positions");
-    clv_indices *corners = &a->draft->corners[clv_mode_topology((clv_mode)kind)];
+    clv_indices *corners = &a->builder->corners[clv_mode_topology((clv_mode)kind)];
     if (!read_corners(a, (clv_mode)kind, corners))
         return false;
     if (!corners->count)
@@ -194,14 +198,15 @@ static bool add_primitive(clv_gltf_reader *reader, const json_t *json, const cha
                           const json_t *weights)
 {
     clv_gltf *gltf = &reader->gltf;
-    assembler a = {gltf, gltf->load->context, &reader->draft,
-                   .primitive = {.json = json, .keys = {"POSITION", "NORMAL", "COLOR_0"}}};
+    primitive_assembler a = {
+        gltf, gltf->load->context, &reader->builder,
+        .primitive = {.json = json, .keys = {"POSITION", "NORMAL", "COLOR_0"}}};
     clv_gltf_entry material;
-    clv_draft_clear(a.draft);
+    clv_mesh_builder_clear(a.builder);
     bool ok = clv_gltf_link(gltf, json, "material", CLV_GLTF_MATERIALS, &material) &&
-              clv_gltf_use_material(reader, material, &a.material) && fill_draft(&a, weights) &&
-              clv_draft_finish(gltf->load, a.draft, name, a.material->id, &reader->parts);
-    clv_array_free(a.context, &a.picks);
+              clv_gltf_use_material(reader, material, &a.material) && fill_builder(&a, weights) &&
+              clv_mesh_builder_finish(gltf->load, a.builder, name, a.material->id, &reader->parts);
+    clv_array_free(a.context, &a.source_vertices);
     clv_free(a.context, a.primitive.decoded);
     return ok;
 }

@@ -6,13 +6,13 @@
 // it starts.
 enum { SOLID_VERTICES_A_CORNER = 6 };
 
-typedef struct outline {
+typedef struct polygon_outline {
     clv_json_reader *reader;
     clv_mesh_def def;
     const clv_vec3f *corners;
     clv_vec3 area; // Twice the area, along the normal.
     clv_uv *uvs;
-} outline;
+} polygon_outline;
 
 static bool read_uv(void *data, const clv_json *at)
 {
@@ -28,7 +28,7 @@ static float fraction_along(double value, double low, double high)
 }
 
 // A texture covers the polygon once, upright, with the first edge along its bottom.
-static void make_uvs(const outline *shape)
+static void make_uvs(const polygon_outline *shape)
 {
     const clv_vec3f *corners = shape->corners;
     clv_vec3 right = clv_sub(clv_widen(corners[1]), clv_widen(corners[0]));
@@ -44,7 +44,7 @@ static void make_uvs(const outline *shape)
     }
 }
 
-static bool read_uvs(const outline *shape, clv_json list)
+static bool read_uvs(const polygon_outline *shape, clv_json list)
 {
     uint32_t count = shape->def.vertex_count;
     if (!list.value)
@@ -55,14 +55,15 @@ static bool read_uvs(const outline *shape, clv_json list)
     return clv_json_each_item(list, read_uv, shape->uvs);
 }
 
-typedef struct solid {
+typedef struct extrusion {
     clv_vec3f *positions;
     clv_uv *uvs;
     clv_color *colors;
     uint32_t count;
-} solid;
+} extrusion;
 
-static void add_vertex(solid *out, const outline *shape, uint32_t corner, clv_vec3 offset)
+static void add_vertex(extrusion *out, const polygon_outline *shape, uint32_t corner,
+                       clv_vec3 offset)
 {
     out->positions[out->count] = clv_narrow(clv_add(clv_widen(shape->corners[corner]), offset));
     out->uvs[out->count] = shape->uvs[corner];
@@ -72,7 +73,7 @@ static void add_vertex(solid *out, const outline *shape, uint32_t corner, clv_ve
 }
 
 // Every face looks outwards, whichever way the polygon is swept.
-static void sweep(solid *out, const outline *shape, clv_vec3 by, uint32_t *face_sizes)
+static void sweep(extrusion *out, const polygon_outline *shape, clv_vec3 by, uint32_t *face_sizes)
 {
     uint32_t count = shape->def.vertex_count;
     bool forwards = clv_dot(by, shape->area) > 0;
@@ -92,15 +93,15 @@ static void sweep(solid *out, const outline *shape, clv_vec3 by, uint32_t *face_
     }
 }
 
-static clv_mesh_id add_solid(const outline *shape, clv_vec3 by)
+static clv_mesh_id add_solid(const polygon_outline *shape, clv_vec3 by)
 {
     clv_context *context = shape->reader->load->context;
     clv_mesh_def def = shape->def;
     def.face_count = def.vertex_count + 2;
     size_t room = (size_t)def.vertex_count * SOLID_VERTICES_A_CORNER;
-    solid made = {clv_alloc(context, room, sizeof *made.positions),
-                  clv_alloc(context, room, sizeof *made.uvs),
-                  clv_alloc(context, room, sizeof *made.colors), 0};
+    extrusion made = {clv_alloc(context, room, sizeof *made.positions),
+                      clv_alloc(context, room, sizeof *made.uvs),
+                      clv_alloc(context, room, sizeof *made.colors), 0};
     uint32_t *face_sizes = clv_alloc(context, def.face_count, sizeof *face_sizes);
     clv_mesh_id id = CLV_NONE;
     if ((made.positions && made.uvs && made.colors && face_sizes) ||
@@ -120,7 +121,7 @@ static clv_mesh_id add_solid(const outline *shape, clv_vec3 by)
     return id;
 }
 
-static clv_mesh_id add_flat(const outline *shape)
+static clv_mesh_id add_flat(const polygon_outline *shape)
 {
     clv_json_reader *reader = shape->reader;
     clv_mesh_def def = shape->def;
@@ -141,7 +142,7 @@ static clv_mesh_id add_flat(const outline *shape)
 }
 
 // Corners in the wrong order make triangles that face both ways, and so cancel in the area.
-static bool warn_if_tangled(const outline *shape, const clv_json *at, clv_mesh_id id)
+static bool warn_if_tangled(const polygon_outline *shape, const clv_json *at, clv_mesh_id id)
 {
     const clv_geometry *mesh = &shape->reader->scene->meshes.items[id]->geometry;
     clv_vec3 normal = clv_normalize(shape->area);
@@ -155,7 +156,7 @@ static bool warn_if_tangled(const outline *shape, const clv_json *at, clv_mesh_i
     return covered <= 1.001 * area || clv_json_warn(at, "its edges cross each other");
 }
 
-static bool add(const outline *shape, const clv_json *object, clv_mesh_id *id)
+static bool add(const polygon_outline *shape, const clv_json *object, clv_mesh_id *id)
 {
     clv_json at = clv_json_member(object, "polygon"), extrude = clv_json_member(object, "extrude");
     clv_vec3 by = {0, 0, 0};
@@ -173,8 +174,9 @@ bool clv_json_add_polygon(clv_json_reader *reader, const clv_json *object, clv_m
 {
     def.close_junctions = true;
     const clv_vec3f *corners = (const clv_vec3f *)def.positions;
-    outline shape = {reader, def, corners, clv_polygon_normal(corners, NULL, def.vertex_count),
-                     clv_alloc(reader->load->context, def.vertex_count, sizeof(clv_uv))};
+    polygon_outline shape = {reader, def, corners,
+                             clv_polygon_normal(corners, NULL, def.vertex_count),
+                             clv_alloc(reader->load->context, def.vertex_count, sizeof(clv_uv))};
     bool ok = (shape.uvs || clv_fail_memory(reader->error)) && add(&shape, object, id);
     clv_free(reader->load->context, shape.uvs);
     return ok;

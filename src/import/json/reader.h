@@ -58,7 +58,7 @@ bool clv_json_define_layers(clv_json_reader *reader, clv_json table);
 // A name, or a list of them.
 bool clv_json_read_layers(clv_json_reader *reader, clv_json at, clv_layers *layers);
 
-// viewing.c --------------------------------------------------------------------------------------
+// cameras_lights.c -------------------------------------------------------------------------------
 
 // The "lights" and "cameras" of `object`, in the coordinates of `node`.
 bool clv_json_read_viewing(clv_json_reader *reader, const clv_json *object, clv_node_id node);

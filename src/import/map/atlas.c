@@ -11,15 +11,15 @@ enum {
     SMALLEST_CHART = (3 + 2 * BORDER) * (3 + 2 * BORDER),
 };
 
-typedef struct plot {
+typedef struct atlas_rect {
     double low[2], high[2]; // Of the chart, in world units.
     double texel;
     uint32_t size[2], corner[2]; // In texels.
-} plot;
+} atlas_rect;
 
-static plot plot_of(const clv_map *map, clv_chart chart)
+static atlas_rect atlas_rect_of(const clv_map *map, clv_chart chart)
 {
-    plot result = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
+    atlas_rect result = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < chart.vertex_count; i++)
         for (int axis = 0; axis < 2; axis++) {
             double at = map->vertices.items[chart.first_vertex + i].chart[axis];
@@ -30,7 +30,7 @@ static plot plot_of(const clv_map *map, clv_chart chart)
 }
 
 // Texels are centred on the multiples of their size. Returns the area.
-static uint64_t size_plot(plot *self, double texel)
+static uint64_t size_atlas_rect(atlas_rect *self, double texel)
 {
     while (CLV_MAX(self->high[0] - self->low[0], self->high[1] - self->low[1]) >
            LONGEST_SIDE * texel)
@@ -43,14 +43,14 @@ static uint64_t size_plot(plot *self, double texel)
     return (uint64_t)self->size[0] * self->size[1];
 }
 
-static uint64_t size_plots(const clv_map *map, plot *plots)
+static uint64_t size_rects(const clv_map *map, atlas_rect *rects)
 {
     double texel = clv_map_number(&map->document, map->world, "_lightmap_scale", 0);
     texel = texel > 0 ? CLV_MAX(texel, 1) : USUAL_TEXEL;
     for (;;) {
         uint64_t area = 0;
         for (size_t i = 0; i < map->charts.count; i++)
-            area += size_plot(&plots[i], texel);
+            area += size_atlas_rect(&rects[i], texel);
         if (area <= TEXEL_BUDGET + SMALLEST_CHART * map->charts.count)
             return area;
         texel *= 2;
@@ -58,18 +58,18 @@ static uint64_t size_plots(const clv_map *map, plot *plots)
 }
 
 // Fills shelves, tallest charts first. `order` has room for twice as many as there are.
-static void pack(clv_map *map, plot *plots, uint64_t *order)
+static void pack(clv_map *map, atlas_rect *rects, uint64_t *order)
 {
     size_t count = map->charts.count;
-    uint32_t width = (uint32_t)sqrt((double)size_plots(map, plots)) + 1;
+    uint32_t width = (uint32_t)sqrt((double)size_rects(map, rects)) + 1;
     for (size_t i = 0; i < count; i++) {
-        order[i] = clv_keyed(UINT32_MAX - plots[i].size[1], (uint32_t)i);
-        width = CLV_MAX(width, plots[i].size[0]);
+        order[i] = clv_keyed(UINT32_MAX - rects[i].size[1], (uint32_t)i);
+        width = CLV_MAX(width, rects[i].size[0]);
     }
     clv_sort_keyed(order, order + count, count);
     uint32_t x = width, y = 0, height = 0;
     for (size_t i = 0; i < count; i++) {
-        plot *next = &plots[(uint32_t)order[i]];
+        atlas_rect *next = &rects[(uint32_t)order[i]];
         if (x + next->size[0] > width) {
             x = 0;
             y = height;
@@ -83,7 +83,7 @@ static void pack(clv_map *map, plot *plots, uint64_t *order)
     map->level.height = CLV_MAX(height, 1);
 }
 
-static void place_vertices(clv_map *map, clv_chart chart, const plot *at)
+static void place_vertices(clv_map *map, clv_chart chart, const atlas_rect *at)
 {
     const double sides[2] = {map->level.width, map->level.height};
     for (int axis = 0; axis < 2; axis++) {
@@ -101,17 +101,17 @@ bool clv_map_lay_out_lightmap(clv_map *map)
         return true;
     clv_context *context = map->load->context;
     size_t count = map->charts.count;
-    plot *plots = clv_alloc(context, count, sizeof *plots);
+    atlas_rect *rects = clv_alloc(context, count, sizeof *rects);
     uint64_t *order = clv_alloc(context, count, 2 * sizeof *order);
-    bool ok = plots && order;
+    bool ok = rects && order;
     if (ok) {
         for (size_t i = 0; i < count; i++)
-            plots[i] = plot_of(map, map->charts.items[i]);
-        pack(map, plots, order);
+            rects[i] = atlas_rect_of(map, map->charts.items[i]);
+        pack(map, rects, order);
         for (size_t i = 0; i < count; i++)
-            place_vertices(map, map->charts.items[i], &plots[i]);
+            place_vertices(map, map->charts.items[i], &rects[i]);
     }
-    clv_free(context, plots);
+    clv_free(context, rects);
     clv_free(context, order);
     return ok || clv_fail_memory(map->load->error);
 }

@@ -3,7 +3,7 @@
 #define CLV_IMPORT_MAP_DOCUMENT_H
 
 #include "import/import.h"
-#include "import/map/projection.h"
+#include "import/map/texture_axes.h"
 
 typedef struct clv_map_pair {
     const char *key, *value;
@@ -20,7 +20,7 @@ typedef struct clv_map_place {
 
 typedef struct clv_map_side {
     clv_plane plane; // It faces out of the brush. Points in one line leave the normal zero.
-    clv_projection projection;
+    clv_texture_axes projection;
     const char *texture;
     uint32_t contents, flags, value; // Quake 2's three numbers, or zeros.
 } clv_map_side;

@@ -4,10 +4,10 @@
 
 enum { USUAL_POWER = 300, USUAL_CONE = 40, MOST_LIGHTS = 65536, GLOW_SPACING = 128 };
 
-// A lamp that fades out sooner than this lights nothing. Neverball uses such entities for coins.
+// A light that fades out sooner than this lights nothing. Neverball uses such entities for coins.
 enum { SHORTEST_REACH = 16 };
 
-// It makes one of Half-Life's lamps about as bright, across a room, as one of Quake's.
+// It makes one of Half-Life's lights about as bright, across a room, as one of Quake's.
 enum { HALF_LIFE_GAIN = 3 };
 
 static bool reaches_far(clv_level_light light)
@@ -31,7 +31,7 @@ static double positive(const clv_map *map, uint32_t entity, const char *keys, do
     return value > 0 ? CLV_MAX(value, 1e-6) : otherwise;
 }
 
-// A white lamp, with the defaults that the world's keys set.
+// A white light, with the defaults that the world's keys set.
 static clv_level_light plain_light(const clv_map *map)
 {
     double angle_scale = clv_map_number(&map->document, map->world, "_anglescale|_anglesense", 0.5);
@@ -72,7 +72,7 @@ static bool read_direction(const clv_map *map, uint32_t entity, clv_vec3 *direct
 {
     const clv_map_document *document = &map->document;
     clv_vec3 angles;
-    if (clv_map_aim(map, entity, direction))
+    if (clv_map_target_direction(map, entity, direction))
         return true;
     if (clv_map_vector(document, entity, "mangle", &angles)) {
         *direction = clv_map_heading(angles.x, angles.y);
@@ -129,15 +129,15 @@ static clv_level_light light_of(const clv_map *map, uint32_t entity)
 
 // Glowing surfaces -------------------------------------------------------------------------------
 
-typedef struct glow {
+typedef struct surface_light {
     clv_level_light light;
     float offset; // From the surface.
     bool is_set, is_spot;
-} glow;
+} surface_light;
 
-// Halves a polygon until the pieces are small, and puts a lamp before each.
+// Halves a polygon until the pieces are small, and puts a light before each.
 // NOLINTNEXTLINE(misc-no-recursion): each call halves a side of the box.
-static bool scatter(clv_map *map, const glow *source, clv_winding piece)
+static bool subdivide_emitter(clv_map *map, const surface_light *source, clv_winding piece)
 {
     clv_box box = clv_winding_box(piece);
     clv_vec3 size = clv_sub(box.max, box.min), centre = {0, 0, 0};
@@ -159,27 +159,27 @@ static bool scatter(clv_map *map, const glow *source, clv_winding piece)
     for (int side = 0; ok && side < 2; side++) {
         clv_points half = {0};
         ok = clv_winding_clip(map->load->context, piece, side ? clv_plane_flip(middle) : middle,
-                              CLV_HULL_EPSILON, &half)
-                 ? scatter(map, source, clv_winding_from(&half, 0))
+                              CLV_POLYHEDRON_EPSILON, &half)
+                 ? subdivide_emitter(map, source, clv_winding_from(&half, 0))
                  : clv_fail_memory(map->load->error);
         clv_array_free(map->load->context, &half);
     }
     return ok;
 }
 
-static bool light_polygon(clv_map *map, const clv_map_polygon *polygon, glow source)
+static bool light_polygon(clv_map *map, const clv_map_polygon *polygon, surface_light source)
 {
-    if (!source.is_set && polygon->glow)
-        source = (glow){.light = plain_light(map), .offset = 2, .is_set = true};
-    if (polygon->glow) // That falls off as the square, so its reach goes by its root.
-        source.light.power = (float)CLV_MIN(6 * sqrt(polygon->glow), USUAL_POWER);
+    if (!source.is_set && polygon->emission)
+        source = (surface_light){.light = plain_light(map), .offset = 2, .is_set = true};
+    if (polygon->emission) // That falls off as the square, so its reach goes by its root.
+        source.light.power = (float)CLV_MIN(6 * sqrt(polygon->emission), USUAL_POWER);
     if (!source.is_set || !reaches_far(source.light))
         return true;
     clv_points corners = {0};
     bool ok = clv_array_resize(map->load->context, &corners, polygon->vertex_count);
     for (uint32_t i = 0; ok && i < polygon->vertex_count; i++)
         corners.items[i] = map->vertices.items[polygon->first_vertex + i].position;
-    ok = ok ? scatter(map, &source, clv_winding_from(&corners, 0))
+    ok = ok ? subdivide_emitter(map, &source, clv_winding_from(&corners, 0))
             : clv_fail_memory(map->load->error);
     clv_array_free(map->load->context, &corners);
     return ok;
@@ -187,8 +187,8 @@ static bool light_polygon(clv_map *map, const clv_map_polygon *polygon, glow sou
 
 // Entities ---------------------------------------------------------------------------------------
 
-// A light with a `_surface` is only the pattern for that texture's lamps.
-static bool read_entity(clv_map *map, uint32_t entity, glow *glows)
+// A light with a `_surface` is only the pattern for that texture's lights.
+static bool read_entity(clv_map *map, uint32_t entity, surface_light *emitters)
 {
     const clv_map_document *document = &map->document;
     bool starts_off = *clv_map_text(document, entity, "targetname") &&
@@ -204,8 +204,8 @@ static bool read_entity(clv_map *map, uint32_t entity, glow *glows)
     if (is_spot)
         read_cone(map, entity, &light);
     if (texture != CLV_NONE)
-        glows[texture] =
-            (glow){light, (float)positive(map, entity, "_surface_offset", 2), true, is_spot};
+        emitters[texture] = (surface_light){
+            light, (float)positive(map, entity, "_surface_offset", 2), true, is_spot};
     return true;
 }
 
@@ -240,16 +240,17 @@ static bool read_world(clv_map *map)
 
 bool clv_map_gather_lights(clv_map *map)
 {
-    glow *glows = clv_alloc_zero(map->load->context, map->textures.count, sizeof *glows);
-    bool ok = glows ? read_world(map) : clv_fail_memory(map->load->error);
+    surface_light *emitters =
+        clv_alloc_zero(map->load->context, map->textures.count, sizeof *emitters);
+    bool ok = emitters ? read_world(map) : clv_fail_memory(map->load->error);
     for (uint32_t i = 0; ok && i < map->document.entities.count; i++)
         if (clv_map_is_class(&map->document, i, "light*"))
-            ok = read_entity(map, i, glows);
+            ok = read_entity(map, i, emitters);
     for (size_t i = 0; ok && i < map->polygons.count; i++) {
         const clv_map_polygon *polygon = &map->polygons.items[i];
-        ok = light_polygon(map, polygon, glows[polygon->look.texture]);
+        ok = light_polygon(map, polygon, emitters[polygon->surface.texture]);
     }
-    clv_free(map->load->context, glows);
+    clv_free(map->load->context, emitters);
     map->is_lit |= map->lights.count > 0;
     return ok;
 }

@@ -1,36 +1,36 @@
 // Reading a Quake map: the state that the passes share, and the passes in their order.
 //
-//     document -> traits -> solids -> polygons -> lightmap layout -> nodes, lights, cameras
+//     document -> properties -> solids -> polygons -> lightmap layout -> nodes, lights, cameras
 //
 // A pass that fails has filled in the load's error.
 #ifndef CLV_IMPORT_MAP_MAP_H
 #define CLV_IMPORT_MAP_MAP_H
 
 #include "import/cache.h"
-#include "import/map/hull.h"
 #include "import/map/library.h"
+#include "import/map/polyhedron.h"
 
-// What a face or a brush is made of, from the least substantial to the most.
-typedef enum clv_substance {
-    CLV_SUBSTANCE_CUTOUT,
-    CLV_SUBSTANCE_MIST, // It looks solid, but can be walked into.
-    CLV_SUBSTANCE_WATER,
-    CLV_SUBSTANCE_TELEPORTER,
-    CLV_SUBSTANCE_SLIME,
-    CLV_SUBSTANCE_LAVA,
-    CLV_SUBSTANCE_GLASS,
-    CLV_SUBSTANCE_SOLID,
-    CLV_SUBSTANCE_SKY,
-} clv_substance;
+// What a face or a brush is made of, as Quake's "contents", from the least solid to the most.
+typedef enum clv_contents {
+    CLV_MAP_CONTENTS_CUTOUT,
+    CLV_MAP_CONTENTS_MIST, // It looks solid, but can be walked into.
+    CLV_MAP_CONTENTS_WATER,
+    CLV_MAP_CONTENTS_TELEPORTER,
+    CLV_MAP_CONTENTS_SLIME,
+    CLV_MAP_CONTENTS_LAVA,
+    CLV_MAP_CONTENTS_GLASS,
+    CLV_MAP_CONTENTS_SOLID,
+    CLV_MAP_CONTENTS_SKY,
+} clv_contents;
 
-static inline bool clv_is_liquid(clv_substance substance)
+static inline bool clv_is_liquid(clv_contents contents)
 {
-    return substance >= CLV_SUBSTANCE_WATER && substance <= CLV_SUBSTANCE_LAVA;
+    return contents >= CLV_MAP_CONTENTS_WATER && contents <= CLV_MAP_CONTENTS_LAVA;
 }
 
 typedef struct clv_map_texture {
     const char *name; // As the map first spells it.
-    clv_substance substance;
+    clv_contents contents;
     bool is_tool;              // It is never drawn, and was not looked for.
     clv_texture_id lit;        // The grid, if it is missing.
     clv_texture_id fullbright; // Or CLV_NONE.
@@ -39,29 +39,29 @@ typedef struct clv_map_texture {
 } clv_map_texture;
 
 // What an entity's keys say about its brushes.
-typedef struct clv_traits {
+typedef struct clv_entity_properties {
     uint32_t model; // The entity whose node holds them: itself, or CLV_NONE for the world.
-    clv_substance substance;
+    clv_contents contents;
     float opacity, smooth_angle;
     clv_vec3f minimum_light;
     bool is_hidden, moves, is_passable, casts_shadows, shows_inside;
-} clv_traits;
+} clv_entity_properties;
 
-// All that decides how a face is drawn and baked. Faces that look alike share a mesh.
-typedef struct clv_face_look {
+// All that decides how a face is drawn and baked. Equal ones share a mesh.
+typedef struct clv_map_surface {
     uint32_t model;
     uint32_t texture; // Among the map's; CLV_NONE for a face that is not drawn.
-    clv_substance substance;
+    clv_contents contents;
     uint32_t bake_flags; // CLV_SURFACE_LIT and its kin.
     float opacity, smooth_angle;
     clv_vec3f minimum_light;
     bool is_two_sided, is_passable;
-} clv_face_look;
+} clv_map_surface;
 
 typedef struct clv_solid {
     const clv_map_brush *brush;
     uint32_t model;
-    clv_substance substance;
+    clv_contents contents;
     uint32_t first_facet, facet_count;
     clv_box box;
 } clv_solid;
@@ -73,10 +73,10 @@ typedef struct clv_map_vertex {
 } clv_map_vertex;
 
 typedef struct clv_map_polygon {
-    clv_face_look look;
+    clv_map_surface surface;
     uint32_t first_vertex, vertex_count;
-    clv_vec3f normal; // Zero for a patch's.
-    uint32_t glow;    // The light that Quake 2's numbers say it gives.
+    clv_vec3f normal;  // Zero for a patch's.
+    uint32_t emission; // The light that Quake 2's numbers say it gives.
 } clv_map_polygon;
 
 // Vertices that share a rectangle of the lightmap: a face, or a patch.
@@ -89,8 +89,8 @@ typedef struct clv_map {
     clv_map_document document;
     uint32_t world;    // The worldspawn entity, or CLV_NONE.
     clv_names targets; // Each entity's targetname.
-    clv_traits *traits;
-    float liquid_opacity[CLV_SUBSTANCE_LAVA + 1];
+    clv_entity_properties *properties;
+    float liquid_opacity[CLV_MAP_CONTENTS_LAVA + 1];
 
     clv_library library;
     CLV_ARRAY(clv_map_texture) textures;
@@ -98,7 +98,7 @@ typedef struct clv_map {
     clv_names texture_names;   // In lower case.
     clv_texture_id grid;
 
-    clv_face_look *side_looks;
+    clv_map_surface *side_surfaces;
     CLV_ARRAY(clv_solid) solids;
     clv_polyhedron shapes; // Of all the solids.
 
@@ -122,24 +122,25 @@ uint32_t clv_map_load_texture(clv_map *map, const char *name);
 uint32_t clv_map_find_texture(const clv_map *map, const char *name);
 bool clv_map_warn_of_textures(const clv_map *map);
 
-// looks.c
-bool clv_map_read_traits(clv_map *map);
-bool clv_map_look_of(clv_map *map, uint32_t entity, const clv_map_side *side, clv_face_look *look);
+// surfaces.c
+bool clv_map_read_properties(clv_map *map);
+bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
+                        clv_map_surface *surface);
 
 bool clv_map_make_solids(clv_map *map);
-bool clv_map_carve(clv_map *map);
+bool clv_map_remove_hidden_faces(clv_map *map);
 bool clv_map_tessellate_patches(clv_map *map);
 bool clv_map_gather_lights(clv_map *map);
 bool clv_map_lay_out_lightmap(clv_map *map);
 bool clv_map_add_nodes(clv_map *map);
 bool clv_map_add_cameras(clv_map *map);
 
-// aim.c: which way entities point.
+// entities.c: which way entities point.
 clv_vec3 clv_map_heading(double yaw, double rise);
 
 bool clv_map_index_targets(clv_map *map);
 
 // The direction from an entity to its target. False if it has none, or stands on it.
-bool clv_map_aim(const clv_map *map, uint32_t entity, clv_vec3 *aim);
+bool clv_map_target_direction(const clv_map *map, uint32_t entity, clv_vec3 *direction);
 
 #endif

@@ -1,12 +1,12 @@
-// Adding the map's polygons to the scene: a node for each model, and under it one for each look.
+// Adding the map's polygons to the scene: a node for each model, and under it one for each surface.
 #include "base/sort.h"
 #include "import/map/map.h"
 
 #include <stdio.h>
 
-typedef struct assembly {
+typedef struct node_builder {
     clv_map *map;
-    uint32_t *order;            // The polygons, by look.
+    uint32_t *order;            // The polygons, by surface.
     clv_material_id *materials; // The latest of each texture.
     clv_node_id parent;         // The current model's node.
     clv_vec3 origin;            // Its centre.
@@ -15,13 +15,13 @@ typedef struct assembly {
     CLV_ARRAY(clv_uv) uvs;
     CLV_ARRAY(clv_uv) lightmap_uvs;
     CLV_ARRAY(uint32_t) face_sizes;
-} assembly;
+} node_builder;
 
 // Of surfaces in one plane the later is on top. So the world comes first, and what is flimsy last.
-static int compare_looks(const clv_face_look *a, const clv_face_look *b)
+static int compare_surfaces(const clv_map_surface *a, const clv_map_surface *b)
 {
     const double keys[][2] = {{(uint32_t)(a->model + 1), (uint32_t)(b->model + 1)},
-                              {b->substance, a->substance},
+                              {b->contents, a->contents},
                               {a->texture, b->texture},
                               {a->opacity, b->opacity},
                               {a->is_two_sided, b->is_two_sided},
@@ -37,30 +37,30 @@ static int compare_looks(const clv_face_look *a, const clv_face_look *b)
     return 0;
 }
 
-static int by_look(void *polygons, uint32_t a, uint32_t b)
+static int by_surface(void *polygons, uint32_t a, uint32_t b)
 {
     const clv_map_polygon *all = polygons;
-    return compare_looks(&all[a].look, &all[b].look);
+    return compare_surfaces(&all[a].surface, &all[b].surface);
 }
 
-static const clv_map_polygon *polygon_at(const assembly *self, size_t place)
+static const clv_map_polygon *polygon_at(const node_builder *self, size_t place)
 {
     return &self->map->polygons.items[self->order[place]];
 }
 
-static clv_material material_of(const clv_map *map, const clv_face_look *look)
+static clv_material material_of(const clv_map *map, const clv_map_surface *surface)
 {
-    const clv_map_texture *texture = &map->textures.items[look->texture];
+    const clv_map_texture *texture = &map->textures.items[surface->texture];
     clv_material material = clv_material_default();
     material.name = texture->name;
-    material.color.a = look->opacity;
+    material.color.a = surface->opacity;
     material.texture.texture = texture->lit;
-    material.alpha = look->substance == CLV_SUBSTANCE_CUTOUT ? CLV_ALPHA_CUTOUT
-                     : look->substance == CLV_SUBSTANCE_SKY  ? CLV_ALPHA_IGNORE
-                                                             : CLV_ALPHA_BLEND;
+    material.alpha = surface->contents == CLV_MAP_CONTENTS_CUTOUT ? CLV_ALPHA_CUTOUT
+                     : surface->contents == CLV_MAP_CONTENTS_SKY  ? CLV_ALPHA_IGNORE
+                                                                  : CLV_ALPHA_BLEND;
     material.roughness = 1;
-    material.double_sided = look->is_two_sided;
-    material.unlit = !(look->bake_flags & CLV_SURFACE_LIT);
+    material.double_sided = surface->is_two_sided;
+    material.unlit = !(surface->bake_flags & CLV_SURFACE_LIT);
     if (!material.unlit)
         material.lightmap = (clv_sampler){map->level.lightmap, CLV_WRAP_CLAMP, CLV_WRAP_CLAMP,
                                           CLV_FILTER_LINEAR, map->is_lit};
@@ -71,11 +71,11 @@ static clv_material material_of(const clv_map *map, const clv_face_look *look)
     return material;
 }
 
-static clv_material_id find_material(assembly *self, const clv_face_look *look)
+static clv_material_id find_material(node_builder *self, const clv_map_surface *surface)
 {
     clv_load *load = self->map->load;
-    clv_material wanted = material_of(self->map, look), latest = clv_material_default();
-    clv_material_id *id = &self->materials[look->texture];
+    clv_material wanted = material_of(self->map, surface), latest = clv_material_default();
+    clv_material_id *id = &self->materials[surface->texture];
     if (!clv_material_get(load->scene, *id, &latest) || latest.color.a != wanted.color.a ||
         latest.alpha != wanted.alpha || latest.double_sided != wanted.double_sided ||
         latest.unlit != wanted.unlit)
@@ -83,7 +83,7 @@ static clv_material_id find_material(assembly *self, const clv_face_look *look)
     return *id;
 }
 
-static bool append_polygon(assembly *self, const clv_map_polygon *polygon)
+static bool append_polygon(node_builder *self, const clv_map_polygon *polygon)
 {
     clv_context *context = self->map->load->context;
     const clv_map_vertex *vertices = &self->map->vertices.items[polygon->first_vertex];
@@ -100,18 +100,18 @@ static bool append_polygon(assembly *self, const clv_map_polygon *polygon)
     return clv_array_push(context, &self->face_sizes, polygon->vertex_count);
 }
 
-static clv_mesh_id add_mesh(const assembly *self, const clv_face_look *look)
+static clv_mesh_id add_mesh(const node_builder *self, const clv_map_surface *surface)
 {
     const clv_map *map = self->map;
     clv_mesh_def def = clv_mesh_def_default();
-    def.name = map->textures.items[look->texture].name;
+    def.name = map->textures.items[surface->texture].name;
     def.origin = self->origin;
     def.vertex_count = (uint32_t)self->positions.count;
     def.positions = (const float *)self->positions.items;
-    def.normals = look->smooth_angle > 0 ? NULL : (const float *)self->normals.items;
-    def.crease_angle = look->smooth_angle;
+    def.normals = surface->smooth_angle > 0 ? NULL : (const float *)self->normals.items;
+    def.crease_angle = surface->smooth_angle;
     def.uvs = (const float *)self->uvs.items;
-    if (map->is_lit && look->bake_flags & CLV_SURFACE_LIT)
+    if (map->is_lit && surface->bake_flags & CLV_SURFACE_LIT)
         def.second_uvs = (const float *)self->lightmap_uvs.items;
     def.face_sizes = self->face_sizes.items;
     def.face_count = (uint32_t)self->face_sizes.count;
@@ -119,32 +119,33 @@ static clv_mesh_id add_mesh(const assembly *self, const clv_face_look *look)
     return clv_mesh_add(map->load->scene, &def, map->load->error);
 }
 
-// Adds the polygons that look like the one at `*place`, and moves past them.
-static bool add_look(assembly *self, size_t *place)
+// Adds the polygons with the surface of the one at `*place`, and moves past them.
+static bool add_surface(node_builder *self, size_t *place)
 {
     clv_map *map = self->map;
-    const clv_face_look *look = &polygon_at(self, *place)->look;
+    const clv_map_surface *surface = &polygon_at(self, *place)->surface;
     self->positions.count = self->normals.count = self->face_sizes.count = 0;
     self->uvs.count = self->lightmap_uvs.count = 0;
-    while (*place < map->polygons.count && !compare_looks(look, &polygon_at(self, *place)->look))
+    while (*place < map->polygons.count &&
+           !compare_surfaces(surface, &polygon_at(self, *place)->surface))
         if (!append_polygon(self, polygon_at(self, (*place)++)))
             return clv_fail_memory(map->load->error);
 
-    const clv_map_texture *texture = &map->textures.items[look->texture];
+    const clv_map_texture *texture = &map->textures.items[surface->texture];
     clv_node node = clv_node_default();
     node.name = texture->name;
-    node.passable = look->is_passable;
-    node.material = find_material(self, look);
-    node.mesh = node.material == CLV_NONE ? CLV_NONE : add_mesh(self, look);
+    node.passable = surface->is_passable;
+    node.material = find_material(self, surface);
+    node.mesh = node.material == CLV_NONE ? CLV_NONE : add_mesh(self, surface);
     return node.mesh != CLV_NONE &&
            clv_node_add(map->load->scene, self->parent, &node, map->load->error) != CLV_NONE &&
            clv_map_push(map, surfaces,
-                        (clv_level_surface){node.mesh, texture->lit, look->bake_flags,
-                                            look->opacity, look->minimum_light});
+                        (clv_level_surface){node.mesh, texture->lit, surface->bake_flags,
+                                            surface->opacity, surface->minimum_light});
 }
 
 // Whole units, so that corners on the grid stay exact as floats.
-static clv_vec3 centre_of(const assembly *self, size_t first, size_t end)
+static clv_vec3 centre_of(const node_builder *self, size_t first, size_t end)
 {
     clv_box box = clv_box_empty();
     for (size_t place = first; place < end; place++) {
@@ -155,12 +156,12 @@ static clv_vec3 centre_of(const assembly *self, size_t first, size_t end)
     return (clv_vec3){floor(centre.x), floor(centre.y), floor(centre.z)};
 }
 
-static bool add_model(assembly *self, size_t *place)
+static bool add_model(node_builder *self, size_t *place)
 {
     clv_map *map = self->map;
-    uint32_t model = polygon_at(self, *place)->look.model;
+    uint32_t model = polygon_at(self, *place)->surface.model;
     size_t end = *place;
-    while (end < map->polygons.count && polygon_at(self, end)->look.model == model)
+    while (end < map->polygons.count && polygon_at(self, end)->surface.model == model)
         end++;
     char name[96] = "worldspawn";
     clv_node node = clv_node_default();
@@ -168,13 +169,13 @@ static bool add_model(assembly *self, size_t *place)
     if (model != CLV_NONE) {
         snprintf(name, sizeof name, "%.64s_%u", clv_map_text(&map->document, model, "classname"),
                  model);
-        node.container = map->traits[model].moves;
+        node.container = map->properties[model].moves;
     }
     self->origin = centre_of(self, *place, end);
     self->parent = clv_node_add(map->load->scene, map->load->node, &node, map->load->error);
     bool ok = self->parent != CLV_NONE;
     while (ok && *place < end)
-        ok = add_look(self, place);
+        ok = add_surface(self, place);
     return ok;
 }
 
@@ -186,7 +187,7 @@ static bool add_even_lightmap(clv_map *map)
     return map->level.lightmap != CLV_NONE;
 }
 
-static bool assemble(assembly *self)
+static bool assemble(node_builder *self)
 {
     clv_map *map = self->map;
     size_t count = map->polygons.count;
@@ -194,7 +195,7 @@ static bool assemble(assembly *self)
         self->materials[i] = CLV_NONE;
     for (size_t i = 0; i < count; i++)
         self->order[i] = (uint32_t)i;
-    clv_sort_indices(self->order, self->order + count, count, by_look, map->polygons.items);
+    clv_sort_indices(self->order, self->order + count, count, by_surface, map->polygons.items);
     bool ok = add_even_lightmap(map);
     for (size_t place = 0; ok && place < count;)
         ok = add_model(self, &place);
@@ -204,9 +205,10 @@ static bool assemble(assembly *self)
 bool clv_map_add_nodes(clv_map *map)
 {
     clv_context *context = map->load->context;
-    assembly self = {.map = map,
-                     .order = clv_alloc(context, map->polygons.count, 2 * sizeof *self.order),
-                     .materials = clv_alloc(context, map->textures.count, sizeof *self.materials)};
+    node_builder self = {.map = map,
+                         .order = clv_alloc(context, map->polygons.count, 2 * sizeof *self.order),
+                         .materials =
+                             clv_alloc(context, map->textures.count, sizeof *self.materials)};
     bool ok = self.order && self.materials ? assemble(&self) : clv_fail_memory(map->load->error);
     clv_free(context, self.order);
     clv_free(context, self.materials);

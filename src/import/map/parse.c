@@ -1,28 +1,28 @@
 // The grammar of a .map file.
-#include "import/map/cursor.h"
 #include "import/map/document.h"
+#include "import/map/lexer.h"
 #include "import/text.h"
 
 // Keys are searched in turn, and an entity's are asked for at each of its faces.
 enum { MOST_KEYS = 1024 };
 
-typedef struct parser {
+typedef struct map_parser {
     clv_load *load;
     clv_map_document *document;
-    clv_cursor cursor;
-} parser;
+    clv_lexer lexer;
+} map_parser;
 
 #define push(self, array, ...)                                                                     \
     (clv_array_push((self)->load->context, &(self)->document->array, __VA_ARGS__) ||               \
      clv_fail_memory((self)->load->error))
 
 // The points run clockwise, seen from outside.
-static bool read_plane(clv_cursor *cursor, clv_plane *plane)
+static bool read_plane(clv_lexer *lexer, clv_plane *plane)
 {
     clv_vec3 points[3];
     for (int i = 0; i < 3; i++) {
         double xyz[3];
-        if (!clv_cursor_tuple(cursor, "()", xyz, 3))
+        if (!clv_lexer_tuple(lexer, "()", xyz, 3))
             return false;
         points[i] = (clv_vec3){xyz[0], xyz[1], xyz[2]};
     }
@@ -34,43 +34,43 @@ static bool read_plane(clv_cursor *cursor, clv_plane *plane)
     return true;
 }
 
-static bool read_matrix(clv_cursor *cursor, clv_map_side *side)
+static bool read_matrix(clv_lexer *lexer, clv_map_side *side)
 {
     double u[3], v[3];
-    if (!clv_cursor_expect(cursor, '(') || !clv_cursor_tuple(cursor, "()", u, 3) ||
-        !clv_cursor_tuple(cursor, "()", v, 3) || !clv_cursor_expect(cursor, ')'))
+    if (!clv_lexer_expect(lexer, '(') || !clv_lexer_tuple(lexer, "()", u, 3) ||
+        !clv_lexer_tuple(lexer, "()", v, 3) || !clv_lexer_expect(lexer, ')'))
         return false;
-    side->projection = clv_projection_matrix(side->plane.normal, u, v);
+    side->projection = clv_texture_axes_matrix(side->plane.normal, u, v);
     return true;
 }
 
-static bool read_alignment(clv_cursor *cursor, clv_map_side *side)
+static bool read_alignment(clv_lexer *lexer, clv_map_side *side)
 {
     double u[4], v[4], rest[5];
-    uint32_t line = cursor->line;
-    if (clv_cursor_peek(cursor) != '[') {
-        if (cursor->line != line && *cursor->at)
-            return clv_fail(cursor->error, CLV_ERROR_FORMAT,
+    uint32_t line = lexer->line;
+    if (clv_lexer_peek(lexer) != '[') {
+        if (lexer->line != line && *lexer->at)
+            return clv_fail(lexer->error, CLV_ERROR_FORMAT,
                             "line %u: expected the texture's alignment, but the line ends", line);
-        if (!clv_cursor_numbers(cursor, rest, 5))
+        if (!clv_lexer_numbers(lexer, rest, 5))
             return false;
-        side->projection = clv_projection_standard(side->plane.normal, rest, rest[2], rest + 3);
+        side->projection = clv_texture_axes_standard(side->plane.normal, rest, rest[2], rest + 3);
         return true;
     }
     // The rotation is already part of the axes.
-    if (!clv_cursor_tuple(cursor, "[]", u, 4) || !clv_cursor_tuple(cursor, "[]", v, 4) ||
-        !clv_cursor_numbers(cursor, rest, 3))
+    if (!clv_lexer_tuple(lexer, "[]", u, 4) || !clv_lexer_tuple(lexer, "[]", v, 4) ||
+        !clv_lexer_numbers(lexer, rest, 3))
         return false;
-    side->projection = clv_projection_valve(u, v, rest + 1);
+    side->projection = clv_texture_axes_valve(u, v, rest + 1);
     return true;
 }
 
 // Quake 2 and 3 add three numbers. Hexen II adds one, and some other games more.
-static void read_flags(clv_cursor *cursor, clv_map_side *side)
+static void read_flags(clv_lexer *lexer, clv_map_side *side)
 {
     uint32_t numbers[3];
     size_t count = 0;
-    for (double number; clv_cursor_accept_number(cursor, &number); count++)
+    for (double number; clv_lexer_accept_number(lexer, &number); count++)
         if (count < 3)
             numbers[count] = (uint32_t)(int64_t)clv_clamp(number, INT32_MIN, UINT32_MAX);
     if (count < 3)
@@ -80,64 +80,64 @@ static void read_flags(clv_cursor *cursor, clv_map_side *side)
     side->value = numbers[2];
 }
 
-static bool read_side(parser *self, bool has_matrix)
+static bool read_side(map_parser *self, bool has_matrix)
 {
-    clv_cursor *cursor = &self->cursor;
+    clv_lexer *lexer = &self->lexer;
     clv_map_side side = {0};
-    if (!read_plane(cursor, &side.plane) || (has_matrix && !read_matrix(cursor, &side)) ||
-        !clv_cursor_name(cursor, "a texture's name", &side.texture) ||
-        (!has_matrix && !read_alignment(cursor, &side)))
+    if (!read_plane(lexer, &side.plane) || (has_matrix && !read_matrix(lexer, &side)) ||
+        !clv_lexer_name(lexer, "a texture's name", &side.texture) ||
+        (!has_matrix && !read_alignment(lexer, &side)))
         return false;
-    read_flags(cursor, &side);
+    read_flags(lexer, &side);
     self->document->is_quake3 |= clv_starts_any_case(side.texture, "common/");
     return push(self, sides, side);
 }
 
 // Reads up to and including the closing brace, as do the next two.
-static bool read_brush(parser *self, clv_map_place place, bool has_matrices)
+static bool read_brush(map_parser *self, clv_map_place place, bool has_matrices)
 {
     clv_map_brush brush = {place, (uint32_t)self->document->sides.count, 0};
-    for (; clv_cursor_peek(&self->cursor) == '('; brush.side_count++)
+    for (; clv_lexer_peek(&self->lexer) == '('; brush.side_count++)
         if (!read_side(self, has_matrices))
             return false;
-    return (clv_cursor_accept(&self->cursor, '}') ||
-            clv_cursor_fail(&self->cursor, "a face or \"}\"")) &&
+    return (clv_lexer_accept(&self->lexer, '}') ||
+            clv_lexer_fail(&self->lexer, "a face or \"}\"")) &&
            push(self, brushes, brush);
 }
 
-static bool read_patch_row(parser *self, uint32_t columns)
+static bool read_patch_row(map_parser *self, uint32_t columns)
 {
     for (uint32_t column = 0; column < columns; column++) {
         double at[5];
-        if (!clv_cursor_tuple(&self->cursor, "()", at, 5) ||
+        if (!clv_lexer_tuple(&self->lexer, "()", at, 5) ||
             !push(self, points, (clv_control_point){{at[0], at[1], at[2]}, at[3], at[4]}))
             return false;
     }
-    return clv_cursor_expect(&self->cursor, ')');
+    return clv_lexer_expect(&self->lexer, ')');
 }
 
-static bool read_patch(parser *self, clv_map_place place)
+static bool read_patch(map_parser *self, clv_map_place place)
 {
-    clv_cursor *cursor = &self->cursor;
+    clv_lexer *lexer = &self->lexer;
     clv_map_patch patch = {.place = place, .first_point = (uint32_t)self->document->points.count};
     double header[5];
-    if (!clv_cursor_name(cursor, "a texture's name", &patch.texture) ||
-        !clv_cursor_tuple(cursor, "()", header, 5) || !clv_cursor_expect(cursor, '('))
+    if (!clv_lexer_name(lexer, "a texture's name", &patch.texture) ||
+        !clv_lexer_tuple(lexer, "()", header, 5) || !clv_lexer_expect(lexer, '('))
         return false;
     patch.rows = (uint32_t)clv_clamp(header[0], 0, UINT32_MAX);
     patch.columns = (uint32_t)clv_clamp(header[1], 0, UINT32_MAX);
     for (uint32_t row = 0; row < patch.rows; row++)
-        if (!clv_cursor_expect(cursor, '(') || !read_patch_row(self, patch.columns))
+        if (!clv_lexer_expect(lexer, '(') || !read_patch_row(self, patch.columns))
             return false;
-    return clv_cursor_expect(cursor, ')') && clv_cursor_expect(cursor, '}') &&
+    return clv_lexer_expect(lexer, ')') && clv_lexer_expect(lexer, '}') &&
            push(self, patches, patch);
 }
 
-static bool skip_block(parser *self, clv_map_place place)
+static bool skip_block(map_parser *self, clv_map_place place)
 {
     for (size_t depth = 1; depth;) {
         const char *word;
-        if (!clv_cursor_name(&self->cursor, "\"}\"", &word))
+        if (!clv_lexer_name(&self->lexer, "\"}\"", &word))
             return false;
         depth += !strcmp(word, "{");
         depth -= !strcmp(word, "}");
@@ -146,60 +146,60 @@ static bool skip_block(parser *self, clv_map_place place)
 }
 
 // What follows an opening brace within an entity.
-static bool read_shape(parser *self, clv_map_place place)
+static bool read_shape(map_parser *self, clv_map_place place)
 {
-    clv_cursor *cursor = &self->cursor;
-    clv_cursor_peek(cursor);
-    if (!clv_map_matches(cursor->at, "brushdef*|patchdef*|terraindef*"))
+    clv_lexer *lexer = &self->lexer;
+    clv_lexer_peek(lexer);
+    if (!clv_map_matches(lexer->at, "brushdef*|patchdef*|terraindef*"))
         return read_brush(self, place, false);
     const char *kind;
-    if (!clv_cursor_name(cursor, "a kind of brush", &kind) || !clv_cursor_expect(cursor, '{'))
+    if (!clv_lexer_name(lexer, "a kind of brush", &kind) || !clv_lexer_expect(lexer, '{'))
         return false;
     self->document->is_quake3 = true;
     bool ok = clv_same_word(kind, "brushDef")    ? read_brush(self, place, true)
               : clv_same_word(kind, "patchDef2") ? read_patch(self, place)
                                                  : skip_block(self, place);
-    return ok && clv_cursor_expect(cursor, '}');
+    return ok && clv_lexer_expect(lexer, '}');
 }
 
-static bool read_pair(parser *self)
+static bool read_pair(map_parser *self)
 {
-    clv_cursor *cursor = &self->cursor;
+    clv_lexer *lexer = &self->lexer;
     clv_map_pair pair;
-    uint32_t line = cursor->line;
-    if (!clv_cursor_name(cursor, "a key", &pair.key))
+    uint32_t line = lexer->line;
+    if (!clv_lexer_name(lexer, "a key", &pair.key))
         return false;
-    char next = clv_cursor_peek(cursor);
-    if (next && cursor->line != line)
-        return clv_fail(cursor->error, CLV_ERROR_FORMAT, "line %u: the key \"%.40s\" has no value",
+    char next = clv_lexer_peek(lexer);
+    if (next && lexer->line != line)
+        return clv_fail(lexer->error, CLV_ERROR_FORMAT, "line %u: the key \"%.40s\" has no value",
                         line, pair.key);
     if (next != '"')
-        return clv_cursor_fail(cursor, "a value in quotes");
-    return clv_cursor_name(cursor, "a value", &pair.value) && push(self, pairs, pair);
+        return clv_lexer_fail(lexer, "a value in quotes");
+    return clv_lexer_name(lexer, "a value", &pair.value) && push(self, pairs, pair);
 }
 
-static bool read_entity(parser *self)
+static bool read_entity(map_parser *self)
 {
-    clv_cursor *cursor = &self->cursor;
-    if (!clv_cursor_accept(cursor, '{'))
-        return clv_cursor_fail(cursor, "\"{\" to start an entity");
-    clv_map_entity entity = {cursor->line, (uint32_t)self->document->pairs.count, 0};
+    clv_lexer *lexer = &self->lexer;
+    if (!clv_lexer_accept(lexer, '{'))
+        return clv_lexer_fail(lexer, "\"{\" to start an entity");
+    clv_map_entity entity = {lexer->line, (uint32_t)self->document->pairs.count, 0};
     clv_map_place place = {.entity = (uint32_t)self->document->entities.count};
-    while (!clv_cursor_accept(cursor, '}')) {
-        place.line = cursor->line;
-        if (clv_cursor_accept(cursor, '{')) {
+    while (!clv_lexer_accept(lexer, '}')) {
+        place.line = lexer->line;
+        if (clv_lexer_accept(lexer, '{')) {
             if (!read_shape(self, place))
                 return false;
             place.number++;
-        } else if (*cursor->at != '"') {
-            return clv_cursor_fail(cursor, "a key, a brush or \"}\"");
+        } else if (*lexer->at != '"') {
+            return clv_lexer_fail(lexer, "a key, a brush or \"}\"");
         } else if (!read_pair(self)) {
             return false;
         }
     }
     entity.pair_count = (uint32_t)self->document->pairs.count - entity.first_pair;
     if (entity.pair_count > MOST_KEYS)
-        return clv_fail(cursor->error, CLV_ERROR_LIMIT,
+        return clv_fail(lexer->error, CLV_ERROR_LIMIT,
                         "line %u: the entity has more than the limit of %d keys", entity.line,
                         MOST_KEYS);
     return push(self, entities, entity);
@@ -215,9 +215,9 @@ bool clv_map_parse(clv_load *load, clv_bytes file, clv_map_document *document)
     document->strings = clv_alloc(load->context, file.size + 1, 1);
     if (!document->strings)
         return clv_fail_memory(load->error);
-    parser self = {
+    map_parser self = {
         load, document, {clv_skip_byte_order_mark(file.bytes), 1, document->strings, load->error}};
-    while (clv_cursor_peek(&self.cursor))
+    while (clv_lexer_peek(&self.lexer))
         if (!read_entity(&self))
             return false;
     return true;

@@ -57,7 +57,7 @@ static void measure(const clv_map *map, const clv_map_patch *patch, double longe
 
 typedef struct tessellation {
     const clv_map_patch *patch;
-    clv_face_look look;
+    clv_map_surface surface;
     double step_lengths[2];
 } tessellation;
 
@@ -65,7 +65,7 @@ static bool add_cell(clv_map *map, const tessellation *job, uint32_t down, uint3
 {
     static const uint32_t triangles[2][3][2] = {{{0, 0}, {0, 1}, {1, 1}}, {{0, 0}, {1, 1}, {1, 0}}};
     for (int half = 0; half < 2; half++) {
-        clv_map_polygon triangle = {job->look, (uint32_t)map->vertices.count, 3, {0, 0, 0}, 0};
+        clv_map_polygon triangle = {job->surface, (uint32_t)map->vertices.count, 3, {0, 0, 0}, 0};
         for (int k = 0; k < 3; k++) {
             uint32_t y = down + triangles[half][k][1], x = across + triangles[half][k][0];
             clv_control_point at = on_patch(map, job->patch, y, x);
@@ -98,13 +98,13 @@ static bool tessellate(clv_map *map, const clv_map_patch *patch)
     if (fault)
         return clv_map_warn_skipped(map->load, patch->place, fault);
     tessellation job = {.patch = patch};
-    if (!clv_map_look_of(map, patch->place.entity, &(clv_map_side){.texture = patch->texture},
-                         &job.look))
+    if (!clv_map_surface_of(map, patch->place.entity, &(clv_map_side){.texture = patch->texture},
+                            &job.surface))
         return false;
-    if (job.look.texture == CLV_NONE)
+    if (job.surface.texture == CLV_NONE)
         return true;
-    job.look.smooth_angle = SMOOTH_ANGLE;
-    job.look.is_two_sided = true;
+    job.surface.smooth_angle = SMOOTH_ANGLE;
+    job.surface.is_two_sided = true;
     measure(map, patch, job.step_lengths);
     clv_chart chart = {(uint32_t)map->vertices.count, 0};
     for (uint32_t down = 0; down < steps_of(patch->rows); down++)
@@ -112,7 +112,7 @@ static bool tessellate(clv_map *map, const clv_map_patch *patch)
             if (!add_cell(map, &job, down, across))
                 return false;
     chart.vertex_count = (uint32_t)map->vertices.count - chart.first_vertex;
-    return !(job.look.bake_flags & CLV_SURFACE_LIT) || clv_map_push(map, charts, chart);
+    return !(job.surface.bake_flags & CLV_SURFACE_LIT) || clv_map_push(map, charts, chart);
 }
 
 bool clv_map_tessellate_patches(clv_map *map)
@@ -126,7 +126,7 @@ bool clv_map_tessellate_patches(clv_map *map)
         return clv_fail(map->load->error, CLV_ERROR_LIMIT,
                         "its patches are past the limit of %d triangles", CLV_MAX_TRIANGLES);
     for (size_t i = 0; i < map->document.patches.count; i++)
-        if (!map->traits[patches[i].place.entity].is_hidden && !tessellate(map, &patches[i]))
+        if (!map->properties[patches[i].place.entity].is_hidden && !tessellate(map, &patches[i]))
             return false;
     return true;
 }

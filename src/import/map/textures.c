@@ -1,7 +1,7 @@
 // Finding each texture that a map draws, and adding it to the scene.
 #include "import/textures.h"
 #include "import/map/map.h"
-#include "import/map/texels.h"
+#include "import/map/wad.h"
 #include "import/text.h"
 
 #include <stdio.h>
@@ -38,19 +38,19 @@ static bool is_tool(const char *name)
                                  "monsterclip|weapclip|areaportal");
 }
 
-static clv_substance substance_of(const char *name)
+static clv_contents contents_of(const char *name)
 {
     const char *base = clv_path_base(name);
     if (*base == '{')
-        return CLV_SUBSTANCE_CUTOUT;
+        return CLV_MAP_CONTENTS_CUTOUT;
     if (clv_map_matches(base, "sky*") || clv_map_matches(name, "skies/*"))
-        return CLV_SUBSTANCE_SKY;
+        return CLV_MAP_CONTENTS_SKY;
     if (*base != '*' && *base != '!')
-        return CLV_SUBSTANCE_SOLID;
-    return clv_map_matches(base + 1, "lava*")    ? CLV_SUBSTANCE_LAVA
-           : clv_map_matches(base + 1, "slime*") ? CLV_SUBSTANCE_SLIME
-           : clv_map_matches(base + 1, "tele*")  ? CLV_SUBSTANCE_TELEPORTER
-                                                 : CLV_SUBSTANCE_WATER;
+        return CLV_MAP_CONTENTS_SOLID;
+    return clv_map_matches(base + 1, "lava*")    ? CLV_MAP_CONTENTS_LAVA
+           : clv_map_matches(base + 1, "slime*") ? CLV_MAP_CONTENTS_SLIME
+           : clv_map_matches(base + 1, "tele*")  ? CLV_MAP_CONTENTS_TELEPORTER
+                                                 : CLV_MAP_CONTENTS_WATER;
 }
 
 // To the scene, a name that starts with '@' is that of a picture which it draws itself.
@@ -82,11 +82,13 @@ static bool use_grid(clv_map *map, clv_map_texture *texture)
 
 static bool add_indexed(clv_map *map, clv_indexed_image indexed, clv_map_texture *texture)
 {
-    clv_substance substance = texture->substance;
+    clv_contents contents = texture->contents;
     bool is_quake = !indexed.palette;
-    bool is_sky = is_quake && substance == CLV_SUBSTANCE_SKY && indexed.width == 2 * indexed.height;
-    clv_texel_rule rule = {substance == CLV_SUBSTANCE_CUTOUT,
-                           is_quake && substance != CLV_SUBSTANCE_SKY && !clv_is_liquid(substance)};
+    bool is_sky =
+        is_quake && contents == CLV_MAP_CONTENTS_SKY && indexed.width == 2 * indexed.height;
+    clv_texel_rule rule = {contents == CLV_MAP_CONTENTS_CUTOUT,
+                           is_quake && contents != CLV_MAP_CONTENTS_SKY &&
+                               !clv_is_liquid(contents)};
     if (is_quake)
         indexed.palette = map->library.palette;
     clv_image image;
@@ -111,7 +113,7 @@ static bool add_indexed(clv_map *map, clv_indexed_image indexed, clv_map_texture
 static bool share(clv_map *map, const void *source, clv_map_texture *texture, bool *is_shared)
 {
     char key[64];
-    snprintf(key, sizeof key, "%p %d", source, texture->substance);
+    snprintf(key, sizeof key, "%p %d", source, texture->contents);
     uint32_t known = clv_index_find(&map->texture_sources, key);
     *is_shared = known != CLV_NONE;
     if (!*is_shared)
@@ -123,7 +125,7 @@ static bool share(clv_map *map, const void *source, clv_map_texture *texture, bo
     texture->fullbright = first->fullbright;
     texture->width = first->width;
     texture->height = first->height;
-    texture->substance = first->substance;
+    texture->contents = first->contents;
     return true;
 }
 
@@ -176,8 +178,9 @@ static bool load_from_folders(clv_map *map, clv_map_texture *texture)
         return true;
     texture->width = stored->levels[0].width;
     texture->height = stored->levels[0].height;
-    if (stored->has_alpha && texture->substance == CLV_SUBSTANCE_SOLID)
-        texture->substance = has_only_holes(stored) ? CLV_SUBSTANCE_CUTOUT : CLV_SUBSTANCE_GLASS;
+    if (stored->has_alpha && texture->contents == CLV_MAP_CONTENTS_SOLID)
+        texture->contents =
+            has_only_holes(stored) ? CLV_MAP_CONTENTS_CUTOUT : CLV_MAP_CONTENTS_GLASS;
     return true;
 }
 
@@ -206,7 +209,7 @@ uint32_t clv_map_load_texture(clv_map *map, const char *name)
     index = (uint32_t)map->textures.count;
     texture_key key = key_of(name);
     clv_map_texture texture = {.name = name,
-                               .substance = substance_of(key.text),
+                               .contents = contents_of(key.text),
                                .is_tool = is_tool(key.text),
                                .lit = CLV_NONE,
                                .fullbright = CLV_NONE,

@@ -1,4 +1,5 @@
-// The texture archives of Quake (WAD2) and Half-Life (WAD3). Nothing here allocates.
+// The texture archives of Quake (WAD2) and Half-Life (WAD3), and the pixels of their textures.
+// Nothing here allocates.
 #ifndef CLV_IMPORT_MAP_WAD_H
 #define CLV_IMPORT_MAP_WAD_H
 
@@ -41,5 +42,26 @@ clv_lump clv_wad_lump(const clv_wad *wad, uint32_t index);
 // Finds the full-size image in a lump of the kind CLV_LUMP_TEXTURE.
 bool clv_wad_image(const clv_wad *wad, const clv_lump *lump, clv_indexed_image *image,
                    clv_error *error);
+
+// Texels: each function fills an RGBA image of the right size ------------------------------------
+
+// A texture is its lit colours plus its fullbright ones, and each layer is black where the other
+// shows.
+typedef struct clv_texel_rule {
+    bool has_holes;       // Index 255 is clear.
+    bool has_fullbrights; // Indices from 224 on ignore the light.
+} clv_texel_rule;
+
+void clv_texels_lit(const clv_indexed_image *from, clv_texel_rule rule, const clv_image *to);
+
+// False if the layer is black throughout.
+bool clv_texels_fullbright(const clv_indexed_image *from, clv_texel_rule rule, const clv_image *to);
+
+// A Quake sky is two squares side by side, of which the left is laid over the right.
+void clv_texels_sky(const clv_indexed_image *from, const clv_image *to);
+
+// What stands in for a missing texture.
+enum { CLV_GRID_SIDE = 64 };
+void clv_texels_grid(const clv_image *to);
 
 #endif

@@ -2,12 +2,9 @@
 #ifndef CLV_IMPORT_MAP_WINDING_H
 #define CLV_IMPORT_MAP_WINDING_H
 
-#include "base/memory.h"
 #include "geometry/clip.h"
 #include "geometry/triangle.h"
-
-// Room for the corners of one polygon, or of many in a row.
-typedef CLV_ARRAY(clv_vec3) clv_points;
+#include "import/mesh_builder.h"
 
 // Corners that run counter-clockwise, seen from the front. It does not own them.
 typedef struct clv_winding {

@@ -280,11 +280,12 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
     if (!settle_opacity(load, mtl))
         return false;
     mtl->id = clv_material_add(load->scene, def, load->error);
-    clv_recipe surface = {.colors.name = maps[CLV_MTL_COLOR].path,
-                          .mask.name = maps[CLV_MTL_OPACITY].path};
-    clv_recipe glow = {.colors.name = maps[CLV_MTL_EMISSIVE].path};
-    return mtl->id != CLV_NONE && clv_batch_add(load, &set->textures, &surface, mtl->id, false) &&
-           clv_batch_add(load, &set->textures, &glow, mtl->id, true);
+    clv_texture_request surface = {.colors.name = maps[CLV_MTL_COLOR].path,
+                                   .mask.name = maps[CLV_MTL_OPACITY].path};
+    clv_texture_request glow = {.colors.name = maps[CLV_MTL_EMISSIVE].path};
+    return mtl->id != CLV_NONE &&
+           clv_texture_batch_add(load, &set->textures, &surface, mtl->id, false) &&
+           clv_texture_batch_add(load, &set->textures, &glow, mtl->id, true);
 }
 
 bool clv_mtl_use(clv_load *load, clv_mtl_set *set, clv_word word, const clv_mtl **material)
@@ -313,5 +314,5 @@ void clv_mtl_free(clv_context *context, clv_mtl_set *set)
     clv_array_free(context, &set->materials);
     clv_index_free(context, &set->names);
     clv_index_free(context, &set->files);
-    clv_batch_free(context, &set->textures);
+    clv_texture_batch_free(context, &set->textures);
 }

@@ -5,24 +5,24 @@
 enum { MAX_SEARCH = 8 };
 
 // A distinct corner of the run.
-typedef struct vertex {
+typedef struct obj_vertex {
     clv_obj_corner corner;
     uint32_t earlier; // The one before it that has the same position, or CLV_NONE.
-} vertex;
+} obj_vertex;
 
-typedef struct assembler {
+typedef struct obj_assembler {
     clv_load *load;
     clv_obj obj;
     clv_mtl_set materials;
     uint32_t *latest; // For each position, its last vertex, or CLV_NONE.
-    CLV_ARRAY(vertex) vertices;
-    clv_draft draft;
+    CLV_ARRAY(obj_vertex) vertices;
+    clv_mesh_builder builder;
     const char *object_name; // Where it lies in the file.
     clv_node_id object_node;
-} assembler;
+} obj_assembler;
 
 // `vertices` has room for one more.
-static uint32_t find_vertex(assembler *a, clv_obj_corner corner)
+static uint32_t find_vertex(obj_assembler *a, clv_obj_corner corner)
 {
     uint32_t *latest = &a->latest[corner.indices[CLV_OBJ_POSITION]], id = *latest;
     for (int tries = 0; id != CLV_NONE && tries < MAX_SEARCH; tries++) {
@@ -30,23 +30,23 @@ static uint32_t find_vertex(assembler *a, clv_obj_corner corner)
             return id;
         id = a->vertices.items[id].earlier;
     }
-    a->vertices.items[a->vertices.count] = (vertex){corner, *latest};
+    a->vertices.items[a->vertices.count] = (obj_vertex){corner, *latest};
     return *latest = (uint32_t)a->vertices.count++;
 }
 
-static bool gather_corners(assembler *a, const clv_obj_run *run)
+static bool gather_corners(obj_assembler *a, const clv_obj_run *run)
 {
     clv_context *context = a->load->context;
-    clv_indices *corners = &a->draft.corners[run->topology];
+    clv_indices *corners = &a->builder.corners[run->topology];
     a->vertices.count = 0;
     if (!clv_array_resize(context, corners, run->corner_count) ||
-        !clv_array_resize(context, &a->draft.face_sizes, run->face_count) ||
+        !clv_array_resize(context, &a->builder.face_sizes, run->face_count) ||
         !clv_array_reserve(context, &a->vertices, run->corner_count))
         return false;
     for (size_t i = 0; i < run->corner_count; i++)
         corners->items[i] = find_vertex(a, a->obj.corners.items[run->first_corner + i]);
     for (size_t i = 0; i < run->face_count; i++)
-        a->draft.face_sizes.items[i] = a->obj.face_sizes.items[run->first_face + i];
+        a->builder.face_sizes.items[i] = a->obj.face_sizes.items[run->first_face + i];
     for (size_t i = 0; i < a->vertices.count; i++)
         a->latest[a->vertices.items[i].corner.indices[CLV_OBJ_POSITION]] = CLV_NONE;
     return true;
@@ -61,39 +61,39 @@ static clv_uv place_uv(const clv_mtl_map *map, clv_uv uv)
                     (float)(1 - (uv.v * map->scale[1] + map->offset[1]))};
 }
 
-static bool gather_attributes(assembler *a, const clv_mtl *mtl)
+static bool gather_attributes(obj_assembler *a, const clv_mtl *mtl)
 {
     clv_context *context = a->load->context;
     const clv_obj *obj = &a->obj;
-    clv_draft *draft = &a->draft;
+    clv_mesh_builder *builder = &a->builder;
     size_t count = a->vertices.count;
     bool glows = obj->uvs.count && mtl && mtl->maps[CLV_MTL_EMISSIVE].path;
-    if (!clv_array_resize(context, &draft->positions, count) ||
-        !clv_array_resize(context, &draft->colors, obj->colors.count ? count : 0) ||
-        !clv_array_resize(context, &draft->normals, obj->normals.count ? count : 0) ||
-        !clv_array_resize(context, &draft->uvs, obj->uvs.count ? count : 0) ||
-        !clv_array_resize(context, &draft->second_uvs, glows ? count : 0))
+    if (!clv_array_resize(context, &builder->positions, count) ||
+        !clv_array_resize(context, &builder->colors, obj->colors.count ? count : 0) ||
+        !clv_array_resize(context, &builder->normals, obj->normals.count ? count : 0) ||
+        !clv_array_resize(context, &builder->uvs, obj->uvs.count ? count : 0) ||
+        !clv_array_resize(context, &builder->second_uvs, glows ? count : 0))
         return false;
     for (size_t i = 0; i < count; i++) {
         const uint32_t *at = a->vertices.items[i].corner.indices;
         uint32_t normal = at[CLV_OBJ_NORMAL];
         clv_uv uv = at[CLV_OBJ_UV] == CLV_NONE ? (clv_uv){0} : obj->uvs.items[at[CLV_OBJ_UV]];
-        draft->positions.items[i] = obj->positions.items[at[CLV_OBJ_POSITION]];
+        builder->positions.items[i] = obj->positions.items[at[CLV_OBJ_POSITION]];
         if (obj->colors.count)
-            draft->colors.items[i] = obj->colors.items[at[CLV_OBJ_POSITION]];
+            builder->colors.items[i] = obj->colors.items[at[CLV_OBJ_POSITION]];
         if (obj->normals.count)
-            draft->normals.items[i] =
+            builder->normals.items[i] =
                 normal == CLV_NONE ? (clv_vec3f){0} : obj->normals.items[normal];
         if (obj->uvs.count)
-            draft->uvs.items[i] = place_uv(mtl ? clv_mtl_main_map(mtl) : NULL, uv);
+            builder->uvs.items[i] = place_uv(mtl ? clv_mtl_main_map(mtl) : NULL, uv);
         if (glows)
-            draft->second_uvs.items[i] = place_uv(&mtl->maps[CLV_MTL_EMISSIVE], uv);
+            builder->second_uvs.items[i] = place_uv(&mtl->maps[CLV_MTL_EMISSIVE], uv);
     }
     return true;
 }
 
 // An object that has groups is their parent.
-static bool find_parent(assembler *a, const clv_obj_run *run, clv_node_id *parent)
+static bool find_parent(obj_assembler *a, const clv_obj_run *run, clv_node_id *parent)
 {
     *parent = a->load->node;
     if (!run->object.length || !run->group.length) {
@@ -112,21 +112,21 @@ static bool find_parent(assembler *a, const clv_obj_run *run, clv_node_id *paren
     return *parent != CLV_NONE;
 }
 
-static bool add_run(assembler *a, const clv_obj_run *run)
+static bool add_run(obj_assembler *a, const clv_obj_run *run)
 {
     char name[CLV_NAME_BYTES];
     clv_word_copy(run->group.length ? run->group : run->object, name, sizeof name);
     const clv_mtl *mtl;
     clv_node_id parent;
-    clv_draft_clear(&a->draft);
+    clv_mesh_builder_clear(&a->builder);
     return clv_mtl_use(a->load, &a->materials, run->material, &mtl) &&
            find_parent(a, run, &parent) &&
            ((gather_corners(a, run) && gather_attributes(a, mtl)) ||
             clv_fail_memory(a->load->error)) &&
-           clv_draft_add(a->load, &a->draft, parent, name, mtl ? mtl->id : CLV_NONE);
+           clv_mesh_builder_add(a->load, &a->builder, parent, name, mtl ? mtl->id : CLV_NONE);
 }
 
-static bool assemble(assembler *a)
+static bool assemble(obj_assembler *a)
 {
     const clv_obj *obj = &a->obj;
     for (size_t i = 0; i < obj->libraries.count; i++)
@@ -137,21 +137,21 @@ static bool assemble(assembler *a)
         return clv_fail_memory(a->load->error);
     for (size_t i = 0; i < obj->positions.count; i++)
         a->latest[i] = CLV_NONE;
-    a->draft.origin = clv_choose_origin(&obj->positions);
+    a->builder.origin = clv_choose_origin(&obj->positions);
     for (size_t i = 0; i < obj->runs.count; i++)
         if (!add_run(a, &obj->runs.items[i]))
             return false;
-    return clv_batch_finish(a->load, &a->materials.textures);
+    return clv_texture_batch_finish(a->load, &a->materials.textures);
 }
 
 bool clv_read_obj(clv_load *load, clv_bytes file)
 {
-    assembler a = {.load = load};
+    obj_assembler a = {.load = load};
     bool ok = clv_obj_parse(load, file, &a.obj) && assemble(&a);
     clv_obj_free(load->context, &a.obj);
     clv_mtl_free(load->context, &a.materials);
     clv_free(load->context, a.latest);
     clv_array_free(load->context, &a.vertices);
-    clv_draft_free(load->context, &a.draft);
+    clv_mesh_builder_free(load->context, &a.builder);
     return ok;
 }

@@ -4,7 +4,7 @@
 #define CLV_IMPORT_OBJ_OBJ_H
 
 #include "import/cache.h"
-#include "import/draft.h"
+#include "import/mesh_builder.h"
 #include "import/scanner.h"
 #include "import/textures.h"
 

@@ -7,7 +7,7 @@
 
 enum { MAX_UNKNOWN_KEYWORDS = 8 }; // That get a warning.
 
-typedef struct parser {
+typedef struct obj_parser {
     clv_load *load;
     clv_context *context;
     clv_obj *obj;
@@ -20,7 +20,7 @@ typedef struct parser {
     uint64_t primitive_count;
     size_t short_faces;
     size_t first_warning;
-} parser;
+} obj_parser;
 
 static const char *const attribute_names[] = {"vertex", "texture coordinate", "normal"};
 
@@ -32,7 +32,7 @@ static size_t count_of(const clv_obj *obj, int attribute)
 }
 
 // Reads from `least` to `most` numbers, which are all that the line has.
-static bool read_numbers(parser *p, double *values, int least, int most, int *count)
+static bool read_numbers(obj_parser *p, double *values, int least, int most, int *count)
 {
     if (!clv_scan_numbers(&p->text, values, least))
         return false;
@@ -46,7 +46,7 @@ static bool read_numbers(parser *p, double *values, int least, int most, int *co
 }
 
 // Colours for the vertices that were given none.
-static bool pad_colors(parser *p, size_t count)
+static bool pad_colors(obj_parser *p, size_t count)
 {
     while (p->obj->colors.count < count)
         if (!clv_array_push(p->context, &p->obj->colors, (clv_color){NAN, NAN, NAN, NAN}))
@@ -55,12 +55,12 @@ static bool pad_colors(parser *p, size_t count)
 }
 
 // Only once the range of the given colours is known can the others become white.
-static bool finish_colors(parser *p)
+static bool finish_colors(obj_parser *p)
 {
     clv_colors *colors = &p->obj->colors;
     if (colors->count && !pad_colors(p, p->obj->positions.count))
         return clv_fail_memory(p->load->error);
-    if (!clv_settle_colors(p->load, colors))
+    if (!clv_repair_vertex_colors(p->load, colors))
         return false;
     for (size_t i = 0; i < colors->count; i++)
         if (isnan(colors->items[i].r))
@@ -69,7 +69,7 @@ static bool finish_colors(parser *p)
 }
 
 // "x y z", then a weight that only curves use, or a colour.
-static bool read_position(parser *p)
+static bool read_position(obj_parser *p)
 {
     double v[7] = {[6] = 1};
     int count;
@@ -85,7 +85,7 @@ static bool read_position(parser *p)
            clv_fail_memory(p->load->error);
 }
 
-static bool read_uv(parser *p)
+static bool read_uv(obj_parser *p)
 {
     double v[3] = {0};
     int count;
@@ -94,7 +94,7 @@ static bool read_uv(parser *p)
             clv_fail_memory(p->load->error));
 }
 
-static bool read_normal(parser *p)
+static bool read_normal(obj_parser *p)
 {
     double v[3];
     int count;
@@ -105,7 +105,7 @@ static bool read_normal(parser *p)
 }
 
 // A negative number counts back from the latest.
-static bool resolve_index(parser *p, int attribute, int64_t number, uint32_t *index)
+static bool resolve_index(obj_parser *p, int attribute, int64_t number, uint32_t *index)
 {
     int64_t from_one = number < 0 ? (int64_t)count_of(p->obj, attribute) + number + 1 : number;
     if (from_one < 1 || from_one >= CLV_NONE)
@@ -120,7 +120,7 @@ static bool resolve_index(parser *p, int attribute, int64_t number, uint32_t *in
 }
 
 // "1", "1/2", "1//3" or "1/2/3". `slashes` tells the forms apart.
-static bool read_corner(parser *p, clv_obj_corner *corner, int *slashes)
+static bool read_corner(obj_parser *p, clv_obj_corner *corner, int *slashes)
 {
     *corner = (clv_obj_corner){{CLV_NONE, CLV_NONE, CLV_NONE}};
     const char *at = p->text.at;
@@ -141,7 +141,7 @@ static bool read_corner(parser *p, clv_obj_corner *corner, int *slashes)
 }
 
 // A polyline is stored as pairs.
-static bool read_corners(parser *p, clv_topology topology, uint32_t *count)
+static bool read_corners(obj_parser *p, clv_topology topology, uint32_t *count)
 {
     clv_obj *obj = p->obj;
     clv_obj_corner corner = {0};
@@ -162,7 +162,7 @@ static bool read_corners(parser *p, clv_topology topology, uint32_t *count)
 }
 
 // Puts the corners from `first` on in the last run, or in a new one.
-static bool extend_run(parser *p, clv_topology topology, size_t first)
+static bool extend_run(obj_parser *p, clv_topology topology, size_t first)
 {
     clv_obj *obj = p->obj;
     if (p->names_changed || !obj->runs.count || p->names.topology != topology) {
@@ -180,7 +180,7 @@ static bool extend_run(parser *p, clv_topology topology, size_t first)
            clv_array_push(p->context, &obj->face_sizes, (uint32_t)(obj->corners.count - first));
 }
 
-static bool read_element(parser *p, clv_topology topology)
+static bool read_element(obj_parser *p, clv_topology topology)
 {
     uint32_t count, least = topology == CLV_POLYGONS ? 3 : topology == CLV_LINES ? 2 : 1;
     size_t first = p->obj->corners.count;
@@ -201,7 +201,7 @@ static bool same_text(clv_word a, clv_word b)
     return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
 }
 
-static bool read_name(parser *p, clv_word *name)
+static bool read_name(obj_parser *p, clv_word *name)
 {
     clv_word word = clv_scan_rest(&p->text);
     if (same_text(word, *name))
@@ -226,7 +226,7 @@ static bool is_mangled_vertex(clv_word keyword)
 }
 
 // The rest of the line is one name, or several.
-static bool note_files(parser *p)
+static bool note_files(obj_parser *p)
 {
     clv_scanner whole = p->text;
     bool ok = clv_obj_note(p->load, p->load->path, clv_scan_rest(&whole));
@@ -235,7 +235,7 @@ static bool note_files(parser *p)
     return ok;
 }
 
-static bool pass_over(parser *p, clv_word keyword)
+static bool pass_over(obj_parser *p, clv_word keyword)
 {
     if (is_mangled_vertex(keyword))
         return clv_scan_fail(&p->text, "only ASCII spaces may surround the keyword in \"%.*s\"",
@@ -255,7 +255,7 @@ static bool pass_over(parser *p, clv_word keyword)
            clv_load_warn(p->load, "\"%.*s\" statements are not supported", CLV_QUOTE(keyword));
 }
 
-static bool read_statement(parser *p)
+static bool read_statement(obj_parser *p)
 {
     p->text.at = clv_skip_byte_order_mark(p->text.at); // Files that were joined keep theirs.
     clv_word keyword = clv_scan_word(&p->text);
@@ -285,7 +285,7 @@ static bool read_statement(parser *p)
     return pass_over(p, keyword);
 }
 
-static bool check_indices(parser *p)
+static bool check_indices(obj_parser *p)
 {
     for (int attribute = 0; attribute < CLV_OBJ_ATTRIBUTES; attribute++)
         if (p->needed[attribute] > count_of(p->obj, attribute)) {
@@ -299,7 +299,7 @@ static bool check_indices(parser *p)
 
 // A cut within a face's last number leaves a valid file. But one that a program wrote would end
 // with a line break, and would use its last vertex.
-static bool warn_if_cut(const parser *p)
+static bool warn_if_cut(const obj_parser *p)
 {
     const size_t too_many_to_type = 100;
     size_t count = p->obj->positions.count;
@@ -312,7 +312,7 @@ static bool warn_if_cut(const parser *p)
 
 bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
 {
-    parser p = {load, load->context, obj, .first_warning = load->scene->warnings.count};
+    obj_parser p = {load, load->context, obj, .first_warning = load->scene->warnings.count};
     if (!clv_scan_text(file, &p.text, load->error))
         return false;
     for (; clv_scan_onward(&p.text); clv_scan_skip_line(&p.text))

@@ -2,16 +2,16 @@
 #include "import/ply/ply.h"
 #include "import/textures.h"
 
-typedef struct adder {
+typedef struct ply_importer {
     clv_load *load;
     const clv_ply *ply;
     const clv_ply_model *model;
     clv_material_id *materials; // One a texture, then CLV_NONE.
     clv_texture_batch batch;
-    clv_draft part;
-} adder;
+    clv_mesh_builder part;
+} ply_importer;
 
-static bool note_textures(adder *a)
+static bool note_textures(ply_importer *a)
 {
     size_t count = a->ply->textures.count;
     a->materials = clv_alloc(a->load->context, count + 1, sizeof *a->materials);
@@ -29,7 +29,7 @@ static bool note_textures(adder *a)
 }
 
 // Makes a texture's material at its first use.
-static bool use_texture(adder *a, uint32_t texture)
+static bool use_texture(ply_importer *a, uint32_t texture)
 {
     if (texture == a->ply->textures.count || a->materials[texture] != CLV_NONE)
         return true;
@@ -41,17 +41,17 @@ static bool use_texture(adder *a, uint32_t texture)
     material.name = clv_path_base(name.text);
     a->materials[texture] = clv_material_add(load->scene, &material, load->error);
     return a->materials[texture] != CLV_NONE &&
-           clv_batch_add(load, &a->batch, &(clv_recipe){.colors.name = path.text},
-                         a->materials[texture], false);
+           clv_texture_batch_add(load, &a->batch, &(clv_texture_request){.colors.name = path.text},
+                                 a->materials[texture], false);
 }
 
 // Gives a corner a vertex of its own, with the colour and the UV that are not NULL.
-static bool copy_corner(adder *a, clv_topology topology, size_t corner, const clv_color *color,
-                        const clv_uv *uv)
+static bool copy_corner(ply_importer *a, clv_topology topology, size_t corner,
+                        const clv_color *color, const clv_uv *uv)
 {
     clv_context *context = a->load->context;
-    const clv_draft *whole = &a->model->draft;
-    clv_draft *part = &a->part;
+    const clv_mesh_builder *whole = &a->model->builder;
+    clv_mesh_builder *part = &a->part;
     uint32_t vertex = whole->corners[topology].items[corner];
     color = color || !whole->colors.count ? color : &whole->colors.items[vertex];
     uv = uv || !whole->uvs.count ? uv : &whole->uvs.items[vertex];
@@ -63,20 +63,20 @@ static bool copy_corner(adder *a, clv_topology topology, size_t corner, const cl
            (!uv || clv_array_push(context, &part->uvs, *uv));
 }
 
-static bool add_part(adder *a, clv_material_id material)
+static bool add_part(ply_importer *a, clv_material_id material)
 {
-    bool ok = clv_draft_add(a->load, &a->part, a->load->node, NULL, material);
-    clv_draft_clear(&a->part);
+    bool ok = clv_mesh_builder_add(a->load, &a->part, a->load->node, NULL, material);
+    clv_mesh_builder_clear(&a->part);
     return ok;
 }
 
 // Consecutive faces with one texture are one object.
-static bool add_faces_apart(adder *a)
+static bool add_faces_apart(ply_importer *a)
 {
     const clv_ply_model *model = a->model;
-    const clv_indices *sizes = &model->draft.face_sizes, *textures = &model->face_textures;
+    const clv_indices *sizes = &model->builder.face_sizes, *textures = &model->face_textures;
     bool has_colors = model->face_colors.count == sizes->count;
-    bool has_uvs = model->corner_uvs.count == model->draft.corners[CLV_POLYGONS].count;
+    bool has_uvs = model->corner_uvs.count == model->builder.corners[CLV_POLYGONS].count;
     bool has_textures = textures->count == sizes->count;
     for (size_t face = 0, corner = 0; face < sizes->count; face++) {
         for (uint32_t i = 0; i < sizes->items[face]; i++, corner++)
@@ -95,10 +95,10 @@ static bool add_faces_apart(adder *a)
     return true;
 }
 
-static bool add_edges_apart(adder *a)
+static bool add_edges_apart(ply_importer *a)
 {
     const clv_colors *colors = &a->model->edge_colors;
-    size_t count = a->model->draft.corners[CLV_LINES].count;
+    size_t count = a->model->builder.corners[CLV_LINES].count;
     for (size_t corner = 0; corner < count; corner++)
         if (!copy_corner(a, CLV_LINES, corner,
                          2 * colors->count == count ? &colors->items[corner / 2] : NULL, NULL))
@@ -108,21 +108,22 @@ static bool add_edges_apart(adder *a)
 
 bool clv_ply_add(clv_load *load, const clv_ply *ply, clv_ply_model *model)
 {
-    clv_draft *draft = &model->draft;
-    adder a = {.load = load, .ply = ply, .model = model};
-    a.part.origin = draft->origin = clv_choose_origin(&draft->positions);
+    clv_mesh_builder *builder = &model->builder;
+    ply_importer a = {.load = load, .ply = ply, .model = model};
+    a.part.origin = builder->origin = clv_choose_origin(&builder->positions);
     bool shares_vertices = !model->face_colors.count && !model->edge_colors.count &&
                            !model->corner_uvs.count && !model->face_textures.count;
     bool ok =
-        clv_settle_colors(load, &draft->colors) && clv_settle_colors(load, &model->face_colors) &&
-        clv_settle_colors(load, &model->edge_colors) && note_textures(&a) &&
-        (!model->is_cloud || clv_draft_use_all(load, draft, CLV_POINTS)) &&
-        (shares_vertices
-             ? use_texture(&a, 0) && clv_draft_add(load, draft, load->node, NULL, a.materials[0])
-             : add_faces_apart(&a) && add_edges_apart(&a)) &&
-        clv_batch_finish(load, &a.batch);
-    clv_batch_free(load->context, &a.batch);
+        clv_repair_vertex_colors(load, &builder->colors) &&
+        clv_repair_vertex_colors(load, &model->face_colors) &&
+        clv_repair_vertex_colors(load, &model->edge_colors) && note_textures(&a) &&
+        (!model->is_cloud || clv_mesh_builder_use_all(load, builder, CLV_POINTS)) &&
+        (shares_vertices ? use_texture(&a, 0) &&
+                               clv_mesh_builder_add(load, builder, load->node, NULL, a.materials[0])
+                         : add_faces_apart(&a) && add_edges_apart(&a)) &&
+        clv_texture_batch_finish(load, &a.batch);
+    clv_texture_batch_free(load->context, &a.batch);
     clv_free(load->context, a.materials);
-    clv_draft_free(load->context, &a.part);
+    clv_mesh_builder_free(load->context, &a.part);
     return ok;
 }

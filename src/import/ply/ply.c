@@ -3,16 +3,16 @@
 
 #include <inttypes.h>
 
-typedef struct reader {
+typedef struct ply_reader {
     clv_load *load;
     clv_context *context;
     clv_ply ply;
     clv_ply_row row;
     clv_ply_model model;
     size_t short_faces;
-} reader;
+} ply_reader;
 
-typedef bool row_taker(reader *r, const clv_ply_element *element);
+typedef bool row_taker(ply_reader *r, const clv_ply_element *element);
 
 static bool has_colors(const clv_ply_element *element)
 {
@@ -20,14 +20,14 @@ static bool has_colors(const clv_ply_element *element)
 }
 
 // Whole numbers count to 255, except that 16 bits are used in full.
-static float channel(const reader *r, const clv_ply_element *element, clv_ply_role role)
+static float channel(const ply_reader *r, const clv_ply_element *element, clv_ply_role role)
 {
     clv_scalar type = element->types[role];
     double unit = type >= CLV_FLOAT32 || type == CLV_UINT16 ? clv_scalar_unit(type) : 255;
     return element->has[role] ? (float)(r->row.values[role] / unit) : 1;
 }
 
-static clv_color color_of(const reader *r, const clv_ply_element *element)
+static clv_color color_of(const ply_reader *r, const clv_ply_element *element)
 {
     return (clv_color){channel(r, element, CLV_PLY_RED), channel(r, element, CLV_PLY_GREEN),
                        channel(r, element, CLV_PLY_BLUE), channel(r, element, CLV_PLY_ALPHA)};
@@ -44,24 +44,24 @@ static clv_vec3 vector_at(const double *values)
     return (clv_vec3){values[0], values[1], values[2]};
 }
 
-static bool take_vertex(reader *r, const clv_ply_element *element)
+static bool take_vertex(ply_reader *r, const clv_ply_element *element)
 {
     const double *values = r->row.values;
     const bool *has = element->has;
-    clv_draft *draft = &r->model.draft;
-    return (clv_array_push(r->context, &draft->positions, vector_at(values + CLV_PLY_X)) &&
-            (!has[CLV_PLY_NX] || clv_array_push(r->context, &draft->normals,
+    clv_mesh_builder *builder = &r->model.builder;
+    return (clv_array_push(r->context, &builder->positions, vector_at(values + CLV_PLY_X)) &&
+            (!has[CLV_PLY_NX] || clv_array_push(r->context, &builder->normals,
                                                 clv_narrow(vector_at(values + CLV_PLY_NX)))) &&
             (!has[CLV_PLY_U] || !has[CLV_PLY_V] ||
-             clv_array_push(r->context, &draft->uvs, uv_at(values + CLV_PLY_U))) &&
+             clv_array_push(r->context, &builder->uvs, uv_at(values + CLV_PLY_U))) &&
             (!has_colors(element) ||
-             clv_array_push(r->context, &draft->colors, color_of(r, element)))) ||
+             clv_array_push(r->context, &builder->colors, color_of(r, element)))) ||
            clv_fail_memory(r->load->error);
 }
 
-static bool add_corners(reader *r, clv_topology topology, const double *indices, size_t count)
+static bool add_corners(ply_reader *r, clv_topology topology, const double *indices, size_t count)
 {
-    clv_indices *corners = &r->model.draft.corners[topology];
+    clv_indices *corners = &r->model.builder.corners[topology];
     if (!clv_array_reserve(r->context, corners, corners->count + count))
         return clv_fail_memory(r->load->error);
     for (size_t i = 0; i < count; i++) {
@@ -73,12 +73,12 @@ static bool add_corners(reader *r, clv_topology topology, const double *indices,
         corners->items[corners->count++] = (uint32_t)index;
     }
     return topology != CLV_POLYGONS ||
-           clv_array_push(r->context, &r->model.draft.face_sizes, (uint32_t)count) ||
+           clv_array_push(r->context, &r->model.builder.face_sizes, (uint32_t)count) ||
            clv_fail_memory(r->load->error);
 }
 
 // A face may leave its list of texture coordinates empty.
-static bool take_face_attributes(reader *r, const clv_ply_element *element)
+static bool take_face_attributes(ply_reader *r, const clv_ply_element *element)
 {
     const clv_ply_list *uvs = &r->row.corner_uvs;
     for (size_t i = 0; element->has[CLV_PLY_CORNER_UVS] && i < r->row.corners.count; i++)
@@ -92,7 +92,7 @@ static bool take_face_attributes(reader *r, const clv_ply_element *element)
             clv_array_push(r->context, &r->model.face_textures, (uint32_t)texture));
 }
 
-static bool take_face(reader *r, const clv_ply_element *element)
+static bool take_face(ply_reader *r, const clv_ply_element *element)
 {
     const clv_ply_list *corners = &r->row.corners;
     r->short_faces += corners->count < 3;
@@ -102,7 +102,7 @@ static bool take_face(reader *r, const clv_ply_element *element)
 }
 
 // -1 starts a new strip.
-static bool take_strips(reader *r, const clv_ply_element *element)
+static bool take_strips(ply_reader *r, const clv_ply_element *element)
 {
     (void)element;
     const double *at = r->row.corners.items;
@@ -116,7 +116,7 @@ static bool take_strips(reader *r, const clv_ply_element *element)
     return true;
 }
 
-static bool take_edge(reader *r, const clv_ply_element *element)
+static bool take_edge(ply_reader *r, const clv_ply_element *element)
 {
     return add_corners(r, CLV_LINES, r->row.values + CLV_PLY_FROM, 2) &&
            (!has_colors(element) ||
@@ -125,7 +125,7 @@ static bool take_edge(reader *r, const clv_ply_element *element)
 }
 
 // NULL for an element that draws nothing.
-static bool choose_taker(const reader *r, const clv_ply_element *element, row_taker **taker)
+static bool choose_taker(const ply_reader *r, const clv_ply_element *element, row_taker **taker)
 {
     const bool *has = element->has;
     const char *lacking = NULL;
@@ -143,7 +143,7 @@ static bool choose_taker(const reader *r, const clv_ply_element *element, row_ta
                                 CLV_QUOTE(element->name), lacking);
 }
 
-static bool read_rows(reader *r, const clv_ply_element *element)
+static bool read_rows(ply_reader *r, const clv_ply_element *element)
 {
     row_taker *take;
     if (!choose_taker(r, element, &take))
@@ -160,7 +160,7 @@ static bool read_rows(reader *r, const clv_ply_element *element)
     return true;
 }
 
-static bool read_body(reader *r)
+static bool read_body(ply_reader *r)
 {
     const clv_ply *ply = &r->ply;
     for (size_t i = 0; i < ply->elements.count; i++)
@@ -175,7 +175,7 @@ static bool read_body(reader *r)
 
 bool clv_read_ply(clv_load *load, clv_bytes file)
 {
-    reader r = {.load = load, .context = load->context, .model.is_cloud = true};
+    ply_reader r = {.load = load, .context = load->context, .model.is_cloud = true};
     bool ok = clv_ply_read_header(load, file, &r.ply) && read_body(&r) &&
               clv_ply_add(load, &r.ply, &r.model);
     clv_array_free(r.context, &r.ply.elements);
@@ -187,6 +187,6 @@ bool clv_read_ply(clv_load *load, clv_bytes file)
     clv_array_free(r.context, &r.model.edge_colors);
     clv_array_free(r.context, &r.model.corner_uvs);
     clv_array_free(r.context, &r.model.face_textures);
-    clv_draft_free(r.context, &r.model.draft);
+    clv_mesh_builder_free(r.context, &r.model.builder);
     return ok;
 }

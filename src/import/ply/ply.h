@@ -3,7 +3,7 @@
 #ifndef CLV_IMPORT_PLY_PLY_H
 #define CLV_IMPORT_PLY_PLY_H
 
-#include "import/draft.h"
+#include "import/mesh_builder.h"
 #include "import/scalar.h"
 #include "import/scanner.h"
 
@@ -72,7 +72,7 @@ bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element 
                       clv_ply_row *row);
 
 typedef struct clv_ply_model {
-    clv_draft draft;
+    clv_mesh_builder builder;
     bool is_cloud; // It has no element but vertices that draws.
     // What faces, their corners and edges have of their own, if anything. Those of strips, which
     // have none, may leave these short.

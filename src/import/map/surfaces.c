@@ -45,16 +45,17 @@ static float read_smooth_angle(const clv_map_document *document, uint32_t entity
     return (float)(angle > 0 ? CLV_MIN(angle, 180) : usual);
 }
 
-static clv_traits traits_of(const clv_map *map, uint32_t entity, clv_vec3f world_minimum)
+static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
+                                           clv_vec3f world_minimum)
 {
     const clv_map_document *document = &map->document;
     bool joins_world = clv_map_is_class(document, entity, "worldspawn|func_group|func_detail*");
     bool is_illusion = clv_map_is_class(document, entity, "func_illusionary*|func_detail_illus*");
     double shadow = clv_map_number(document, entity, "_shadow", 0);
     clv_vec3f minimum = read_minimum_light(map, entity);
-    clv_traits traits = {
+    clv_entity_properties properties = {
         .model = joins_world ? CLV_NONE : entity,
-        .substance = is_illusion ? CLV_SUBSTANCE_MIST : CLV_SUBSTANCE_SOLID,
+        .contents = is_illusion ? CLV_MAP_CONTENTS_MIST : CLV_MAP_CONTENTS_SOLID,
         .opacity = read_opacity(map, entity, "alpha|_alpha", 1),
         .smooth_angle = read_smooth_angle(document, entity),
         .minimum_light = {CLV_MAX(minimum.x, world_minimum.x), CLV_MAX(minimum.y, world_minimum.y),
@@ -66,102 +67,106 @@ static clv_traits traits_of(const clv_map *map, uint32_t entity, clv_vec3f world
         .casts_shadows = joins_world ? shadow >= 0 : shadow > 0,
         .shows_inside = clv_map_number(document, entity, "_mirrorinside", 0) > 0};
     if (is_blending_mode(clv_map_number(document, entity, "rendermode", 0)))
-        traits.opacity =
+        properties.opacity =
             (float)clv_clamp(clv_map_number(document, entity, "renderamt", 0) / 255, 0, 1);
     // Nothing opens a door, so a walker would never get past one.
-    traits.is_passable = is_illusion || clv_map_is_class(document, entity, "func_door*");
-    traits.is_hidden = traits.opacity < 1.0F / 512 ||
-                       clv_map_is_class(document, entity,
-                                        "trigger_*|func_areaportal|func_ladder|func_monsterclip");
-    return traits;
+    properties.is_passable = is_illusion || clv_map_is_class(document, entity, "func_door*");
+    properties.is_hidden =
+        properties.opacity < 1.0F / 512 ||
+        clv_map_is_class(document, entity,
+                         "trigger_*|func_areaportal|func_ladder|func_monsterclip");
+    return properties;
 }
 
-bool clv_map_read_traits(clv_map *map)
+bool clv_map_read_properties(clv_map *map)
 {
-    map->traits = clv_alloc(map->load->context, map->document.entities.count, sizeof *map->traits);
-    if (!map->traits)
+    map->properties =
+        clv_alloc(map->load->context, map->document.entities.count, sizeof *map->properties);
+    if (!map->properties)
         return clv_fail_memory(map->load->error);
     clv_vec3f world_minimum = read_minimum_light(map, map->world);
     for (uint32_t i = 0; i < map->document.entities.count; i++)
-        map->traits[i] = traits_of(map, i, world_minimum);
+        map->properties[i] = properties_of(map, i, world_minimum);
 
     float *opacity = map->liquid_opacity;
     float water = read_opacity(map, map->world, "_wateralpha|wateralpha", 1);
-    opacity[CLV_SUBSTANCE_WATER] = water;
-    opacity[CLV_SUBSTANCE_SLIME] = read_opacity(map, map->world, "_slimealpha|slimealpha", water);
-    opacity[CLV_SUBSTANCE_TELEPORTER] =
+    opacity[CLV_MAP_CONTENTS_WATER] = water;
+    opacity[CLV_MAP_CONTENTS_SLIME] =
+        read_opacity(map, map->world, "_slimealpha|slimealpha", water);
+    opacity[CLV_MAP_CONTENTS_TELEPORTER] =
         read_opacity(map, map->world, "_telealpha|telealpha", water);
-    opacity[CLV_SUBSTANCE_LAVA] = read_opacity(map, map->world, "_lavaalpha|lavaalpha", 1);
+    opacity[CLV_MAP_CONTENTS_LAVA] = read_opacity(map, map->world, "_lavaalpha|lavaalpha", 1);
     return true;
 }
 
-static clv_substance substance_by_numbers(uint32_t contents, uint32_t flags, clv_substance by_name)
+static clv_contents contents_by_numbers(uint32_t content_bits, uint32_t flags, clv_contents by_name)
 {
-    return flags & FLAG_SKY            ? CLV_SUBSTANCE_SKY
-           : contents & CONTENTS_LAVA  ? CLV_SUBSTANCE_LAVA
-           : contents & CONTENTS_SLIME ? CLV_SUBSTANCE_SLIME
-           : contents & CONTENTS_WATER ? CLV_SUBSTANCE_WATER
-           : contents & CONTENTS_MIST  ? CLV_SUBSTANCE_MIST
-                                       : by_name;
+    return flags & FLAG_SKY                ? CLV_MAP_CONTENTS_SKY
+           : content_bits & CONTENTS_LAVA  ? CLV_MAP_CONTENTS_LAVA
+           : content_bits & CONTENTS_SLIME ? CLV_MAP_CONTENTS_SLIME
+           : content_bits & CONTENTS_WATER ? CLV_MAP_CONTENTS_WATER
+           : content_bits & CONTENTS_MIST  ? CLV_MAP_CONTENTS_MIST
+                                           : by_name;
 }
 
-static float opacity_of(const clv_map *map, clv_substance substance, uint32_t flags, float entity)
+static float opacity_of(const clv_map *map, clv_contents contents, uint32_t flags, float entity)
 {
-    return substance == CLV_SUBSTANCE_SKY   ? 1
+    return contents == CLV_MAP_CONTENTS_SKY ? 1
            : entity < 1                     ? entity
            : flags & FLAG_THIRD_OPAQUE      ? 0.33F
            : flags & FLAG_TWO_THIRDS_OPAQUE ? 0.66F
-           : clv_is_liquid(substance)       ? map->liquid_opacity[substance]
+           : clv_is_liquid(contents)        ? map->liquid_opacity[contents]
                                             : 1;
 }
 
-static uint32_t bake_flags_of(clv_substance substance, bool casts_shadows)
+static uint32_t bake_flags_of(clv_contents contents, bool casts_shadows)
 {
     uint32_t shadows = casts_shadows ? CLV_SURFACE_SHADOWS : 0;
-    switch (substance) {
-    case CLV_SUBSTANCE_SKY:
+    switch (contents) {
+    case CLV_MAP_CONTENTS_SKY:
         return CLV_SURFACE_SKY | CLV_SURFACE_SHADOWS;
-    case CLV_SUBSTANCE_LAVA:
-    case CLV_SUBSTANCE_TELEPORTER:
+    case CLV_MAP_CONTENTS_LAVA:
+    case CLV_MAP_CONTENTS_TELEPORTER:
         return 0; // They glow.
-    case CLV_SUBSTANCE_WATER:
-    case CLV_SUBSTANCE_SLIME:
+    case CLV_MAP_CONTENTS_WATER:
+    case CLV_MAP_CONTENTS_SLIME:
         return CLV_SURFACE_LIT | CLV_SURFACE_BOTH_SIDES;
-    case CLV_SUBSTANCE_GLASS:
+    case CLV_MAP_CONTENTS_GLASS:
         return CLV_SURFACE_LIT | CLV_SURFACE_BOTH_SIDES | shadows;
-    case CLV_SUBSTANCE_CUTOUT:
+    case CLV_MAP_CONTENTS_CUTOUT:
         return CLV_SURFACE_LIT | CLV_SURFACE_CUTOUT | shadows;
     default:
         return CLV_SURFACE_LIT | shadows;
     }
 }
 
-bool clv_map_look_of(clv_map *map, uint32_t entity, const clv_map_side *side, clv_face_look *look)
+bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
+                        clv_map_surface *surface)
 {
-    const clv_traits *traits = &map->traits[entity];
-    uint32_t contents = map->document.is_quake3 ? 0 : side->contents;
+    const clv_entity_properties *properties = &map->properties[entity];
+    uint32_t content_bits = map->document.is_quake3 ? 0 : side->contents;
     uint32_t flags = map->document.is_quake3 ? 0 : side->flags;
-    *look = (clv_face_look){.texture = CLV_NONE, .substance = CLV_SUBSTANCE_SOLID};
+    *surface = (clv_map_surface){.texture = CLV_NONE, .contents = CLV_MAP_CONTENTS_SOLID};
     // Quake 2's skies carry the flag that elsewhere means not to draw.
-    if (contents & CONTENTS_TOOL || (flags & FLAG_TOOL && !(flags & FLAG_SKY)))
+    if (content_bits & CONTENTS_TOOL || (flags & FLAG_TOOL && !(flags & FLAG_SKY)))
         return true;
     uint32_t index = clv_map_load_texture(map, side->texture);
     if (index == CLV_NONE)
         return false;
     const clv_map_texture *texture = &map->textures.items[index];
-    clv_substance substance = substance_by_numbers(contents, flags, texture->substance);
-    float opacity = opacity_of(map, substance, flags, traits->opacity);
-    if (substance == CLV_SUBSTANCE_SOLID || substance == CLV_SUBSTANCE_MIST)
-        substance = opacity < 1 ? CLV_SUBSTANCE_GLASS : CLV_MIN(substance, traits->substance);
-    bool is_fluid = clv_is_liquid(substance) || contents & CONTENTS_MIST;
-    *look = (clv_face_look){.model = traits->model,
-                            .texture = texture->is_tool ? CLV_NONE : index,
-                            .substance = substance,
-                            .bake_flags = bake_flags_of(substance, traits->casts_shadows),
-                            .opacity = opacity,
-                            .smooth_angle = traits->smooth_angle,
-                            .minimum_light = traits->minimum_light,
-                            .is_two_sided = is_fluid || traits->shows_inside,
-                            .is_passable = is_fluid || traits->is_passable};
+    clv_contents contents = contents_by_numbers(content_bits, flags, texture->contents);
+    float opacity = opacity_of(map, contents, flags, properties->opacity);
+    if (contents == CLV_MAP_CONTENTS_SOLID || contents == CLV_MAP_CONTENTS_MIST)
+        contents = opacity < 1 ? CLV_MAP_CONTENTS_GLASS : CLV_MIN(contents, properties->contents);
+    bool is_fluid = clv_is_liquid(contents) || content_bits & CONTENTS_MIST;
+    *surface = (clv_map_surface){.model = properties->model,
+                                 .texture = texture->is_tool ? CLV_NONE : index,
+                                 .contents = contents,
+                                 .bake_flags = bake_flags_of(contents, properties->casts_shadows),
+                                 .opacity = opacity,
+                                 .smooth_angle = properties->smooth_angle,
+                                 .minimum_light = properties->minimum_light,
+                                 .is_two_sided = is_fluid || properties->shows_inside,
+                                 .is_passable = is_fluid || properties->is_passable};
     return true;
 }

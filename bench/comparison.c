@@ -1,4 +1,4 @@
-#include "duel.h"
+#include "comparison.h"
 
 #include "peer/support.h"
 
@@ -7,21 +7,21 @@
 
 enum { MOST_ISAS = 2 };
 
-// A race means nothing if the two drew different things. Their colours may differ, since they read
-// materials in their own ways, but not this share of the pixels that are left white.
+// A comparison means nothing if the two drew different things. Their colours may differ, since they
+// read materials in their own ways, but not this share of the pixels that are left white.
 static const double most_disagreement = 0.03;
 
 typedef struct table {
-    bench_duel duel;
+    bench_comparison comparison;
     clv_isa isas[MOST_ISAS];
     size_t isa_count, rows;
     bench_time log_ratios[MOST_ISAS];
 } table;
 
-typedef struct rival {
+typedef struct running_peer {
     const peer_kind *kind;
     void *state;
-} rival;
+} running_peer;
 
 // Most users have AVX2 and no more, so it is reported beside AVX-512.
 static void choose_isas(table *results)
@@ -35,26 +35,26 @@ static void choose_isas(table *results)
         results->isas[results->isa_count++] = CLV_ISA_AVX2;
 }
 
-peer_shot bench_peer_shot(const bench_subject *subject)
+peer_view bench_peer_view(const bench_test_scene *test_scene)
 {
-    return (peer_shot){.width = bench.width,
+    return (peer_view){.width = bench.width,
                        .height = bench.height,
                        .threads = bench.threads,
                        .samples = 1,
-                       .eye = subject->eye,
-                       .target = subject->target,
-                       .fov = subject->fov,
-                       .near_distance = subject->near_distance,
+                       .eye = test_scene->eye,
+                       .target = test_scene->target,
+                       .fov = test_scene->fov,
+                       .near_distance = test_scene->near_distance,
                        .opacity = 1};
 }
 
-static void draw_rival(void *data, double progress)
+static void draw_running_peer(void *data, double progress)
 {
-    const rival *peer = data;
+    const running_peer *peer = data;
     peer->kind->draw(peer->state, BENCH_ORBIT_DEGREES * progress);
 }
 
-static void check_agreement(const rival *peer, const clv_image *ours, const char *name)
+static void check_agreement(const running_peer *peer, const clv_image *ours, const char *name)
 {
     size_t count = (size_t)ours->width * ours->height, differing = 0;
     clv_image theirs = *ours;
@@ -71,12 +71,12 @@ static void check_agreement(const rival *peer, const clv_image *ours, const char
                   peer->kind->name, differing);
 }
 
-static void add_row(table *results, const char *name, const bench_contender *contenders)
+static void add_row(table *results, const char *name, const bench_candidate *candidates)
 {
-    bench_time peer = contenders[results->isa_count].time;
+    bench_time peer = candidates[results->isa_count].time;
     const char *row = bench.peers ? bench_text("%s|%.2f", name, peer.wall) : name;
     for (size_t i = 0; i < results->isa_count; i++) {
-        bench_time ours = contenders[i].time;
+        bench_time ours = candidates[i].time;
         if (!bench.peers) {
             row = bench_text("%s|%.2f|%.2f", row, ours.wall, ours.cpu);
             continue;
@@ -90,52 +90,55 @@ static void add_row(table *results, const char *name, const bench_contender *con
     bench_row("%s", row);
 }
 
-static void race_subject(table *results, const bench_subject *subject)
+static void measure_test_scene(table *results, const bench_test_scene *test_scene)
 {
-    const bench_duel *duel = &results->duel;
-    const char *path = bench_subject_path(subject);
+    const bench_comparison *comparison = &results->comparison;
+    const char *path = bench_test_scene_path(test_scene);
     clv_scene *scene = bench_load(path);
     clv_compile_def def = clv_compile_def_default();
-    def.sort = duel->sort;
+    def.sort = comparison->sort;
     bench_require(clv_compile(scene, &def, &bench_error));
 
-    clv_camera camera = bench_subject_camera(subject);
+    clv_camera camera = bench_test_scene_camera(test_scene);
     clv_view view = bench_view(&camera);
-    view.samples = duel->samples;
-    view.sort = duel->sort;
-    view.opacity = duel->xray ? 0.5F : -1;
-    view.cull = duel->xray ? CLV_CULL_AUTO : bench_subject_cull(subject);
-    view.filter = duel->peer->nearest_texel ? CLV_FILTER_NEAREST : CLV_FILTER_TRILINEAR;
-    bench_player players[MOST_ISAS] = {0};
-    bench_contender contenders[MOST_ISAS + 1] = {0};
+    view.samples = comparison->samples;
+    view.sort = comparison->sort;
+    view.opacity = comparison->xray ? 0.5F : -1;
+    view.cull = comparison->xray ? CLV_CULL_AUTO : bench_test_scene_cull(test_scene);
+    view.filter = comparison->peer->nearest_texel ? CLV_FILTER_NEAREST : CLV_FILTER_TRILINEAR;
+    bench_animation animations[MOST_ISAS] = {0};
+    bench_candidate candidates[MOST_ISAS + 1] = {0};
     for (size_t i = 0; i < results->isa_count; i++) {
         view.isa = results->isas[i];
-        players[i] = (bench_player){.scene = scene, .view = view, .orbit = BENCH_ORBIT_DEGREES};
-        contenders[i] = bench_play(&players[i]);
+        animations[i] =
+            (bench_animation){.scene = scene, .view = view, .orbit = BENCH_ORBIT_DEGREES};
+        candidates[i] = bench_animation_start(&animations[i]);
     }
 
-    peer_shot shot = bench_peer_shot(subject);
-    shot.samples = duel->samples;
-    shot.opacity = duel->xray ? 0.5F : 1;
+    peer_view settings = bench_peer_view(test_scene);
+    settings.samples = comparison->samples;
+    settings.opacity = comparison->xray ? 0.5F : 1;
     peer_model *model = bench.peers ? peer_model_load(path, true) : NULL;
-    rival peer = {duel->peer, model ? duel->peer->create(model, &shot) : NULL};
-    contenders[results->isa_count] = (bench_contender){.run = draw_rival, .data = &peer};
-    bench_race(contenders, results->isa_count + bench.peers, bench.frames);
+    running_peer peer = {comparison->peer,
+                         model ? comparison->peer->create(model, &settings) : NULL};
+    candidates[results->isa_count] = (bench_candidate){.run = draw_running_peer, .data = &peer};
+    bench_time_in_turns(candidates, results->isa_count + bench.peers, bench.frames);
     if (model) {
-        check_agreement(&peer, &players[0].picture, subject->name);
-        duel->peer->destroy(peer.state);
+        check_agreement(&peer, &animations[0].picture, test_scene->name);
+        comparison->peer->destroy(peer.state);
         peer_model_free(model);
     }
-    add_row(results, subject->name, contenders);
+    add_row(results, test_scene->name, candidates);
     for (size_t i = 0; i < results->isa_count; i++)
-        bench_player_finish(&players[i],
-                            bench_text("%s-%s", subject->name, clv_isa_name(results->isas[i])));
+        bench_animation_finish(
+            &animations[i], bench_text("%s-%s", test_scene->name, clv_isa_name(results->isas[i])));
     clv_scene_destroy(scene);
 }
 
 static void add_heading(const table *results)
 {
-    const char *cells = bench.peers ? bench_text("scene|%s", results->duel.peer->name) : "scene";
+    const char *cells =
+        bench.peers ? bench_text("scene|%s", results->comparison.peer->name) : "scene";
     for (size_t i = 0; i < results->isa_count; i++)
         cells = bench_text("%s|%s|%s", cells, clv_isa_name(results->isas[i]),
                            bench.peers ? "faster|by CPU" : "CPU ms");
@@ -152,15 +155,16 @@ static void add_mean(const table *results)
     bench_row("%s", row);
 }
 
-void bench_run_duel(bench_duel duel)
+void bench_compare_frames(bench_comparison comparison)
 {
-    table results = {.duel = duel};
+    table results = {.comparison = comparison};
     choose_isas(&results);
     add_heading(&results);
-    if (duel.only)
-        race_subject(&results, duel.only);
-    for (const bench_subject *next = NULL; !duel.only && (next = bench_next_subject(next));)
-        race_subject(&results, next);
+    if (comparison.only)
+        measure_test_scene(&results, comparison.only);
+    for (const bench_test_scene *next = NULL;
+         !comparison.only && (next = bench_next_test_scene(next));)
+        measure_test_scene(&results, next);
     if (bench.peers && results.rows > 1)
         add_mean(&results);
 }

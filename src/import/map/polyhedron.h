@@ -1,10 +1,10 @@
 // The polyhedron that a brush's planes enclose.
 //
-// It is whittled from a great cube, one plane after another, and each cut is capped with the very
+// A great cube is clipped by one plane after another, and each cut is capped with the very
 // edges that it left open. So it is closed however close two planes are. Finding each face on its
 // own would not be: two faces disagree about where a shallow crease lies.
-#ifndef CLV_IMPORT_MAP_HULL_H
-#define CLV_IMPORT_MAP_HULL_H
+#ifndef CLV_IMPORT_MAP_POLYHEDRON_H
+#define CLV_IMPORT_MAP_POLYHEDRON_H
 
 #include "import/map/document.h"
 #include "import/map/winding.h"
@@ -15,7 +15,7 @@ enum {
 };
 
 // No corner is further than this from its face's plane.
-#define CLV_HULL_EPSILON 1e-6
+#define CLV_POLYHEDRON_EPSILON 1e-6
 
 typedef struct clv_facet {
     uint32_t side; // Counted within the brush.
@@ -32,18 +32,18 @@ typedef struct clv_open_edge {
 } clv_open_edge;
 
 // Empty when zeroed. It keeps its memory from one brush to the next.
-typedef struct clv_hull {
+typedef struct clv_polyhedron_builder {
     clv_polyhedron shape, next;
-    CLV_ARRAY(clv_open_edge) rim;
-} clv_hull;
+    CLV_ARRAY(clv_open_edge) open_edges;
+} clv_polyhedron_builder;
 
 // Leaves the result in `hull->shape` and sets `fault` to NULL, or to why the brush is bad. A side
 // that cuts nothing off has no facet. False when memory runs out.
-bool clv_hull_build(clv_context *context, clv_hull *hull, const clv_map_side *sides,
-                    uint32_t side_count, const char **fault);
+bool clv_polyhedron_from_planes(clv_context *context, clv_polyhedron_builder *builder,
+                                const clv_map_side *sides, uint32_t side_count, const char **fault);
 
 void clv_polyhedron_free(clv_context *context, clv_polyhedron *shape);
-void clv_hull_free(clv_context *context, clv_hull *hull);
+void clv_polyhedron_builder_free(clv_context *context, clv_polyhedron_builder *builder);
 
 static inline clv_winding clv_facet_winding(const clv_polyhedron *shape, clv_facet facet)
 {

@@ -1,4 +1,4 @@
-// Timing contenders in turns, so that a slow spell of the machine falls on all of them.
+// Timing candidates in turns, so that a slow spell of the machine falls on all of them.
 #include "bench.h"
 #include "peer/support.h"
 
@@ -37,29 +37,29 @@ bench_time bench_since(bench_time start)
     return (bench_time){now.wall - start.wall, now.cpu - start.cpu};
 }
 
-static void take_turn(const bench_contender *contender, int frames, bool first, bench_time *best)
+static void take_turn(const bench_candidate *candidate, int frames, bool first, bench_time *best)
 {
-    contender->run(contender->data, 0);
+    candidate->run(candidate->data, 0);
     for (int frame = 0; frame < frames; frame++) {
         bench_time start = bench_now();
-        contender->run(contender->data, (double)frame / frames);
+        candidate->run(candidate->data, (double)frame / frames);
         bench_time took = bench_since(start);
         best[frame].wall = first ? took.wall : fmin(best[frame].wall, took.wall);
         best[frame].cpu = first ? took.cpu : fmin(best[frame].cpu, took.cpu);
     }
 }
 
-void bench_race(bench_contender *contenders, size_t count, int frames)
+void bench_time_in_turns(bench_candidate *candidates, size_t count, int frames)
 {
     bench_time *best = peer_allocate(count * (size_t)frames, sizeof *best);
     for (int round = 0; round < bench.rounds; round++)
         for (size_t i = 0; i < count; i++)
-            take_turn(&contenders[i], frames, round == 0, best + i * (size_t)frames);
+            take_turn(&candidates[i], frames, round == 0, best + i * (size_t)frames);
     for (size_t i = 0; i < count; i++) {
-        contenders[i].time = (bench_time){0, 0};
+        candidates[i].time = (bench_time){0, 0};
         for (size_t k = i * (size_t)frames; k < (i + 1) * (size_t)frames; k++) {
-            contenders[i].time.wall += best[k].wall / frames;
-            contenders[i].time.cpu += best[k].cpu / frames;
+            candidates[i].time.wall += best[k].wall / frames;
+            candidates[i].time.cpu += best[k].cpu / frames;
         }
     }
     free(best);

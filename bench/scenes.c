@@ -1,6 +1,6 @@
-#include "subjects.h"
+#include "scenes.h"
 
-static const bench_subject subjects[] = {
+static const bench_test_scene test_scenes[] = {
     {"teapot", "teapot/teapot.obj", NULL, {0.2, 4, 6.5}, {0.2, 1.3, 0}, 45, 0, false},
     {"bunny", "bunny/bunny.obj", NULL, {-0.017, 0.15, 0.24}, {-0.017, 0.105, 0}, 45, 0, false},
     {"engine",
@@ -26,39 +26,39 @@ static const bench_subject subjects[] = {
     {"hall", NULL, bench_hall, {-11, 2, -0.3}, {-10, 2.15, -0.3}, 60, 0.1, true},
 };
 
-const bench_subject bench_stack_of_quads = {
+const bench_test_scene bench_stack_of_quads = {
     .name = "quads", .generate = bench_quads, .eye = {0, 0, 3}, .fov = 45};
 
-const bench_subject *bench_next_subject(const bench_subject *last)
+const bench_test_scene *bench_next_test_scene(const bench_test_scene *last)
 {
-    const bench_subject *end = subjects + BENCH_COUNT_OF(subjects);
-    for (const bench_subject *next = last ? last + 1 : subjects; next < end; next++)
+    const bench_test_scene *end = test_scenes + BENCH_COUNT_OF(test_scenes);
+    for (const bench_test_scene *next = last ? last + 1 : test_scenes; next < end; next++)
         if (!next->file == !bench.data && bench_wants_scene(next->name))
             return next;
     return NULL;
 }
 
-const char *bench_subject_path(const bench_subject *subject)
+const char *bench_test_scene_path(const bench_test_scene *test_scene)
 {
-    if (subject->file)
-        return bench_text("%s/models/%s", bench.data, subject->file);
+    if (test_scene->file)
+        return bench_text("%s/models/%s", bench.data, test_scene->file);
     bench_mesh mesh = {0};
-    subject->generate(&mesh);
-    return bench_mesh_move_to_file(&mesh, subject->name, subject->is_interior);
+    test_scene->generate(&mesh);
+    return bench_mesh_move_to_file(&mesh, test_scene->name, test_scene->is_interior);
 }
 
-clv_camera bench_subject_camera(const bench_subject *subject)
+clv_camera bench_test_scene_camera(const bench_test_scene *test_scene)
 {
     clv_camera camera = clv_camera_default();
-    camera.eye = subject->eye;
-    camera.target = subject->target;
+    camera.eye = test_scene->eye;
+    camera.target = test_scene->target;
     camera.up.y = 1;
-    camera.fov = subject->fov;
-    camera.near_distance = subject->near_distance;
+    camera.fov = test_scene->fov;
+    camera.near_distance = test_scene->near_distance;
     return camera;
 }
 
-clv_cull bench_subject_cull(const bench_subject *subject)
+clv_cull bench_test_scene_cull(const bench_test_scene *test_scene)
 {
-    return subject->file && strstr(subject->file, ".gl") ? CLV_CULL_AUTO : CLV_CULL_BACK;
+    return test_scene->file && strstr(test_scene->file, ".gl") ? CLV_CULL_AUTO : CLV_CULL_BACK;
 }

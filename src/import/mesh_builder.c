@@ -1,4 +1,4 @@
-#include "import/draft.h"
+#include "import/mesh_builder.h"
 
 #include "base/maths.h"
 #include "base/origin.h"
@@ -21,19 +21,19 @@ clv_vec3 clv_choose_origin(const clv_points *points)
     return clv_survey_origin(&survey, is_far ? centre : (clv_vec3){0});
 }
 
-static clv_material_id bare_material(clv_load *load, clv_mesh_id id)
+static clv_material_id default_material(clv_load *load, clv_mesh_id id)
 {
     const clv_mesh *mesh = load->scene->meshes.items[id];
     // Lines and points are not lit, so only a dark grey shows.
-    static const float greys[CLV_BARE_LOOKS] = {1, CLV_BARE_GREY, 0.3F};
-    int look = mesh->geometry.colors ? 0 : mesh->topology == CLV_POLYGONS ? 1 : 2;
-    if (load->bare_materials[look] == CLV_NONE) {
+    static const float greys[CLV_DEFAULT_MATERIALS] = {1, CLV_DEFAULT_GREY, 0.3F};
+    int kind = mesh->geometry.colors ? 0 : mesh->topology == CLV_POLYGONS ? 1 : 2;
+    if (load->default_materials[kind] == CLV_NONE) {
         clv_material bare = clv_material_default();
-        bare.color = (clv_color){greys[look], greys[look], greys[look], 1};
-        bare.double_sided = !load->bare_is_one_sided;
-        load->bare_materials[look] = clv_material_add(load->scene, &bare, load->error);
+        bare.color = (clv_color){greys[kind], greys[kind], greys[kind], 1};
+        bare.double_sided = !load->default_is_one_sided;
+        load->default_materials[kind] = clv_material_add(load->scene, &bare, load->error);
     }
-    return load->bare_materials[look];
+    return load->default_materials[kind];
 }
 
 float clv_encode_channel(double linear)
@@ -41,7 +41,7 @@ float clv_encode_channel(double linear)
     return linear >= 1 ? 1 : linear > 0 ? (float)clv_srgb_encode(linear) : 0;
 }
 
-bool clv_settle_colors(clv_load *load, clv_colors *colors)
+bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors)
 {
     float most = 0, most_alpha = 0;
     clv_color *color, *end = colors->count ? colors->items + colors->count : colors->items;
@@ -70,46 +70,46 @@ bool clv_check_room(const clv_load *load, uint64_t count, const char *what)
                     CLV_MAX_TRIANGLES);
 }
 
-bool clv_draft_use_all(clv_load *load, clv_draft *draft, clv_topology topology)
+bool clv_mesh_builder_use_all(clv_load *load, clv_mesh_builder *builder, clv_topology topology)
 {
-    clv_indices *corners = &draft->corners[topology];
-    if (!clv_array_resize(load->context, corners, draft->positions.count))
+    clv_indices *corners = &builder->corners[topology];
+    if (!clv_array_resize(load->context, corners, builder->positions.count))
         return clv_fail_memory(load->error);
     for (uint32_t i = 0; i < corners->count; i++)
         corners->items[i] = i;
     return true;
 }
 
-static clv_mesh_def describe(const clv_draft *draft, clv_topology topology)
+static clv_mesh_def describe(const clv_mesh_builder *builder, clv_topology topology)
 {
     clv_mesh_def def = clv_mesh_def_default();
     def.topology = topology;
-    def.vertex_count = (uint32_t)draft->positions.count;
-    def.origin = draft->origin;
-    def.normals = draft->normals.count ? &draft->normals.items->x : NULL;
-    def.uvs = draft->uvs.count ? &draft->uvs.items->u : NULL;
-    def.second_uvs = draft->second_uvs.count ? &draft->second_uvs.items->u : NULL;
-    def.colors = draft->colors.count ? draft->colors.items : NULL;
-    def.indices = draft->corners[topology].items;
-    def.index_count = (uint32_t)draft->corners[topology].count;
-    if (topology == CLV_POLYGONS && draft->face_sizes.count) {
-        def.face_sizes = draft->face_sizes.items;
-        def.face_count = (uint32_t)draft->face_sizes.count;
+    def.vertex_count = (uint32_t)builder->positions.count;
+    def.origin = builder->origin;
+    def.normals = builder->normals.count ? &builder->normals.items->x : NULL;
+    def.uvs = builder->uvs.count ? &builder->uvs.items->u : NULL;
+    def.second_uvs = builder->second_uvs.count ? &builder->second_uvs.items->u : NULL;
+    def.colors = builder->colors.count ? builder->colors.items : NULL;
+    def.indices = builder->corners[topology].items;
+    def.index_count = (uint32_t)builder->corners[topology].count;
+    if (topology == CLV_POLYGONS && builder->face_sizes.count) {
+        def.face_sizes = builder->face_sizes.items;
+        def.face_count = (uint32_t)builder->face_sizes.count;
     }
     return def;
 }
 
-static clv_mesh_id add_mesh(clv_load *load, const clv_draft *draft, clv_topology topology,
+static clv_mesh_id add_mesh(clv_load *load, const clv_mesh_builder *builder, clv_topology topology,
                             const char *name)
 {
-    clv_vec3f *positions = clv_alloc(load->context, draft->positions.count, sizeof *positions);
+    clv_vec3f *positions = clv_alloc(load->context, builder->positions.count, sizeof *positions);
     if (!positions) {
         (void)clv_fail_memory(load->error);
         return CLV_NONE;
     }
-    for (size_t i = 0; i < draft->positions.count; i++)
-        positions[i] = clv_narrow(clv_sub(draft->positions.items[i], draft->origin));
-    clv_mesh_def def = describe(draft, topology);
+    for (size_t i = 0; i < builder->positions.count; i++)
+        positions[i] = clv_narrow(clv_sub(builder->positions.items[i], builder->origin));
+    clv_mesh_def def = describe(builder, topology);
     def.name = name && *name ? name : clv_path_base(load->path);
     def.positions = &positions->x;
     def.crease_angle = load->def->crease_angle;
@@ -118,15 +118,15 @@ static clv_mesh_id add_mesh(clv_load *load, const clv_draft *draft, clv_topology
     return mesh;
 }
 
-bool clv_draft_finish(clv_load *load, const clv_draft *draft, const char *name,
-                      clv_material_id material, clv_parts *parts)
+bool clv_mesh_builder_finish(clv_load *load, const clv_mesh_builder *builder, const char *name,
+                             clv_material_id material, clv_submeshes *parts)
 {
     for (clv_topology topology = CLV_POLYGONS; topology <= CLV_POINTS; topology++) {
-        if (!draft->corners[topology].count)
+        if (!builder->corners[topology].count)
             continue;
-        clv_part part = {add_mesh(load, draft, topology, name), material};
+        clv_submesh part = {add_mesh(load, builder, topology, name), material};
         if (part.mesh != CLV_NONE && material == CLV_NONE)
-            part.material = bare_material(load, part.mesh);
+            part.material = default_material(load, part.mesh);
         if (part.mesh == CLV_NONE || part.material == CLV_NONE)
             return false;
         if (!clv_array_push(load->context, parts, part))
@@ -135,7 +135,7 @@ bool clv_draft_finish(clv_load *load, const clv_draft *draft, const char *name,
     return true;
 }
 
-static void draw_part(const clv_scene *scene, clv_part part, clv_node *node)
+static void draw_part(const clv_scene *scene, clv_submesh part, clv_node *node)
 {
     const clv_mesh *mesh = scene->meshes.items[part.mesh];
     node->name = node->name && *node->name ? node->name : mesh->name;
@@ -145,8 +145,8 @@ static void draw_part(const clv_scene *scene, clv_part part, clv_node *node)
         node->width = mesh->topology == CLV_LINES ? LINE_PIXELS : POINT_PIXELS;
 }
 
-static bool add_parts(clv_load *load, clv_node_id parent, const char *name, const clv_part *parts,
-                      size_t count)
+static bool add_parts(clv_load *load, clv_node_id parent, const char *name,
+                      const clv_submesh *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         clv_node node = clv_node_default();
@@ -159,7 +159,7 @@ static bool add_parts(clv_load *load, clv_node_id parent, const char *name, cons
 }
 
 clv_node_id clv_add_model_node(clv_load *load, clv_node_id parent, clv_node node,
-                               const clv_part *parts, size_t count)
+                               const clv_submesh *parts, size_t count)
 {
     if (count == 1)
         draw_part(load->scene, parts[0], &node);
@@ -169,32 +169,32 @@ clv_node_id clv_add_model_node(clv_load *load, clv_node_id parent, clv_node node
                : CLV_NONE;
 }
 
-bool clv_draft_add(clv_load *load, const clv_draft *draft, clv_node_id parent, const char *name,
-                   clv_material_id material)
+bool clv_mesh_builder_add(clv_load *load, const clv_mesh_builder *builder, clv_node_id parent,
+                          const char *name, clv_material_id material)
 {
-    clv_parts parts = {0};
-    bool ok = clv_draft_finish(load, draft, name, material, &parts) &&
+    clv_submeshes parts = {0};
+    bool ok = clv_mesh_builder_finish(load, builder, name, material, &parts) &&
               add_parts(load, parent, NULL, parts.items, parts.count);
     clv_array_free(load->context, &parts);
     return ok;
 }
 
-void clv_draft_clear(clv_draft *draft)
+void clv_mesh_builder_clear(clv_mesh_builder *builder)
 {
-    draft->positions.count = draft->normals.count = draft->colors.count = 0;
-    draft->uvs.count = draft->second_uvs.count = draft->face_sizes.count = 0;
-    for (size_t i = 0; i < CLV_COUNT_OF(draft->corners); i++)
-        draft->corners[i].count = 0;
+    builder->positions.count = builder->normals.count = builder->colors.count = 0;
+    builder->uvs.count = builder->second_uvs.count = builder->face_sizes.count = 0;
+    for (size_t i = 0; i < CLV_COUNT_OF(builder->corners); i++)
+        builder->corners[i].count = 0;
 }
 
-void clv_draft_free(clv_context *context, clv_draft *draft)
+void clv_mesh_builder_free(clv_context *context, clv_mesh_builder *builder)
 {
-    clv_array_free(context, &draft->positions);
-    clv_array_free(context, &draft->normals);
-    clv_array_free(context, &draft->uvs);
-    clv_array_free(context, &draft->second_uvs);
-    clv_array_free(context, &draft->colors);
-    for (size_t i = 0; i < CLV_COUNT_OF(draft->corners); i++)
-        clv_array_free(context, &draft->corners[i]);
-    clv_array_free(context, &draft->face_sizes);
+    clv_array_free(context, &builder->positions);
+    clv_array_free(context, &builder->normals);
+    clv_array_free(context, &builder->uvs);
+    clv_array_free(context, &builder->second_uvs);
+    clv_array_free(context, &builder->colors);
+    for (size_t i = 0; i < CLV_COUNT_OF(builder->corners); i++)
+        clv_array_free(context, &builder->corners[i]);
+    clv_array_free(context, &builder->face_sizes);
 }

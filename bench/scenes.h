@@ -1,31 +1,31 @@
 // The models that cleave and its peers draw, with their cameras.
-#ifndef CLV_BENCH_SUBJECTS_H
-#define CLV_BENCH_SUBJECTS_H
+#ifndef CLV_BENCH_SCENES_H
+#define CLV_BENCH_SCENES_H
 
 #include "shapes.h"
 
-typedef struct bench_subject {
+typedef struct bench_test_scene {
     const char *name;
     const char *file;                   // Under models/ in the data folder; or else
     void (*generate)(bench_mesh *mesh); // this makes it.
     clv_vec3 eye, target;
     double fov, near_distance;
     bool is_interior; // Textured, and seen from inside.
-} bench_subject;
+} bench_test_scene;
 
-// Goes through the wanted subjects: the real ones if there is data, and else the generated ones.
+// Goes through the wanted test scenes: the real ones if there is data, and else the generated ones.
 // Start with NULL, which it also returns after the last.
-const bench_subject *bench_next_subject(const bench_subject *last);
+const bench_test_scene *bench_next_test_scene(const bench_test_scene *last);
 
 // 32 squares that each fill the picture.
-extern const bench_subject bench_stack_of_quads;
+extern const bench_test_scene bench_stack_of_quads;
 
 // Writes the file first, if it is generated.
-const char *bench_subject_path(const bench_subject *subject);
+const char *bench_test_scene_path(const bench_test_scene *test_scene);
 
-clv_camera bench_subject_camera(const bench_subject *subject);
+clv_camera bench_test_scene_camera(const bench_test_scene *test_scene);
 
 // OBJ and PLY do not say which faces show, so like the peers cleave draws only their fronts.
-clv_cull bench_subject_cull(const bench_subject *subject);
+clv_cull bench_test_scene_cull(const bench_test_scene *test_scene);
 
 #endif

@@ -1,4 +1,4 @@
-#include "import/map/hull.h"
+#include "import/map/polyhedron.h"
 
 // Makes a facet of the corners from `first` on.
 static bool end_facet(clv_context *context, clv_polyhedron *shape, uint32_t side, size_t first)
@@ -30,12 +30,13 @@ static bool same_point(clv_vec3 a, clv_vec3 b)
 }
 
 // Removes the rim's edge that starts at `from` and, unless `to` is NULL, ends there.
-static bool take_edge(clv_hull *hull, clv_vec3 from, const clv_vec3 *to, clv_open_edge *edge)
+static bool take_edge(clv_polyhedron_builder *builder, clv_vec3 from, const clv_vec3 *to,
+                      clv_open_edge *edge)
 {
-    for (size_t i = 0; i < hull->rim.count; i++) {
-        *edge = hull->rim.items[i];
+    for (size_t i = 0; i < builder->open_edges.count; i++) {
+        *edge = builder->open_edges.items[i];
         if (same_point(edge->from, from) && (!to || same_point(edge->to, *to))) {
-            hull->rim.items[i] = hull->rim.items[--hull->rim.count];
+            builder->open_edges.items[i] = builder->open_edges.items[--builder->open_edges.count];
             return true;
         }
     }
@@ -43,31 +44,32 @@ static bool take_edge(clv_hull *hull, clv_vec3 from, const clv_vec3 *to, clv_ope
 }
 
 // The cap must run back along each edge in the plane, unless another facet already does.
-static bool extend_rim(clv_context *context, clv_hull *hull, clv_winding facet, clv_plane plane)
+static bool collect_open_edges(clv_context *context, clv_polyhedron_builder *builder,
+                               clv_winding facet, clv_plane plane)
 {
     for (uint32_t i = 0; i < facet.count; i++) {
         const clv_vec3 ends[2] = {facet.corners[i], facet.corners[(i + 1) % facet.count]};
         clv_open_edge matched;
-        if (!clv_winding_sides((clv_winding){ends, 2}, plane, CLV_HULL_EPSILON) &&
-            !take_edge(hull, ends[0], &ends[1], &matched) &&
-            !clv_array_push(context, &hull->rim, (clv_open_edge){ends[1], ends[0]}))
+        if (!clv_winding_sides((clv_winding){ends, 2}, plane, CLV_POLYHEDRON_EPSILON) &&
+            !take_edge(builder, ends[0], &ends[1], &matched) &&
+            !clv_array_push(context, &builder->open_edges, (clv_open_edge){ends[1], ends[0]}))
             return false;
     }
     return true;
 }
 
 // The rim is one loop, unless a plane grazes the solid within rounding error.
-static bool cap_rim(clv_context *context, clv_hull *hull, uint32_t side)
+static bool cap_open_edges(clv_context *context, clv_polyhedron_builder *builder, uint32_t side)
 {
-    clv_polyhedron *shape = &hull->next;
-    while (hull->rim.count) {
+    clv_polyhedron *shape = &builder->next;
+    while (builder->open_edges.count) {
         size_t first = shape->corners.count;
-        clv_open_edge edge = hull->rim.items[--hull->rim.count];
+        clv_open_edge edge = builder->open_edges.items[--builder->open_edges.count];
         clv_vec3 start = edge.from;
         do {
             if (!clv_array_push(context, &shape->corners, edge.from))
                 return false;
-        } while (!same_point(edge.to, start) && take_edge(hull, edge.to, NULL, &edge));
+        } while (!same_point(edge.to, start) && take_edge(builder, edge.to, NULL, &edge));
         if (shape->corners.count - first < 3)
             shape->corners.count = first;
         else if (!end_facet(context, shape, side, first))
@@ -76,24 +78,25 @@ static bool cap_rim(clv_context *context, clv_hull *hull, uint32_t side)
     return true;
 }
 
-static bool whittle(clv_context *context, clv_hull *hull, clv_plane plane, uint32_t side)
+static bool clip_by_plane(clv_context *context, clv_polyhedron_builder *builder, clv_plane plane,
+                          uint32_t side)
 {
-    clv_polyhedron *next = &hull->next;
-    next->corners.count = next->facets.count = hull->rim.count = 0;
-    for (size_t i = 0; i < hull->shape.facets.count; i++) {
-        clv_facet facet = hull->shape.facets.items[i];
-        clv_winding winding = clv_facet_winding(&hull->shape, facet);
+    clv_polyhedron *next = &builder->next;
+    next->corners.count = next->facets.count = builder->open_edges.count = 0;
+    for (size_t i = 0; i < builder->shape.facets.count; i++) {
+        clv_facet facet = builder->shape.facets.items[i];
+        clv_winding winding = clv_facet_winding(&builder->shape, facet);
         size_t first = next->corners.count;
-        if (clv_winding_sides(winding, plane, CLV_HULL_EPSILON) & CLV_BEHIND &&
-            !(clv_winding_clip(context, winding, plane, CLV_HULL_EPSILON, &next->corners) &&
+        if (clv_winding_sides(winding, plane, CLV_POLYHEDRON_EPSILON) & CLV_BEHIND &&
+            !(clv_winding_clip(context, winding, plane, CLV_POLYHEDRON_EPSILON, &next->corners) &&
               end_facet(context, next, facet.side, first) &&
-              extend_rim(context, hull, clv_winding_from(&next->corners, first), plane)))
+              collect_open_edges(context, builder, clv_winding_from(&next->corners, first), plane)))
             return false;
     }
-    if (!cap_rim(context, hull, side))
+    if (!cap_open_edges(context, builder, side))
         return false;
-    clv_polyhedron old = hull->shape;
-    hull->shape = *next;
+    clv_polyhedron old = builder->shape;
+    builder->shape = *next;
     *next = old;
     return true;
 }
@@ -121,23 +124,23 @@ static const char *fault_of_shape(const clv_polyhedron *shape)
     return shape->facets.count < 4 ? "it has no volume" : NULL;
 }
 
-bool clv_hull_build(clv_context *context, clv_hull *hull, const clv_map_side *sides,
-                    uint32_t side_count, const char **fault)
+bool clv_polyhedron_from_planes(clv_context *context, clv_polyhedron_builder *builder,
+                                const clv_map_side *sides, uint32_t side_count, const char **fault)
 {
     *fault = fault_of_sides(sides, side_count);
     if (*fault)
         return true;
-    if (!start_with_cube(context, &hull->shape))
+    if (!start_with_cube(context, &builder->shape))
         return false;
     for (uint32_t i = 0; i < side_count; i++) {
-        clv_winding all = clv_winding_from(&hull->shape.corners, 0);
-        if (clv_winding_sides(all, sides[i].plane, CLV_HULL_EPSILON) & CLV_IN_FRONT &&
-            !whittle(context, hull, sides[i].plane, i))
+        clv_winding all = clv_winding_from(&builder->shape.corners, 0);
+        if (clv_winding_sides(all, sides[i].plane, CLV_POLYHEDRON_EPSILON) & CLV_IN_FRONT &&
+            !clip_by_plane(context, builder, sides[i].plane, i))
             return false;
-        if (!hull->shape.facets.count)
+        if (!builder->shape.facets.count)
             break;
     }
-    *fault = fault_of_shape(&hull->shape);
+    *fault = fault_of_shape(&builder->shape);
     return true;
 }
 
@@ -147,9 +150,9 @@ void clv_polyhedron_free(clv_context *context, clv_polyhedron *shape)
     clv_array_free(context, &shape->facets);
 }
 
-void clv_hull_free(clv_context *context, clv_hull *hull)
+void clv_polyhedron_builder_free(clv_context *context, clv_polyhedron_builder *builder)
 {
-    clv_polyhedron_free(context, &hull->shape);
-    clv_polyhedron_free(context, &hull->next);
-    clv_array_free(context, &hull->rim);
+    clv_polyhedron_free(context, &builder->shape);
+    clv_polyhedron_free(context, &builder->next);
+    clv_array_free(context, &builder->open_edges);
 }

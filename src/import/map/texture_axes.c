@@ -1,8 +1,8 @@
-#include "import/map/projection.h"
+#include "import/map/texture_axes.h"
 
 #include "base/maths.h"
 
-void clv_projection_axes(clv_vec3 normal, int *across, int *up)
+void clv_dominant_axes(clv_vec3 normal, int *across, int *up)
 {
     // At 45 degrees a floor wins over a wall, and x over y, whatever rounding did to the normal.
     const double tie = 1e-9;
@@ -23,31 +23,31 @@ static clv_plane scaled_axis(clv_vec3 direction, double scale, double shift)
     return (clv_plane){clv_scale(direction, scale != 0 ? 1 / scale : 1), shift};
 }
 
-clv_projection clv_projection_standard(clv_vec3 normal, const double shift[2], double degrees,
-                                       const double scale[2])
+clv_texture_axes clv_texture_axes_standard(clv_vec3 normal, const double shift[2], double degrees,
+                                           const double scale[2])
 {
     int across, up;
-    clv_projection_axes(normal, &across, &up);
+    clv_dominant_axes(normal, &across, &up);
     double sine = clv_sin_degrees(degrees), cosine = clv_cos_degrees(degrees);
     clv_vec3 right = clv_add(along(across, cosine), along(up, sine));
     clv_vec3 down = clv_sub(along(across, sine), along(up, cosine));
-    return (clv_projection){scaled_axis(right, scale[0], shift[0]),
-                            scaled_axis(down, scale[1], shift[1]), true};
+    return (clv_texture_axes){scaled_axis(right, scale[0], shift[0]),
+                              scaled_axis(down, scale[1], shift[1]), true};
 }
 
-clv_projection clv_projection_valve(const double u[4], const double v[4], const double scale[2])
+clv_texture_axes clv_texture_axes_valve(const double u[4], const double v[4], const double scale[2])
 {
-    return (clv_projection){scaled_axis((clv_vec3){u[0], u[1], u[2]}, scale[0], u[3]),
-                            scaled_axis((clv_vec3){v[0], v[1], v[2]}, scale[1], v[3]), true};
+    return (clv_texture_axes){scaled_axis((clv_vec3){u[0], u[1], u[2]}, scale[0], u[3]),
+                              scaled_axis((clv_vec3){v[0], v[1], v[2]}, scale[1], v[3]), true};
 }
 
-clv_projection clv_projection_matrix(clv_vec3 normal, const double u[3], const double v[3])
+clv_texture_axes clv_texture_axes_matrix(clv_vec3 normal, const double u[3], const double v[3])
 {
     bool is_level = fabs(normal.x) < 1e-6 && fabs(normal.y) < 1e-6;
     clv_vec3 right =
         is_level ? (clv_vec3){0, 1, 0} : clv_normalize((clv_vec3){-normal.y, normal.x, 0});
     clv_vec3 down = clv_cross(right, normal);
-    return (clv_projection){{clv_add(clv_scale(right, u[0]), clv_scale(down, u[1])), u[2]},
-                            {clv_add(clv_scale(right, v[0]), clv_scale(down, v[1])), v[2]},
-                            false};
+    return (clv_texture_axes){{clv_add(clv_scale(right, u[0]), clv_scale(down, u[1])), u[2]},
+                              {clv_add(clv_scale(right, v[0]), clv_scale(down, v[1])), v[2]},
+                              false};
 }

@@ -1,6 +1,6 @@
-#include "import/studio.h"
+#include "import/lighting.h"
 
-#include "import/draft.h"
+#include "import/mesh_builder.h"
 #include "scene/resolve.h"
 
 #include <float.h>
@@ -9,7 +9,7 @@
 static const float AMBIENT_INTENSITY = 0.1F;
 
 // Turns the failure to add something whose values are at fault into a warning.
-static bool excuse(clv_load *load, const char *kind, const char *name)
+static bool downgrade_to_warning(clv_load *load, const char *kind, const char *name)
 {
     return load->error->code == CLV_ERROR_ARGUMENT &&
            clv_load_warn(load, "left out %s \"%s\": %s", kind, name ? name : "",
@@ -21,7 +21,7 @@ static bool is_free(const clv_scene *scene, const char *name)
     return name && *name && clv_scene_find(scene, CLV_CAMERAS, name) == CLV_NONE;
 }
 
-bool clv_studio_add_camera(clv_load *load, clv_camera camera)
+bool clv_add_model_camera(clv_load *load, clv_camera camera)
 {
     char numbered[32];
     snprintf(numbered, sizeof numbered, "camera%zu", load->scene->cameras.count);
@@ -31,10 +31,10 @@ bool clv_studio_add_camera(clv_load *load, clv_camera camera)
         camera.name = numbered;
     camera.standby = true;
     return clv_camera_add(load->scene, &camera, load->error) != CLV_NONE ||
-           excuse(load, "camera", camera.name);
+           downgrade_to_warning(load, "camera", camera.name);
 }
 
-bool clv_studio_add_light(clv_load *load, clv_light light, clv_vec3 linear_color)
+bool clv_add_model_light(clv_load *load, clv_light light, clv_vec3 linear_color)
 {
     double peak = CLV_MAX(CLV_MAX(linear_color.x, linear_color.y), CLV_MAX(linear_color.z, 1));
     light.color = (clv_color){clv_encode_channel(linear_color.x / peak),
@@ -44,7 +44,7 @@ bool clv_studio_add_light(clv_load *load, clv_light light, clv_vec3 linear_color
     if (light.intensity == 0 || (light.color.r == 0 && light.color.g == 0 && light.color.b == 0))
         return true; // It would only keep the default lights away.
     return clv_light_add(load->scene, &light, load->error) != CLV_NONE ||
-           excuse(load, "light", light.name);
+           downgrade_to_warning(load, "light", light.name);
 }
 
 static clv_box measure(clv_resolver *resolver, clv_node_id top)
@@ -72,7 +72,7 @@ static double strength_at(clv_resolver *resolver, const clv_light *light, clv_bo
     return distance > 0 ? light->intensity / (distance * distance) : light->intensity;
 }
 
-bool clv_studio_expose(clv_load *load, clv_light_id first)
+bool clv_set_auto_exposure(clv_load *load, clv_light_id first)
 {
     clv_scene *scene = load->scene;
     if (first == scene->lights.count)
@@ -103,7 +103,7 @@ static clv_material *material_of(const clv_scene *scene, const clv_node *node)
     return node->material == CLV_NONE ? NULL : &scene->materials.items[node->material];
 }
 
-bool clv_studio_reveal(clv_load *load)
+bool clv_repair_zero_opacity(clv_load *load)
 {
     const clv_scene *scene = load->scene;
     clv_node_id top = load->node;

@@ -1,4 +1,4 @@
-// cleave as a contender.
+// cleave as a candidate.
 #include "bench.h"
 
 clv_context *bench_context(void)
@@ -41,23 +41,23 @@ clv_view bench_view(const clv_camera *camera)
 
 static void draw(void *data, double progress)
 {
-    bench_player *player = data;
-    player->view.orbit = player->orbit * progress;
-    player->view.time = player->seconds * progress;
-    bench_require(clv_render(player->renderer, player->scene, &player->view, &player->picture,
-                             &player->stats, &bench_error));
+    bench_animation *animation = data;
+    animation->view.orbit = animation->orbit * progress;
+    animation->view.time = animation->seconds * progress;
+    bench_require(clv_render(animation->renderer, animation->scene, &animation->view,
+                             &animation->picture, &animation->stats, &bench_error));
 }
 
-bench_contender bench_play(bench_player *player)
+bench_candidate bench_animation_start(bench_animation *animation)
 {
-    if (!player->context)
-        player->context = bench_context();
-    player->stats = clv_stats_default();
-    player->renderer = clv_renderer_create(player->context, &bench_error);
-    bench_require(player->renderer);
-    bench_require(clv_image_allocate(player->context, player->view.width, player->view.height,
-                                     &player->picture, &bench_error));
-    return (bench_contender){.run = draw, .data = player};
+    if (!animation->context)
+        animation->context = bench_context();
+    animation->stats = clv_stats_default();
+    animation->renderer = clv_renderer_create(animation->context, &bench_error);
+    bench_require(animation->renderer);
+    bench_require(clv_image_allocate(animation->context, animation->view.width,
+                                     animation->view.height, &animation->picture, &bench_error));
+    return (bench_candidate){.run = draw, .data = animation};
 }
 
 void bench_save(const clv_image *picture, const char *name)
@@ -68,9 +68,9 @@ void bench_save(const clv_image *picture, const char *name)
                                    &bench_error));
 }
 
-void bench_player_finish(bench_player *player, const char *name)
+void bench_animation_finish(bench_animation *animation, const char *name)
 {
-    bench_save(&player->picture, name);
-    clv_image_free(player->context, &player->picture);
-    clv_renderer_destroy(player->renderer);
+    bench_save(&animation->picture, name);
+    clv_image_free(animation->context, &animation->picture);
+    clv_renderer_destroy(animation->renderer);
 }

@@ -1,4 +1,4 @@
-#include "cli/common/shot.h"
+#include "cli/common/views.h"
 
 #include "cli/common/message.h"
 
@@ -81,7 +81,7 @@ static clv_camera borrow_camera(const clv_scene *scene, clv_camera_id id)
     return camera;
 }
 
-static void set_lens(const cli_options *options, clv_camera *camera)
+static void set_projection(const cli_options *options, clv_camera *camera)
 {
     if (options->fov > 0) {
         camera->fov = options->fov;
@@ -114,8 +114,8 @@ bool cli_framed_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_v
 }
 
 // With --eye alone, a level is seen in the direction of its start and all else towards its centre.
-static void aim_from_eye(const clv_scene *scene, const cli_options *options, bool keep_direction,
-                         clv_camera *camera)
+static void choose_target(const clv_scene *scene, const cli_options *options, bool keep_direction,
+                          clv_camera *camera)
 {
     clv_vec3 eye = options->eye.value, min, max;
     if (keep_direction)
@@ -142,7 +142,7 @@ static bool choose_source(const clv_scene *scene, const cli_options *options,
     return true;
 }
 
-static bool choose_camera(const clv_scene *scene, const cli_options *options, cli_shot *shot,
+static bool choose_camera(const clv_scene *scene, const cli_options *options, cli_views *views,
                           clv_error *error)
 {
     clv_settings settings = clv_settings_default();
@@ -155,22 +155,22 @@ static bool choose_camera(const clv_scene *scene, const cli_options *options, cl
 
     bool borrowed = source != CLV_NONE;
     bool moved = options->eye.given || options->target.given || options->up.given;
-    bool new_lens = options->fov > 0 || options->ortho != 0 || options->near_distance > 0;
-    shot->camera = borrowed ? borrow_camera(scene, source) : clv_camera_default();
-    shot->scene_cameras = borrowed && !options->camera && !moved && !new_lens;
-    clv_camera *camera = &shot->camera;
+    bool new_projection = options->fov > 0 || options->ortho != 0 || options->near_distance > 0;
+    views->camera = borrowed ? borrow_camera(scene, source) : clv_camera_default();
+    views->scene_cameras = borrowed && !options->camera && !moved && !new_projection;
+    clv_camera *camera = &views->camera;
     if (!borrowed && settings.is_level)
         camera->fov = LEVEL_FOV;
     if (borrowed && moved && !clv_camera_to_world(scene, options->time, camera, error))
         return false;
-    set_lens(options, camera);
+    set_projection(options, camera);
 
-    shot->is_framed = !borrowed && !options->eye.given;
+    views->is_framed = !borrowed && !options->eye.given;
     if (options->eye.given) {
         if (!options->target.given && (!borrowed || settings.is_level))
-            aim_from_eye(scene, options, borrowed, camera);
+            choose_target(scene, options, borrowed, camera);
         camera->eye = options->eye.value;
-    } else if (shot->is_framed && !frame_scene(scene, options, camera, error)) {
+    } else if (views->is_framed && !frame_scene(scene, options, camera, error)) {
         return false;
     }
     if (options->target.given)
@@ -181,19 +181,19 @@ static bool choose_camera(const clv_scene *scene, const cli_options *options, cl
     return true;
 }
 
-bool cli_shot_plan(const clv_scene *scene, const cli_options *options, cli_shot *shot,
-                   clv_error *error)
+bool cli_views_choose(const clv_scene *scene, const cli_options *options, cli_views *views,
+                      clv_error *error)
 {
-    shot->options = options;
-    return choose_camera(scene, options, shot, error) &&
-           choose_layers(scene, options->layers, &shot->layers, error);
+    views->options = options;
+    return choose_camera(scene, options, views, error) &&
+           choose_layers(scene, options->layers, &views->layers, error);
 }
 
-bool cli_shot_warn(const clv_scene *scene, const cli_shot *shot, clv_error *error)
+bool cli_views_warn(const clv_scene *scene, const cli_views *views, clv_error *error)
 {
-    const cli_options *options = shot->options;
+    const cli_options *options = views->options;
     clv_vec3 min, max;
-    uint64_t count = shot->is_framed ? clv_scene_strays(scene, options->time, &min, &max) : 0;
+    uint64_t count = views->is_framed ? clv_scene_strays(scene, options->time, &min, &max) : 0;
     return count == 0 ||
            cli_warn(options, error,
                     "%s: the view leaves out %" PRIu64 " stray %s far from the rest, which spans "
@@ -203,9 +203,9 @@ bool cli_shot_warn(const clv_scene *scene, const cli_shot *shot, clv_error *erro
                     min.y, min.z, max.x, max.y, max.z);
 }
 
-clv_view cli_shot_view(const cli_shot *shot, int frame)
+clv_view cli_view_of_frame(const cli_views *views, int frame)
 {
-    const cli_options *options = shot->options;
+    const cli_options *options = views->options;
     clv_view view = clv_view_default();
     view.width = options->size.width;
     view.height = options->size.height;
@@ -213,7 +213,7 @@ clv_view cli_shot_view(const cli_shot *shot, int frame)
     view.shade = options->shade;
     view.time = time_of(options, frame);
     view.orbit = turn_of(options, frame);
-    view.camera = shot->scene_cameras ? NULL : &shot->camera;
+    view.camera = views->scene_cameras ? NULL : &views->camera;
     view.background = options->background.given ? &options->background.value : NULL;
     view.opacity = (float)options->opacity;
     view.cull = options->cull;
@@ -222,7 +222,7 @@ clv_view cli_shot_view(const cli_shot *shot, int frame)
     view.isa = options->isa;
     view.reference = options->reference;
     view.depth_prepass = options->depth_prepass;
-    view.layers = shot->layers;
+    view.layers = views->layers;
     view.outline = (clv_outline){
         .edges = (clv_edges)options->edges,
         .color = options->edge_color.value,

@@ -1,11 +1,11 @@
 // An object that a reader is putting together, and what every model format shares in adding one.
-#ifndef CLV_IMPORT_DRAFT_H
-#define CLV_IMPORT_DRAFT_H
+#ifndef CLV_IMPORT_MESH_BUILDER_H
+#define CLV_IMPORT_MESH_BUILDER_H
 
 #include "import/import.h"
 
 // The colour of a surface that has none. It shows on a white page.
-#define CLV_BARE_GREY 0.8F
+#define CLV_DEFAULT_GREY 0.8F
 
 // Room for the name of an object. A longer one is cut.
 enum { CLV_NAME_BYTES = 1024 };
@@ -15,7 +15,7 @@ typedef CLV_ARRAY(clv_vec3) clv_points;
 typedef CLV_ARRAY(clv_color) clv_colors;
 
 // Empty when zeroed. An attribute has no entries, or one a position.
-typedef struct clv_draft {
+typedef struct clv_mesh_builder {
     clv_vec3 origin; // See clv_choose_origin().
     clv_points positions;
     CLV_ARRAY(clv_vec3f) normals;
@@ -23,39 +23,39 @@ typedef struct clv_draft {
     clv_colors colors;
     clv_indices corners[CLV_POINTS + 1]; // By topology.
     clv_indices face_sizes;
-} clv_draft;
+} clv_mesh_builder;
 
 // Zero, unless the points lie so far from it that floats would lose their shape. All the objects of
 // a file share one origin, so that their common corners stay equal.
 clv_vec3 clv_choose_origin(const clv_points *points);
 
 // Makes each position, in turn, a corner.
-bool clv_draft_use_all(clv_load *load, clv_draft *draft, clv_topology topology);
+bool clv_mesh_builder_use_all(clv_load *load, clv_mesh_builder *builder, clv_topology topology);
 
 // A mesh of the scene, and its material.
-typedef struct clv_part {
+typedef struct clv_submesh {
     clv_mesh_id mesh;
     clv_material_id material;
-} clv_part;
+} clv_submesh;
 
-typedef CLV_ARRAY(clv_part) clv_parts;
+typedef CLV_ARRAY(clv_submesh) clv_submeshes;
 
-// Adds a mesh for each topology that the draft has, and appends them to `parts`. With no name they
-// take the file's. With no material they are white under vertex colours, and otherwise grey.
-bool clv_draft_finish(clv_load *load, const clv_draft *draft, const char *name,
-                      clv_material_id material, clv_parts *parts);
+// Adds a mesh for each topology that the builder has, and appends them to `parts`. With no name
+// they take the file's. With no material they are white under vertex colours, and otherwise grey.
+bool clv_mesh_builder_finish(clv_load *load, const clv_mesh_builder *builder, const char *name,
+                             clv_material_id material, clv_submeshes *parts);
 
 // The same, with each mesh drawn by a new child of `parent`.
-bool clv_draft_add(clv_load *load, const clv_draft *draft, clv_node_id parent, const char *name,
-                   clv_material_id material);
+bool clv_mesh_builder_add(clv_load *load, const clv_mesh_builder *builder, clv_node_id parent,
+                          const char *name, clv_material_id material);
 
 // Adds `node`, which draws one part itself, and several through children that have its name.
 clv_node_id clv_add_model_node(clv_load *load, clv_node_id parent, clv_node node,
-                               const clv_part *parts, size_t count);
+                               const clv_submesh *parts, size_t count);
 
 // Empties the arrays, but keeps their memory and the origin.
-void clv_draft_clear(clv_draft *draft);
-void clv_draft_free(clv_context *context, clv_draft *draft);
+void clv_mesh_builder_clear(clv_mesh_builder *builder);
+void clv_mesh_builder_free(clv_context *context, clv_mesh_builder *builder);
 
 // A linear channel as sRGB, held between 0 and 1.
 float clv_encode_channel(double linear);
@@ -68,7 +68,7 @@ static inline float clv_color_unit(float most)
 
 // Repairs two habits of programs: counting to 255 in decimals that should end at 1, and writing an
 // alpha that they do not use as 0.
-bool clv_settle_colors(clv_load *load, clv_colors *colors);
+bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors);
 
 // The roughness whose highlight is as wide as that of a Phong exponent.
 float clv_roughness_of_shininess(double exponent);

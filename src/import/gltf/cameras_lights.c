@@ -1,7 +1,7 @@
 // The cameras and lights of glTF nodes. Both face along their node's -z.
 #include "base/maths.h"
 #include "import/gltf/gltf.h"
-#include "import/studio.h"
+#include "import/lighting.h"
 
 #include <float.h>
 
@@ -41,7 +41,7 @@ bool clv_gltf_add_camera(const clv_gltf *gltf, const json_t *node, clv_node_id i
     camera.up = (clv_vec3){0, 1, 0};
     return !entry.json ||
            ((read_camera(gltf, entry.json, &camera) || clv_gltf_blame(gltf, entry)) &&
-            clv_studio_add_camera(gltf->load, camera));
+            clv_add_model_camera(gltf->load, camera));
 }
 
 static bool read_light(const clv_gltf *gltf, const json_t *json, clv_light *light, double *color)
@@ -80,5 +80,5 @@ bool clv_gltf_add_light(const clv_gltf *gltf, const json_t *node, clv_node_id id
     double color[3] = {1, 1, 1};
     return !entry.json ||
            ((read_light(gltf, entry.json, &light, color) || clv_gltf_blame(gltf, entry)) &&
-            clv_studio_add_light(gltf->load, light, (clv_vec3){color[0], color[1], color[2]}));
+            clv_add_model_light(gltf->load, light, (clv_vec3){color[0], color[1], color[2]}));
 }

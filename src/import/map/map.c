@@ -43,23 +43,23 @@ static bool run_passes(clv_map *map, clv_bytes file)
         return false;
     map->world = find_world(&map->document);
     return clv_map_check_keys(map->load, &map->document) && clv_map_index_targets(map) &&
-           clv_map_read_traits(map) && open_library(map) && note_models(map) &&
-           clv_map_make_solids(map) && clv_map_carve(map) && clv_map_tessellate_patches(map) &&
-           clv_map_warn_of_textures(map) && clv_map_gather_lights(map) &&
-           clv_map_lay_out_lightmap(map) && clv_map_add_nodes(map) && clv_map_add_cameras(map) &&
-           leave_for_baking(map);
+           clv_map_read_properties(map) && open_library(map) && note_models(map) &&
+           clv_map_make_solids(map) && clv_map_remove_hidden_faces(map) &&
+           clv_map_tessellate_patches(map) && clv_map_warn_of_textures(map) &&
+           clv_map_gather_lights(map) && clv_map_lay_out_lightmap(map) && clv_map_add_nodes(map) &&
+           clv_map_add_cameras(map) && leave_for_baking(map);
 }
 
 static void free_map(clv_context *context, clv_map *map)
 {
     clv_map_document_free(context, &map->document);
     clv_names_free(context, &map->targets);
-    clv_free(context, map->traits);
+    clv_free(context, map->properties);
     clv_library_free(context, &map->library);
     clv_array_free(context, &map->textures);
     clv_names_free(context, &map->texture_names);
     clv_index_free(context, &map->texture_sources);
-    clv_free(context, map->side_looks);
+    clv_free(context, map->side_surfaces);
     clv_array_free(context, &map->solids);
     clv_polyhedron_free(context, &map->shapes);
     clv_array_free(context, &map->vertices);

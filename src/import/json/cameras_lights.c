@@ -5,10 +5,10 @@
 #include <float.h>
 #include <limits.h>
 
-typedef struct holder {
+typedef struct parent_node {
     clv_json_reader *reader;
     clv_node_id node;
-} holder;
+} parent_node;
 
 // A light with no type is of the kind that its keys describe.
 static clv_light_type implied_type(const clv_json *object)
@@ -24,7 +24,7 @@ static bool read_light(void *data, const clv_json *object)
                                        "direction",   "position", "range", "angle",
                                        "inner_angle", "layers",   NULL};
     static const char *const types[] = {"ambient", "directional", "point", "spot", NULL};
-    const holder *in = data;
+    const parent_node *in = data;
     clv_light light = clv_light_default();
     int type = (int)implied_type(object);
     if (!clv_json_object(*object, keys) ||
@@ -79,7 +79,7 @@ static bool read_camera(void *data, const clv_json *object)
     static const char *const keys[] = {"name",       "eye",     "target",   "up",       "fov",
                                        "ortho",      "near",    "priority", "viewport", "layers",
                                        "background", "texture", "size",     "standby",  NULL};
-    const holder *in = data;
+    const parent_node *in = data;
     clv_json_reader *reader = in->reader;
     clv_camera camera = clv_camera_default();
     if (!clv_json_object(*object, keys) ||
@@ -104,7 +104,7 @@ static bool read_camera(void *data, const clv_json *object)
 
 bool clv_json_read_viewing(clv_json_reader *reader, const clv_json *object, clv_node_id node)
 {
-    holder in = {reader, node};
+    parent_node in = {reader, node};
     return clv_json_each_item(clv_json_member(object, "lights"), read_light, &in) &&
            clv_json_each_item(clv_json_member(object, "cameras"), read_camera, &in);
 }
