@@ -2,6 +2,7 @@
 #ifndef CLV_BASE_GEOMETRY_H
 #define CLV_BASE_GEOMETRY_H
 
+#include "base/attributes.h"
 #include "base/vector.h"
 
 typedef struct clv_triangle {
@@ -9,13 +10,18 @@ typedef struct clv_triangle {
     uint32_t part;       // Which of the geometry's objects it belongs to.
 } clv_triangle;
 
-// Indexed triangles in input order. Every position is finite. The kernels read a vector as 16
-// bytes, so `positions` and `normals` have one readable entry past `vertex_count`.
+// Indexed triangles in input order. Every position is finite.
 typedef struct clv_geometry {
-    clv_vec3f *positions;
-    clv_vec3f *normals; // Unit length.
-    clv_uv *uvs[2];     // NULL when no part has the set; zero for the parts that lack it.
-    uint32_t *colors;   // clv_pack_rgba(). NULL when no part has any; else white by default.
+    // An array for each attribute, or NULL if no part has it. The kernels read a vector as 16
+    // bytes, so `positions` and `normals` have one readable entry past `vertex_count`.
+    union {
+        clv_vertex_arrays attributes;
+        struct { // Names for the first of them.
+            clv_vec3f *positions, *normals;
+            clv_uv *uvs[2];
+            uint32_t *colors;
+        };
+    };
     clv_triangle *triangles;
     uint32_t vertex_count, triangle_count;
 } clv_geometry;

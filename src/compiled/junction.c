@@ -139,42 +139,12 @@ static bool is_over_budget(const closing *job)
     return job->stops.count > budget || job->corners.effort_left < 0;
 }
 
-static uint32_t mix_colors(uint32_t from, uint32_t to, double fraction)
-{
-    uint32_t mixed = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-        double start = from >> shift & 255, end = to >> shift & 255;
-        mixed |= (uint32_t)floor(start + (end - start) * fraction + 0.5) << shift;
-    }
-    return mixed;
-}
-
 static void append_vertex(clv_geometry *geometry, stop at, clv_vec3f position)
 {
     uint32_t vertex = geometry->vertex_count++;
     geometry->positions[vertex] = position;
-    clv_vec3 first = clv_widen(geometry->normals[at.from]);
-    clv_vec3 normal = clv_lerp(first, clv_widen(geometry->normals[at.to]), at.fraction);
-    geometry->normals[vertex] = clv_narrow(clv_length(normal) > 0 ? clv_normalize(normal) : first);
-    for (int set = 0; set < 2; set++) {
-        clv_uv *uvs = geometry->uvs[set];
-        if (!uvs)
-            continue;
-        clv_vec3 uv = clv_lerp((clv_vec3){uvs[at.from].u, uvs[at.from].v, 0},
-                               (clv_vec3){uvs[at.to].u, uvs[at.to].v, 0}, at.fraction);
-        uvs[vertex] = (clv_uv){(float)uv.x, (float)uv.y};
-    }
-    uint32_t *colors = geometry->colors;
-    if (colors)
-        colors[vertex] = mix_colors(colors[at.from], colors[at.to], at.fraction);
-}
-
-// An array that is NULL stays so. A failure keeps the array, and clears `ok`.
-static void *lengthen(clv_context *context, void *array, size_t count, size_t size, bool *ok)
-{
-    void *moved = array ? clv_realloc(context, array, count, size) : NULL;
-    *ok &= moved || !array;
-    return moved ? moved : array;
+    clv_vertex_mix mix = {2, {at.from, at.to}, {1 - at.fraction, at.fraction}};
+    clv_vertices_interpolate(geometry->attributes, vertex, geometry->attributes, &mix);
 }
 
 static bool update_vertices(const closing *job)
@@ -182,13 +152,8 @@ static bool update_vertices(const closing *job)
     clv_context *context = job->context;
     clv_geometry *geometry = &job->merged->geometry;
     size_t count = geometry->vertex_count + job->stops.count;
-    bool ok = true;
-    geometry->positions = lengthen(context, geometry->positions, count + 1, sizeof(clv_vec3f), &ok);
-    geometry->normals = lengthen(context, geometry->normals, count + 1, sizeof(clv_vec3f), &ok);
-    geometry->uvs[0] = lengthen(context, geometry->uvs[0], count, sizeof(clv_uv), &ok);
-    geometry->uvs[1] = lengthen(context, geometry->uvs[1], count, sizeof(clv_uv), &ok);
-    geometry->colors = lengthen(context, geometry->colors, count, sizeof(uint32_t), &ok);
-    if (!ok)
+    clv_attribute_set attributes = clv_vertices_attributes(geometry->attributes);
+    if (!clv_vertices_resize(context, geometry->attributes, attributes, count))
         return false;
     const clv_corner *corners = job->corners.all.items;
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
@@ -196,7 +161,6 @@ static bool update_vertices(const closing *job)
             geometry->positions[i] = corners[job->corners.of_vertex[i]].position;
     for (size_t i = 0; i < job->stops.count; i++)
         append_vertex(geometry, job->stops.items[i], corners[job->stops.items[i].corner].position);
-    geometry->positions[count] = geometry->normals[count] = (clv_vec3f){0, 0, 0};
     return true;
 }
 

@@ -17,11 +17,14 @@ static void free_merged_mesh(clv_context *context, void *object)
     clv_merged_mesh *merged = object;
     for (uint32_t i = 0; i < merged->part_count; i++)
         clv_release(merged->sources[i].mesh);
-    const clv_geometry *geometry = &merged->geometry;
-    const void *arrays[] = {geometry->positions, geometry->normals, geometry->uvs[0],
-                            geometry->uvs[1],    geometry->colors,  geometry->triangles,
-                            merged->input_edges, merged->parts,     merged->sources,
-                            merged->clusters,    merged->clustered, merged->clustered_triangles};
+    clv_vertices_free(context, merged->geometry.attributes);
+    const void *arrays[] = {merged->geometry.triangles,
+                            merged->input_edges,
+                            merged->parts,
+                            merged->sources,
+                            merged->clusters,
+                            merged->clustered,
+                            merged->clustered_triangles};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(context, arrays[i]);
 }
@@ -66,25 +69,20 @@ static clv_vec3 choose_origin(const clv_merged_mesh *merged)
 static bool allocate_geometry(clv_context *context, clv_merged_mesh *merged, clv_error *error)
 {
     size_t vertices = 0, triangles = 0;
-    bool has_uvs[2] = {false, false}, has_colors = false;
+    clv_attribute_set attributes =
+        clv_attribute_bit(CLV_POSITIONS) | clv_attribute_bit(CLV_NORMALS);
     for (uint32_t i = 0; i < merged->part_count; i++) {
         const clv_geometry *part = &merged->sources[i].mesh->geometry;
         vertices += part->vertex_count;
         triangles += part->triangle_count;
-        has_uvs[0] |= part->uvs[0] != NULL;
-        has_uvs[1] |= part->uvs[1] != NULL;
-        has_colors |= part->colors != NULL;
+        attributes |= clv_vertices_attributes(part->attributes);
     }
     if (vertices > MAX_VERTICES)
         return clv_fail(error, CLV_ERROR_LIMIT, "%zu vertices in one tree are past the limit of %u",
                         vertices, MAX_VERTICES);
     clv_geometry *to = &merged->geometry;
     bool allocated =
-        (to->positions = clv_alloc_zero(context, vertices + 1, sizeof *to->positions)) &&
-        (to->normals = clv_alloc_zero(context, vertices + 1, sizeof *to->normals)) &&
-        (!has_uvs[0] || (to->uvs[0] = clv_alloc_zero(context, vertices, sizeof(clv_uv)))) &&
-        (!has_uvs[1] || (to->uvs[1] = clv_alloc_zero(context, vertices, sizeof(clv_uv)))) &&
-        (!has_colors || (to->colors = clv_alloc(context, vertices, sizeof *to->colors))) &&
+        clv_vertices_resize(context, to->attributes, attributes, vertices) &&
         (to->triangles = clv_alloc(context, triangles, sizeof *to->triangles)) &&
         (merged->input_edges = clv_alloc(context, triangles, sizeof *merged->input_edges)) &&
         (merged->parts = clv_alloc(context, merged->part_count, sizeof *merged->parts));
@@ -114,10 +112,9 @@ static bool only_translates(const clv_affine *map)
     return true;
 }
 
-static void place_normals(const clv_part_source *source, clv_vec3f *out)
+static void turn_normals(const clv_part_source *source, clv_vec3f *out)
 {
     const clv_geometry *from = &source->mesh->geometry;
-    memcpy(out, from->normals, from->vertex_count * sizeof *out);
     if (only_translates(&source->to_container))
         return;
     clv_affine turn = clv_affine_for_normals(&source->to_container);
@@ -126,16 +123,6 @@ static void place_normals(const clv_part_source *source, clv_vec3f *out)
         if (isnormal(clv_length(normal))) // Else the surface was squashed to nothing.
             out[i] = clv_narrow(clv_normalize(normal));
     }
-}
-
-static void append_attributes(const clv_geometry *from, clv_geometry *to)
-{
-    size_t first = to->vertex_count, count = from->vertex_count;
-    for (int set = 0; set < 2; set++)
-        if (from->uvs[set] && to->uvs[set])
-            memcpy(to->uvs[set] + first, from->uvs[set], count * sizeof(clv_uv));
-    for (size_t i = 0; to->colors && i < count; i++)
-        to->colors[first + i] = from->colors ? from->colors[i] : UINT32_MAX;
 }
 
 static void append_triangles(clv_merged_mesh *merged, uint32_t part)
@@ -161,33 +148,24 @@ static bool append_part(clv_merged_mesh *merged, uint32_t part, clv_error *error
 {
     const clv_part_source *source = &merged->sources[part];
     clv_geometry *to = &merged->geometry;
+    const clv_geometry *from = &source->mesh->geometry;
+    clv_vertices_copy(to->attributes, to->vertex_count, from->attributes, from->vertex_count);
     if (!place_positions(source, merged->origin, to->positions + to->vertex_count))
         return clv_fail(error, CLV_ERROR_LIMIT,
                         "mesh \"%s\" is placed past the limit of %g for a coordinate",
                         source->mesh->name, FLT_MAX);
-    if (source->mesh->geometry.normals)
-        place_normals(source, to->normals + to->vertex_count);
-    append_attributes(&source->mesh->geometry, to);
+    for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
+        if (from->attributes[attribute] && clv_attribute_kind_of(attribute) == CLV_KIND_UNIT_VECTOR)
+            turn_normals(source, clv_vertex_value(to->attributes, attribute, to->vertex_count));
     append_triangles(merged, part);
-    to->vertex_count += source->mesh->geometry.vertex_count;
+    to->vertex_count += from->vertex_count;
     return true;
 }
 
 // Layout: input order often jumps about a model, which would cost drawing many cache misses -------
 
-// Moves each item of a vertex array, if there is one, to its new place.
-static void move_items(void *items, size_t size, const uint32_t *places, uint32_t count,
-                       char *spare)
-{
-    if (!items)
-        return;
-    memcpy(spare, items, count * size);
-    for (uint32_t i = 0; i < count; i++)
-        memcpy((char *)items + places[i] * size, spare + i * size, size);
-}
-
-// In the order in which the clusters first use them.
-static void renumber_vertices(clv_merged_mesh *merged, uint32_t *places, char *spare)
+// In the order in which the clusters first use them. `sources` gets each new vertex's old number.
+static void renumber_vertices(clv_merged_mesh *merged, uint32_t *places, uint32_t *sources)
 {
     clv_geometry *geometry = &merged->geometry;
     uint32_t count = geometry->vertex_count, next = 0;
@@ -203,24 +181,24 @@ static void renumber_vertices(clv_merged_mesh *merged, uint32_t *places, char *s
     }
     for (uint32_t i = 0; i < count; i++)
         places[i] = places[i] == CLV_NONE ? next++ : places[i];
-    move_items(geometry->positions, sizeof(clv_vec3f), places, count, spare);
-    move_items(geometry->normals, sizeof(clv_vec3f), places, count, spare);
-    move_items(geometry->uvs[0], sizeof(clv_uv), places, count, spare);
-    move_items(geometry->uvs[1], sizeof(clv_uv), places, count, spare);
-    move_items(geometry->colors, sizeof(uint32_t), places, count, spare);
+    for (uint32_t i = 0; i < count; i++)
+        sources[places[i]] = i;
 }
 
 static bool lay_out_clusters(clv_context *context, clv_merged_mesh *merged)
 {
-    uint32_t *places = clv_alloc(context, merged->geometry.vertex_count, sizeof *places);
-    char *spare = clv_alloc(context, merged->geometry.vertex_count, sizeof(clv_vec3f));
+    uint32_t count = merged->geometry.vertex_count;
+    uint32_t *places = clv_alloc(context, count, sizeof *places);
+    uint32_t *sources = clv_alloc(context, count, sizeof *sources);
     merged->clustered_triangles =
         clv_alloc(context, merged->geometry.triangle_count, sizeof(clv_triangle));
-    bool allocated = places && spare && merged->clustered_triangles;
+    bool allocated = places && sources && merged->clustered_triangles;
     if (allocated)
-        renumber_vertices(merged, places, spare);
+        renumber_vertices(merged, places, sources);
+    allocated =
+        allocated && clv_vertices_reorder(context, merged->geometry.attributes, sources, count);
     clv_free(context, places);
-    clv_free(context, spare);
+    clv_free(context, sources);
     return allocated;
 }
 

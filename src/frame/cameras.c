@@ -158,21 +158,12 @@ static bool add_picture_camera_pass(const clv_capture *job, clv_camera camera)
     return add_camera_pass(job, &camera_pass, &camera);
 }
 
-enum { MAPS_A_SHADING = 3 };
-
-static clv_texture_map *map_of(clv_shading *shading, int index)
-{
-    return index == 0   ? &shading->texture
-           : index == 1 ? &shading->emissive_texture
-                        : &shading->lightmap;
-}
-
 static void note_shown_textures(const clv_capture *job, const clv_object *object)
 {
     for (int side = 0; side < 2 && object->faces.sides[side] != CLV_NONE; side++) {
-        for (int k = 0; k < MAPS_A_SHADING; k++) {
+        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
             const clv_texture_map *map =
-                map_of(&job->snapshot->shadings.items[object->faces.sides[side]], k);
+                &job->snapshot->shadings.items[object->faces.sides[side]].maps[slot];
             if (map->source == CLV_TEXELS_CAMERA)
                 job->frame->cameras.items[map->camera_pass].shown_in |= object->layers;
         }
@@ -183,8 +174,8 @@ static void note_shown_textures(const clv_capture *job, const clv_object *object
 static void link_shadings_to_camera_passes(const clv_capture *job)
 {
     for (size_t i = 0; i < job->snapshot->shadings.count; i++) {
-        for (int k = 0; k < MAPS_A_SHADING; k++) {
-            clv_texture_map *map = map_of(&job->snapshot->shadings.items[i], k);
+        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
+            clv_texture_map *map = &job->snapshot->shadings.items[i].maps[slot];
             if (map->source != CLV_TEXELS_CAMERA)
                 continue;
             map->camera_pass = job->frame->cameras.items[map->camera_pass].camera_pass;

@@ -187,11 +187,4 @@ static inline clv_depth_role clv_depth_role_of(clv_layer_id layer)
     return layer == CLV_LAYER_UI ? CLV_DEPTH_IN_FRONT : CLV_DEPTH_SHARED;
 }
 
-static inline bool clv_shading_reads_capture(const clv_shading *shading)
-{
-    return shading->texture.source >= CLV_TEXELS_COLOR ||
-           shading->emissive_texture.source >= CLV_TEXELS_COLOR ||
-           shading->lightmap.source >= CLV_TEXELS_COLOR;
-}
-
 #endif

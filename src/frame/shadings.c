@@ -58,10 +58,11 @@ static bool has_alpha(const clv_capture *job, const clv_texture_map *map)
                                             : map->source == CLV_TEXELS_COLOR;
 }
 
+static const clv_texture_map no_map = {.filter = CLV_FILTER_TRILINEAR};
+
 static void set_light(const clv_capture *job, const clv_material *material, bool takes_light,
                       clv_shading *shading)
 {
-    const clv_sampler none = {.texture = CLV_NONE};
     bool lit = job->view.shade == CLV_SHADE_LIT;
     clv_color emissive = material->emissive;
     // A map's fullbright texels are emissive, but they are part of its textures in any shading.
@@ -69,8 +70,10 @@ static void set_light(const clv_capture *job, const clv_material *material, bool
     bool has_emission = emits && (emissive.r > 0 || emissive.g > 0 || emissive.b > 0);
     if (has_emission)
         shading->emissive = emissive;
-    shading->emissive_texture = map_for(job, has_emission ? material->emissive_texture : none);
-    shading->lightmap = map_for(job, lit && takes_light ? material->lightmap : none);
+    else
+        shading->emissive_texture = no_map;
+    if (!lit || !takes_light)
+        shading->lightmap = no_map;
     // The view's filter is for what surfaces look like. Light in squares would help nobody.
     if (material->lightmap.filter != CLV_FILTER_AUTO)
         shading->lightmap.filter = material->lightmap.filter;
@@ -85,13 +88,14 @@ static clv_shading shading_for(const clv_capture *job, const clv_material *mater
                                unsigned variant)
 {
     clv_shading shading = {.color = material->color,
-                           .texture = map_for(job, material->texture),
                            .roughness = material->roughness,
                            .alpha = material->alpha,
                            .cutoff = material->cutoff,
                            .blend = material->blend,
                            .vertex_colors = variant & VERTEX_COLORS,
                            .depth_test = material->depth_test};
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        shading.maps[slot] = map_for(job, *clv_material_sampler(material, slot));
     set_light(job, material, !material->unlit && !(variant & NEVER_LIT), &shading);
     if (job->view.opacity >= 0)
         shading.color.a = job->view.opacity;
@@ -117,11 +121,11 @@ static bool find_shading(const clv_capture *job, clv_material_id id, unsigned va
             id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
         clv_shading shading = shading_for(job, &material, variant);
         *known = (uint32_t)job->snapshot->shadings.count;
-        if (!clv_capture_push(job, &job->snapshot->shadings, shading) ||
-            !clv_capture_hold(job, shading.texture.texture) ||
-            !clv_capture_hold(job, shading.emissive_texture.texture) ||
-            !clv_capture_hold(job, shading.lightmap.texture))
+        if (!clv_capture_push(job, &job->snapshot->shadings, shading))
             return false;
+        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+            if (!clv_capture_hold(job, shading.maps[slot].texture))
+                return false;
     }
     *index = *known;
     return true;

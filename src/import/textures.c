@@ -23,7 +23,7 @@ typedef struct clv_texture_job {
 typedef struct clv_texture_use {
     uint32_t entry;
     clv_material_id material;
-    bool emissive;
+    clv_slot slot;
 } clv_texture_use;
 
 // Making one texture, on any thread
@@ -219,11 +219,11 @@ static bool find_entry(clv_load *load, clv_texture_batch *batch, const clv_textu
 
 bool clv_texture_batch_add(clv_load *load, clv_texture_batch *batch,
                            const clv_texture_request *request, clv_material_id material,
-                           bool emissive)
+                           clv_slot slot)
 {
     if (!request->colors.name && !request->mask.name)
         return true;
-    clv_texture_use use = {.material = material, .emissive = emissive};
+    clv_texture_use use = {.material = material, .slot = slot};
     return find_entry(load, batch, request, &use.entry) &&
            (clv_array_push(load->context, &batch->uses, use) || clv_fail_memory(load->error));
 }
@@ -275,8 +275,8 @@ static bool use_texture(clv_load *load, clv_texture_use use)
     clv_texture_id texture = load->cache->textures.ids.items[use.entry];
     clv_material material = clv_material_default();
     clv_material_get(load->scene, use.material, &material);
-    (use.emissive ? &material.emissive_texture : &material.texture)->texture = texture;
-    if (use.emissive && texture == CLV_NONE)
+    clv_material_sampler(&material, use.slot)->texture = texture;
+    if (use.slot == CLV_SLOT_EMISSIVE && texture == CLV_NONE)
         material.emissive = (clv_color){0}; // Or else the whole surface would glow.
     return clv_material_set(load->scene, use.material, &material, load->error);
 }

@@ -32,11 +32,10 @@ typedef struct clv_texture_batch {
     CLV_ARRAY(struct clv_texture_use) uses;
 } clv_texture_batch;
 
-// Asks for a material's `texture` or its `emissive_texture`. A request with no picture asks
-// nothing.
+// Asks for the texture in one slot of a material. A request with no picture asks nothing.
 bool clv_texture_batch_add(clv_load *load, clv_texture_batch *batch,
                            const clv_texture_request *request, clv_material_id material,
-                           bool emissive);
+                           clv_slot slot);
 
 // Gives the materials their textures. A picture that is missing or damaged is a warning.
 bool clv_texture_batch_finish(clv_load *load, clv_texture_batch *batch);

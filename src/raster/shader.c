@@ -9,7 +9,9 @@ static uint32_t map_needs(const clv_texture_map *map)
 
 uint32_t clv_shading_needs(const clv_shading *shading, bool tinted)
 {
-    uint32_t needs = map_needs(&shading->texture) | map_needs(&shading->emissive_texture);
+    uint32_t needs = 0;
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        needs |= map_needs(&shading->maps[slot]);
     if (tinted || shading->vertex_colors)
         needs |= CLV_NEEDS_WEIGHTS | (tinted ? CLV_NEEDS_TINTS : CLV_NEEDS_COLORS);
     if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
@@ -17,7 +19,7 @@ uint32_t clv_shading_needs(const clv_shading *shading, bool tinted)
     if (shading->lighting == CLV_LIGHTING_LIGHTS)
         needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_NORMALS | CLV_NEEDS_DEPTH;
     if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
-        needs |= CLV_NEEDS_WEIGHTS | map_needs(&shading->lightmap);
+        needs |= CLV_NEEDS_WEIGHTS;
     return needs;
 }
 

@@ -3,6 +3,7 @@
 #define CLV_RASTER_SHADING_H
 
 #include "base/texture.h"
+#include "base/texture_slots.h"
 #include "base/vector.h"
 
 #include <cleave/scene.h>
@@ -31,10 +32,19 @@ typedef enum clv_lighting {
     CLV_LIGHTING_LIGHTMAP,
 } clv_lighting;
 
+#define CLV_SLOT_MAP(slot, member, tag) clv_texture_map member;
+
 // colour = color x vertex colour x texture x light + highlight + emissive x emissive_texture
 typedef struct clv_shading {
     clv_color color, emissive; // Each channel from 0 to 1.
-    clv_texture_map texture, emissive_texture, lightmap;
+    // By slot, or by the name that a material has for it. One that takes no part in the colour is
+    // CLV_TEXELS_NONE.
+    union {
+        clv_texture_map maps[CLV_SLOT_COUNT];
+        struct {
+            CLV_TEXTURE_SLOTS(CLV_SLOT_MAP)
+        };
+    };
     clv_lighting lighting;
     float roughness;
     clv_alpha alpha; // CLV_ALPHA_IGNORE too where the texture and the vertices are all opaque.
@@ -44,6 +54,26 @@ typedef struct clv_shading {
     bool translucent;   // What lies behind may show: it belongs to the transparent pass.
     bool depth_test, depth_write;
 } clv_shading;
+
+static inline bool clv_shading_reads(const clv_shading *shading, clv_texel_source source)
+{
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (shading->maps[slot].source == source)
+            return true;
+    return false;
+}
+
+static inline bool clv_shading_reads_capture(const clv_shading *shading)
+{
+    return clv_shading_reads(shading, CLV_TEXELS_COLOR) ||
+           clv_shading_reads(shading, CLV_TEXELS_DEPTH);
+}
+
+static inline bool clv_shading_is_textured(const clv_shading *shading)
+{
+    return clv_shading_reads(shading, CLV_TEXELS_STORED) ||
+           clv_shading_reads(shading, CLV_TEXELS_CAMERA) || clv_shading_reads_capture(shading);
+}
 
 // The shading states of an object's front and back faces, by index. CLV_NONE is not drawn.
 typedef struct clv_face_shadings {

@@ -72,11 +72,11 @@ static void make_debug_shading(clv_shading *shading, clv_shade shade)
 {
     shading->color = (clv_color){1, 1, 1, shading->color.a};
     shading->emissive = (clv_color){0, 0, 0, 0};
-    shading->emissive_texture.source = CLV_TEXELS_NONE;
     shading->vertex_colors = false;
     shading->blend = CLV_BLEND_OVER;
-    if (shading->alpha != CLV_ALPHA_CUTOUT)
-        shading->texture.source = CLV_TEXELS_NONE;
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (slot != CLV_SLOT_COLOR || shading->alpha != CLV_ALPHA_CUTOUT)
+            shading->maps[slot].source = CLV_TEXELS_NONE;
     if (shade != CLV_SHADE_FRAGMENTS || shading->lighting != CLV_LIGHTING_HEADLIGHT)
         shading->lighting = CLV_LIGHTING_NONE;
     if (shade == CLV_SHADE_OVERDRAW) {
@@ -93,9 +93,8 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *
 {
     clv_shade shade = camera->snapshot->view.shade;
     clv_shader shader = {.paints = shading.translucent ? pass->translucent : pass->opaque};
-    find_texture(camera, &shading.texture);
-    find_texture(camera, &shading.emissive_texture);
-    find_texture(camera, &shading.lightmap);
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        find_texture(camera, &shading.maps[slot]);
     if (shade >= CLV_SHADE_FRAGMENTS)
         make_debug_shading(&shading, shade);
     shader.shading = shading;
@@ -152,8 +151,7 @@ static traits traits_of(const clv_plan *plan)
         found.tests |= shader->test != CLV_TEST_NONE;
         found.skips_test |= shader->test != CLV_TEST_NEARER;
         found.writes |= shader->writes_depth;
-        found.reads_depth |= shader->shading.texture.source == CLV_TEXELS_DEPTH ||
-                             shader->shading.emissive_texture.source == CLV_TEXELS_DEPTH;
+        found.reads_depth |= clv_shading_reads(&shader->shading, CLV_TEXELS_DEPTH);
         found.hides |= shader->hides;
         found.only_hides |= !shader->paints;
         found.translucent |= shader->shading.translucent;

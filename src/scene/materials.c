@@ -42,13 +42,13 @@ static bool check_sampler(const clv_scene *scene, const char *what, const clv_sa
 
 static bool check_material(const clv_scene *scene, const clv_material *def, clv_error *error)
 {
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (!check_sampler(scene, clv_slot_name(slot), clv_material_sampler(def, slot), error))
+            return false;
     clv_color emissive = {def->emissive.r, def->emissive.g, def->emissive.b, 1};
     return clv_check_range("opacity", def->color.a, 0, 1, error) &&
            clv_check_color("color", def->color, error) &&
            clv_check_color("emissive", emissive, error) &&
-           check_sampler(scene, "texture", &def->texture, error) &&
-           check_sampler(scene, "emissive_texture", &def->emissive_texture, error) &&
-           check_sampler(scene, "lightmap", &def->lightmap, error) &&
            clv_check_enum("alpha", def->alpha, CLV_ALPHA_IGNORE, error) &&
            clv_check_size("cutoff", def->cutoff, error) &&
            clv_check_enum("blend", def->blend, CLV_BLEND_MULTIPLY, error) &&

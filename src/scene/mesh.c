@@ -14,22 +14,13 @@ typedef struct builder {
     uint32_t max_corners; // Of the largest face.
     uint64_t max_primitives;
     uint32_t dropped;
-    bool all_finite, lacks_normals;
+    bool all_finite;
 } builder;
-
-static void free_vertices(clv_context *context, const clv_geometry *geometry)
-{
-    clv_free(context, geometry->positions);
-    clv_free(context, geometry->normals);
-    clv_free(context, geometry->uvs[0]);
-    clv_free(context, geometry->uvs[1]);
-    clv_free(context, geometry->colors);
-}
 
 static void free_mesh(clv_context *context, void *object)
 {
     clv_mesh *mesh = object;
-    free_vertices(context, &mesh->geometry);
+    clv_vertices_free(context, mesh->geometry.attributes);
     clv_free(context, mesh->geometry.triangles);
     clv_free(context, mesh->input_edges);
     clv_free(context, mesh->corners);
@@ -177,45 +168,32 @@ static bool make_primitives(builder *b)
     return ready;
 }
 
-// Whatever happens, the mesh's old arrays are no longer its own, and the new ones are.
-static bool allocate_vertices(const builder *b, uint32_t count)
+static const void *given_array(const builder *b, clv_attribute attribute)
 {
-    clv_geometry *geometry = &b->mesh->geometry;
-    size_t padded = (size_t)count + 1;
-    bool normals = b->def.topology == CLV_POLYGONS;
-    geometry->vertex_count = count;
-    geometry->positions = clv_alloc(b->context, padded, sizeof(clv_vec3f));
-    geometry->normals = normals ? clv_alloc(b->context, padded, sizeof(clv_vec3f)) : NULL;
-    geometry->uvs[0] = b->def.uvs ? clv_alloc(b->context, count, sizeof(clv_uv)) : NULL;
-    geometry->uvs[1] = b->def.second_uvs ? clv_alloc(b->context, count, sizeof(clv_uv)) : NULL;
-    geometry->colors = b->def.colors ? clv_alloc(b->context, count, sizeof(uint32_t)) : NULL;
-    if (!geometry->positions || (normals && !geometry->normals) ||
-        (b->def.uvs && !geometry->uvs[0]) || (b->def.second_uvs && !geometry->uvs[1]) ||
-        (b->def.colors && !geometry->colors))
-        return false;
-    geometry->positions[count] = (clv_vec3f){0};
-    if (normals)
-        geometry->normals[count] = (clv_vec3f){0};
-    return true;
+#define ROW(attribute, member, ...) b->def.member,
+    const void *const arrays[] = {CLV_VERTEX_ATTRIBUTES(ROW)};
+#undef ROW
+    return arrays[attribute];
+}
+
+// Polygons always have normals, and nothing else has.
+static clv_attribute_set wanted_attributes(const builder *b)
+{
+    clv_attribute_set set = clv_attribute_bit(CLV_POSITIONS);
+    for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
+        if (attribute == CLV_NORMALS ? b->def.topology == CLV_POLYGONS
+                                     : !!given_array(b, attribute))
+            set |= clv_attribute_bit(attribute);
+    return set;
 }
 
 // Zero for one that must be made.
-static clv_vec3f read_normal(builder *b, uint32_t vertex)
+static clv_vec3f read_unit_vector(clv_vec3f given)
 {
-    clv_vec3f given = b->def.normals ? ((const clv_vec3f *)b->def.normals)[vertex] : (clv_vec3f){0};
     double square = clv_dot(clv_widen(given), clv_widen(given));
     if (fabs(square - 1) < 1e-6)
         return given;
-    if (isnormal(square))
-        return clv_narrow(clv_normalize(clv_widen(given)));
-    b->lacks_normals = true;
-    return (clv_vec3f){0};
-}
-
-static clv_uv read_uv(const float *uvs, uint32_t vertex)
-{
-    const float *uv = uvs + 2 * (size_t)vertex;
-    return (clv_uv){isfinite(uv[0]) ? uv[0] : 0, isfinite(uv[1]) ? uv[1] : 0};
+    return isnormal(square) ? clv_narrow(clv_normalize(clv_widen(given))) : (clv_vec3f){0};
 }
 
 static uint32_t to_byte(float channel)
@@ -223,20 +201,36 @@ static uint32_t to_byte(float channel)
     return (uint32_t)floor(clv_clamp(channel, 0, 1) * 255 + 0.5);
 }
 
-static void read_vertex(builder *b, uint32_t from, uint32_t to)
+static uint32_t read_color(clv_color color)
 {
-    clv_geometry *geometry = &b->mesh->geometry;
-    geometry->positions[to] = b->positions[from];
-    if (geometry->normals)
-        geometry->normals[to] = read_normal(b, from);
-    if (b->def.uvs)
-        geometry->uvs[0][to] = read_uv(b->def.uvs, from);
-    if (b->def.second_uvs)
-        geometry->uvs[1][to] = read_uv(b->def.second_uvs, from);
-    if (b->def.colors) {
-        clv_color color = b->def.colors[from];
-        geometry->colors[to] =
-            clv_pack_rgba(to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a));
+    return clv_pack_rgba(to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a));
+}
+
+// `sources` has the caller's vertex for each of the mesh's.
+static void read_attribute(const builder *b, clv_attribute attribute, const uint32_t *sources)
+{
+    const void *given = given_array(b, attribute);
+    void *values = b->mesh->geometry.attributes[attribute];
+    size_t count = b->mesh->geometry.vertex_count, size = clv_attribute_size(attribute);
+    if (!given) {
+        clv_attribute_clear(attribute, values, count);
+        return;
+    }
+    switch (clv_attribute_kind_of(attribute)) {
+    case CLV_KIND_FLOATS:
+        clv_attribute_gather(attribute, values, given, sources, count);
+        for (float *number = values, *end = number + count * size / sizeof *end; number < end;
+             number++)
+            *number = isfinite(*number) ? *number : 0;
+        break;
+    case CLV_KIND_UNIT_VECTOR:
+        for (size_t i = 0; i < count; i++)
+            ((clv_vec3f *)values)[i] = read_unit_vector(((const clv_vec3f *)given)[sources[i]]);
+        break;
+    case CLV_KIND_COLOR:
+        for (size_t i = 0; i < count; i++)
+            ((uint32_t *)values)[i] = read_color(((const clv_color *)given)[sources[i]]);
+        break;
     }
 }
 
@@ -259,33 +253,47 @@ static bool read_vertices(builder *b)
     for (uint32_t vertex = 0; vertex < b->def.vertex_count; vertex++)
         numbers[vertex] = numbers[vertex] ? used++ : CLV_NONE;
 
-    bool allocated = allocate_vertices(b, used);
-    for (uint32_t vertex = 0; allocated && vertex < b->def.vertex_count; vertex++)
-        if (numbers[vertex] != CLV_NONE)
-            read_vertex(b, vertex, numbers[vertex]);
     for (uint32_t corner = 0; used < b->def.vertex_count && corner < corner_count; corner++)
         *corner_at(b->mesh, corner) = numbers[*corner_at(b->mesh, corner)];
+
+    uint32_t *sources = numbers; // No number is above its index, so this inverts in place.
+    for (uint32_t vertex = 0; used < b->def.vertex_count && vertex < b->def.vertex_count; vertex++)
+        if (numbers[vertex] != CLV_NONE)
+            sources[numbers[vertex]] = vertex;
+    clv_geometry *geometry = &b->mesh->geometry;
+    geometry->vertex_count = used;
+    bool allocated =
+        clv_vertices_resize(b->context, geometry->attributes, wanted_attributes(b), used);
+    for (clv_attribute attribute = 0; allocated && attribute < CLV_ATTRIBUTE_COUNT; attribute++)
+        if (geometry->attributes[attribute])
+            read_attribute(b, attribute, sources);
     clv_free(b->context, numbers);
     return allocated;
 }
 
+static bool lacks_normals(const clv_geometry *geometry)
+{
+    for (uint32_t i = 0; geometry->normals && i < geometry->vertex_count; i++)
+        if (geometry->normals[i].x == 0 && geometry->normals[i].y == 0 &&
+            geometry->normals[i].z == 0)
+            return true;
+    return false;
+}
+
+// A vertex on a crease becomes one for each side.
 static bool take_smooth_vertices(const builder *b, const clv_smooth_vertices *vertices)
 {
-    clv_geometry old = b->mesh->geometry, *geometry = &b->mesh->geometry;
-    bool allocated = allocate_vertices(b, (uint32_t)vertices->count);
-    for (size_t i = 0; allocated && i < vertices->count; i++) {
-        uint32_t source = vertices->items[i].source;
-        geometry->positions[i] = old.positions[source];
-        if (geometry->normals)
-            geometry->normals[i] = vertices->items[i].normal;
-        for (int set = 0; set < 2; set++)
-            if (geometry->uvs[set])
-                geometry->uvs[set][i] = old.uvs[set][source];
-        if (geometry->colors)
-            geometry->colors[i] = old.colors[source];
-    }
-    free_vertices(b->context, &old);
-    return allocated;
+    clv_geometry *geometry = &b->mesh->geometry;
+    uint32_t *sources = clv_alloc(b->context, vertices->count, sizeof *sources);
+    for (size_t i = 0; sources && i < vertices->count; i++)
+        sources[i] = vertices->items[i].source;
+    bool ok =
+        sources && clv_vertices_reorder(b->context, geometry->attributes, sources, vertices->count);
+    for (size_t i = 0; ok && i < vertices->count; i++)
+        geometry->normals[i] = vertices->items[i].normal;
+    geometry->vertex_count = (uint32_t)vertices->count;
+    clv_free(b->context, sources);
+    return ok;
 }
 
 static bool make_normals(const builder *b)
@@ -307,7 +315,7 @@ static bool build(builder *b)
     b->mesh->origin = b->def.origin;
     b->mesh->close_junctions = b->def.close_junctions;
     if (!b->mesh->name || !make_primitives(b) || !read_vertices(b) ||
-        (b->lacks_normals && !make_normals(b)))
+        (lacks_normals(&b->mesh->geometry) && !make_normals(b)))
         return false;
     clv_mesh_measure(b->mesh);
     return true;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/texture.h"
+#include "base/texture_slots.h"
 #include "scene/level.h"
 #include "scene/mesh.h"
 #include "scene/names.h"

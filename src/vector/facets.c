@@ -56,8 +56,7 @@ static bool is_evenly_painted(const clv_projected_scene *scene, const clv_face *
     for (uint32_t i = 0; shading->lighting == CLV_LIGHTING_LIGHTS && i < lights.count; i++)
         if (scene->snapshot->lights.items[lights.first + i].type >= CLV_POINT)
             return false;
-    return !shading->texture.source && !shading->emissive_texture.source &&
-           !shading->lightmap.source;
+    return !clv_shading_is_textured(shading);
 }
 
 // Two triangles of one flat polygon, or of what looks like one, would otherwise differ by their

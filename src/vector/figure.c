@@ -22,12 +22,9 @@ static void note_paints(const clv_snapshot *snapshot, clv_display_notes *notes)
         if (index == CLV_NONE)
             continue;
         const clv_shading *shading = &snapshot->shadings.items[index];
-        const clv_texture_map *maps[] = {&shading->texture, &shading->emissive_texture,
-                                         &shading->lightmap};
-        for (size_t k = 0; k < CLV_COUNT_OF(maps); k++) {
-            notes->averages_textures |= maps[k]->source == CLV_TEXELS_STORED;
-            notes->drops_camera_textures |= maps[k]->source > CLV_TEXELS_STORED;
-        }
+        notes->averages_textures |= clv_shading_reads(shading, CLV_TEXELS_STORED);
+        notes->drops_camera_textures |=
+            clv_shading_reads(shading, CLV_TEXELS_CAMERA) || clv_shading_reads_capture(shading);
         notes->adds |= shading->blend == CLV_BLEND_ADD;
     }
 }

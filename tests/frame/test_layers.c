@@ -1,4 +1,5 @@
 // Layers, their passes, and the depth that carries between them.
+#include "base/texture_slots.h"
 #include "kit.h"
 
 #include <cleave/import.h>
@@ -246,6 +247,28 @@ TEST(the_depth_capture_grows_lighter_with_distance)
     assert_pixel(picture, 30, MIDDLE, 204, 204, 204);
     assert_pixel(picture, MIDDLE, 10, 255, 255, 255);
     assert_pixel(picture, MIDDLE, 35, 255, 255, 255);
+}
+
+// Nothing else here needs the depth buffer, so it is kept only if the slot is seen to read it.
+LOOP_TEST(every_texture_slot_can_read_the_depth, CLV_SLOT_COUNT)
+{
+    stage *s = test_stage();
+    stage_square(s, stage_place(0.5, XYZ(0, 0, 0), XYZ(-1, 0, 9)));
+    stage_square(s, stage_place(0.5, XYZ(0, 0, 0), XYZ(1, 0, 0)));
+    clv_material material = clv_material_default();
+    float glow = _i == CLV_SLOT_EMISSIVE;
+    material.color = (clv_color){1 - glow, 1 - glow, 1 - glow, 1};
+    material.emissive = (clv_color){glow, glow, glow, 1};
+    material.depth_test = false;
+    material.roughness = 1;
+    clv_material_sampler(&material, _i)->texture = clv_texture_add(s->scene, "@depth", NULL, NULL);
+    stage_material(s, &material);
+    stage_square(s, stage_place(2, XYZ(0, 0, 0), XYZ(0, 0, 9.5)));
+    clv_view view = front_view(CLV_SORT_AUTO);
+    view.shade = CLV_SHADE_LIT;
+    clv_image picture = shoot(s, view);
+    const uint8_t *row = picture.pixels + MIDDLE * picture.pitch;
+    ck_assert_int_lt(row[40] + 100, row[120]); // The red of pixels 10 and 30.
 }
 
 LOOP_TEST(immediates_last_one_frame_and_obey_depth, 2)

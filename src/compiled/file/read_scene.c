@@ -57,11 +57,12 @@ bool clv_read_texture(clv_input *in)
 bool clv_read_material(clv_input *in)
 {
     clv_material material = clv_material_default();
-    if (!clv_take_fields(in, clv_material_fields, &material) ||
-        !clv_resolve_id_or_none(in, CLV_TEXTURES, &material.texture.texture) ||
-        !clv_resolve_id_or_none(in, CLV_TEXTURES, &material.emissive_texture.texture) ||
-        !clv_resolve_id_or_none(in, CLV_TEXTURES, &material.lightmap.texture))
+    if (!clv_take_fields(in, clv_material_fields, &material))
         return false;
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (!clv_resolve_id_or_none(in, CLV_TEXTURES,
+                                    &clv_material_sampler(&material, slot)->texture))
+            return false;
     if (!clv_array_push(in->scene->context, &in->backs, material.back))
         return clv_fail_memory(in->error);
     material.back = CLV_NONE;

@@ -98,7 +98,7 @@ static void describe_bounds(const clv_model *model, const clv_model_run *run, cl
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < run->vertex_count; i++) {
         uint32_t vertex = model->vertices.items[run->first_vertex + i];
-        box = clv_box_include(box, clv_widen(model->mesh->positions.items[vertex]));
+        box = clv_box_include(box, clv_widen(model->mesh->geometry.positions[vertex]));
     }
     clv_stream_printf(out, ",\"min\":[%.9g,%.9g,%.9g],\"max\":[%.9g,%.9g,%.9g]", box.min.x,
                       box.min.y, box.min.z, box.max.x, box.max.y, box.max.z);
@@ -226,9 +226,9 @@ static void list_maps(const clv_model *model, const char *key,
 {
     uint32_t next = 0;
     clv_stream_printf(out, ",\"%s\":[", key);
-    for (size_t i = 0; i < 2 * model->materials.count; i++) {
-        const clv_material *material = &model->materials.items[i / 2];
-        clv_sampler sampler = i % 2 ? material->emissive_texture : material->texture;
+    for (size_t i = 0; i < CLV_SLOT_COUNT * model->materials.count; i++) {
+        const clv_material *material = &model->materials.items[i / CLV_SLOT_COUNT];
+        clv_sampler sampler = *clv_material_sampler(material, i % CLV_SLOT_COUNT);
         if (sampler.texture != CLV_NONE) {
             clv_stream_text(out, comma_unless_first(next));
             describe(sampler, next++, out);

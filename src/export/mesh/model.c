@@ -3,6 +3,8 @@
 #include "export/png.h"
 #include "frame/snapshot.h"
 
+#include <stdio.h>
+
 // The frustum of the first camera that draws the picture.
 static bool find_frustum(clv_model *model, clv_error *error)
 {
@@ -31,10 +33,17 @@ static bool is_drawn_texture(const clv_scene *scene, clv_sampler sampler)
     return sampler.texture != CLV_NONE && !scene->textures.items[sampler.texture].texture;
 }
 
-static bool adopt_sampler(clv_model *model, clv_sampler *sampler)
+// The slots that the writers have a place for.
+static bool is_exported(clv_slot slot)
 {
+    return slot == CLV_SLOT_COLOR || slot == CLV_SLOT_EMISSIVE;
+}
+
+static bool adopt_sampler(clv_model *model, clv_material *material, clv_slot slot)
+{
+    clv_sampler *sampler = clv_material_sampler(material, slot);
     const clv_vertices *vertices = &model->mesh->vertices;
-    if (is_drawn_texture(model->scene, *sampler))
+    if (!is_exported(slot) || is_drawn_texture(model->scene, *sampler))
         sampler->texture = CLV_NONE;
     if (model->view.filter != CLV_FILTER_AUTO)
         sampler->filter = model->view.filter;
@@ -54,9 +63,9 @@ static bool add_material(clv_model *model, clv_material_id id, bool has_vertex_a
 {
     const clv_view *view = &model->view;
     clv_material material = material_of(model->scene, id);
-    if (!adopt_sampler(model, &material.texture) ||
-        !adopt_sampler(model, &material.emissive_texture))
-        return false;
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (!adopt_sampler(model, &material, slot))
+            return false;
     if (view->opacity >= 0)
         material.color.a = view->opacity;
     material.double_sided |= is_back || view->opacity >= 0;
@@ -122,7 +131,7 @@ static bool list_runs(clv_model *model)
     } else {
         clv_sorted_mesh_look_from(mesh, frustum->eye);
     }
-    uint32_t *latest = clv_alloc_zero(mesh->context, mesh->positions.count, sizeof *latest);
+    uint32_t *latest = clv_alloc_zero(mesh->context, mesh->geometry.vertex_count, sizeof *latest);
     bool ok = latest;
     for (size_t i = 0; ok && i < mesh->spans.count; i++) {
         const clv_index_span *span = &mesh->spans.items[mesh->order[i]];
@@ -133,16 +142,29 @@ static bool list_runs(clv_model *model)
     return ok;
 }
 
+static bool warn_of_slots(const clv_export_def *def, const bool *dropped, clv_error *error)
+{
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
+        char message[64];
+        snprintf(message, sizeof message, "%ss are left out", clv_slot_name(slot));
+        if (!clv_export_warn(def, dropped[slot], message, error))
+            return false;
+    }
+    return true;
+}
+
 static bool warn_of_losses(const clv_model *model, clv_error *error)
 {
-    bool drawn = false, baked = false, blended = false;
+    bool drawn = false, blended = false, dropped[CLV_SLOT_COUNT] = {false};
     for (size_t i = 0; i < model->materials.count; i++) {
         clv_material_id id =
             (clv_material_id)model->material_keys.keys.items[i].words[CLV_MATERIAL_ID];
         clv_material material = material_of(model->scene, id);
-        drawn |= is_drawn_texture(model->scene, material.texture) ||
-                 is_drawn_texture(model->scene, material.emissive_texture);
-        baked |= material.lightmap.texture != CLV_NONE;
+        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
+            clv_sampler sampler = *clv_material_sampler(&material, slot);
+            drawn |= is_exported(slot) && is_drawn_texture(model->scene, sampler);
+            dropped[slot] |= !is_exported(slot) && sampler.texture != CLV_NONE;
+        }
         blended |= material.blend != CLV_BLEND_OVER;
     }
     const clv_export_def *def = model->def;
@@ -152,7 +174,7 @@ static bool warn_of_losses(const clv_model *model, clv_error *error)
                            error) &&
            clv_export_warn(def, drawn, "textures that are drawn in each frame are left out",
                            error) &&
-           clv_export_warn(def, baked, "lightmaps are left out", error) &&
+           warn_of_slots(def, dropped, error) &&
            clv_export_warn(def, blended, "add and multiply blending become ordinary blending",
                            error);
 }
@@ -199,7 +221,8 @@ bool clv_model_write_texture(const clv_model *model, uint32_t index, clv_writer 
 
 clv_vec3 clv_model_position(const clv_model *model, uint32_t vertex)
 {
-    return clv_add(model->mesh->vertices.origin, clv_widen(model->mesh->positions.items[vertex]));
+    return clv_add(model->mesh->vertices.origin,
+                   clv_widen(model->mesh->geometry.positions[vertex]));
 }
 
 int clv_model_digits(const clv_model *model)

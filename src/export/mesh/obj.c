@@ -21,13 +21,13 @@ static void write_vertex(const clv_model *model, uint32_t vertex, clv_stream *ou
     int digits = clv_model_digits(model);
     clv_vec3 at = clv_model_position(model, vertex);
     clv_stream_printf(out, "v %.*g %.*g %.*g", digits, at.x, digits, at.y, digits, at.z);
-    for (int k = 0; mesh->colors.items && k < 3; k++)
-        clv_stream_printf(out, " %.4g", mesh->colors.items[vertex].channels[k] / 255.0);
-    clv_vec3f normal = mesh->normals.items[vertex];
+    for (int k = 0; mesh->geometry.colors && k < 3; k++)
+        clv_stream_printf(out, " %.4g", mesh->vertices.colors[4 * (size_t)vertex + k] / 255.0);
+    clv_vec3f normal = mesh->geometry.normals[vertex];
     clv_stream_printf(out, "\nvn %.6g %.6g %.6g\n", normal.x, normal.y, normal.z);
-    if (mesh->uvs[0].items)
-        clv_stream_printf(out, "vt %.8g %.8g\n", mesh->uvs[0].items[vertex].u,
-                          1.0 - mesh->uvs[0].items[vertex].v);
+    if (mesh->geometry.uvs[0])
+        clv_stream_printf(out, "vt %.8g %.8g\n", mesh->geometry.uvs[0][vertex].u,
+                          1.0 - mesh->geometry.uvs[0][vertex].v);
 }
 
 static void write_faces(const clv_model *model, const clv_model_run *run, clv_stream *out)
@@ -39,7 +39,7 @@ static void write_faces(const clv_model *model, const clv_model_run *run, clv_st
             uint32_t corner = model->indices.items[run->first_index + i + k];
             at[k] = model->vertices.items[run->first_vertex + corner] + 1;
         }
-        if (mesh->uvs[0].items)
+        if (mesh->geometry.uvs[0])
             clv_stream_printf(out, "f %u/%u/%u %u/%u/%u %u/%u/%u\n", at[0], at[0], at[0], at[1],
                               at[1], at[1], at[2], at[2], at[2]);
         else
@@ -111,7 +111,8 @@ static bool warn_of_losses(const clv_model *model, bool has_library, clv_error *
         const uint64_t *key = model->material_keys.keys.items[i].words;
         has_materials |= key[CLV_MATERIAL_ID] != CLV_NONE || material->color.a < 1;
         vertex_alpha |= key[CLV_HAS_VERTEX_ALPHA] && material->alpha != CLV_ALPHA_IGNORE;
-        odd_sampling |= !is_plain(material->texture) || !is_plain(material->emissive_texture);
+        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+            odd_sampling |= !is_plain(*clv_material_sampler(material, slot));
     }
     return clv_export_warn(model->def, vertex_alpha, "OBJ holds no vertex alpha", error) &&
            clv_export_warn(model->def, has_library && odd_sampling,

@@ -29,7 +29,7 @@ static void write_color(const clv_model *model, const clv_material *material, ui
                           material->color.a};
     int levels[4];
     for (int k = 0; k < 4; k++) {
-        double level = mesh->colors.items ? mesh->colors.items[vertex].channels[k] : 255;
+        double level = mesh->geometry.colors ? mesh->vertices.colors[4 * (size_t)vertex + k] : 255;
         level *= (mean >> 8 * k & 255) / 255.0;
         if (k == 3 && material->alpha != CLV_ALPHA_BLEND)
             level = 255;
@@ -45,12 +45,12 @@ static void write_vertices(const clv_model *model, const clv_model_run *run, clv
     for (uint32_t i = 0; i < run->vertex_count; i++) {
         uint32_t vertex = model->vertices.items[run->first_vertex + i];
         clv_vec3 at = clv_model_position(model, vertex);
-        clv_vec3f normal = mesh->normals.items[vertex];
+        clv_vec3f normal = mesh->geometry.normals[vertex];
         clv_stream_printf(out, "%.*g %.*g %.*g %.6g %.6g %.6g", digits, at.x, digits, at.y, digits,
                           at.z, normal.x, normal.y, normal.z);
-        if (mesh->uvs[0].items)
-            clv_stream_printf(out, " %.8g %.8g", mesh->uvs[0].items[vertex].u,
-                              1.0 - mesh->uvs[0].items[vertex].v);
+        if (mesh->geometry.uvs[0])
+            clv_stream_printf(out, " %.8g %.8g", mesh->geometry.uvs[0][vertex].u,
+                              1.0 - mesh->geometry.uvs[0][vertex].v);
         write_color(model, &model->materials.items[run->material], vertex, out);
     }
 }

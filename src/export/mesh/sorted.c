@@ -106,12 +106,12 @@ static clv_vec3 choose_origin(const clv_merged_mesh *merged)
 static bool publish(clv_sorted_mesh *mesh)
 {
     clv_vertices *out = &mesh->vertices;
-    out->positions = (const float *)mesh->positions.items;
-    out->normals = (const float *)mesh->normals.items;
-    out->uvs = (const float *)mesh->uvs[0].items;
-    out->second_uvs = (const float *)mesh->uvs[1].items;
-    out->colors = (const uint8_t *)mesh->colors.items;
-    out->vertex_count = (uint32_t)mesh->positions.count;
+    out->positions = (const float *)mesh->geometry.positions;
+    out->normals = (const float *)mesh->geometry.normals;
+    out->uvs = (const float *)mesh->geometry.uvs[0];
+    out->second_uvs = (const float *)mesh->geometry.uvs[1];
+    out->colors = (const uint8_t *)mesh->geometry.colors;
+    out->vertex_count = mesh->geometry.vertex_count;
     out->index_count = (uint32_t)mesh->indices.count;
     mesh->order = clv_alloc(mesh->context, mesh->spans.count, sizeof *mesh->order);
     if (!mesh->order)
@@ -174,12 +174,11 @@ void clv_sorted_mesh_destroy(clv_sorted_mesh *mesh)
 {
     if (!mesh)
         return;
-    const void *arrays[] = {
-        mesh->materials,    mesh->positions.items, mesh->normals.items, mesh->uvs[0].items,
-        mesh->uvs[1].items, mesh->colors.items,    mesh->indices.items, mesh->spans.items,
-        mesh->first_spans,  mesh->planes.items,    mesh->order};
+    const void *arrays[] = {mesh->materials,   mesh->indices.items, mesh->spans.items,
+                            mesh->first_spans, mesh->planes.items,  mesh->order};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(mesh->context, arrays[i]);
+    clv_vertices_free(mesh->context, mesh->geometry.attributes);
     clv_release(mesh->bsp);
     clv_free(mesh->context, mesh);
 }

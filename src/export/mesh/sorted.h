@@ -11,10 +11,6 @@
 
 #include <cleave/sorted.h>
 
-typedef struct clv_rgba {
-    uint8_t channels[4];
-} clv_rgba;
-
 // The triangles that one fragment of the tree became.
 typedef struct clv_index_span {
     uint32_t first_index, index_count;
@@ -30,9 +26,7 @@ struct clv_sorted_mesh {
     bool left_some_out;            // The scene also shows things whose shapes depend on the view.
 
     clv_vertices vertices;
-    CLV_ARRAY(clv_vec3f) positions, normals;
-    CLV_ARRAY(clv_uv) uvs[2];
-    CLV_ARRAY(clv_rgba) colors;
+    clv_geometry geometry;       // Those vertices, with no triangles.
     CLV_ARRAY(uint32_t) indices; // Span after span.
 
     // Each node's spans, in input order whichever way they face. None is empty.

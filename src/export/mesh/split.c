@@ -10,6 +10,7 @@ typedef struct splitter {
     const clv_geometry *geometry;
     clv_seams seams;
     clv_numbering vertices;
+    size_t capacity; // Of the mesh's vertex arrays.
     clv_stitches ring;
     uint32_t triangle; // Of the ring.
 } splitter;
@@ -23,52 +24,22 @@ clv_plane clv_triangle_plane(const clv_geometry *geometry, uint32_t triangle)
     return (clv_plane){normal, -clv_dot(normal, first)};
 }
 
-static clv_vec3f mix_normals(const clv_vec3f *normals, const uint32_t *from, const double *weights)
-{
-    clv_vec3 sum = {0, 0, 0};
-    for (int k = 0; k < 3; k++)
-        sum = clv_add(sum, clv_scale(clv_widen(normals[from[k]]), weights[k]));
-    return clv_length(sum) > 0 ? clv_narrow(clv_normalize(sum)) : normals[from[0]];
-}
-
-static clv_uv mix_uvs(const clv_uv *uvs, const uint32_t *from, const double *weights)
-{
-    double u = 0, v = 0;
-    for (int k = 0; k < 3; k++) {
-        u += uvs[from[k]].u * weights[k];
-        v += uvs[from[k]].v * weights[k];
-    }
-    return (clv_uv){(float)u, (float)v};
-}
-
-static clv_rgba mix_colors(const uint32_t *colors, const uint32_t *from, const double *weights)
-{
-    clv_rgba mixed;
-    for (int channel = 0; channel < 4; channel++) {
-        double sum = 0.5;
-        for (int k = 0; k < 3; k++)
-            sum += (colors[from[k]] >> 8 * channel & 255) * weights[k];
-        mixed.channels[channel] = (uint8_t)clv_clamp(sum, 0, 255);
-    }
-    return mixed;
-}
-
 static bool append_vertex(splitter *job, const clv_stitch *at)
 {
-    clv_sorted_mesh *mesh = job->mesh;
-    clv_context *context = mesh->context;
-    const clv_geometry *source = job->geometry;
-    const uint32_t *from = source->triangles[job->triangle].corners;
-    for (int set = 0; set < 2; set++)
-        if (source->uvs[set] &&
-            !clv_array_push(context, &mesh->uvs[set], mix_uvs(source->uvs[set], from, at->weights)))
+    const clv_geometry *from = job->geometry;
+    clv_geometry *to = &job->mesh->geometry;
+    if (to->vertex_count == job->capacity) {
+        job->capacity += job->capacity / 2 + 64;
+        if (!clv_vertices_resize(job->mesh->context, to->attributes,
+                                 clv_vertices_attributes(from->attributes), job->capacity))
             return false;
-    if (source->colors &&
-        !clv_array_push(context, &mesh->colors, mix_colors(source->colors, from, at->weights)))
-        return false;
-    clv_vec3f position = clv_narrow(clv_seams_position(&job->seams, at->point));
-    return clv_array_push(context, &mesh->positions, position) &&
-           clv_array_push(context, &mesh->normals, mix_normals(source->normals, from, at->weights));
+    }
+    clv_vertex_mix mix = {.count = 3};
+    memcpy(mix.vertices, from->triangles[job->triangle].corners, sizeof mix.vertices);
+    memcpy(mix.weights, at->weights, sizeof mix.weights);
+    clv_vertices_interpolate(to->attributes, to->vertex_count, from->attributes, &mix);
+    to->positions[to->vertex_count++] = clv_narrow(clv_seams_position(&job->seams, at->point));
+    return true;
 }
 
 // A vertex is its point and the vertices that it is mixed from, so triangles that shared an edge's
@@ -98,7 +69,7 @@ static bool add_triangle(splitter *job, const clv_stitch *a, const clv_stitch *b
     for (int k = 0; k < 3; k++) {
         uint32_t vertex;
         if (!clv_number(mesh->context, &job->vertices, vertex_key(job, corners[k]), &vertex) ||
-            (vertex == mesh->positions.count && !append_vertex(job, corners[k])) ||
+            (vertex == mesh->geometry.vertex_count && !append_vertex(job, corners[k])) ||
             !clv_array_push(mesh->context, &mesh->indices, vertex))
             return false;
     }

@@ -9,7 +9,8 @@
 static bool find_twins(const smoother *s)
 {
     const clv_geometry *geometry = s->geometry;
-    bool only_positions = !geometry->uvs[0] && !geometry->uvs[1] && !geometry->colors;
+    bool only_positions = clv_vertices_attributes(geometry->attributes) ==
+                          (clv_attribute_bit(CLV_POSITIONS) | clv_attribute_bit(CLV_NORMALS));
     for (uint32_t vertex = 0; only_positions && vertex < geometry->vertex_count; vertex++)
         only_positions = is_zero(geometry->normals[vertex]);
     if (!only_positions)

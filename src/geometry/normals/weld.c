@@ -3,29 +3,23 @@
 #include "base/hash.h"
 #include "base/sort.h"
 
-// A position, a normal, two uvs and a colour.
-enum { MAX_WORDS = 11 };
+enum { MAX_WORDS = sizeof(clv_whole_vertex) / sizeof(uint32_t) };
 
 static inline int describe(const clv_geometry *geometry, uint32_t vertex, bool in_full,
                            uint32_t *words)
 {
-    clv_vec3f position = geometry->positions[vertex];
     int count = 0;
-    words[count++] = clv_float_key(position.x);
-    words[count++] = clv_float_key(position.y);
-    words[count++] = clv_float_key(position.z);
-    if (!in_full)
-        return count;
-    words[count++] = clv_float_key(geometry->normals[vertex].x);
-    words[count++] = clv_float_key(geometry->normals[vertex].y);
-    words[count++] = clv_float_key(geometry->normals[vertex].z);
-    for (int set = 0; set < 2; set++)
-        if (geometry->uvs[set]) {
-            words[count++] = clv_float_key(geometry->uvs[set][vertex].u);
-            words[count++] = clv_float_key(geometry->uvs[set][vertex].v);
-        }
-    if (geometry->colors)
-        words[count++] = geometry->colors[vertex];
+#pragma GCC unroll 32
+    for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++) {
+        if (attribute != CLV_POSITIONS && !(in_full && geometry->attributes[attribute]))
+            continue;
+        const void *value = clv_vertex_value(geometry->attributes, attribute, vertex);
+        if (clv_attribute_kind_of(attribute) == CLV_KIND_COLOR)
+            words[count++] = *(const uint32_t *)value;
+        else
+            for (size_t i = 0; i < clv_attribute_size(attribute) / sizeof(float); i++)
+                words[count++] = clv_float_key(((const float *)value)[i]);
+    }
     return count;
 }
 

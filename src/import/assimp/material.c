@@ -195,7 +195,7 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
                                    .mask = is_twice ? (clv_image_source){0} : mask.picture};
     material->id = clv_material_add(load->scene, &def, load->error);
     return material->id != CLV_NONE &&
-           clv_texture_batch_add(load, textures, &surface, material->id, false) &&
+           clv_texture_batch_add(load, textures, &surface, material->id, CLV_SLOT_COLOR) &&
            clv_texture_batch_add(load, textures, &(clv_texture_request){.colors = glow.picture},
-                                 material->id, true);
+                                 material->id, CLV_SLOT_EMISSIVE);
 }

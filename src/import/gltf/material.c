@@ -196,9 +196,11 @@ static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_m
     made->id = clv_material_add(gltf->load->scene, &def, gltf->error);
     made->is_made = true;
     return made->id != CLV_NONE &&
-           clv_texture_batch_add(gltf->load, &reader->textures, &surface, made->id, false) &&
+           clv_texture_batch_add(gltf->load, &reader->textures, &surface, made->id,
+                                 CLV_SLOT_COLOR) &&
            clv_texture_batch_add(gltf->load, &reader->textures,
-                                 &(clv_texture_request){.colors = glow.picture}, made->id, true);
+                                 &(clv_texture_request){.colors = glow.picture}, made->id,
+                                 CLV_SLOT_EMISSIVE);
 }
 
 bool clv_gltf_use_material(clv_gltf_reader *reader, clv_gltf_entry entry,

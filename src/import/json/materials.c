@@ -29,6 +29,16 @@ static bool apply_sampling(const clv_json *object, clv_sampler *sampler)
     return true;
 }
 
+// `wrap` and `filter` are for the colour's texture, and for any other that is named beside them.
+static bool apply_samplers(const clv_json *object, clv_material *material)
+{
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if ((slot == CLV_SLOT_COLOR || clv_json_has(object, clv_slot_name(slot))) &&
+            !apply_sampling(object, clv_material_sampler(material, slot)))
+            return false;
+    return true;
+}
+
 static bool apply_modes(const clv_json *object, clv_material *material)
 {
     static const char *const blends[] = {"over", "add", "multiply", NULL};
@@ -47,12 +57,15 @@ static bool apply_modes(const clv_json *object, clv_material *material)
 
 bool clv_json_apply_material(const clv_json *object, clv_material *material)
 {
-    static const char *const keys[] = {"color",      "opacity",     "texture",  "cutoff",
-                                       "blend",      "unlit",       "back",     "double_sided",
-                                       "depth_test", "depth_write", "emissive", "roughness",
-                                       "filter",     "wrap",        NULL};
+    static const char *const keys[] = {"color",        "opacity",
+                                       "cutoff",       "blend",
+                                       "unlit",        "back",
+                                       "double_sided", "depth_test",
+                                       "depth_write",  "emissive",
+                                       "roughness",    "filter",
+                                       "wrap",         CLV_TEXTURE_SLOTS(CLV_SLOT_NAME) NULL};
     return clv_json_object(*object, keys) && apply_color(object, &material->color) &&
-           apply_sampling(object, &material->texture) && apply_modes(object, material) &&
+           apply_samplers(object, material) && apply_modes(object, material) &&
            clv_json_color(clv_json_member(object, "emissive"), &material->emissive) &&
            clv_json_float(clv_json_member(object, "cutoff"), 0, 1, &material->cutoff) &&
            clv_json_float(clv_json_member(object, "roughness"), 0, 1, &material->roughness) &&
@@ -80,9 +93,13 @@ static bool read_texture(clv_json_reader *reader, clv_json at, clv_texture_id *i
 // NOLINTNEXTLINE(misc-no-recursion): a back has no back.
 static bool read_keys(clv_json_reader *reader, const clv_json *object, clv_material *material)
 {
-    return clv_json_apply_material(object, material) &&
-           read_texture(reader, clv_json_member(object, "texture"), &material->texture.texture) &&
-           clv_json_read_material(reader, clv_json_member(object, "back"), &material->back);
+    if (!clv_json_apply_material(object, material))
+        return false;
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (!read_texture(reader, clv_json_member(object, clv_slot_name(slot)),
+                          &clv_material_sampler(material, slot)->texture))
+            return false;
+    return clv_json_read_material(reader, clv_json_member(object, "back"), &material->back);
 }
 
 static bool find_material(const clv_json_reader *reader, const char *name, clv_material_id *id)

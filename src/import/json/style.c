@@ -12,7 +12,7 @@ typedef struct parsed_rule {
     clv_scene *scene;
     clv_json keys;
     const char *pattern;
-    clv_texture_id texture;
+    clv_texture_id textures[CLV_SLOT_COUNT];
     clv_material_id back;
 } parsed_rule;
 
@@ -85,19 +85,29 @@ static clv_texture_id add_texture(clv_scene *scene, const char *name, clv_error 
     return id;
 }
 
+static bool find_texture(parsed_rule *style, clv_slot slot, clv_error *error)
+{
+    clv_json at = clv_json_member(&style->keys, clv_slot_name(slot));
+    const char *name = "";
+    if (!clv_json_string(at, &name))
+        return false;
+    style->textures[slot] = is_none(name) ? CLV_NONE : add_texture(style->scene, name, error);
+    return clv_json_check(&at, is_none(name) || style->textures[slot] != CLV_NONE);
+}
+
 static bool find_references(parsed_rule *style, clv_error *error)
 {
-    clv_json texture = clv_json_member(&style->keys, "texture");
     clv_json back = clv_json_member(&style->keys, "back");
-    const char *texture_name = "", *back_name = "";
-    if (!clv_json_string(texture, &texture_name) || !clv_json_string(back, &back_name))
+    const char *back_name = "";
+    if (!clv_json_string(back, &back_name))
         return false;
     style->back = clv_scene_find(style->scene, CLV_MATERIALS, back_name);
     if (style->back == CLV_NONE && !is_none(back_name))
         return clv_json_fail(&back, "there is no material \"%s\"", back_name);
-    style->texture =
-        is_none(texture_name) ? CLV_NONE : add_texture(style->scene, texture_name, error);
-    return clv_json_check(&texture, is_none(texture_name) || style->texture != CLV_NONE);
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (!find_texture(style, slot, error))
+            return false;
+    return true;
 }
 
 // A name with brackets in it is also matched by itself.
@@ -111,8 +121,9 @@ static bool matches(void *user, const char *name)
 static void change(void *user, clv_material *material)
 {
     const parsed_rule *style = user;
-    if (clv_json_has(&style->keys, "texture"))
-        material->texture.texture = style->texture;
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        if (clv_json_has(&style->keys, clv_slot_name(slot)))
+            clv_material_sampler(material, slot)->texture = style->textures[slot];
     if (clv_json_has(&style->keys, "back"))
         material->back = style->back;
     (void)clv_json_apply_material(&style->keys, material);

@@ -284,8 +284,8 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
                                    .mask.name = maps[CLV_MTL_OPACITY].path};
     clv_texture_request glow = {.colors.name = maps[CLV_MTL_EMISSIVE].path};
     return mtl->id != CLV_NONE &&
-           clv_texture_batch_add(load, &set->textures, &surface, mtl->id, false) &&
-           clv_texture_batch_add(load, &set->textures, &glow, mtl->id, true);
+           clv_texture_batch_add(load, &set->textures, &surface, mtl->id, CLV_SLOT_COLOR) &&
+           clv_texture_batch_add(load, &set->textures, &glow, mtl->id, CLV_SLOT_EMISSIVE);
 }
 
 bool clv_mtl_use(clv_load *load, clv_mtl_set *set, clv_word word, const clv_mtl **material)

@@ -42,7 +42,7 @@ static bool use_texture(ply_importer *a, uint32_t texture)
     a->materials[texture] = clv_material_add(load->scene, &material, load->error);
     return a->materials[texture] != CLV_NONE &&
            clv_texture_batch_add(load, &a->batch, &(clv_texture_request){.colors.name = path.text},
-                                 a->materials[texture], false);
+                                 a->materials[texture], CLV_SLOT_COLOR);
 }
 
 // Gives a corner a vertex of its own, with the colour and the UV that are not NULL.
