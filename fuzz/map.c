@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "import/cache.h"
+#include "import/formats.h"
 #include "import/import.h"
 
 #include <cleave/bake.h>

@@ -37,6 +37,9 @@ CLV_API bool clv_svg_write(const clv_scene *scene, const clv_view *view, const c
 
 typedef enum clv_model_format { CLV_MODEL_GLB, CLV_MODEL_OBJ, CLV_MODEL_PLY } clv_model_format;
 
+/// A format's extension, such as "glb", or NULL past the last. A static string.
+CLV_API const char *clv_model_format_name(clv_model_format format);
+
 /// Writes a compiled scene's polygons, split so that they are in order from far to near for the
 /// camera of `view`. Nothing is culled. Of the view's other fields, only `time`, `orbit`, `layers`,
 /// `opacity`, `cull` and `filter` count. An OBJ written this way has no material library.

@@ -33,6 +33,10 @@ static inline clv_load_def clv_load_def_default(void)
 CLV_API clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
                                    const clv_load_def *def, clv_error *error);
 
+/// The extensions that have a reader of their own, such as "glb", from 0 on; NULL past the last.
+/// Assimp is tried for any other. A static string.
+CLV_API const char *clv_input_extension(int index);
+
 /// Defines a layer for each `cull-bin NAME ORDER TYPE` line of a file, and ignores the other lines.
 CLV_API bool clv_scene_load_bins(clv_scene *scene, const char *path, clv_error *error);
 

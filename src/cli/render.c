@@ -1,15 +1,13 @@
 // cleave render
+#include "cli/common/formats.h"
 #include "cli/common/views.h"
 #include "cli/naming.h"
 #include "cli/output.h"
 
-// In the order of the words of --format.
-typedef enum picture_format { PNG, SVG, RAW } picture_format;
-
 // A run of frames on its way out.
 typedef struct sequence {
     cli_job *job;
-    picture_format format;
+    const cli_picture_format *format;
     cli_name name;
     cli_views views;
     cli_output output;
@@ -29,13 +27,13 @@ static bool choose_name(sequence *run)
     const cli_options *options = run->job->options;
     clv_error *error = &run->job->error;
     int format;
-    if (!cli_choose_format(options, PNG, &format, error))
+    if (!cli_choose_format(options, 0, &format, error))
         return false;
-    run->format = (picture_format)format;
+    run->format = cli_picture_format_at(format);
     if (options->output)
         return cli_name_parse(options->output, &run->name, error);
-    return cli_name_default(options, cli_choice_name("format", format),
-                            options->frames > 1 && run->format != RAW, &run->name, error);
+    return cli_name_default(options, run->format->name,
+                            options->frames > 1 && !run->format->holds_many, &run->name, error);
 }
 
 // Each file is checked again as it is finished, which also covers the frames past these.
@@ -57,7 +55,7 @@ static bool close_output(sequence *run, bool ok)
     cli_job *job = run->job;
     // A file may have appeared while the frame was drawn.
     ok = cli_output_close(job, &run->output, ok && cli_output_check(job, run->path));
-    bool needs_sidecar = run->format == RAW && !job->options->output;
+    bool needs_sidecar = run->format->needs_sidecar && !job->options->output;
     return ok && (!needs_sidecar || clv_output_mark(job->context, run->path, &job->error));
 }
 
@@ -66,13 +64,13 @@ static bool open_output(sequence *run, int frame)
     cli_job *job = run->job;
     char *path = run->path;
     cli_name_frame(&run->name, frame, path);
-    if (!cli_output_open(job, path, run->format != SVG, &run->output))
+    if (!cli_output_open(job, path, !run->format->is_text, &run->output))
         return false;
     cli_range range = job->options->frame_range;
-    bool holds_many = run->format == RAW || cli_output_is_stream(&run->output);
+    bool holds_many = run->format->holds_many || cli_output_is_stream(&run->output);
     return range.first == range.last || is_numbered(run) || holds_many ||
            cli_fail(&job->error, "%s: %d frames need a number in the name, as in f%%04d.%s", path,
-                    range.last - range.first + 1, cli_choice_name("format", (int)run->format));
+                    range.last - range.first + 1, run->format->name);
 }
 
 static bool make_renderer(sequence *run)
@@ -101,20 +99,14 @@ static bool warn_if_empty(sequence *run, const clv_stats *stats, int frame)
 static bool write_frame(sequence *run, const clv_view *view)
 {
     cli_job *job = run->job;
-    clv_writer writer = run->output.writer;
-    if (run->format == PNG)
-        return clv_png_write(job->context, &run->image, writer, &job->error);
-    if (run->format == RAW)
-        return writer.write(writer.user, run->image.pixels,
-                            (size_t)run->image.pitch * (size_t)run->image.height, &job->error);
-    clv_export_def def = cli_job_export_def(job);
-    return clv_svg_write(job->scene, view, &def, writer, &job->error);
+    cli_frame frame = {job->context, job->scene, view, &run->image, cli_job_export_def(job)};
+    return run->format->write(&frame, run->output.writer, &job->error);
 }
 
 // A figure finds its own order, so it need not wait for a tree.
 static clv_sort raster_sort(const sequence *run)
 {
-    return run->format == SVG ? CLV_SORT_PER_PIXEL : run->job->options->sort;
+    return run->format->is_vector ? CLV_SORT_PER_PIXEL : run->job->options->sort;
 }
 
 // A figure is rasterised too, roughly, since that is what tells its statistics and whether it is
@@ -123,7 +115,7 @@ static bool rasterise(sequence *run, const clv_view *view, clv_stats *stats)
 {
     enum { SHRINK = 8 };
     cli_job *job = run->job;
-    if (run->format == SVG && !job->options->stats) {
+    if (run->format->is_vector && !job->options->stats) {
         clv_view small = *view;
         clv_image thumbnail = run->image;
         small.width = thumbnail.width = (thumbnail.width + SHRINK - 1) / SHRINK;
@@ -145,7 +137,7 @@ static bool make_frame(sequence *run, int frame)
     clv_stats stats = clv_stats_default();
     clv_view raster = view;
     raster.sort = raster_sort(run);
-    raster.samples = run->format == SVG ? 1 : view.samples;
+    raster.samples = run->format->is_vector ? 1 : view.samples;
     if (!rasterise(run, &raster, &stats) || !warn_if_empty(run, &stats, frame))
         return false;
     double start_ms = cli_now_ms();

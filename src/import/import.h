@@ -34,14 +34,6 @@ typedef struct clv_load {
     bool default_is_one_sided;
 } clv_load;
 
-// Adds the contents of a file, which is not empty, to the scene. A reader that fails frees only
-// what is its own: the scene is rolled back for it, and the path is put before its message.
-typedef bool clv_reader(clv_load *load, clv_bytes file);
-
-// load.c chooses among these by the extension.
-clv_reader clv_read_gltf, clv_read_map, clv_read_obj, clv_read_off, clv_read_ply, clv_read_stl,
-    clv_read_with_assimp;
-
 // Reads the input at `path` under a new child of `parent`. A cycle is an error. A second include of
 // a file may copy the first's nodes, so leave them unchanged.
 //

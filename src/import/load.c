@@ -1,39 +1,13 @@
 // Loading an input: choosing its reader, following includes, and undoing a load that fails.
-#include "compiled/file.h"
 #include "import/access.h"
 #include "import/cache.h"
-#include "import/json/json.h"
+#include "import/formats.h"
 #include "import/lighting.h"
 #include "import/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
-
-static bool read_compiled(clv_load *load, clv_bytes file)
-{
-    bool ok =
-        clv_file_read(load->scene, load->node, file.bytes, file.size, load->is_first, load->error);
-    load->settings = load->scene->settings;
-    return ok;
-}
-
-static clv_reader *reader_for(const char *path)
-{
-    static const struct {
-        const char *extension;
-        clv_reader *read;
-    } readers[] = {
-        {"clv", read_compiled},  {"glb", clv_read_gltf}, {"gltf", clv_read_gltf},
-        {"json", clv_read_json}, {"map", clv_read_map},  {"obj", clv_read_obj},
-        {"off", clv_read_off},   {"ply", clv_read_ply},  {"stl", clv_read_stl},
-        {"vrm", clv_read_gltf},
-    };
-    for (size_t i = 0; i < CLV_COUNT_OF(readers); i++)
-        if (clv_same_word(clv_path_extension(path), readers[i].extension))
-            return readers[i].read;
-    return clv_read_with_assimp;
-}
 
 bool clv_load_warn(clv_load *load, const char *format, ...)
 {
@@ -88,10 +62,11 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
     load->settings = clv_settings_default();
     for (int kind = 0; kind < CLV_DEFAULT_MATERIALS; kind++)
         load->default_materials[kind] = CLV_NONE;
-    clv_reader *read = reader_for(load->path);
-    bool is_users_own = read == clv_read_json && !(load->includer && load->includer->access);
+    const clv_input_format *format = clv_input_format_of(load->path);
+    bool is_users_own =
+        format->kind == CLV_INPUT_SCENE && !(load->includer && load->includer->access);
     return check_includers(load) && read_contents(load, file) &&
-           (read == clv_read_with_assimp ||
+           (format->read == clv_read_with_assimp ||
             clv_check_encoding(file->bytes, file->size, load->error)) &&
            (is_users_own || clv_access_confine(load)) && add_file_node(load, parent);
 }
@@ -99,14 +74,14 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
 // A scene may mean a model to be invisible, but nobody asks for a picture of one.
 static bool is_lone_model(const clv_load *load)
 {
-    clv_reader *read = reader_for(load->path);
-    return load->is_first && read != clv_read_json && read != read_compiled && read != clv_read_map;
+    return load->is_first && clv_input_format_of(load->path)->kind == CLV_INPUT_MODEL;
 }
 
 static bool read_input(clv_load *load, clv_node_id parent)
 {
     clv_bytes file = {0};
-    bool ok = open_input(load, parent, &file) && reader_for(load->path)(load, file) &&
+    bool ok = open_input(load, parent, &file) &&
+              clv_input_format_of(load->path)->read(load, file) &&
               (!is_lone_model(load) || clv_repair_zero_opacity(load)) &&
               (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
     // Assimp reads some of its formats in UTF-16, and for the rest does not name the cause.
@@ -160,8 +135,8 @@ bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv
     if (known < inputs->ids.count)
         return clv_node_copy(load->scene, inputs->ids.items[known], parent, load->error) !=
                CLV_NONE;
-    return reader_for(path) == clv_read_json ? open_input(included, parent, scene)
-                                             : read_input(included, parent);
+    return clv_input_format_of(path)->kind == CLV_INPUT_SCENE ? open_input(included, parent, scene)
+                                                              : read_input(included, parent);
 }
 
 bool clv_include_end(clv_load *included, bool ok)
@@ -187,14 +162,6 @@ static bool holds_a_file(const clv_scene *scene)
     return false;
 }
 
-// Messages quote the file, which must not break the line or steer a terminal.
-static void make_printable(char *text)
-{
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ')
-            *text = ' ';
-}
-
 clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
                            const clv_load_def *callers_def, clv_error *error)
 {
@@ -212,9 +179,7 @@ clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *pat
     clv_node_id node =
         clv_access_check_def(&def, &own_error) ? load_or_undo(&load, parent) : CLV_NONE;
     clv_load_cache_free(scene->context, &cache);
-    if (node == CLV_NONE && error) {
-        make_printable(own_error.message);
+    if (node == CLV_NONE && error)
         *error = own_error;
-    }
     return node;
 }

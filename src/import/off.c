@@ -1,4 +1,5 @@
 // OFF. It holds no more than a PLY file can, so that reader's last stage adds it to the scene.
+#include "import/formats.h"
 #include "import/ply/ply.h"
 #include "import/text.h"
 

@@ -1,4 +1,5 @@
 // STL, as text or binary. Facet normals are ignored: they are often zero, and never smooth.
+#include "import/formats.h"
 #include "import/mesh_builder.h"
 #include "import/scalar.h"
 #include "import/scanner.h"

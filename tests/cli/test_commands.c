@@ -163,3 +163,18 @@ TEST(an_export_can_go_to_standard_output)
     expect_success("cleave export panes.json -o a.GLB &&"
                    "cleave export panes.json --format glb -o - | cmp - a.GLB");
 }
+
+// A texture's name is noted among the scene's files, but only a map that is read calls for baking.
+TEST(a_file_built_with_no_bake_stays_unlit_beside_a_name_that_ends_in_map)
+{
+    expect_success(
+        "set -e; r() { cleave render --size 40x30 \"$@\"; };"
+        "printf '{\\n\"classname\" \"worldspawn\"\\n{\\n' >a.map;"
+        "for p in '0 0 0 ) ( 0 1 0 ) ( 0 0 1' '0 0 0 ) ( 0 0 1 ) ( 1 0 0' '0 0 0 ) ( 1 0 0 ) ( 0 1 0'"
+        " '64 0 0 ) ( 0 0 64 ) ( 0 64 0'; do echo \"( $p ) t 0 0 0 1 1\"; done >>a.map;"
+        "printf '}\\n}\\n{\\n\"classname\" \"light\"\\n\"origin\" \"60 60 60\"\\n}\\n' >>a.map;"
+        "exec 2>log; cleave build a.map --no-bake;"
+        "r a.clv cube.obj -o plain.png; r a.map cube.obj -o lit.png;"
+        "echo 'maplib x.map' >>cube.obj; r a.clv cube.obj -o noted.png;"
+        "cmp plain.png noted.png; ! cmp -s plain.png lit.png");
+}

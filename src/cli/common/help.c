@@ -104,6 +104,16 @@ void cli_print_help(cli_command command, FILE *to)
     fprintf(to, "\nExamples:\n%s", help->examples);
 }
 
+static void print_inputs(FILE *to)
+{
+    char text[512] = "INPUT is a model, a Quake map, a scene or a compiled file: ";
+    for (int i = 0; clv_input_extension(i); i++)
+        cli_append(text, sizeof text, ".%s, ", clv_input_extension(i));
+    cli_append(text, sizeof text, "or whatever Assimp reads. Several inputs form one scene.");
+    fputc('\n', to);
+    print_wrapped(to, 0, text);
+}
+
 void cli_print_overview(FILE *to)
 {
     fputs("Usage: cleave COMMAND [INPUT...] [OPTION...]\n\n"
@@ -112,9 +122,8 @@ void cli_print_overview(FILE *to)
     for (const cli_command_help *help = cli_commands; help < cli_commands + CLI_COMMAND_COUNT;
          help++)
         fprintf(to, "  %-8s %s\n", help->name, help->summary);
-    fputs("\nINPUT is a model (glTF, GLB, OBJ, STL, PLY and more), a Quake .map, a .json scene\n"
-          "or a compiled .clv file. Several inputs form one scene.\n\n"
-          "Exit status: 0 success; 1 diff or --check found a difference or a fault;\n"
+    print_inputs(to);
+    fputs("\nExit status: 0 success; 1 diff or --check found a difference or a fault;\n"
           "2 bad usage, bad input or failed output.\n\n"
           "'cleave COMMAND --help' lists a command's options; 'cleave --version' prints the\n"
           "version.\n",

@@ -97,11 +97,25 @@ bool cli_compile(clv_scene *scene, const cli_options *options, clv_sort sort, cl
     return clv_compile(scene, &def, error);
 }
 
+static bool holds_file(const clv_scene *scene, clv_node_id id, const char *extension)
+{
+    clv_node node = clv_node_default();
+    return clv_node_get(scene, id, &node) && node.is_file &&
+           cli_has_extension(node.name, extension);
+}
+
+// A compiled file keeps the nodes of the maps that it was built from.
 static bool read_a_map(const clv_scene *scene)
 {
-    for (uint32_t id = 0; id < clv_scene_count(scene, CLV_FILES); id++)
-        if (cli_has_extension(clv_scene_name(scene, CLV_FILES, id), "map"))
+    for (clv_node_id id = 0; id < clv_scene_count(scene, CLV_NODES); id++) {
+        if (!holds_file(scene, id, "map"))
+            continue;
+        clv_node_id above = id;
+        while (above != CLV_NONE && !holds_file(scene, above, "clv"))
+            above = clv_node_parent(scene, above);
+        if (above == CLV_NONE)
             return true;
+    }
     return false;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/common/table.h"
 
+#include "cli/common/formats.h"
 #include "cli/common/words.h"
 
 #include <limits.h>
@@ -27,14 +28,23 @@ enum {
         return (size_t)value < CLI_COUNT_OF(words) ? words[value] : NULL;                          \
     }
 
-CHOICE(picture_formats, "png", "svg", "raw")
-CHOICE(mesh_formats, "glb", "obj", "ply")
 CHOICE(efforts, "fast", "best")
 CHOICE(sides, "iso", "front", "back", "left", "right", "top", "bottom")
 CHOICE(culls, "auto", "none", "back")
 CHOICE(shades, "lit", "headlight", "unlit", "fragments", "order", "overdraw")
 CHOICE(edge_sets, "none", "crease", "all")
 CHOICE(filters, "", "nearest", "linear", "trilinear")
+
+static const char *picture_formats(int value)
+{
+    const cli_picture_format *format = cli_picture_format_at(value);
+    return format ? format->name : NULL;
+}
+
+static const char *mesh_formats(int value)
+{
+    return clv_model_format_name((clv_model_format)value);
+}
 
 static const char *sample_counts(int value)
 {
@@ -68,7 +78,7 @@ const cli_option cli_table[] = {
      STORE(text, output), .commands = DIFF, .letter = 'o'},
     {"output", "FILE", "A PNG heat map of the wrong pixels",
      STORE(text, output), .commands = AUDIT, .letter = 'o'},
-    {"output", "FILE", "The .glb, .obj or .ply to write; - is standard output",
+    {"output", "FILE", "The model to write, in a format below; - is standard output",
      STORE(text, output), .commands = EXPORT, .letter = 'o'},
     {"format", NULL, "When the name does not say; raw is RGBA rows, frame after frame (png)",
      CHOOSE(picture_formats, format), .commands = RENDER},

@@ -5,6 +5,7 @@
 #include "import/assimp/client.h"
 #include "import/assimp/ending.h"
 #include "import/cache.h"
+#include "import/formats.h"
 #include "import/lighting.h"
 #include "import/text.h"
 

@@ -1,6 +1,7 @@
 // glTF and GLB: the extensions that a file asks for, and the order in which it is read.
 #include "import/gltf/gltf.h"
 
+#include "import/formats.h"
 #include "import/lighting.h"
 
 static bool is_supported(const char *extension)

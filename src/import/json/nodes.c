@@ -1,7 +1,7 @@
 // The hierarchy of nodes, their keys of order, and the models that they include.
 //
 // One loop reads it depth first, through all the included scenes, with a stack on the heap.
-#include "import/json/json.h"
+#include "import/formats.h"
 #include "import/json/reader.h"
 
 #include <limits.h>

@@ -1,6 +1,8 @@
 // Reading a Quake map, pass by pass.
 #include "import/map/map.h"
 
+#include "import/formats.h"
+
 static uint32_t find_world(const clv_map_document *document)
 {
     for (uint32_t i = 0; i < document->entities.count; i++)

@@ -1,6 +1,8 @@
 // Making objects of an OBJ file's elements, whose corners index each attribute apart.
 #include "import/obj/obj.h"
 
+#include "import/formats.h"
+
 // How many earlier vertices of a position a corner is compared with. A miss only repeats a vertex.
 enum { MAX_SEARCH = 8 };
 

@@ -1,6 +1,8 @@
 // Gathering the vertices, faces and edges of a PLY file from its rows.
 #include "import/ply/ply.h"
 
+#include "import/formats.h"
+
 #include <inttypes.h>
 
 typedef struct ply_reader {

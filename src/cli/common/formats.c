@@ -1,0 +1,31 @@
+#include "cli/common/formats.h"
+
+#include "cli/common/words.h"
+
+static bool write_png(const cli_frame *frame, clv_writer writer, clv_error *error)
+{
+    return clv_png_write(frame->context, frame->image, writer, error);
+}
+
+static bool write_svg(const cli_frame *frame, clv_writer writer, clv_error *error)
+{
+    return clv_svg_write(frame->scene, frame->view, &frame->def, writer, error);
+}
+
+static bool write_raw(const cli_frame *frame, clv_writer writer, clv_error *error)
+{
+    const clv_image *image = frame->image;
+    return writer.write(writer.user, image->pixels, (size_t)image->pitch * (size_t)image->height,
+                        error);
+}
+
+static const cli_picture_format formats[] = {
+    {.name = "png", .write = write_png},
+    {.name = "svg", .write = write_svg, .is_vector = true, .is_text = true},
+    {.name = "raw", .write = write_raw, .holds_many = true, .needs_sidecar = true},
+};
+
+const cli_picture_format *cli_picture_format_at(int index)
+{
+    return (size_t)index < CLI_COUNT_OF(formats) ? &formats[index] : NULL;
+}
