@@ -3,29 +3,29 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { LEAST_SLOTS = 64 };
+enum { LEAST_ROOM = 32 };
 
-// The slot that holds the key's number, or the empty one where it belongs.
+typedef struct key_search {
+    const clv_key *keys, *wanted;
+} key_search;
+
+static bool has_key(const void *data, uint32_t number)
+{
+    const key_search *search = data;
+    return memcmp(&search->keys[number], search->wanted, sizeof(clv_key)) == 0;
+}
+
 static uint32_t *slot_for(const clv_numbering *numbering, const clv_key *key)
 {
-    for (size_t probe = XXH3_64bits(key, sizeof *key);; probe++) {
-        uint32_t *slot = &numbering->slots[probe & (numbering->slot_count - 1)];
-        if (*slot >= numbering->keys.count ||
-            memcmp(&numbering->keys.items[*slot], key, sizeof *key) == 0)
-            return slot;
-    }
+    return clv_hash_table_slot(&numbering->table, XXH3_64bits(key, sizeof *key), has_key,
+                               &(key_search){numbering->keys.items, key});
 }
 
 static bool grow(clv_context *context, clv_numbering *numbering)
 {
-    size_t count = CLV_MAX(LEAST_SLOTS, 4 * numbering->slot_count);
-    uint32_t *slots = clv_alloc(context, count, sizeof *slots);
-    if (!slots)
+    size_t room = CLV_MAX(LEAST_ROOM, 4 * numbering->keys.count);
+    if (!clv_hash_table_reset(context, &numbering->table, room))
         return false;
-    memset(slots, 0xFF, count * sizeof *slots);
-    clv_free(context, numbering->slots);
-    numbering->slots = slots;
-    numbering->slot_count = count;
     for (uint32_t i = 0; i < numbering->keys.count; i++)
         *slot_for(numbering, &numbering->keys.items[i]) = i;
     return true;
@@ -34,7 +34,8 @@ static bool grow(clv_context *context, clv_numbering *numbering)
 bool clv_number(clv_context *context, clv_numbering *numbering, clv_key key, uint32_t *number)
 {
     size_t count = numbering->keys.count;
-    if (count >= CLV_NONE || (2 * count >= numbering->slot_count && !grow(context, numbering)))
+    if (count >= CLV_NONE ||
+        (count == clv_hash_table_room(&numbering->table) && !grow(context, numbering)))
         return false;
     uint32_t *slot = slot_for(numbering, &key);
     if (*slot == CLV_NONE) {
@@ -48,12 +49,11 @@ bool clv_number(clv_context *context, clv_numbering *numbering, clv_key key, uin
 
 uint32_t clv_number_find(const clv_numbering *numbering, clv_key key)
 {
-    return numbering->slot_count ? *slot_for(numbering, &key) : CLV_NONE;
+    return numbering->keys.count ? *slot_for(numbering, &key) : CLV_NONE;
 }
 
 void clv_numbering_free(clv_context *context, clv_numbering *numbering)
 {
     clv_array_free(context, &numbering->keys);
-    clv_free(context, numbering->slots);
-    *numbering = (clv_numbering){0};
+    clv_hash_table_free(context, &numbering->table);
 }

@@ -2,7 +2,7 @@
 #ifndef CLV_BASE_NUMBERING_H
 #define CLV_BASE_NUMBERING_H
 
-#include "base/memory.h"
+#include "base/hash.h"
 #include "base/vector.h"
 
 typedef struct clv_key {
@@ -12,8 +12,7 @@ typedef struct clv_key {
 // Empty when zeroed.
 typedef struct clv_numbering {
     CLV_ARRAY(clv_key) keys; // By number.
-    uint32_t *slots;         // A hash table of numbers, never more than half full.
-    size_t slot_count;
+    clv_hash_table table;
 } clv_numbering;
 
 // Gives a new key the next number. False when memory runs out.

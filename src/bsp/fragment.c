@@ -1,55 +1,70 @@
 #include "bsp/fragment.h"
 
-static clv_fragment_corner crossing(const clv_fragment_polygon *piece, const double *distances,
-                                    uint32_t from, uint32_t to, uint32_t edge)
+typedef struct fragment_clipper {
+    const clv_fragment_corner *corners;
+    const double *distances;
+    uint32_t new_edge;
+    clv_fragment_corner *end; // Of the result so far.
+} fragment_clipper;
+
+static double distance_of(void *data, uint32_t corner)
 {
-    const clv_fragment_corner *a = &piece->corners[from], *b = &piece->corners[to];
-    clv_fragment_corner corner = {
-        .position = clv_edge_crossing(a->position, distances[from], b->position, distances[to]),
-        .edge = edge};
-    double t = distances[from] / (distances[from] - distances[to]);
-    for (int i = 0; i < 3; i++)
-        corner.weights[i] = a->weights[i] + t * (b->weights[i] - a->weights[i]);
-    return corner;
+    const fragment_clipper *job = data;
+    return job->distances[corner];
 }
 
-void clv_fragment_polygon_clip(clv_fragment_polygon *piece, clv_plane plane, uint32_t edge)
+static void keep_corner(void *data, clv_clip_edge edge)
+{
+    fragment_clipper *job = data;
+    clv_fragment_corner *corner = job->end++;
+    *corner = job->corners[edge.from];
+    if (edge.from_distance == 0 && edge.to_distance < 0)
+        corner->edge = job->new_edge;
+}
+
+static void add_crossing(void *data, clv_clip_edge edge)
+{
+    fragment_clipper *job = data;
+    const clv_fragment_corner *a = &job->corners[edge.from], *b = &job->corners[edge.to];
+    clv_fragment_corner *corner = job->end++;
+    corner->position =
+        clv_edge_crossing(a->position, edge.from_distance, b->position, edge.to_distance);
+    corner->edge = edge.to_distance < 0 ? job->new_edge : a->edge;
+    double t = edge.from_distance / (edge.from_distance - edge.to_distance);
+    for (int i = 0; i < 3; i++)
+        corner->weights[i] = a->weights[i] + t * (b->weights[i] - a->weights[i]);
+}
+
+// Keeps what lies in front of `plane`, and marks the new edge with `new_edge`.
+static void clip(clv_fragment_polygon *polygon, clv_plane plane, uint32_t new_edge)
 {
     double distances[CLV_MAX_FRAGMENT_CORNERS];
-    uint32_t count = piece->count;
-    for (uint32_t i = 0; i < count; i++)
-        distances[i] = clv_plane_distance(plane, piece->corners[i].position);
-    clv_corner_run run = clv_kept_corners(distances, count);
-    if (run.length == 0 || run.length == count) {
-        piece->count = run.length;
-        return;
+    uint32_t count = polygon->count;
+    bool is_cut = false;
+    for (uint32_t i = 0; i < count; i++) {
+        distances[i] = clv_plane_distance(plane, polygon->corners[i].position);
+        is_cut |= distances[i] < 0;
     }
-
+    if (!is_cut)
+        return;
     clv_fragment_corner kept[CLV_MAX_FRAGMENT_CORNERS];
-    uint32_t size = 0;
-    for (uint32_t i = run.first; size < run.length; i = clv_next_corner(i, count))
-        kept[size++] = piece->corners[i];
-    if (distances[run.last] > 0)
-        kept[size++] = crossing(piece, distances, run.last, clv_next_corner(run.last, count), edge);
-    else
-        kept[size - 1].edge = edge;
-    uint32_t before = clv_previous_corner(run.first, count);
-    if (distances[run.first] > 0)
-        kept[size++] = crossing(piece, distances, before, run.first, piece->corners[before].edge);
-    memcpy(piece->corners, kept, size * sizeof *kept);
-    piece->count = size;
+    fragment_clipper job = {polygon->corners, distances, new_edge, kept};
+    clv_clip((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job,
+             clv_keep_one_run(distances, count), count);
+    polygon->count = (uint32_t)(job.end - kept);
+    memcpy(polygon->corners, kept, polygon->count * sizeof *kept);
 }
 
 void clv_fragment_polygon_of(const clv_tree *tree, const clv_geometry *geometry, uint32_t fragment,
-                             clv_fragment_polygon *piece)
+                             clv_fragment_polygon *polygon)
 {
     const clv_fragment *own = &tree->fragments[fragment];
     clv_vec3 corners[3];
     clv_triangle_corners(geometry, own->triangle, corners);
-    piece->count = 3;
+    polygon->count = 3;
     for (uint32_t i = 0; i < 3; i++)
-        piece->corners[i] = (clv_fragment_corner){corners[i], {i == 0, i == 1, i == 2}, i};
+        polygon->corners[i] = (clv_fragment_corner){corners[i], {i == 0, i == 1, i == 2}, i};
     for (uint32_t i = own->first_cut; i < own[1].first_cut; i++)
-        clv_fragment_polygon_clip(piece, clv_kept_side(tree, tree->cuts[i]),
-                                  CLV_EDGE_OF_CUT + clv_cut_plane(tree->cuts[i]));
+        clip(polygon, clv_kept_side(tree, tree->cuts[i]),
+             CLV_EDGE_OF_CUT + clv_cut_plane(tree->cuts[i]));
 }

@@ -6,9 +6,6 @@
 #include "geometry/clip.h"
 #include "geometry/triangle.h"
 
-// A cut adds at most one corner.
-enum { CLV_MAX_FRAGMENT_CORNERS = 3 + CLV_MAX_CUTS };
-
 // What made an edge: 0, 1 or 2 for the triangle's edge that leaves that corner, or this plus the
 // index of a plane.
 enum { CLV_EDGE_OF_CUT = 3 };
@@ -25,14 +22,10 @@ typedef struct clv_fragment_polygon {
     clv_fragment_corner corners[CLV_MAX_FRAGMENT_CORNERS];
 } clv_fragment_polygon;
 
-// Clips a fragment's triangle by its cuts. The pieces on the two sides of a cut get the same new
+// Clips a fragment's triangle by its cuts. The fragments on the two sides of a cut get the same new
 // corners, bit for bit.
 void clv_fragment_polygon_of(const clv_tree *tree, const clv_geometry *geometry, uint32_t fragment,
-                             clv_fragment_polygon *piece);
-
-// Keeps what lies in front of `plane`, and marks the new edge with `edge`. The piece must have room
-// for one more corner.
-void clv_fragment_polygon_clip(clv_fragment_polygon *piece, clv_plane plane, uint32_t edge);
+                             clv_fragment_polygon *polygon);
 
 // The plane of a cut, turned so that what the cut keeps is in front.
 static inline clv_plane clv_kept_side(const clv_tree *tree, clv_cut cut)

@@ -115,9 +115,7 @@ static bool build_hierarchy(clv_context *context, clv_corners *corners)
 {
     uint32_t count = (uint32_t)corners->all.count;
     clv_boxf *boxes = clv_alloc(context, count, sizeof *boxes);
-    uint32_t *order = clv_alloc(context, count, sizeof *order);
-    corners->hierarchy = (clv_bvh){context, boxes, order, LEAF_CORNERS, {0}};
-    if (!boxes || !order)
+    if (!boxes)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const clv_corner *corner = &corners->all.items[i];
@@ -125,7 +123,7 @@ static bool build_hierarchy(clv_context *context, clv_corners *corners)
         clv_vec3 reach = {corner->reach, corner->reach, corner->reach};
         boxes[i] = clv_box_narrow((clv_box){clv_sub(at, reach), clv_add(at, reach)});
     }
-    return clv_bvh_add_range(&corners->hierarchy, 0, count);
+    return clv_bvh_build(context, boxes, count, LEAF_CORNERS, &corners->hierarchy);
 }
 
 // A segment, which may be a point, and what to do with the corners that may touch it.
@@ -207,9 +205,7 @@ void clv_corners_free(clv_context *context, clv_corners *corners)
 {
     clv_array_free(context, &corners->all);
     clv_free(context, corners->of_vertex);
-    clv_free(context, corners->hierarchy.boxes);
-    clv_free(context, corners->hierarchy.order);
-    clv_array_free(context, &corners->hierarchy.nodes);
+    clv_bvh_free(&corners->hierarchy);
 }
 
 static bool visit_if_touching(const search *edge, uint32_t corner)

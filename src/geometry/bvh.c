@@ -129,3 +129,18 @@ bool clv_bvh_add_range(clv_bvh *clustering, uint32_t first, uint32_t count)
     clv_free(clustering->context, things);
     return added;
 }
+
+bool clv_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count, uint32_t leaf_size,
+                   clv_bvh *bvh)
+{
+    *bvh = (clv_bvh){context, boxes, clv_alloc(context, count, sizeof *bvh->order), leaf_size, {0}};
+    return boxes && bvh->order && clv_bvh_add_range(bvh, 0, count);
+}
+
+void clv_bvh_free(clv_bvh *bvh)
+{
+    clv_free(bvh->context, bvh->boxes);
+    clv_free(bvh->context, bvh->order);
+    clv_free(bvh->context, bvh->nodes.items);
+    *bvh = (clv_bvh){0};
+}

@@ -14,14 +14,20 @@ typedef struct clv_bvh_node {
     uint32_t second_child;
 } clv_bvh_node;
 
-// The caller fills in all but `nodes`, and frees that.
+// Empty when zeroed.
 typedef struct clv_bvh {
     clv_context *context;
-    const clv_boxf *boxes; // One a thing.
-    uint32_t *order;       // Receives the things' indices, so that each cluster is a range of it.
-    uint32_t leaf_size;    // A cluster of at most this many things is a leaf.
-    CLV_ARRAY(clv_bvh_node) nodes;
+    const clv_boxf *boxes;         // One an item.
+    uint32_t *order;               // The items' indices, so that each node has a range of them.
+    uint32_t leaf_size;            // A node of at most this many items is a leaf.
+    CLV_ARRAY(clv_bvh_node) nodes; // The root first. No items give no nodes.
 } clv_bvh;
+
+// Builds the hierarchy of `count` boxes, and takes them over. False when memory runs out, which is
+// also what NULL boxes mean. Free it either way.
+bool clv_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count, uint32_t leaf_size,
+                   clv_bvh *bvh);
+void clv_bvh_free(clv_bvh *bvh);
 
 // Appends the hierarchy of `count` things from `first` on, root first. No things add no cluster.
 // False when memory runs out.

@@ -1,5 +1,7 @@
 #include "raster/clip.h"
 
+#include "geometry/clip.h"
+
 typedef struct vertex {
     clv_vec3 position;
     const clv_clip_corner *kept; // If it is a corner that was inside all along.
@@ -17,13 +19,22 @@ static double w_of(const clv_projection *projection, clv_vec3 position)
     return projection->orthographic ? 1 : position.z;
 }
 
-static double distance_inside(const clv_projection *projection, int plane, const vertex *at)
+typedef struct view_clipper {
+    const clv_projection *projection;
+    int plane;
+    const outline *shape;
+    outline *clipped;
+} view_clipper;
+
+static double distance_inside(void *data, uint32_t corner)
 {
+    const view_clipper *job = data;
+    const vertex *at = &job->shape->vertices[corner];
     clv_vec3 position = at->position;
-    double along = plane <= 2 ? position.x : position.y;
-    double distance = plane == NEAR_PLANE ? position.z - projection->near_depth
-                                          : CLV_GUARD_BAND * w_of(projection, position) +
-                                                (plane & 1 ? along : -along);
+    double along = job->plane <= 2 ? position.x : position.y;
+    double distance = job->plane == NEAR_PLANE ? position.z - job->projection->near_depth
+                                               : CLV_GUARD_BAND * w_of(job->projection, position) +
+                                                     (job->plane & 1 ? along : -along);
     return at->kept ? CLV_MAX(distance, 0) : distance;
 }
 
@@ -33,32 +44,30 @@ static void append(outline *shape, vertex next)
         shape->vertices[shape->count++] = next;
 }
 
-// Two triangles walk a shared edge in opposite directions, and only going from the inner end to
-// the outer one gives both the same point.
-static vertex crossing(const vertex *inner, double inner_distance, const vertex *outer,
-                       double outer_distance)
+static void keep_corner(void *data, clv_clip_edge edge)
 {
-    double share = inner_distance / (inner_distance - outer_distance);
-    return (vertex){clv_lerp(inner->position, outer->position, share), NULL};
+    const view_clipper *job = data;
+    append(job->clipped, job->shape->vertices[edge.from]);
+}
+
+static void add_crossing(void *data, clv_clip_edge edge)
+{
+    const view_clipper *job = data;
+    const vertex *vertices = job->shape->vertices;
+    clv_vec3 position =
+        clv_edge_crossing_from_front(vertices[edge.from].position, edge.from_distance,
+                                     vertices[edge.to].position, edge.to_distance);
+    if (job->plane == NEAR_PLANE)
+        position.z = job->projection->near_depth; // Rounding must not bring it to 0.
+    append(job->clipped, (vertex){position, NULL});
 }
 
 static outline clip_by(const clv_projection *projection, int plane, const outline *shape)
 {
     outline clipped;
     clipped.count = 0;
-    for (int i = 0; i < shape->count; i++) {
-        const vertex *from = &shape->vertices[i], *to = &shape->vertices[(i + 1) % shape->count];
-        double here = distance_inside(projection, plane, from);
-        double there = distance_inside(projection, plane, to);
-        if (here >= 0)
-            append(&clipped, *from);
-        if ((here >= 0) == (there >= 0))
-            continue;
-        vertex made = here >= 0 ? crossing(from, here, to, there) : crossing(to, there, from, here);
-        if (plane == NEAR_PLANE)
-            made.position.z = projection->near_depth; // Rounding must not bring it to 0.
-        append(&clipped, made);
-    }
+    clv_clip((clv_clip_calls){distance_inside, keep_corner, add_crossing},
+             &(view_clipper){projection, plane, shape, &clipped}, 0, (uint32_t)shape->count);
     return clipped;
 }
 

@@ -129,7 +129,7 @@ static bool find_overlaps(overlap_sorter *job, bool *found_all)
         ok = ok && !job->cancelled;
     }
     *found_all = i == sorted->fragments.count;
-    clv_screen_bvh_free(&index);
+    clv_bvh_free(&index);
     return ok;
 }
 

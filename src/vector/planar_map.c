@@ -236,7 +236,7 @@ static bool close_junctions(clv_planar_map *map)
     clv_free(context, whole);
     clv_array_free(context, &loose.points);
     clv_array_free(context, &loose.stops);
-    clv_screen_bvh_free(&loose.index);
+    clv_bvh_free(&loose.index);
     return ok;
 }
 
@@ -294,7 +294,7 @@ static bool bridge_cracks(clv_planar_map *map)
             if (side->across == CLV_NONE)
                 side->across = look_across(map, &index, loose, cell, side);
     }
-    clv_screen_bvh_free(&index);
+    clv_bvh_free(&index);
     clv_free(context, loose);
     return ok;
 }

@@ -304,5 +304,5 @@ void clv_projected_scene_free(clv_projected_scene *scene)
     clv_array_free(scene->context, &scene->faces);
     clv_array_free(scene->context, &scene->corners);
     clv_array_free(scene->context, &scene->lines);
-    clv_screen_bvh_free(&scene->index);
+    clv_bvh_free(&scene->index);
 }

@@ -9,19 +9,7 @@ enum { LEAF_BOXES = 4 };
 bool clv_screen_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count,
                           clv_bvh *index)
 {
-    uint32_t *order = clv_alloc(context, count, sizeof *order);
-    *index = (clv_bvh){context, boxes, order, LEAF_BOXES, {0}};
-    return boxes && order && clv_bvh_add_range(index, 0, count);
-}
-
-void clv_screen_bvh_free(clv_bvh *index)
-{
-    if (!index->context)
-        return;
-    clv_free(index->context, index->boxes);
-    clv_free(index->context, index->order);
-    clv_array_free(index->context, &index->nodes);
-    *index = (clv_bvh){0};
+    return clv_bvh_build(context, boxes, count, LEAF_BOXES, index);
 }
 
 void clv_screen_query_box(clv_screen_query *query, const clv_bvh *index, clv_box box)

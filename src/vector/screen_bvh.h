@@ -8,7 +8,6 @@
 // also what NULL boxes mean. Free it either way.
 bool clv_screen_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count,
                           clv_bvh *index);
-void clv_screen_bvh_free(clv_bvh *index);
 
 typedef struct clv_screen_query {
     const clv_bvh *index;

@@ -1,6 +1,6 @@
 #include "vector/screen_polygon.h"
 
-#include <assert.h>
+#include "geometry/clip.h"
 
 clv_vec3 clv_screen_project(const clv_frustum *frustum, clv_vec3 point)
 {
@@ -54,30 +54,40 @@ clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count)
     return box;
 }
 
-// Always from the inner end, since two polygons go along a shared edge in opposite directions.
-static clv_vec3 crossing(clv_vec3 inside, double in_front, clv_vec3 outside, double behind)
+typedef struct screen_clipper {
+    const clv_vec3 *corners;
+    clv_plane plane;
+    clv_vec3 *kept;
+    uint32_t count, room; // Of `kept`.
+} screen_clipper;
+
+static double distance_of(void *data, uint32_t corner)
 {
-    assert(in_front > 0 && behind < 0);
-    return clv_lerp(inside, outside, in_front / (in_front - behind));
+    const screen_clipper *job = data;
+    return clv_plane_distance(job->plane, job->corners[corner]);
+}
+
+static void keep_corner(void *data, clv_clip_edge edge)
+{
+    screen_clipper *job = data;
+    if (job->count < job->room)
+        job->kept[job->count++] = job->corners[edge.from];
+}
+
+static void add_crossing(void *data, clv_clip_edge edge)
+{
+    screen_clipper *job = data;
+    if (job->count < job->room)
+        job->kept[job->count++] = clv_edge_crossing_from_front(
+            job->corners[edge.from], edge.from_distance, job->corners[edge.to], edge.to_distance);
 }
 
 uint32_t clv_screen_clip_corners(const clv_vec3 *corners, uint32_t count, clv_plane plane,
                                  clv_vec3 *kept, uint32_t room)
 {
-    uint32_t taken = 0;
-    double here = count ? clv_plane_distance(plane, corners[0]) : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        clv_vec3 from = corners[i], to = corners[i + 1 < count ? i + 1 : 0];
-        double next = clv_plane_distance(plane, to);
-        if (here >= 0 && taken < room)
-            kept[taken++] = from;
-        if (here > 0 && next < 0 && taken < room)
-            kept[taken++] = crossing(from, here, to, next);
-        if (here < 0 && next > 0 && taken < room)
-            kept[taken++] = crossing(to, next, from, here);
-        here = next;
-    }
-    return taken;
+    screen_clipper job = {corners, plane, kept, 0, room};
+    clv_clip((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job, 0, count);
+    return job.count;
 }
 
 bool clv_screen_clip(clv_screen_polygon *polygon, clv_plane plane)
@@ -92,9 +102,7 @@ bool clv_screen_clip(clv_screen_polygon *polygon, clv_plane plane)
 bool clv_screen_clip_segment(clv_vec3 ends[2], clv_plane plane)
 {
     double first = clv_plane_distance(plane, ends[0]), second = clv_plane_distance(plane, ends[1]);
-    if (first > 0 && second < 0)
-        ends[1] = crossing(ends[0], first, ends[1], second);
-    else if (first < 0 && second > 0)
-        ends[0] = crossing(ends[1], second, ends[0], first);
+    if ((first > 0 && second < 0) || (first < 0 && second > 0))
+        ends[second < 0] = clv_edge_crossing_from_front(ends[0], first, ends[1], second);
     return first > 0 || second > 0;
 }

@@ -55,7 +55,6 @@ static inline clv_plane clv_line2d_inset(clv_plane line, double distance)
 double clv_area2d(const clv_vec3 *corners, uint32_t count);
 clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count);
 
-// A step of Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974).
 // Writes what lies in front of `plane`, up to `room` corners, and returns their number. Polygons
 // that share an edge get the same new corner on it.
 uint32_t clv_screen_clip_corners(const clv_vec3 *corners, uint32_t count, clv_plane plane,

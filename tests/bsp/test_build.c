@@ -230,21 +230,26 @@ TEST(both_sides_of_a_cut_get_the_same_corners)
 {
     model *self = model_create(1);
     for (int round = 0; round < 100; round++) {
-        clv_fragment_polygon front = {.count = 3};
-        for (uint32_t i = 0; i < 3; i++)
-            front.corners[i] =
-                (clv_fragment_corner){model_random_point(self, 1), {i == 0, i == 1, i == 2}, i};
+        clv_vec3f positions[3];
+        for (int i = 0; i < 3; i++)
+            positions[i] = clv_narrow(model_random_point(self, 1));
         clv_vec3 normal = clv_normalize(model_random_point(self, 1));
-        clv_vec3 middle = clv_lerp(front.corners[0].position, front.corners[1].position, 0.4);
-        clv_plane plane = {normal, -clv_dot(normal, middle)};
-        clv_fragment_polygon back = front;
-        clv_fragment_polygon_clip(&front, plane, 9);
-        clv_fragment_polygon_clip(&back, clv_plane_flip(plane), 9);
+        clv_vec3 middle = clv_lerp(clv_widen(positions[0]), clv_widen(positions[1]), 0.4);
+        clv_planef plane = {clv_narrow(normal), (float)-clv_dot(normal, middle)};
+        clv_geometry geometry = {.positions = positions,
+                                 .triangles = &(clv_triangle){.corners = {0, 1, 2}}};
+        clv_tree tree = {.planes = &plane,
+                         .fragments = (clv_fragment[]){{0, 0}, {0, 1}, {0, 2}},
+                         .cuts = (clv_cut[]){clv_cut_make(0, false), clv_cut_make(0, true)}};
+        clv_fragment_polygon front, back;
+        clv_fragment_polygon_of(&tree, &geometry, 0, &front);
+        clv_fragment_polygon_of(&tree, &geometry, 1, &back);
         ck_assert_uint_eq(front.count + back.count, 7);
         // The new edge comes last, and the two sides walk it in opposite directions.
         const clv_fragment_corner *a = &front.corners[front.count - 2],
                                   *b = &back.corners[back.count - 2];
-        ck_assert(a[0].edge == 9 && b[0].edge == 9 && a[1].edge < 3 && b[1].edge < 3);
+        ck_assert(a[0].edge == CLV_EDGE_OF_CUT && b[0].edge == CLV_EDGE_OF_CUT);
+        ck_assert(a[1].edge < 3 && b[1].edge < 3);
         ck_assert(clv_same_point(a[0].position, b[1].position));
         ck_assert(clv_same_point(a[1].position, b[0].position));
     }

@@ -26,7 +26,7 @@ bool clv_attribution_begin(clv_attribution *attribution, const clv_snapshot *exa
     attribution->exact = exact;
     attribution->objects_drawn.count = attribution->last_noted.count = 0;
     attribution->run.count = 0;
-    clv_relations_clear(&attribution->relations);
+    clv_relations_free(attribution->context, &attribution->relations);
     for (size_t i = 0; i < exact->camera_passes.count; i++) {
         const clv_camera_pass *camera_pass = &exact->camera_passes.items[i];
         for (uint32_t k = 0; k < camera_pass->passes.count; k++)

@@ -1,43 +1,9 @@
 #include "compare/audit/relations.h"
 
-#include "base/hash.h"
-#include "base/vector.h"
-
-enum { LEAST_SLOTS = 64 };
-
-void clv_relations_clear(clv_relations *relations)
-{
-    relations->all.count = relations->slots.count = 0;
-}
-
 void clv_relations_free(clv_context *context, clv_relations *relations)
 {
     clv_array_free(context, &relations->all);
-    clv_array_free(context, &relations->slots);
-}
-
-// The slot that holds the pair, or the empty one where it belongs.
-static uint32_t *find_slot(const clv_relations *relations, const uint32_t objects[2])
-{
-    for (uint64_t probe = clv_hash_step(clv_hash_step(0, objects[0]), objects[1]);; probe++) {
-        uint32_t *slot = &relations->slots.items[probe & (relations->slots.count - 1)];
-        if (*slot == CLV_NONE ||
-            memcmp(relations->all.items[*slot].objects, objects, sizeof(uint32_t[2])) == 0)
-            return slot;
-    }
-}
-
-static bool make_room(clv_context *context, clv_relations *relations)
-{
-    if (2 * relations->all.count < relations->slots.count)
-        return true;
-    size_t count = CLV_MAX(2 * relations->slots.count, LEAST_SLOTS);
-    if (!clv_array_resize(context, &relations->slots, count))
-        return false;
-    memset(relations->slots.items, 0xFF, count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < relations->all.count; i++)
-        *find_slot(relations, relations->all.items[i].objects) = i;
-    return true;
+    clv_numbering_free(context, &relations->pairs);
 }
 
 clv_relation *clv_relation_of(clv_context *context, clv_relations *relations, uint32_t a,
@@ -47,15 +13,14 @@ clv_relation *clv_relation_of(clv_context *context, clv_relations *relations, ui
                            .first_counted = UINT64_MAX,
                            .tested = {CLV_NONE, CLV_NONE},
                            .last_pixel = CLV_NONE};
-    if (!make_room(context, relations))
+    uint32_t number;
+    if (!clv_array_reserve(context, &relations->all, relations->all.count + 1) ||
+        !clv_number(context, &relations->pairs, (clv_key){{wanted.objects[0], wanted.objects[1]}},
+                    &number))
         return NULL;
-    uint32_t *slot = find_slot(relations, wanted.objects);
-    if (*slot == CLV_NONE) {
-        if (!clv_array_push(context, &relations->all, wanted))
-            return NULL;
-        *slot = (uint32_t)relations->all.count - 1;
-    }
-    return &relations->all.items[*slot];
+    if (number == relations->all.count)
+        relations->all.items[relations->all.count++] = wanted;
+    return &relations->all.items[number];
 }
 
 // Cycles are the strongly connected components of the graph whose edges run from an object to those

@@ -3,7 +3,7 @@
 #ifndef CLV_COMPARE_AUDIT_RELATIONS_H
 #define CLV_COMPARE_AUDIT_RELATIONS_H
 
-#include "base/memory.h"
+#include "base/numbering.h"
 
 typedef struct clv_relation {
     uint32_t objects[2];    // The lower number first.
@@ -21,10 +21,10 @@ typedef struct clv_relation {
 // Empty when zeroed.
 typedef struct clv_relations {
     CLV_ARRAY(clv_relation) all;
-    CLV_ARRAY(uint32_t) slots; // A hash table of indices into `all`, never more than half full.
+    clv_numbering pairs; // Numbered as in `all`.
 } clv_relations;
 
-void clv_relations_clear(clv_relations *relations);
+// Leaves them empty.
 void clv_relations_free(clv_context *context, clv_relations *relations);
 
 // Finds or adds the relation of two objects. It lasts until the next call. NULL when memory runs

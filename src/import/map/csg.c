@@ -388,9 +388,7 @@ static bool prepare(csg_state *self)
 {
     const clv_map *map = self->map;
     clv_boxf *boxes = clv_alloc(self->context, map->solids.count, sizeof *boxes);
-    uint32_t *order = clv_alloc(self->context, map->solids.count, sizeof *order);
-    self->hierarchy = (clv_bvh){self->context, boxes, order, LEAF_SOLIDS, {0}};
-    if (!boxes || !order)
+    if (!boxes)
         return false;
     clv_box whole = clv_box_empty();
     for (size_t i = 0; i < map->solids.count; i++) {
@@ -399,15 +397,14 @@ static bool prepare(csg_state *self)
     }
     self->epsilon = CLV_MAX(clv_box_diagonal(whole) * relative_epsilon, 4 * CLV_POLYHEDRON_EPSILON);
     self->budget_left = LEAST_BUDGET + BUDGET_A_FACE * (int64_t)map->shapes.facets.count;
-    return clv_bvh_add_range(&self->hierarchy, 0, (uint32_t)map->solids.count);
+    return clv_bvh_build(self->context, boxes, (uint32_t)map->solids.count, LEAF_SOLIDS,
+                         &self->hierarchy);
 }
 
 static void free_csg_state(csg_state *self)
 {
     clv_context *context = self->context;
-    clv_free(context, self->hierarchy.boxes);
-    clv_free(context, self->hierarchy.order);
-    clv_array_free(context, &self->hierarchy.nodes);
+    clv_bvh_free(&self->hierarchy);
     clv_array_free(context, &self->tasks);
     clv_array_free(context, &self->corners);
     clv_array_free(context, &self->occluders);

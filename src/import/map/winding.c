@@ -39,31 +39,48 @@ bool clv_winding_append(clv_context *context, clv_winding winding, clv_points *p
     return true;
 }
 
-static clv_vec3 crossing(clv_vec3 from, clv_vec3 to, clv_plane plane)
+typedef struct winding_clipper {
+    clv_context *context;
+    const clv_vec3 *corners;
+    clv_plane plane;
+    double epsilon;
+    clv_points *points;
+    bool ok;
+} winding_clipper;
+
+static double distance_behind(void *data, uint32_t corner)
 {
-    double start = clv_plane_distance(plane, from), end = clv_plane_distance(plane, to);
-    clv_vec3 point = clv_edge_crossing(from, start, to, end), normal = plane.normal;
+    const winding_clipper *job = data;
+    double distance = clv_plane_distance(job->plane, job->corners[corner]);
+    return fabs(distance) > job->epsilon ? -distance : 0;
+}
+
+static void keep_corner(void *data, clv_clip_edge edge)
+{
+    winding_clipper *job = data;
+    job->ok &= clv_array_push(job->context, job->points, job->corners[edge.from]);
+}
+
+static void add_crossing(void *data, clv_clip_edge edge)
+{
+    winding_clipper *job = data;
+    clv_vec3 point = clv_edge_crossing(job->corners[edge.from], edge.from_distance,
+                                       job->corners[edge.to], edge.to_distance);
     // Most planes face along an axis, and those leave no doubt about that coordinate.
+    clv_vec3 normal = job->plane.normal;
     if (normal.y == 0 && normal.z == 0)
-        point.x = -plane.offset * normal.x;
+        point.x = -job->plane.offset * normal.x;
     if (normal.x == 0 && normal.z == 0)
-        point.y = -plane.offset * normal.y;
+        point.y = -job->plane.offset * normal.y;
     if (normal.x == 0 && normal.y == 0)
-        point.z = -plane.offset * normal.z;
-    return point;
+        point.z = -job->plane.offset * normal.z;
+    job->ok &= clv_array_push(job->context, job->points, point);
 }
 
 bool clv_winding_clip(clv_context *context, clv_winding winding, clv_plane plane, double epsilon,
                       clv_points *points)
 {
-    for (uint32_t i = 0; i < winding.count; i++) {
-        clv_vec3 from = winding.corners[i], to = winding.corners[(i + 1) % winding.count];
-        int side = side_of(from, plane, epsilon);
-        if (side != CLV_IN_FRONT && !clv_array_push(context, points, from))
-            return false;
-        if ((side | side_of(to, plane, epsilon)) == (CLV_IN_FRONT | CLV_BEHIND) &&
-            !clv_array_push(context, points, crossing(from, to, plane)))
-            return false;
-    }
-    return true;
+    winding_clipper job = {context, winding.corners, plane, epsilon, points, true};
+    clv_clip((clv_clip_calls){distance_behind, keep_corner, add_crossing}, &job, 0, winding.count);
+    return job.ok;
 }
