@@ -122,14 +122,14 @@ static void describe_node(const struct aiNode *node, uint32_t parent)
 // In pre-order, with an explicit stack.
 static void describe_nodes(const struct aiNode *root)
 {
-    struct pending {
+    struct pending_node {
         const struct aiNode *node;
         uint32_t parent;
     } *stack = malloc(sizeof *stack);
     size_t depth = 1, capacity = 1;
-    stack[0] = (struct pending){root, CLV_NONE};
+    stack[0] = (struct pending_node){root, CLV_NONE};
     for (uint32_t index = 0; depth;) {
-        struct pending top = stack[--depth];
+        struct pending_node top = stack[--depth];
         if (!top.node)
             continue;
         describe_node(top.node, top.parent);
@@ -138,7 +138,7 @@ static void describe_nodes(const struct aiNode *root)
             stack = reallocarray(stack, capacity, sizeof *stack);
         }
         for (unsigned i = top.node->mNumChildren; i-- > 0;)
-            stack[depth++] = (struct pending){top.node->mChildren[i], index};
+            stack[depth++] = (struct pending_node){top.node->mChildren[i], index};
         index++;
     }
     free(stack);

@@ -2,14 +2,7 @@
 #ifndef CLV_BASE_CONTEXT_H
 #define CLV_BASE_CONTEXT_H
 
-#include <cleave/base.h>
-#include <pthread.h>
-
-struct clv_context {
-    clv_context_def def; // With the allocator and the thread count filled in.
-    struct clv_pool *pool;
-    pthread_mutex_t progress_lock;
-};
+#include "base/context_state.h"
 
 // Tells the caller how far a task has come, from any thread. False asks the task to stop with
 // CLV_ERROR_CANCELLED.

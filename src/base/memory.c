@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/context.h"
+#include "base/context_state.h"
 
 void *clv_realloc(clv_context *context, void *block, size_t count, size_t size)
 {

@@ -1,6 +1,6 @@
 #include "base/pool.h"
 
-#include "base/context.h"
+#include "base/context_state.h"
 #include "base/memory.h"
 
 #include <sched.h>

@@ -1,5 +1,6 @@
 // The `cleave` program: chooses the command, and turns its outcome into a message and a status.
 #include "cli/common/limit.h"
+#include "cli/common/parse.h"
 #include "cli/job.h"
 #include "cli/output.h"
 

@@ -5,16 +5,16 @@
 #include <stdio.h>
 
 // A frame to draw or, without one, a scene and a view.
-typedef struct drawing {
+typedef struct surface_drawing {
     clv_renderer *renderer;
     const clv_frame *frame;
     const clv_scene *scene;
     const clv_view *view;
     clv_stats *stats;
     clv_error *error;
-} drawing;
+} surface_drawing;
 
-static bool fail(const drawing *job, clv_error_code code, const char *cause)
+static bool fail(const surface_drawing *job, clv_error_code code, const char *cause)
 {
     if (job->error) {
         job->error->code = code;
@@ -49,7 +49,7 @@ bool clv_sdl_image(const SDL_Surface *surface, clv_image *image)
     return false;
 }
 
-static bool draw_image(const drawing *job, const clv_image *image)
+static bool draw_image(const surface_drawing *job, const clv_image *image)
 {
     return job->frame
                ? clv_draw(job->renderer, job->frame, image, job->stats, job->error)
@@ -75,7 +75,7 @@ static void store_indexed(const clv_image *picture, SDL_Surface *surface)
     }
 }
 
-static bool store(const drawing *job, const clv_image *picture, SDL_Surface *surface)
+static bool store(const surface_drawing *job, const clv_image *picture, SDL_Surface *surface)
 {
     if (SDL_ISPIXELFORMAT_INDEXED(surface->format->format))
         store_indexed(picture, surface);
@@ -86,7 +86,7 @@ static bool store(const drawing *job, const clv_image *picture, SDL_Surface *sur
     return true;
 }
 
-static bool draw_converted(const drawing *job, SDL_Surface *surface)
+static bool draw_converted(const surface_drawing *job, SDL_Surface *surface)
 {
     SDL_Surface *spare =
         SDL_CreateRGBSurfaceWithFormat(0, surface->w, surface->h, 32, SDL_PIXELFORMAT_RGBA32);
@@ -98,7 +98,7 @@ static bool draw_converted(const drawing *job, SDL_Surface *surface)
     return drawn;
 }
 
-static bool draw_surface(const drawing *job, SDL_Surface *surface)
+static bool draw_surface(const surface_drawing *job, SDL_Surface *surface)
 {
     if (!surface)
         return fail(job, CLV_ERROR_ARGUMENT, "it is NULL");
@@ -115,11 +115,11 @@ static bool draw_surface(const drawing *job, SDL_Surface *surface)
 bool clv_sdl_draw(clv_renderer *renderer, const clv_frame *frame, SDL_Surface *surface,
                   clv_stats *stats, clv_error *error)
 {
-    return draw_surface(&(drawing){renderer, frame, NULL, NULL, stats, error}, surface);
+    return draw_surface(&(surface_drawing){renderer, frame, NULL, NULL, stats, error}, surface);
 }
 
 bool clv_sdl_render(clv_renderer *renderer, const clv_scene *scene, const clv_view *view,
                     SDL_Surface *surface, clv_stats *stats, clv_error *error)
 {
-    return draw_surface(&(drawing){renderer, NULL, scene, view, stats, error}, surface);
+    return draw_surface(&(surface_drawing){renderer, NULL, scene, view, stats, error}, surface);
 }

@@ -2,7 +2,7 @@
 #ifndef CLV_VIEWER_ACTIONS_H
 #define CLV_VIEWER_ACTIONS_H
 
-#include "viewer/viewer.h"
+#include "viewer/app.h"
 
 typedef enum action {
     ACTION_NONE,

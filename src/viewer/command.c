@@ -2,6 +2,7 @@
 // table of options drives that, so a new option needs no code here.
 #include "viewer/command.h"
 
+#include "cli/common/parse.h"
 #include "cli/common/table.h"
 
 #include <float.h>

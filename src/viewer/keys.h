@@ -2,18 +2,10 @@
 #ifndef CLV_VIEWER_KEYS_H
 #define CLV_VIEWER_KEYS_H
 
+#include "viewer/app.h"
 #include "viewer/camera_control.h"
 
-#include <SDL.h>
-
-struct viewer;
-
-typedef struct keyboard {
-    bool held[SDL_NUM_SCANCODES];
-    bool tapped[SDL_NUM_SCANCODES]; // Down at any time since the last frame, however slow that was.
-} keyboard;
-
-void keys_handle(struct viewer *app, const SDL_KeyboardEvent *event);
+void keys_handle(viewer *app, const SDL_KeyboardEvent *event);
 
 move_input keys_input(const keyboard *keys);
 void keys_forget_taps(keyboard *keys);

@@ -1,5 +1,6 @@
 // cleave-view, which `cleave view` runs. It is a program of its own so that `cleave` needs no SDL.
 #include "cli/common/limit.h"
+#include "cli/common/parse.h"
 #include "cli/common/table.h"
 #include "viewer/viewer.h"
 

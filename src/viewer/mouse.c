@@ -4,6 +4,7 @@
 #include "viewer/actions.h"
 #include "viewer/inspect.h"
 #include "viewer/navigate.h"
+#include "viewer/keys.h"
 #include "viewer/overlay.h"
 
 #define LOOK_DEGREES 0.15 // A point of motion.

@@ -2,7 +2,7 @@
 #ifndef CLV_VIEWER_OVERLAY_H
 #define CLV_VIEWER_OVERLAY_H
 
-#include "viewer/viewer.h"
+#include "viewer/app.h"
 
 void overlay_draw(const viewer *app, SDL_Surface *surface);
 

@@ -2,6 +2,8 @@
 
 #include "cli/common/load.h"
 #include "viewer/inspect.h"
+#include "viewer/keys.h"
+#include "viewer/mouse.h"
 #include "viewer/navigate.h"
 #include "viewer/window.h"
 

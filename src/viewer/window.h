@@ -2,7 +2,7 @@
 #ifndef CLV_VIEWER_WINDOW_H
 #define CLV_VIEWER_WINDOW_H
 
-#include "viewer/viewer.h"
+#include "viewer/app.h"
 
 // Starts SDL too. It fails when there is no display.
 bool window_open(viewer *app, clv_error *error);

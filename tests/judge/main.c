@@ -6,6 +6,7 @@
 // picture of the worst frame, with wrong pixels in magenta and unstable ones in yellow.
 #include "cli/common/load.h"
 #include "cli/common/message.h"
+#include "cli/common/parse.h"
 #include "cli/common/views.h"
 #include "support/ray/ray.h"
 

@@ -1,5 +1,6 @@
 #include "viewer/driver.h"
 
+#include "cli/common/parse.h"
 #include "support/fixture.h"
 #include "viewer/command.h"
 

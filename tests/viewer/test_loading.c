@@ -1,4 +1,5 @@
 // Reloading, dropped files, and a map's light.
+#include "cli/common/parse.h"
 #include "support/program.h"
 #include "viewer/driver.h"
 #include "viewer/navigate.h"

@@ -89,12 +89,6 @@ typedef struct cli_options {
     bool json, check, dot, update, no_hud, help, version;
 } cli_options;
 
-// Reads the words after the command, so argv[0] is skipped. Free `options` whatever the result.
-// With --help or --version the rest need not make sense.
-bool cli_options_parse(cli_command command, int argc, char **argv, cli_options *options,
-                       clv_error *error);
-void cli_options_free(cli_options *options);
-
 // The word that an option such as "shade" takes for a value of its enum, or NULL past the last.
 const char *cli_choice_name(const char *option, int value);
 

@@ -6,15 +6,15 @@
 // Within this many diagonals of zero, floats hold a scene well enough with no origin of its own.
 static const double near_zero = 16;
 
-typedef struct gathering {
+typedef struct part_collector {
     const clv_scene *scene;
     clv_sorted_def def;
     CLV_ARRAY(clv_part_source) sources;
     CLV_ARRAY(clv_material_id) materials;
     bool left_some_out;
-} gathering;
+} part_collector;
 
-static bool gather_mesh(gathering *job, const clv_mesh *mesh, const clv_resolved_node *own)
+static bool gather_mesh(part_collector *job, const clv_mesh *mesh, const clv_resolved_node *own)
 {
     if (!mesh->primitive_count || !(own->layers & job->def.layers))
         return true;
@@ -27,7 +27,7 @@ static bool gather_mesh(gathering *job, const clv_mesh *mesh, const clv_resolved
            clv_array_push(context, &job->materials, own->material);
 }
 
-static bool gather(gathering *job)
+static bool gather(part_collector *job)
 {
     const clv_scene *scene = job->scene;
     clv_resolver resolver;
@@ -52,7 +52,7 @@ static uint32_t count_unsorted(const clv_tree *tree)
 }
 
 // A scene with nothing hidden and no container has the right tree already.
-static const clv_mesh_tree *find_tree(const gathering *job, const clv_compiled *compiled)
+static const clv_mesh_tree *find_tree(const part_collector *job, const clv_compiled *compiled)
 {
     size_t bytes = job->sources.count * sizeof *job->sources.items;
     for (size_t i = 0; i < compiled->meshes.count; i++) {
@@ -66,7 +66,7 @@ static const clv_mesh_tree *find_tree(const gathering *job, const clv_compiled *
     return NULL;
 }
 
-static const clv_mesh_tree *build_tree(const gathering *job, clv_error *error)
+static const clv_mesh_tree *build_tree(const part_collector *job, clv_error *error)
 {
     clv_context *context = job->scene->context;
     const clv_merged_mesh *merged =
@@ -77,7 +77,7 @@ static const clv_mesh_tree *build_tree(const gathering *job, clv_error *error)
     return bsp;
 }
 
-static bool make_mesh(const gathering *job, clv_sorted_mesh *mesh, clv_error *error)
+static bool make_mesh(const part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
 {
     const clv_compiled *compiled = clv_compiled_of(job->scene);
     if (!compiled)
@@ -134,7 +134,7 @@ static bool check_def(const clv_sorted_def *def, clv_error *error)
                     def->max_growth);
 }
 
-static bool build(gathering *job, clv_sorted_mesh *mesh, clv_error *error)
+static bool build(part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
 {
     bool gathered = gather(job);
     mesh->materials = job->materials.items;
@@ -152,7 +152,7 @@ static bool build(gathering *job, clv_sorted_mesh *mesh, clv_error *error)
 clv_sorted_mesh *clv_sorted_mesh_create(const clv_scene *scene, const clv_sorted_def *def,
                                         clv_error *error)
 {
-    gathering job = {.scene = scene, .def = clv_sorted_def_default()};
+    part_collector job = {.scene = scene, .def = clv_sorted_def_default()};
     clv_sized_copy(&job.def, def);
     if (!check_def(&job.def, error))
         return NULL;

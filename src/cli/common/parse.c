@@ -1,4 +1,5 @@
-// From argv to cli_options, by the table.
+#include "cli/common/parse.h"
+
 #include "cli/common/message.h"
 #include "cli/common/table.h"
 #include "cli/common/words.h"
