@@ -5,7 +5,6 @@
 #include "base/pool.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 const char *clv_version(void)
 {
@@ -69,11 +68,4 @@ bool clv_progress(clv_context *context, const char *task, double done)
     bool go_on = context->def.progress(context->def.user, task, done);
     pthread_mutex_unlock(&context->progress_lock);
     return go_on;
-}
-
-double clv_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }

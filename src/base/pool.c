@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/clock.h"
 #include "base/context_state.h"
 #include "base/memory.h"
 

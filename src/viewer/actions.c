@@ -3,6 +3,7 @@
 #include "cli/common/protect.h"
 #include "viewer/command.h"
 #include "viewer/inspect.h"
+#include "viewer/mouse.h"
 #include "viewer/navigate.h"
 #include "viewer/pick.h"
 

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "viewer/inspect.h"
+#include "viewer/mouse.h"
 #include "viewer/overlay.h"
 
 enum { REFINE_MS = 150, LAST_MESSAGE_MS = 30, USUAL_REFRESH_RATE = 60 };
