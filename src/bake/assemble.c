@@ -56,12 +56,12 @@ static bool allocate(clv_baker *baker, size_t vertices, size_t triangles)
            baker->blockers.triangles;
 }
 
-static bool plant_thicket(clv_baker *baker, clv_error *error)
+static bool build_bvh(clv_baker *baker, clv_error *error)
 {
     clv_tree_options options = {CLV_EFFORT_FAST, clv_compile_def_default().max_growth};
     clv_tree tree;
     bool ok = clv_tree_build(baker->context, &baker->blockers, options, &tree, error) &&
-              (clv_thicket_build(baker->context, &tree, &baker->blockers, &baker->thicket) ||
+              (clv_wide_bvh_build(baker->context, &tree, &baker->blockers, &baker->bvh) ||
                clv_fail_memory(error));
     clv_tree_free(baker->context, &tree);
     return ok;
@@ -98,5 +98,5 @@ bool clv_bake_assemble(clv_baker *baker, clv_error *error)
     for (uint32_t i = 0; i < baker->level->surface_count; i++)
         append_surface(baker, i);
     baker->blockers.vertex_count = baker->receivers.vertex_count;
-    return plant_thicket(baker, error);
+    return build_bvh(baker, error);
 }

@@ -5,14 +5,14 @@
 
 #include <cleave/bake.h>
 
-typedef void run_work(const clv_baker *baker, clv_run run);
+typedef void run_work(const clv_baker *baker, clv_texel_run run);
 
-typedef struct pass {
+typedef struct bake_pass {
     const clv_baker *baker;
     run_work *work;
     double from, to; // Its share of the progress.
     atomic_bool is_cancelled;
-} pass;
+} bake_pass;
 
 static size_t job_count(const clv_baker *baker)
 {
@@ -21,14 +21,14 @@ static size_t job_count(const clv_baker *baker)
 
 static void run_job(void *data, size_t index, int worker)
 {
-    pass *self = data;
+    bake_pass *self = data;
     const clv_baker *baker = self->baker;
     double done = self->from + (self->to - self->from) * (double)index / (double)job_count(baker);
     if (worker == 0 && !clv_progress(baker->context, "baking light", done))
         self->is_cancelled = true;
     size_t next = index * CLV_RUN_TEXELS, end = CLV_MIN(next + CLV_RUN_TEXELS, baker->owned_count);
     while (next < end && !self->is_cancelled) {
-        clv_run run = {(uint32_t)(baker->owned[next] >> 32), 0, &baker->owned[next]};
+        clv_texel_run run = {(uint32_t)(baker->owned[next] >> 32), 0, &baker->owned[next]};
         for (; next < end && baker->owned[next] >> 32 == run.triangle; next++)
             run.count++;
         self->work(baker, run);
@@ -37,7 +37,7 @@ static void run_job(void *data, size_t index, int worker)
 
 static bool run_pass(const clv_baker *baker, run_work *work, double from, double to)
 {
-    pass self = {baker, work, from, to, false};
+    bake_pass self = {baker, work, from, to, false};
     clv_parallel_for(baker->context, job_count(baker), run_job, &self);
     return !self.is_cancelled && clv_progress(baker->context, "baking light", to);
 }
@@ -47,20 +47,20 @@ static bool measure_light(clv_baker *baker, clv_error *error)
     const clv_level *level = baker->level;
     bool gathers = level->bounce > 0 || level->dirt > 0 || clv_peak(clv_widen(level->skylight)) > 0;
     double direct_share = gathers ? 0.5 : 1;
-    clv_bake_spread_dome(baker);
+    clv_bake_aim_hemisphere(baker);
     return (run_pass(baker, clv_bake_direct, 0, direct_share / 2) &&
             run_pass(baker, clv_bake_soften, direct_share / 2, direct_share) &&
-            (!gathers || run_pass(baker, clv_bake_gather, direct_share, 1))) ||
+            (!gathers || run_pass(baker, clv_bake_indirect, direct_share, 1))) ||
            clv_fail(error, CLV_ERROR_CANCELLED, "baking was cancelled");
 }
 
-static clv_texture *develop(const clv_baker *baker, clv_error *error)
+static clv_texture *encode(const clv_baker *baker, clv_error *error)
 {
     clv_image image;
     if (!clv_image_allocate(baker->context, (int)baker->level->width, (int)baker->level->height,
                             &image, error))
         return NULL;
-    clv_bake_develop(baker, &image);
+    clv_bake_encode(baker, &image);
     clv_texture *lightmap = clv_texture_create(baker->context, &image, error);
     clv_image_free(baker->context, &image);
     return lightmap;
@@ -74,7 +74,7 @@ static void free_baker(clv_context *context, clv_baker *baker)
     clv_free(context, baker->receivers.uvs[1]);
     clv_free(context, baker->receivers.triangles);
     clv_free(context, baker->blockers.triangles);
-    clv_thicket_free(context, &baker->thicket);
+    clv_wide_bvh_free(context, &baker->bvh);
     clv_free(context, baker->texels);
     clv_free(context, baker->owned);
 }
@@ -84,7 +84,7 @@ static clv_texture *bake_level(const clv_scene *scene, const clv_level *level, c
     clv_baker baker = {.context = scene->context, .scene = scene, .level = level};
     bool ok = clv_bake_assemble(&baker, error) &&
               (clv_bake_claim(&baker) || clv_fail_memory(error)) && measure_light(&baker, error);
-    clv_texture *lightmap = ok ? develop(&baker, error) : NULL;
+    clv_texture *lightmap = ok ? encode(&baker, error) : NULL;
     free_baker(scene->context, &baker);
     return lightmap;
 }

@@ -5,7 +5,7 @@
 #ifndef CLV_BAKE_BAKER_H
 #define CLV_BAKE_BAKER_H
 
-#include "bake/thicket.h"
+#include "bake/wide_bvh.h"
 #include "scene/scene.h"
 
 typedef struct clv_texel {
@@ -19,7 +19,7 @@ typedef struct clv_texel {
     bool is_seen;       // Filtering reads it. Its eight neighbours then have owners in its chart.
 } clv_texel;
 
-enum { CLV_DOME_RAYS = 108 };
+enum { CLV_HEMISPHERE_RAYS = 108 };
 
 typedef struct clv_baker {
     clv_context *context;
@@ -29,19 +29,20 @@ typedef struct clv_baker {
     // The vertices of all surfaces, where a triangle's part is its surface. The two differ only in
     // their triangles.
     clv_geometry receivers, blockers;
-    clv_thicket thicket; // Of the blockers.
+    clv_wide_bvh bvh; // Of the blockers.
     clv_texel *texels;
     uint64_t *owned; // The texels that have owners, as clv_keyed(owner, texel), in order.
     size_t owned_count;
-    clv_vec3 dome[CLV_DOME_RAYS]; // The directions in which light is gathered, about +z.
+    clv_vec3
+        hemisphere[CLV_HEMISPHERE_RAYS]; // The directions in which light is gathered, about +z.
 } clv_baker;
 
 // The texels of one triangle that a job works on: a range of `owned`.
 enum { CLV_RUN_TEXELS = 128 };
-typedef struct clv_run {
+typedef struct clv_texel_run {
     uint32_t triangle, count;
     const uint64_t *texels;
-} clv_run;
+} clv_texel_run;
 
 static inline const clv_level_surface *clv_surface_of(const clv_baker *baker,
                                                       const clv_triangle *triangle)
@@ -77,21 +78,21 @@ static inline clv_vec3 clv_cap(clv_vec3 light, double limit)
                      limit / CLV_MAX(clv_peak(light), limit));
 }
 
-// Fills in the geometry and the thicket.
+// Fills in the geometry and the BVH.
 bool clv_bake_assemble(clv_baker *baker, clv_error *error);
 
 // Gives each texel its owner. False when memory runs out.
 bool clv_bake_claim(clv_baker *baker);
 
-void clv_bake_spread_dome(clv_baker *baker);
+void clv_bake_aim_hemisphere(clv_baker *baker);
 
 // The passes over runs: one ray to each light, more of them at the edges of shadows, and then rays
 // in all directions.
-void clv_bake_direct(const clv_baker *baker, clv_run run);
-void clv_bake_soften(const clv_baker *baker, clv_run run);
-void clv_bake_gather(const clv_baker *baker, clv_run run);
+void clv_bake_direct(const clv_baker *baker, clv_texel_run run);
+void clv_bake_soften(const clv_baker *baker, clv_texel_run run);
+void clv_bake_indirect(const clv_baker *baker, clv_texel_run run);
 
 // Sums the light of each texel into an RGBA image of the lightmap's size.
-void clv_bake_develop(const clv_baker *baker, const clv_image *image);
+void clv_bake_encode(const clv_baker *baker, const clv_image *image);
 
 #endif

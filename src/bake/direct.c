@@ -1,5 +1,5 @@
 // The light that comes straight from lamps and suns.
-#include "bake/site.h"
+#include "bake/sample_point.h"
 #include "bake/trace.h"
 
 // Less light than the first is not worth a ray, and a shadow of less than the second is not worth
@@ -12,22 +12,22 @@ enum { SQUARE_LAW_UNIT = 128, SUN_RAYS = 4, SOFTENING_RAYS = 8 };
 static const int softening_offsets[SOFTENING_RAYS][2] = {{-7, -1}, {-5, 5}, {-3, -5}, {-1, 3},
                                                          {1, -3},  {3, 7},  {5, -7},  {7, 1}};
 
-typedef struct sample {
-    clv_site site;
+typedef struct light_sample {
+    clv_sample_point point;
     clv_vec3 sum, least;
     uint64_t shadows;
-} sample;
+} light_sample;
 
 // Samples that lie close together in one plane.
-typedef struct batch {
+typedef struct light_batch {
     const clv_baker *baker;
-    sample *samples;
+    light_sample *samples;
     uint32_t count;
     uint64_t slots;       // Only the lights that have a bit here shine.
     bool shares_sun_rays; // They are parts of one texel, so each takes other rays.
     bool both_sides;
     clv_vec3 facing;
-} batch;
+} light_batch;
 
 static double strength_at(const clv_level_light *light, double distance)
 {
@@ -58,10 +58,10 @@ static double spot_share(const clv_level_light *light, clv_vec3 towards)
                            1);
 }
 
-static double angle_share(const batch *self, const sample *at, const clv_level_light *light,
-                          clv_vec3 towards)
+static double angle_share(const light_batch *self, const light_sample *at,
+                          const clv_level_light *light, clv_vec3 towards)
 {
-    double cosine = clv_dot(at->site.normal, towards);
+    double cosine = clv_dot(at->point.normal, towards);
     if (light->falloff == CLV_FALLOFF_MINIMUM)
         return 1;
     cosine = self->both_sides ? fabs(cosine) : CLV_MAX(cosine, 0);
@@ -74,8 +74,8 @@ static uint64_t in_slot(uint32_t light, uint64_t bits)
     return bits << light % 32 * 2;
 }
 
-static void add_light(sample *at, const clv_level_light *light, uint32_t index, double strength,
-                      clv_vec3 passed)
+static void add_light(light_sample *at, const clv_level_light *light, uint32_t index,
+                      double strength, clv_vec3 passed)
 {
     clv_vec3 color = clv_scale(clv_multiply(clv_widen(light->color), passed), strength);
     if (light->falloff == CLV_FALLOFF_MINIMUM)
@@ -87,32 +87,32 @@ static void add_light(sample *at, const clv_level_light *light, uint32_t index, 
         at->shadows ^= in_slot(index, (uint64_t)shade == 28 ? 3 : 1 + (uint64_t)shade % 2);
 }
 
-static void shine_lamp(const batch *self, clv_box box, uint32_t index)
+static void shine_point_light(const light_batch *self, clv_box box, uint32_t index)
 {
     const clv_level_light *light = &self->baker->level->lights[index];
     clv_vec3 position = clv_sub(clv_widen(light->position), self->baker->centre);
     clv_vec3 closest = {clv_clamp(position.x, box.min.x, box.max.x),
                         clv_clamp(position.y, box.min.y, box.max.y),
                         clv_clamp(position.z, box.min.z, box.max.z)};
-    double height = clv_dot(clv_sub(position, self->samples[0].site.position), self->facing);
+    double height = clv_dot(clv_sub(position, self->samples[0].point.position), self->facing);
     if ((height < -2 * CLV_LIFT && !self->both_sides) ||
         fabs(strength_at(light, clv_length(clv_sub(position, closest)))) < faintest)
         return;
-    for (sample *at = self->samples; at < self->samples + self->count; at++) {
-        clv_vec3 offset = clv_sub(position, at->site.position), towards = clv_normalize(offset);
+    for (light_sample *at = self->samples; at < self->samples + self->count; at++) {
+        clv_vec3 offset = clv_sub(position, at->point.position), towards = clv_normalize(offset);
         double distance = clv_length(offset);
         double strength = strength_at(light, distance) * spot_share(light, towards) *
                           angle_share(self, at, light, towards);
         // Stopping short lets a lamp shine that is set flush with a wall.
         if (fabs(strength) >= faintest)
             add_light(at, light, index, strength,
-                      distance > CLV_LIFT ? clv_trace_lamp(self->baker, at->site.position, towards,
-                                                           distance - CLV_LIFT)
+                      distance > CLV_LIFT ? clv_trace_point_light(self->baker, at->point.position,
+                                                                  towards, distance - CLV_LIFT)
                                           : (clv_vec3){1, 1, 1});
     }
 }
 
-static void shine_sun(const batch *self, uint32_t index)
+static void shine_sun(const light_batch *self, uint32_t index)
 {
     const clv_level_light *sun = &self->baker->level->lights[index];
     clv_vec3 centre = clv_normalize(clv_scale(clv_widen(sun->direction), -1));
@@ -126,48 +126,49 @@ static void shine_sun(const batch *self, uint32_t index)
         aims[ray] = clv_normalize(clv_map_direction(&turn, (clv_vec3){aim.x, aim.y, 1}));
     }
     for (int i = 0; i < (int)self->count; i++) {
-        sample *at = &self->samples[i];
+        light_sample *at = &self->samples[i];
         clv_vec3 passed = {0, 0, 0};
         for (int ray = i % sets; ray < rays * sets; ray += sets)
-            passed = clv_add(passed, clv_trace_sky(self->baker, at->site.position, aims[ray]));
+            passed = clv_add(passed, clv_trace_sky(self->baker, at->point.position, aims[ray]));
         add_light(at, sun, index, sun->power * angle_share(self, at, sun, centre),
                   clv_scale(passed, 1.0 / rays));
     }
 }
 
-static void shine(const batch *self)
+static void shine(const light_batch *self)
 {
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < self->count; i++)
-        box = clv_box_include(box, self->samples[i].site.position);
+        box = clv_box_include(box, self->samples[i].point.position);
     for (uint32_t i = 0; i < self->baker->level->light_count; i++) {
         if (!(self->slots & in_slot(i, 3)))
             continue;
         if (self->baker->level->lights[i].falloff == CLV_FALLOFF_SUN)
             shine_sun(self, i);
         else
-            shine_lamp(self, box, i);
+            shine_point_light(self, box, i);
     }
 }
 
-static batch batch_of(const clv_baker *baker, clv_run run, const clv_footprint *footprint)
+static light_batch batch_of(const clv_baker *baker, clv_texel_run run,
+                            const clv_footprint *footprint)
 {
     uint32_t flags = clv_surface_of(baker, &baker->receivers.triangles[run.triangle])->flags;
-    return (batch){
+    return (light_batch){
         .baker = baker, .both_sides = flags & CLV_SURFACE_BOTH_SIDES, .facing = footprint->facing};
 }
 
-void clv_bake_direct(const clv_baker *baker, clv_run run)
+void clv_bake_direct(const clv_baker *baker, clv_texel_run run)
 {
     clv_footprint footprint = clv_footprint_of(baker, run.triangle);
-    sample samples[CLV_RUN_TEXELS];
-    batch whole = batch_of(baker, run, &footprint);
+    light_sample samples[CLV_RUN_TEXELS];
+    light_batch whole = batch_of(baker, run, &footprint);
     whole.samples = samples;
     whole.count = run.count;
     whole.slots = UINT64_MAX;
     for (uint32_t i = 0; i < run.count; i++)
-        samples[i] =
-            (sample){.site = clv_site_at(baker, &footprint, (uint32_t)run.texels[i], 0, 0)};
+        samples[i] = (light_sample){
+            .point = clv_sample_point_at(baker, &footprint, (uint32_t)run.texels[i], 0, 0)};
     shine(&whole);
     for (uint32_t i = 0; i < run.count; i++) {
         clv_texel *texel = &baker->texels[(uint32_t)run.texels[i]];
@@ -186,17 +187,18 @@ static uint64_t edges_at(const clv_baker *baker, const clv_texel *texel)
 }
 
 // Replaces what some lights gave at a texel's centre by their mean over its area.
-static void soften_texel(batch self, const clv_footprint *footprint, uint32_t index)
+static void soften_texel(light_batch self, const clv_footprint *footprint, uint32_t index)
 {
     const clv_baker *baker = self.baker;
-    sample centre = {.site = clv_site_at(baker, footprint, index, 0, 0)}, parts[SOFTENING_RAYS];
+    light_sample centre = {.point = clv_sample_point_at(baker, footprint, index, 0, 0)},
+                 parts[SOFTENING_RAYS];
     self.samples = &centre;
     self.count = 1;
     shine(&self);
     for (int k = 0; k < SOFTENING_RAYS; k++)
-        parts[k] =
-            (sample){.site = clv_site_at(baker, footprint, index, softening_offsets[k][0] / 16.0,
-                                         softening_offsets[k][1] / 16.0)};
+        parts[k] = (light_sample){.point = clv_sample_point_at(baker, footprint, index,
+                                                               softening_offsets[k][0] / 16.0,
+                                                               softening_offsets[k][1] / 16.0)};
     self.samples = parts;
     self.count = SOFTENING_RAYS;
     self.shares_sun_rays = true;
@@ -207,10 +209,10 @@ static void soften_texel(batch self, const clv_footprint *footprint, uint32_t in
     baker->texels[index].direct = clv_narrow(sum);
 }
 
-void clv_bake_soften(const clv_baker *baker, clv_run run)
+void clv_bake_soften(const clv_baker *baker, clv_texel_run run)
 {
     clv_footprint footprint = clv_footprint_of(baker, run.triangle);
-    batch some = batch_of(baker, run, &footprint);
+    light_batch some = batch_of(baker, run, &footprint);
     for (uint32_t i = 0; i < run.count; i++) {
         const clv_texel *texel = &baker->texels[(uint32_t)run.texels[i]];
         some.slots = texel->is_seen ? edges_at(baker, texel) : 0;

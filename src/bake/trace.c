@@ -6,10 +6,10 @@ enum { MOST_PANES = 16 };
 
 static const clv_vec3 none = {0, 0, 0}, all = {1, 1, 1};
 
-typedef struct tracer {
+typedef struct ray_filter {
     const clv_baker *baker;
     bool met_glass;
-} tracer;
+} ray_filter;
 
 const clv_level_surface *clv_hit_surface(const clv_baker *baker, const clv_triangle_hit *hit)
 {
@@ -49,7 +49,7 @@ static bool is_glass(const clv_baker *baker, const clv_level_surface *surface)
 
 static bool is_opaque_hit(void *data, const clv_triangle_hit *hit)
 {
-    tracer *self = data;
+    ray_filter *self = data;
     const clv_level_surface *surface = clv_hit_surface(self->baker, hit);
     if (is_glass(self->baker, surface)) {
         self->met_glass = true;
@@ -61,7 +61,7 @@ static bool is_opaque_hit(void *data, const clv_triangle_hit *hit)
 // A pane has two faces, of which a ray meets one from the front.
 static bool is_pane_hit(void *data, const clv_triangle_hit *hit)
 {
-    const tracer *self = data;
+    const ray_filter *self = data;
     return !hit->from_behind && is_glass(self->baker, clv_hit_surface(self->baker, hit));
 }
 
@@ -71,7 +71,7 @@ static clv_vec3 tint_along(const clv_baker *baker, clv_ray_segment ray)
     clv_vec3 passed = all;
     clv_triangle_hit hit;
     ray.accepts = is_pane_hit;
-    for (int i = 0; i < MOST_PANES && clv_thicket_cast(&baker->thicket, &ray, false, &hit); i++) {
+    for (int i = 0; i < MOST_PANES && clv_wide_bvh_cast(&baker->bvh, &ray, false, &hit); i++) {
         uint32_t texel = texel_at(baker, &hit);
         double alpha = clv_clamp(clv_hit_surface(baker, &hit)->opacity, 0, 1) * (texel >> 24) / 255;
         clv_vec3 tint = clv_lerp(all, clv_texel_color(texel), sqrt(alpha));
@@ -84,27 +84,28 @@ static clv_vec3 tint_along(const clv_baker *baker, clv_ray_segment ray)
 bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double length,
                        clv_triangle_hit *hit)
 {
-    tracer self = {baker, false};
+    ray_filter self = {baker, false};
     clv_ray_segment ray = {from, direction, 0, length, is_opaque_hit, &self};
-    return clv_thicket_cast(&baker->thicket, &ray, false, hit);
+    return clv_wide_bvh_cast(&baker->bvh, &ray, false, hit);
 }
 
-clv_vec3 clv_trace_lamp(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double distance)
+clv_vec3 clv_trace_point_light(const clv_baker *baker, clv_vec3 from, clv_vec3 direction,
+                               double distance)
 {
-    tracer self = {baker, false};
+    ray_filter self = {baker, false};
     clv_ray_segment ray = {from, direction, 0, distance, is_opaque_hit, &self};
     clv_triangle_hit hit;
-    if (clv_thicket_cast(&baker->thicket, &ray, true, &hit))
+    if (clv_wide_bvh_cast(&baker->bvh, &ray, true, &hit))
         return none;
     return self.met_glass ? tint_along(baker, ray) : all;
 }
 
 clv_vec3 clv_trace_sky(const clv_baker *baker, clv_vec3 from, clv_vec3 direction)
 {
-    tracer self = {baker, false};
+    ray_filter self = {baker, false};
     clv_ray_segment ray = {from, direction, 0, INFINITY, is_opaque_hit, &self};
     clv_triangle_hit hit;
-    if (clv_thicket_cast(&baker->thicket, &ray, false, &hit)) {
+    if (clv_wide_bvh_cast(&baker->bvh, &ray, false, &hit)) {
         if (!(clv_hit_surface(baker, &hit)->flags & CLV_SURFACE_SKY))
             return none;
         ray.end = hit.distance;

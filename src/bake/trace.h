@@ -10,7 +10,8 @@ bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction
                        clv_triangle_hit *hit);
 
 // The share of red, green and blue that gets through from a lamp at this distance.
-clv_vec3 clv_trace_lamp(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double distance);
+clv_vec3 clv_trace_point_light(const clv_baker *baker, clv_vec3 from, clv_vec3 direction,
+                               double distance);
 
 // The same from the sky, or from the void of a level that is not sealed.
 clv_vec3 clv_trace_sky(const clv_baker *baker, clv_vec3 from, clv_vec3 direction);

@@ -13,16 +13,6 @@ typedef struct bounding {
     CLV_ARRAY(clv_subtree) subtrees; // One a bound.
 } bounding;
 
-clv_box clv_geometry_box(const clv_geometry *geometry)
-{
-    clv_box box = clv_box_empty();
-    for (uint32_t i = 0; i < geometry->triangle_count; i++)
-        for (int k = 0; k < 3; k++)
-            box = clv_box_include(
-                box, clv_widen(geometry->positions[geometry->triangles[i].corners[k]]));
-    return box;
-}
-
 static uint32_t run_count_of(const clv_tree *tree, clv_subtree subtree)
 {
     uint32_t own =

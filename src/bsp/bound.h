@@ -3,9 +3,7 @@
 #define CLV_BSP_BOUND_H
 
 #include "bsp/tree.h"
-
-// The box round the triangles.
-clv_box clv_geometry_box(const clv_geometry *geometry);
+#include "geometry/triangle.h"
 
 // Fills in the extra node and the extra fragment at the ends of their arrays.
 static inline void clv_tree_close_lists(clv_tree *tree)

@@ -13,7 +13,4 @@ bool clv_tree_check_links(const clv_tree *tree, uint32_t triangle_count, uint32_
 bool clv_tree_check(clv_context *context, const clv_tree *tree, const clv_geometry *geometry,
                     clv_error *error);
 
-#define clv_fail_node(error, path, fault, ...)                                                     \
-    clv_fail(error, CLV_ERROR_FORMAT, "node %u: " fault, (path)->subtree.first, __VA_ARGS__)
-
 #endif

@@ -1,9 +1,14 @@
 // A ray or a moving sphere, tried against boxes and triangles in any order. It keeps the first
-// triangle that it meets. query.h gives the rules.
+// triangle that it meets, from either side, and allocates nothing.
+//
+// Of the hits at one distance, that is the last in input order. No ray slips between triangles that
+// share an edge. A triangle that a sphere already overlaps at its start counts only if the sphere
+// is moving further into it.
 #ifndef CLV_BSP_RAY_QUERY_H
 #define CLV_BSP_RAY_QUERY_H
 
-#include "bsp/query.h"
+#include "bsp/tree.h"
+#include "geometry/ray.h"
 
 // Values of a ray's t. Empty if `start` is past `end`.
 typedef struct clv_ray_interval {
@@ -32,41 +37,39 @@ typedef struct clv_ray_query {
 
     bool found;
     clv_triangle_hit hit;
-    clv_hit_plane struck; // By `hit`.
-    double end;           // No later t matters.
+    clv_hit_plane plane; // Of `hit`.
+    double end;          // No later t matters.
 } clv_ray_query;
 
-// False if the ray has no direction or `placement` flattens space: such a tracer meets nothing.
-bool clv_ray_query_start(clv_ray_query *tracer, const clv_geometry *geometry,
+// The ray and the radius are in the coordinates that `placement` takes the geometry's to.
+// False if the ray has no direction or `placement` flattens space: such a query meets nothing.
+bool clv_ray_query_start(clv_ray_query *query, const clv_geometry *geometry,
                          const clv_scales *scales, const clv_affine *placement,
                          const clv_ray_segment *ray, double radius);
 
-// The part of `stretch` in which the tracer may touch the box.
-clv_ray_interval clv_ray_query_box(const clv_ray_query *tracer, const clv_boxf *box,
-                                   clv_ray_interval stretch);
+// The part of `interval` in which the query may touch the box.
+clv_ray_interval clv_ray_query_box(const clv_ray_query *query, const clv_boxf *box,
+                                   clv_ray_interval interval);
 
-void clv_ray_query_triangle(clv_ray_query *tracer, uint32_t triangle);
+void clv_ray_query_triangle(clv_ray_query *query, uint32_t triangle);
 
-// The weights of the point of a triangle that is nearest to `point`.
-void clv_nearest_weights(const clv_vec3 corners[3], clv_vec3 point, double weights[3]);
+// Tries the triangles of a tree.
+void clv_ray_query_tree(clv_ray_query *query, const clv_tree *tree);
 
-// Tries the triangles of a tree. With `any`, it stops at the first hit that it comes across.
-void clv_ray_query_tree(clv_ray_query *tracer, const clv_tree *tree, bool any);
-
-// The part of `stretch` in which `start + t rate` is 0 or more.
-static inline clv_ray_interval clv_ray_interval_where(clv_ray_interval stretch, double start,
+// The part of `interval` in which `start + t rate` is 0 or more.
+static inline clv_ray_interval clv_ray_interval_where(clv_ray_interval interval, double start,
                                                       double rate)
 {
     if (rate == 0)
-        return start >= 0 ? stretch : (clv_ray_interval){INFINITY, -INFINITY};
+        return start >= 0 ? interval : (clv_ray_interval){INFINITY, -INFINITY};
     double crossing = -start / rate;
-    return rate > 0 ? (clv_ray_interval){CLV_MAX(crossing, stretch.start), stretch.end}
-                    : (clv_ray_interval){stretch.start, CLV_MIN(crossing, stretch.end)};
+    return rate > 0 ? (clv_ray_interval){CLV_MAX(crossing, interval.start), interval.end}
+                    : (clv_ray_interval){interval.start, CLV_MIN(crossing, interval.end)};
 }
 
-static inline bool clv_ray_query_needs(const clv_ray_query *tracer, clv_ray_interval stretch)
+static inline bool clv_ray_query_needs(const clv_ray_query *query, clv_ray_interval interval)
 {
-    return stretch.start <= CLV_MIN(stretch.end, tracer->end);
+    return interval.start <= CLV_MIN(interval.end, query->end);
 }
 
 #endif

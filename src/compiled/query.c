@@ -6,7 +6,7 @@
 #include "scene/edit.h"
 #include "scene/resolve.h"
 
-typedef struct search {
+typedef struct scene_query {
     const clv_scene *scene;
     const clv_compiled *compiled;
     clv_ray ray;
@@ -14,9 +14,9 @@ typedef struct search {
     clv_ray_segment path;           // Of unit direction. It ends at the nearest hit so far.
     const clv_compile_group *group; // The one that is being traced.
     clv_hit hit;
-} search;
+} scene_query;
 
-static clv_node_id node_of(const search *job, uint32_t triangle)
+static clv_node_id node_of(const scene_query *job, uint32_t triangle)
 {
     uint32_t part = job->group->merged->geometry.triangles[triangle].part;
     return job->compiled->part_nodes.items[job->group->first_part_node + part];
@@ -24,7 +24,7 @@ static clv_node_id node_of(const search *job, uint32_t triangle)
 
 static bool accepts(void *user, const clv_triangle_hit *hit)
 {
-    const search *job = user;
+    const scene_query *job = user;
     const clv_scene_node *nodes = job->scene->nodes.items;
     clv_node_id id = node_of(job, hit->triangle);
     if (job->ray.solids)
@@ -44,22 +44,22 @@ static clv_material_id material_of(const clv_scene *scene, clv_node_id id)
 
 // For a merged mesh that was compiled for sorts that need no tree.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
-static void trace_cluster(clv_ray_query *tracer, const clv_merged_mesh *merged, uint32_t index)
+static void trace_cluster(clv_ray_query *query, const clv_merged_mesh *merged, uint32_t index)
 {
     const clv_bvh_node *cluster = &merged->clusters[index];
-    clv_ray_interval whole = {tracer->ray->start, tracer->end};
-    if (!clv_ray_query_needs(tracer, clv_ray_query_box(tracer, &cluster->box, whole)))
+    clv_ray_interval whole = {query->ray->start, query->end};
+    if (!clv_ray_query_needs(query, clv_ray_query_box(query, &cluster->box, whole)))
         return;
     if (cluster->count > CLV_CLUSTER_TRIANGLES) {
-        trace_cluster(tracer, merged, index + 1);
-        trace_cluster(tracer, merged, cluster->second_child);
+        trace_cluster(query, merged, index + 1);
+        trace_cluster(query, merged, cluster->second_child);
         return;
     }
     for (uint32_t i = 0; i < cluster->count; i++)
-        clv_ray_query_triangle(tracer, merged->clustered[cluster->first + i]);
+        clv_ray_query_triangle(query, merged->clustered[cluster->first + i]);
 }
 
-static void record_hit(search *job, const clv_affine *placement, const clv_triangle_hit *hit)
+static void record_hit(scene_query *job, const clv_affine *placement, const clv_triangle_hit *hit)
 {
     clv_vec3 corners[3];
     clv_triangle_corners(&job->group->merged->geometry, hit->triangle, corners);
@@ -79,22 +79,22 @@ static void record_hit(search *job, const clv_affine *placement, const clv_trian
     out->normal = clv_scale(normal, hit->from_behind ? -1 : 1);
 }
 
-static void trace_group(search *job, const clv_affine *to_world)
+static void trace_group(scene_query *job, const clv_affine *to_world)
 {
     const clv_merged_mesh *merged = job->group->merged;
     clv_affine to_container = clv_affine_translation(merged->origin);
     clv_affine placement = clv_affine_compose(to_world, &to_container);
-    clv_ray_query tracer;
-    if (!clv_ray_query_start(&tracer, &merged->geometry, &merged->scales, &placement, &job->path,
+    clv_ray_query query;
+    if (!clv_ray_query_start(&query, &merged->geometry, &merged->scales, &placement, &job->path,
                              job->radius))
         return;
     if (job->group->bsp)
-        clv_ray_query_tree(&tracer, &job->group->bsp->tree, false);
+        clv_ray_query_tree(&query, &job->group->bsp->tree);
     for (uint32_t i = 0; !job->group->bsp && i < merged->part_count; i++)
         if (merged->parts[i].triangle_count)
-            trace_cluster(&tracer, merged, merged->parts[i].root_cluster);
-    if (tracer.found)
-        record_hit(job, &placement, &tracer.hit);
+            trace_cluster(&query, merged, merged->parts[i].root_cluster);
+    if (query.found)
+        record_hit(job, &placement, &query.hit);
 }
 
 static bool check_ray(const clv_ray *ray, double radius, clv_error *error)
@@ -108,7 +108,7 @@ static bool check_ray(const clv_ray *ray, double radius, clv_error *error)
 bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double radius, clv_hit *hit,
                             clv_error *error)
 {
-    search job = {
+    scene_query job = {
         .scene = scene, .ray = clv_ray_default(), .radius = radius, .hit = clv_hit_default()};
     clv_sized_copy(&job.ray, ray);
     job.compiled = clv_require_compiled(scene, error);

@@ -54,4 +54,10 @@ static inline bool clv_is_needle(const clv_vec3 corners[3], double tolerance)
     return clv_length(clv_area_normal(corners)) <= longest * CLV_MIN(tolerance / 4, longest / 1024);
 }
 
+// The weights of the point of a triangle that is nearest to `point`.
+void clv_nearest_weights(const clv_vec3 corners[3], clv_vec3 point, double weights[3]);
+
+// The box round all the triangles.
+clv_box clv_geometry_box(const clv_geometry *geometry);
+
 #endif

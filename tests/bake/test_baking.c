@@ -1,6 +1,7 @@
 // Baking as a job: threads, files, progress, and the rays that it relies on.
-#include "bake/thicket.h"
+#include "bake/wide_bvh.h"
 #include "bsp/build.h"
+#include "bsp/ray_query.h"
 #include "scene/scene.h"
 #include "support/level.h"
 
@@ -114,7 +115,7 @@ static bool is_near_an_edge(const clv_triangle_hit *hit)
 
 static const uint32_t triangle_counts[] = {0, 1, 5, 40, 600};
 
-LOOP_TEST(the_thicket_finds_what_the_tree_finds, sizeof triangle_counts / sizeof *triangle_counts)
+LOOP_TEST(the_wide_bvh_finds_what_the_tree_finds, sizeof triangle_counts / sizeof *triangle_counts)
 {
     static clv_vec3f positions[3 * 600 + 1];
     static clv_triangle triangles[600];
@@ -131,30 +132,32 @@ LOOP_TEST(the_thicket_finds_what_the_tree_finds, sizeof triangle_counts / sizeof
                              .vertex_count = 3 * count,
                              .triangle_count = count};
     clv_tree tree;
-    clv_thicket thicket = {0};
+    clv_wide_bvh bvh = {0};
     assert_ok(clv_tree_build(test_context(), &geometry, (clv_tree_options){CLV_EFFORT_FAST, 8},
                              &tree, &test_error));
-    ck_assert(clv_thicket_build(test_context(), &tree, &geometry, &thicket));
+    ck_assert(clv_wide_bvh_build(test_context(), &tree, &geometry, &bvh));
     int hits = 0, differences = 0;
     for (int i = 0; i < 20000; i++) {
         clv_ray_segment ray = {.origin = random_point(&seed, 120),
                                .end = i % 3 ? INFINITY : 80,
                                .accepts = i % 2 ? is_even : NULL};
         ray.direction = i % 5 ? clv_normalize(random_point(&seed, 1)) : XYZ(0, -1, 0);
-        clv_triangle_hit expected = {.triangle = CLV_NONE}, found = expected, any;
-        bool is_hit = clv_thicket_cast(&thicket, &ray, false, &found);
-        bool agrees = clv_tree_cast(&tree, &geometry, &ray, &expected)
-                          ? is_hit && fabs(found.distance - expected.distance) < 0.01 &&
-                                (found.triangle != expected.triangle ||
-                                 found.from_behind == expected.from_behind)
-                          : !is_hit;
+        clv_ray_query query;
+        ck_assert(clv_ray_query_start(&query, &geometry, &tree.scales, NULL, &ray, 0));
+        clv_ray_query_tree(&query, &tree);
+        clv_triangle_hit expected = query.hit, found = {.triangle = CLV_NONE}, any;
+        bool is_hit = clv_wide_bvh_cast(&bvh, &ray, false, &found);
+        bool agrees = query.found ? is_hit && fabs(found.distance - expected.distance) < 0.01 &&
+                                        (found.triangle != expected.triangle ||
+                                         found.from_behind == expected.from_behind)
+                                  : !is_hit;
         hits += is_hit;
         differences += !agrees && !(is_hit && is_near_an_edge(&found));
-        differences += clv_thicket_cast(&thicket, &ray, true, &any) != is_hit;
+        differences += clv_wide_bvh_cast(&bvh, &ray, true, &any) != is_hit;
     }
     ck_assert_int_eq(differences, 0);
     ck_assert_int_eq(hits > 0, count > 0);
-    clv_thicket_free(test_context(), &thicket);
+    clv_wide_bvh_free(test_context(), &bvh);
     clv_tree_free(test_context(), &tree);
 }
 

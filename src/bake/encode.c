@@ -56,7 +56,7 @@ static clv_vec3 border_value(const clv_baker *baker, const clv_image *image, int
     return count ? clv_scale(sum, 1.0 / count) : (clv_vec3){IDLE_GREY, IDLE_GREY, IDLE_GREY};
 }
 
-void clv_bake_develop(const clv_baker *baker, const clv_image *image)
+void clv_bake_encode(const clv_baker *baker, const clv_image *image)
 {
     const clv_texel *texel = baker->texels;
     for (int y = 0; y < image->height; y++)

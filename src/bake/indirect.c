@@ -1,12 +1,12 @@
 // The light that comes from all around: skylight, one bounce, and the darkening of corners.
 //
-// Each texel of a 3 x 3 block looks in directions of its own, and developing averages such blocks.
+// Each texel of a 3 x 3 block looks in directions of its own, and encoding averages such blocks.
 // That gives nine times the rays for nothing, and leaves no noise where the light is even
 // (Keller and Heidrich's interleaved sampling).
-#include "bake/site.h"
+#include "bake/sample_point.h"
 #include "bake/trace.h"
 
-enum { SETS = 9, RAYS = CLV_DOME_RAYS / SETS, DIRT_DEPTH = 128, BRIGHTEST_BOUNCE = 512 };
+enum { SETS = 9, RAYS = CLV_HEMISPHERE_RAYS / SETS, DIRT_DEPTH = 128, BRIGHTEST_BOUNCE = 512 };
 
 // Half of the light, in half of the texture's hue. The true colours of a game's textures are so
 // dark that they would pass on next to nothing.
@@ -55,37 +55,37 @@ static void gather_texel(const clv_baker *baker, clv_vec3 from, const clv_vec3 d
 }
 
 // A smoothed normal leans, and the rays that would then enter the face are mirrored out of it.
-static void aim_rays(const clv_vec3 dome[RAYS], clv_vec3 normal, clv_vec3 facing,
+static void aim_rays(const clv_vec3 hemisphere[RAYS], clv_vec3 normal, clv_vec3 facing,
                      clv_vec3 directions[RAYS])
 {
     clv_affine turn = clv_turn_z_to(clv_length(normal) > 0 ? normal : facing);
     for (int ray = 0; ray < RAYS; ray++) {
-        clv_vec3 direction = clv_map_direction(&turn, dome[ray]);
+        clv_vec3 direction = clv_map_direction(&turn, hemisphere[ray]);
         double depth = CLV_MIN(clv_dot(direction, facing), 0);
         directions[ray] = clv_sub(direction, clv_scale(facing, 2 * depth));
     }
 }
 
-void clv_bake_gather(const clv_baker *baker, clv_run run)
+void clv_bake_indirect(const clv_baker *baker, clv_texel_run run)
 {
     clv_footprint footprint = clv_footprint_of(baker, run.triangle);
     uint32_t width = baker->level->width;
     for (uint32_t i = 0; i < run.count; i++) {
         uint32_t index = (uint32_t)run.texels[i];
         size_t set = index / width % 3 * 3 + index % width % 3;
-        clv_site site = clv_site_at(baker, &footprint, index, 0, 0);
+        clv_sample_point point = clv_sample_point_at(baker, &footprint, index, 0, 0);
         clv_vec3 directions[RAYS];
-        aim_rays(&baker->dome[set * RAYS], site.normal, footprint.facing, directions);
-        gather_texel(baker, site.position, directions, &baker->texels[index]);
+        aim_rays(&baker->hemisphere[set * RAYS], point.normal, footprint.facing, directions);
+        gather_texel(baker, point.position, directions, &baker->texels[index]);
     }
 }
 
 // Points that are even over a disc, raised to the hemisphere, weigh light by its cosine.
-void clv_bake_spread_dome(clv_baker *baker)
+void clv_bake_aim_hemisphere(clv_baker *baker)
 {
     for (int i = 0; i < SETS * RAYS; i++) {
         clv_vec3 point = clv_disc_point(i, SETS * RAYS);
         point.z = sqrt(1 - clv_dot(point, point));
-        baker->dome[i % SETS * RAYS + i / SETS] = point;
+        baker->hemisphere[i % SETS * RAYS + i / SETS] = point;
     }
 }

@@ -2,8 +2,8 @@
 //
 // A texel beyond its triangle's edge is measured where it truly lies, so that it agrees with the
 // face next door. Only if a wall is in the way does it stay on the triangle's side of that wall.
-#ifndef CLV_BAKE_SITE_H
-#define CLV_BAKE_SITE_H
+#ifndef CLV_BAKE_SAMPLE_POINT_H
+#define CLV_BAKE_SAMPLE_POINT_H
 
 #include "bake/baker.h"
 
@@ -19,15 +19,15 @@ typedef struct clv_footprint {
     clv_vec3 across, down; // The steps of one texel; zero for a sliver.
 } clv_footprint;
 
-typedef struct clv_site {
+typedef struct clv_sample_point {
     clv_vec3 position; // Lifted.
     clv_vec3 normal;   // Smoothed.
-} clv_site;
+} clv_sample_point;
 
 clv_footprint clv_footprint_of(const clv_baker *baker, uint32_t triangle);
 
-// The site that is (dx, dy) texels from the centre of a texel.
-clv_site clv_site_at(const clv_baker *baker, const clv_footprint *footprint, uint32_t texel,
-                     double dx, double dy);
+// The point that is (dx, dy) texels from the centre of a texel.
+clv_sample_point clv_sample_point_at(const clv_baker *baker, const clv_footprint *footprint,
+                                     uint32_t texel, double dx, double dy);
 
 #endif

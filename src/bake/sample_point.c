@@ -1,8 +1,7 @@
-#include "bake/site.h"
+#include "bake/sample_point.h"
 
 #include "bake/trace.h"
 #include "base/sort.h"
-#include "bsp/ray_query.h"
 #include "geometry/triangle.h"
 
 // In texels. Filtering reads the corners of the square that a point is in, and then those are
@@ -73,8 +72,8 @@ static clv_vec3 approach(const clv_baker *baker, clv_vec3 from, clv_vec3 to)
     return clv_add(from, clv_scale(direction, CLV_MAX(hit.distance - CLV_LIFT, 0)));
 }
 
-clv_site clv_site_at(const clv_baker *baker, const clv_footprint *footprint, uint32_t texel,
-                     double dx, double dy)
+clv_sample_point clv_sample_point_at(const clv_baker *baker, const clv_footprint *footprint,
+                                     uint32_t texel, double dx, double dy)
 {
     uint32_t row = texel / baker->level->width, column = texel % baker->level->width;
     clv_vec3 point = {column + dx, row + dy, 0};
@@ -82,19 +81,19 @@ clv_site clv_site_at(const clv_baker *baker, const clv_footprint *footprint, uin
     clv_nearest_weights(footprint->texels, point, weights);
     clv_vec3 lift = clv_scale(footprint->facing, CLV_LIFT);
     clv_vec3 nearest = clv_blend_corners(footprint->corners, weights);
-    clv_site site = {clv_add(nearest, lift),
-                     clv_normalize(clv_blend_corners(footprint->normals, weights))};
+    clv_sample_point found = {clv_add(nearest, lift),
+                              clv_normalize(clv_blend_corners(footprint->normals, weights))};
     if (weights[0] > slack && weights[1] > slack && weights[2] > slack)
-        return site;
+        return found;
     // A point on the edge may lie in a wall, so the approach starts a little way in.
     clv_vec3 inwards = clv_sub(footprint->middle, nearest);
     double share = clv_clamp(2 / clv_length(inwards), 0, 1);
     clv_vec3 beyond = clv_sub(point, clv_blend_corners(footprint->texels, weights));
     clv_vec3 rest =
         clv_add(clv_scale(footprint->across, beyond.x), clv_scale(footprint->down, beyond.y));
-    site.position = approach(baker, clv_add(site.position, clv_scale(inwards, share)),
-                             clv_add(site.position, rest));
-    return site;
+    found.position = approach(baker, clv_add(found.position, clv_scale(inwards, share)),
+                              clv_add(found.position, rest));
+    return found;
 }
 
 static void claim_for(clv_baker *baker, uint32_t triangle)
