@@ -22,10 +22,11 @@ static bool choose_item(clv_frame *frame, const clv_overlay_line *line, clv_rang
     clv_snapshot *snapshot = &frame->snapshot;
     bool translucent = line->color >> 24 < 255;
     uint32_t shading = (uint32_t)snapshot->shadings.count - 2 + translucent;
-    const clv_draw_item *last =
-        items->count ? &snapshot->items.items[snapshot->items.count - 1] : NULL;
-    if (last && last->size[0] == line->width && last->faces.sides[0] == shading)
-        return true;
+    if (items->count) {
+        const clv_draw_item *last = &snapshot->items.items[snapshot->items.count - 1];
+        if (last->size[0] == line->width && last->faces.sides[0] == shading)
+            return true;
+    }
     clv_draw_item item = {
         .item = {.transform = clv_affine_identity(),
                  .submission = (uint32_t)snapshot->items.count,
