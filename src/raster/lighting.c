@@ -14,7 +14,7 @@ clv_color clv_lit_color(clv_color color, float roughness, const clv_lit_point *p
     light_sum sum = {{{0}}, {{0}}};
     for (size_t i = 0; i < light_count; i++) {
         clv_view_light view_light = clv_view_light_of(&lights[i], &centred, 1);
-        add_light(&sum, &view_light, roughness, &at);
+        add_light(&sum, &view_light, highlight_of(roughness), &at);
     }
     floats channels[3] = {{color.r}, {color.g}, {color.b}};
     apply_light_sum(&sum, channels);

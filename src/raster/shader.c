@@ -17,24 +17,23 @@ uint32_t clv_shading_needs(const clv_shading *shading, bool tinted)
     if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
         needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_HEADLIGHT;
     if (shading->lighting == CLV_LIGHTING_LIGHTS)
-        needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_NORMALS | CLV_NEEDS_DEPTH;
+        needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_NORMALS;
     if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
         needs |= CLV_NEEDS_WEIGHTS;
     return needs;
 }
 
-clv_view_light clv_view_light_of(const clv_world_light *world_light, const clv_affine *to_view,
+clv_view_light clv_view_light_of(const clv_world_light *light, const clv_affine *to_view,
                                  double unit)
 {
-    double range = world_light->range * unit;
+    double range = light->range * unit;
     return (clv_view_light){
-        .type = world_light->type,
-        .position = clv_narrow(clv_scale(clv_map_point(to_view, world_light->position), unit)),
-        .toward_light =
-            clv_narrow(clv_scale(clv_map_direction(to_view, world_light->direction), -1)),
-        .power = {world_light->power[0], world_light->power[1], world_light->power[2]},
+        .type = light->type,
+        .position = clv_narrow(clv_scale(clv_map_point(to_view, light->position), unit)),
+        .toward_light = clv_narrow(clv_scale(clv_map_direction(to_view, light->direction), -1)),
+        .power = {light->power[0], light->power[1], light->power[2]},
         .inverse_range_squared = range > 0 ? (float)(1 / (range * range)) : 0,
-        .unit_squared = world_light->inverse_square ? (float)(unit * unit) : 0,
-        .cos_outer = world_light->cos_outer,
-        .per_cos = 1 / CLV_MAX(world_light->cos_inner - world_light->cos_outer, 1e-6F)};
+        .unit_squared = light->inverse_square ? (float)(unit * unit) : 0,
+        .cos_outer = light->cos_outer,
+        .per_cos = 1 / CLV_MAX(light->cos_inner - light->cos_outer, 1e-6F)};
 }

@@ -33,7 +33,8 @@ typedef struct clv_shader {
     bool hides;  // What lies behind it in this pass need not be drawn.
 } clv_shader;
 
-// `tinted` takes a batch's tints for the vertex colours.
+// `tinted` takes a batch's tints for the vertex colours. Lights that have a position need
+// CLV_NEEDS_DEPTH as well.
 uint32_t clv_shading_needs(const clv_shading *shading, bool tinted);
 
 // A light in view space, with lengths times the projection's unit.

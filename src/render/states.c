@@ -125,6 +125,13 @@ static bool make_shaders(const clv_camera_plan *camera, clv_plan *plan)
     for (uint32_t i = 0; i < plan->pass.lights.count; i++)
         plan->view_lights.items[i] = clv_view_light_of(
             &snapshot->lights.items[plan->pass.lights.first + i], &to_view, plan->projection.unit);
+    bool has_placed_lights = false;
+    for (size_t i = 0; i < plan->view_lights.count; i++)
+        has_placed_lights |= plan->view_lights.items[i].type != CLV_AMBIENT &&
+                             plan->view_lights.items[i].type != CLV_DIRECTIONAL;
+    for (size_t i = 0; has_placed_lights && i < plan->shaders.count; i++)
+        if (plan->shaders.items[i].shading.lighting == CLV_LIGHTING_LIGHTS)
+            plan->shaders.items[i].needs |= CLV_NEEDS_DEPTH;
     plan->rules = (clv_pass_rules){.projection = &plan->projection,
                                    .shaders = plan->shaders.items,
                                    .view_lights = plan->view_lights.items,

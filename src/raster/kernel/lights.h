@@ -15,54 +15,70 @@ typedef struct light_sum {
 } light_sum;
 
 // How much of a light reaches the points, and from where.
-INLINE floats arriving(const clv_view_light *view_light, const lit_points *at, points *toward_light)
+INLINE floats arriving(const clv_view_light *light, const lit_points *at, points *toward_light)
 {
-    if (view_light->type == CLV_DIRECTIONAL) {
-        *toward_light = all_points(view_light->toward_light);
+    if (light->type == CLV_DIRECTIONAL) {
+        *toward_light = all_points(light->toward_light);
         return all_floats(1);
     }
-    points away = minus(all_points(view_light->position), at->position);
+    points away = minus(all_points(light->position), at->position);
     floats squared = max_floats(dot(away, away), all_floats(1e-30F));
     floats per_distance = 1 / square_root(squared);
     *toward_light = times(away, per_distance);
-    floats fade = max_floats(1 - squared * view_light->inverse_range_squared, all_floats(0));
-    if (view_light->type == CLV_SPOT) {
-        floats cosine = dot(*toward_light, all_points(view_light->toward_light));
-        fade *= clamp_floats((cosine - view_light->cos_outer) * view_light->per_cos, 0, 1);
+    floats fade = max_floats(1 - squared * light->inverse_range_squared, all_floats(0));
+    if (light->type == CLV_SPOT) {
+        floats cosine = dot(*toward_light, all_points(light->toward_light));
+        fade *= clamp_floats((cosine - light->cos_outer) * light->per_cos, 0, 1);
     }
     fade *= fade;
-    return view_light->unit_squared > 0
-               ? fade * (per_distance * per_distance * view_light->unit_squared)
-               : fade;
+    return light->unit_squared > 0 ? fade * (per_distance * per_distance * light->unit_squared)
+                                   : fade;
 }
 
-// The share of arriving light that a surface mirrors toward the eye. It peaks where the normal is
-// halfway between the light and the eye, at what a dielectric's 4% reflectance gives.
-INLINE floats mirrored_share(float roughness, const lit_points *at, points toward_light)
+typedef struct highlight_shape {
+    float spread;
+    float gain; // 0 for no highlight.
+} highlight_shape;
+
+// It peaks at what a dielectric's 4% reflectance gives.
+INLINE highlight_shape highlight_of(float roughness)
 {
     float width = CLV_MAX(roughness * roughness, 0.04F), spread = width * width;
-    points halfway = plus(toward_light, at->toward_eye);
-    floats along = dot(halfway, at->normal), length = dot(halfway, halfway) + 1e-12F;
-    floats peak = length * spread / (along * along * (spread - 1) + length);
-    return peak * peak * (0.01F * (1 - spread) / spread);
+    return (highlight_shape){spread, roughness < 1 ? 0.01F * (1 - spread) / spread : 0};
 }
 
-INLINE void add_light(light_sum *sum, const clv_view_light *view_light, float roughness,
+// The share of arriving light that a surface mirrors toward the eye. It is greatest where the
+// normal is halfway between the light and the eye.
+INLINE floats mirrored_share(highlight_shape shape, const lit_points *at, points toward_light)
+{
+    points halfway = plus(toward_light, at->toward_eye);
+    floats along = dot(halfway, at->normal), length = dot(halfway, halfway) + 1e-12F;
+    floats peak = length * shape.spread / (along * along * (shape.spread - 1) + length);
+    return peak * peak * shape.gain;
+}
+
+INLINE void add_light(light_sum *sum, const clv_view_light *light, highlight_shape shape,
                       const lit_points *at)
 {
-    floats strength = all_floats(1), mirrored = {0};
-    if (view_light->type != CLV_AMBIENT) {
+    floats strength = all_floats(1);
+    if (light->type != CLV_AMBIENT) {
         points toward_light;
-        strength = arriving(view_light, at, &toward_light);
+        strength = arriving(light, at, &toward_light);
         strength *= max_floats(dot(at->normal, toward_light), all_floats(0));
-        if (roughness < 1)
-            mirrored = strength * mirrored_share(roughness, at, toward_light);
+        if (!lanes_of(strength != 0))
+            return;
+        if (shape.gain > 0) {
+            floats mirrored = strength * mirrored_share(shape, at, toward_light);
+            // Where no light arrives, the result must not depend on whether other lanes have some.
+            mirrored = (floats)((ints)mirrored & (strength != 0));
+            CLV_UNROLL
+            for (int channel = 0; channel < 3; channel++)
+                sum->highlight[channel] += mirrored * light->power[channel];
+        }
     }
     CLV_UNROLL
-    for (int channel = 0; channel < 3; channel++) {
-        sum->diffuse[channel] += strength * view_light->power[channel];
-        sum->highlight[channel] += mirrored * view_light->power[channel];
-    }
+    for (int channel = 0; channel < 3; channel++)
+        sum->diffuse[channel] += strength * light->power[channel];
 }
 
 INLINE void apply_light_sum(const light_sum *sum, floats color[3])

@@ -80,48 +80,47 @@ static void apply_headlight(shading_job *job)
     }
 }
 
-INLINE lit_points lit_points_at(const clv_projection *projection, const patch *at, floats per_total)
+// Without `placed`, their positions are left out.
+INLINE void find_lit_points(const clv_projection *projection, const patch *at, floats per_total,
+                            bool placed, lit_points *lit)
 {
     const surfaces *surface = at->surface;
-    lit_points lit;
-    lit.normal = normalize((points){interpolate(&surface->normal[0], at, per_total),
-                                    interpolate(&surface->normal[1], at, per_total),
-                                    interpolate(&surface->normal[2], at, per_total)});
+    lit->normal = normalize((points){interpolate(&surface->normal[0], at, per_total),
+                                     interpolate(&surface->normal[1], at, per_total),
+                                     interpolate(&surface->normal[2], at, per_total)});
     float per_pixel =
         (float)((projection->orthographic ? projection->unit : 1) / projection->scale);
     float left = surface->origin_x[at->lane] - (float)(projection->width - 1) / 2;
     float top = surface->origin_y[at->lane] - (float)(projection->height - 1) / 2;
     points aim = {(at->x + left) * per_pixel, (at->y + top) * -per_pixel, all_floats(-1)};
+    lit->toward_eye = projection->orthographic ? all_points((clv_vec3f){0, 0, 1})
+                                               : times(aim, -1 / square_root(dot(aim, aim)));
+    if (!placed)
+        return;
     depth_plane plane = depth_plane_in(&surface->depth, at->lane);
     floats inverse_depth = inverse_depth_at(&plane, at->x, at->y);
-    if (projection->orthographic) {
-        lit.position = (points){aim.x, aim.y, inverse_depth - (float)projection->reference};
-        lit.toward_eye = all_points((clv_vec3f){0, 0, 1});
-    } else {
-        lit.position = times(aim, (float)projection->reference / (inverse_depth + 1));
-        lit.toward_eye = times(aim, -1 / square_root(dot(aim, aim)));
-    }
-    return lit;
+    float reference = (float)projection->reference;
+    lit->position = projection->orthographic ? (points){aim.x, aim.y, inverse_depth - reference}
+                                             : times(aim, reference / (inverse_depth + 1));
 }
 
-static void apply_lights(shading_job *job)
+static void apply_lights(shading_job *job, bool placed)
 {
     const clv_pass_rules *rules = job->tile->rules;
     const clv_projection projection = *rules->projection;
+    const highlight_shape shape = highlight_of(job->shading->roughness);
+    const clv_view_light *lights = rules->view_lights, *end = lights + rules->view_light_count;
     uint32_t count = job->group.count;
     lit_points lit[GROUP_PATCHES];
-    light_sum sums[GROUP_PATCHES];
-    memset(sums, 0, count * sizeof *sums);
     for (uint32_t i = 0; i < count; i++)
-        lit[i] = lit_points_at(&projection, &job->group.patches[i], job->group.per_total[i]);
-    for (uint32_t world_light = 0; world_light < rules->view_light_count; world_light++) {
-        const clv_view_light view_light = rules->view_lights[world_light];
-        const float roughness = job->shading->roughness;
-        for (uint32_t i = 0; i < count; i++)
-            add_light(&sums[i], &view_light, roughness, &lit[i]);
+        find_lit_points(&projection, &job->group.patches[i], job->group.per_total[i], placed,
+                        &lit[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        light_sum sum = {{{0}}, {{0}}};
+        for (const clv_view_light *light = lights; light < end; light++)
+            add_light(&sum, light, shape, &lit[i]);
+        apply_light_sum(&sum, job->colors[i].channel);
     }
-    for (uint32_t i = 0; i < count; i++)
-        apply_light_sum(&sums[i], job->colors[i].channel);
 }
 
 static void apply_emissive(shading_job *job)
@@ -149,7 +148,7 @@ static void shade_in_floats(const clv_tile *tile, const hit_list *list, const pa
     if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
         apply_headlight(&job);
     else if (shading->lighting == CLV_LIGHTING_LIGHTS)
-        apply_lights(&job);
+        apply_lights(&job, list->shader->needs & CLV_NEEDS_DEPTH);
     else if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
         apply_map(&job, &shading->lightmap, ALPHA, 255.0F / 128);
     if (is_emissive(shading))
