@@ -48,9 +48,20 @@ static bool clip_line(end ends[2], clv_plane plane)
     return true;
 }
 
+// If so, it lies well within all the planes below.
+static bool is_in_view(const clv_frustum *frustum, clv_vec3 point)
+{
+    double w = frustum->orthographic ? 1 : -point.z;
+    return -point.z >= frustum->near_distance &&
+           CLV_MAX(fabs(point.x), fabs(point.y)) * frustum->scale <=
+               CLV_MIN(frustum->width, frustum->height) * w * 0.99;
+}
+
 // An end that lay far off the screen would leave no digits for the width of the band.
 static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
 {
+    if (is_in_view(frustum, ends[0].position) && is_in_view(frustum, ends[1].position))
+        return true;
     if (!clip_line(ends, (clv_plane){{0, 0, -1}, -frustum->near_distance}))
         return false;
     for (int side = 0; side < 4; side++) {
@@ -65,14 +76,6 @@ static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
     return true;
 }
 
-// Moves a point toward the eye by half the width, so that it shows on a surface that it lies in.
-static clv_vec3 lift(const clv_frustum *frustum, clv_vec3 point, double pixels)
-{
-    double step = pixels / 2 / frustum->scale;
-    return frustum->orthographic ? (clv_vec3){point.x, point.y, point.z + step}
-                                 : clv_scale(point, 1 - CLV_MIN(step, 0.5));
-}
-
 // A band from one end to the other that reaches half its width past each.
 static bool band(const clv_frustum *frustum, end ends[2], double pixels, clv_quad *quad)
 {
@@ -80,7 +83,7 @@ static bool band(const clv_frustum *frustum, end ends[2], double pixels, clv_qua
         return false;
     clv_vec3 at[2], shown[2];
     for (int i = 0; i < 2; i++) {
-        at[i] = lift(frustum, ends[i].position, pixels);
+        at[i] = clv_lift(frustum, ends[i].position, pixels);
         double pixel = pixel_at(frustum, at[i]);
         shown[i] = (clv_vec3){at[i].x / pixel, at[i].y / pixel, 0};
     }

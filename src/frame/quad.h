@@ -11,6 +11,14 @@ typedef struct clv_quad {
     uint32_t colors[4]; // clv_pack_rgba().
 } clv_quad;
 
+// Moves a point toward the eye by half the width, so that it shows on a surface that it lies in.
+static inline clv_vec3 clv_lift(const clv_frustum *frustum, clv_vec3 point, double pixels)
+{
+    double step = pixels / 2 / frustum->scale;
+    return frustum->orthographic ? (clv_vec3){point.x, point.y, point.z + step}
+                                 : clv_scale(point, 1 - CLV_MIN(step, 0.5));
+}
+
 // The quad of one primitive of a loose item that is not made of polygons. `to_view` is
 // clv_frustum_to_view() of the item's `to_world`. False if none of it can show.
 bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,

@@ -93,6 +93,14 @@ typedef struct clv_batch_visibility {
 // In pixels. Snapping gives a triangle that is thinner than this most of its area.
 #define CLV_SLIVER_WIDTH 0x1p-9F
 
+// A point or a sprite: a rectangle of the screen, at one depth.
+typedef struct clv_splat {
+    float left, top, right, bottom; // Pixels from the viewport's top left.
+    float inverse_depth;
+    uint32_t color; // clv_pack_rgba().
+    uint32_t part, primitive;
+} clv_splat;
+
 enum { CLV_MAX_LANES = 16 };
 
 // Where some boxes can show, which may be nowhere, and how near they can be.
@@ -152,6 +160,11 @@ typedef struct clv_kernels {
     clv_batch_visibility (*set_up)(clv_tile *tile, const clv_batch *batch);
     // Draws live slots of that batch, in this order.
     void (*draw)(clv_tile *tile, const uint8_t *slots, uint32_t count);
+
+    // The last call of a CLV_PER_SAMPLE pass in which every shader paints. The splats are in input
+    // order, and each has the front face of its part.
+    void (*draw_splats)(clv_tile *tile, const clv_splat *splats, uint32_t count,
+                        const clv_placed_part *parts);
 
     // A group's first batches draw its sort mask. Wherever they cover a sample, all that is drawn
     // there until the group closes is put in order by depth. Groups nest.

@@ -1,6 +1,7 @@
 // Listing the steps of one camera's passes, and numbering them for the views that show the order.
 #include "render/camera_plan.h"
 
+#include "traverse/splats.h"
 #include "traverse/tiled_walk.h"
 #include "traverse/treeless.h"
 #include "traverse/walk.h"
@@ -45,7 +46,7 @@ bool clv_plan_steps(clv_camera_plan *camera, clv_traversal *walk, clv_steps *spa
         bool numbered =
             clv_numbers_fragments(&camera->snapshot->view) && !camera->camera_pass->draws_texture;
         if (!listed || (numbered && !number(camera, plan, spare, tile)) ||
-            !clv_plan_bin(plan, camera->tile_side))
+            !clv_plan_bin(plan, camera->tile_side) || !clv_bin_splats(plan, camera->tile_side))
             return false;
     }
     return true;

@@ -33,12 +33,18 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
         size_t count = plan->bin_ends.items[index] - first;
         if (plan->pass.method == CLV_METHOD_CAPTURE)
             kernels->capture(worker->tile);
-        if (!count)
+        const clv_splats *splats = &plan->splats;
+        size_t first_splat = splats->count && index ? splats->ends.items[index - 1] : 0;
+        size_t splat_count = splats->count ? splats->ends.items[index] - first_splat : 0;
+        if (!count && !splat_count)
             continue;
         walker.plan = plan;
         worker->recorder.projection = &plan->projection;
         kernels->begin_pass(worker->tile, &plan->rules);
         clv_walk_tile(&walker, plan->binned.items + first, count);
+        if (splat_count)
+            kernels->draw_splats(worker->tile, splats->binned.items + first_splat,
+                                 (uint32_t)splat_count, plan->parts.items);
         kernels->end_pass(worker->tile);
     }
     clv_tile_result result = kernels->end(worker->tile, &worker->counts);
@@ -47,13 +53,35 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
     return result;
 }
 
+// Whether so many objects overlap in a part of a tile that their layers would not fit in the cache.
+// It is better to halve it before it is drawn than when it proves too deep.
+static bool looks_too_deep(const clv_camera_plan *camera, size_t index, clv_rect rect)
+{
+    enum { MOST_PIXELS = 1 << 19, LEAST_SIDE = 4 * CLV_TILE_STEP };
+    if (rect.right - rect.left < LEAST_SIDE && rect.bottom - rect.top < LEAST_SIDE)
+        return false;
+    int64_t pixels = 0;
+    for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
+        size_t end = plan->pass.method == CLV_METHOD_PER_PIXEL ? plan->bin_ends.items[index] : 0;
+        for (size_t i = index ? plan->bin_ends.items[index - 1] : 0; i < end; i++) {
+            const clv_step *step = &plan->steps.items[plan->binned.items[i]];
+            clv_rect shared = clv_rect_overlap(step->rect, rect);
+            if (step->in_sort_mask && step->kind == CLV_STEP_CLUSTERS && !clv_rect_is_empty(shared))
+                pixels += (shared.right - shared.left) * (int64_t)(shared.bottom - shared.top);
+        }
+    }
+    return pixels > MOST_PIXELS;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): each call halves the tile.
 static void draw_part(const clv_camera_plan *camera, clv_worker *worker, size_t index,
                       clv_rect tile_rect, clv_rect rect)
 {
     if (worker->out_of_memory)
         return;
-    clv_tile_result result = run_passes(camera, worker, index, tile_rect, rect);
+    clv_tile_result result = looks_too_deep(camera, index, rect)
+                                 ? CLV_TILE_TOO_DEEP
+                                 : run_passes(camera, worker, index, tile_rect, rect);
     worker->out_of_memory = result == CLV_TILE_NO_MEMORY;
     if (result != CLV_TILE_TOO_DEEP)
         return;

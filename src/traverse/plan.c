@@ -20,6 +20,9 @@ void clv_plan_free(clv_plan *plan)
     clv_array_free(context, &plan->quads.fragments);
     clv_array_free(context, &plan->quads.cuts);
     clv_array_free(context, &plan->quads.planes);
+    clv_array_free(context, &plan->splats.binned);
+    clv_array_free(context, &plan->splats.ends);
+    clv_array_free(context, &plan->splats.marks);
     clv_array_free(context, &plan->steps);
     clv_array_free(context, &plan->clip_planes);
     clv_array_free(context, &plan->history);
@@ -212,25 +215,79 @@ static bool place_quads(clv_plan *plan, size_t count)
     return true;
 }
 
+static bool is_debug_view(const clv_view *view)
+{
+    return view->shade == CLV_SHADE_FRAGMENTS || view->shade == CLV_SHADE_ORDER ||
+           view->fragment_limit >= 0;
+}
+
+// Sending a dynamic item down a tree takes one thread about as long as sorting the samples of 16
+// triangles takes them all. The views that show a tree at work keep it.
+static bool has_crowd(const clv_plan *plan)
+{
+    enum { FEW_ITEMS = 1000, TRIANGLES_AN_ITEM = 16 };
+    uint64_t items = plan->pass.instances.count, triangles = 0;
+    for (size_t i = 0; i < plan->loose.count; i++)
+        items += plan->loose.items[i].item->item.primitive_count;
+    for (uint32_t i = 0; i < plan->pass.instances.count; i++)
+        triangles += plan->placements.items[i].source.geometry->triangle_count;
+    return items > FEW_ITEMS + triangles / TRIANGLES_AN_ITEM &&
+           !is_debug_view(&plan->snapshot->view);
+}
+
+// A splat is painted at once, so a surface that only hides could not take it back.
+static bool can_draw_splats(const clv_plan *plan)
+{
+    for (size_t i = 0; i < 2 * plan->parts.count; i++) {
+        uint32_t shader = plan->parts.items[i / 2].faces.sides[i % 2];
+        if (shader != CLV_NONE && !plan->shaders.items[shader].paints)
+            return false;
+    }
+    return plan->pass.method == CLV_METHOD_PER_PIXEL && !is_debug_view(&plan->snapshot->view);
+}
+
+// A splat has no texture coordinates of its own.
+static bool is_made_of_splats(const clv_plan *plan, size_t loose)
+{
+    clv_topology topology = plan->loose.items[loose].item->topology;
+    uint32_t shader = plan->parts.items[loose].faces.sides[0];
+    return shader != CLV_NONE &&
+           (topology == CLV_SPRITES ||
+            (topology == CLV_POINTS &&
+             !(plan->shaders.items[shader].needs & (CLV_NEEDS_UVS | CLV_NEEDS_SECOND_UVS))));
+}
+
 static bool place_loose(clv_plan *plan)
 {
-    size_t quad_count = 0;
+    for (size_t i = 0; i < plan->loose.count; i++) {
+        const clv_draw_item *item = plan->loose.items[i].item;
+        clv_placed_part part = {item->faces, item->item.submission};
+        if (item->topology != CLV_POLYGONS)
+            part.faces.sides[1] = CLV_NONE; // Only rounding can turn a quad over.
+        plan->parts.items[i] = part_in_pass(plan, part);
+    }
+    if (plan->pass.method == CLV_METHOD_TREES && has_crowd(plan))
+        plan->pass.method = CLV_METHOD_PER_PIXEL;
+    bool has_splats = can_draw_splats(plan);
+    uint32_t quad_count = 0, splat_count = 0;
     for (size_t i = 0; i < plan->loose.count; i++) {
         clv_loose *loose = &plan->loose.items[i];
         const clv_draw_item *item = loose->item;
-        clv_placed_part part = {item->faces, item->item.submission};
-        loose->first_quad = (uint32_t)quad_count;
+        loose->first_quad = quad_count;
+        loose->first_splat = splat_count;
         if (item->topology == CLV_POLYGONS) {
             clv_affine to_view = clv_frustum_to_view(&plan->frustum, &item->to_world);
             loose->placement = (uint32_t)plan->placements.count;
             add_placement(plan, &item->geometry, &to_view, NULL, i);
+        } else if (has_splats && is_made_of_splats(plan, i)) {
+            splat_count += item->item.primitive_count;
         } else {
-            part.faces.sides[1] = CLV_NONE; // Only rounding can turn a quad over.
             quad_count += item->item.primitive_count;
         }
-        loose->end_quad = (uint32_t)quad_count;
-        plan->parts.items[i] = part_in_pass(plan, part);
+        loose->end_quad = quad_count;
+        loose->end_splat = splat_count;
     }
+    plan->splats.count = splat_count;
     return place_quads(plan, quad_count);
 }
 

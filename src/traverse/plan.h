@@ -42,8 +42,9 @@ typedef struct clv_placement {
 // An item with no merged mesh.
 typedef struct clv_loose {
     const clv_draw_item *item;
-    uint32_t first_quad, end_quad; // They rise from item to item. Polygons have none.
-    uint32_t placement;            // Only for polygons.
+    // Both ranges rise from item to item. Polygons have neither, and no item has both.
+    uint32_t first_quad, end_quad, first_splat, end_splat;
+    uint32_t placement; // Only for polygons.
 } clv_loose;
 
 // The sprites, points and lines of a pass, as triangles in view space. Quad n has vertices from 4 n
@@ -62,6 +63,14 @@ typedef struct clv_quads {
     uint32_t placement;
 } clv_quads;
 
+// In a pass that sorts samples, most points and sprites need no quads.
+typedef struct clv_splats {
+    size_t count;
+    CLV_ARRAY(clv_splat) binned; // Tile after tile, in input order.
+    CLV_ARRAY(size_t) ends;      // Where each tile's end.
+    CLV_ARRAY(size_t) marks;     // Working memory.
+} clv_splats;
+
 // Its arrays keep their memory from frame to frame.
 typedef struct clv_plan {
     clv_context *context;
@@ -79,10 +88,11 @@ typedef struct clv_plan {
     CLV_ARRAY(clv_placement) placements; // The instances' come first.
     CLV_ARRAY(clv_loose) loose;          // In input order for an exact pass.
     clv_quads quads;
+    clv_splats splats;
     clv_steps steps;
     CLV_ARRAY(clv_clip_plane) clip_planes;
-    CLV_ARRAY(uint32_t)
-    history; // The dynamic items, in the order that the last frame sorted them into.
+    // The dynamic items, in the order that the last frame sorted them into.
+    CLV_ARRAY(uint32_t) history;
     // The indices of the steps that touch each tile, and where each tile's list ends.
     CLV_ARRAY(uint32_t) binned;
     CLV_ARRAY(size_t) bin_ends;
@@ -90,7 +100,8 @@ typedef struct clv_plan {
 
 void clv_plan_free(clv_plan *plan);
 
-// Fills in `loose`, `parts`, `placements` and `quads`, given the shaders. Like all that follow, it
+// Fills in `loose`, `parts`, `placements` and `quads`, given the shaders. A pass that has a crowd
+// is changed from walking its trees to sorting samples. Like all that follow, it
 // is false when memory runs out.
 bool clv_plan_place(clv_plan *plan);
 

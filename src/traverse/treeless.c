@@ -79,8 +79,8 @@ static bool add_loose(clv_plan *plan, const clv_loose *loose, bool in_sort_mask)
     uint32_t count = loose->item->item.primitive_count;
     return loose->item->topology == CLV_POLYGONS
                ? add_triangles(plan, loose->placement, 0, count, in_sort_mask)
-               : add_triangles(plan, plan->quads.placement, 2 * loose->first_quad, 2 * count,
-                               in_sort_mask);
+               : add_triangles(plan, plan->quads.placement, 2 * loose->first_quad,
+                               2 * (loose->end_quad - loose->first_quad), in_sort_mask);
 }
 
 static bool add_items(clv_plan *plan)

@@ -6,11 +6,24 @@
 
 // Keeping hits -----------------------------------------------------------------------------------
 
-INLINE void keep_hits(clv_tile *tile, const hit_list *list, int samples)
+// For this many more hits, and this many of their stamps.
+INLINE bool make_room_for_hits(clv_tile *tile, size_t hits, size_t stamps)
+{
+    sorter *sort = &tile->sorter;
+    return within_budget(tile) && make_room(tile, &sort->hits, hits) &&
+           make_room(tile, &sort->earlier_hit, hits) &&
+           make_room(tile, &sort->covered, hits * (size_t)tile->samples) &&
+           make_aligned_room(tile, &sort->colors, stamps);
+}
+
+// Adds some of a list's hits to their blocks' lists. Its patches must be listed, and the hits'
+// colours must follow the last of the sorter's.
+INLINE void keep_hits(clv_tile *tile, const hit_list *list, uint32_t first, uint32_t end,
+                      int samples)
 {
     sorter *sort = &tile->sorter;
     uint32_t color = (uint32_t)sort->colors.count, index = (uint32_t)sort->hits.count;
-    for (uint32_t i = 0; i < list->count; i++, index++) {
+    for (uint32_t i = first; i < end; i++, index++) {
         unsorted_hit *kept = &sort->hits.items[index];
         *kept = (unsorted_hit){depth_plane_of(tile, list->hits[i]), list->shader, color, 0};
         CLV_UNROLL
@@ -23,9 +36,10 @@ INLINE void keep_hits(clv_tile *tile, const hit_list *list, int samples)
         sort->earlier_hit.items[index] = *last;
         *last = index;
     }
-    memcpy(sort->covered.items + sort->covered.count, list->covered,
-           (size_t)list->count * samples * sizeof(byte_set));
-    sort->covered.count += (size_t)list->count * samples;
+    size_t cells = (size_t)(end - first) * samples;
+    memcpy(sort->covered.items + sort->covered.count, list->covered + (size_t)first * samples,
+           cells * sizeof(byte_set));
+    sort->covered.count += cells;
     sort->hits.count = sort->earlier_hit.count = index;
     sort->colors.count = color;
 }
@@ -35,16 +49,13 @@ static void collect(clv_tile *tile, hit_list *list)
 {
     sorter *sort = &tile->sorter;
     uint32_t count = list_patches(tile, list);
-    if (!count || !within_budget(tile) || !make_room(tile, &sort->hits, list->count) ||
-        !make_room(tile, &sort->earlier_hit, list->count) ||
-        !make_room(tile, &sort->covered, (size_t)list->count * (size_t)tile->samples) ||
-        !make_aligned_room(tile, &sort->colors, count))
+    if (!count || !make_room_for_hits(tile, list->count, count))
         return;
     prepare(tile, list, ORDER_NEEDS | list->shader->needs);
     for (uint32_t first = 0; first < count; first += GROUP_PATCHES)
         shade_patches(tile, list, list->patches + first, CLV_MIN(count - first, GROUP_PATCHES),
                       sort->colors.items + sort->colors.count + first);
-    WITH_SAMPLES(keep_hits, tile, list);
+    WITH_SAMPLES(keep_hits, tile, list, 0, list->count);
 }
 
 // Makes a stack of what a block's hits have on the samples that are `closing`, and clears those.

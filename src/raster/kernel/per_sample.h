@@ -130,18 +130,22 @@ static void limit_deferred(clv_tile *tile)
     open_all_samples(tile);
 }
 
+// Paints all that waits in a block.
+static void sort_block(clv_tile *tile, uint32_t where)
+{
+    for (int sample = 0; sample < tile->samples; sample++)
+        tile->sorter.closing[block_of(where) * tile->samples + sample] = ALL_PIXELS;
+    finish_block(tile, where);
+}
+
 static void sort_all_blocks(clv_tile *tile)
 {
-    sorter *sort = &tile->sorter;
+    const sorter *sort = &tile->sorter;
     uint32_t block = 0;
     for (uint32_t band = 0; sort->hits.count && band < (uint32_t)tile->bands; band++)
-        for (uint32_t column = 0; column < (uint32_t)tile->columns; column++, block++) {
-            if (sort->last_hit[block] == CLV_NONE || tile->result != CLV_TILE_DONE)
-                continue;
-            for (int sample = 0; sample < tile->samples; sample++)
-                sort->closing[block * tile->samples + sample] = ALL_PIXELS;
-            finish_block(tile, where_of(block, column, band));
-        }
+        for (uint32_t column = 0; column < (uint32_t)tile->columns; column++, block++)
+            if (sort->last_hit[block] != CLV_NONE && tile->result == CLV_TILE_DONE)
+                sort_block(tile, where_of(block, column, band));
 }
 
 #endif

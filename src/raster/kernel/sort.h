@@ -303,8 +303,8 @@ INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples
 // By counting how many come before each, with no branch to mispredict. Returns false for too many.
 INLINE bool sort_few(uint64_t *keys, size_t count)
 {
-    enum { FEW = 64 };
-    if (count > FEW)
+    enum { FEW = 256 };
+    if (count > CLV_MIN(FEW, 24 * LANES))
         return false;
     VECTOR_ALIGNED int32_t distinct[FEW + LANES];
     uint64_t unsorted[FEW];
@@ -322,31 +322,47 @@ INLINE bool sort_few(uint64_t *keys, size_t count)
     return true;
 }
 
-// Lists the members that cover some of a stamp, by their inverse depth at its middle.
-static stamp_hits list_stamp(clv_tile *tile, hit_stack stack, uint32_t stamp)
+// Leaves a stack's members in `keys`, as pairs of hit and member, by their inverse depth at a
+// point. Only those count that cover some of these stamps.
+static size_t sort_members(clv_tile *tile, hit_stack stack, uint32_t stamps, uint64_t *keys)
 {
-    sorter *sort = &tile->sorter;
-    uint64_t *keys = sort->keys.items;
-    sample_points at = samples_of(tile, stack.where, stamp, 1, 0);
-    float x = (at.x[0] + at.x[LANES - 1]) / 2, y = (at.y[0] + at.y[LANES - 1]) / 2;
+    const sorter *sort = &tile->sorter;
+    sample_points first = samples_of(tile, stack.where, (uint32_t)first_of(stamps), 1, 0);
+    sample_points last = samples_of(tile, stack.where, 31 - (uint32_t)__builtin_clz(stamps), 1, 0);
+    float x = (first.x[0] + last.x[LANES - 1]) / 2, y = (first.y[0] + last.y[LANES - 1]) / 2;
     size_t count = 0;
     for (uint32_t member = stack.first; member < stack.first + stack.count; member++) {
-        keys[count] = member;
-        count += sort->hits.items[sort->members.items[member]].stamps >> stamp & 1;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const depth_plane *plane = &sort->hits.items[sort->members.items[keys[i]]].plane;
+        const unsorted_hit *own = &sort->hits.items[sort->members.items[member]];
+        const depth_plane *plane = &own->plane;
         float inverse_depth = (x - plane->origin_x) * plane->inverse_depth.x +
                               plane->inverse_depth.z +
                               (y - plane->origin_y) * plane->inverse_depth.y;
         inverse_depth = CLV_MIN(CLV_MAX(inverse_depth, plane->farthest), plane->nearest);
-        keys[i] = clv_keyed(clv_float_key(inverse_depth), (uint32_t)keys[i]);
+        keys[count] = clv_keyed(clv_float_key(inverse_depth), member);
+        count += (own->stamps & stamps) != 0;
     }
     if (!sort_few(keys, count))
         clv_sort_keyed(keys, keys + count, count);
     for (size_t i = 0; i < count; i++)
         keys[i] = clv_keyed(sort->members.items[(uint32_t)keys[i]], (uint32_t)keys[i]);
-    return (stamp_hits){keys, count, stack.where, stamp};
+    return count;
+}
+
+INLINE stamp_hits list_stamp(clv_tile *tile, hit_stack stack, uint32_t stamp, int samples)
+{
+    sorter *sort = &tile->sorter;
+    uint64_t *keys = sort->keys.items, *pairs = keys + stack.count;
+    if (samples > 1)
+        return (stamp_hits){keys, sort_members(tile, stack, 1U << stamp, keys), stack.where, stamp};
+    // With one sample, a closer first guess would cost more than it saves.
+    if (stamp == 0)
+        sort_members(tile, stack, (1U << BLOCK_STAMPS) - 1, keys);
+    size_t count = 0;
+    for (size_t i = 0; i < stack.count; i++) {
+        pairs[count] = keys[i];
+        count += sort->hits.items[keys[i] >> 32].stamps >> stamp & 1;
+    }
+    return (stamp_hits){pairs, count, stack.where, stamp};
 }
 
 INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
@@ -365,7 +381,7 @@ INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
             __builtin_prefetch(&sort->colors.items[own->first_color] + stamp);
     }
     for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-        paint_stamp(tile, list_stamp(tile, stack, stamp), plain, samples);
+        paint_stamp(tile, list_stamp(tile, stack, stamp, samples), plain, samples);
 }
 
 // The last is painted first.

@@ -3,6 +3,7 @@
 #define CLV_RASTER_KERNEL_TABLE_H
 
 #include "raster/kernel/cover.h"
+#include "raster/kernel/splats.h"
 
 static void forget_groups(clv_tile *tile)
 {
@@ -25,6 +26,7 @@ static clv_tile *create_tile(clv_context *context)
     size_t first_array = offsetof(sorter, mask_entries);
     memset((char *)&tile->sorter + first_array, 0, sizeof(sorter) - first_array);
     memset(&tile->occluders.planes, 0, sizeof tile->occluders.planes);
+    memset(&tile->splat_keys, 0, sizeof tile->splat_keys);
     memset(&tile->deferred, 0, sizeof tile->deferred);
     memset(&tile->surfaces, 0, sizeof tile->surfaces);
     memset(tile->open, 0, sizeof tile->open);
@@ -48,6 +50,7 @@ static void destroy_tile(clv_tile *tile)
     clv_array_free(context, &tile->sorter.lanes);
     clv_array_free(context, &tile->sorter.keys);
     clv_array_free(context, &tile->sorter.indices);
+    clv_array_free(context, &tile->splat_keys);
     clv_array_free(context, &tile->deferred.runs);
     clv_array_free(context, &tile->deferred.hits);
     clv_array_free(context, &tile->deferred.covered);
@@ -139,6 +142,7 @@ static const clv_kernels table = {.lanes = LANES,
                                   .is_hidden = is_hidden,
                                   .set_up = set_up,
                                   .draw = draw,
+                                  .draw_splats = draw_splats,
                                   .open_group = open_group,
                                   .close_group = close_group};
 

@@ -232,6 +232,12 @@ typedef struct occluders {
     bool cleared;         // Whether `least` means anything yet in this pass.
 } occluders;
 
+// The inverse depths at which a splat must be sorted with a block's waiting hits. One that is
+// farther lies behind them all.
+typedef struct depth_window {
+    float least, most;
+} depth_window;
+
 // Hits of one shader or, with none, stacks.
 typedef struct deferred_run {
     const clv_shader *shader;
@@ -261,6 +267,8 @@ struct clv_tile {
     VECTOR_ALIGNED int32_t shaders[CLV_BATCH_SIZE];
     uint32_t first_cuts[CLV_BATCH_SIZE], cut_counts[CLV_BATCH_SIZE];
     edges cuts[MAX_CUT_EDGES];
+    depth_window windows[MAX_CELLS]; // By block.
+    CLV_ARRAY(uint64_t) splat_keys;
     occluders occluders;
     sorter sorter;
     byte_set open[MAX_CELLS + LANES]; // The samples that nothing has hidden yet.
