@@ -1,5 +1,5 @@
 // The `cleave` program: chooses the command, and turns its outcome into a message and a status.
-#include "cli/common/limit.h"
+#include "cli/common/heap.h"
 #include "cli/common/parse.h"
 #include "cli/job.h"
 #include "cli/output.h"
@@ -104,7 +104,7 @@ int main(int argc, char **argv)
 {
     // Whole lines, so that those of runs which share a log do not mix.
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    cli_fit_memory_limit();
+    cli_prepare_heap();
     cli_status status = run(argc, argv);
     clv_error error;
     if (status != CLI_FAILURE && !cli_flush_stdout(&error)) {

@@ -1,5 +1,5 @@
 // cleave-view, which `cleave view` runs. It is a program of its own so that `cleave` needs no SDL.
-#include "cli/common/limit.h"
+#include "cli/common/heap.h"
 #include "cli/common/parse.h"
 #include "cli/common/table.h"
 #include "viewer/viewer.h"
@@ -46,7 +46,7 @@ static bool run(cli_options *options, clv_error *error)
 
 int main(int argc, char **argv)
 {
-    cli_fit_memory_limit();
+    cli_prepare_heap();
     cli_options options;
     clv_error error;
     cli_status status = CLI_SUCCESS;
