@@ -4,8 +4,8 @@
 
 #include <cleave/render.h>
 
-/// Writes an 8-bit PNG: RGB if every pixel is opaque, else RGBA. Given the same zlib, the bytes
-/// depend on the pixels alone.
+/// Writes an 8-bit PNG: RGB if every pixel is opaque, else RGBA. The bytes depend on the pixels
+/// alone.
 CLV_API bool clv_png_write(clv_context *context, const clv_image *image, clv_writer writer,
                            clv_error *error);
 

@@ -8,111 +8,180 @@
 #include "base/pool.h"
 #include "base/stream.h"
 #include "base/vector.h"
+#include "export/deflate.h"
 
 #include <cleave/export.h>
 #include <zlib.h>
 
 enum {
     STRIP_BYTES = 1 << 17,
-    FILTER_UP = 2, // Each byte less the one above it: flat areas become runs of zeros.
+    FILTER_PAETH = 4,
     COLOR_RGB = 2,
     COLOR_RGBA = 6,
-    FLUSH_BYTES = 16, // What ending a strip on a byte may add to deflateBound().
+    SPARE_BYTES = 16, // A row is read and written a vector at a time.
 };
 
-typedef struct strip {
-    uint8_t *packed; // NULL if memory ran out.
-    size_t packed_size, plain_size;
-    uLong adler;
-} strip;
+typedef struct png_strip {
+    clv_deflated packed;
+    size_t plain_size;
+    uLong crc; // Of its chunk.
+} png_strip;
 
-typedef struct encoder {
+typedef struct png_encoder {
     clv_context *context;
     const clv_image *image;
     int channel_count, strip_rows;
     size_t row_bytes; // With the filter's byte.
-    strip *strips;
+    png_strip *strips;
     size_t strip_count;
-} encoder;
+    atomic_bool lost_alpha; // There are three channels, but some pixel is not opaque.
+} png_encoder;
 
-static bool is_opaque(const clv_image *image)
+// Filtering ---------------------------------------------------------------------------------------
+
+// Four pixels, or half of their channels with room to add them up.
+typedef int16_t channel_lanes __attribute__((vector_size(16)));
+typedef uint16_t pixel_lanes __attribute__((vector_size(16)));
+typedef uint8_t byte_lanes __attribute__((vector_size(16)));
+typedef uint64_t pixel_pairs __attribute__((vector_size(16)));
+
+static inline channel_lanes select_lanes(channel_lanes mask, channel_lanes yes, channel_lanes no)
 {
-    size_t alpha = clv_offsets_of(image->channels).a;
-    uint8_t all[4];
-    uint32_t common = UINT32_MAX;
-    for (int y = 0; y < image->height; y++) {
-        for (int x = 0; x < image->width; x++) {
-            uint32_t pixel;
-            memcpy(&pixel, clv_image_pixel(image, x, y), 4);
-            common &= pixel;
-        }
+    return no ^ (mask & (yes ^ no));
+}
+
+// Of the three neighbours, the one nearest to left + above - corner (Paeth, 1991). That is the
+// corner, unless it lies low or high against the other two.
+static inline channel_lanes predict(channel_lanes left, channel_lanes above, channel_lanes corner)
+{
+    channel_lanes low = select_lanes(left > above, above, left), high = left ^ above ^ low;
+    channel_lanes pivot = 3 * corner - left - above;
+    return select_lanes(pivot > low, select_lanes(high > pivot, corner, low), high);
+}
+
+static inline pixel_lanes load_pixels(const uint8_t *at)
+{
+    pixel_lanes pixels;
+    memcpy(&pixels, at, sizeof pixels);
+    return pixels;
+}
+
+// Both rows have a pixel before these four.
+static inline pixel_pairs filter_pixels(const uint8_t *row, const uint8_t *row_above)
+{
+    pixel_lanes left = load_pixels(row - 4), above = load_pixels(row_above);
+    pixel_lanes corner = load_pixels(row_above - 4), guess = left;
+    pixel_pairs change = (pixel_pairs)(above ^ corner);
+    if (change[0] | change[1]) {
+        channel_lanes even = predict((channel_lanes)(left & 255), (channel_lanes)(above & 255),
+                                     (channel_lanes)(corner & 255));
+        channel_lanes odd = predict((channel_lanes)(left >> 8), (channel_lanes)(above >> 8),
+                                    (channel_lanes)(corner >> 8));
+        guess = (pixel_lanes)even | (pixel_lanes)odd << 8;
     }
-    memcpy(all, &common, 4);
-    return all[alpha] == 255;
+    return (pixel_pairs)((byte_lanes)load_pixels(row) - (byte_lanes)guess);
 }
 
-static void filter_row(const encoder *png, int y, uint8_t *restrict out)
+// Returns whether the row is opaque.
+static bool filter_row(const png_encoder *png, const uint8_t *row, const uint8_t *row_above,
+                       uint8_t *out)
 {
-    static const uint8_t nothing[4];
-    clv_channel_offsets at = clv_offsets_of(png->image->channels);
-    const uint8_t *pixel = clv_image_pixel(png->image, 0, y);
-    const uint8_t *above = y ? pixel - png->image->pitch : nothing;
-    size_t above_step = y ? 4 : 0;
-    bool has_alpha = png->channel_count == 4;
-    *out++ = FILTER_UP;
-    for (int left = png->image->width; left; left--, pixel += 4, above += above_step) {
-        *out++ = (uint8_t)(pixel[at.r] - above[at.r]);
-        *out++ = (uint8_t)(pixel[at.g] - above[at.g]);
-        *out++ = (uint8_t)(pixel[at.b] - above[at.b]);
-        if (has_alpha)
-            *out++ = (uint8_t)(pixel[at.a] - above[at.a]);
+    int width = png->image->width, step = 2 * png->channel_count;
+    pixel_lanes common = ~(pixel_lanes){0};
+    *out++ = FILTER_PAETH;
+    for (int x = 0; x < width; x += 4, row += 16, row_above += 16, out += 2 * (size_t)step) {
+        common &= load_pixels(row);
+        pixel_pairs pairs = filter_pixels(row, row_above);
+        if (step == 6)
+            pairs = (pairs & 0xFFFFFF) | pairs >> 32 << 24;
+        memcpy(out, &(uint64_t){pairs[0]}, 8);
+        memcpy(out + step, &(uint64_t){pairs[1]}, 8);
     }
+    return (common[1] & common[3] & common[5] & common[7]) >> 8 == 255;
 }
 
-static void *zlib_allocate(void *context, uInt count, uInt size)
+// Copies a row as RGBA, with what PNG takes to lie outside the picture, zeros, before it. Opaque
+// pixels after it fill the last vector.
+static void fetch_row(const clv_image *image, int y, uint8_t *row)
 {
-    return clv_alloc(context, count, size);
+    size_t bytes = 4 * (size_t)image->width;
+    memset(row - 4, 0, 4);
+    memset(row + bytes, 255, SPARE_BYTES);
+    if (y < 0)
+        memset(row, 0, bytes);
+    else if (image->channels == CLV_RGBA)
+        memcpy(row, clv_image_pixel(image, 0, y), bytes);
+    else
+        for (int x = 0; x < image->width; x++)
+            memcpy(row + 4 * (size_t)x, &(uint32_t){clv_image_rgba(image, x, y)}, 4);
 }
 
-static void zlib_free(void *context, void *block)
+// Returns the filtered rows, for clv_free(); NULL if memory runs out.
+static uint8_t *filter_strip(png_encoder *png, int top, int rows)
 {
-    clv_free(context, block);
-}
-
-// Makes bare deflate blocks that end on a byte, and that end the stream only if `last`.
-static void deflate_strip(clv_context *context, uint8_t *plain, bool last, strip *out)
-{
-    z_stream zlib = {.zalloc = zlib_allocate, .zfree = zlib_free, .opaque = context};
-    if (deflateInit2(&zlib, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK)
-        return;
-    size_t capacity = deflateBound(&zlib, out->plain_size) + FLUSH_BYTES;
-    out->packed = clv_alloc(context, capacity, 1);
-    if (out->packed) {
-        zlib.next_in = plain;
-        zlib.avail_in = (uInt)out->plain_size;
-        zlib.next_out = out->packed;
-        zlib.avail_out = (uInt)capacity;
-        deflate(&zlib, last ? Z_FINISH : Z_SYNC_FLUSH);
-        out->packed_size = zlib.total_out;
-        out->adler = adler32(1, plain, (uInt)out->plain_size);
+    size_t plain_bytes = (size_t)rows * png->row_bytes + SPARE_BYTES;
+    size_t copy_bytes = 4 + 4 * (size_t)png->image->width + SPARE_BYTES;
+    uint8_t *plain = clv_alloc(png->context, plain_bytes + 2 * copy_bytes, 1);
+    if (!plain)
+        return NULL;
+    uint8_t *copies[] = {plain + plain_bytes + 4, plain + plain_bytes + 4 + copy_bytes};
+    fetch_row(png->image, top - 1, copies[1]);
+    for (int row = 0; row < rows && !png->lost_alpha; row++) {
+        fetch_row(png->image, top + row, copies[row % 2]);
+        if (!filter_row(png, copies[row % 2], copies[1 - row % 2],
+                        plain + (size_t)row * png->row_bytes) &&
+            png->channel_count == 3)
+            png->lost_alpha = true;
     }
-    deflateEnd(&zlib);
+    return plain;
+}
+
+// Strips and chunks ------------------------------------------------------------------------------
+
+static uLong chunk_crc(const char *type, const void *bytes, size_t count)
+{
+    return crc32(crc32(0, (const Bytef *)type, 4), bytes, (uInt)count);
 }
 
 static void encode_strip(void *data, size_t index, int worker)
 {
     (void)worker;
-    const encoder *png = data;
+    png_encoder *png = data;
+    png_strip *strip = &png->strips[index];
     int top = (int)index * png->strip_rows;
     int rows = CLV_MIN(png->strip_rows, png->image->height - top);
-    uint8_t *plain = clv_alloc(png->context, (size_t)rows, png->row_bytes);
-    if (!plain)
-        return;
-    for (int row = 0; row < rows; row++)
-        filter_row(png, top + row, plain + (size_t)row * png->row_bytes);
-    png->strips[index].plain_size = (size_t)rows * png->row_bytes;
-    deflate_strip(png->context, plain, index + 1 == png->strip_count, &png->strips[index]);
+    strip->plain_size = (size_t)rows * png->row_bytes;
+    uint8_t *plain = filter_strip(png, top, rows);
+    if (plain && !png->lost_alpha)
+        strip->packed =
+            clv_deflate(png->context, plain, strip->plain_size, index + 1 == png->strip_count);
+    strip->crc = chunk_crc("IDAT", strip->packed.bytes, strip->packed.size);
     clv_free(png->context, plain);
+}
+
+// Free the strips whatever the result.
+static bool encode_strips(png_encoder *png, int channel_count, clv_error *error)
+{
+    png->channel_count = channel_count;
+    png->lost_alpha = false;
+    png->row_bytes = 1 + (size_t)png->image->width * (size_t)channel_count;
+    png->strip_rows = (int)(STRIP_BYTES / png->row_bytes) + 1;
+    png->strip_count = (size_t)((png->image->height - 1) / png->strip_rows) + 1;
+    png->strips = clv_alloc_zero(png->context, png->strip_count, sizeof *png->strips);
+    if (!png->strips)
+        return clv_fail_memory(error);
+    clv_parallel_for(png->context, png->strip_count, encode_strip, png);
+    for (size_t i = 0; i < png->strip_count && !png->lost_alpha; i++)
+        if (!png->strips[i].packed.bytes)
+            return clv_fail_memory(error);
+    return true;
+}
+
+static void free_strips(png_encoder *png)
+{
+    for (size_t i = 0; png->strips && i < png->strip_count; i++)
+        clv_free(png->context, png->strips[i].packed.bytes);
+    clv_free(png->context, png->strips);
 }
 
 static void store_big_endian(uint8_t *to, uLong value)
@@ -121,18 +190,24 @@ static void store_big_endian(uint8_t *to, uLong value)
         to[i] = (uint8_t)(value >> (24 - 8 * i));
 }
 
-static void write_chunk(clv_stream *stream, const char *type, const void *bytes, size_t count)
+static void write_chunk_with_crc(clv_stream *stream, const char *type, const void *bytes,
+                                 size_t count, uLong crc)
 {
     uint8_t length[4], check[4];
     store_big_endian(length, count);
-    store_big_endian(check, crc32(crc32(0, (const Bytef *)type, 4), bytes, (uInt)count));
+    store_big_endian(check, crc);
     clv_stream_bytes(stream, length, 4);
     clv_stream_bytes(stream, type, 4);
     clv_stream_bytes(stream, bytes, count);
     clv_stream_bytes(stream, check, 4);
 }
 
-static bool write_chunks(const encoder *png, clv_mark_kind mark, clv_writer writer,
+static void write_chunk(clv_stream *stream, const char *type, const void *bytes, size_t count)
+{
+    write_chunk_with_crc(stream, type, bytes, count, chunk_crc(type, bytes, count));
+}
+
+static bool write_chunks(const png_encoder *png, clv_mark_kind mark, clv_writer writer,
                          clv_error *error)
 {
     clv_marker marker;
@@ -147,9 +222,9 @@ static bool write_chunks(const encoder *png, clv_mark_kind mark, clv_writer writ
     write_chunk(&stream, "IDAT", "\x78\x01", 2); // zlib's header: deflate, 32 kB window, fastest.
     uLong adler = 1;
     for (size_t i = 0; i < png->strip_count; i++) {
-        const strip *part = &png->strips[i];
-        write_chunk(&stream, "IDAT", part->packed, part->packed_size);
-        adler = adler32_combine(adler, part->adler, (z_off_t)part->plain_size);
+        const png_strip *part = &png->strips[i];
+        write_chunk_with_crc(&stream, "IDAT", part->packed.bytes, part->packed.size, part->crc);
+        adler = adler32_combine(adler, part->packed.adler, (z_off_t)part->plain_size);
     }
     uint8_t trailer[4];
     store_big_endian(trailer, adler);
@@ -162,23 +237,15 @@ bool clv_png_write_marked(clv_context *context, const clv_image *image, clv_mark
 {
     if (!clv_image_check(image, error))
         return false;
-    encoder png = {.context = context, .image = image, .channel_count = is_opaque(image) ? 3 : 4};
-    png.row_bytes = 1 + (size_t)image->width * (size_t)png.channel_count;
-    png.strip_rows = (int)(STRIP_BYTES / png.row_bytes) + 1;
-    png.strip_count = (size_t)((image->height - 1) / png.strip_rows) + 1;
-    png.strips = clv_alloc_zero(context, png.strip_count, sizeof *png.strips);
-    if (!png.strips)
-        return clv_fail_memory(error);
-
-    clv_parallel_for(context, png.strip_count, encode_strip, &png);
-    bool ok = true;
-    for (size_t i = 0; i < png.strip_count; i++)
-        ok = ok && png.strips[i].packed;
-    ok = ok ? write_chunks(&png, mark, writer, error) : clv_fail_memory(error);
-
-    for (size_t i = 0; i < png.strip_count; i++)
-        clv_free(context, png.strips[i].packed);
-    clv_free(context, png.strips);
+    // Most pictures are opaque, and most others soon show it, so trying costs less than a search.
+    png_encoder png = {.context = context, .image = image};
+    bool ok = encode_strips(&png, 3, error);
+    if (ok && png.lost_alpha) {
+        free_strips(&png);
+        ok = encode_strips(&png, 4, error);
+    }
+    ok = ok && write_chunks(&png, mark, writer, error);
+    free_strips(&png);
     return ok;
 }
 

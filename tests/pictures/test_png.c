@@ -1,5 +1,6 @@
 // The PNG writer, read back by libpng.
 #include "base/image.h"
+#include "export/deflate.h"
 #include "support/allocator.h"
 #include "support/bytes.h"
 #include "support/picture.h"
@@ -7,6 +8,8 @@
 
 #include <cleave/export.h>
 #include <png.h>
+#include <stdlib.h>
+#include <zlib.h>
 
 enum { COLOR_TYPE_AT = 25 };
 
@@ -58,6 +61,19 @@ LOOP_TEST(every_size_and_channel_order_reads_back_exactly, 5 * 2)
                          opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA);
         assert_same_picture(image, decode(file), "read back");
     }
+}
+
+// Few values, so that the predictor meets every order of its neighbours, and every tie.
+TEST(every_neighbourhood_is_predicted_as_the_reader_does)
+{
+    static const uint8_t values[] = {0, 1, 2, 3, 4, 6, 85, 127, 128, 170, 254, 255};
+    clv_image image = test_image(131, 100);
+    uint32_t noise = 1;
+    for (int i = 0; i < image.pitch * image.height; i++) {
+        noise = noise * 1664525 + 1013904223;
+        image.pixels[i] = values[(noise >> 16) % sizeof values];
+    }
+    assert_same_picture(image, decode(encode(test_context(), image)), "read back");
 }
 
 TEST(a_padded_bottom_up_window_is_written_alone)
@@ -113,4 +129,47 @@ TEST(saving_survives_each_failed_allocation)
     clv_image image = banded(300, 200, CLV_RGBA, true);
     ck_assert_uint_gt(test_fail_each_allocation(save, &image), 0);
     assert_same_picture(image, decode(test_read(test_path("out.png"))), "saved");
+}
+
+// Two blocks of the same bytes, joined, must inflate to both.
+static void assert_inflates(const uint8_t *bytes, size_t size)
+{
+    uint8_t *result = malloc(2 * size + 1);
+    z_stream zlib = {.next_out = result, .avail_out = (uInt)(2 * size + 1)};
+    ck_assert_int_eq(inflateInit2(&zlib, -MAX_WBITS), Z_OK);
+    for (int last = 0; last < 2; last++) {
+        clv_deflated block = clv_deflate(test_context(), bytes, size, last);
+        ck_assert_uint_eq(block.adler, adler32(1, bytes, (uInt)size));
+        zlib.next_in = block.bytes;
+        zlib.avail_in = (uInt)block.size;
+        ck_assert_int_eq(inflate(&zlib, Z_NO_FLUSH), last ? Z_STREAM_END : Z_OK);
+        ck_assert_uint_eq(zlib.avail_in, 0);
+        clv_free(test_context(), block.bytes);
+    }
+    ck_assert_uint_eq(zlib.total_out, 2 * size);
+    ck_assert(memcmp(result, bytes, size) == 0 && memcmp(result + size, bytes, size) == 0);
+    inflateEnd(&zlib);
+    free(result);
+}
+
+TEST(runs_of_every_length_inflate)
+{
+    static uint8_t bytes[2200]; // Enough for every remainder that the longest matches can leave.
+    memset(bytes, 255, sizeof bytes);
+    for (size_t size = 1; size <= sizeof bytes; size += size < 40 ? 1 : 8)
+        assert_inflates(bytes, size);
+}
+
+// Counts that grow as Fibonacci's numbers make the deepest Huffman tree.
+TEST(a_code_that_would_be_too_deep_is_limited)
+{
+    static uint8_t bytes[1 << 18];
+    size_t size = 0;
+    for (size_t byte = 1, count = 1, next = 2; size + 2 * count <= sizeof bytes; byte++) {
+        for (size_t i = 0; i < count; i++, size += 2)
+            bytes[size] = (uint8_t)byte;
+        next += count;
+        count = next - count;
+    }
+    assert_inflates(bytes, size);
 }

@@ -1,0 +1,22 @@
+// Deflate (RFC 1951) for filtered pictures: runs of one byte, and a Huffman code for the rest.
+//
+// That is zlib's Z_RLE strategy, but eight bytes at a time, which takes a quarter of the time of
+// zlib or libdeflate. And no release of a library can change the bytes.
+#ifndef CLV_EXPORT_DEFLATE_H
+#define CLV_EXPORT_DEFLATE_H
+
+#include "base/memory.h"
+
+enum { CLV_MAX_DEFLATE_BYTES = 1 << 24 };
+
+typedef struct clv_deflated {
+    uint8_t *bytes; // For clv_free(). NULL if memory ran out.
+    size_t size;
+    uint32_t adler; // The Adler-32 of the input.
+} clv_deflated;
+
+// Makes one block that ends on a byte, so that several can be joined. Only the `last` ends the
+// stream.
+clv_deflated clv_deflate(clv_context *context, const uint8_t *bytes, size_t size, bool last);
+
+#endif
