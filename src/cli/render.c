@@ -55,8 +55,8 @@ static bool close_output(sequence *run, bool ok)
     cli_job *job = run->job;
     // A file may have appeared while the frame was drawn.
     ok = cli_output_close(job, &run->output, ok && cli_output_check(job, run->path));
-    bool needs_sidecar = run->format->needs_sidecar && !job->options->output;
-    return ok && (!needs_sidecar || clv_output_mark(job->context, run->path, &job->error));
+    return ok && (!run->format->needs_sidecar || job->options->output ||
+                  clv_output_mark(job->context, run->path, &job->error));
 }
 
 static bool open_output(sequence *run, int frame)
