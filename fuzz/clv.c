@@ -3,7 +3,6 @@
 #include "fuzz.h"
 
 #include "clv/seal.h"
-#include "compiled/file.h"
 
 #include <cleave/render.h>
 
@@ -58,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     clv_scene *scene = clv_scene_create(context, NULL);
     uint8_t *file = clv_alloc_copy(context, bytes, size, 1);
     if (file && size >= CLV_HEADER_BYTES + CLV_CHECKSUM_BYTES)
-        reseal(file, size);
+        reseal(context, file, size);
     if (scene && file && clv_file_read(scene, CLV_ROOT, file, size, true, NULL) &&
         clv_compile(scene, NULL, NULL))
         use(scene);

@@ -15,7 +15,7 @@ GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map) \
 	$(addprefix src/import/assimp/,model.c adapter.c material.c mesh.c)
 
 answer_SEEDS := $(wildcard fuzz/seeds/*.answer)
-clv_SEEDS := $(wildcard tests/clv/*.clv)
+clv_SEEDS := $(wildcard tests/clv/*/sample.clv tests/clv/*/unbaked.clv)
 
 .PHONY: fuzz fuzzers
 fuzz: $(FUZZERS:%=fuzz-%)

@@ -28,6 +28,13 @@ typedef enum clv_attribute {
     CLV_VERTEX_ATTRIBUTES(CLV_ATTRIBUTE_ENUMERATOR) CLV_ATTRIBUTE_COUNT
 } clv_attribute;
 
+#define CLV_ATTRIBUTE_NAME(attribute, member, ...) #member,
+static inline const char *clv_attribute_name(clv_attribute attribute)
+{
+    static const char *const names[] = {CLV_VERTEX_ATTRIBUTES(CLV_ATTRIBUTE_NAME)};
+    return names[attribute];
+}
+
 #define CLV_ATTRIBUTE_KIND(attribute, member, tag, kind, size) kind,
 static inline clv_attribute_kind clv_attribute_kind_of(clv_attribute attribute)
 {

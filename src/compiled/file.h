@@ -13,4 +13,8 @@
 bool clv_file_read(clv_scene *scene, clv_node_id parent, const void *bytes, size_t size,
                    bool take_settings, clv_error *error);
 
+// The checksum that a file of this version has after these bytes. False when memory runs out.
+bool clv_file_checksum(clv_context *context, uint32_t version, const void *bytes, size_t size,
+                       uint64_t *checksum);
+
 #endif

@@ -158,3 +158,23 @@ bool read_stored(clv_scene *scene, test_bytes file, clv_error *error)
     return clv_file_read(scene, CLV_ROOT, file.data, file.size, true, error) &&
            clv_compile(scene, &def, error);
 }
+
+clv_info info_of(const clv_scene *scene)
+{
+    clv_info info = clv_info_default();
+    assert_ok(clv_scene_info(scene, &info, &test_error));
+    return info;
+}
+
+void assert_same_pictures(const clv_scene *a, const clv_scene *b)
+{
+    clv_camera camera = stage_camera(XYZ(2, 1.5, 4), XYZ(0, 0, 0));
+    clv_view view = stage_view(&camera);
+    view.time = 0.5;
+    for (clv_sort sort = CLV_SORT_AUTO; sort <= CLV_SORT_DIRECT; sort++) {
+        view.sort = sort;
+        view.opacity = sort % 2 ? 0.5F : -1;
+        view.shade = sort % 3 ? CLV_SHADE_LIT : CLV_SHADE_UNLIT;
+        assert_same_picture(test_render(a, &view), test_render(b, &view), clv_sort_name(sort));
+    }
+}

@@ -14,4 +14,9 @@ test_bytes saved(const clv_scene *scene);
 // Reads a file's bytes into the root of a scene, and compiles it without building any tree.
 bool read_stored(clv_scene *scene, test_bytes file, clv_error *error);
 
+clv_info info_of(const clv_scene *scene);
+
+// With every sort.
+void assert_same_pictures(const clv_scene *a, const clv_scene *b);
+
 #endif

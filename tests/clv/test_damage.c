@@ -25,6 +25,34 @@ static char *section_of(test_bytes file, const char *tag)
     return start + CLV_TAG_BYTES + sizeof(uint64_t);
 }
 
+static char *record_of(test_bytes file, const char *section, const char *tag)
+{
+    char *start = section_of(file, section);
+    return section_of((test_bytes){start, file.size - (size_t)(start - file.data), 0}, tag);
+}
+
+// The sample, in which the first section of a kind ends with one more record.
+static test_bytes with_record(const char *section, const char *tag, const void *bytes,
+                              uint64_t size)
+{
+    test_bytes file = saved(sample_stage()->scene), longer = {0};
+    char *contents = section_of(file, section);
+    uint64_t length;
+    memcpy(&length, contents - sizeof length, sizeof length);
+    size_t end = (size_t)(contents - file.data) + length;
+    length += CLV_RECORD_HEADER_BYTES + size + clv_record_padding(size);
+    memcpy(contents - sizeof length, &length, sizeof length);
+    clv_writer out = test_writer(&longer);
+    out.write(out.user, file.data, end, &test_error);
+    out.write(out.user, tag, CLV_TAG_BYTES, &test_error);
+    out.write(out.user, &size, sizeof size, &test_error);
+    out.write(out.user, bytes, size, &test_error);
+    out.write(out.user, "\0\0\0", clv_record_padding(size), &test_error);
+    out.write(out.user, file.data + end, file.size - end, &test_error);
+    reseal(test_context(), longer.data, longer.size);
+    return longer;
+}
+
 TEST(every_cut_is_refused_as_one)
 {
     test_bytes file = saved(sample_stage()->scene);
@@ -56,8 +84,8 @@ TEST(a_refusal_gives_the_reason)
     file.size--;
     file.data[file.size / 2] ^= 1;
     assert_refused(file, CLV_ERROR_FORMAT, "checksum");
-    file.data[CLV_MAGIC_BYTES] = 2;
-    assert_refused(file, CLV_ERROR_UNSUPPORTED, "version 2, newer");
+    file.data[CLV_MAGIC_BYTES] = 3;
+    assert_refused(file, CLV_ERROR_UNSUPPORTED, "version 3, newer");
     file.data[4] = '\n';
     assert_refused(file, CLV_ERROR_FORMAT, "not a .clv file");
 }
@@ -68,34 +96,60 @@ TEST(an_unknown_section_is_skipped_only_if_its_tag_allows)
     test_bytes file = saved(sample_stage()->scene);
     char *tag = section_of(file, "LITE") - sizeof(uint64_t) - CLV_TAG_BYTES;
     tag[0] = 'K';
-    reseal(file.data, file.size);
+    reseal(test_context(), file.data, file.size);
     assert_refused(file, CLV_ERROR_UNSUPPORTED, "section KITE at byte");
     tag[0] = 'k';
-    reseal(file.data, file.size);
+    reseal(test_context(), file.data, file.size);
     ck_assert_int_eq(try_reading(file), CLV_OK);
 }
 END_TEST
 
-TEST(fields_that_a_later_release_appends_are_skipped)
+LOOP_TEST(an_unknown_record_is_skipped_only_if_its_tag_allows, CLV_SECTION_KINDS)
 {
-    test_bytes file = saved(sample_stage()->scene), longer = {0};
-    char *layer = section_of(file, "LAYR"), *size = layer - sizeof(uint64_t);
-    size_t end = (size_t)(layer - file.data) + (uint8_t)*size;
-    *size += 4;
-    clv_writer out = test_writer(&longer);
-    out.write(out.user, file.data, end, &test_error);
-    out.write(out.user, "more", 4, &test_error);
-    out.write(out.user, file.data + end, file.size - end, &test_error);
-    reseal(longer.data, longer.size);
-    ck_assert_int_eq(try_reading(longer), CLV_OK);
+    const char *section = clv_section_tables[_i].tag;
+    assert_refused(with_record(section, "Novl", "later", 5), CLV_ERROR_UNSUPPORTED,
+                   "record Novl: it needs a newer release");
+    clv_scene *scene = test_stage()->scene;
+    assert_ok(read_stored(scene, with_record(section, "novl", "later", 5), &test_error));
+    ck_assert(test_same_bytes(saved(scene), saved(sample_stage()->scene)));
+}
+END_TEST
+
+TEST(a_record_that_is_absent_takes_its_default)
+{
+    test_bytes file = saved(sample_stage()->scene);
+    record_of(file, "MATL", "rghn")[-CLV_RECORD_HEADER_BYTES] = 'x';
+    reseal(test_context(), file.data, file.size);
+    clv_scene *scene = test_stage()->scene;
+    assert_ok(read_stored(scene, file, &test_error));
+    ck_assert(scene->materials.items[0].roughness == 0.6F && scene->materials.items[0].unlit);
+}
+END_TEST
+
+TEST(a_record_of_the_wrong_size_is_refused)
+{
+    static const char zeros[24];
+    assert_refused(with_record("MATL", "rghn", zeros, 8), CLV_ERROR_FORMAT, "8 bytes are too many");
+    assert_refused(with_record("MATL", "rghn", zeros, 2), CLV_ERROR_FORMAT, "but 2 are left");
+    assert_refused(with_record("MATL", "name", "abc", 3), CLV_ERROR_FORMAT, "no end");
+    assert_refused(with_record("MESH", "norm", zeros, 20), CLV_ERROR_FORMAT, "no array");
+    assert_refused(with_record("MESH", "norm", zeros, 24), CLV_ERROR_FORMAT,
+                   "4 vertices have 1 normals");
+}
+END_TEST
+
+TEST(a_track_cannot_move_the_node_that_the_file_is_loaded_into)
+{
+    assert_refused(with_record("TRAK", "node", &(uint32_t){0}, 4), CLV_ERROR_FORMAT,
+                   "the root has a track");
 }
 END_TEST
 
 TEST(a_tree_of_other_geometry_is_left_to_be_built_again)
 {
     test_bytes file = saved(sample_stage()->scene);
-    section_of(file, "TREE")[4 + 3 * (4 + sizeof(clv_affine))] ^= 1;
-    reseal(file.data, file.size);
+    *record_of(file, "TREE", "fprt") ^= 1;
+    reseal(test_context(), file.data, file.size);
     stage *s = test_stage();
     assert_ok(read_stored(s->scene, file, &test_error));
     clv_info info = clv_info_default();
@@ -125,16 +179,17 @@ static clv_error_code try_using(test_bytes file, clv_renderer *renderer, const c
     return ok ? CLV_OK : test_error.code;
 }
 
-LOOP_TEST(a_forged_byte_is_refused_or_harmless, 2)
+LOOP_TEST(a_forged_byte_is_refused_or_harmless, 4)
 {
-    test_bytes file = saved(sample_stage()->scene);
+    test_bytes file =
+        _i < 2 ? saved(sample_stage()->scene) : test_read("tests/clv/version-1/sample.clv");
     clv_renderer *renderer = clv_renderer_create(test_context(), NULL);
     clv_image image = test_image(8, 8);
     size_t outcomes[CLV_ERROR_CANCELLED + 1] = {0};
     for (size_t i = CLV_HEADER_BYTES; i < file.size - CLV_CHECKSUM_BYTES; i++) {
         char byte = file.data[i];
-        file.data[i] = (char)(_i ? byte + 1 : 0x7F);
-        reseal(file.data, file.size);
+        file.data[i] = (char)(_i % 2 ? byte + 1 : 0x7F);
+        reseal(test_context(), file.data, file.size);
         outcomes[try_using(file, renderer, &image)]++;
         file.data[i] = byte;
     }

@@ -1,4 +1,5 @@
-// A later version may add fields at the end of a list, and must change none that is here.
+// To store a new member, add a row. Start its tag with a capital if a release that skipped it would
+// give a wrong result. No row that was released may change its tag, its size or its default.
 #include "compiled/file/format.h"
 
 #define XXH_INLINE_ALL
@@ -6,123 +7,251 @@
 
 enum { TRIANGLES_A_BLOCK = 128 };
 
-#define FIELD(kind, type, member)                                                                  \
-    {                                                                                              \
-        kind, offsetof(type, member), sizeof((type *)0)->member                                    \
-    }
-#define NUMBERS(type, member) FIELD(CLV_FIELD_NUMBERS, type, member)
-#define FLAG(type, member) FIELD(CLV_FIELD_FLAG, type, member)
-#define TEXT(type, member) FIELD(CLV_FIELD_TEXT, type, member)
-
-// These are stored whole, so a change to one needs a new version of the file.
+// These are stored whole, so what they gain goes in a record of its own.
 _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_sort) == 4 && sizeof(int) == 4 &&
                    sizeof(clv_level_light) == 64 && sizeof(clv_level_surface) == 28 &&
                    sizeof(clv_tree_node) == 16 && sizeof(clv_fragment) == 8,
                "the layout of a .clv file has changed");
 
-const clv_field clv_settings_fields[] = {
-    NUMBERS(clv_settings, up),           NUMBERS(clv_settings, background),
-    NUMBERS(clv_settings, start_camera), FLAG(clv_settings, use_cameras),
-    FLAG(clv_settings, is_level),        {CLV_FIELD_END, 0, 0},
+// clang-format off
+#define FIELD(tag, type, member, size) {tag, type, offsetof(clv_section, member), size},
+#define WHOLE(tag, type, member) FIELD(tag, type, member, sizeof((clv_section *)0)->member)
+#define NUMBERS(tag, member) WHOLE(tag, CLV_FIELD_NUMBERS, member)
+#define FLAG(tag, member) WHOLE(tag, CLV_FIELD_FLAG, member)
+#define TEXT(tag, member) WHOLE(tag, CLV_FIELD_TEXT, member)
+#define ARRAY(tag, member, item) FIELD(tag, CLV_FIELD_ARRAY, member, sizeof(item))
+#define SLOT(slot, member, tag) NUMBERS(tag, material.member)
+#define ATTRIBUTE(attribute, member, tag, kind, size) \
+    FIELD(tag, CLV_FIELD_ARRAY, mesh.attributes[attribute], size)
+
+static const clv_field layer_fields[] = {
+    TEXT("name", layer.name)
+    NUMBERS("oord", layer.opaque.order)
+    NUMBERS("osrt", layer.opaque.sort)
+    NUMBERS("tord", layer.transparent.order)
+    NUMBERS("tsrt", layer.transparent.sort)
+    {0},
 };
 
-const clv_field clv_layer_fields[] = {
-    TEXT(clv_layer, name),
-    NUMBERS(clv_layer, opaque.order),
-    NUMBERS(clv_layer, opaque.sort),
-    NUMBERS(clv_layer, transparent.order),
-    NUMBERS(clv_layer, transparent.sort),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field texture_fields[] = {
+    TEXT("name", texture.name)
+    NUMBERS("size", texture.size)
+    ARRAY("rgba", texture.texels, uint32_t)
+    {0},
 };
 
-const clv_field clv_material_fields[] = {
-    TEXT(clv_material, name),
-    NUMBERS(clv_material, color),
-    NUMBERS(clv_material, emissive),
-    NUMBERS(clv_material, texture),
-    NUMBERS(clv_material, emissive_texture),
-    NUMBERS(clv_material, lightmap),
-    NUMBERS(clv_material, alpha),
-    NUMBERS(clv_material, cutoff),
-    NUMBERS(clv_material, blend),
-    NUMBERS(clv_material, roughness),
-    NUMBERS(clv_material, back),
-    NUMBERS(clv_material, depth_write),
-    FLAG(clv_material, depth_test),
-    FLAG(clv_material, double_sided),
-    FLAG(clv_material, unlit),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field material_fields[] = {
+    TEXT("name", material.name)
+    NUMBERS("colr", material.color)
+    NUMBERS("emis", material.emissive)
+    CLV_TEXTURE_SLOTS(SLOT)
+    NUMBERS("alph", material.alpha)
+    NUMBERS("cuto", material.cutoff)
+    NUMBERS("blnd", material.blend)
+    NUMBERS("rghn", material.roughness)
+    NUMBERS("back", material.back)
+    NUMBERS("zwri", material.depth_write)
+    FLAG("ztst", material.depth_test)
+    FLAG("dsid", material.double_sided)
+    FLAG("unlt", material.unlit)
+    {0},
 };
 
-const clv_field clv_mesh_fields[] = {
-    TEXT(clv_mesh, name),
-    NUMBERS(clv_mesh, topology),
-    NUMBERS(clv_mesh, origin),
-    NUMBERS(clv_mesh, geometry.vertex_count),
-    NUMBERS(clv_mesh, primitive_count),
-    FLAG(clv_mesh, close_junctions),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field mesh_fields[] = {
+    TEXT("name", mesh.name)
+    NUMBERS("topo", mesh.topology)
+    NUMBERS("orig", mesh.origin)
+    FLAG("junc", mesh.close_junctions)
+    CLV_VERTEX_ATTRIBUTES(ATTRIBUTE)
+    ARRAY("tris", mesh.triangles, uint32_t[3])
+    ARRAY("edge", mesh.input_edges, uint8_t)
+    ARRAY("indx", mesh.corners, uint32_t)
+    {0},
 };
 
-const clv_field clv_node_fields[] = {
-    TEXT(clv_node, name),        NUMBERS(clv_node, transform), NUMBERS(clv_node, mesh),
-    NUMBERS(clv_node, material), NUMBERS(clv_node, layers),    NUMBERS(clv_node, bucket),
-    NUMBERS(clv_node, order),    NUMBERS(clv_node, width),     NUMBERS(clv_node, sprite_size),
-    FLAG(clv_node, visible),     FLAG(clv_node, container),    FLAG(clv_node, follow_eye),
-    FLAG(clv_node, screen),      FLAG(clv_node, group),        FLAG(clv_node, no_sort),
-    FLAG(clv_node, is_file),     FLAG(clv_node, passable),     {CLV_FIELD_END, 0, 0},
+static const clv_field node_fields[] = {
+    NUMBERS("prnt", node.parent)
+    TEXT("name", node.def.name)
+    NUMBERS("xfrm", node.def.transform)
+    NUMBERS("mesh", node.def.mesh)
+    NUMBERS("matl", node.def.material)
+    NUMBERS("lyrs", node.def.layers)
+    NUMBERS("bckt", node.def.bucket)
+    NUMBERS("ordr", node.def.order)
+    NUMBERS("wdth", node.def.width)
+    NUMBERS("sprt", node.def.sprite_size)
+    FLAG("visi", node.def.visible)
+    FLAG("cntr", node.def.container)
+    FLAG("feye", node.def.follow_eye)
+    FLAG("scrn", node.def.screen)
+    FLAG("grup", node.def.group)
+    FLAG("nsrt", node.def.no_sort)
+    FLAG("file", node.def.is_file)
+    FLAG("pass", node.def.passable)
+    FLAG("anim", node.is_animated)
+    {0},
 };
 
-const clv_field clv_track_fields[] = {
-    NUMBERS(clv_track, channel),
-    NUMBERS(clv_track, interpolation),
-    NUMBERS(clv_track, key_count),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field track_fields[] = {
+    NUMBERS("node", track.node)
+    NUMBERS("chan", track.def.channel)
+    NUMBERS("intp", track.def.interpolation)
+    ARRAY("time", track.times, double)
+    ARRAY("vals", track.values, double)
+    {0},
 };
 
-const clv_field clv_light_fields[] = {
-    TEXT(clv_light, name),        NUMBERS(clv_light, type),        NUMBERS(clv_light, node),
-    NUMBERS(clv_light, position), NUMBERS(clv_light, direction),   NUMBERS(clv_light, layers),
-    NUMBERS(clv_light, color),    NUMBERS(clv_light, intensity),   NUMBERS(clv_light, range),
-    NUMBERS(clv_light, angle),    NUMBERS(clv_light, inner_angle), FLAG(clv_light, inverse_square),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field light_fields[] = {
+    TEXT("name", light.name)
+    NUMBERS("type", light.type)
+    NUMBERS("node", light.node)
+    NUMBERS("posn", light.position)
+    NUMBERS("dirn", light.direction)
+    NUMBERS("lyrs", light.layers)
+    NUMBERS("colr", light.color)
+    NUMBERS("ints", light.intensity)
+    NUMBERS("rnge", light.range)
+    NUMBERS("angl", light.angle)
+    NUMBERS("iang", light.inner_angle)
+    FLAG("isqr", light.inverse_square)
+    {0},
 };
 
-const clv_field clv_camera_fields[] = {
-    TEXT(clv_camera, name),
-    NUMBERS(clv_camera, eye),
-    NUMBERS(clv_camera, target),
-    NUMBERS(clv_camera, up),
-    NUMBERS(clv_camera, fov),
-    NUMBERS(clv_camera, ortho),
-    NUMBERS(clv_camera, near_distance),
-    NUMBERS(clv_camera, viewport),
-    NUMBERS(clv_camera, layers),
-    TEXT(clv_camera, texture),
-    NUMBERS(clv_camera, texture_width),
-    NUMBERS(clv_camera, texture_height),
-    NUMBERS(clv_camera, node),
-    NUMBERS(clv_camera, priority),
-    NUMBERS(clv_camera, background),
-    FLAG(clv_camera, has_background),
-    FLAG(clv_camera, standby),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field camera_fields[] = {
+    TEXT("name", camera.name)
+    NUMBERS("eyep", camera.eye)
+    NUMBERS("targ", camera.target)
+    NUMBERS("upax", camera.up)
+    NUMBERS("fovy", camera.fov)
+    NUMBERS("orth", camera.ortho)
+    NUMBERS("near", camera.near_distance)
+    NUMBERS("vprt", camera.viewport)
+    NUMBERS("lyrs", camera.layers)
+    TEXT("texr", camera.texture)
+    NUMBERS("texw", camera.texture_width)
+    NUMBERS("texh", camera.texture_height)
+    NUMBERS("node", camera.node)
+    NUMBERS("prio", camera.priority)
+    NUMBERS("bgnd", camera.background)
+    FLAG("hasb", camera.has_background)
+    FLAG("stby", camera.standby)
+    {0},
 };
 
-const clv_field clv_level_fields[] = {
-    NUMBERS(clv_level, lightmap),      NUMBERS(clv_level, width),  NUMBERS(clv_level, height),
-    NUMBERS(clv_level, skylight),      NUMBERS(clv_level, bounce), NUMBERS(clv_level, dirt),
-    NUMBERS(clv_level, scale),         NUMBERS(clv_level, gamma),  NUMBERS(clv_level, light_count),
-    NUMBERS(clv_level, surface_count), {CLV_FIELD_END, 0, 0},
+static const clv_field level_fields[] = {
+    NUMBERS("lmap", level.def.lightmap)
+    NUMBERS("wdth", level.def.width)
+    NUMBERS("hght", level.def.height)
+    NUMBERS("skyl", level.def.skylight)
+    NUMBERS("bnce", level.def.bounce)
+    NUMBERS("dirt", level.def.dirt)
+    NUMBERS("scal", level.def.scale)
+    NUMBERS("gama", level.def.gamma)
+    ARRAY("lite", level.lights, clv_level_light)
+    ARRAY("surf", level.surfaces, clv_level_surface)
+    {0},
 };
 
-const clv_field clv_tree_fields[] = {
-    NUMBERS(clv_tree, node_count),
-    NUMBERS(clv_tree, plane_count),
-    NUMBERS(clv_tree, fragment_count),
-    NUMBERS(clv_tree, cut_count),
-    {CLV_FIELD_END, 0, 0},
+static const clv_field settings_fields[] = {
+    NUMBERS("upax", settings.def.up)
+    NUMBERS("bgnd", settings.def.background)
+    FLAG("hasb", settings.def.has_background)
+    NUMBERS("camr", settings.def.start_camera)
+    FLAG("usec", settings.def.use_cameras)
+    FLAG("levl", settings.def.is_level)
+    NUMBERS("brsh", settings.brush_count)
+    {0},
 };
+
+static const clv_field tree_fields[] = {
+    ARRAY("mesh", tree.meshes, clv_mesh_id)
+    ARRAY("xfrm", tree.placements, clv_affine)
+    NUMBERS("fprt", tree.fingerprint)
+    ARRAY("node", tree.nodes, clv_tree_node)
+    ARRAY("plan", tree.planes, clv_planef)
+    ARRAY("frag", tree.fragments, clv_fragment)
+    ARRAY("cuts", tree.cuts, clv_cut)
+    FLAG("tol1", tree.has_one_tolerance)
+    {0},
+};
+
+// clang-format on
+
+const clv_section_table clv_section_tables[] = {
+    [CLV_SECTION_LAYER] = {"LAYR", layer_fields},
+    [CLV_SECTION_TEXTURE] = {"TEXR", texture_fields},
+    [CLV_SECTION_MATERIAL] = {"MATL", material_fields},
+    [CLV_SECTION_MESH] = {"MESH", mesh_fields},
+    [CLV_SECTION_NODE] = {"NODE", node_fields},
+    [CLV_SECTION_TRACK] = {"TRAK", track_fields},
+    [CLV_SECTION_LIGHT] = {"LITE", light_fields},
+    [CLV_SECTION_CAMERA] = {"CAMR", camera_fields},
+    [CLV_SECTION_LEVEL] = {"LEVL", level_fields},
+    [CLV_SECTION_SETTINGS] = {"SETS", settings_fields},
+    [CLV_SECTION_TREE] = {"TREE", tree_fields},
+};
+
+void clv_section_default(clv_section_kind kind, clv_section *section)
+{
+    memset(section, 0, sizeof *section);
+    switch (kind) {
+    case CLV_SECTION_LAYER:
+        section->layer = clv_layer_default();
+        break;
+    case CLV_SECTION_MATERIAL:
+        section->material = clv_material_default();
+        break;
+    case CLV_SECTION_NODE:
+        section->node.def = clv_node_default();
+        break;
+    case CLV_SECTION_TRACK:
+        section->track.def = clv_track_default();
+        break;
+    case CLV_SECTION_LIGHT:
+        section->light = clv_light_default();
+        break;
+    case CLV_SECTION_CAMERA:
+        section->camera = clv_camera_default();
+        break;
+    case CLV_SECTION_SETTINGS:
+        section->settings.def = clv_settings_default();
+        break;
+    default:
+        break;
+    }
+    for (const clv_field *field = clv_section_tables[kind].fields; field->tag; field++)
+        if (field->type == CLV_FIELD_TEXT)
+            *(const char **)((char *)section + field->offset) = "";
+}
+
+clv_section_kind clv_find_section(const char *tag)
+{
+    clv_section_kind kind = 0;
+    while (kind < CLV_SECTION_KINDS &&
+           memcmp(clv_section_tables[kind].tag, tag, CLV_TAG_BYTES) != 0)
+        kind++;
+    return kind;
+}
+
+const clv_field *clv_find_field(clv_section_kind kind, const char *tag)
+{
+    for (const clv_field *field = clv_section_tables[kind].fields; field->tag; field++)
+        if (memcmp(field->tag, tag, CLV_TAG_BYTES) == 0)
+            return field;
+    return NULL;
+}
+
+bool clv_field_is_default(const clv_field *field, const clv_section *section,
+                          const clv_section *defaults)
+{
+    const void *member = (const char *)section + field->offset;
+    if (field->type == CLV_FIELD_ARRAY)
+        return !((const clv_stored_array *)member)->count;
+    if (field->type != CLV_FIELD_TEXT)
+        return memcmp(member, (const char *)defaults + field->offset, field->size) == 0;
+    const char *text = *(const char *const *)member;
+    return !text || !text[0];
+}
 
 uint64_t clv_merged_mesh_fingerprint(const clv_merged_mesh *merged)
 {

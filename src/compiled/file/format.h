@@ -1,4 +1,5 @@
-// What the writer and the reader of .clv files share. docs/file-format.md gives the layout.
+// What the writer and the readers of .clv files share: each kind of section as a struct, and a
+// table of the records that hold its members. docs/file-format.md gives the layout.
 #ifndef CLV_COMPILED_FILE_FORMAT_H
 #define CLV_COMPILED_FILE_FORMAT_H
 
@@ -11,32 +12,140 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 #define CLV_FILE_MAGIC "\211CLV\r\n\032\n"
 
 enum {
-    CLV_FILE_VERSION = 1,
+    CLV_FILE_VERSION = 2,
     CLV_MAGIC_BYTES = 8,
     CLV_HEADER_BYTES = CLV_MAGIC_BYTES + 4 + 8,
     CLV_CHECKSUM_BYTES = 8,
+    CLV_CHECKSUM_BLOCK = 1 << 20, // Each is hashed by itself, so that threads can share them.
     CLV_TAG_BYTES = 4,
+    CLV_RECORD_HEADER_BYTES = CLV_TAG_BYTES + 8,
+    CLV_RECORD_ALIGNMENT = 4,
 };
 
-typedef enum clv_field_kind {
-    CLV_FIELD_END,
+// The zeros that follow a record of `size` bytes.
+static inline size_t clv_record_padding(uint64_t size)
+{
+    return -size % CLV_RECORD_ALIGNMENT;
+}
+
+// The sections ------------------------------------------------------------------------------------
+
+// Where an array lies: in the scene when writing, and in the file's bytes when reading.
+typedef struct clv_stored_array {
+    const void *items; // NULL if it is absent. They may not be aligned.
+    size_t count;
+    size_t stride; // From one item to the next.
+} clv_stored_array;
+
+typedef struct clv_stored_texture {
+    const char *name;
+    int32_t size[2];
+    clv_stored_array texels;
+} clv_stored_texture;
+
+typedef struct clv_stored_mesh {
+    const char *name;
+    clv_topology topology;
+    clv_vec3 origin;
+    bool close_junctions;
+    clv_stored_array attributes[CLV_ATTRIBUTE_COUNT];
+    clv_stored_array triangles, input_edges; // Of polygons.
+    clv_stored_array corners;                // Of anything else.
+} clv_stored_mesh;
+
+typedef struct clv_stored_node {
+    clv_node def;
+    clv_node_id parent;
+    bool is_animated;
+} clv_stored_node;
+
+typedef struct clv_stored_track {
+    clv_track def; // Without its keys.
+    clv_node_id node;
+    clv_stored_array times, values;
+} clv_stored_track;
+
+typedef struct clv_stored_level {
+    clv_level def; // Without its arrays.
+    clv_stored_array lights, surfaces;
+} clv_stored_level;
+
+typedef struct clv_stored_settings {
+    clv_settings def;
+    uint64_t brush_count;
+} clv_stored_settings;
+
+typedef struct clv_stored_tree {
+    clv_stored_array meshes, placements; // One of each a part.
+    uint64_t fingerprint;
+    clv_stored_array nodes, planes, fragments, cuts;
+    bool has_one_tolerance;
+} clv_stored_tree;
+
+typedef enum clv_section_kind {
+    CLV_SECTION_LAYER,
+    CLV_SECTION_TEXTURE,
+    CLV_SECTION_MATERIAL,
+    CLV_SECTION_MESH,
+    CLV_SECTION_NODE,
+    CLV_SECTION_TRACK,
+    CLV_SECTION_LIGHT,
+    CLV_SECTION_CAMERA,
+    CLV_SECTION_LEVEL,
+    CLV_SECTION_SETTINGS,
+    CLV_SECTION_TREE,
+    CLV_SECTION_KINDS
+} clv_section_kind;
+
+typedef union clv_section {
+    clv_layer layer;
+    clv_stored_texture texture;
+    clv_material material;
+    clv_stored_mesh mesh;
+    clv_stored_node node;
+    clv_stored_track track;
+    clv_light light;
+    clv_camera camera;
+    clv_stored_level level;
+    clv_stored_settings settings;
+    clv_stored_tree tree;
+} clv_section;
+
+// What a section with no records means. No string in it is NULL.
+void clv_section_default(clv_section_kind kind, clv_section *section);
+
+// The tables --------------------------------------------------------------------------------------
+
+typedef enum clv_field_type {
     CLV_FIELD_NUMBERS, // Numbers of 4 or 8 bytes, with no padding between them.
     CLV_FIELD_FLAG,    // A bool.
     CLV_FIELD_TEXT,    // A string. NULL is stored as "".
-} clv_field_kind;
+    CLV_FIELD_ARRAY,   // A clv_stored_array.
+} clv_field_type;
 
-// One member of a struct. A list of them lays the struct out in a file, for writing and reading.
+// A member of a section, and the record that holds it.
 typedef struct clv_field {
-    clv_field_kind kind;
-    uint16_t offset, size;
+    const char *tag;
+    clv_field_type type;
+    uint16_t offset;
+    uint16_t size; // Of the member or, for an array, of one item.
 } clv_field;
 
-extern const clv_field clv_settings_fields[], clv_layer_fields[], clv_material_fields[],
-    clv_mesh_fields[], clv_node_fields[], clv_track_fields[], clv_light_fields[],
-    clv_camera_fields[], clv_level_fields[], clv_tree_fields[];
+typedef struct clv_section_table {
+    const char *tag;
+    const clv_field *fields; // Up to one with no tag.
+} clv_section_table;
 
-// Which of a mesh's optional arrays are stored.
-enum { CLV_HAS_UVS = 1, CLV_HAS_SECOND_UVS = 2, CLV_HAS_COLORS = 4 };
+extern const clv_section_table clv_section_tables[CLV_SECTION_KINDS];
+
+// A tag need not end with a zero. For one that they do not know, these give CLV_SECTION_KINDS and
+// NULL.
+clv_section_kind clv_find_section(const char *tag);
+const clv_field *clv_find_field(clv_section_kind kind, const char *tag);
+
+// Whether a field is as in `defaults`, and so needs no record.
+bool clv_field_is_default(const clv_field *field, const clv_section *section,
+                          const clv_section *defaults);
 
 static inline size_t clv_track_value_count(const clv_track *track)
 {
@@ -44,10 +153,10 @@ static inline size_t clv_track_value_count(const clv_track *track)
            (track->channel == CLV_ROTATION ? 4 : 3);
 }
 
-// For a mesh that is not of polygons.
-static inline size_t clv_mesh_corner_count(const clv_mesh *mesh)
+// For any topology but polygons.
+static inline size_t clv_corners_a_primitive(clv_topology topology)
 {
-    return (size_t)mesh->primitive_count * (mesh->topology == CLV_LINES ? 2 : 1);
+    return topology == CLV_LINES ? 2 : 1;
 }
 
 // A hash of all that a merged mesh's tree was built from: its triangles' corners, however they are

@@ -1,73 +1,79 @@
 // The section of a tree. Its merged mesh is flattened afresh from the meshes, and its boxes are
 // worked out again, so that neither has to be trusted.
+#include "compiled/file/read_tree.h"
+
 #include "bsp/bound.h"
 #include "bsp/check.h"
-#include "compiled/file/input.h"
 #include "scene/edit.h"
 
-static bool read_source(clv_input *in, clv_part_source *source)
+static void copy_item(clv_stored_array array, size_t index, void *item, size_t size)
+{
+    memcpy(item, (const char *)array.items + index * array.stride, size);
+}
+
+static bool read_source(clv_file_reader *in, const clv_stored_tree *stored, size_t part,
+                        clv_part_source *source)
 {
     clv_mesh_id id;
-    if (!clv_take(in, &id, sizeof id) || !clv_resolve_id(in, CLV_MESHES, &id) ||
-        !clv_take(in, &source->to_container, sizeof source->to_container))
+    copy_item(stored->meshes, part, &id, sizeof id);
+    copy_item(stored->placements, part, &source->to_container, sizeof source->to_container);
+    if (!clv_resolve_id(in, CLV_MESHES, &id))
         return false;
     source->mesh = in->scene->meshes.items[id];
     if (!source->mesh->geometry.triangle_count)
-        return clv_fail_input(in, "a tree's mesh has no triangles");
+        return clv_fail_file(in, "a tree's mesh has no triangles");
     // A node's polygons are in one tree for each of its layers.
     in->merged_triangles += source->mesh->primitive_count;
-    return in->merged_triangles <= in->scene->primitive_count * in->ids[CLV_LAYERS].count ||
-           clv_fail_input(in, "the trees have more triangles than the nodes");
+    uint64_t most = CLV_MIN(in->scene->primitive_count, CLV_MAX_TRIANGLES);
+    return in->merged_triangles <= most * in->ids[CLV_LAYERS].count ||
+           clv_fail_file(in, "the trees have more triangles than the nodes");
 }
 
-static const clv_merged_mesh *read_merged_mesh(clv_input *in)
+static const clv_merged_mesh *read_merged_mesh(clv_file_reader *in, const clv_stored_tree *stored)
 {
     clv_context *context = in->scene->context;
-    CLV_ARRAY(clv_part_source) sources = {0};
-    uint32_t count = 0;
-    bool ok =
-        clv_take(in, &count, sizeof count) && (count || clv_fail_input(in, "a tree has no meshes"));
-    for (uint32_t i = 0; ok && i < count; i++) {
-        clv_part_source source;
-        ok = read_source(in, &source) &&
-             (clv_array_push(context, &sources, source) || clv_fail_memory(in->error));
+    size_t count = stored->meshes.count;
+    if (!count || count != stored->placements.count) {
+        (void)clv_fail_file(in, "a tree has %zu meshes in %zu places", count,
+                            stored->placements.count);
+        return NULL;
     }
+    clv_part_source *sources = clv_alloc(context, count, sizeof *sources);
+    bool ok = sources || clv_fail_memory(in->error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = read_source(in, stored, i, &sources[i]);
     const clv_merged_mesh *merged =
-        ok ? clv_merge_meshes(context, sources.items, count, in->error) : NULL;
-    clv_array_free(context, &sources);
+        ok ? clv_merge_meshes(context, sources, (uint32_t)count, in->error) : NULL;
+    clv_free(context, sources);
     return merged;
 }
 
-static bool read_arrays(clv_input *in, clv_tree *tree)
+static bool read_arrays(clv_file_reader *in, const clv_stored_tree *stored, clv_tree *tree)
 {
-    return clv_take_fields(in, clv_tree_fields, tree) &&
-           (tree->nodes = clv_take_array(in, tree->node_count, sizeof *tree->nodes)) &&
-           (tree->planes = clv_take_array(in, tree->plane_count, sizeof *tree->planes)) &&
-           (tree->fragments = clv_take_array(in, tree->fragment_count, sizeof *tree->fragments)) &&
-           (tree->cuts = clv_take_array(in, tree->cut_count, sizeof *tree->cuts));
+    if ((stored->nodes.count | stored->planes.count | stored->fragments.count |
+         stored->cuts.count) > INT32_MAX)
+        return clv_fail_file(in, "the tree is larger than any that can be built");
+    *tree = (clv_tree){.node_count = (uint32_t)stored->nodes.count,
+                       .plane_count = (uint32_t)stored->planes.count,
+                       .fragment_count = (uint32_t)stored->fragments.count,
+                       .cut_count = (uint32_t)stored->cuts.count,
+                       .has_one_tolerance = stored->has_one_tolerance};
+    return (tree->nodes = clv_copy_stored_array(in, stored->nodes, sizeof *tree->nodes)) &&
+           (tree->planes = clv_copy_stored_array(in, stored->planes, sizeof *tree->planes)) &&
+           (tree->fragments =
+                clv_copy_stored_array(in, stored->fragments, sizeof *tree->fragments)) &&
+           (tree->cuts = clv_copy_stored_array(in, stored->cuts, sizeof *tree->cuts));
 }
 
-// The first release ended the section before this field.
-static bool read_tolerances(clv_input *in, clv_tree *tree)
-{
-    uint32_t kind = 0;
-    if (in->at < in->end && !clv_take(in, &kind, sizeof kind))
-        return false;
-    tree->has_one_tolerance = kind == 0;
-    return true;
-}
-
-static bool read_into(clv_input *in, clv_mesh_tree *bsp)
+static bool read_into(clv_file_reader *in, const clv_stored_tree *stored, clv_mesh_tree *bsp)
 {
     clv_context *context = in->scene->context;
     const clv_merged_mesh *merged = bsp->merged;
     clv_tree *tree = &bsp->tree;
-    uint64_t fingerprint;
-    if (!clv_take(in, &fingerprint, sizeof fingerprint) || !read_arrays(in, tree) ||
-        !read_tolerances(in, tree))
+    if (!read_arrays(in, stored, tree))
         return false;
     // A release that flattens otherwise can still open the file, by building its own tree.
-    if (fingerprint != clv_merged_mesh_fingerprint(merged))
+    if (stored->fingerprint != clv_merged_mesh_fingerprint(merged))
         return true;
     clv_tree_close_lists(tree);
     tree->scales = clv_scales_of(&merged->geometry, clv_geometry_box(&merged->geometry));
@@ -80,13 +86,13 @@ static bool read_into(clv_input *in, clv_mesh_tree *bsp)
     return clv_mesh_tree_lay_out(context, bsp, in->error);
 }
 
-bool clv_read_tree(clv_input *in)
+bool clv_add_stored_tree(clv_file_reader *in, const clv_stored_tree *stored)
 {
-    const clv_merged_mesh *merged = read_merged_mesh(in);
+    const clv_merged_mesh *merged = read_merged_mesh(in, stored);
     if (!merged)
         return false;
     clv_mesh_tree *bsp = clv_mesh_tree_create(in->scene->context, merged);
-    bool ok = bsp ? read_into(in, bsp) : clv_fail_memory(in->error);
+    bool ok = bsp ? read_into(in, stored, bsp) : clv_fail_memory(in->error);
     clv_release(bsp);
     clv_release(merged);
     return ok;

@@ -6,255 +6,291 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-typedef struct output {
+typedef struct file_writer {
     const clv_scene *scene;
     const clv_compiled *compiled;
-    uint32_t *node_numbers; // By id: the node's place in input order.
-    clv_stream *stream;     // NULL while counting.
+    uint32_t *node_numbers;      // By id: the node's place in input order.
+    clv_mesh_id *part_meshes;    // The mesh of each of `compiled->part_nodes`.
+    const clv_section *defaults; // By kind.
+    clv_stream *stream;          // NULL while counting.
     uint64_t size;
-} output;
+} file_writer;
 
-// Passes bytes on to the caller's writer, and sums them.
-typedef struct summing_writer {
-    XXH3_state_t state;
-    clv_writer next;
-} summing_writer;
+// Records ----------------------------------------------------------------------------------------
 
-// Writes the section for the thing with this id.
-typedef void section_writer(output *out, uint32_t id);
-
-static void put(output *out, const void *bytes, size_t size)
+static void put(file_writer *out, const void *bytes, size_t size)
 {
     out->size += size;
-    if (out->stream && size)
+    if (out->stream)
         clv_stream_bytes(out->stream, bytes, size);
 }
 
-static void put_u32(output *out, uint32_t value)
+static void put_zeros(file_writer *out, size_t size)
 {
-    put(out, &value, sizeof value);
+    for (size_t i = 0; i < size; i++)
+        put(out, "", 1);
 }
 
-static void put_u64(output *out, uint64_t value)
+static void put_header(file_writer *out, const char *tag, uint64_t size)
 {
-    put(out, &value, sizeof value);
-}
-
-static void put_text(output *out, const char *text)
-{
-    text = text ? text : "";
-    put(out, text, strlen(text) + 1);
-}
-
-static void put_fields(output *out, const clv_field *field, const void *record)
-{
-    for (; field->kind != CLV_FIELD_END; field++) {
-        const void *member = (const char *)record + field->offset;
-        if (field->kind == CLV_FIELD_TEXT)
-            put_text(out, *(const char *const *)member);
-        else
-            put(out, member, field->size);
-    }
-}
-
-static void put_section(output *out, const char *tag, section_writer *write, uint32_t id)
-{
-    output count = *out;
-    count.stream = NULL;
-    count.size = 0;
-    write(&count, id);
     put(out, tag, CLV_TAG_BYTES);
-    put_u64(out, count.size);
+    put(out, &size, sizeof size);
+}
+
+static void put_items(file_writer *out, const clv_stored_array *array, size_t size)
+{
+    if (array->stride == size || !out->stream)
+        put(out, array->items, array->count * size);
+    else
+        for (size_t i = 0; i < array->count; i++)
+            put(out, (const char *)array->items + i * array->stride, size);
+    put_zeros(out, size);
+}
+
+static void put_field(file_writer *out, const clv_field *field, const clv_section *section)
+{
+    const void *member = (const char *)section + field->offset;
+    size_t size = field->size;
+    if (field->type == CLV_FIELD_TEXT) {
+        member = *(const char *const *)member;
+        size = strlen(member) + 1;
+    } else if (field->type == CLV_FIELD_ARRAY) {
+        size *= ((const clv_stored_array *)member)->count + 1;
+    }
+    put_header(out, field->tag, size);
+    if (field->type == CLV_FIELD_ARRAY)
+        put_items(out, member, field->size);
+    else
+        put(out, member, size);
+    put_zeros(out, clv_record_padding(size));
+}
+
+// A default is left out, so a file asks of its reader only the features that it uses.
+static void put_fields(file_writer *out, clv_section_kind kind, const clv_section *section)
+{
+    for (const clv_field *field = clv_section_tables[kind].fields; field->tag; field++)
+        if (!clv_field_is_default(field, section, &out->defaults[kind]))
+            put_field(out, field, section);
+}
+
+static void put_section(file_writer *out, clv_section_kind kind, const clv_section *section)
+{
+    file_writer count = {.defaults = out->defaults};
+    put_fields(&count, kind, section);
+    put_header(out, clv_section_tables[kind].tag, count.size);
     if (out->stream)
-        write(out, id);
+        put_fields(out, kind, section);
     else
         out->size += count.size;
 }
 
-static void put_sections(output *out, const char *tag, section_writer *write, size_t count)
-{
-    for (uint32_t id = 0; id < count; id++)
-        put_section(out, tag, write, id);
-}
+// Sections ---------------------------------------------------------------------------------------
 
-static void write_layer(output *out, uint32_t id)
-{
-    put_fields(out, clv_layer_fields, &out->scene->layers.items[id]);
-}
+#define ARRAY_OF(items, count) ((clv_stored_array){items, count, sizeof *(items)})
 
-static void write_texture(output *out, uint32_t id)
+static void put_texture(file_writer *out, const clv_scene_texture *named)
 {
-    const clv_scene_texture *named = &out->scene->textures.items[id];
-    clv_mip_level top = named->texture ? named->texture->levels[0] : (clv_mip_level){0};
-    put_text(out, named->name);
-    put_u32(out, (uint32_t)top.width);
-    put_u32(out, (uint32_t)top.height);
-    if (named->texture)
-        put(out, named->texture->texels, sizeof(uint32_t) * top.width * top.height);
-}
-
-static void write_material(output *out, uint32_t id)
-{
-    put_fields(out, clv_material_fields, &out->scene->materials.items[id]);
-}
-
-static void write_mesh(output *out, uint32_t id)
-{
-    const clv_mesh *mesh = out->scene->meshes.items[id];
-    const clv_geometry *geometry = &mesh->geometry;
-    size_t vertices = geometry->vertex_count;
-    put_fields(out, clv_mesh_fields, mesh);
-    put_u32(out, (geometry->uvs[0] ? CLV_HAS_UVS : 0) |
-                     (geometry->uvs[1] ? CLV_HAS_SECOND_UVS : 0) |
-                     (geometry->colors ? CLV_HAS_COLORS : 0));
-    put(out, geometry->positions, vertices * sizeof(clv_vec3f));
-    for (int set = 0; set < 2; set++)
-        put(out, geometry->uvs[set], geometry->uvs[set] ? vertices * sizeof(clv_uv) : 0);
-    put(out, geometry->colors, geometry->colors ? vertices * sizeof(uint32_t) : 0);
-    if (mesh->topology != CLV_POLYGONS) {
-        put(out, mesh->corners, clv_mesh_corner_count(mesh) * sizeof(uint32_t));
-        return;
+    clv_stored_texture stored = {.name = named->name};
+    const clv_texture *texture = named->texture;
+    if (texture) {
+        stored.size[0] = texture->levels[0].width;
+        stored.size[1] = texture->levels[0].height;
+        stored.texels = ARRAY_OF(texture->texels, (size_t)stored.size[0] * (size_t)stored.size[1]);
     }
-    put(out, geometry->normals, vertices * sizeof(clv_vec3f));
-    for (uint32_t i = 0; i < mesh->primitive_count; i++)
-        put(out, geometry->triangles[i].corners, sizeof geometry->triangles->corners);
-    put(out, mesh->input_edges, mesh->primitive_count);
+    put_section(out, CLV_SECTION_TEXTURE, &(clv_section){.texture = stored});
 }
 
-static void write_node(output *out, uint32_t id)
+static void put_mesh(file_writer *out, const clv_mesh *mesh)
+{
+    const clv_geometry *geometry = &mesh->geometry;
+    clv_stored_mesh stored = {.name = mesh->name,
+                              .topology = mesh->topology,
+                              .origin = mesh->origin,
+                              .close_junctions = mesh->close_junctions,
+                              .triangles = ARRAY_OF(geometry->triangles, geometry->triangle_count),
+                              .input_edges = ARRAY_OF(mesh->input_edges, geometry->triangle_count)};
+    for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
+        if (geometry->attributes[attribute])
+            stored.attributes[attribute] =
+                (clv_stored_array){geometry->attributes[attribute], geometry->vertex_count,
+                                   clv_attribute_size(attribute)};
+    if (mesh->topology != CLV_POLYGONS)
+        stored.corners = ARRAY_OF(mesh->corners,
+                                  mesh->primitive_count * clv_corners_a_primitive(mesh->topology));
+    put_section(out, CLV_SECTION_MESH, &(clv_section){.mesh = stored});
+}
+
+static void put_node(file_writer *out, clv_node_id id)
 {
     const clv_scene_node *node = &out->scene->nodes.items[id];
-    put_u32(out, id == CLV_ROOT ? CLV_NONE : out->node_numbers[node->parent]);
-    put_fields(out, clv_node_fields, &node->def);
-    uint32_t tracks = 0;
-    for (int slot = 0; node->tracks && slot < CLV_TRACK_SLOTS; slot++)
-        tracks += node->tracks[slot].key_count > 0;
-    put_u32(out, tracks);
+    clv_stored_node stored = {node->def, id == CLV_ROOT ? 0 : out->node_numbers[node->parent],
+                              node->tracks != NULL};
+    put_section(out, CLV_SECTION_NODE, &(clv_section){.node = stored});
     for (int slot = 0; node->tracks && slot < CLV_TRACK_SLOTS; slot++) {
-        const clv_track *track = &node->tracks[slot];
-        if (!track->key_count)
-            continue;
-        put_fields(out, clv_track_fields, track);
-        put(out, track->times, track->key_count * sizeof(double));
-        put(out, track->values, clv_track_value_count(track) * sizeof(double));
+        const clv_track *keys = &node->tracks[slot];
+        clv_stored_track track = {*keys, out->node_numbers[id],
+                                  ARRAY_OF(keys->times, keys->key_count),
+                                  ARRAY_OF(keys->values, clv_track_value_count(keys))};
+        if (keys->key_count)
+            put_section(out, CLV_SECTION_TRACK, &(clv_section){.track = track});
     }
 }
 
-static void write_light(output *out, uint32_t id)
+static void put_light(file_writer *out, clv_light light)
 {
-    clv_light light = out->scene->lights.items[id];
     light.node = out->node_numbers[light.node];
-    put_fields(out, clv_light_fields, &light);
+    put_section(out, CLV_SECTION_LIGHT, &(clv_section){.light = light});
 }
 
-static void write_camera(output *out, uint32_t id)
+static void put_camera(file_writer *out, clv_camera camera)
 {
-    clv_camera camera = out->scene->cameras.items[id];
     camera.node = out->node_numbers[camera.node];
-    put_fields(out, clv_camera_fields, &camera);
+    put_section(out, CLV_SECTION_CAMERA, &(clv_section){.camera = camera});
 }
 
-static void write_level(output *out, uint32_t id)
+static void put_level(file_writer *out, const clv_level *level)
 {
-    const clv_level *level = &out->scene->levels.items[id];
-    put_fields(out, clv_level_fields, level);
-    put(out, level->lights, level->light_count * sizeof *level->lights);
-    put(out, level->surfaces, level->surface_count * sizeof *level->surfaces);
+    clv_stored_level stored = {*level, ARRAY_OF(level->lights, level->light_count),
+                               ARRAY_OF(level->surfaces, level->surface_count)};
+    put_section(out, CLV_SECTION_LEVEL, &(clv_section){.level = stored});
 }
 
-static void write_settings(output *out, uint32_t id)
+static void put_tree(file_writer *out, const clv_compile_group *group)
 {
-    (void)id;
-    put_fields(out, clv_settings_fields, &out->scene->settings);
-    put_u64(out, out->scene->brush_count);
-    if (out->scene->settings.has_background && clv_is_white(out->scene->settings.background))
-        put(out, &(uint8_t){1}, 1);
-}
-
-// A merged mesh is written with the first group that has it, whose nodes tell the ids of its
-// meshes.
-static void write_tree(output *out, uint32_t group_index)
-{
-    const clv_compile_group *group = &out->compiled->groups.items[group_index];
     const clv_merged_mesh *merged = group->merged;
-    put_u32(out, merged->part_count);
-    for (uint32_t i = 0; i < merged->part_count; i++) {
-        clv_node_id node = out->compiled->part_nodes.items[group->first_part_node + i];
-        put_u32(out, out->scene->nodes.items[node].def.mesh);
-        put(out, &merged->sources[i].to_container, sizeof(clv_affine));
-    }
     const clv_tree *tree = &group->bsp->tree;
-    put_u64(out, out->stream ? clv_merged_mesh_fingerprint(merged) : 0);
-    put_fields(out, clv_tree_fields, tree);
-    put(out, tree->nodes, tree->node_count * sizeof *tree->nodes);
-    put(out, tree->planes, tree->plane_count * sizeof *tree->planes);
-    put(out, tree->fragments, tree->fragment_count * sizeof *tree->fragments);
-    put(out, tree->cuts, tree->cut_count * sizeof *tree->cuts);
-    put_u32(out, !tree->has_one_tolerance);
+    clv_stored_tree stored = {
+        .meshes = ARRAY_OF(out->part_meshes + group->first_part_node, merged->part_count),
+        .placements = {&merged->sources->to_container, merged->part_count, sizeof *merged->sources},
+        .fingerprint = clv_merged_mesh_fingerprint(merged),
+        .nodes = ARRAY_OF(tree->nodes, tree->node_count),
+        .planes = ARRAY_OF(tree->planes, tree->plane_count),
+        .fragments = ARRAY_OF(tree->fragments, tree->fragment_count),
+        .cuts = ARRAY_OF(tree->cuts, tree->cut_count),
+        .has_one_tolerance = tree->has_one_tolerance};
+    put_section(out, CLV_SECTION_TREE, &(clv_section){.tree = stored});
+}
+
+// A tree is written with the first group that has it, whose nodes tell the ids of its meshes.
+static void put_trees(file_writer *out)
+{
+    const clv_compiled *compiled = out->compiled;
+    for (uint32_t i = 0, seen = 0; seen < compiled->meshes.count; i++) {
+        const clv_compile_group *group = &compiled->groups.items[i];
+        bool is_new = group->merged == compiled->meshes.items[seen].merged;
+        seen += is_new;
+        if (is_new && group->bsp)
+            put_tree(out, group);
+    }
 }
 
 // In an order in which nearly all refers only to what came before.
-static void put_scene(output *out)
+static void put_scene(file_writer *out)
 {
     const clv_scene *scene = out->scene;
-    put_sections(out, "LAYR", write_layer, scene->layers.count);
-    put_sections(out, "TEXR", write_texture, scene->textures.count);
-    put_sections(out, "MATL", write_material, scene->materials.count);
-    put_sections(out, "MESH", write_mesh, scene->meshes.count);
+    for (size_t i = 0; i < scene->layers.count; i++)
+        put_section(out, CLV_SECTION_LAYER, &(clv_section){.layer = scene->layers.items[i]});
+    for (size_t i = 0; i < scene->textures.count; i++)
+        put_texture(out, &scene->textures.items[i]);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        put_section(out, CLV_SECTION_MATERIAL,
+                    &(clv_section){.material = scene->materials.items[i]});
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        put_mesh(out, scene->meshes.items[i]);
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
-        put_section(out, "NODE", write_node, id);
-    put_sections(out, "LITE", write_light, scene->lights.count);
-    put_sections(out, "CAMR", write_camera, scene->cameras.count);
-    put_sections(out, "LEVL", write_level, scene->levels.count);
-    put_sections(out, "SETS", write_settings, 1);
-    for (uint32_t i = 0, seen = 0; seen < out->compiled->meshes.count; i++) {
-        const clv_merged_mesh *merged = out->compiled->groups.items[i].merged;
-        bool is_new = merged == out->compiled->meshes.items[seen].merged;
-        seen += is_new;
-        if (is_new && out->compiled->groups.items[i].bsp)
-            put_section(out, "TREE", write_tree, i);
-    }
+        put_node(out, id);
+    for (size_t i = 0; i < scene->lights.count; i++)
+        put_light(out, scene->lights.items[i]);
+    for (size_t i = 0; i < scene->cameras.count; i++)
+        put_camera(out, scene->cameras.items[i]);
+    for (size_t i = 0; i < scene->levels.count; i++)
+        put_level(out, &scene->levels.items[i]);
+    put_section(out, CLV_SECTION_SETTINGS,
+                &(clv_section){.settings = {scene->settings, scene->brush_count}});
+    put_trees(out);
+}
+
+// The file ---------------------------------------------------------------------------------------
+
+// Passes bytes on to the caller's writer, and works out clv_file_checksum() as they go by.
+typedef struct summing_writer {
+    XXH3_state_t block, whole;
+    size_t in_block;
+    clv_writer next;
+} summing_writer;
+
+static void end_block(summing_writer *self)
+{
+    uint64_t hash = XXH3_64bits_digest(&self->block);
+    XXH3_64bits_update(&self->whole, &hash, sizeof hash);
+    XXH3_64bits_reset(&self->block);
+    self->in_block = 0;
 }
 
 static bool write_and_sum(void *user, const void *bytes, size_t count, clv_error *error)
 {
     summing_writer *self = user;
-    XXH3_64bits_update(&self->state, bytes, count);
+    for (size_t done = 0; done < count;) {
+        if (self->in_block == CLV_CHECKSUM_BLOCK)
+            end_block(self);
+        size_t size = CLV_MIN(count - done, CLV_CHECKSUM_BLOCK - self->in_block);
+        XXH3_64bits_update(&self->block, (const char *)bytes + done, size);
+        self->in_block += size;
+        done += size;
+    }
     return self->next.write(self->next.user, bytes, count, error);
 }
 
-static bool put_file(output out, clv_writer writer, clv_error *error)
+static bool put_file(file_writer out, clv_writer writer, clv_error *error)
 {
     put_scene(&out);
+    const uint32_t version = CLV_FILE_VERSION;
     uint64_t size = CLV_HEADER_BYTES + out.size + CLV_CHECKSUM_BYTES;
     summing_writer summing = {.next = writer};
-    XXH3_64bits_reset(&summing.state);
+    XXH3_64bits_reset(&summing.block);
+    XXH3_64bits_reset(&summing.whole);
     clv_stream stream;
     clv_stream_open(&stream, (clv_writer){writer.write ? write_and_sum : NULL, &summing});
     out.stream = &stream;
     put(&out, CLV_FILE_MAGIC, CLV_MAGIC_BYTES);
-    put_u32(&out, CLV_FILE_VERSION);
-    put_u64(&out, size);
+    put(&out, &version, sizeof version);
+    put(&out, &size, sizeof size);
     put_scene(&out);
     if (!clv_stream_finish(&stream, error))
         return false;
+    end_block(&summing);
+    uint64_t checksum = XXH3_64bits_digest(&summing.whole);
     clv_stream_open(&stream, writer);
-    put_u64(&out, XXH3_64bits_digest(&summing.state));
+    put(&out, &checksum, sizeof checksum);
     return clv_stream_finish(&stream, error);
+}
+
+static bool list_ids(file_writer *out)
+{
+    const clv_scene *scene = out->scene;
+    size_t part_count = out->compiled->part_nodes.count;
+    out->node_numbers = clv_alloc(scene->context, scene->nodes.count, sizeof *out->node_numbers);
+    out->part_meshes = clv_alloc(scene->context, part_count, sizeof *out->part_meshes);
+    if (!out->node_numbers || !out->part_meshes)
+        return false;
+    uint32_t number = 0;
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
+        out->node_numbers[id] = number++;
+    for (size_t i = 0; i < part_count; i++)
+        out->part_meshes[i] = scene->nodes.items[out->compiled->part_nodes.items[i]].def.mesh;
+    return true;
 }
 
 bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
 {
-    output out = {.scene = scene, .compiled = clv_require_compiled(scene, error)};
-    if (!out.compiled)
-        return false;
-    out.node_numbers = clv_alloc(scene->context, scene->nodes.count, sizeof *out.node_numbers);
-    if (!out.node_numbers)
-        return clv_fail_memory(error);
-    uint32_t number = 0;
-    for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
-        out.node_numbers[id] = number++;
-    bool ok = put_file(out, writer, error);
+    clv_section defaults[CLV_SECTION_KINDS];
+    for (clv_section_kind kind = 0; kind < CLV_SECTION_KINDS; kind++)
+        clv_section_default(kind, &defaults[kind]);
+    file_writer out = {
+        .scene = scene, .compiled = clv_require_compiled(scene, error), .defaults = defaults};
+    bool ok =
+        out.compiled && (list_ids(&out) || clv_fail_memory(error)) && put_file(out, writer, error);
     clv_free(scene->context, out.node_numbers);
+    clv_free(scene->context, out.part_meshes);
     return ok;
 }
