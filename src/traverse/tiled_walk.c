@@ -4,6 +4,8 @@
 
 #include "base/image.h"
 
+#include <assert.h>
+
 // Whether nothing in `rect` that is no nearer than this can show.
 static inline bool is_hidden(const clv_walker *walker, clv_rect rect, float inverse_depth)
 {
@@ -253,6 +255,7 @@ static void walk_chunk(clv_walker *walker, const clv_packed_subtree *chunk, clv_
     const clv_placement *placement = clv_walker_placement(walker);
     uint32_t first = chunk->first_fragment, count = chunk->end_fragment - first;
     uint8_t changes[CLV_CHUNK_FRAGMENTS + 1] = {0}, order[CLV_CHUNK_FRAGMENTS] = {0}, move = 0;
+    assert(count <= CLV_CHUNK_FRAGMENTS);
     find_moves(placement, chunk, changes);
     walker->nodes += chunk->node_count;
     const clv_packed_fragment *fragments = placement->bsp->tables.fragments + first;
@@ -391,6 +394,7 @@ static void walk_subtree(clv_walker *walker)
         if (!clv_subtree_is_empty(branch.nodes) &&
             (branch.bound == CLV_NONE ||
              may_show(walker, bounds, branch.bound, &rect, &inverse_depth))) {
+            assert(depth < CLV_MAX_TREE_DEPTH);
             waiting *top = &stack[depth];
             top->own = (work_unit){branch, packed_of(bsp, branch), rect};
             walker->nodes++;

@@ -89,7 +89,7 @@ static bool take_record(clv_file_cursor *in, bool is_padded, file_record *record
 {
     *record = (file_record){0};
     uint64_t size;
-    clv_stored_array contents, padding;
+    clv_stored_array contents = {0}, padding = {0};
     bool ok = clv_take(in, record->tag, CLV_TAG_BYTES) && clv_take(in, &size, sizeof size) &&
               clv_take_array(in, size, 1, &contents) &&
               clv_take_array(in, is_padded ? clv_record_padding(size) : 0, 1, &padding);

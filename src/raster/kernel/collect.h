@@ -124,6 +124,7 @@ static void finish_block(clv_tile *tile, uint32_t where)
 static void open_group(clv_tile *tile)
 {
     sorter *sort = &tile->sorter;
+    assert(tile->rules->procedure != CLV_PER_SAMPLE);
     if (make_room(tile, &sort->groups, 1))
         sort->groups.items[sort->groups.count++] = sort->mask_entries.count;
 }
@@ -226,6 +227,7 @@ static void close_group(clv_tile *tile)
     sorter *sort = &tile->sorter;
     if (tile->result != CLV_TILE_DONE)
         return;
+    assert(sort->groups.count > 0);
     size_t first = sort->groups.items[--sort->groups.count];
     // Many entries may cover parts of one block, which is sorted once for all of them.
     for (size_t i = first; i < sort->mask_entries.count; i++)

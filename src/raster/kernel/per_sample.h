@@ -109,6 +109,7 @@ static void test_occluders(clv_tile *tile, hit_list *list)
 static void replace_occluders(clv_tile *tile, hit_list *list)
 {
     prepare(tile, list, ORDER_NEEDS);
+    assert(list->shader->hides && !tile->sorter.hits.count);
     if (!tile->occluders.cleared)
         clear_occluders(tile);
     if (!remember_planes(tile)) {

@@ -93,6 +93,7 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
 {
     clv_batch_visibility seen = {0, 0, 0};
     uint32_t vectors = (batch->count + LANES - 1) / LANES;
+    assert(batch->count <= CLV_BATCH_SIZE && batch->clip_plane_count <= CLV_MAX_CLIP_PLANES);
     tile->batch = batch;
     tile->clipped_slots = tile->live_vectors = 0;
     tile->occluders.first_plane = CLV_NONE;

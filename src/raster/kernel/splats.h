@@ -390,6 +390,7 @@ static void fill_batch(const clv_tile *tile, splat_batch *batch, const uint64_t 
 static void draw_splats(clv_tile *tile, const clv_splat *splats, uint32_t count,
                         const clv_placed_part *parts)
 {
+    assert(tile->rules->procedure == CLV_PER_SAMPLE);
     replay(tile);
     tile->surfaces.count = tile->first_surface = 0;
     tile->live_vectors = 0;

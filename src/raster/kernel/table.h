@@ -62,11 +62,14 @@ static void destroy_tile(clv_tile *tile)
 static void begin(clv_tile *tile, const clv_framebuffer *framebuffer, clv_rect rect,
                   clv_sample_callback *on_sample, void *user)
 {
+    assert(rect.left % CLV_TILE_STEP == 0 && rect.top % CLV_TILE_STEP == 0);
+    assert(!tile->sorter.groups.count && !tile->sorter.hits.count && !tile->deferred.runs.count);
     tile->framebuffer = framebuffer;
     tile->rect = rect;
     tile->samples = framebuffer->samples;
     tile->columns = (rect.right - rect.left + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
     tile->bands = (rect.bottom - rect.top + LANES - 1) / LANES;
+    assert(cell_count(tile) <= MAX_CELLS);
     for (int column = 0; column < tile->columns; column++) {
         int left = rect.left + column * BLOCK_WIDTH;
         tile->block_columns[column] =

@@ -11,6 +11,8 @@
 #include "raster/kernels.h"
 #include "raster/samples.h"
 
+#include <assert.h>
+
 enum {
     BLOCK_WIDTH = 4,
     BLOCK_STAMPS = 4,
