@@ -22,5 +22,6 @@
 #include <cleave/render.h>
 #include <cleave/scene.h>
 #include <cleave/sorted.h>
+#include <cleave/warnings.h>
 
 #endif

@@ -3,6 +3,7 @@
 #define CLEAVE_EXPORT_H
 
 #include <cleave/render.h>
+#include <cleave/warnings.h>
 
 /// Writes an 8-bit PNG: RGB if every pixel is opaque, else RGBA. The bytes depend on the pixels
 /// alone.
@@ -19,6 +20,8 @@ typedef struct clv_export_def {
     /// Returning false makes it an error, CLV_ERROR_UNSUPPORTED. May be NULL.
     bool (*warn)(void *user, const char *message);
     void *user;
+    /// The same with the warning's kind. If it is set, it is called in place of `warn`.
+    bool (*on_warning)(void *user, clv_warning warning, const char *message);
 } clv_export_def;
 
 static inline clv_export_def clv_export_def_default(void)

@@ -41,8 +41,8 @@ static bool find_worst(cli_job *job, const cli_views *views, audit_result *found
         cli_progress_frames("Auditing", range, frame);
     } while (frame++ < range.last);
     if (!covered &&
-        !cli_warn(job->options, &job->error, "%s: the picture is empty: nothing is in view",
-                  job->options->inputs.items[0]))
+        !cli_warn(job->options, &job->error, CLV_WARN_EMPTY_PICTURE,
+                  "%s: the picture is empty: nothing is in view", job->options->inputs.items[0]))
         return false;
     return worst == range.last || examine(job, views, worst, found);
 }

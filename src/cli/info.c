@@ -27,6 +27,14 @@ static json_t *names_of(const clv_scene *scene, clv_kind kind)
     return names;
 }
 
+static json_t *warning_names_of(const clv_scene *scene)
+{
+    json_t *names = json_array();
+    for (uint32_t id = 0; id < clv_scene_count(scene, CLV_WARNINGS); id++)
+        cli_json_append(&names, json_string(clv_warning_name(clv_scene_warning(scene, id))));
+    return names;
+}
+
 static json_t *describe(const clv_scene *scene, const clv_info *info)
 {
     json_t *facts = cli_json_figures(info);
@@ -39,6 +47,7 @@ static json_t *describe(const clv_scene *scene, const clv_info *info)
                            names_of(scene, CLV_LIGHTS), "cameras", names_of(scene, CLV_CAMERAS),
                            "layers", names_of(scene, CLV_LAYERS)));
     cli_json_set(&facts, "warnings", names_of(scene, CLV_WARNINGS));
+    cli_json_set(&facts, "warning_names", warning_names_of(scene));
     return facts;
 }
 

@@ -39,17 +39,17 @@ bool cli_job_compile(cli_job *job, clv_sort sort)
     return show_warnings(job);
 }
 
-static bool warn(void *user, const char *message)
+static bool warn(void *user, clv_warning warning, const char *message)
 {
     const cli_job *job = user;
     clv_error unused; // Under --strict the library fails with the message itself.
-    return cli_warn(job->options, &unused, "%s", message);
+    return cli_warn(job->options, &unused, warning, "%s", message);
 }
 
 clv_export_def cli_job_export_def(cli_job *job)
 {
     clv_export_def def = clv_export_def_default();
-    def.warn = warn;
+    def.on_warning = warn;
     def.user = job;
     return def;
 }

@@ -91,7 +91,7 @@ static bool warn_if_empty(sequence *run, const clv_stats *stats, int frame)
     char which[32] = "the picture";
     if (options->frames > 1)
         snprintf(which, sizeof which, "frame %d", frame);
-    return cli_warn(options, &run->job->error,
+    return cli_warn(options, &run->job->error, CLV_WARN_EMPTY_PICTURE,
                     "%s: %s is empty: nothing is in view (--view iso frames the whole scene)",
                     options->inputs.items[0], which);
 }

@@ -2,6 +2,7 @@
 // yet.
 #include "base/pool.h"
 #include "compiled/group.h"
+#include "scene/notes.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -181,7 +182,7 @@ static bool install(const compiler *job)
             return clv_fail_memory(job->error);
         retain_mesh(mesh);
         if (mesh.merged->has_open_junctions &&
-            !clv_scene_warn(scene, job->error,
+            !clv_scene_warn(scene, job->error, CLV_WARN_HEAVY_OVERLAP,
                             "T-junctions were left open, since too many edges overlap"))
             return false;
     }

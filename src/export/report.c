@@ -3,12 +3,17 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-bool clv_export_warn(const clv_export_def *def, bool applies, const char *message, clv_error *error)
+bool clv_export_warn(const clv_export_def *def, bool applies, clv_warning warning,
+                     const char *message, clv_error *error)
 {
     clv_export_def own = clv_export_def_default();
     clv_sized_copy(&own, def);
-    return !applies || !own.warn || own.warn(own.user, message) ||
-           clv_fail(error, CLV_ERROR_UNSUPPORTED, "%s", message);
+    if (!applies)
+        return true;
+    bool passes = own.on_warning ? own.on_warning(own.user, warning, message)
+                                 : !own.warn || own.warn(own.user, message);
+    return passes ||
+           clv_fail(error, CLV_ERROR_UNSUPPORTED, "%s [%s]", message, clv_warning_name(warning));
 }
 
 clv_label clv_label_of(const char *name, const char *forbidden)

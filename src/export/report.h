@@ -5,8 +5,8 @@
 #include <cleave/export.h>
 
 // Tells the caller of something that the format cannot hold, if `applies`. False if they object.
-bool clv_export_warn(const clv_export_def *def, bool applies, const char *message,
-                     clv_error *error);
+bool clv_export_warn(const clv_export_def *def, bool applies, clv_warning warning,
+                     const char *message, clv_error *error);
 
 enum { CLV_LABEL_BYTES = 128 };
 

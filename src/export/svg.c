@@ -259,19 +259,23 @@ static bool warn_of_losses(const clv_display_notes *notes, const clv_export_def 
 {
     const struct {
         bool applies;
+        clv_warning warning;
         const char *message;
-    } losses[] = {{notes->averages_textures,
+    } losses[] = {{notes->averages_textures, CLV_WARN_EXPORT_TEXTURES,
                    "SVG holds no textures: each textured face takes its mean colour"},
-                  {notes->drops_camera_textures,
+                  {notes->drops_camera_textures, CLV_WARN_EXPORT_TEXTURES,
                    "SVG holds no textures that are drawn in each frame: they count as white"},
-                  {notes->adds, "SVG has no additive blending: \"screen\" stands in for it"},
-                  {notes->drops_debug_shading, "SVG has no debug shadings: the figure is unlit"},
-                  {notes->ignores_sort, "SVG is always in exact order: the sort is ignored"},
-                  {notes->may_show_seams,
+                  {notes->adds, CLV_WARN_EXPORT_MATERIALS,
+                   "SVG has no additive blending: \"screen\" stands in for it"},
+                  {notes->drops_debug_shading, CLV_WARN_NO_EFFECT,
+                   "SVG has no debug shadings: the figure is unlit"},
+                  {notes->ignores_sort, CLV_WARN_NO_EFFECT,
+                   "SVG is always in exact order: the sort is ignored"},
+                  {notes->may_show_seams, CLV_WARN_HEAVY_OVERLAP,
                    "too many faces overlap to hide the seams between them: the order "
                    "is exact, but an SVG viewer may show hairlines"}};
     for (size_t i = 0; i < CLV_COUNT_OF(losses); i++)
-        if (!clv_export_warn(def, losses[i].applies, losses[i].message, error))
+        if (!clv_export_warn(def, losses[i].applies, losses[i].warning, losses[i].message, error))
             return false;
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef CLV_IMPORT_IMPORT_H
 #define CLV_IMPORT_IMPORT_H
 
+#include "scene/notes.h"
 #include "scene/scene.h"
 
 #include <cleave/import.h>
@@ -46,7 +47,7 @@ bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv
 bool clv_include_end(clv_load *included, bool ok);
 
 // Adds a warning, with the path of the input and ": " before it. False when memory runs out.
-bool clv_load_warn(clv_load *load, const char *format, ...) CLV_PRINTF(2);
+bool clv_load_warn(clv_load *load, clv_warning warning, const char *format, ...) CLV_PRINTF(3);
 
 // Reads a whole file. One that is missing or is a folder gives CLV_ERROR_IO, and an empty one
 // CLV_ERROR_FORMAT. The message has the cause but not the path. Free `bytes` with clv_free().

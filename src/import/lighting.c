@@ -9,10 +9,11 @@
 static const float AMBIENT_INTENSITY = 0.1F;
 
 // Turns the failure to add something whose values are at fault into a warning.
-static bool downgrade_to_warning(clv_load *load, const char *kind, const char *name)
+static bool downgrade_to_warning(clv_load *load, clv_warning warning, const char *kind,
+                                 const char *name)
 {
     return load->error->code == CLV_ERROR_ARGUMENT &&
-           clv_load_warn(load, "left out %s \"%s\": %s", kind, name ? name : "",
+           clv_load_warn(load, warning, "left out %s \"%s\": %s", kind, name ? name : "",
                          load->error->message);
 }
 
@@ -31,7 +32,7 @@ bool clv_add_model_camera(clv_load *load, clv_camera camera)
         camera.name = numbered;
     camera.standby = true;
     return clv_camera_add(load->scene, &camera, load->error) != CLV_NONE ||
-           downgrade_to_warning(load, "camera", camera.name);
+           downgrade_to_warning(load, CLV_WARN_BAD_CAMERA, "camera", camera.name);
 }
 
 bool clv_add_model_light(clv_load *load, clv_light light, clv_vec3 linear_color)
@@ -44,7 +45,7 @@ bool clv_add_model_light(clv_load *load, clv_light light, clv_vec3 linear_color)
     if (light.intensity == 0 || (light.color.r == 0 && light.color.g == 0 && light.color.b == 0))
         return true; // It would only keep the default lights away.
     return clv_light_add(load->scene, &light, load->error) != CLV_NONE ||
-           downgrade_to_warning(load, "light", light.name);
+           downgrade_to_warning(load, CLV_WARN_BAD_LIGHT, "light", light.name);
 }
 
 static clv_box measure(clv_resolver *resolver, clv_node_id top)
@@ -120,5 +121,6 @@ bool clv_repair_zero_opacity(clv_load *load)
         if (material)
             material->color.a = 1;
     }
-    return !draws || clv_load_warn(load, "ignored the materials' opacity, which is 0 throughout");
+    return !draws || clv_load_warn(load, CLV_WARN_ZERO_OPACITY,
+                                   "ignored the materials' opacity, which is 0 throughout");
 }

@@ -9,14 +9,14 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-bool clv_load_warn(clv_load *load, const char *format, ...)
+bool clv_load_warn(clv_load *load, clv_warning warning, const char *format, ...)
 {
     char text[sizeof load->error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return clv_scene_warn(load->scene, load->error, "%s: %s", load->path, text);
+    return clv_scene_warn(load->scene, load->error, warning, "%s: %s", load->path, text);
 }
 
 static bool check_includers(clv_load *load)

@@ -54,7 +54,8 @@ bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors)
         *color = (clv_color){color->r / unit, color->g / unit, color->b / unit,
                              most_alpha > 0 ? color->a / alpha_unit : 1};
     return most_alpha > 0 || !colors->count ||
-           clv_load_warn(load, "ignored the vertices' alpha, which is 0 throughout");
+           clv_load_warn(load, CLV_WARN_ZERO_OPACITY,
+                         "ignored the vertices' alpha, which is 0 throughout");
 }
 
 float clv_roughness_of_shininess(double exponent)

@@ -163,9 +163,11 @@ static bool finish(off_reader *r)
     clv_ply_model *model = &r->model;
     model->is_cloud = !r->face_count;
     return (!clv_scan_onward(&r->text) ||
-            clv_load_warn(r->load, "ignored the rows past the header's count")) &&
+            clv_load_warn(r->load, CLV_WARN_EXTRA_DATA,
+                          "ignored the rows past the header's count")) &&
            (!r->short_faces ||
-            clv_load_warn(r->load, "dropped %zu faces with too few corners", r->short_faces)) &&
+            clv_load_warn(r->load, CLV_WARN_BAD_GEOMETRY, "dropped %zu faces with too few corners",
+                          r->short_faces)) &&
            fill_gaps(r, &model->builder.colors, model->builder.positions.count) &&
            fill_gaps(r, &model->face_colors, model->builder.face_sizes.count) &&
            fill_gaps(r, &model->edge_colors, model->builder.corners[CLV_LINES].count / 2) &&

@@ -77,7 +77,8 @@ static bool count_facets(clv_load *load, clv_bytes file, size_t *count)
         return clv_fail(load->error, CLV_ERROR_FORMAT,
                         "the file is cut short: it has %zu of its %zu facets", room, *count);
     return *count == room ||
-           clv_load_warn(load, "ignored %zu bytes after the %zu facets that the header counts",
+           clv_load_warn(load, CLV_WARN_EXTRA_DATA,
+                         "ignored %zu bytes after the %zu facets that the header counts",
                          file.size - HEADER_BYTES - *count * FACET_BYTES, *count);
 }
 

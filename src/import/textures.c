@@ -236,8 +236,11 @@ static bool check_not_fatal(clv_load *load, const char *name, const clv_error *f
 
 static bool report(clv_load *load, const char *name, const clv_error *fault)
 {
-    return fault->code == CLV_OK || (check_not_fatal(load, name, fault) &&
-                                     clv_load_warn(load, "texture %s: %s", name, fault->message));
+    return fault->code == CLV_OK ||
+           (check_not_fatal(load, name, fault) &&
+            clv_load_warn(
+                load, fault->code == CLV_ERROR_IO ? CLV_WARN_MISSING_TEXTURE : CLV_WARN_BAD_TEXTURE,
+                "texture %s: %s", name, fault->message));
 }
 
 // A few bytes can unpack to a large picture, so the limits are checked before any is decoded.

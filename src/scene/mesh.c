@@ -2,6 +2,7 @@
 #include "base/image.h"
 #include "geometry/normals/normals.h"
 #include "scene/edit.h"
+#include "scene/notes.h"
 #include "scene/triangulate.h"
 
 #include <inttypes.h>
@@ -337,7 +338,7 @@ static bool warn_of_dropped(clv_scene *scene, const builder *b, clv_error *error
 {
     static const char *const nouns[] = {"face", "line", "point", "sprite"};
     return !b->dropped ||
-           clv_scene_warn(scene, error,
+           clv_scene_warn(scene, error, CLV_WARN_BAD_GEOMETRY,
                           "mesh %" PRIu32 " \"%s\": dropped %" PRIu32
                           " %s%s with a coordinate that is not finite",
                           clv_scene_count(scene, CLV_MESHES), b->mesh->name, b->dropped,

@@ -35,7 +35,12 @@ typedef struct clv_scene_node {
     bool removed; // The id is free for reuse, and `next_sibling` is the next such.
 } clv_scene_node;
 
-typedef CLV_ARRAY(const char *) clv_notes;
+typedef struct clv_note {
+    const char *text;
+    int warning; // A clv_warning; 0 for a file.
+} clv_note;
+
+typedef CLV_ARRAY(clv_note) clv_notes;
 
 // The scene owns every string and array that these point to, and no name is NULL.
 struct clv_scene {
@@ -94,10 +99,6 @@ clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id to
 // The second takes time in proportion to the node's level: for many nodes, see resolve.h.
 clv_affine clv_node_to_parent(const clv_scene_node *node, double time);
 clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time);
-
-// These are false only when memory runs out. A repeated warning or path is kept once.
-bool clv_scene_warn(clv_scene *scene, clv_error *error, const char *format, ...) CLV_PRINTF(3);
-bool clv_scene_note_file(clv_scene *scene, const char *path, clv_error *error);
 
 // Adds a mesh that is already built and sound, and becomes one more owner of it.
 clv_mesh_id clv_scene_adopt_mesh(clv_scene *scene, const clv_mesh *mesh, clv_error *error);

@@ -135,9 +135,14 @@ bool cli_report_warnings(const clv_scene *scene, const cli_options *options, uin
 {
     bool ok = true;
     for (; *reported < clv_scene_count(scene, CLV_WARNINGS); ++*reported) {
+        clv_error refusal;
+        if (cli_warn(options, &refusal, clv_scene_warning(scene, *reported), "%s",
+                     clv_scene_name(scene, CLV_WARNINGS, *reported)))
+            continue;
         if (!ok)
             cli_print_error(error); // Only the last is left to the caller, so that all are named.
-        ok = cli_warn(options, error, "%s", clv_scene_name(scene, CLV_WARNINGS, *reported));
+        *error = refusal;
+        ok = false;
     }
     return ok;
 }

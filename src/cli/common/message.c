@@ -78,15 +78,18 @@ void cli_print_usage_error(cli_command command, const clv_error *error)
     fprintf(stderr, "Try 'cleave %s --help'.\n", cli_command_name(command));
 }
 
-bool cli_warn(const cli_options *options, clv_error *error, const char *format, ...)
+bool cli_warn(const cli_options *options, clv_error *error, clv_warning warning, const char *format,
+              ...)
 {
     char text[4 * sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (options->strict)
-        return cli_fail(error, "%s (--strict)", text);
+    const char *name = clv_warning_name(warning);
+    if (options->strict && !(options->allowed_warnings >> warning & 1))
+        return cli_fail(error, "%.960s [%s] (--strict)", text, name);
+    cli_append(text, sizeof text, " [%s]", name);
     print_message("warning", text);
     return true;
 }

@@ -32,8 +32,9 @@ void cli_print_error(const clv_error *error);
 // The same, followed by where to find the command's help.
 void cli_print_usage_error(cli_command command, const clv_error *error);
 
-// Prints a warning. Under --strict it prints nothing, and fails with it instead.
-bool cli_warn(const cli_options *options, clv_error *error, const char *format, ...) CLI_PRINTF(3);
+// Prints a warning. One that --strict forbids is not printed: the call fails with it instead.
+bool cli_warn(const cli_options *options, clv_error *error, clv_warning warning, const char *format,
+              ...) CLI_PRINTF(4);
 
 // A progress callback for clv_context_def. It shows one line, only on a terminal and only once the
 // program has run for long enough to be waited for.

@@ -55,6 +55,7 @@ typedef struct cli_options {
     clv_effort effort;
     double max_growth;
     bool no_bake, strict;
+    uint64_t allowed_warnings; // A bit for each clv_warning.
 
     cli_point eye, target, up;
     double fov, ortho, near_distance; // 0 if not given. A negative `ortho` is to be fitted.

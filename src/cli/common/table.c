@@ -198,6 +198,8 @@ const cli_option cli_table[] = {
      STORE(number, max_growth), .low = 1, .high = INFINITY, .commands = LOADS},
     {"strict", NULL, "Make warnings errors",
      STORE(switch, strict), .commands = ALL},
+    {"allow-warning", "NAME,...", "Warnings that --strict lets pass, by the names that they show "
+     "in brackets; repeatable", STORE(warnings, allowed_warnings), .commands = ALL},
 
     {HEADING("Machine (no byte of the result depends on these)")},
     {"threads", "N", "Threads to use (0, for every core)",

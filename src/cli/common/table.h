@@ -59,6 +59,7 @@ cli_reader cli_read_point;    // cli_point
 cli_reader cli_read_color;    // cli_color
 cli_reader cli_read_size;     // cli_size
 cli_reader cli_read_range;    // cli_range
+cli_reader cli_read_warnings; // uint64_t, in which it sets the bit of each clv_warning
 
 // Writes a choice's words with `between` between them, and returns `text`.
 const char *cli_list_choices(const cli_option *option, const char *between, char *text,

@@ -3,6 +3,7 @@
 #include "cli/common/table.h"
 #include "cli/common/words.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
@@ -192,5 +193,36 @@ bool cli_read_range(const cli_option *option, const char *text, void *field, clv
     if (first > last)
         return cli_fail(error, "%s ends before it starts", text);
     *(cli_range *)field = (cli_range){(int)first, (int)last};
+    return true;
+}
+
+static bool add_warning(const char *name, uint64_t *set, clv_error *error)
+{
+    cli_guess guess = {.typed = name};
+    const char *known;
+    for (int warning = 1; (known = clv_warning_name((clv_warning)warning)); warning++) {
+        assert(warning < 64);
+        if (strcasecmp(known, name) == 0) {
+            *set |= (uint64_t)1 << warning;
+            return true;
+        }
+        cli_guess_offer(&guess, known);
+    }
+    cli_set_error(error, "no warning is called '%s'", name);
+    return cli_suggest(error, "", &guess);
+}
+
+bool cli_read_warnings(const cli_option *option, const char *text, void *field, clv_error *error)
+{
+    (void)option;
+    do {
+        char name[64];
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ", ");
+        snprintf(name, sizeof name, "%.*s", (int)length, text);
+        if (!add_warning(name, field, error))
+            return false;
+        text += length + strspn(text + length, ", ");
+    } while (*text);
     return true;
 }

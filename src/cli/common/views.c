@@ -195,7 +195,7 @@ bool cli_views_warn(const clv_scene *scene, const cli_views *views, clv_error *e
     clv_vec3 min, max;
     uint64_t count = views->is_framed ? clv_scene_strays(scene, options->time, &min, &max) : 0;
     return count == 0 ||
-           cli_warn(options, error,
+           cli_warn(options, error, CLV_WARN_STRAYS,
                     "%s: the view leaves out %" PRIu64 " stray %s far from the rest, which spans "
                     "%g,%g,%g to %g,%g,%g (--eye and --target can look anywhere)",
                     options->inputs.items[0], count,

@@ -136,7 +136,7 @@ bool clv_glb_write(const clv_model *model, clv_writer writer, clv_error *error)
                      .view_bytes = clv_alloc(context, most_views, sizeof *binary.view_bytes)};
     chunk json = {.context = context};
     bool ok = (binary.view_bytes || clv_fail_memory(error)) &&
-              clv_export_warn(model->def, loses_alpha_mode(model),
+              clv_export_warn(model->def, loses_alpha_mode(model), CLV_WARN_EXPORT_MATERIALS,
                               "a translucent glTF material cannot cut out or ignore alpha: it is "
                               "blended",
                               error) &&

@@ -147,7 +147,7 @@ static bool warn_of_slots(const clv_export_def *def, const bool *dropped, clv_er
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
         char message[64];
         snprintf(message, sizeof message, "%ss are left out", clv_slot_name(slot));
-        if (!clv_export_warn(def, dropped[slot], message, error))
+        if (!clv_export_warn(def, dropped[slot], CLV_WARN_EXPORT_TEXTURES, message, error))
             return false;
     }
     return true;
@@ -168,15 +168,15 @@ static bool warn_of_losses(const clv_model *model, clv_error *error)
         blended |= material.blend != CLV_BLEND_OVER;
     }
     const clv_export_def *def = model->def;
-    return clv_export_warn(def, model->mesh->left_some_out,
+    return clv_export_warn(def, model->mesh->left_some_out, CLV_WARN_EXPORT_GEOMETRY,
                            "lines, points, sprites, and screen and follow_eye nodes are left out: "
                            "a model holds only the world's polygons",
                            error) &&
-           clv_export_warn(def, drawn, "textures that are drawn in each frame are left out",
-                           error) &&
+           clv_export_warn(def, drawn, CLV_WARN_EXPORT_TEXTURES,
+                           "textures that are drawn in each frame are left out", error) &&
            warn_of_slots(def, dropped, error) &&
-           clv_export_warn(def, blended, "add and multiply blending become ordinary blending",
-                           error);
+           clv_export_warn(def, blended, CLV_WARN_EXPORT_MATERIALS,
+                           "add and multiply blending become ordinary blending", error);
 }
 
 bool clv_model_arrange(clv_model *model, const clv_scene *scene, const clv_view *view,

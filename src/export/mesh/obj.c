@@ -114,10 +114,11 @@ static bool warn_of_losses(const clv_model *model, bool has_library, clv_error *
         for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
             odd_sampling |= !is_plain(*clv_material_sampler(material, slot));
     }
-    return clv_export_warn(model->def, vertex_alpha, "OBJ holds no vertex alpha", error) &&
-           clv_export_warn(model->def, has_library && odd_sampling,
+    return clv_export_warn(model->def, vertex_alpha, CLV_WARN_EXPORT_MATERIALS,
+                           "OBJ holds no vertex alpha", error) &&
+           clv_export_warn(model->def, has_library && odd_sampling, CLV_WARN_EXPORT_TEXTURES,
                            "OBJ textures only repeat or clamp, on one set of uvs", error) &&
-           clv_export_warn(model->def, !has_library && has_materials,
+           clv_export_warn(model->def, !has_library && has_materials, CLV_WARN_EXPORT_MATERIALS,
                            "an OBJ that is not saved as a file has no materials", error);
 }
 

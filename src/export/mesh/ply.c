@@ -66,7 +66,7 @@ static void write_faces(const clv_model *model, const clv_model_run *run, clv_st
 
 bool clv_ply_write(const clv_model *model, clv_writer writer, clv_error *error)
 {
-    if (!clv_export_warn(model->def, model->textures.keys.count > 0,
+    if (!clv_export_warn(model->def, model->textures.keys.count > 0, CLV_WARN_EXPORT_TEXTURES,
                          "PLY holds no textures: each gives its mean colour", error))
         return false;
     clv_stream out;

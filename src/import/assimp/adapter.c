@@ -137,7 +137,8 @@ static bool adapt(adapter *a)
     return ok && clv_set_auto_exposure(load, first_light) &&
            clv_texture_batch_finish(load, &a->textures) &&
            (!model->summary.animation_count ||
-            clv_load_warn(load, "it is shown at rest, since only glTF's animations are supported"));
+            clv_load_warn(load, CLV_WARN_UNSUPPORTED_ANIMATION,
+                          "it is shown at rest, since only glTF's animations are supported"));
 }
 
 bool clv_assimp_adapt(clv_load *load, const clv_assimp_model *model)

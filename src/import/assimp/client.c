@@ -214,7 +214,7 @@ bool clv_assimp_read_input(clv_load *load, clv_bytes file, clv_assimp *assimp)
         return ok;
     // With nothing to draw, the refusal is the likely cause.
     if (ok && assimp->model.meshes.count)
-        return clv_load_warn(load, "%s", assimp->refusal.message);
+        return clv_load_warn(load, CLV_WARN_MISSING_FILE, "%s", assimp->refusal.message);
     if (ok || load->error->code == CLV_ERROR_FORMAT)
         *load->error = assimp->refusal;
     return false;

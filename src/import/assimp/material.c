@@ -145,7 +145,8 @@ static bool read_opacity(const property_list *in, clv_material *def)
     get_floats(in, AI_MATKEY_OPACITY, &opacity, 1);
     def->color.a = opacity > 0 ? CLV_MIN(opacity, 1) : 1;
     return opacity > 0 ||
-           clv_load_warn(in->load, "material \"%s\": took an opacity of 0 as opaque", def->name);
+           clv_load_warn(in->load, CLV_WARN_ZERO_OPACITY,
+                         "material \"%s\": took an opacity of 0 as opaque", def->name);
 }
 
 static void read_finish(const property_list *in, clv_material *def)

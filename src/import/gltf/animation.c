@@ -100,7 +100,8 @@ static bool add_channel(clv_gltf_reader *reader, const json_t *animation, const 
         !clv_gltf_size(&reader->gltf, channel, "sampler", &sampler))
         return false;
     if (!to.node.json)
-        return !to.unsupported || clv_load_warn(reader->gltf.load, "%s", to.unsupported);
+        return !to.unsupported || clv_load_warn(reader->gltf.load, CLV_WARN_UNSUPPORTED_ANIMATION,
+                                                "%s", to.unsupported);
     return start_tracks(reader, to.node, to.slot) &&
            add_track(&reader->gltf, json_array_get(json_object_get(animation, "samplers"), sampler),
                      reader->nodes[to.node.index].id, to.slot);
@@ -153,7 +154,7 @@ static bool add_animation(clv_gltf_reader *reader, clv_gltf_entry animation)
         return false;
     const char *name = clv_gltf_name(animation.json);
     if (clashes)
-        return clv_load_warn(reader->gltf.load,
+        return clv_load_warn(reader->gltf.load, CLV_WARN_UNSUPPORTED_ANIMATION,
                              "left out animations[%" PRIu32 "] \"%s\", since an earlier one moves "
                              "the same nodes",
                              animation.index, name ? name : "");

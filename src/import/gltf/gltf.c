@@ -34,7 +34,8 @@ static bool check_extensions(const clv_gltf *gltf, bool required)
         if (required && !strstr(name, "_materials_") && !strstr(name, "_texture_"))
             return clv_fail(gltf->error, CLV_ERROR_UNSUPPORTED,
                             "it requires the extension %s, which is not supported", name);
-        if (!clv_load_warn(gltf->load, "the extension %s is not supported", name))
+        if (!clv_load_warn(gltf->load, CLV_WARN_UNSUPPORTED_EXTENSION,
+                           "the extension %s is not supported", name))
             return false;
     }
     return true;

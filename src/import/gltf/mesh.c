@@ -57,7 +57,8 @@ static bool read_corners(primitive_assembler *a, clv_mode kind, clv_indices *cor
         corners->items[corner] = (uint32_t)vertex;
     }
     return count >= length ||
-           clv_load_warn(a->gltf->load, "dropped the corners after a mesh's last whole primitive");
+           clv_load_warn(a->gltf->load, CLV_WARN_BAD_GEOMETRY,
+                         "dropped the corners after a mesh's last whole primitive");
 }
 
 // Many primitives may index one large array, so that each must read only its own vertices.
@@ -183,7 +184,8 @@ static bool fill_builder(primitive_assembler *a, const json_t *weights)
     if (kind > CLV_MODE_FAN)
         return clv_gltf_fail(a->gltf, "%" PRIu64 " is not a mode", kind);
     if (!clv_accessor_has_data(&a->primitive.attributes[CLV_GLTF_POSITION]))
-        return clv_load_warn(a->gltf->load, "left out a primitive that has no positions");
+        return clv_load_warn(a->gltf->load, CLV_WARN_BAD_GEOMETRY,
+                             "left out a primitive that has no positions");
     clv_indices *corners = &a->builder->corners[clv_mode_topology((clv_mode)kind)];
     if (!read_corners(a, (clv_mode)kind, corners))
         return false;

@@ -65,7 +65,7 @@ static bool read_texture_target(const clv_json *object, clv_camera *camera)
     if (!size.value)
         return true;
     if (!camera->texture)
-        return clv_json_warn(&size, "has no effect without \"texture\"");
+        return clv_json_warn(&size, CLV_WARN_NO_EFFECT, "has no effect without \"texture\"");
     if (json_array_size(size.value) != 2)
         return clv_json_expected(&size, "[w, h]");
     return clv_json_int(clv_json_item(&size, 0), 1, INT_MAX, &camera->texture_width) &&

@@ -41,7 +41,7 @@ static bool warn_of_idle_keys(const clv_json *object, int kind)
     for (size_t i = 0; i < CLV_COUNT_OF(details); i++) {
         clv_json at = clv_json_member(object, details[i].key);
         if (at.value && !(details[i].kinds >> kind & 1) &&
-            !clv_json_warn(&at, "has no effect except on %s", details[i].needs))
+            !clv_json_warn(&at, CLV_WARN_NO_EFFECT, "has no effect except on %s", details[i].needs))
             return false;
     }
     return true;

@@ -59,7 +59,8 @@ static bool select_layer(void *data, const clv_json *at)
     if (id == CLV_NONE) {
         id = clv_layer_define(scene, &layer, chosen->reader->error);
         if (!clv_json_check(at, id != CLV_NONE) ||
-            !clv_json_warn(at, "the layer \"%s\" is not defined, so it gets the default passes",
+            !clv_json_warn(at, CLV_WARN_UNKNOWN_NAME,
+                           "the layer \"%s\" is not defined, so it gets the default passes",
                            layer.name))
             return false;
     }

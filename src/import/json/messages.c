@@ -78,18 +78,19 @@ void clv_json_mismatch(const clv_json *at, const char *expected)
     (void)clv_json_fail(at, "expected %s, found %s", expected, found);
 }
 
-bool clv_json_warn(const clv_json *at, const char *format, ...)
+bool clv_json_warn(const clv_json *at, clv_warning warning, const char *format, ...)
 {
     clv_json_source *source = at->source;
     if (source->warning_count == MAX_WARNINGS)
-        return clv_load_warn(source->load, "only the first %d warnings are listed", MAX_WARNINGS);
+        return clv_load_warn(source->load, CLV_WARN_TOO_MANY_WARNINGS,
+                             "only the first %d warnings are listed", MAX_WARNINGS);
     source->warning_count++;
     char text[sizeof source->error->message / 2];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return source->load ? clv_load_warn(source->load, "%s: %s", place_of(at).text, text)
+    return source->load ? clv_load_warn(source->load, warning, "%s: %s", place_of(at).text, text)
                         : clv_json_fail(at, "%s", text);
 }
 
@@ -121,8 +122,9 @@ static bool warn_of_unknown(const clv_json *member, const char *const *keys)
             budget = distance - 1;
         }
     }
-    return nearest ? clv_json_warn(member, "unknown key; did you mean \"%s\"?", nearest)
-                   : clv_json_warn(member, "unknown key");
+    return nearest ? clv_json_warn(member, CLV_WARN_UNKNOWN_KEY,
+                                   "unknown key; did you mean \"%s\"?", nearest)
+                   : clv_json_warn(member, CLV_WARN_UNKNOWN_KEY, "unknown key");
 }
 
 static bool check_key(void *data, const clv_json *member)

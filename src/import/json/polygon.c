@@ -152,8 +152,9 @@ static bool warn_if_tangled(const polygon_outline *shape, const clv_json *at, cl
         covered += area > 0 ? fabs(clv_dot(own, normal)) : clv_length(own);
     }
     if (covered == 0)
-        return clv_json_warn(at, "has no area");
-    return covered <= 1.001 * area || clv_json_warn(at, "its edges cross each other");
+        return clv_json_warn(at, CLV_WARN_BAD_GEOMETRY, "has no area");
+    return covered <= 1.001 * area ||
+           clv_json_warn(at, CLV_WARN_BAD_GEOMETRY, "its edges cross each other");
 }
 
 static bool add(const polygon_outline *shape, const clv_json *object, clv_mesh_id *id)

@@ -89,7 +89,7 @@ static bool warn_of_undrawn_textures(clv_load *load, clv_texture_id first)
         const char *name = scene->textures.items[id].name;
         if (!scene->textures.items[id].texture && strcmp(name, "@color") != 0 &&
             strcmp(name, "@depth") != 0 && !is_drawn_by_camera(scene, name + 1) &&
-            !clv_load_warn(load, "no camera draws the texture \"%s\"", name))
+            !clv_load_warn(load, CLV_WARN_UNKNOWN_NAME, "no camera draws the texture \"%s\"", name))
             return false;
     }
     return true;

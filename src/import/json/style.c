@@ -143,7 +143,7 @@ static bool apply(parsed_rule *style, clv_error *error)
     uselocale(before);
     if (utf8)
         freelocale(utf8);
-    return ok && (matched || clv_scene_warn(style->scene, error,
+    return ok && (matched || clv_scene_warn(style->scene, error, CLV_WARN_UNKNOWN_NAME,
                                             "the style \"%s\" matches no file, node, mesh or "
                                             "material",
                                             style->pattern));

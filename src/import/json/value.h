@@ -50,7 +50,7 @@ static inline bool clv_json_check(const clv_json *at, bool succeeded)
 void clv_json_mismatch(const clv_json *at, const char *expected);
 #define clv_json_expected(at, expected) (clv_json_mismatch(at, expected), false)
 
-bool clv_json_warn(const clv_json *at, const char *format, ...) CLV_PRINTF(2);
+bool clv_json_warn(const clv_json *at, clv_warning warning, const char *format, ...) CLV_PRINTF(3);
 
 // Reading ----------------------------------------------------------------------------------------
 // Where there is no value, each of these succeeds and leaves its result as it was.

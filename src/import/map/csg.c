@@ -422,5 +422,6 @@ bool clv_map_remove_hidden_faces(clv_map *map)
         ok = clip_solid(&self, &map->solids.items[i]);
     free_csg_state(&self);
     return ok && (self.budget_left > 0 ||
-                  clv_load_warn(map->load, "so many brushes overlap that some hidden faces stay"));
+                  clv_load_warn(map->load, CLV_WARN_HEAVY_OVERLAP,
+                                "so many brushes overlap that some hidden faces stay"));
 }

@@ -123,7 +123,8 @@ bool clv_map_check_keys(clv_load *load, const clv_map_document *document)
             double values[CLV_MAP_NUMBERS];
             int count = parse_numbers(pair.value, values), wanted = numbers_wanted(pair.key);
             if (wanted && count && count < wanted &&
-                !clv_load_warn(load, "line %u: entity %zu: \"%s\" is ignored: \"%.60s\" is not %s",
+                !clv_load_warn(load, CLV_WARN_BAD_VALUE,
+                               "line %u: entity %zu: \"%s\" is ignored: \"%.60s\" is not %s",
                                entity->line, index, pair.key, pair.value,
                                wanted == 1 ? "a number" : "three numbers"))
                 return false;

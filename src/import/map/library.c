@@ -47,7 +47,8 @@ static bool next_listed(const char **list, clv_path *path)
 static bool forgive(clv_load *load)
 {
     clv_error cause = *load->error;
-    return cause.code != CLV_ERROR_MEMORY && clv_load_warn(load, "%s", cause.message);
+    return cause.code != CLV_ERROR_MEMORY &&
+           clv_load_warn(load, CLV_WARN_MISSING_FILE, "%s", cause.message);
 }
 
 // Folders ----------------------------------------------------------------------------------------
@@ -184,7 +185,8 @@ static bool open_listed_wad(clv_load *load, clv_library *library, const char *na
         return !exists || clv_scene_note_file(load->scene, found.text, load->error);
     if (exists)
         return add_wad(load, library, found.text) || forgive(load);
-    return clv_load_warn(load, "the WAD \"%s\" was not found: supply it with --wad", name);
+    return clv_load_warn(load, CLV_WARN_MISSING_FILE,
+                         "the WAD \"%s\" was not found: supply it with --wad", name);
 }
 
 // The lowest id of a name is the one that is found, so the last WAD goes first.

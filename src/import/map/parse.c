@@ -236,6 +236,6 @@ void clv_map_document_free(clv_context *context, clv_map_document *document)
 
 bool clv_map_warn_skipped(clv_load *load, clv_map_place place, const char *reason)
 {
-    return clv_load_warn(load, "line %u: entity %u, brush %u is skipped: %s", place.line,
-                         place.entity, place.number, reason);
+    return clv_load_warn(load, CLV_WARN_BAD_GEOMETRY, "line %u: entity %u, brush %u is skipped: %s",
+                         place.line, place.entity, place.number, reason);
 }

@@ -139,8 +139,8 @@ static bool load_from_wads(clv_map *map, const char *key, clv_map_texture *textu
     clv_indexed_image indexed;
     clv_error fault;
     if (!clv_wad_image(&holder->wad, &lump, &indexed, &fault))
-        return clv_load_warn(map->load, "%s: texture \"%s\": %s", holder->path, lump.name,
-                             fault.message);
+        return clv_load_warn(map->load, CLV_WARN_BAD_TEXTURE, "%s: texture \"%s\": %s",
+                             holder->path, lump.name, fault.message);
     bool is_shared;
     if (indexed.palette || map->library.has_palette)
         return share(map, lump.bytes, texture, &is_shared) &&
@@ -223,7 +223,7 @@ uint32_t clv_map_load_texture(clv_map *map, const char *name)
 
 static bool warn_of_missing(const clv_map *map, const char *names)
 {
-    return clv_load_warn(map->load,
+    return clv_load_warn(map->load, CLV_WARN_MISSING_TEXTURE,
                          "textures not found, and drawn as a grid: %s; supply them "
                          "with --wad or --textures, or --allow their folder",
                          names);
@@ -249,6 +249,7 @@ bool clv_map_warn_of_textures(const clv_map *map)
     }
     return (!listed || warn_of_missing(map, names)) &&
            (!lacks_palette ||
-            clv_load_warn(map->load, "WAD2 textures need a palette, and are drawn as a grid: "
-                                     "supply the game's palette.lmp with --palette"));
+            clv_load_warn(map->load, CLV_WARN_MISSING_FILE,
+                          "WAD2 textures need a palette, and are drawn as a grid: "
+                          "supply the game's palette.lmp with --palette"));
 }

@@ -14,7 +14,8 @@ static bool read_color(clv_load *load, clv_scanner *text, clv_color *color)
     clv_scanner ahead = *text;
     clv_word form = clv_scan_word(&ahead);
     if (clv_word_is(form, "spectral") || clv_word_is(form, "xyz"))
-        return clv_load_warn(load, "\"%.*s\" colours are not supported", CLV_QUOTE(form));
+        return clv_load_warn(load, CLV_WARN_UNSUPPORTED_FEATURE,
+                             "\"%.*s\" colours are not supported", CLV_QUOTE(form));
     double rgb[3];
     if (!clv_scan_numbers(text, rgb, 1))
         return false;
@@ -206,7 +207,8 @@ static bool read_library(clv_load *load, clv_word name, const char *path, clv_mt
     if (!clv_load_read(load, path, &file)) {
         set->lacks_a_file = true;
         return load->error->code != CLV_ERROR_MEMORY &&
-               clv_load_warn(load, "material library %s: %s", path, load->error->message);
+               clv_load_warn(load, CLV_WARN_MISSING_MATERIAL, "material library %s: %s", path,
+                             load->error->message);
     }
     bool ok = parse(load, path, file, set);
     clv_free(load->context, file.bytes);
@@ -246,12 +248,14 @@ static bool settle_opacity(clv_load *load, clv_mtl *mtl)
     bool vanishes = !has_d && opacity <= 0;
     mtl->def.color.a = vanishes ? 1 : fraction(opacity);
     if (vanishes)
-        return clv_load_warn(
-            load, "material \"%s\": took \"Tr 1\" as opaque; \"d 0\" would hide it", mtl->def.name);
+        return clv_load_warn(load, CLV_WARN_ZERO_OPACITY,
+                             "material \"%s\": took \"Tr 1\" as opaque; \"d 0\" would hide it",
+                             mtl->def.name);
     bool disagree = fabs(mtl->opacity + mtl->transparency - 1) > 0.01 &&
                     fabs(mtl->opacity - mtl->transparency) > 0.01;
     return !disagree ||
-           clv_load_warn(load, "material \"%s\": d and Tr disagree, and d is used", mtl->def.name);
+           clv_load_warn(load, CLV_WARN_BAD_VALUE,
+                         "material \"%s\": d and Tr disagree, and d is used", mtl->def.name);
 }
 
 static bool is_black(clv_color color)
@@ -300,7 +304,8 @@ bool clv_mtl_use(clv_load *load, clv_mtl_set *set, clv_word word, const clv_mtl 
     clv_free(load->context, name);
     if (index == CLV_NONE)
         return set->lacks_a_file || // Which has had its warning.
-               clv_load_warn(load, "material \"%.*s\" is not defined", CLV_QUOTE(word));
+               clv_load_warn(load, CLV_WARN_MISSING_MATERIAL, "material \"%.*s\" is not defined",
+                             CLV_QUOTE(word));
     clv_mtl *mtl = &set->materials.items[index];
     *material = mtl;
     return mtl->id != CLV_NONE || add_material(load, set, mtl);

@@ -252,7 +252,8 @@ static bool pass_over(obj_parser *p, clv_word keyword)
     if (p->text.at == p->text.end && !clv_word_is(keyword, "end"))
         return clv_scan_fail(&p->text, "the file is cut short after \"%.*s\"", CLV_QUOTE(keyword));
     return p->load->scene->warnings.count - p->first_warning >= MAX_UNKNOWN_KEYWORDS ||
-           clv_load_warn(p->load, "\"%.*s\" statements are not supported", CLV_QUOTE(keyword));
+           clv_load_warn(p->load, CLV_WARN_UNSUPPORTED_FEATURE,
+                         "\"%.*s\" statements are not supported", CLV_QUOTE(keyword));
 }
 
 static bool read_statement(obj_parser *p)
@@ -306,7 +307,7 @@ static bool warn_if_cut(const obj_parser *p)
     return count < too_many_to_type || p->needed[CLV_OBJ_POSITION] == count ||
            clv_ends_word(p->text.end[-1]) ||
            clv_load_warn(
-               p->load,
+               p->load, CLV_WARN_MISSING_END,
                "it may be cut short: its last line is unfinished, and its last vertex is unused");
 }
 
@@ -324,7 +325,8 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
                         obj->positions.count ? ", only vertices, so it may be cut short" : "");
     return check_indices(&p) && finish_colors(&p) && warn_if_cut(&p) &&
            (!p.short_faces ||
-            clv_load_warn(load, "dropped %zu faces or lines with too few corners", p.short_faces));
+            clv_load_warn(load, CLV_WARN_BAD_GEOMETRY,
+                          "dropped %zu faces or lines with too few corners", p.short_faces));
 }
 
 void clv_obj_free(clv_context *context, clv_obj *obj)

@@ -169,10 +169,12 @@ static bool read_body(ply_reader *r)
         if (ply->elements.items[i].count && !read_rows(r, &ply->elements.items[i]))
             return false;
     return (!clv_scan_onward(&r->ply.body) ||
-            clv_load_warn(r->load, "ignored %td bytes after the rows that the header counts",
+            clv_load_warn(r->load, CLV_WARN_EXTRA_DATA,
+                          "ignored %td bytes after the rows that the header counts",
                           ply->body.end - ply->body.at)) &&
            (!r->short_faces ||
-            clv_load_warn(r->load, "dropped %zu faces with too few corners", r->short_faces));
+            clv_load_warn(r->load, CLV_WARN_BAD_GEOMETRY, "dropped %zu faces with too few corners",
+                          r->short_faces));
 }
 
 bool clv_read_ply(clv_load *load, clv_bytes file)
