@@ -19,7 +19,7 @@ TEST(strict_lets_only_the_named_warnings_pass)
         run("cleave info m.obj --json --strict --allow-warning Bad-Geometry,missing-material");
     ck_assert_int_eq(passed.status, 0);
     assert_contains(passed.err, " [missing-material]\n");
-    assert_json(parse_json(passed.out), "warning_names", "[\"missing-material\",\"bad-geometry\"]");
+    assert_json(parse_json(passed.out), "warning_names", "[\"bad-geometry\",\"missing-material\"]");
 }
 
 TEST(a_writers_warnings_have_names)
