@@ -30,7 +30,13 @@ CORE_SOURCES := $(call sources_in,$(addprefix src/,base geometry scene bsp bake 
 OUTER_SOURCES := $(call sources_in,src/import src/export src/compare)
 LIBRARY_SOURCES := $(CORE_SOURCES) $(OUTER_SOURCES)
 LIBRARY_PACKAGES := libpng libjpeg jansson zlib
-LIBRARY_FLAGS := $(call package_flags,assimp $(LIBRARY_PACKAGES))
+# Not linked, but loaded when a file needs them: see src/base/library.h. The pkg-config names, for
+# the headers, and the names that -l would take, each of which defines CLV_SONAME_name.
+LOADED_PACKAGES :=
+LOADED_LIBRARIES :=
+soname_of = $(shell objdump -p "$$($(CC) -print-file-name=lib$1.so)" 2>/dev/null | sed -n 's/ *SONAME *//p')
+LIBRARY_FLAGS := $(call package_flags,assimp $(LIBRARY_PACKAGES) $(LOADED_PACKAGES)) \
+	$(foreach name,$(LOADED_LIBRARIES),-DCLV_SONAME_$(name)='"$(or $(call soname_of,$(name)),lib$(name).so)"')
 LIBRARY_LIBS := $(call package_libs,$(LIBRARY_PACKAGES)) -lm
 
 # Empty without SDL2, and then its adaptor and the viewer are left out.
@@ -61,7 +67,7 @@ clean:
 # As a prerequisite, need/PACKAGE stops the build with advice in place of a compiler's error.
 need/%: FORCE
 	@$(PKG_CONFIG) --exists $* || { echo "The library '$*' is missing: run 'make deps'." >&2; exit 1; }
-$(call objects_of,$(OUTER_SOURCES)): | $(addprefix need/,assimp $(LIBRARY_PACKAGES))
+$(call objects_of,$(OUTER_SOURCES)): | $(addprefix need/,assimp $(LIBRARY_PACKAGES) $(LOADED_PACKAGES))
 
 # This file changes when the compiler or a flag does, and then everything is built again.
 TOOLCHAIN := $(call shell_quote,$(COMPILE) $(LDFLAGS))
