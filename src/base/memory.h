@@ -49,6 +49,12 @@ void *clv_array_grow(clv_context *context, void *items, size_t *capacity, size_t
     (clv_array_reserve(context, array, (array)->count + 1) &&                                      \
      ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
 
+// Copies `more` items, at least one, to the end.
+#define clv_array_append(context, array, from, more)                                               \
+    (clv_array_reserve(context, array, (array)->count + (more)) &&                                 \
+     (memcpy((array)->items + (array)->count, from, (more) * sizeof *(array)->items),              \
+      (array)->count += (more), true))
+
 #define clv_array_free(context, array)                                                             \
     (clv_free(context, (array)->items), (array)->items = NULL,                                     \
      (array)->count = (array)->capacity = 0)

@@ -63,9 +63,14 @@ float clv_roughness_of_shininess(double exponent)
     return exponent > 0 ? (float)sqrt(sqrt(2 / (exponent + 2))) : 1;
 }
 
+bool clv_has_room(const clv_load *load, uint64_t count)
+{
+    return count <= CLV_MAX_TRIANGLES - load->scene->primitive_count;
+}
+
 bool clv_check_room(const clv_load *load, uint64_t count, const char *what)
 {
-    return count <= CLV_MAX_TRIANGLES - load->scene->primitive_count ||
+    return clv_has_room(load, count) ||
            clv_fail(load->error, CLV_ERROR_LIMIT,
                     "%" PRIu64 " %s take the scene past the limit of %d triangles", count, what,
                     CLV_MAX_TRIANGLES);

@@ -73,7 +73,9 @@ bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors);
 // The roughness whose highlight is as wide as that of a Phong exponent.
 float clv_roughness_of_shininess(double exponent);
 
-// Fails if so many more triangles, lines or points would take the scene past its limit.
+// Whether the scene's limit allows so many more triangles, lines or points. The second says why
+// not.
+bool clv_has_room(const clv_load *load, uint64_t count);
 bool clv_check_room(const clv_load *load, uint64_t count, const char *what);
 
 #endif

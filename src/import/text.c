@@ -1,13 +1,15 @@
 // Words and numbers in text files, read the same way in every locale.
 #include "import/text.h"
+
 #include "base/vector.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
     MAX_EXACT_POWER = 22,  // Of ten, in a double.
-    MAX_EXACT_DIGITS = 15, // Any whole number this long is a double.
+    MAX_WHOLE_DIGITS = 19, // So many cannot overflow 64 bits.
     MAX_DIGITS = 800,      // Of later digits, rounding only needs to know whether all are zero.
     MAX_EXPONENT = 100000000,
 };
@@ -86,7 +88,8 @@ static const char *parse_magnitude(const char *text, double *value)
     const char *end = parse_exponent(at, &exponent);
     exponent -= decimals;
     // One operation on two exact doubles rounds correctly (Clinger, 1990).
-    if (digits > MAX_EXACT_DIGITS || exponent < -MAX_EXACT_POWER || exponent > MAX_EXACT_POWER)
+    if (digits > MAX_WHOLE_DIGITS || whole > 1ULL << DBL_MANT_DIG || exponent < -MAX_EXACT_POWER ||
+        exponent > MAX_EXACT_POWER)
         *value = convert_long(text, at, exponent);
     else
         *value =

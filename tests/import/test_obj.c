@@ -1,5 +1,7 @@
 #include "kit.h"
 
+#include <stdio.h>
+
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 static const char clean[] = "v 0 0 0\nv 0.5 0 0\nv 0 1 0\nvt 0 0\nvt 1 0.25\nf 1/1 2/2 3/1\n";
@@ -133,6 +135,40 @@ TEST(a_large_obj_that_stops_among_its_faces_is_a_warning)
     put_text(&file, "f 1 2 3\nf 118 119 120");
     load(save("whole.obj", file));
     load_warned(test_write("cut.obj", file.data, file.size - 1), "may be cut short");
+}
+
+// Many chunks of plain lines, among others. With `indent`, every line is left to the parser.
+static test_bytes long_obj(const char *indent)
+{
+    static const char *const others[] = {
+        "g other\n",           "# v 1 2 3\n",   "f -1 -2 -3\n",  "l 1 2\n",
+        "v 1 2 3 1 0 0.5\r\n", "v 1 \\\n2 3\n", "f 1 2 \\\n3\n", "vt 0.5\n"};
+    test_bytes file = {0};
+    uint64_t seed = 3;
+    put_text(&file, TRIANGLE);
+    for (int i = 1; i <= 2500; i++) {
+        double x = test_uniform(&seed, -1, 1), y = test_uniform(&seed, -1, 1);
+        put_text(&file, "%sv %f %.9e %d\n%svt %g %g\n%svn 1 %g 0\r\n", indent, x, y, i, indent, x,
+                 y, indent, y);
+        put_text(&file, "%sf %d/%d/%d %d//1 %d/1\t%s\n", indent, i, i, i, i + 1, i + 2,
+                 i % 3 ? "" : "1");
+        if (test_random(&seed) % 50 == 0)
+            put_text(&file, "%s%s", indent, others[test_random(&seed) % COUNT(others)]);
+    }
+    return file;
+}
+
+TEST(reading_an_obj_ahead_changes_nothing)
+{
+    test_bytes plain = long_obj("");
+    assert_same_geometry(load(save("a.obj", plain)), load(save("b.obj", long_obj(" "))));
+    int lines = 1;
+    for (size_t i = 0; i < plain.size; i++)
+        lines += plain.data[i] == '\n';
+    char cause[64];
+    snprintf(cause, sizeof cause, "line %d: there is no normal 9999", lines);
+    put_text(&plain, "f 1 2 3//9999\nf 1 2 3\n");
+    assert_refused(save("c.obj", plain), CLV_ERROR_FORMAT, cause);
 }
 
 TEST(an_obj_in_utf16_is_refused)

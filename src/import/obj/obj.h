@@ -1,41 +1,14 @@
 // Wavefront OBJ: parse.c reads the statements, mtl.c the materials, and obj.c makes objects of
-// them.
+// them. blocks.c only makes parse.c faster.
 #ifndef CLV_IMPORT_OBJ_OBJ_H
 #define CLV_IMPORT_OBJ_OBJ_H
 
 #include "import/cache.h"
-#include "import/mesh_builder.h"
-#include "import/scanner.h"
+#include "import/obj/elements.h"
 #include "import/textures.h"
-
-enum { CLV_OBJ_POSITION, CLV_OBJ_UV, CLV_OBJ_NORMAL, CLV_OBJ_ATTRIBUTES };
-
-typedef struct clv_obj_corner {
-    uint32_t indices[CLV_OBJ_ATTRIBUTES]; // From 0; CLV_NONE for an attribute that it lacks.
-} clv_obj_corner;
-
-// Consecutive elements that have the same names and topology.
-typedef struct clv_obj_run {
-    clv_word object, group, material;
-    clv_topology topology;
-    size_t first_corner, corner_count, first_face, face_count;
-} clv_obj_run;
-
-// Every index in it is valid, and its words lie in the file.
-typedef struct clv_obj {
-    clv_points positions;
-    clv_colors colors;     // None, or one a position.
-    CLV_ARRAY(clv_uv) uvs; // With v running up, as written.
-    CLV_ARRAY(clv_vec3f) normals;
-    CLV_ARRAY(clv_obj_corner) corners;
-    clv_indices face_sizes;
-    CLV_ARRAY(clv_obj_run) runs;
-    CLV_ARRAY(clv_word) libraries; // What follows each `mtllib`.
-} clv_obj;
 
 // The caller frees `obj`, which starts zeroed, after a failure too.
 bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj);
-void clv_obj_free(clv_context *context, clv_obj *obj);
 
 // A `map_` statement.
 typedef struct clv_mtl_map {

@@ -1,4 +1,5 @@
 // The statements of an OBJ file.
+#include "import/obj/blocks.h"
 #include "import/obj/obj.h"
 #include "import/text.h"
 
@@ -161,29 +162,28 @@ static bool read_corners(obj_parser *p, clv_topology topology, uint32_t *count)
     return true;
 }
 
-// Puts the corners from `first` on in the last run, or in a new one.
-static bool extend_run(obj_parser *p, clv_topology topology, size_t first)
+// Puts the corners and the faces from these on in the last run, or in a new one.
+static bool extend_run(obj_parser *p, clv_topology topology, size_t first_corner, size_t first_face)
 {
     clv_obj *obj = p->obj;
     if (p->names_changed || !obj->runs.count || p->names.topology != topology) {
         p->names.topology = topology;
-        p->names.first_corner = first;
-        p->names.first_face = obj->face_sizes.count;
+        p->names.first_corner = first_corner;
+        p->names.first_face = first_face;
         p->names_changed = false;
         if (!clv_array_push(p->context, &obj->runs, p->names))
             return false;
     }
     clv_obj_run *run = &obj->runs.items[obj->runs.count - 1];
     run->corner_count = obj->corners.count - run->first_corner;
-    run->face_count += topology == CLV_POLYGONS;
-    return topology != CLV_POLYGONS ||
-           clv_array_push(p->context, &obj->face_sizes, (uint32_t)(obj->corners.count - first));
+    run->face_count = obj->face_sizes.count - run->first_face;
+    return true;
 }
 
 static bool read_element(obj_parser *p, clv_topology topology)
 {
     uint32_t count, least = topology == CLV_POLYGONS ? 3 : topology == CLV_LINES ? 2 : 1;
-    size_t first = p->obj->corners.count;
+    size_t first = p->obj->corners.count, first_face = p->obj->face_sizes.count;
     if (!read_corners(p, topology, &count))
         return false;
     if (count < least) {
@@ -192,8 +192,11 @@ static bool read_element(obj_parser *p, clv_topology topology)
         return !clv_scan_in_open_line(&p->text) || clv_scan_unexpected(&p->text, "another corner");
     }
     p->primitive_count += count - least + 1;
-    return clv_check_room(p->load, p->primitive_count, "triangles") &&
-           (extend_run(p, topology, first) || clv_fail_memory(p->load->error));
+    if (!clv_check_room(p->load, p->primitive_count, "triangles"))
+        return false;
+    return ((topology != CLV_POLYGONS || clv_array_push(p->context, &p->obj->face_sizes, count)) &&
+            extend_run(p, topology, first, first_face)) ||
+           clv_fail_memory(p->load->error);
 }
 
 static bool same_text(clv_word a, clv_word b)
@@ -286,6 +289,53 @@ static bool read_statement(obj_parser *p)
     return pass_over(p, keyword);
 }
 
+static uint64_t triangles_of(const clv_obj_block *block)
+{
+    return block->past.corners - block->first.corners -
+           2 * (block->past.face_sizes - block->first.face_sizes);
+}
+
+static bool append_block(obj_parser *p, const clv_obj_block *block)
+{
+    clv_obj *obj = p->obj;
+    size_t first_corner = obj->corners.count, first_face = obj->face_sizes.count;
+    for (int attribute = 0; attribute < CLV_OBJ_ATTRIBUTES; attribute++)
+        if (block->needed[attribute] > p->needed[attribute]) {
+            p->needed[attribute] = block->needed[attribute];
+            p->needed_at[attribute] = block->needed_at[attribute];
+        }
+    p->primitive_count += triangles_of(block);
+    p->text.at = block->end;
+#define APPEND(name)                                                                               \
+    (block->past.name == block->first.name ||                                                      \
+     clv_array_append(p->context, &obj->name, block->arrays->name.items + block->first.name,       \
+                      block->past.name - block->first.name))
+    return (block->past.colors == block->first.colors || pad_colors(p, obj->positions.count)) &&
+           APPEND(positions) && APPEND(colors) && APPEND(uvs) && APPEND(normals) &&
+           APPEND(corners) && APPEND(face_sizes) &&
+           (!triangles_of(block) || extend_run(p, CLV_POLYGONS, first_corner, first_face));
+#undef APPEND
+}
+
+static bool read_statements(obj_parser *p, clv_obj_blocks *blocks)
+{
+    while (clv_scan_onward(&p->text)) {
+        const clv_obj_block *block;
+        if (!clv_obj_block_at(blocks, p->text.at, &block))
+            return clv_fail_memory(p->load->error);
+        // A block that passes the limit is read line by line, for the count in the message.
+        if (block && clv_has_room(p->load, p->primitive_count + triangles_of(block))) {
+            if (!append_block(p, block))
+                return clv_fail_memory(p->load->error);
+        } else {
+            if (!read_statement(p))
+                return false;
+            clv_scan_skip_line(&p->text);
+        }
+    }
+    return true;
+}
+
 static bool check_indices(obj_parser *p)
 {
     for (int attribute = 0; attribute < CLV_OBJ_ATTRIBUTES; attribute++)
@@ -316,9 +366,11 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
     obj_parser p = {load, load->context, obj, .first_warning = load->scene->warnings.count};
     if (!clv_scan_text(file, &p.text, load->error))
         return false;
-    for (; clv_scan_onward(&p.text); clv_scan_skip_line(&p.text))
-        if (!read_statement(&p))
-            return false;
+    clv_obj_blocks blocks = {.context = load->context, .end = p.text.end};
+    bool ok = read_statements(&p, &blocks);
+    clv_obj_blocks_free(&blocks);
+    if (!ok)
+        return false;
     if (!obj->runs.count)
         return clv_fail(load->error, CLV_ERROR_FORMAT,
                         "there is nothing to draw: it has no faces, lines or points%s",
@@ -327,16 +379,4 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
            (!p.short_faces ||
             clv_load_warn(load, CLV_WARN_BAD_GEOMETRY,
                           "dropped %zu faces or lines with too few corners", p.short_faces));
-}
-
-void clv_obj_free(clv_context *context, clv_obj *obj)
-{
-    clv_array_free(context, &obj->positions);
-    clv_array_free(context, &obj->colors);
-    clv_array_free(context, &obj->uvs);
-    clv_array_free(context, &obj->normals);
-    clv_array_free(context, &obj->corners);
-    clv_array_free(context, &obj->face_sizes);
-    clv_array_free(context, &obj->runs);
-    clv_array_free(context, &obj->libraries);
 }
