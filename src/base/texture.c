@@ -24,39 +24,75 @@ static uint32_t average(const uint32_t *texels, int row_length, int columns, int
                          (sum[2] + half) / weight_sum, (alpha_sum + count / 2) / count);
 }
 
-static bool share_alpha(const uint32_t *top, const uint32_t *bottom)
+typedef uint32_t four_texels __attribute__((vector_size(16)));
+
+static four_texels load_texels(const uint32_t *at)
 {
-    return ((top[0] ^ top[1]) | (top[0] ^ bottom[0]) | (top[0] ^ bottom[1])) >> 24 == 0;
+    four_texels texels;
+    memcpy(&texels, at, sizeof texels);
+    return texels;
 }
 
-// The common case, two channels to an addition.
-static uint32_t average_of_four_alike(const uint32_t *top, const uint32_t *bottom)
+// Makes four texels from two rows of eight, two channels to an addition. False, since that is no
+// weighted average, if the alphas within some square differ.
+static inline bool average_squares(const uint32_t *top, const uint32_t *bottom, bool has_alpha,
+                                   uint32_t *out)
 {
     const uint32_t pair = 0x00FF00FF, half = 0x00020002;
-    uint32_t even = (top[0] & pair) + (top[1] & pair) + (bottom[0] & pair) + (bottom[1] & pair);
-    uint32_t odd = (top[0] >> 8 & pair) + (top[1] >> 8 & pair) + (bottom[0] >> 8 & pair) +
-                   (bottom[1] >> 8 & pair);
-    return ((even + half) >> 2 & pair) | ((odd + half) >> 2 & pair) << 8;
+    four_texels t0 = load_texels(top), t1 = load_texels(top + 4);
+    four_texels b0 = load_texels(bottom), b1 = load_texels(bottom + 4);
+    four_texels a = {t0[0], t0[2], t1[0], t1[2]}, b = {t0[1], t0[3], t1[1], t1[3]};
+    four_texels c = {b0[0], b0[2], b1[0], b1[2]}, d = {b0[1], b0[3], b1[1], b1[3]};
+    four_texels even = (a & pair) + (b & pair) + (c & pair) + (d & pair);
+    four_texels odd = (a >> 8 & pair) + (b >> 8 & pair) + (c >> 8 & pair) + (d >> 8 & pair);
+    four_texels mean = ((even + half) >> 2 & pair) | ((odd + half) >> 2 & pair) << 8;
+    memcpy(out, &mean, sizeof mean);
+    if (!has_alpha)
+        return true;
+    four_texels unlike = (a ^ b) | (a ^ c) | (a ^ d);
+    return (unlike[0] | unlike[1] | unlike[2] | unlike[3]) >> 24 == 0;
 }
 
 // Where a side is odd, texels take in three of the level above, so that none is left out.
 static void shrink(clv_texture *texture, clv_mip_level from, clv_mip_level to)
 {
     int columns = from.width - 2 * (to.width - 1), rows = from.height - 2 * (to.height - 1);
-    bool even = columns == 2 && rows == 2, plain = even && !texture->has_alpha;
-    uint32_t *out = texture->texels + to.first_texel;
+    bool even = columns == 2 && rows == 2, has_alpha = texture->has_alpha;
     for (int y = 0; y < to.height; y++) {
         const uint32_t *in = texture->texels + from.first_texel + (size_t)2 * y * from.width;
-        for (int x = 0; x < to.width; x++, in += 2)
-            *out++ = plain || (even && share_alpha(in, in + from.width))
-                         ? average_of_four_alike(in, in + from.width)
-                         : average(in, from.width, columns, rows);
+        uint32_t *out = texture->texels + to.first_texel + (size_t)y * to.width;
+        for (int x = 0; x < to.width; x += 4, in += 8, out += 4) {
+            size_t count = (size_t)CLV_MIN(to.width - x, 4);
+            if (even && count == 4 && average_squares(in, in + from.width, has_alpha, out))
+                continue;
+            for (size_t i = 0; i < count; i++)
+                out[i] = average(in + 2 * i, from.width, columns, rows);
+        }
     }
+}
+
+static bool are_opaque(const uint32_t *texels, size_t count)
+{
+    four_texels common = ~(four_texels){0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        common &= load_texels(texels + i);
+    for (; i < count; i++)
+        common &= texels[i];
+    return (common[0] & common[1] & common[2] & common[3]) >> 24 == 255;
+}
+
+void clv_texture_make_mipmaps(clv_texture *texture)
+{
+    clv_mip_level top = texture->levels[0];
+    texture->has_alpha = !are_opaque(texture->texels, (size_t)top.width * (size_t)top.height);
+    for (int level = 1; level < texture->level_count; level++)
+        shrink(texture, texture->levels[level - 1], texture->levels[level]);
 }
 
 void clv_texture_fill(clv_texture *texture, const clv_image *image)
 {
-    uint32_t *out = texture->texels, common_bits = UINT32_MAX;
+    uint32_t *out = texture->texels;
     bool is_packed = image->channels == CLV_RGBA && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     const clv_image from = *image; // A copy, which no store through `out` can change.
     for (int y = 0; y < from.height; y++, out += from.width) {
@@ -64,12 +100,8 @@ void clv_texture_fill(clv_texture *texture, const clv_image *image)
             memcpy(out, clv_image_pixel(&from, 0, y), (size_t)from.width * sizeof *out);
         for (int x = 0; !is_packed && x < from.width; x++)
             out[x] = clv_image_rgba(&from, x, y);
-        for (int x = 0; x < from.width; x++)
-            common_bits &= out[x];
     }
-    texture->has_alpha = common_bits >> 24 != 255;
-    for (int level = 1; level < texture->level_count; level++)
-        shrink(texture, texture->levels[level - 1], texture->levels[level]);
+    clv_texture_make_mipmaps(texture);
 }
 
 static void free_texels(clv_context *context, void *texture)
@@ -88,12 +120,10 @@ static uint32_t lay_out_levels(clv_texture *texture, int width, int height)
     }
 }
 
-clv_texture *clv_texture_create(clv_context *context, const clv_image *image, clv_error *error)
+clv_texture *clv_texture_allocate(clv_context *context, int width, int height, clv_error *error)
 {
-    if (!clv_image_check(image, error))
-        return NULL;
     clv_texture *texture = clv_shared_create(context, sizeof *texture, free_texels);
-    uint32_t texel_count = texture ? lay_out_levels(texture, image->width, image->height) : 0;
+    uint32_t texel_count = texture ? lay_out_levels(texture, width, height) : 0;
     if (texture)
         texture->texels = clv_alloc(context, (size_t)texel_count + 1, sizeof *texture->texels);
     if (!texture || !texture->texels) {
@@ -102,6 +132,15 @@ clv_texture *clv_texture_create(clv_context *context, const clv_image *image, cl
         return NULL;
     }
     texture->texels[texel_count] = 0;
-    clv_texture_fill(texture, image);
+    return texture;
+}
+
+clv_texture *clv_texture_create(clv_context *context, const clv_image *image, clv_error *error)
+{
+    if (!clv_image_check(image, error))
+        return NULL;
+    clv_texture *texture = clv_texture_allocate(context, image->width, image->height, error);
+    if (texture)
+        clv_texture_fill(texture, image);
     return texture;
 }

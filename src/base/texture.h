@@ -24,6 +24,10 @@ typedef struct clv_texture {
 // Copies the image and makes its mipmaps. The caller releases the result.
 clv_texture *clv_texture_create(clv_context *context, const clv_image *image, clv_error *error);
 
+// The same in steps, for a caller that writes the first level itself. The size must be valid.
+clv_texture *clv_texture_allocate(clv_context *context, int width, int height, clv_error *error);
+void clv_texture_make_mipmaps(clv_texture *texture);
+
 // Takes new pixels of the same size. Only for a texture that has never been shared.
 void clv_texture_fill(clv_texture *texture, const clv_image *image);
 

@@ -2,6 +2,7 @@
 
 #include "base/image.h"
 #include "base/pool.h"
+#include "base/sort.h"
 #include "import/access.h"
 #include "import/cache.h"
 #include "import/image/decode.h"
@@ -9,13 +10,19 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "RGBA bytes are decoded into texels");
+
 enum { COLORS, MASK, PICTURES };
+
+// Of files that wait in memory between being measured and decoded. The rest are read twice.
+enum { MOST_KEPT_BYTES = 64 << 20 };
 
 typedef struct clv_texture_job {
     clv_texture_request request; // It owns the names.
     uint32_t entry;              // In the cache's textures.
     bool is_own_mask;            // The two pictures are one.
-    uint64_t texels;             // Going by the headers.
+    int width, height;           // Going by the headers.
+    clv_bytes files[PICTURES];   // Empty unless they are kept.
     clv_texture *texture;
     clv_error faults[PICTURES];
 } clv_texture_job;
@@ -26,8 +33,7 @@ typedef struct clv_texture_use {
     clv_slot slot;
 } clv_texture_use;
 
-// Making one texture, on any thread
-// -----------------------------------------------------------------
+// Making one texture, on any thread --------------------------------------------------------------
 
 static bool copy_bare_pixels(clv_context *context, const clv_image_source *picture,
                              clv_decode_goal goal, clv_image *image, clv_error *error)
@@ -40,26 +46,31 @@ static bool copy_bare_pixels(clv_context *context, const clv_image_source *pictu
     return true;
 }
 
-// Leaves `image` zeroed if there is no picture, or a fault, now or before. A file is read anew for
-// each goal, since a model's files together may not fit in memory.
-static void decode(const clv_load *load, const clv_image_source *picture, clv_decode_goal goal,
-                   clv_image *image, clv_error *error)
+// False if the job has no such picture, or a fault in it, now or before.
+static bool decode(const clv_load *load, clv_texture_job *job, int which, clv_decode_goal goal,
+                   clv_image *image)
 {
-    if (!picture->name || error->code != CLV_OK)
-        return;
+    const clv_image_source *picture = which == COLORS ? &job->request.colors : &job->request.mask;
+    clv_error *error = &job->faults[which];
+    clv_bytes *file = &job->files[which];
     clv_context *context = load->context;
-    clv_bytes file = {0};
-    bool ok;
+    if (!picture->name || error->code != CLV_OK)
+        return false;
     if (picture->width)
-        ok = copy_bare_pixels(context, picture, goal, image, error);
-    else if (picture->bytes)
-        ok = clv_decode_image(context, picture->bytes, picture->size, goal, image, error);
-    else
-        ok = clv_access_read(context, load->access, picture->name, &file, error) &&
-             clv_decode_image(context, (const uint8_t *)file.bytes, file.size, goal, image, error);
-    clv_free(context, file.bytes);
-    if (!ok)
-        clv_image_free(context, image);
+        return copy_bare_pixels(context, picture, goal, image, error);
+    if (picture->bytes)
+        return clv_decode_image(context, picture->bytes, picture->size, goal, image, error);
+    return (file->bytes || clv_access_read(context, load->access, picture->name, file, error)) &&
+           clv_decode_image(context, (const uint8_t *)file->bytes, file->size, goal, image, error);
+}
+
+static void drop_files(clv_context *context, clv_texture_job *job, size_t most_bytes)
+{
+    for (int which = 0; which < PICTURES; which++)
+        if (job->files[which].size > most_bytes) {
+            clv_free(context, job->files[which].bytes);
+            job->files[which] = (clv_bytes){0};
+        }
 }
 
 static bool has_alpha(const clv_image *image)
@@ -113,37 +124,88 @@ static void make_masked(clv_context *context, clv_texture_job *job, const clv_im
 
 typedef struct texture_jobs {
     const clv_load *load;
-    clv_texture_job *jobs;
+    const clv_texture_batch *batch;
+    const uint64_t *order; // clv_keyed() pairs, whose values are jobs.
 } texture_jobs;
 
 static void measure_job(void *data, size_t index, int worker)
 {
     (void)worker;
-    const clv_load *load = ((const texture_jobs *)data)->load;
-    clv_texture_job *job = &((const texture_jobs *)data)->jobs[index];
-    clv_image colors = {0}, mask = {0};
-    decode(load, &job->request.colors, CLV_DECODE_SIZE, &colors, &job->faults[COLORS]);
-    decode(load, &job->request.mask, CLV_DECODE_SIZE, &mask, &job->faults[MASK]);
-    job->texels =
-        (uint64_t)CLV_MAX(colors.width, mask.width) * (uint64_t)CLV_MAX(colors.height, mask.height);
+    const texture_jobs *all = data;
+    clv_texture_job *job = &all->batch->jobs.items[index];
+    for (int which = 0; which < PICTURES; which++) {
+        clv_image image = {0};
+        if (decode(all->load, job, which, CLV_DECODE_SIZE, &image)) {
+            job->width = CLV_MAX(job->width, image.width);
+            job->height = CLV_MAX(job->height, image.height);
+        }
+    }
+    drop_files(all->load->context, job, MOST_KEPT_BYTES / all->batch->jobs.count);
 }
 
-static void run_job(void *data, size_t index, int worker)
+// The usual case: one picture, which is decoded straight into the texture's first level.
+static void make_in_place(const clv_load *load, clv_texture_job *job)
 {
-    (void)worker;
-    const clv_load *load = ((const texture_jobs *)data)->load;
+    clv_texture *texture =
+        clv_texture_allocate(load->context, job->width, job->height, &job->faults[COLORS]);
+    if (!texture)
+        return;
+    clv_image level = {(uint8_t *)texture->texels, job->width, job->height,
+                       (ptrdiff_t)job->width * 4, CLV_RGBA};
+    if (!decode(load, job, COLORS, CLV_DECODE_IN_PLACE, &level)) {
+        clv_release(texture);
+        return;
+    }
+    clv_texture_make_mipmaps(texture);
+    job->texture = texture;
+}
+
+static void make_from_copies(const clv_load *load, clv_texture_job *job)
+{
     clv_context *context = load->context;
-    clv_texture_job *job = &((const texture_jobs *)data)->jobs[index];
     clv_image colors = {0}, mask = {0};
-    decode(load, &job->request.colors, CLV_DECODE_PIXELS, &colors, &job->faults[COLORS]);
-    if (!job->is_own_mask)
-        decode(load, &job->request.mask, CLV_DECODE_PIXELS, &mask, &job->faults[MASK]);
+    if (!decode(load, job, COLORS, CLV_DECODE_PIXELS, &colors))
+        clv_image_free(context, &colors);
+    if (job->is_own_mask || !decode(load, job, MASK, CLV_DECODE_PIXELS, &mask))
+        clv_image_free(context, &mask);
     if (mask.pixels || (job->is_own_mask && colors.pixels))
         make_masked(context, job, &colors, job->is_own_mask ? &colors : &mask);
     else if (colors.pixels)
         job->texture = clv_texture_create(context, &colors, &job->faults[COLORS]);
     clv_image_free(context, &colors);
     clv_image_free(context, &mask);
+}
+
+static void run_job(void *data, size_t index, int worker)
+{
+    (void)worker;
+    const texture_jobs *all = data;
+    clv_texture_job *job = &all->batch->jobs.items[(uint32_t)all->order[index]];
+    if (job->request.mask.name || job->request.colors.width)
+        make_from_copies(all->load, job);
+    else if (job->faults[COLORS].code == CLV_OK)
+        make_in_place(all->load, job);
+    drop_files(all->load->context, job, 0);
+}
+
+// The slowest go first, so that no thread is left with one at the end. Time goes mostly by the
+// bytes that must be unpacked.
+static bool run_jobs(clv_load *load, const clv_texture_batch *batch)
+{
+    size_t count = batch->jobs.count;
+    uint64_t *order = clv_alloc(load->context, count, 2 * sizeof *order);
+    if (!order)
+        return clv_fail_memory(load->error);
+    for (uint32_t i = 0; i < count; i++) {
+        const clv_texture_job *job = &batch->jobs.items[i];
+        size_t cost = job->request.colors.size + job->files[COLORS].size +
+                      (size_t)job->width * (size_t)job->height / 4;
+        order[i] = clv_keyed(~(uint32_t)CLV_MIN(cost, UINT32_MAX), i);
+    }
+    clv_sort_keyed(order, order + count, count);
+    clv_parallel_for(load->context, count, run_job, &(texture_jobs){load, batch, order});
+    clv_free(load->context, order);
+    return true;
 }
 
 // The budget -------------------------------------------------------------------------------------
@@ -163,8 +225,7 @@ bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t m
                     tally->texels + more, CLV_MAX_TEXELS);
 }
 
-// The batch
-// ----------------------------------------------------------------------------------------
+// The batch --------------------------------------------------------------------------------------
 
 static bool keep_picture(clv_load *load, const clv_image_source *picture, clv_image_source *kept)
 {
@@ -247,14 +308,14 @@ static bool report(clv_load *load, const char *name, const clv_error *fault)
 static bool check_sizes(clv_load *load, clv_texture_batch *batch)
 {
     clv_parallel_for(load->context, batch->jobs.count, measure_job,
-                     &(texture_jobs){load, batch->jobs.items});
+                     &(texture_jobs){load, batch, NULL});
     uint64_t texels = 0;
     for (size_t i = 0; i < batch->jobs.count; i++) {
         const clv_texture_job *job = &batch->jobs.items[i];
         if (!check_not_fatal(load, job->request.colors.name, &job->faults[COLORS]) ||
             !check_not_fatal(load, job->request.mask.name, &job->faults[MASK]))
             return false;
-        texels += job->texels;
+        texels += (uint64_t)job->width * (uint64_t)job->height;
     }
     return clv_check_texels(load->scene, &load->cache->tally, texels, load->error);
 }
@@ -286,10 +347,8 @@ static bool use_texture(clv_load *load, clv_texture_use use)
 
 bool clv_texture_batch_finish(clv_load *load, clv_texture_batch *batch)
 {
-    if (!check_sizes(load, batch))
+    if (!check_sizes(load, batch) || !run_jobs(load, batch))
         return false;
-    clv_parallel_for(load->context, batch->jobs.count, run_job,
-                     &(texture_jobs){load, batch->jobs.items});
     for (size_t i = 0; i < batch->jobs.count; i++)
         if (!add_texture(load, &batch->jobs.items[i]))
             return false;
@@ -304,6 +363,7 @@ void clv_texture_batch_free(clv_context *context, clv_texture_batch *batch)
     for (size_t i = 0; i < batch->jobs.count; i++) {
         clv_free(context, batch->jobs.items[i].request.colors.name);
         clv_free(context, batch->jobs.items[i].request.mask.name);
+        drop_files(context, &batch->jobs.items[i], 0);
         clv_release(batch->jobs.items[i].texture);
     }
     clv_array_free(context, &batch->jobs);

@@ -9,6 +9,9 @@ bool clv_decode_start(clv_context *context, int64_t width, int64_t height, clv_d
 {
     if (width <= 0 || height <= 0)
         return clv_fail(error, CLV_ERROR_FORMAT, "the picture has no pixels");
+    if (goal == CLV_DECODE_IN_PLACE)
+        return (width == image->width && height == image->height) ||
+               clv_fail(error, CLV_ERROR_IO, "it changed while it was being read");
     if (goal == CLV_DECODE_PIXELS)
         return clv_image_reserve(context, width, height, image, error);
     if (!clv_image_check_size(width, height, error))

@@ -4,11 +4,13 @@
 
 #include "base/error.h"
 
-typedef enum clv_decode_goal { CLV_DECODE_SIZE, CLV_DECODE_PIXELS } clv_decode_goal;
+typedef enum clv_decode_goal {
+    CLV_DECODE_SIZE,     // From the header alone.
+    CLV_DECODE_PIXELS,   // Into a zeroed `image`. Call clv_image_free(), after a failure too.
+    CLV_DECODE_IN_PLACE, // `image` is the caller's, and has the size that was found before.
+} clv_decode_goal;
 
-// Gives the size alone, from the header, or else tightly packed RGBA, which the caller frees with
-// clv_image_free(), after a failure too. `image` starts zeroed. Any number of threads may decode at
-// once.
+// Pixels are tightly packed RGBA. Any number of threads may decode at once.
 typedef bool clv_decoder(clv_context *context, const uint8_t *bytes, size_t size,
                          clv_decode_goal goal, clv_image *image, clv_error *error);
 
