@@ -1,7 +1,6 @@
 #include "base/origin.h"
 
 #include <float.h>
-#include <string.h>
 
 enum {
     SPECKS_A_DIAGONAL = 512,
@@ -15,24 +14,8 @@ void clv_survey_start(clv_survey *survey)
     survey->count = 0;
 }
 
-static uint64_t hash_of(clv_vec3 point)
+void clv_survey_sample(clv_survey *survey, uint64_t hash, double x, double y, double z)
 {
-    const double coordinates[3] = {point.x + 0.0, point.y + 0.0, point.z + 0.0}; // -0 becomes 0.
-    uint64_t words[3], hash = 1;
-    memcpy(words, coordinates, sizeof words);
-    for (int i = 0; i < 3; i++) {
-        hash ^= words[i];
-        hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15U;
-    }
-    return hash;
-}
-
-void clv_survey_add(clv_survey *survey, clv_vec3 point)
-{
-    if (!clv_is_finite(point))
-        return;
-    survey->box = clv_box_include(survey->box, point);
-    uint64_t hash = hash_of(point);
     uint32_t place = survey->count;
     while (place > 0 && survey->hashes[place - 1] > hash)
         place--;
@@ -44,7 +27,7 @@ void clv_survey_add(clv_survey *survey, clv_vec3 point)
         survey->points[i] = survey->points[i - 1];
     }
     survey->hashes[place] = hash;
-    survey->points[place] = point;
+    survey->points[place] = (clv_vec3){x, y, z};
 }
 
 // Narrows `box` to the largest crowd in a speck of it. False if there is none.

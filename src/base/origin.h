@@ -7,6 +7,8 @@
 
 #include "base/geometry.h"
 
+#include <string.h>
+
 enum { CLV_SURVEYED_POINTS = 64 };
 
 // A random sample of some points: those of least hash, so neither order nor repeats change it.
@@ -19,8 +21,28 @@ typedef struct clv_survey {
 
 void clv_survey_start(clv_survey *survey);
 
+// The rare part of clv_survey_add(). Separate coordinates stay in the caller's registers.
+void clv_survey_sample(clv_survey *survey, uint64_t hash, double x, double y, double z);
+
+static inline uint64_t clv_survey_mix(uint64_t hash, double coordinate)
+{
+    uint64_t word;
+    coordinate += 0.0; // -0 becomes 0.
+    memcpy(&word, &coordinate, sizeof word);
+    hash ^= word;
+    return (hash ^ hash >> 32) * 0x9E3779B97F4A7C15U;
+}
+
 // Passes over a point that is not finite.
-void clv_survey_add(clv_survey *survey, clv_vec3 point);
+static inline void clv_survey_add(clv_survey *survey, clv_vec3 point)
+{
+    if (!clv_is_finite(point))
+        return;
+    survey->box = clv_box_include(survey->box, point);
+    uint64_t hash = clv_survey_mix(clv_survey_mix(clv_survey_mix(1, point.x), point.y), point.z);
+    if (survey->count < CLV_SURVEYED_POINTS || hash < survey->hashes[CLV_SURVEYED_POINTS - 1])
+        clv_survey_sample(survey, hash, point.x, point.y, point.z);
+}
 
 // If many points crowd into a speck of the box, and `usual` is far from it, a round number near
 // them. Otherwise `usual`.

@@ -63,4 +63,17 @@ static inline double clv_scalar_read(const void *at, clv_scalar type, bool big_e
     }
 }
 
+// For an integer type. A negative value gives UINT32_MAX, which is past any count.
+static inline uint32_t clv_scalar_read_index(const void *at, clv_scalar type, bool big_endian)
+{
+    bool is_native = big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+    if (is_native && (type == CLV_INT32 || type == CLV_UINT32)) {
+        uint32_t index;
+        memcpy(&index, at, sizeof index);
+        return type == CLV_INT32 && index > INT32_MAX ? UINT32_MAX : index;
+    }
+    double index = clv_scalar_read(at, type, big_endian);
+    return index < 0 ? UINT32_MAX : (uint32_t)index;
+}
+
 #endif

@@ -156,4 +156,11 @@ static inline bool clv_accessor_has_data(const clv_accessor *accessor)
 // Writes `width` values.
 void clv_accessor_get(const clv_accessor *accessor, uint32_t index, double *values);
 
+// Whether its elements are just the values of `type` that lie at `data`, for a faster loop.
+static inline bool clv_accessor_is_plain(const clv_accessor *accessor, clv_scalar type)
+{
+    return accessor->data && accessor->type == type && !accessor->patch_count &&
+           (type == CLV_FLOAT32 || !accessor->normalized);
+}
+
 #endif

@@ -40,6 +40,20 @@ static bool open_accessors(primitive_assembler *a)
            clv_gltf_decompress(a->gltf, p);
 }
 
+// The usual list of indices, as far as they are valid. Returns how many it has copied.
+static inline size_t copy_indices(const clv_accessor *indices, clv_scalar type,
+                                  uint32_t vertex_count, clv_indices *corners)
+{
+    size_t count = clv_accessor_is_plain(indices, type) ? corners->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t vertex = clv_scalar_read_index(indices->data + i * indices->stride, type, false);
+        if (vertex >= vertex_count)
+            return i;
+        corners->items[i] = vertex;
+    }
+    return count;
+}
+
 static bool read_corners(primitive_assembler *a, clv_mode kind, clv_indices *corners)
 {
     const clv_accessor *indices = &a->primitive.indices;
@@ -48,7 +62,11 @@ static bool read_corners(primitive_assembler *a, clv_mode kind, clv_indices *cor
     size_t count = clv_mode_corner_count(kind, length);
     if (!clv_array_resize(a->context, corners, count))
         return clv_fail_memory(a->gltf->error);
-    for (size_t corner = 0; corner < count; corner++) {
+    size_t corner = 0;
+    if (kind == CLV_MODE_TRIANGLES)
+        corner = copy_indices(indices, CLV_UINT16, vertex_count, corners) +
+                 copy_indices(indices, CLV_UINT32, vertex_count, corners);
+    for (; corner < count; corner++) {
         double vertex = (double)clv_mode_index_of_corner(kind, length, corner);
         clv_accessor_get(indices, (uint32_t)vertex, &vertex);
         if (!(vertex >= 0 && vertex < vertex_count))
@@ -83,13 +101,18 @@ static bool pick_vertices(primitive_assembler *a, clv_indices *corners)
     return ok || clv_fail_memory(a->gltf->error);
 }
 
-static clv_vec3 vector_at(const primitive_assembler *a, const clv_accessor *accessor, size_t vertex,
-                          double *fourth)
+static inline clv_vec3 vector_at(const primitive_assembler *a, const clv_accessor *accessor,
+                                 size_t vertex, double *fourth)
 {
+    size_t index = a->source_vertices.count ? a->source_vertices.items[vertex] : vertex;
+    if (!fourth && clv_accessor_is_plain(accessor, CLV_FLOAT32)) {
+        const uint8_t *at = accessor->data + index * accessor->stride;
+        return (clv_vec3){clv_scalar_read(at, CLV_FLOAT32, false),
+                          clv_scalar_read(at + 4, CLV_FLOAT32, false),
+                          accessor->width > 2 ? clv_scalar_read(at + 8, CLV_FLOAT32, false) : 0};
+    }
     double v[4] = {0, 0, 0, 1};
-    clv_accessor_get(accessor,
-                     a->source_vertices.count ? a->source_vertices.items[vertex] : (uint32_t)vertex,
-                     v);
+    clv_accessor_get(accessor, (uint32_t)index, v);
     if (fourth)
         *fourth = v[3];
     return (clv_vec3){v[0], v[1], v[2]};
