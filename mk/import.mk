@@ -12,7 +12,7 @@ $(HELPER): $(HELPER_OBJECTS)
 
 # places.c lists where the library looks for the helper. Here that is the build folder and then,
 # in case that has moved, its own. mk/install.mk links again with other lists.
-PLACES_SOURCE := src/import/assimp/places.c
+PLACES_SOURCE := src/import/places.c
 PLACES_OBJECT := $(call objects_of,$(PLACES_SOURCE))
 c_string = "$(subst ",\",$(subst \,\\,$1))"
 places_flag = -DCLV_HELPER_PLACES=$(call shell_quote,$(call c_string,$1)$(comma)$(call c_string,$2)$(if $3,$(comma)$(call c_string,$3)))

@@ -1,6 +1,7 @@
 #include "import/assimp/process.h"
 
 #include "base/context.h"
+#include "import/installed.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +17,11 @@
 enum { TICK_MS = 50 };
 
 // docs/models.md states these. Zipped XML sets the rate for memory, and IFC's solids that for time.
+bool clv_helper_find(clv_path *path, clv_error *error)
+{
+    return clv_find_installed("program", CLV_HELPER_NAME, X_OK, path, error);
+}
+
 clv_helper_limits clv_helper_limits_for(uint64_t input_bytes)
 {
     const uint64_t megabyte = 1 << 20;

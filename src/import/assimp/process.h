@@ -8,10 +8,6 @@
 
 #define CLV_HELPER_NAME "cleave-assimp"
 
-// The folders to look in, up to a NULL. A relative one starts from the folder of the program or the
-// shared library that holds this code.
-extern const char *const clv_helper_places[];
-
 bool clv_helper_find(clv_path *path, clv_error *error);
 
 typedef struct clv_helper_limits {
