@@ -5,7 +5,7 @@ PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/^.define CLV_VERSION "\(.*\)"/\1/p' include/cleave/base.h)
 # The number in the sonames. It rises only if a released program would stop working.
-ABI := 0
+ABI := 1
 
 # Pixels are the same everywhere only if each operation rounds as written. These come after CFLAGS,
 # so that they win. The last is for gcc 12, which drops the rounding of paired casts to float.

@@ -11,10 +11,22 @@
 /// Threads. Any number of threads may use an object through const pointers. A call that takes a
 /// non-const pointer needs the object to itself, except for clv_context, which is always shareable.
 ///
-/// Growing structs. A struct that starts with `struct_size` may gain fields at its end. Get one
-/// from its `_default` function, which records the size that your program was compiled with; the
-/// library supplies defaults for the fields that you do not know, and never writes past your size.
-/// NULL in place of an options struct means all defaults.
+/// Growth. A struct gains fields only at its end, and only if the library knows the size that your
+/// program was compiled with. It reads and writes no further than that. A field that you do not
+/// know has its default in a new thing, and keeps its value in one that you change.
+/// - A struct that starts with `struct_size` says its own size, so get it from its `_default()`,
+///   even to have it filled. NULL in place of options means all defaults. A size that no such
+///   struct can have, as 0, fails with CLV_ERROR_ARGUMENT, and one from newer headers than the
+///   library with CLV_ERROR_UNSUPPORTED. A call that takes no `error` just returns false.
+/// - The size of an array's elements is in the struct that points to it: `immediate_size`.
+/// - What the library lends through a pointer, as clv_item, has the library's own size.
+/// - No other struct ever changes. What clv_sampler, clv_pass or clv_outline would gain goes at the
+///   end of the struct that holds it.
+///
+/// Defaults. `clv_x_init(&x, sizeof x)` fills that many bytes and returns `&x`. In C and C++,
+/// `clv_x_default()` is a macro that calls it. Other languages find a function of that name too. It
+/// cannot know its caller's size, so it always returns just the fields of version 0.2.0, with their
+/// size in `struct_size`. A binding that declares later fields calls `clv_x_init()`.
 #ifndef CLEAVE_BASE_H
 #define CLEAVE_BASE_H
 
@@ -23,7 +35,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define CLV_VERSION "0.1.0"
+#define CLV_VERSION "0.2.0"
 
 #ifdef __cplusplus
 #define CLV_API extern "C" __attribute__((visibility("default")))
@@ -31,11 +43,13 @@
 #define CLV_API __attribute__((visibility("default")))
 #endif
 
-/// Declares `name` as a zeroed `type` that knows its size. The `_default` functions start with it.
-#define CLV_SIZED(type, name)                                                                      \
-    type name;                                                                                     \
-    memset(&(name), 0, sizeof(name));                                                              \
-    (name).struct_size = sizeof(name)
+/// The value of a temporary that `type`_init() has filled, given the caller's sizes.
+#ifdef __cplusplus
+#define CLV_DEFAULT(type, ...)                                                                     \
+    type(*type##_init(const_cast<type *>(&static_cast<const type &>(type())), __VA_ARGS__))
+#else
+#define CLV_DEFAULT(type, ...) (*type##_init(&(type){0}, __VA_ARGS__))
+#endif
 
 /// The id of nothing.
 #define CLV_NONE UINT32_MAX
@@ -113,13 +127,13 @@ typedef struct clv_context_def {
     /// from any thread, but from one at a time.
     bool (*progress)(void *user, const char *task, double done);
     int thread_count; ///< 0 uses every core. No result depends on it.
+    uint8_t padding[4];
 } clv_context_def;
 
-static inline clv_context_def clv_context_def_default(void)
-{
-    CLV_SIZED(clv_context_def, def);
-    return def;
-}
+/// All zero.
+CLV_API clv_context_def clv_context_def_default(void);
+CLV_API clv_context_def *clv_context_def_init(clv_context_def *def, size_t size);
+#define clv_context_def_default() CLV_DEFAULT(clv_context_def, sizeof(clv_context_def))
 
 /// An allocator and a pool of threads. It must outlive everything that is made from it. Calls that
 /// overlap in time share it safely, but only one of them has the pool's help.

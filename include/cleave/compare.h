@@ -9,13 +9,12 @@ typedef struct clv_difference {
     uint64_t pixels;         ///< How many differ by more than the tolerance.
     int max;                 ///< The largest difference in any channel, tolerated or not.
     int x, y, width, height; ///< The box round the pixels that were counted; all 0 for none.
+    uint8_t padding[4];
 } clv_difference;
 
-static inline clv_difference clv_difference_default(void)
-{
-    CLV_SIZED(clv_difference, difference);
-    return difference;
-}
+CLV_API clv_difference clv_difference_default(void);
+CLV_API clv_difference *clv_difference_init(clv_difference *difference, size_t size);
+#define clv_difference_default() CLV_DEFAULT(clv_difference, sizeof(clv_difference))
 
 /// Counts the pixels in which red, green, blue or alpha differs by more than `tolerance`, 0 to 255.
 /// Pictures of unequal size are aligned at the top left, and a pixel that only one of them has

@@ -17,13 +17,10 @@ typedef struct clv_compile_def {
     clv_sort sort;
 } clv_compile_def;
 
-static inline clv_compile_def clv_compile_def_default(void)
-{
-    CLV_SIZED(clv_compile_def, def);
-    def.max_growth = 8;
-    def.sort = CLV_SORT_EXACT;
-    return def;
-}
+/// CLV_EFFORT_FAST and CLV_SORT_EXACT, with a `max_growth` of 8.
+CLV_API clv_compile_def clv_compile_def_default(void);
+CLV_API clv_compile_def *clv_compile_def_init(clv_compile_def *def, size_t size);
+#define clv_compile_def_default() CLV_DEFAULT(clv_compile_def, sizeof(clv_compile_def))
 
 /// Builds the trees that the scene lacks, and keeps those that it has. Call it before drawing, and
 /// again after adding or removing polygons, or moving them other than by their container. Adding or
@@ -55,11 +52,9 @@ typedef struct clv_info {
     uint64_t tree_bytes; ///< The memory that the trees take.
 } clv_info;
 
-static inline clv_info clv_info_default(void)
-{
-    CLV_SIZED(clv_info, info);
-    return info;
-}
+CLV_API clv_info clv_info_default(void);
+CLV_API clv_info *clv_info_init(clv_info *info, size_t size);
+#define clv_info_default() CLV_DEFAULT(clv_info, sizeof(clv_info))
 
 /// Fills `info` for a compiled scene.
 CLV_API bool clv_scene_info(const clv_scene *scene, clv_info *info, clv_error *error);
@@ -88,14 +83,13 @@ typedef struct clv_ray {
     /// Meets what would stop a walker, in place of what shows: it passes through `passable` nodes,
     /// and is stopped by hidden ones that are not.
     bool solids;
+    uint8_t padding[7];
 } clv_ray;
 
-static inline clv_ray clv_ray_default(void)
-{
-    CLV_SIZED(clv_ray, ray);
-    ray.layers = CLV_ALL_LAYERS;
-    return ray;
-}
+/// Endless, and meets all layers. It still needs a direction.
+CLV_API clv_ray clv_ray_default(void);
+CLV_API clv_ray *clv_ray_init(clv_ray *ray, size_t size);
+#define clv_ray_default() CLV_DEFAULT(clv_ray, sizeof(clv_ray))
 
 typedef struct clv_hit {
     size_t struct_size;
@@ -107,14 +101,12 @@ typedef struct clv_hit {
     /// the centre, so it is the normal to slide along at an edge or a corner too.
     clv_vec3 normal;
     bool from_behind; ///< A back face was struck.
+    uint8_t padding[7];
 } clv_hit;
 
-static inline clv_hit clv_hit_default(void)
-{
-    CLV_SIZED(clv_hit, hit);
-    hit.node = hit.material = CLV_NONE;
-    return hit;
-}
+CLV_API clv_hit clv_hit_default(void);
+CLV_API clv_hit *clv_hit_init(clv_hit *hit, size_t size);
+#define clv_hit_default() CLV_DEFAULT(clv_hit, sizeof(clv_hit))
 
 /// Finds the first polygon on a ray through a compiled scene. Meeting nothing is no failure. It
 /// allocates nothing.

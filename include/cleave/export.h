@@ -24,11 +24,10 @@ typedef struct clv_export_def {
     bool (*on_warning)(void *user, clv_warning warning, const char *message);
 } clv_export_def;
 
-static inline clv_export_def clv_export_def_default(void)
-{
-    CLV_SIZED(clv_export_def, def);
-    return def;
-}
+/// All zero.
+CLV_API clv_export_def clv_export_def_default(void);
+CLV_API clv_export_def *clv_export_def_init(clv_export_def *def, size_t size);
+#define clv_export_def_default() CLV_DEFAULT(clv_export_def, sizeof(clv_export_def))
 
 /// Writes what `view` shows of a compiled scene as a vector figure, in exact order, with one colour
 /// for each face and without what opaque surfaces hide. The bytes depend on the scene and the view

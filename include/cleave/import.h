@@ -15,12 +15,10 @@ typedef struct clv_load_def {
     const char *const *allow;
 } clv_load_def;
 
-static inline clv_load_def clv_load_def_default(void)
-{
-    CLV_SIZED(clv_load_def, def);
-    def.crease_angle = clv_mesh_def_default().crease_angle;
-    return def;
-}
+/// No more places, and the `crease_angle` of a mesh.
+CLV_API clv_load_def clv_load_def_default(void);
+CLV_API clv_load_def *clv_load_def_init(clv_load_def *def, size_t size);
+#define clv_load_def_default() CLV_DEFAULT(clv_load_def, sizeof(clv_load_def))
 
 /// Adds a model, a `.map`, a `.json` scene or a `.clv` file, known by its extension, under a new
 /// child of `parent`, which it returns. The first file also gives the scene its settings. What is
@@ -39,6 +37,10 @@ CLV_API const char *clv_input_extension(int index);
 
 /// Defines a layer for each `cull-bin NAME ORDER TYPE` line of a file, and ignores the other lines.
 CLV_API bool clv_scene_load_bins(clv_scene *scene, const char *path, clv_error *error);
+
+/// The same, and on success adds to `*defined` each layer that the file names, changed or not.
+CLV_API bool clv_scene_load_layers(clv_scene *scene, const char *path, clv_layers *defined,
+                                   clv_error *error);
 
 /// Applies a rule, "GLOB:key=value,...", to each input file, node, mesh and material whose name
 /// matches in any letter case. The keys are a scene file's material keys. A pattern that matches

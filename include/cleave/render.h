@@ -46,7 +46,8 @@ CLV_API const char *clv_isa_name(clv_isa isa);
 /// Whether this build and this processor can run it.
 CLV_API bool clv_isa_available(clv_isa isa);
 
-/// Lines or triangles, in world coordinates, for the `immediate` layer of one frame.
+/// Lines or triangles, in world coordinates, for the `immediate` layer of one frame. Start it
+/// from zeros, as an initializer does: 0 is the default of any field that it gains.
 typedef struct clv_immediate {
     const clv_vec3 *positions;
     const clv_color *colors;  ///< One a vertex, or NULL.
@@ -83,22 +84,14 @@ typedef struct clv_view {
     bool reference;     ///< The plain far-to-near painter. No byte depends on it.
     bool depth_prepass; ///< Depth-buffered opaque passes lay down all depth before any colour.
     clv_outline outline;
+    size_t immediate_size; ///< sizeof(clv_immediate), which clv_view_default() fills in.
 } clv_view;
 
-static inline clv_view clv_view_default(void)
-{
-    CLV_SIZED(clv_view, view);
-    view.width = 1280;
-    view.height = 720;
-    view.samples = 4;
-    view.opacity = -1;
-    view.layers = CLV_ALL_LAYERS;
-    view.fragment_limit = -1;
-    view.outline.color.a = 1;
-    view.outline.width = 1;
-    view.outline.crease_angle = 40;
-    return view;
-}
+/// 1280x720 with 4 samples, lit, of all layers, with no x-ray and no limits. Outlines are off, and
+/// would be black and 1 pixel wide, with a `crease_angle` of 40.
+CLV_API clv_view clv_view_default(void);
+CLV_API clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size);
+#define clv_view_default() CLV_DEFAULT(clv_view, sizeof(clv_view), sizeof(clv_immediate))
 
 /// A snapshot of what a view shows. It holds on to all that it needs, so the scene may be changed
 /// or destroyed, on any thread, while the frame is drawn.
@@ -137,13 +130,12 @@ typedef struct clv_stats {
     int threads;
     bool depth_buffer; ///< Whether any pass needed one.
     bool empty;        ///< No surface covered any sample.
+    uint8_t padding[6];
 } clv_stats;
 
-static inline clv_stats clv_stats_default(void)
-{
-    CLV_SIZED(clv_stats, stats);
-    return stats;
-}
+CLV_API clv_stats clv_stats_default(void);
+CLV_API clv_stats *clv_stats_init(clv_stats *stats, size_t size);
+#define clv_stats_default() CLV_DEFAULT(clv_stats, sizeof(clv_stats))
 
 /// Working memory, kept so that steady frames allocate nothing. No picture depends on what it
 /// drew before. Use one for each thread that draws.

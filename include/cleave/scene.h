@@ -2,7 +2,7 @@
 ///
 /// Coordinates are right-handed, and a front face is counter-clockwise. Each kind of thing has ids
 /// that count from 0. `_add` returns a new id, `_get` fills a struct from `_default` and returns
-/// false for an id that names nothing, and `_set` replaces the whole description.
+/// false for an id that names nothing, and `_set` replaces every field that the caller knows.
 #ifndef CLEAVE_SCENE_H
 #define CLEAVE_SCENE_H
 
@@ -62,19 +62,15 @@ typedef struct clv_settings {
     /// Keeps a white `background` even where all that is drawn would vanish against it. Otherwise
     /// such a picture gets a dark grey one. Any colour but white is always kept.
     bool has_background;
+    uint8_t padding[1];
 } clv_settings;
 
-static inline clv_settings clv_settings_default(void)
-{
-    CLV_SIZED(clv_settings, settings);
-    settings.up.y = 1;
-    settings.background.r = settings.background.g = settings.background.b = 1;
-    settings.background.a = 1;
-    settings.start_camera = CLV_NONE;
-    return settings;
-}
+/// y is up, the background is white, and there is no start camera.
+CLV_API clv_settings clv_settings_default(void);
+CLV_API clv_settings *clv_settings_init(clv_settings *settings, size_t size);
+#define clv_settings_default() CLV_DEFAULT(clv_settings, sizeof(clv_settings))
 
-CLV_API void clv_settings_get(const clv_scene *scene, clv_settings *settings);
+CLV_API bool clv_settings_get(const clv_scene *scene, clv_settings *settings);
 CLV_API bool clv_settings_set(clv_scene *scene, const clv_settings *settings, clv_error *error);
 
 // Textures ---------------------------------------------------------------------------------------
@@ -133,22 +129,14 @@ typedef struct clv_material {
     bool depth_test;
     bool double_sided;
     bool unlit;
+    uint8_t padding[1];
 } clv_material;
 
-static inline clv_material clv_material_default(void)
-{
-    CLV_SIZED(clv_material, material);
-    material.color.r = material.color.g = material.color.b = material.color.a = 1;
-    material.texture.texture = CLV_NONE;
-    material.emissive_texture.texture = CLV_NONE;
-    material.lightmap.texture = CLV_NONE;
-    material.cutoff = 0.5F;
-    material.roughness = 0.6F;
-    material.back = CLV_NONE;
-    material.depth_test = true;
-    material.double_sided = true;
-    return material;
-}
+/// Opaque white with no textures and no `back`, double-sided and depth-tested. `cutoff` is 0.5 and
+/// `roughness` 0.6.
+CLV_API clv_material clv_material_default(void);
+CLV_API clv_material *clv_material_init(clv_material *material, size_t size);
+#define clv_material_default() CLV_DEFAULT(clv_material, sizeof(clv_material))
 
 CLV_API clv_material_id clv_material_add(clv_scene *scene, const clv_material *material,
                                          clv_error *error);
@@ -187,14 +175,13 @@ typedef struct clv_mesh_def {
     /// Where a corner of one such polygon lies on the edge of another in the same tree, the edge
     /// gets that corner too, so that no crack shows.
     bool close_junctions;
+    uint8_t padding[3];
 } clv_mesh_def;
 
-static inline clv_mesh_def clv_mesh_def_default(void)
-{
-    CLV_SIZED(clv_mesh_def, def);
-    def.crease_angle = 40;
-    return def;
-}
+/// No vertices, and a `crease_angle` of 40.
+CLV_API clv_mesh_def clv_mesh_def_default(void);
+CLV_API clv_mesh_def *clv_mesh_def_init(clv_mesh_def *def, size_t size);
+#define clv_mesh_def_default() CLV_DEFAULT(clv_mesh_def, sizeof(clv_mesh_def))
 
 /// Adds a mesh, which never changes and which any number of nodes may draw. Faces with a corner
 /// that is not finite are dropped, and a warning counts them.
@@ -237,19 +224,13 @@ typedef struct clv_node {
     bool no_sort;    ///< Draws first in `back-to-front`.
     bool is_file;    ///< Holds a file, and is no level for CLV_MAX_NESTING. Fixed once added.
     bool passable;   ///< Moving spheres pass through its own mesh, as through water.
+    uint8_t padding[4];
 } clv_node;
 
-static inline clv_node clv_node_default(void)
-{
-    CLV_SIZED(clv_node, node);
-    node.transform.m[0][0] = node.transform.m[1][1] = node.transform.m[2][2] = 1;
-    node.mesh = CLV_NONE;
-    node.material = CLV_NONE;
-    node.bucket = -1;
-    node.width = node.sprite_size[0] = node.sprite_size[1] = 1;
-    node.visible = true;
-    return node;
-}
+/// Visible, with the identity transform, no mesh and sizes of 1. It inherits all that it can.
+CLV_API clv_node clv_node_default(void);
+CLV_API clv_node *clv_node_init(clv_node *node, size_t size);
+#define clv_node_default() CLV_DEFAULT(clv_node, sizeof(clv_node))
 
 /// Scales, then rotates by degrees about x, y and z in turn, then translates.
 CLV_API clv_affine clv_affine_place(clv_vec3 scale, clv_vec3 degrees, clv_vec3 translation);
@@ -288,13 +269,13 @@ typedef struct clv_track {
     uint32_t key_count;
     clv_channel channel;
     clv_interpolation interpolation;
+    uint8_t padding[4];
 } clv_track;
 
-static inline clv_track clv_track_default(void)
-{
-    CLV_SIZED(clv_track, track);
-    return track;
-}
+/// All zero.
+CLV_API clv_track clv_track_default(void);
+CLV_API clv_track *clv_track_init(clv_track *track, size_t size);
+#define clv_track_default() CLV_DEFAULT(clv_track, sizeof(clv_track))
 
 /// Replaces one channel's keys, or with no keys removes them. An animated node is a container. It
 /// is scaled, rotated and translated by its tracks, and then placed by its `transform`.
@@ -331,20 +312,13 @@ typedef struct clv_light {
     float angle;         ///< From a spot's axis to its rim. Degrees, 0 to 90.
     float inner_angle;   ///< Where a spot starts to fade; negative for 80% of `angle`.
     bool inverse_square; ///< Also fades with distance squared: `intensity` holds at distance 1.
+    uint8_t padding[7];
 } clv_light;
 
-static inline clv_light clv_light_default(void)
-{
-    CLV_SIZED(clv_light, light);
-    light.type = CLV_DIRECTIONAL;
-    light.direction.y = -1;
-    light.layers = CLV_ALL_LAYERS;
-    light.color.r = light.color.g = light.color.b = light.color.a = 1;
-    light.intensity = 1;
-    light.angle = 45;
-    light.inner_angle = -1;
-    return light;
-}
+/// White and directional, along -y, of intensity 1, on all layers. `angle` is 45, `inner_angle` -1.
+CLV_API clv_light clv_light_default(void);
+CLV_API clv_light *clv_light_init(clv_light *light, size_t size);
+#define clv_light_default() CLV_DEFAULT(clv_light, sizeof(clv_light))
 
 CLV_API clv_light_id clv_light_add(clv_scene *scene, const clv_light *light, clv_error *error);
 CLV_API bool clv_light_get(const clv_scene *scene, clv_light_id id, clv_light *light);
@@ -370,18 +344,14 @@ typedef struct clv_camera {
     clv_color background;
     bool has_background; ///< Otherwise it draws over what earlier cameras left.
     bool standby;        ///< `use_cameras` leaves it out, so it draws only when it is asked for.
+    uint8_t padding[6];
 } clv_camera;
 
-static inline clv_camera clv_camera_default(void)
-{
-    CLV_SIZED(clv_camera, camera);
-    camera.eye.z = 1;
-    camera.fov = 45;
-    camera.viewport[2] = camera.viewport[3] = 1;
-    camera.layers = CLV_ALL_LAYERS;
-    camera.texture_width = camera.texture_height = 256;
-    return camera;
-}
+/// Looks from (0, 0, 1) at the origin with a `fov` of 45, and shows all layers in the whole
+/// picture. Its texture would be 256 texels square.
+CLV_API clv_camera clv_camera_default(void);
+CLV_API clv_camera *clv_camera_init(clv_camera *camera, size_t size);
+#define clv_camera_default() CLV_DEFAULT(clv_camera, sizeof(clv_camera))
 
 CLV_API clv_camera_id clv_camera_add(clv_scene *scene, const clv_camera *camera, clv_error *error);
 CLV_API bool clv_camera_get(const clv_scene *scene, clv_camera_id id, clv_camera *camera);
@@ -409,14 +379,13 @@ typedef struct clv_framing {
     double orbit;         ///< The scene stays in view while the eye turns this far. Degrees.
     double time, seconds; ///< It stays in view from `time` on, for this long.
     clv_side side;        ///< CLV_ISO is a three-quarter view; isometric if orthographic.
+    uint8_t padding[4];
 } clv_framing;
 
-static inline clv_framing clv_framing_default(void)
-{
-    CLV_SIZED(clv_framing, framing);
-    framing.aspect = 16.0 / 9;
-    return framing;
-}
+/// CLV_ISO at 16:9.
+CLV_API clv_framing clv_framing_default(void);
+CLV_API clv_framing *clv_framing_init(clv_framing *framing, size_t size);
+#define clv_framing_default() CLV_DEFAULT(clv_framing, sizeof(clv_framing))
 
 /// Moves `camera` so that the scene's vertices are centred and span 90% of the picture's width or
 /// height. It keeps its `fov`, and its `ortho` if that is above 0; a negative `ortho` is fitted.
@@ -427,7 +396,7 @@ CLV_API bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing
                               clv_camera *camera, clv_error *error);
 
 /// Turns the eye counter-clockwise about the line through the target along `up`, which must be set.
-CLV_API void clv_camera_orbit(clv_camera *camera, double degrees);
+CLV_API bool clv_camera_orbit(clv_camera *camera, double degrees);
 
 // Layers -----------------------------------------------------------------------------------------
 
@@ -498,14 +467,10 @@ typedef struct clv_layer {
     clv_pass transparent;
 } clv_layer;
 
-static inline clv_layer clv_layer_default(void)
-{
-    CLV_SIZED(clv_layer, layer);
-    layer.opaque.order = 20;
-    layer.transparent.order = 30;
-    layer.opaque.sort = layer.transparent.sort = CLV_SORT_EXACT;
-    return layer;
-}
+/// Exact passes, at orders 20 and 30.
+CLV_API clv_layer clv_layer_default(void);
+CLV_API clv_layer *clv_layer_init(clv_layer *layer, size_t size);
+#define clv_layer_default() CLV_DEFAULT(clv_layer, sizeof(clv_layer))
 
 /// Adds a layer, or redefines the one of that name.
 CLV_API clv_layer_id clv_layer_define(clv_scene *scene, const clv_layer *layer, clv_error *error);

@@ -18,13 +18,10 @@ typedef struct clv_sorted_def {
     double max_growth;
 } clv_sorted_def;
 
-static inline clv_sorted_def clv_sorted_def_default(void)
-{
-    CLV_SIZED(clv_sorted_def, def);
-    def.layers = CLV_ALL_LAYERS;
-    def.max_growth = 128;
-    return def;
-}
+/// All layers at time 0, with a `max_growth` of 128.
+CLV_API clv_sorted_def clv_sorted_def_default(void);
+CLV_API clv_sorted_def *clv_sorted_def_init(clv_sorted_def *def, size_t size);
+#define clv_sorted_def_default() CLV_DEFAULT(clv_sorted_def, sizeof(clv_sorted_def))
 
 /// The visible polygons of a scene, split so that every eye has an order for them, with no
 /// T-junction at any cut. It keeps nothing of the scene but ids.

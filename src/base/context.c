@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/sized.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,8 @@ static void *libc_reallocate(void *user, void *block, size_t bytes)
 clv_context *clv_context_create(const clv_context_def *callers_def, clv_error *error)
 {
     clv_context_def def = clv_context_def_default();
-    clv_sized_copy(&def, callers_def);
+    if (!clv_sized_read(clv_context_def, &def, callers_def, error))
+        return NULL;
     if (def.thread_count < 0 || def.thread_count > CLV_MAX_THREADS) {
         clv_error_set(error, CLV_ERROR_ARGUMENT, "the thread count must be from 0 to %d, not %d",
                       CLV_MAX_THREADS, def.thread_count);

@@ -87,13 +87,3 @@ void clv_release(const void *object)
         shared->free_contents(shared->context, shared);
     clv_free(shared->context, shared);
 }
-
-void clv_sized_copy(void *to, const void *from)
-{
-    if (!to || !from)
-        return;
-    size_t to_size = *(const size_t *)to, from_size = *(const size_t *)from;
-    size_t common = to_size < from_size ? to_size : from_size;
-    if (common > sizeof(size_t))
-        memmove((size_t *)to + 1, (const size_t *)from + 1, common - sizeof(size_t));
-}

@@ -74,10 +74,4 @@ void *clv_shared_create(clv_context *context, size_t size,
 const void *clv_retain(const void *object);
 void clv_release(const void *object);
 
-// Copies between two versions of a struct that starts with `struct_size`: the fields that both
-// have, but not the size. A NULL on either side copies nothing. For a caller's options:
-//     clv_view view = clv_view_default();
-//     clv_sized_copy(&view, callers_view);
-void clv_sized_copy(void *to, const void *from);
-
 #endif

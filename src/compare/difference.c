@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/image.h"
 #include "base/memory.h"
+#include "base/sized.h"
 #include "compare/pixels.h"
 
 enum {
@@ -35,7 +36,8 @@ static bool check_arguments(const clv_image *expected, const clv_image *actual, 
 bool clv_compare(const clv_image *expected, const clv_image *actual, int tolerance,
                  clv_difference *difference, clv_error *error)
 {
-    if (!check_arguments(expected, actual, tolerance, error))
+    if (!clv_sized_check(clv_difference, difference, error) ||
+        !check_arguments(expected, actual, tolerance, error))
         return false;
     int width = CLV_MAX(expected->width, actual->width);
     int height = CLV_MAX(expected->height, actual->height);

@@ -1,6 +1,7 @@
 // clv_compile(): gives each group a merged mesh, and builds only those that the scene does not have
 // yet.
 #include "base/pool.h"
+#include "base/sized.h"
 #include "compiled/group.h"
 #include "scene/notes.h"
 
@@ -233,8 +234,7 @@ static bool is_up_to_date(const compiler *job)
 bool clv_compile(clv_scene *scene, const clv_compile_def *def, clv_error *error)
 {
     compiler job = {.scene = scene, .def = clv_compile_def_default(), .error = error};
-    clv_sized_copy(&job.def, def);
-    if (!check_def(&job.def, error))
+    if (!clv_sized_read(clv_compile_def, &job.def, def, error) || !check_def(&job.def, error))
         return false;
     if (is_up_to_date(&job))
         return true;

@@ -1,4 +1,5 @@
 // A compiled scene's figures, and the check of its trees.
+#include "base/sized.h"
 #include "bsp/check.h"
 #include "compiled/compiled.h"
 
@@ -39,7 +40,7 @@ static uint64_t bytes_of(const clv_tree *tree)
 bool clv_scene_info(const clv_scene *scene, clv_info *info, clv_error *error)
 {
     const clv_compiled *compiled = clv_require_compiled(scene, error);
-    if (!compiled)
+    if (!clv_sized_check(clv_info, info, error) || !compiled)
         return false;
     clv_info sum = clv_info_default();
     sum.brushes = scene->brush_count;

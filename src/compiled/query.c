@@ -1,5 +1,6 @@
 // Rays and moving spheres through a compiled scene: each group is traced where its container
 // stands.
+#include "base/sized.h"
 #include "bsp/ray_query.h"
 #include "compiled/compiled.h"
 #include "geometry/triangle.h"
@@ -110,7 +111,8 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
 {
     scene_query job = {
         .scene = scene, .ray = clv_ray_default(), .radius = radius, .hit = clv_hit_default()};
-    clv_sized_copy(&job.ray, ray);
+    if (!clv_sized_read(clv_ray, &job.ray, ray, error) || !clv_sized_check(clv_hit, hit, error))
+        return false;
     job.compiled = clv_require_compiled(scene, error);
     if (!job.compiled || !check_ray(&job.ray, radius, error))
         return false;

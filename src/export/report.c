@@ -1,13 +1,14 @@
 #include "export/report.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/sized.h"
 
 bool clv_export_warn(const clv_export_def *def, bool applies, clv_warning warning,
                      const char *message, clv_error *error)
 {
     clv_export_def own = clv_export_def_default();
-    clv_sized_copy(&own, def);
+    if (!clv_sized_read(clv_export_def, &own, def, error))
+        return false;
     if (!applies)
         return true;
     bool passes = own.on_warning ? own.on_warning(own.user, warning, message)

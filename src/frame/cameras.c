@@ -1,5 +1,6 @@
 // Chooses the cameras of a frame, puts them in order, and works out their frustums.
 #include "base/maths.h"
+#include "base/sized.h"
 #include "base/sort.h"
 #include "frame/capture.h"
 
@@ -150,8 +151,8 @@ static bool add_picture_camera_pass(const clv_capture *job, clv_camera camera)
     camera_pass.frustum = frustum_for(job, &camera, width, height);
     if (camera_pass.has_cull_frustum) {
         clv_camera culler = clv_camera_default();
-        clv_sized_copy(&culler, view->cull_camera);
-        if (!place_camera(job, &culler))
+        if (!clv_sized_read(clv_camera, &culler, view->cull_camera, job->error) ||
+            !place_camera(job, &culler))
             return false;
         camera_pass.cull_frustum = frustum_for(job, &culler, width, height);
     }
@@ -239,10 +240,8 @@ static bool add_scene_cameras(planner *plan, clv_layers seen)
 static bool choose_camera(const clv_capture *job, clv_camera *camera)
 {
     const clv_scene *scene = job->scene;
-    if (job->view.camera) {
-        clv_sized_copy(camera, job->view.camera);
-        return true;
-    }
+    if (job->view.camera)
+        return clv_sized_read(clv_camera, camera, job->view.camera, job->error);
     if (scene->settings.start_camera != CLV_NONE)
         return clv_camera_get(scene, scene->settings.start_camera, camera);
     clv_vec3 min, max;

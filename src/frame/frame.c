@@ -1,5 +1,6 @@
 // The public face of a frame.
 #include "base/context.h"
+#include "base/sized.h"
 #include "frame/capture.h"
 
 clv_frame *clv_frame_create(clv_context *context, clv_error *error)
@@ -110,9 +111,8 @@ bool clv_frame_begin_capture(clv_frame *frame, const clv_scene *scene, const clv
                        .compiled = clv_compiled_of(scene),
                        .view = clv_view_default(),
                        .error = error};
-    clv_sized_copy(&job.view, view);
     empty(frame);
-    if (!capture(&job))
+    if (!clv_sized_read(clv_view, &job.view, view, error) || !capture(&job))
         return false;
     snapshot->view = job.view;
     snapshot->view.camera = snapshot->view.cull_camera = NULL;

@@ -1,5 +1,6 @@
 // Copies the view's immediates into the frame, as objects of the `immediate` layer.
 #include "base/image.h"
+#include "base/sized.h"
 #include "frame/capture.h"
 #include "scene/edit.h"
 
@@ -8,6 +9,15 @@
 static uint32_t corners_of(clv_topology topology)
 {
     return topology == CLV_POLYGONS ? 3 : topology == CLV_LINES ? 2 : 1;
+}
+
+// The caller's array may be of an older, smaller clv_immediate.
+static clv_immediate immediate_at(const clv_view *view, uint32_t index)
+{
+    clv_immediate whole = {0};
+    memcpy(&whole, (const char *)view->immediates + index * view->immediate_size,
+           view->immediate_size);
+    return whole;
 }
 
 static bool check_immediate(const clv_scene *scene, const clv_immediate *given, clv_error *error)
@@ -34,16 +44,21 @@ static bool check_immediates(const clv_capture *job, size_t *vertex_count)
     const clv_view *view = &job->view;
     if (!view->immediates)
         return clv_fail(job->error, CLV_ERROR_ARGUMENT, "immediate_count needs immediates");
+    if (!clv_size_is_known(view->immediate_size, sizeof(clv_immediate)))
+        return clv_fail(job->error, CLV_ERROR_ARGUMENT,
+                        "a clv_view has an immediate_size of %zu, and this library's is %zu: "
+                        "start it from clv_view_default()",
+                        view->immediate_size, sizeof(clv_immediate));
     uint64_t primitives = 0;
     for (uint32_t i = 0; i < view->immediate_count; i++) {
-        const clv_immediate *given = &view->immediates[i];
-        primitives += given->vertex_count / corners_of(given->topology);
+        clv_immediate given = immediate_at(view, i);
+        primitives += given.vertex_count / corners_of(given.topology);
         if (!clv_check_primitive_count(primitives, job->error) ||
-            !check_immediate(job->scene, given, job->error)) {
+            !check_immediate(job->scene, &given, job->error)) {
             clv_error_prefix(job->error, "immediates[%" PRIu32 "]", i);
             return false;
         }
-        *vertex_count += given->vertex_count;
+        *vertex_count += given.vertex_count;
     }
     return true;
 }
@@ -52,9 +67,11 @@ static bool check_immediates(const clv_capture *job, size_t *vertex_count)
 static clv_vec3 choose_origin(const clv_view *view)
 {
     clv_box box = clv_box_empty();
-    for (uint32_t i = 0; i < view->immediate_count; i++)
-        for (uint32_t k = 0; k < view->immediates[i].vertex_count; k++)
-            box = clv_box_include(box, view->immediates[i].positions[k]);
+    for (uint32_t i = 0; i < view->immediate_count; i++) {
+        clv_immediate given = immediate_at(view, i);
+        for (uint32_t k = 0; k < given.vertex_count; k++)
+            box = clv_box_include(box, given.positions[k]);
+    }
     return clv_box_centre(box);
 }
 
@@ -125,21 +142,21 @@ bool clv_capture_immediates(clv_capture *job)
         return false;
     clv_vec3 origin = choose_origin(&job->view);
     for (uint32_t i = 0; i < job->view.immediate_count; i++) {
-        const clv_immediate *given = &job->view.immediates[i];
-        if (!given->vertex_count)
+        clv_immediate given = immediate_at(&job->view, i);
+        if (!given.vertex_count)
             continue;
-        frame->immediates.items[i] = copy_mesh(frame, given, origin, first_vertex);
-        first_vertex += given->vertex_count;
+        frame->immediates.items[i] = copy_mesh(frame, &given, origin, first_vertex);
+        first_vertex += given.vertex_count;
         clv_object object = {.mesh = &frame->immediates.items[i],
                              .to_world = clv_affine_identity(),
                              .layers = clv_layer_bit(CLV_LAYER_IMMEDIATE),
                              .node = CLV_NONE,
                              .mesh_id = CLV_NONE,
-                             .material = given->material,
+                             .material = given.material,
                              .container = frame->containers.count ? 0 : CLV_NONE,
                              .leader = (uint32_t)frame->objects.count,
                              .bucket = CLV_DEFAULT_BUCKET,
-                             .size = {given->width, given->width}};
+                             .size = {given.width, given.width}};
         if (!clv_capture_add_object(job, &object))
             return false;
     }

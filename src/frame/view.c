@@ -1,5 +1,6 @@
-// Checking a caller's view. Its cameras and immediates are checked where they are used.
+// Checking a caller's view. What its cameras and immediates hold is checked where it is used.
 #include "base/image.h"
+#include "base/sized.h"
 #include "frame/capture.h"
 #include "scene/edit.h"
 
@@ -33,5 +34,7 @@ bool clv_capture_check_view(const clv_capture *job)
            clv_check_time(view->time, error) &&
            (view->opacity < 0 || clv_check_range("opacity", view->opacity, 0, 1, error)) &&
            (!view->background || clv_check_color("background", *view->background, error)) &&
-           check_outline(&view->outline, error);
+           check_outline(&view->outline, error) &&
+           clv_sized_check(clv_camera, view->camera, error) &&
+           clv_sized_check(clv_camera, view->cull_camera, error);
 }

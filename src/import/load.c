@@ -1,4 +1,5 @@
 // Loading an input: choosing its reader, following includes, and undoing a load that fails.
+#include "base/sized.h"
 #include "import/access.h"
 #include "import/cache.h"
 #include "import/formats.h"
@@ -166,7 +167,8 @@ clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *pat
                            const clv_load_def *callers_def, clv_error *error)
 {
     clv_load_def def = clv_load_def_default();
-    clv_sized_copy(&def, callers_def);
+    if (!clv_sized_read(clv_load_def, &def, callers_def, error))
+        return CLV_NONE;
     clv_error own_error = {0};
     clv_load_cache cache = {0};
     clv_load load = {.scene = scene,

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/image.h"
 #include "base/pool.h"
+#include "base/sized.h"
 #include "render/renderer.h"
 
 typedef struct drawing {
@@ -175,7 +176,7 @@ bool clv_draw(clv_renderer *renderer, const clv_frame *frame, const clv_image *t
               clv_stats *stats, clv_error *error)
 {
     drawing job = {renderer, clv_frame_snapshot(frame), .target = target};
-    if (!draw(&job, error))
+    if (!clv_sized_check(clv_stats, stats, error) || !draw(&job, error))
         return false;
     clv_sized_copy(stats, &job.stats);
     return true;
@@ -194,7 +195,8 @@ bool clv_render(clv_renderer *renderer, const clv_scene *scene, const clv_view *
     if (!clv_image_check(target, error))
         return false;
     clv_view sized = clv_view_default();
-    clv_sized_copy(&sized, view);
+    if (!clv_sized_read(clv_view, &sized, view, error))
+        return false;
     sized.width = target->width;
     sized.height = target->height;
     return clv_frame_capture(renderer->frame, scene, &sized, error) &&

@@ -1,6 +1,7 @@
 // The scene's cameras, and placing any camera in the world.
 #include "base/image.h"
 #include "base/maths.h"
+#include "base/sized.h"
 #include "scene/edit.h"
 
 static bool is_zero(clv_vec3 vector)
@@ -66,9 +67,10 @@ static bool check_texture_name(const char *name, clv_error *error)
 
 static bool store(clv_scene *scene, clv_camera_id id, const clv_camera *camera, clv_error *error)
 {
-    clv_camera def = clv_camera_default();
-    clv_sized_copy(&def, camera);
-    if (!check_camera(scene, &def, error) || !check_texture_name(def.texture, error))
+    clv_camera def =
+        camera && id < scene->cameras.count ? scene->cameras.items[id] : clv_camera_default();
+    if (!clv_sized_read(clv_camera, &def, camera, error) || !check_camera(scene, &def, error) ||
+        !check_texture_name(def.texture, error))
         return false;
     bool draws_texture = def.texture && def.texture[0];
     def.texture = draws_texture ? clv_string_copy(scene->context, def.texture) : NULL;
@@ -89,10 +91,8 @@ clv_camera_id clv_camera_add(clv_scene *scene, const clv_camera *camera, clv_err
 
 bool clv_camera_get(const clv_scene *scene, clv_camera_id id, clv_camera *camera)
 {
-    if (id >= scene->cameras.count)
-        return false;
-    clv_sized_copy(camera, &scene->cameras.items[id]);
-    return true;
+    return id < scene->cameras.count &&
+           clv_sized_write(clv_camera, camera, &scene->cameras.items[id]);
 }
 
 bool clv_camera_set(clv_scene *scene, clv_camera_id id, const clv_camera *camera, clv_error *error)
@@ -120,8 +120,8 @@ static clv_vec3 up_for(const clv_scene *scene, clv_vec3 forward)
 bool clv_camera_to_world(const clv_scene *scene, double time, clv_camera *camera, clv_error *error)
 {
     clv_camera def = clv_camera_default();
-    clv_sized_copy(&def, camera);
-    if (!check_camera(scene, &def, error) || !clv_check_time(time, error))
+    if (!clv_sized_read(clv_camera, &def, camera, error) || !check_camera(scene, &def, error) ||
+        !clv_check_time(time, error))
         return false;
     // The root's transform moves what the scene holds, but its coordinates are the caller's world.
     if (def.node != CLV_ROOT) {
@@ -147,10 +147,15 @@ clv_vec3 clv_turn_about(clv_vec3 vector, clv_vec3 axis, double degrees)
     return clv_add(along, across);
 }
 
-void clv_camera_orbit(clv_camera *camera, double degrees)
+bool clv_camera_orbit(clv_camera *camera, double degrees)
 {
+    clv_camera def = clv_camera_default();
+    if (!clv_sized_read(clv_camera, &def, camera, NULL))
+        return false;
     if (degrees == 0)
-        return; // Not even rounding may move the eye.
-    clv_vec3 arm = clv_sub(camera->eye, camera->target);
-    camera->eye = clv_add(camera->target, clv_turn_about(arm, clv_normalize(camera->up), degrees));
+        return true; // Not even rounding may move the eye.
+    clv_vec3 arm = clv_sub(def.eye, def.target);
+    def.eye = clv_add(def.target, clv_turn_about(arm, clv_normalize(def.up), degrees));
+    clv_sized_copy(camera, &def);
+    return true;
 }

@@ -4,6 +4,7 @@
 // touch the scene gives the nearest eye that sees it all. Everything is measured from the centre
 // of the scene's box, along the camera's axes: 0 is right, 1 is up and 2 is forward.
 #include "base/maths.h"
+#include "base/sized.h"
 #include "scene/edit.h"
 #include "scene/extent.h"
 #include "scene/facing.h"
@@ -222,10 +223,9 @@ bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing, clv_ca
                       clv_error *error)
 {
     subject s = {.scene = scene, .framing = clv_framing_default(), .diagonal = 1};
-    clv_sized_copy(&s.framing, framing);
     clv_camera def = clv_camera_default();
-    clv_sized_copy(&def, camera);
-    if (!check(&s.framing, &def, error))
+    if (!clv_sized_read(clv_framing, &s.framing, framing, error) ||
+        !clv_sized_read(clv_camera, &def, camera, error) || !check(&s.framing, &def, error))
         return false;
     clv_box rest;
     bool has_strays = clv_find_strays(scene, s.framing.time, &rest) > 0;

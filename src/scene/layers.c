@@ -1,4 +1,5 @@
 // Layers, and the names of their sorts.
+#include "base/sized.h"
 #include "scene/edit.h"
 #include "scene/words.h"
 
@@ -52,10 +53,15 @@ static bool check_layer(clv_layer_id id, const clv_layer *layer, clv_error *erro
 clv_layer_id clv_layer_define(clv_scene *scene, const clv_layer *layer, clv_error *error)
 {
     clv_layer def = clv_layer_default();
-    clv_sized_copy(&def, layer);
+    if (!clv_sized_read(clv_layer, &def, layer, error))
+        return CLV_NONE;
     clv_layer_id id = clv_scene_find(scene, CLV_LAYERS, def.name);
-    if (id == CLV_NONE)
+    if (id == CLV_NONE) {
         id = clv_scene_count(scene, CLV_LAYERS);
+    } else {
+        def = scene->layers.items[id]; // For the fields that the caller does not know.
+        clv_sized_copy(&def, layer);
+    }
     bool stored = check_layer(id, &def, error) &&
                   clv_scene_store(scene, CLV_LAYERS, &scene->layers, id, def, error);
     return stored ? id : CLV_NONE;
@@ -63,10 +69,7 @@ clv_layer_id clv_layer_define(clv_scene *scene, const clv_layer *layer, clv_erro
 
 bool clv_layer_get(const clv_scene *scene, clv_layer_id id, clv_layer *layer)
 {
-    if (id >= scene->layers.count)
-        return false;
-    clv_sized_copy(layer, &scene->layers.items[id]);
-    return true;
+    return id < scene->layers.count && clv_sized_write(clv_layer, layer, &scene->layers.items[id]);
 }
 
 clv_layer clv_builtin_layer(clv_layer_id id)

@@ -1,4 +1,5 @@
 // The scene's lights.
+#include "base/sized.h"
 #include "scene/edit.h"
 
 static bool check(const clv_scene *scene, clv_light def, clv_error *error)
@@ -22,9 +23,9 @@ static bool store(clv_scene *scene, clv_light_id id, const clv_light *light, clv
     if (id >= CLV_MAX_LIGHTS)
         return clv_fail(error, CLV_ERROR_LIMIT, "a light is past the limit of %d lights",
                         CLV_MAX_LIGHTS);
-    clv_light def = clv_light_default();
-    clv_sized_copy(&def, light);
-    if (!check(scene, def, error) ||
+    clv_light def =
+        light && id < scene->lights.count ? scene->lights.items[id] : clv_light_default();
+    if (!clv_sized_read(clv_light, &def, light, error) || !check(scene, def, error) ||
         !clv_scene_store(scene, CLV_LIGHTS, &scene->lights, id, def, error))
         return false;
     clv_scene_node *node = &scene->nodes.items[def.node];
@@ -41,10 +42,7 @@ clv_light_id clv_light_add(clv_scene *scene, const clv_light *light, clv_error *
 
 bool clv_light_get(const clv_scene *scene, clv_light_id id, clv_light *light)
 {
-    if (id >= scene->lights.count)
-        return false;
-    clv_sized_copy(light, &scene->lights.items[id]);
-    return true;
+    return id < scene->lights.count && clv_sized_write(clv_light, light, &scene->lights.items[id]);
 }
 
 bool clv_light_set(clv_scene *scene, clv_light_id id, const clv_light *light, clv_error *error)

@@ -1,4 +1,5 @@
 // Textures, and the materials that use them.
+#include "base/sized.h"
 #include "scene/edit.h"
 
 clv_texture_id clv_scene_adopt_texture(clv_scene *scene, const char *name,
@@ -60,9 +61,10 @@ static bool check_material(const clv_scene *scene, const clv_material *def, clv_
 static bool store(clv_scene *scene, clv_material_id id, const clv_material *material,
                   clv_error *error)
 {
-    clv_material def = clv_material_default();
-    clv_sized_copy(&def, material);
-    return check_material(scene, &def, error) &&
+    clv_material def = material && id < scene->materials.count ? scene->materials.items[id]
+                                                               : clv_material_default();
+    return clv_sized_read(clv_material, &def, material, error) &&
+           check_material(scene, &def, error) &&
            clv_scene_store(scene, CLV_MATERIALS, &scene->materials, id, def, error);
 }
 
@@ -74,10 +76,8 @@ clv_material_id clv_material_add(clv_scene *scene, const clv_material *material,
 
 bool clv_material_get(const clv_scene *scene, clv_material_id id, clv_material *material)
 {
-    if (id >= scene->materials.count)
-        return false;
-    clv_sized_copy(material, &scene->materials.items[id]);
-    return true;
+    return id < scene->materials.count &&
+           clv_sized_write(clv_material, material, &scene->materials.items[id]);
 }
 
 bool clv_material_set(clv_scene *scene, clv_material_id id, const clv_material *material,

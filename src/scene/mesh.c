@@ -1,5 +1,6 @@
 // Turning a caller's arrays into a mesh.
 #include "base/image.h"
+#include "base/sized.h"
 #include "geometry/normals/normals.h"
 #include "scene/edit.h"
 #include "scene/notes.h"
@@ -348,7 +349,8 @@ static bool warn_of_dropped(clv_scene *scene, const builder *b, clv_error *error
 clv_mesh_id clv_mesh_add(clv_scene *scene, const clv_mesh_def *def, clv_error *error)
 {
     builder b = {.context = scene->context, .def = clv_mesh_def_default()};
-    clv_sized_copy(&b.def, def);
+    if (!clv_sized_read(clv_mesh_def, &b.def, def, error))
+        return CLV_NONE;
     b.positions = (const clv_vec3f *)b.def.positions;
     if (!b.def.indices)
         b.def.index_count = b.def.vertex_count;

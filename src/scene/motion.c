@@ -1,5 +1,6 @@
 // Where a node is at a given time: its tracks of keys, and its transform.
 #include "base/maths.h"
+#include "base/sized.h"
 #include "scene/edit.h"
 
 #include <inttypes.h>
@@ -119,8 +120,8 @@ static motion *create_motion(clv_context *context, const clv_track *tracks, size
 bool clv_node_animate(clv_scene *scene, clv_node_id id, const clv_track *track, clv_error *error)
 {
     clv_track def = clv_track_default();
-    clv_sized_copy(&def, track);
-    if (!clv_check_id(scene, CLV_NODES, id, error) || !check_track(&def, error))
+    if (!clv_sized_read(clv_track, &def, track, error) ||
+        !clv_check_id(scene, CLV_NODES, id, error) || !check_track(&def, error))
         return false;
 
     clv_scene_node *node = &scene->nodes.items[id];

@@ -1,4 +1,5 @@
 // The hierarchy of nodes, and which of its edits call for new trees.
+#include "base/sized.h"
 #include "scene/edit.h"
 
 #include <inttypes.h>
@@ -145,8 +146,8 @@ clv_node_id clv_node_add(clv_scene *scene, clv_node_id parent, const clv_node *n
                          clv_error *error)
 {
     clv_node def = clv_node_default();
-    clv_sized_copy(&def, node);
-    if (!clv_check_id(scene, CLV_NODES, parent, error) || !check_node(scene, &def, error))
+    if (!clv_sized_read(clv_node, &def, node, error) ||
+        !clv_check_id(scene, CLV_NODES, parent, error) || !check_node(scene, &def, error))
         return CLV_NONE;
     growth added = {1, primitives_of(scene, def.mesh), 1, !def.is_file};
     return check_growth(scene, parent, added, error) ? insert(scene, parent, def, error) : CLV_NONE;
@@ -154,10 +155,7 @@ clv_node_id clv_node_add(clv_scene *scene, clv_node_id parent, const clv_node *n
 
 bool clv_node_get(const clv_scene *scene, clv_node_id id, clv_node *node)
 {
-    if (!clv_node_exists(scene, id))
-        return false;
-    clv_sized_copy(node, &node_at(scene, id)->def);
-    return true;
+    return clv_node_exists(scene, id) && clv_sized_write(clv_node, node, &node_at(scene, id)->def);
 }
 
 static bool same_transform(const clv_affine *a, const clv_affine *b)
@@ -186,9 +184,10 @@ static bool changes_geometry(const clv_scene *scene, clv_node_id id, const clv_s
 
 bool clv_node_set(clv_scene *scene, clv_node_id id, const clv_node *node, clv_error *error)
 {
-    clv_node def = clv_node_default();
-    clv_sized_copy(&def, node);
-    if (!clv_check_id(scene, CLV_NODES, id, error) || !check_node(scene, &def, error))
+    if (!clv_check_id(scene, CLV_NODES, id, error))
+        return false;
+    clv_node def = node ? node_at(scene, id)->def : clv_node_default();
+    if (!clv_sized_read(clv_node, &def, node, error) || !check_node(scene, &def, error))
         return false;
     clv_scene_node old = *node_at(scene, id);
     def.is_file = old.def.is_file;

@@ -1,4 +1,5 @@
 // The life of a scene, its settings, and finding things in it.
+#include "base/sized.h"
 #include "scene/edit.h"
 
 clv_scene *clv_scene_create(clv_context *context, clv_error *error)
@@ -71,16 +72,16 @@ uint32_t clv_scene_find(const clv_scene *scene, clv_kind kind, const char *name)
                                               : CLV_NONE;
 }
 
-void clv_settings_get(const clv_scene *scene, clv_settings *settings)
+bool clv_settings_get(const clv_scene *scene, clv_settings *settings)
 {
-    clv_sized_copy(settings, &scene->settings);
+    return clv_sized_write(clv_settings, settings, &scene->settings);
 }
 
 bool clv_settings_set(clv_scene *scene, const clv_settings *settings, clv_error *error)
 {
-    clv_settings def = clv_settings_default();
-    clv_sized_copy(&def, settings);
-    if (!clv_check_direction("up", def.up, error) ||
+    clv_settings def = settings ? scene->settings : clv_settings_default();
+    if (!clv_sized_read(clv_settings, &def, settings, error) ||
+        !clv_check_direction("up", def.up, error) ||
         !clv_check_color("background", def.background, error) ||
         !clv_check_id_or_none(scene, CLV_CAMERAS, def.start_camera, error))
         return false;

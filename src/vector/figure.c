@@ -1,5 +1,6 @@
 #include "vector/figure.h"
 
+#include "base/sized.h"
 #include "scene/scene.h"
 #include "vector/facets.h"
 #include "vector/fills.h"
@@ -126,10 +127,11 @@ bool clv_figure_make(clv_display_list *list, const clv_scene *scene, const clv_v
                      clv_figure_opacity opacity, clv_error *error)
 {
     clv_view own = clv_view_default();
-    clv_sized_copy(&own, view);
-    *list = (clv_display_list){.context = scene->context,
-                               .notes = {.drops_debug_shading = own.shade > CLV_SHADE_UNLIT,
-                                         .ignores_sort = own.sort > CLV_SORT_PER_PIXEL}};
+    *list = (clv_display_list){.context = scene->context};
+    if (!clv_sized_read(clv_view, &own, view, error))
+        return false;
+    list->notes.drops_debug_shading = own.shade > CLV_SHADE_UNLIT;
+    list->notes.ignores_sort = own.sort > CLV_SORT_PER_PIXEL;
     own.sort = sort_without_trees(scene, own.sort);
     clv_frame *frame = clv_frame_create(scene->context, error);
     bool ok = frame && clv_frame_begin_capture(frame, scene, &own, error) &&

@@ -66,7 +66,7 @@ static void add_nodes(stage *s, clv_layers glow)
     clv_node_id lift = stage_enter(s, stage_at(XYZ(0, 0, 0.3)), true);
     stage_animate(s, lift, CLV_TRANSLATION, XYZ(0, 0, 0), XYZ(0, 1, 0));
     static const double times[] = {0, 2}, turns[24] = {[7] = 1, [17] = 0.6, [19] = 0.8};
-    clv_track track = {sizeof track, times, turns, 2, CLV_ROTATION, CLV_CUBIC};
+    clv_track track = {sizeof track, times, turns, 2, CLV_ROTATION, CLV_CUBIC, {0}};
     stage_require(s, clv_node_animate(s->scene, lift, &track, &s->error));
     s->material = 0;
     clv_node_id id = add_painted_triangle(s);
@@ -91,7 +91,7 @@ static void add_light_and_camera(stage *s, clv_layers glow)
     clv_node_id tripod = stage_enter(s, stage_at(XYZ(0, 0, 1)), false);
     stage_leave(s);
     clv_light light = {sizeof light, "lamp", CLV_SPOT, tripod, {1, 2, 3}, {-1, -2, -3}, ~glow,
-                       RED(1),       2,      30,       60,     20,        true};
+                       RED(1),       2,      30,       60,     20,        true,         {0}};
     stage_require(s, clv_light_add(s->scene, &light, &s->error) != CLV_NONE);
     clv_camera camera = {sizeof camera,
                          "side",
@@ -110,14 +110,16 @@ static void add_light_and_camera(stage *s, clv_layers glow)
                          -2,
                          BLUE(1),
                          true,
-                         true};
+                         true,
+                         {0}};
     clv_settings settings = {sizeof settings,
                              {0, 0, 1},
                              GREEN(1),
                              clv_camera_add(s->scene, &camera, &s->error),
                              true,
                              true,
-                             false};
+                             false,
+                             {0}};
     stage_require(s, settings.start_camera != CLV_NONE &&
                          clv_settings_set(s->scene, &settings, &s->error));
 }

@@ -21,33 +21,18 @@ typedef struct configured_layers {
     clv_layers defined;
 } configured_layers;
 
-// A definition replaces the tag, so that even one which repeats the default can be told.
-static bool tag_layers(clv_scene *scene, void *tag, clv_error *error)
-{
-    clv_layer layer = clv_layer_default();
-    for (clv_layer_id id = 0; clv_layer_get(scene, id, &layer); id++) {
-        layer.opaque.user = tag;
-        if (clv_layer_define(scene, &layer, error) == CLV_NONE)
-            return false;
-    }
-    return true;
-}
-
 static bool read_configs(clv_scene *scene, const cli_words *paths, configured_layers *config,
                          clv_error *error)
 {
-    if (!tag_layers(scene, config, error))
-        return false;
-    for (size_t i = 0; i < paths->count; i++)
-        if (!clv_scene_load_bins(scene, paths->items[i], error))
-            return false;
     config->defined = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        if (!clv_scene_load_layers(scene, paths->items[i], &config->defined, error))
+            return false;
     for (clv_layer_id id = 0; id < clv_scene_count(scene, CLV_LAYERS); id++) {
         config->layers[id] = clv_layer_default();
-        if (clv_layer_get(scene, id, &config->layers[id]) && !config->layers[id].opaque.user)
-            config->defined |= (clv_layers)1 << id;
+        clv_layer_get(scene, id, &config->layers[id]);
     }
-    return tag_layers(scene, NULL, error);
+    return true;
 }
 
 static bool restore_configs(clv_scene *scene, configured_layers *config, clv_error *error)

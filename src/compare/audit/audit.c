@@ -1,5 +1,6 @@
 // Draws a view twice, looks into the pixels that differ, and lists the pairs at fault.
 #include "base/image.h"
+#include "base/sized.h"
 #include "base/sort.h"
 #include "compare/audit/attribution.h"
 #include "raster/kernels.h"
@@ -268,7 +269,8 @@ const clv_audit_report *clv_audit_run(clv_audit *audit, const clv_scene *scene,
                                       const clv_view *view, clv_error *error)
 {
     clv_view plain = clv_view_default();
-    clv_sized_copy(&plain, view);
+    if (!clv_sized_read(clv_view, &plain, view, error))
+        return NULL;
     plain.samples = 1;
     plain.fragment_limit = -1;
     plain.outline = clv_view_default().outline;

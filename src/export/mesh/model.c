@@ -1,5 +1,6 @@
 #include "export/mesh/model.h"
 
+#include "base/sized.h"
 #include "export/png.h"
 #include "frame/snapshot.h"
 
@@ -183,7 +184,8 @@ bool clv_model_arrange(clv_model *model, const clv_scene *scene, const clv_view 
                        const clv_export_def *def, clv_error *error)
 {
     *model = (clv_model){.scene = scene, .def = def, .view = clv_view_default()};
-    clv_sized_copy(&model->view, view);
+    if (!clv_sized_read(clv_view, &model->view, view, error))
+        return false;
     clv_sorted_def sorting = clv_sorted_def_default();
     sorting.time = model->view.time;
     sorting.layers = model->view.layers;

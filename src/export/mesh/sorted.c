@@ -1,5 +1,6 @@
 #include "export/mesh/sorted.h"
 
+#include "base/sized.h"
 #include "compiled/compiled.h"
 #include "scene/resolve.h"
 
@@ -153,8 +154,7 @@ clv_sorted_mesh *clv_sorted_mesh_create(const clv_scene *scene, const clv_sorted
                                         clv_error *error)
 {
     part_collector job = {.scene = scene, .def = clv_sorted_def_default()};
-    clv_sized_copy(&job.def, def);
-    if (!check_def(&job.def, error))
+    if (!clv_sized_read(clv_sorted_def, &job.def, def, error) || !check_def(&job.def, error))
         return NULL;
     clv_sorted_mesh *mesh = clv_alloc_zero(scene->context, 1, sizeof *mesh);
     if (!mesh) {
