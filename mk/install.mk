@@ -113,4 +113,5 @@ deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/cleave PREFIX=/usr \
 		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+	$(LINK) -shared -Wl,--no-as-needed $(LOADED_LIBRARIES:%=-l%) -o $(BUILD)/deb/loaded.so
 	sh packaging/deb.sh $(BUILD) $(VERSION) $(ABI)

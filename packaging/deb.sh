@@ -17,9 +17,9 @@ printf '%s\n' "libcleave $abi cleave (>= $version)" "libcleave-sdl $abi cleave (
 
 # dpkg-shlibdeps works only beside a source package's control file.
 printf 'Source: cleave\n\nPackage: cleave\nArchitecture: any\n' >debian/control
-# The probes stand for the libraries that are loaded on demand: see mk/libraries.mk.
+# loaded.so is empty, but linked with the libraries that are loaded when a file needs them.
 depends=$(dpkg-shlibdeps -O -xcleave --warnings=0 $root/usr/bin/* $root/usr/libexec/cleave/* \
-    $root/usr/lib/*/*.so."$version" ../probes/*.so)
+    $root/usr/lib/*/*.so."$version" loaded.so)
 
 cat >$root/DEBIAN/control <<END
 Package: cleave

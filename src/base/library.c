@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 
-bool clv_library_load(const char *soname, const char *const *names, size_t count, void *functions,
-                      clv_error *error)
+bool clv_load_functions(const char *soname, const char *const *names, size_t count, void *functions,
+                        clv_error *error)
 {
     void *library = dlopen(soname, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)

@@ -1,5 +1,5 @@
 // Shared libraries that are loaded only when a file needs them. Every run would pay for linking
-// one.
+// one. The dynamic linker looks for them as for linked ones, so a run path finds bundled copies.
 #ifndef CLV_BASE_LIBRARY_H
 #define CLV_BASE_LIBRARY_H
 
@@ -8,9 +8,10 @@
 
 // Sets one function pointer at `functions` for each name. The library then stays loaded, so later
 // calls are cheap. A missing one gives CLV_ERROR_UNSUPPORTED. Any thread may call it.
-bool clv_library_load(const char *soname, const char *const *names, size_t count, void *functions,
-                      clv_error *error);
+bool clv_load_functions(const char *soname, const char *const *names, size_t count, void *functions,
+                        clv_error *error);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration.
 #define CLV_LIBRARY_MEMBER(function) __typeof__(function) *function;
 #define CLV_LIBRARY_NAME(function) #function,
 
@@ -27,7 +28,7 @@ bool clv_library_load(const char *soname, const char *const *names, size_t count
     static inline bool load_##name(name##_library *library, clv_error *error)                      \
     {                                                                                              \
         static const char *const names[] = {FUNCTIONS(CLV_LIBRARY_NAME)};                          \
-        return clv_library_load(soname, names, CLV_COUNT_OF(names), library, error);               \
+        return clv_load_functions(soname, names, CLV_COUNT_OF(names), library, error);             \
     }
 
 #endif

@@ -27,34 +27,34 @@ static bool find_own_folder(clv_path *folder)
     return path != NULL;
 }
 
-static bool is_in(const char *origin, const char *place, const char *name, int mode, clv_path *path)
+static bool is_in(const char *origin, const char *place, const char *name, clv_path *path)
 {
     int length = snprintf(path->text, sizeof path->text, "%s%s/%s", origin, place, name);
-    return length > 0 && (size_t)length < sizeof path->text && access(path->text, mode) == 0;
+    return length > 0 && (size_t)length < sizeof path->text && access(path->text, X_OK) == 0;
 }
 
-bool clv_find_installed(const char *kind, const char *name, int mode, clv_path *path,
-                        clv_error *error)
+bool clv_find_installed(const char *name, clv_path *path, clv_error *error)
 {
     const char *chosen = secure_getenv("CLEAVE_LIBEXEC");
     if (chosen && *chosen)
-        return (*chosen == '/' && is_in("", chosen, name, mode, path)) ||
-               clv_fail(error, CLV_ERROR_UNSUPPORTED,
-                        "it needs the %s %s, but CLEAVE_LIBEXEC (%s) is not the full path of a "
-                        "folder that has it",
-                        kind, name, chosen);
+        return (*chosen == '/' && is_in("", chosen, name, path)) ||
+               clv_fail(
+                   error, CLV_ERROR_UNSUPPORTED,
+                   "it needs the program %s, but CLEAVE_LIBEXEC (%s) is not the full path of a "
+                   "folder that has it",
+                   name, chosen);
     clv_path own;
     bool knows_own = find_own_folder(&own);
     const char *home = "";
     for (const char *const *place = clv_helper_places; *place; place++) {
         bool is_absolute = **place == '/';
-        if ((is_absolute || knows_own) &&
-            is_in(is_absolute ? "" : own.text, *place, name, mode, path))
+        if ((is_absolute || knows_own) && is_in(is_absolute ? "" : own.text, *place, name, path))
             return true;
         home = is_absolute ? *place : home;
     }
-    return clv_fail(error, CLV_ERROR_UNSUPPORTED,
-                    "it needs the %s %s, which is missing from %s: install cleave again, or set "
-                    "CLEAVE_LIBEXEC to the folder that has it",
-                    kind, name, home);
+    return clv_fail(
+        error, CLV_ERROR_UNSUPPORTED,
+        "it needs the program %s, which is missing from %s: install cleave again, or set "
+        "CLEAVE_LIBEXEC to the folder that has it",
+        name, home);
 }

@@ -1,4 +1,4 @@
-// Finding what was installed with the library: the helper program, and libraries bundled beside it.
+// Finding the helper programs that were installed with the library.
 // Neither the current folder nor PATH has any part in it.
 #ifndef CLV_IMPORT_INSTALLED_H
 #define CLV_IMPORT_INSTALLED_H
@@ -9,8 +9,6 @@
 // shared library that holds this code.
 extern const char *const clv_helper_places[];
 
-// `mode` is as for access(). `kind` is a word for the message, such as "program".
-bool clv_find_installed(const char *kind, const char *name, int mode, clv_path *path,
-                        clv_error *error);
+bool clv_find_installed(const char *name, clv_path *path, clv_error *error);
 
 #endif

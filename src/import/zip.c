@@ -1,9 +1,10 @@
 #include "import/zip.h"
 
-#include "import/on_demand.h"
+#include "base/library.h"
 #include "scene/words.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <zip.h>
 
 // clang-format off
@@ -13,7 +14,7 @@
     F(zip_get_error) F(zip_file_get_error) F(zip_error_init) F(zip_error_fini)                     \
     F(zip_error_code_zip) F(zip_error_strerror)
 // clang-format on
-CLV_LIBRARY(libzip, "libzip", ZIP_FUNCTIONS)
+CLV_LIBRARY(zip, CLV_SONAME_zip, ZIP_FUNCTIONS)
 
 typedef struct zip_member {
     const char *name; // libzip's.
@@ -22,7 +23,8 @@ typedef struct zip_member {
 
 struct clv_zip {
     clv_context *context;
-    libzip lib;
+    zip_library lib;
+    pthread_mutex_t lock; // Over `archive`, its open members and `unpacked`.
     zip_t *archive;
     CLV_ARRAY(zip_member) members;
     clv_names keys; // By member.
@@ -60,7 +62,7 @@ static void make_key(const char *name, clv_path *key)
 
 static bool open_archive(clv_zip *zip, clv_bytes file, clv_error *error)
 {
-    const libzip *lib = &zip->lib;
+    const zip_library *lib = &zip->lib;
     zip_error_t cause;
     lib->zip_error_init(&cause);
     zip_source_t *source = lib->zip_source_buffer_create(file.bytes, file.size, 0, &cause);
@@ -98,7 +100,8 @@ clv_zip *clv_zip_open(clv_context *context, clv_bytes file, uint64_t limit, clv_
     }
     zip->context = context;
     zip->limit = limit;
-    if (libzip_load(&zip->lib, error) && open_archive(zip, file, error) && list_members(zip, error))
+    pthread_mutex_init(&zip->lock, NULL);
+    if (load_zip(&zip->lib, error) && open_archive(zip, file, error) && list_members(zip, error))
         return zip;
     clv_zip_close(zip);
     return NULL;
@@ -112,6 +115,7 @@ void clv_zip_close(clv_zip *zip)
         zip->lib.zip_discard(zip->archive);
     clv_array_free(zip->context, &zip->members);
     clv_names_free(zip->context, &zip->keys);
+    pthread_mutex_destroy(&zip->lock);
     clv_free(zip->context, zip);
 }
 
@@ -137,9 +141,9 @@ uint32_t clv_zip_find(const clv_zip *zip, const char *name)
     return clv_names_find(&zip->keys, key.text);
 }
 
-static bool check_limit(const clv_zip *zip, uint32_t member, clv_error *error)
+static bool check_limit(const clv_zip *zip, uint32_t member, uint64_t unpacked, clv_error *error)
 {
-    return clv_zip_size(zip, member) <= zip->limit - zip->unpacked ||
+    return clv_zip_size(zip, member) <= zip->limit - unpacked ||
            clv_fail(error, CLV_ERROR_LIMIT,
                     "with its %" PRIu64 " bytes, the archive unpacks past the limit of %" PRIu64,
                     clv_zip_size(zip, member), zip->limit);
@@ -166,9 +170,9 @@ static bool copy_member(clv_zip *zip, zip_file_t *source, uint64_t left, clv_wri
     }
 }
 
-bool clv_zip_stream(clv_zip *zip, uint32_t member, clv_writer writer, clv_error *error)
+static bool stream_member(clv_zip *zip, uint32_t member, clv_writer writer, clv_error *error)
 {
-    if (!check_limit(zip, member, error))
+    if (!check_limit(zip, member, zip->unpacked, error))
         return false;
     zip->unpacked += clv_zip_size(zip, member);
     zip_file_t *source = zip->lib.zip_fopen_index(zip->archive, member, 0);
@@ -176,6 +180,14 @@ bool clv_zip_stream(clv_zip *zip, uint32_t member, clv_writer writer, clv_error 
         return fail_as(zip, zip->lib.zip_get_error(zip->archive), error);
     bool ok = copy_member(zip, source, clv_zip_size(zip, member), writer, error);
     zip->lib.zip_fclose(source);
+    return ok;
+}
+
+bool clv_zip_stream(clv_zip *zip, uint32_t member, clv_writer writer, clv_error *error)
+{
+    pthread_mutex_lock(&zip->lock);
+    bool ok = stream_member(zip, member, writer, error);
+    pthread_mutex_unlock(&zip->lock);
     return ok;
 }
 
@@ -191,7 +203,7 @@ static bool append_piece(void *user, const void *bytes, size_t count, clv_error 
 bool clv_zip_read(clv_zip *zip, uint32_t member, clv_bytes *file, clv_error *error)
 {
     *file = (clv_bytes){0};
-    if (!check_limit(zip, member, error))
+    if (!check_limit(zip, member, 0, error))
         return false;
     uint64_t size = clv_zip_size(zip, member);
     clv_bytes whole = {size < SIZE_MAX ? clv_alloc(zip->context, size + 1, 1) : NULL, 0};

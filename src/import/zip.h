@@ -4,7 +4,7 @@
 
 #include "import/import.h"
 
-// For one thread at a time.
+// Any thread may read from it. They unpack in turn, so a writer must not read from it again.
 typedef struct clv_zip clv_zip;
 
 // `file` must outlive the archive. All that is read from it may unpack to `limit` bytes: the member

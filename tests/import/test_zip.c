@@ -1,6 +1,6 @@
 // Zip archives, and the loading of libraries on demand.
+#include "base/library.h"
 #include "import/kit.h"
-#include "import/on_demand.h"
 #include "import/zip.h"
 #include "support/allocator.h"
 #include "support/zip.h"
@@ -97,10 +97,10 @@ TEST(a_zip_survives_a_lack_of_memory)
 TEST(a_missing_library_or_function_is_named)
 {
     void *function;
-    ck_assert(!clv_load_on_demand("cleave-none.so", (const char *[]){NULL}, NULL, &test_error));
+    const char *name = "zip_no";
+    ck_assert(!clv_load_functions("libnone.so.1", &name, 1, &function, &test_error));
     ck_assert_int_eq(test_error.code, CLV_ERROR_UNSUPPORTED);
-    ck_assert_ptr_nonnull(strstr(test_error.message, "cleave-none.so, which is missing"));
-    ck_assert(
-        !clv_load_on_demand("libzip", (const char *[]){"zip_no", NULL}, &function, &test_error));
-    ck_assert_ptr_nonnull(strstr(test_error.message, "libzip that has zip_no()"));
+    ck_assert_ptr_nonnull(strstr(test_error.message, "libnone.so.1"));
+    ck_assert(!clv_load_functions(CLV_SONAME_zip, &name, 1, &function, &test_error));
+    ck_assert_ptr_nonnull(strstr(test_error.message, "which has zip_no()"));
 }

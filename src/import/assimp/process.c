@@ -19,7 +19,7 @@ enum { TICK_MS = 50 };
 // docs/models.md states these. Zipped XML sets the rate for memory, and IFC's solids that for time.
 bool clv_helper_find(clv_path *path, clv_error *error)
 {
-    return clv_find_installed("program", CLV_HELPER_NAME, X_OK, path, error);
+    return clv_find_installed(CLV_HELPER_NAME, path, error);
 }
 
 clv_helper_limits clv_helper_limits_for(uint64_t input_bytes)
