@@ -114,14 +114,14 @@ static bool holds_at(old_file file, off_t offset, const void *expected, size_t s
            memcmp(found, expected, size) == 0;
 }
 
-static bool sum_start(old_file file, off_t size, uint64_t *sum)
+static bool sum_range(old_file file, off_t start, off_t end, uint64_t *sum)
 {
     XXH3_state_t state = {0};
     XXH3_64bits_reset(&state);
-    for (off_t done = 0; done < size;) {
+    for (off_t done = start; done < end;) {
         char block[BLOCK_BYTES];
         ssize_t count =
-            pread(file.descriptor, block, (size_t)CLV_MIN(size - done, BLOCK_BYTES), done);
+            pread(file.descriptor, block, (size_t)CLV_MIN(end - done, BLOCK_BYTES), done);
         if (count <= 0)
             return false;
         XXH3_64bits_update(&state, block, (size_t)count);
@@ -136,7 +136,7 @@ static bool ends_with_mark(old_file file, clv_mark_kind mark)
     trailer end = trailer_of(mark, 0);
     off_t body = file.size - (off_t)end.size;
     uint64_t sum;
-    if (!holds_at(file, body, end.bytes, end.fixed) || !sum_start(file, body, &sum))
+    if (!holds_at(file, body, end.bytes, end.fixed) || !sum_range(file, 0, body, &sum))
         return false;
     end = trailer_of(mark, sum);
     return holds_at(file, body, end.bytes, end.size);
@@ -150,12 +150,30 @@ bool clv_has_mark(const char *path, clv_mark_kind mark)
     return marked;
 }
 
+// As clv_file_checksum(), without holding the file in memory.
+static bool sum_blocks(old_file file, off_t size, uint64_t *sum)
+{
+    XXH3_state_t state = {0};
+    XXH3_64bits_reset(&state);
+    for (off_t start = 0; start < size; start += CLV_CHECKSUM_BLOCK) {
+        uint64_t block;
+        if (!sum_range(file, start, CLV_MIN(start + CLV_CHECKSUM_BLOCK, size), &block))
+            return false;
+        XXH3_64bits_update(&state, &block, sizeof block);
+    }
+    *sum = XXH3_64bits_digest(&state);
+    return true;
+}
+
 // That format has a checksum of its own.
 static bool is_compiled_scene(old_file file)
 {
+    if (!holds_at(file, 0, CLV_FILE_MAGIC, CLV_MAGIC_BYTES))
+        return false;
+    bool is_version_1 = holds_at(file, CLV_MAGIC_BYTES, &(uint32_t){1}, sizeof(uint32_t));
     off_t body = file.size - CLV_CHECKSUM_BYTES;
     uint64_t sum;
-    return holds_at(file, 0, CLV_FILE_MAGIC, CLV_MAGIC_BYTES) && sum_start(file, body, &sum) &&
+    return (is_version_1 ? sum_range(file, 0, body, &sum) : sum_blocks(file, body, &sum)) &&
            holds_at(file, body, &sum, sizeof sum);
 }
 
@@ -185,7 +203,7 @@ static bool matches_sidecar(old_file file, const char *path)
         return false;
     old_file sidecar = open_regular(name);
     uint64_t sum;
-    bool matches = is_sidecar(sidecar) && sum_start(file, file.size, &sum) &&
+    bool matches = is_sidecar(sidecar) && sum_range(file, 0, file.size, &sum) &&
                    holds_at(sidecar, 0, sidecar_of(sum).bytes, (size_t)sidecar.size);
     close_regular(sidecar);
     return matches;
@@ -203,7 +221,7 @@ bool clv_output_mark(clv_context *context, const char *path, clv_error *error)
         return clv_fail(error, CLV_ERROR_IO, "%s: %s", path, strerror(ENAMETOOLONG));
     old_file data = open_regular(path), old = open_regular(name);
     uint64_t sum;
-    bool summed = sum_start(data, data.size, &sum), is_free = is_absent(name) || is_sidecar(old);
+    bool summed = sum_range(data, 0, data.size, &sum), is_free = is_absent(name) || is_sidecar(old);
     close_regular(data);
     close_regular(old);
     if (!summed)

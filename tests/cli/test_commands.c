@@ -41,6 +41,19 @@ TEST(a_compiled_file_may_be_built_in_its_own_place)
     expect_failure("cleave build panes.clv cube.obj", "the scene is read from this file");
 }
 
+TEST(a_build_replaces_a_compiled_file_of_any_version_or_size_unless_it_was_edited)
+{
+    expect_success("cp \"$ROOT\"/tests/clv/version-1/sample.clv cube.clv && cleave build cube.obj");
+    expect_success(
+        "cleave render cube.obj --size 640x512 -o large.png && echo '{\"nodes\": "
+        "[{\"shape\": \"box\", \"material\": {\"texture\": \"large.png\"}}]}' >box.json &&"
+        "cleave build box.json && [ $(wc -c <box.clv) -gt 1048576 ] &&"
+        "cleave build box.json");
+    expect_failure("printf x | dd of=box.clv bs=1 seek=1100000 conv=notrunc status=none &&"
+                   "cleave build box.json",
+                   "box.clv: already exists");
+}
+
 TEST(a_build_can_print_its_figures)
 {
     json_t *stats = parse_json(run("cleave build cube.obj --stats").err);
@@ -170,7 +183,8 @@ TEST(a_file_built_with_no_bake_stays_unlit_beside_a_name_that_ends_in_map)
     expect_success(
         "set -e; r() { cleave render --size 40x30 \"$@\"; };"
         "printf '{\\n\"classname\" \"worldspawn\"\\n{\\n' >a.map;"
-        "for p in '0 0 0 ) ( 0 1 0 ) ( 0 0 1' '0 0 0 ) ( 0 0 1 ) ( 1 0 0' '0 0 0 ) ( 1 0 0 ) ( 0 1 0'"
+        "for p in '0 0 0 ) ( 0 1 0 ) ( 0 0 1' '0 0 0 ) ( 0 0 1 ) ( 1 0 0' '0 0 0 ) ( 1 0 0 ) ( 0 1 "
+        "0'"
         " '64 0 0 ) ( 0 0 64 ) ( 0 64 0'; do echo \"( $p ) t 0 0 0 1 1\"; done >>a.map;"
         "printf '}\\n}\\n{\\n\"classname\" \"light\"\\n\"origin\" \"60 60 60\"\\n}\\n' >>a.map;"
         "exec 2>log; cleave build a.map --no-bake;"
