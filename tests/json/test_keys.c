@@ -42,6 +42,8 @@ TEST(the_keys_of_a_material)
     ck_assert_float_eq(m.roughness, 0.125F);
     ck_assert(clv_material_get(scene, m.back, &m) && m.blend == CLV_BLEND_MULTIPLY);
     ck_assert(m.alpha == CLV_ALPHA_BLEND && m.depth_write == CLV_AUTO && m.double_sided);
+    ck_assert_str_eq(clv_scene_name(scene, CLV_TEXTURES, m.emissive_texture.texture), "@color");
+    ck_assert_str_eq(clv_scene_name(scene, CLV_TEXTURES, m.lightmap.texture), "@mirror");
     ck_assert_float_eq(kit_material(scene, "spark").color.r, 0);
 }
 
