@@ -19,6 +19,7 @@
 #include <cleave/compile.h>
 #include <cleave/export.h>
 #include <cleave/import.h>
+#include <cleave/level.h>
 #include <cleave/render.h>
 #include <cleave/scene.h>
 #include <cleave/sorted.h>

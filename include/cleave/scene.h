@@ -39,6 +39,7 @@ typedef enum clv_kind {
     CLV_LAYERS,
     CLV_WARNINGS, ///< What was missing, unsupported or dropped, one message each.
     CLV_FILES,    ///< The path of each file that was read, or looked for, to make the scene.
+    CLV_ENTITIES, ///< Those of the levels that were read; see level.h.
 } clv_kind;
 
 /// One more than the highest id of a kind.

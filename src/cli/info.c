@@ -35,6 +35,27 @@ static json_t *warning_names_of(const clv_scene *scene)
     return names;
 }
 
+static json_t *entity_of(const clv_scene *scene, clv_entity_id id)
+{
+    json_t *keys = json_object();
+    const char *key;
+    for (uint32_t i = 0; keys && (key = clv_entity_key(scene, id, i)); i++) {
+        json_t *name = cli_json_text(key);
+        cli_json_set(&keys, json_string_value(name),
+                     cli_json_text(clv_entity_value(scene, id, key)));
+        json_decref(name);
+    }
+    return keys;
+}
+
+static json_t *entities_of(const clv_scene *scene)
+{
+    json_t *entities = json_array();
+    for (clv_entity_id id = 0; id < clv_scene_count(scene, CLV_ENTITIES); id++)
+        cli_json_append(&entities, entity_of(scene, id));
+    return entities;
+}
+
 static json_t *describe(const clv_scene *scene, const clv_info *info)
 {
     json_t *facts = cli_json_figures(info);
@@ -46,6 +67,7 @@ static json_t *describe(const clv_scene *scene, const clv_info *info)
                            "textures", names_of(scene, CLV_TEXTURES), "lights",
                            names_of(scene, CLV_LIGHTS), "cameras", names_of(scene, CLV_CAMERAS),
                            "layers", names_of(scene, CLV_LAYERS)));
+    cli_json_set(&facts, "entities", entities_of(scene));
     cli_json_set(&facts, "warnings", names_of(scene, CLV_WARNINGS));
     cli_json_set(&facts, "warning_names", warning_names_of(scene));
     return facts;
@@ -90,6 +112,9 @@ static void print_table(json_t *facts, const clv_info *info)
     json_object_foreach(facts, key, value)
         if (json_is_integer(value))
             print_count(key, json_integer_value(value), info->triangles);
+    size_t entities = json_array_size(json_object_get(facts, "entities"));
+    if (entities)
+        print_count("entities", (json_int_t)entities, 0);
     clv_vec3 min, max;
     if (json_unpack(facts, "{s[[FFF][FFF]]}", "bounds", &min.x, &min.y, &min.z, &max.x, &max.y,
                     &max.z) == 0)

@@ -56,8 +56,9 @@ bool clv_check_enum(const char *what, unsigned value, unsigned last, clv_error *
 
 bool clv_check_id(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error *error)
 {
-    static const char *const nouns[CLV_KINDS] = {"texture", "material", "mesh",    "node", "light",
-                                                 "camera",  "layer",    "warning", "file"};
+    static const char *const nouns[CLV_KINDS] = {"texture", "material", "mesh",  "node",
+                                                 "light",   "camera",   "layer", "warning",
+                                                 "file",    "entity"};
     return clv_scene_name(scene, kind, id) ||
            clv_fail(error, CLV_ERROR_ARGUMENT, "there is no %s %" PRIu32, nouns[kind], id);
 }

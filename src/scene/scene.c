@@ -24,6 +24,8 @@ static void release_assets(clv_scene *scene, const uint32_t *kept)
 {
     while (scene->cameras.count > kept[CLV_CAMERAS])
         clv_free(scene->context, scene->cameras.items[--scene->cameras.count].texture);
+    while (scene->entities.count > kept[CLV_ENTITIES])
+        clv_free(scene->context, scene->entities.items[--scene->entities.count].def.text);
     while (scene->textures.count > kept[CLV_TEXTURES])
         clv_release(scene->textures.items[--scene->textures.count].texture);
     while (scene->meshes.count > kept[CLV_MESHES])
@@ -49,6 +51,7 @@ void clv_scene_destroy(clv_scene *scene)
     clv_array_free(context, &scene->lights);
     clv_array_free(context, &scene->cameras);
     clv_array_free(context, &scene->layers);
+    clv_array_free(context, &scene->entities);
     clv_array_free(context, &scene->warnings);
     clv_array_free(context, &scene->files);
     clv_free(context, scene);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/texture.h"
 #include "base/texture_slots.h"
+#include "scene/entities.h"
 #include "scene/level.h"
 #include "scene/mesh.h"
 #include "scene/names.h"
@@ -20,7 +21,7 @@ enum { CLV_TRACK_SLOTS = 3 };
 // The highest `level`. It is past CLV_MAX_NESTING, which does not count the nodes of files.
 enum { CLV_MAX_LEVEL = 2 * CLV_MAX_NESTING + 8 };
 
-enum { CLV_KINDS = CLV_FILES + 1 };
+enum { CLV_KINDS = CLV_ENTITIES + 1 };
 
 typedef struct clv_scene_node {
     clv_node def;
@@ -53,6 +54,7 @@ struct clv_scene {
     CLV_ARRAY(clv_light) lights;
     CLV_ARRAY(clv_camera) cameras;
     CLV_ARRAY(clv_layer) layers;
+    CLV_ARRAY(clv_scene_entity) entities;
     clv_notes warnings, files;
     clv_names names[CLV_KINDS]; // The owners of the names, warnings and paths above.
     clv_node_id first_removed;

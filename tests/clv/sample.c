@@ -146,6 +146,14 @@ stage *sample_stage(void)
     return s;
 }
 
+stage *full_sample_stage(void)
+{
+    stage *s = sample_stage();
+    static const char keys[] = "classname\0func_door";
+    stage_require(s, clv_entity_add(s->scene, (clv_entity){keys, sizeof keys, 1, 2}, &s->error));
+    return s;
+}
+
 test_bytes saved(const clv_scene *scene)
 {
     test_bytes file = {0};

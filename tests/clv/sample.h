@@ -9,6 +9,9 @@
 // Compiled. Nearly every field differs from its default.
 stage *sample_stage(void);
 
+// The same, with the kinds of section that the stored samples are too old to have.
+stage *full_sample_stage(void);
+
 test_bytes saved(const clv_scene *scene);
 
 // Reads a file's bytes into the root of a scene, and compiles it without building any tree.

@@ -35,7 +35,7 @@ static char *record_of(test_bytes file, const char *section, const char *tag)
 static test_bytes with_record(const char *section, const char *tag, const void *bytes,
                               uint64_t size)
 {
-    test_bytes file = saved(sample_stage()->scene), longer = {0};
+    test_bytes file = saved(full_sample_stage()->scene), longer = {0};
     char *contents = section_of(file, section);
     uint64_t length;
     memcpy(&length, contents - sizeof length, sizeof length);
@@ -111,7 +111,7 @@ LOOP_TEST(an_unknown_record_is_skipped_only_if_its_tag_allows, CLV_SECTION_KINDS
                    "record Novl: it needs a newer release");
     clv_scene *scene = test_stage()->scene;
     assert_ok(read_stored(scene, with_record(section, "novl", "later", 5), &test_error));
-    ck_assert(test_same_bytes(saved(scene), saved(sample_stage()->scene)));
+    ck_assert(test_same_bytes(saved(scene), saved(full_sample_stage()->scene)));
 }
 END_TEST
 

@@ -150,3 +150,42 @@ TEST(the_atrium_is_sealed_and_lacks_nothing)
         assert_same_picture(before_red, test_render(scene, &view), camera.name);
     }
 }
+
+static void assert_entities(const clv_scene *scene)
+{
+    ck_assert_uint_eq(clv_scene_count(scene, CLV_ENTITIES), 3);
+    clv_entity_id door = clv_scene_find(scene, CLV_ENTITIES, "func_door");
+    clv_entity_id item = clv_scene_find(scene, CLV_ENTITIES, "item_health");
+    ck_assert_str_eq(clv_entity_value(scene, 0, "MESSAGE"), "Two words");
+    ck_assert_str_eq(clv_entity_key(scene, item, 1), "origin");
+    ck_assert_str_eq(clv_entity_value(scene, item, "count"), "2");
+    ck_assert_ptr_null(clv_entity_key(scene, item, 4));
+    ck_assert_ptr_null(clv_entity_value(scene, item, "speed"));
+    ck_assert_ptr_null(clv_entity_value(scene, 3, "classname"));
+    double origin[4] = {0, 0, 0, 7};
+    ck_assert_int_eq(clv_entity_numbers(scene, item, "origin", origin, 4), 3);
+    ck_assert(origin[0] == 1 && origin[1] == -2.5 && origin[2] == 3 && origin[3] == 7);
+    ck_assert_str_eq(clv_scene_name(scene, CLV_NODES, clv_entity_node(scene, door)), "func_door_1");
+    ck_assert_str_eq(clv_scene_name(scene, CLV_NODES, clv_entity_level(scene, item)), "level.map");
+    ck_assert_uint_eq(clv_entity_node(scene, item), CLV_NONE);
+}
+
+TEST(entities_are_kept_and_stored)
+{
+    test_bytes map = level_begin("message=Two words");
+    level_entity(&map, "func_door", "speed=50");
+    level_box(&map, XYZ(0, 0, 0), XYZ(64, 64, 64), "door");
+    level_entity(&map, "item_health", "origin=1 -2.5  3,count=1,count=2");
+    clv_scene *scene = level_load(map, NULL);
+    assert_entities(scene);
+    test_bytes file = {0};
+    assert_ok(clv_scene_save(scene, test_writer(&file), &test_error));
+    assert_entities(level_open(test_write("level.clv", file.data, file.size), NULL));
+
+    clv_node_id door = clv_entity_node(scene, 1), added = CLV_NONE;
+    assert_ok(clv_node_remove(scene, door, &test_error));
+    for (int i = 0; i < 2 && added != door; i++)
+        added = clv_node_add(scene, CLV_ROOT, NULL, &test_error);
+    ck_assert_uint_eq(added, door);
+    ck_assert_uint_eq(clv_entity_node(scene, 1), CLV_NONE);
+}

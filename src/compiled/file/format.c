@@ -152,6 +152,13 @@ static const clv_field level_fields[] = {
     {0},
 };
 
+static const clv_field entity_fields[] = {
+    NUMBERS("levl", entity.level)
+    NUMBERS("node", entity.node)
+    ARRAY("keys", entity.text, char)
+    {0},
+};
+
 static const clv_field settings_fields[] = {
     NUMBERS("upax", settings.def.up)
     NUMBERS("bgnd", settings.def.background)
@@ -187,6 +194,7 @@ const clv_section_table clv_section_tables[] = {
     [CLV_SECTION_LIGHT] = {"LITE", light_fields},
     [CLV_SECTION_CAMERA] = {"CAMR", camera_fields},
     [CLV_SECTION_LEVEL] = {"LEVL", level_fields},
+    [CLV_SECTION_ENTITY] = {"enty", entity_fields},
     [CLV_SECTION_SETTINGS] = {"SETS", settings_fields},
     [CLV_SECTION_TREE] = {"TREE", tree_fields},
 };
@@ -212,6 +220,9 @@ void clv_section_default(clv_section_kind kind, clv_section *section)
         break;
     case CLV_SECTION_CAMERA:
         section->camera = clv_camera_default();
+        break;
+    case CLV_SECTION_ENTITY:
+        section->entity.level = section->entity.node = CLV_NONE;
         break;
     case CLV_SECTION_SETTINGS:
         section->settings.def = clv_settings_default();

@@ -70,6 +70,11 @@ typedef struct clv_stored_level {
     clv_stored_array lights, surfaces;
 } clv_stored_level;
 
+typedef struct clv_stored_entity {
+    clv_node_id level, node;
+    clv_stored_array text;
+} clv_stored_entity;
+
 typedef struct clv_stored_settings {
     clv_settings def;
     uint64_t brush_count;
@@ -92,6 +97,7 @@ typedef enum clv_section_kind {
     CLV_SECTION_LIGHT,
     CLV_SECTION_CAMERA,
     CLV_SECTION_LEVEL,
+    CLV_SECTION_ENTITY,
     CLV_SECTION_SETTINGS,
     CLV_SECTION_TREE,
     CLV_SECTION_KINDS
@@ -107,6 +113,7 @@ typedef union clv_section {
     clv_light light;
     clv_camera camera;
     clv_stored_level level;
+    clv_stored_entity entity;
     clv_stored_settings settings;
     clv_stored_tree tree;
 } clv_section;

@@ -170,6 +170,14 @@ static bool add_level(clv_file_reader *in, const clv_stored_level *stored)
     return ok;
 }
 
+static bool add_entity(clv_file_reader *in, const clv_stored_entity *stored)
+{
+    clv_entity entity = {stored->text.items, stored->text.count, stored->level, stored->node};
+    return clv_resolve_id_or_none(in, CLV_NODES, &entity.level) &&
+           clv_resolve_id_or_none(in, CLV_NODES, &entity.node) &&
+           clv_entity_add(in->scene, entity, in->error);
+}
+
 static bool add_settings(clv_file_reader *in, clv_stored_settings *stored)
 {
     if (!clv_resolve_id_or_none(in, CLV_CAMERAS, &stored->def.start_camera))
@@ -199,6 +207,8 @@ bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *se
         return add_camera(in, section->camera);
     case CLV_SECTION_LEVEL:
         return add_level(in, &section->level);
+    case CLV_SECTION_ENTITY:
+        return add_entity(in, &section->entity);
     case CLV_SECTION_SETTINGS:
         return add_settings(in, &section->settings);
     case CLV_SECTION_TREE:

@@ -155,6 +155,16 @@ static void put_level(file_writer *out, const clv_level *level)
     put_section(out, CLV_SECTION_LEVEL, &(clv_section){.level = stored});
 }
 
+static void put_entity(file_writer *out, clv_entity_id id)
+{
+    const clv_entity *entity = &out->scene->entities.items[id].def;
+    clv_node_id level = clv_entity_level(out->scene, id), node = clv_entity_node(out->scene, id);
+    clv_stored_entity stored = {level == CLV_NONE ? level : out->node_numbers[level],
+                                node == CLV_NONE ? node : out->node_numbers[node],
+                                ARRAY_OF(entity->text, entity->size)};
+    put_section(out, CLV_SECTION_ENTITY, &(clv_section){.entity = stored});
+}
+
 static void put_tree(file_writer *out, const clv_compile_group *group)
 {
     const clv_merged_mesh *merged = group->merged;
@@ -205,6 +215,8 @@ static void put_scene(file_writer *out)
         put_camera(out, scene->cameras.items[i]);
     for (size_t i = 0; i < scene->levels.count; i++)
         put_level(out, &scene->levels.items[i]);
+    for (clv_entity_id id = 0; id < scene->entities.count; id++)
+        put_entity(out, id);
     put_section(out, CLV_SECTION_SETTINGS,
                 &(clv_section){.settings = {scene->settings, scene->brush_count}});
     put_trees(out);

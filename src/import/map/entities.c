@@ -1,6 +1,7 @@
-// Which way entities point, and cameras at player starts and intermission points.
+// Which way entities point, cameras at player starts, and keeping the entities in the scene.
 #include "base/maths.h"
 #include "import/map/map.h"
+#include "import/text.h"
 
 #include <stdio.h>
 
@@ -81,4 +82,55 @@ bool clv_map_add_cameras(clv_map *map)
                 !add_camera(map, entity, kind, ++count))
                 return false;
     return true;
+}
+
+// The scene's entities ---------------------------------------------------------------------------
+
+typedef CLV_ARRAY(char) entity_text;
+
+static bool append_word(clv_context *context, entity_text *text, const char *word)
+{
+    size_t start = text->count, size = strlen(word) + 1;
+    if (!clv_array_resize(context, text, start + size))
+        return false;
+    memcpy(text->items + start, word, size);
+    return true;
+}
+
+static bool add_entity(clv_map *map, uint32_t index, entity_text *text)
+{
+    clv_load *load = map->load;
+    const clv_map_entity *entity = &map->document.entities.items[index];
+    text->count = 0;
+    for (uint32_t i = 0; i < entity->pair_count; i++) {
+        clv_map_pair pair = map->document.pairs.items[entity->first_pair + i];
+        if (!append_word(load->context, text, pair.key) ||
+            !append_word(load->context, text, pair.value))
+            return clv_fail_memory(load->error);
+    }
+    clv_entity kept = {text->items, text->count, load->node, map->properties[index].node};
+    return clv_entity_add(load->scene, kept, load->error);
+}
+
+bool clv_map_add_entities(clv_map *map)
+{
+    entity_text text = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < map->document.entities.count; i++)
+        ok = add_entity(map, i, &text);
+    clv_array_free(map->load->context, &text);
+    return ok;
+}
+
+int clv_entity_numbers(const clv_scene *scene, clv_entity_id id, const char *key, double *numbers,
+                       int count)
+{
+    const char *text = clv_entity_value(scene, id, key);
+    int found = 0;
+    for (double number; text && found < count; numbers[found++] = number) {
+        text = clv_parse_number(text + strspn(text, " \t"), &number);
+        if (!text || !isfinite(number))
+            break;
+    }
+    return found;
 }

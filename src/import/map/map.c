@@ -49,7 +49,7 @@ static bool run_passes(clv_map *map, clv_bytes file)
            clv_map_make_solids(map) && clv_map_remove_hidden_faces(map) &&
            clv_map_tessellate_patches(map) && clv_map_warn_of_textures(map) &&
            clv_map_gather_lights(map) && clv_map_lay_out_lightmap(map) && clv_map_add_nodes(map) &&
-           clv_map_add_cameras(map) && leave_for_baking(map);
+           clv_map_add_cameras(map) && clv_map_add_entities(map) && leave_for_baking(map);
 }
 
 static void free_map(clv_context *context, clv_map *map)

@@ -40,7 +40,8 @@ typedef struct clv_map_texture {
 
 // What an entity's keys say about its brushes.
 typedef struct clv_entity_properties {
-    uint32_t model; // The entity whose node holds them: itself, or CLV_NONE for the world.
+    uint32_t model;   // The entity whose node holds them: itself, or CLV_NONE for the world.
+    clv_node_id node; // Once it is added, if the entity is a model that shows anything.
     clv_contents contents;
     float opacity, smooth_angle;
     clv_vec3f minimum_light;
@@ -134,6 +135,7 @@ bool clv_map_gather_lights(clv_map *map);
 bool clv_map_lay_out_lightmap(clv_map *map);
 bool clv_map_add_nodes(clv_map *map);
 bool clv_map_add_cameras(clv_map *map);
+bool clv_map_add_entities(clv_map *map);
 
 // entities.c: which way entities point.
 clv_vec3 clv_map_heading(double yaw, double rise);

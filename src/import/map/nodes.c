@@ -173,6 +173,9 @@ static bool add_model(node_builder *self, size_t *place)
     }
     self->origin = centre_of(self, *place, end);
     self->parent = clv_node_add(map->load->scene, map->load->node, &node, map->load->error);
+    uint32_t entity = model == CLV_NONE ? map->world : model;
+    if (entity != CLV_NONE)
+        map->properties[entity].node = self->parent;
     bool ok = self->parent != CLV_NONE;
     while (ok && *place < end)
         ok = add_surface(self, place);

@@ -55,6 +55,7 @@ static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
     clv_vec3f minimum = read_minimum_light(map, entity);
     clv_entity_properties properties = {
         .model = joins_world ? CLV_NONE : entity,
+        .node = CLV_NONE,
         .contents = is_illusion ? CLV_MAP_CONTENTS_MIST : CLV_MAP_CONTENTS_SOLID,
         .opacity = read_opacity(map, entity, "alpha|_alpha", 1),
         .smooth_angle = read_smooth_angle(document, entity),

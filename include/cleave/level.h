@@ -1,0 +1,31 @@
+/// What a game needs of a level, be it a `.map`, a `.bsp` or a `.clv` that was built from one.
+#ifndef CLEAVE_LEVEL_H
+#define CLEAVE_LEVEL_H
+
+#include <cleave/scene.h>
+
+// Entities ---------------------------------------------------------------------------------------
+
+/// Entities are of the kind CLV_ENTITIES, in the order of their files, and each is named by its
+/// class. So clv_scene_find(scene, CLV_ENTITIES, "info_player_start") gives the first such.
+typedef uint32_t clv_entity_id;
+
+/// An entity's keys as the file spells them, from 0 on. NULL past the last, and for a bad id.
+CLV_API const char *clv_entity_key(const clv_scene *scene, clv_entity_id id, uint32_t index);
+
+/// The text of a key in any letter case, or NULL. Of a key that is repeated, the last counts.
+CLV_API const char *clv_entity_value(const clv_scene *scene, clv_entity_id id, const char *key);
+
+/// Reads up to `count` numbers from the start of a value, as the three of "origin", in any locale.
+/// Returns how many it found, and leaves the rest of `numbers` alone.
+CLV_API int clv_entity_numbers(const clv_scene *scene, clv_entity_id id, const char *key,
+                               double *numbers, int count);
+
+/// The node that holds an entity's brushes, as a door's. CLV_NONE if it shows none of its own, or
+/// if the node has been removed.
+CLV_API clv_node_id clv_entity_node(const clv_scene *scene, clv_entity_id id);
+
+/// The node of the entity's file, whose coordinates its keys are in. CLV_NONE once that is removed.
+CLV_API clv_node_id clv_entity_level(const clv_scene *scene, clv_entity_id id);
+
+#endif
