@@ -4,7 +4,16 @@
 
 #include <cleave/scene.h>
 
-typedef enum clv_effort { CLV_EFFORT_FAST, CLV_EFFORT_BEST } clv_effort;
+/// How much to spend on trees. Polygons without one are drawn in exact order all the same: opaque
+/// ones through a depth buffer, and translucent ones sorted sample by sample.
+typedef enum clv_effort {
+    CLV_EFFORT_FAST,
+    CLV_EFFORT_BEST, ///< Smaller trees, in several times as long.
+    CLV_EFFORT_NONE, ///< No tree is built. Those that the scene has already are kept.
+    /// FAST if the trees that are lacking would hold at most 4,096 triangles, or at most one for
+    /// each 640 of `pixels`. Otherwise NONE.
+    CLV_EFFORT_AUTO,
+} clv_effort;
 
 typedef struct clv_compile_def {
     size_t struct_size;
@@ -15,6 +24,8 @@ typedef struct clv_compile_def {
     /// The `sort` of the views to come. Trees are built only for layers that these draw in exact
     /// order; CLV_SORT_EXACT builds them for every layer.
     clv_sort sort;
+    /// For CLV_EFFORT_AUTO: the pixels of all the frames to come. 0 if there is no end to them.
+    uint64_t pixels;
 } clv_compile_def;
 
 /// CLV_EFFORT_FAST and CLV_SORT_EXACT, with a `max_growth` of 8.
@@ -27,6 +38,23 @@ CLV_API clv_compile_def *clv_compile_def_init(clv_compile_def *def, size_t size)
 /// removing a whole container rebuilds no other tree. Trees depend on geometry alone, so no other
 /// change needs it. A failure leaves the scene as it was.
 CLV_API bool clv_compile(clv_scene *scene, const clv_compile_def *def, clv_error *error);
+
+/// clv_compile() in steps, so that one thread can build trees while another goes on drawing or
+/// querying a scene that was compiled with CLV_EFFORT_NONE.
+typedef struct clv_compile_job clv_compile_job;
+
+/// Notes what the scene lacks, which is quick. The job may outlive the scene, but not its context.
+CLV_API clv_compile_job *clv_compile_job_create(const clv_scene *scene, const clv_compile_def *def,
+                                                clv_error *error);
+CLV_API void clv_compile_job_destroy(clv_compile_job *job);
+
+/// Does the work, and does not touch the scene.
+CLV_API bool clv_compile_job_run(clv_compile_job *job, clv_error *error);
+
+/// Gives the result to the scene that the job was made from, which is quick. It fails with
+/// CLV_ERROR_STATE if the job has not run, or if the scene has since had a change that calls for
+/// compiling.
+CLV_API bool clv_compile_job_apply(const clv_compile_job *job, clv_scene *scene, clv_error *error);
 
 /// Writes a compiled scene as a `.clv` file, which holds all of it and which clv_scene_load() reads
 /// with no rebuild. The same scene always gives the same bytes.

@@ -130,7 +130,8 @@ typedef struct clv_stats {
     int threads;
     bool depth_buffer; ///< Whether any pass needed one.
     bool empty;        ///< No surface covered any sample.
-    uint8_t padding[6];
+    bool used_tree;    ///< Whether any pass took its order from trees.
+    uint8_t padding[5];
 } clv_stats;
 
 CLV_API clv_stats clv_stats_default(void);

@@ -9,6 +9,9 @@
 
 // The polygons of one layer under one container, but not under another container within it. Hidden
 // nodes are included, so that showing them needs no new tree.
+//
+// An instance is a group too: one node's mesh alone, as if the node were a container of nothing
+// else.
 typedef struct clv_compile_group {
     clv_node_id container; // Or CLV_ROOT. Its own mesh belongs to the group.
     clv_layer_id layer;
@@ -38,6 +41,8 @@ typedef struct clv_compiled {
     uint32_t *first_part_refs; // By node. One that has triangles has a part reference for each of
                                // its layers.
     clv_part_ref *part_refs;
+    bool *
+        is_instance; // By node. Only those that had polygons when this was made may be asked about.
 } clv_compiled;
 
 // For a node that has triangles, and is in `layers`, of which `layer` is one.

@@ -38,18 +38,6 @@ static const clv_mesh *polygons_of(const clv_scene *scene, const clv_scene_node 
     return mesh->topology == CLV_POLYGONS && mesh->primitive_count ? mesh : NULL;
 }
 
-static bool check_triangle_limit(const clv_scene *scene, clv_error *error)
-{
-    unsigned long long triangles = 0;
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        const clv_mesh *mesh = polygons_of(scene, &scene->nodes.items[i]);
-        triangles += mesh ? mesh->primitive_count : 0;
-    }
-    return triangles <= CLV_MAX_TRIANGLES ||
-           clv_fail(error, CLV_ERROR_LIMIT, "%llu triangles are past the limit of 50 million",
-                    triangles);
-}
-
 static bool check_member_limit(const clv_scene *scene, clv_error *error)
 {
     if (scene->live_nodes * scene->layers.count <= MAX_MEMBERS)
@@ -81,9 +69,11 @@ static bool list_node(grouping *list, clv_node_id id)
 
     const clv_mesh *mesh = polygons_of(scene, node);
     list->compiled->first_part_refs[id] = (uint32_t)list->members.count;
+    member added = {{mesh, own.to_container}, id, own.container, own.container_rank, 0};
+    if (list->compiled->is_instance[id])
+        added = (member){{mesh, clv_affine_identity()}, id, id, list->container_count++, 0};
     for (clv_layers rest = mesh ? own.layers : 0; rest; rest &= rest - 1) {
-        member added = {
-            {mesh, own.to_container}, id, own.container, own.container_rank, clv_first_layer(rest)};
+        added.layer = clv_first_layer(rest);
         if (!clv_array_push(scene->context, &list->members, added))
             return false;
     }
@@ -110,10 +100,12 @@ static bool assign_parts(const grouping *list, const uint64_t *order, clv_part_s
     compiled->part_refs = clv_alloc(context, list->members.count, sizeof *compiled->part_refs);
     if (!compiled->part_refs)
         return false;
-    clv_compile_group group = {.container = CLV_NONE};
+    clv_compile_group group = {0};
+    uint32_t rank = CLV_NONE;
     for (uint32_t i = 0; i < list->members.count; i++) {
         const member *next = &list->members.items[(uint32_t)order[i]];
-        if (next->container != group.container || next->layer != group.layer) {
+        if (next->container_rank != rank || next->layer != group.layer) {
+            rank = next->container_rank;
             group = (clv_compile_group){
                 .container = next->container, .layer = next->layer, .first_part_node = i};
             if (!clv_array_push(context, &compiled->groups, group))
@@ -145,9 +137,13 @@ static clv_part_source *group_members(const grouping *list)
 
 clv_part_source *clv_list_groups(const clv_scene *scene, clv_compiled *compiled, clv_error *error)
 {
-    if (!check_triangle_limit(scene, error) || !check_member_limit(scene, error))
+    if (!check_member_limit(scene, error))
         return NULL;
     grouping list = {.scene = scene, .compiled = compiled};
+    compiled->groups.count = compiled->part_nodes.count = 0;
+    clv_free(scene->context, compiled->part_refs);
+    clv_free(scene->context, compiled->first_part_refs);
+    compiled->part_refs = NULL;
     compiled->first_part_refs = clv_alloc(scene->context, scene->nodes.count, sizeof(uint32_t));
     bool listed = compiled->first_part_refs;
     for (clv_node_id id = CLV_ROOT; listed && id != CLV_NONE;

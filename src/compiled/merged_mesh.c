@@ -77,6 +77,11 @@ static bool allocate_geometry(clv_context *context, clv_merged_mesh *merged, clv
         triangles += part->triangle_count;
         attributes |= clv_vertices_attributes(part->attributes);
     }
+    if (triangles > CLV_MAX_TRIANGLES)
+        return clv_fail(
+            error, CLV_ERROR_LIMIT,
+            "%zu triangles in one mesh, counting every instance, are past the limit of %d million",
+            triangles, CLV_MAX_TRIANGLES / 1000000);
     if (vertices > MAX_VERTICES)
         return clv_fail(error, CLV_ERROR_LIMIT, "%zu vertices in one tree are past the limit of %u",
                         vertices, MAX_VERTICES);
@@ -204,9 +209,9 @@ static bool lay_out_clusters(clv_context *context, clv_merged_mesh *merged)
 
 static bool merge_parts(clv_context *context, clv_merged_mesh *merged, clv_error *error)
 {
-    merged->origin = choose_origin(merged);
     if (!allocate_geometry(context, merged, error))
         return false;
+    merged->origin = choose_origin(merged);
     for (uint32_t part = 0; part < merged->part_count; part++)
         if (!append_part(merged, part, error))
             return false;

@@ -34,7 +34,7 @@ typedef struct clv_object {
     double depth, far_depth;
 } clv_object;
 
-// A visible container, or the root. They are listed in input order.
+// A visible container or instance, or the root. They are listed in input order.
 typedef struct clv_placed_container {
     clv_affine to_world;
     uint32_t parent; // CLV_NONE for the root.
@@ -54,7 +54,7 @@ typedef struct clv_listed_object {
 // What one camera sees of one layer, either in the world or on the screen.
 typedef struct clv_draw_list {
     clv_range listed_objects, instances;
-    bool has_loose_polygons;
+    bool lacks_tree; // Some of its polygons are in none.
 } clv_draw_list;
 
 // A light of the scene, as it stands at the view's time.

@@ -165,8 +165,9 @@ static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id lay
             return true;
         job->frame->containers.items[object->container].group = group;
         listed.part = ref.part;
+        list->lacks_tree |= !group->bsp;
     } else {
-        list->has_loose_polygons |= polygons;
+        list->lacks_tree |= polygons;
     }
     return clv_capture_push(job, &job->frame->listed_objects, listed);
 }

@@ -85,6 +85,15 @@ bool clv_capture_add_object(clv_capture *job, clv_object *object)
            clv_capture_push(job, &job->frame->objects, *object);
 }
 
+// Makes the node in hand the innermost container, for which `*index` stands.
+static bool add_container(const clv_capture *job, const inherited *own, uint32_t *index)
+{
+    clv_placed_container container = {
+        .to_world = own->to_world, .parent = *index, .follows_eye = own->follows_eye};
+    *index = (uint32_t)job->frame->containers.count;
+    return clv_capture_push(job, &job->frame->containers, container);
+}
+
 static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool in_set)
 {
     clv_capture *job = walk->job;
@@ -108,17 +117,12 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
                          .follows_eye = own->follows_eye,
                          .no_sort = own->keys.no_sort};
     set_size(node, &object);
+    if (mesh->topology == CLV_POLYGONS && job->compiled->is_instance[id] &&
+        !add_container(job, own, &object.container))
+        return false;
     // Polygons are drawn from the merged meshes, which are held already.
     return (mesh->topology == CLV_POLYGONS || clv_capture_hold(job, mesh)) &&
            clv_capture_add_object(job, &object);
-}
-
-static bool add_container(const clv_capture *job, inherited *own)
-{
-    clv_placed_container container = {
-        .to_world = own->to_world, .parent = own->container, .follows_eye = own->follows_eye};
-    own->container = (uint32_t)job->frame->containers.count;
-    return clv_capture_push(job, &job->frame->containers, container);
 }
 
 // Leaves what the node hands down after what its parent does.
@@ -136,7 +140,8 @@ static bool add_node(node_walk *walk, clv_node_id id)
     if (node->def.material != CLV_NONE)
         own->material = node->def.material;
 
-    if ((id == CLV_ROOT || clv_node_is_container(node)) && !add_container(job, own))
+    if ((id == CLV_ROOT || clv_node_is_container(node)) &&
+        !add_container(job, own, &own->container))
         return false;
     bool in_set = own->keys.names_a_set || parent->keys.names_a_set;
     return node->def.mesh == CLV_NONE || add_mesh(walk, id, own, in_set);

@@ -25,7 +25,7 @@ typedef struct schedule {
 
 static clv_method method_for(clv_sort sort, const clv_draw_list *list)
 {
-    if (sort == CLV_SORT_EXACT && !list->has_loose_polygons)
+    if (sort == CLV_SORT_EXACT && !list->lacks_tree)
         return CLV_METHOD_TREES;
     if (sort == CLV_SORT_EXACT || sort == CLV_SORT_PER_PIXEL)
         return CLV_METHOD_PER_PIXEL;
@@ -118,21 +118,11 @@ static bool reads_capture(const clv_capture *job)
     return false;
 }
 
-static bool check_trees(const clv_capture *job, const clv_draw_pass *pass)
-{
-    for (uint32_t i = 0; pass->method == CLV_METHOD_TREES && i < pass->instances.count; i++)
-        if (!job->snapshot->instances.items[pass->instances.first + i].bsp)
-            return clv_fail(job->error, CLV_ERROR_STATE,
-                            "layer \"%s\" is drawn in exact order, but was compiled without a tree",
-                            job->scene->layers.items[pass->layer].name);
-    return true;
-}
-
 static bool add_pass(const clv_capture *job, const clv_camera_pass *camera_pass, step *next)
 {
     clv_draw_pass *pass = &next->pass;
     if (pass->method != CLV_METHOD_CAPTURE) {
-        if (!check_trees(job, pass) || !clv_capture_items(job, camera_pass, &next->list, pass))
+        if (!clv_capture_items(job, camera_pass, &next->list, pass))
             return false;
         if (!pass->items.count)
             return true;

@@ -65,7 +65,7 @@ float clv_roughness_of_shininess(double exponent)
 
 bool clv_has_room(const clv_load *load, uint64_t count)
 {
-    return count <= CLV_MAX_TRIANGLES - load->scene->primitive_count;
+    return count <= CLV_MAX_TRIANGLES - load->scene->stored_primitives;
 }
 
 bool clv_check_room(const clv_load *load, uint64_t count, const char *what)

@@ -44,6 +44,8 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
         return false;
     job->stats.places = camera.places;
     job->stats.depth_buffer |= camera.framebuffer.has_depth;
+    for (uint32_t i = 0; i < camera.plan_count; i++)
+        job->stats.used_tree |= camera.plans[i].pass.method == CLV_METHOD_TREES;
 
     for (int i = 0; i < job->stats.threads; i++) {
         clv_recorder *recorder = &renderer->workers[i].recorder;

@@ -327,10 +327,12 @@ clv_mesh_id clv_scene_adopt_mesh(clv_scene *scene, const clv_mesh *mesh, clv_err
 {
     clv_mesh_id id = clv_scene_count(scene, CLV_MESHES);
     const char *name = mesh->name;
-    if (!(clv_array_reserve(scene->context, &scene->meshes, (size_t)id + 1) ||
+    if (!((clv_array_reserve(scene->context, &scene->meshes, (size_t)id + 1) &&
+           clv_array_resize(scene->context, &scene->mesh_uses, (size_t)id + 1)) ||
           clv_fail_memory(error)) ||
         !clv_scene_keep_name(scene, CLV_MESHES, id, &name, error))
         return CLV_NONE;
+    scene->mesh_uses.items[id] = 0;
     scene->meshes.items[scene->meshes.count++] = clv_retain(mesh);
     return id;
 }

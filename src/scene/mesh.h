@@ -24,6 +24,13 @@ typedef struct clv_mesh {
     bool close_junctions;
 } clv_mesh;
 
+// Whether compiling may keep one copy of it for all the nodes that draw it. An instance of a tiny
+// mesh would cost more than a copy, and T-junctions can be closed only among copies.
+static inline bool clv_mesh_can_be_instanced(const clv_mesh *mesh)
+{
+    return mesh->geometry.triangle_count >= 32 && !mesh->close_junctions;
+}
+
 // The box of the positions, without `origin`.
 static inline clv_box clv_mesh_local_bounds(const clv_mesh *mesh)
 {

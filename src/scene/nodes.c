@@ -29,6 +29,32 @@ static uint32_t primitives_of(const clv_scene *scene, clv_mesh_id mesh)
     return mesh == CLV_NONE ? 0 : scene->meshes.items[mesh]->primitive_count;
 }
 
+// What one more node that draws a mesh adds to `stored_primitives`.
+static uint32_t cost_of_use(const clv_scene *scene, clv_mesh_id mesh)
+{
+    bool is_shared = mesh != CLV_NONE && scene->mesh_uses.items[mesh] &&
+                     clv_mesh_can_be_instanced(scene->meshes.items[mesh]);
+    return is_shared ? 0 : primitives_of(scene, mesh);
+}
+
+static void add_use(clv_scene *scene, clv_mesh_id mesh)
+{
+    if (mesh == CLV_NONE)
+        return;
+    scene->primitive_count += primitives_of(scene, mesh);
+    scene->stored_primitives += cost_of_use(scene, mesh);
+    scene->mesh_uses.items[mesh]++;
+}
+
+static void remove_use(clv_scene *scene, clv_mesh_id mesh)
+{
+    if (mesh == CLV_NONE)
+        return;
+    scene->mesh_uses.items[mesh]--;
+    scene->stored_primitives -= cost_of_use(scene, mesh);
+    scene->primitive_count -= primitives_of(scene, mesh);
+}
+
 static bool is_polygons(const clv_scene *scene, clv_mesh_id mesh)
 {
     return mesh != CLV_NONE && scene->meshes.items[mesh]->topology == CLV_POLYGONS;
@@ -70,9 +96,21 @@ static bool check_node(const clv_scene *scene, const clv_node *def, clv_error *e
 
 // What some nodes would add to the scene, with levels counted from their parent.
 typedef struct growth {
-    uint64_t nodes, primitives;
+    uint64_t nodes, primitives, stored_primitives;
     int level, nesting;
 } growth;
+
+static bool check_primitives(const clv_scene *scene, uint64_t added, uint64_t stored,
+                             clv_error *error)
+{
+    uint64_t total = scene->primitive_count + added;
+    return clv_check_primitive_count(scene->stored_primitives + stored, error) &&
+           (total <= CLV_MAX_INSTANCED_TRIANGLES ||
+            clv_fail(error, CLV_ERROR_LIMIT,
+                     "%" PRIu64
+                     " triangles, counting every instance, are past the limit of %d billion",
+                     total, CLV_MAX_INSTANCED_TRIANGLES / 1000000000));
+}
 
 static bool check_growth(const clv_scene *scene, clv_node_id parent, growth added, clv_error *error)
 {
@@ -83,7 +121,7 @@ static bool check_growth(const clv_scene *scene, clv_node_id parent, growth adde
     if (scene->live_nodes + added.nodes > CLV_MAX_NODES)
         return clv_fail(error, CLV_ERROR_LIMIT, "%" PRIu64 " nodes are past the limit of %d",
                         scene->live_nodes + added.nodes, CLV_MAX_NODES);
-    return clv_check_primitive_count(scene->primitive_count + added.primitives, error);
+    return check_primitives(scene, added.primitives, added.stored_primitives, error);
 }
 
 static void link_last(clv_scene *scene, clv_node_id id)
@@ -132,7 +170,7 @@ static clv_node_id insert(clv_scene *scene, clv_node_id parent, clv_node def, cl
     if (parent != CLV_NONE)
         link_last(scene, id);
     scene->live_nodes++;
-    scene->primitive_count += primitives_of(scene, def.mesh);
+    add_use(scene, def.mesh);
     scene->geometry_version += is_polygons(scene, def.mesh);
     return id;
 }
@@ -149,7 +187,8 @@ clv_node_id clv_node_add(clv_scene *scene, clv_node_id parent, const clv_node *n
     if (!clv_sized_read(clv_node, &def, node, error) ||
         !clv_check_id(scene, CLV_NODES, parent, error) || !check_node(scene, &def, error))
         return CLV_NONE;
-    growth added = {1, primitives_of(scene, def.mesh), 1, !def.is_file};
+    growth added = {1, primitives_of(scene, def.mesh), cost_of_use(scene, def.mesh), 1,
+                    !def.is_file};
     return check_growth(scene, parent, added, error) ? insert(scene, parent, def, error) : CLV_NONE;
 }
 
@@ -167,7 +206,7 @@ static bool same_transform(const clv_affine *a, const clv_affine *b)
     return true;
 }
 
-// Whether the change from `old` put other polygons in some unit, or moved them within it.
+// Whether the change from `old` put other polygons in some compile group, or moved them within it.
 static bool changes_geometry(const clv_scene *scene, clv_node_id id, const clv_scene_node *old)
 {
     const clv_scene_node *node = node_at(scene, id);
@@ -191,13 +230,14 @@ bool clv_node_set(clv_scene *scene, clv_node_id id, const clv_node *node, clv_er
         return false;
     clv_scene_node old = *node_at(scene, id);
     def.is_file = old.def.is_file;
-    uint64_t primitives = scene->primitive_count - primitives_of(scene, old.def.mesh) +
-                          primitives_of(scene, def.mesh);
-    if (!clv_check_primitive_count(primitives, error) ||
-        !clv_scene_keep_name(scene, CLV_NODES, id, &def.name, error))
+    remove_use(scene, old.def.mesh);
+    bool ok = check_primitives(scene, primitives_of(scene, def.mesh), cost_of_use(scene, def.mesh),
+                               error) &&
+              clv_scene_keep_name(scene, CLV_NODES, id, &def.name, error);
+    add_use(scene, ok ? def.mesh : old.def.mesh);
+    if (!ok)
         return false;
     node_at(scene, id)->def = def;
-    scene->primitive_count = primitives;
     scene->geometry_version += changes_geometry(scene, id, &old);
     return true;
 }
@@ -207,7 +247,7 @@ static void discard_leaf(clv_scene *scene, clv_node_id id)
     clv_scene_node *node = node_at(scene, id);
     unlink_node(scene, id);
     scene->live_nodes--;
-    scene->primitive_count -= primitives_of(scene, node->def.mesh);
+    remove_use(scene, node->def.mesh);
     scene->geometry_version += is_polygons(scene, node->def.mesh);
     clv_release(node->motion);
     *node = (clv_scene_node){.def = clv_node_default(),
@@ -294,6 +334,7 @@ static growth growth_of(const clv_scene *scene, clv_node_id top)
         const clv_scene_node *node = node_at(scene, id);
         sum.nodes++;
         sum.primitives += primitives_of(scene, node->def.mesh);
+        sum.stored_primitives += cost_of_use(scene, node->def.mesh);
         sum.level = CLV_MAX(sum.level, node->level - level_above);
         sum.nesting = CLV_MAX(sum.nesting, node->nesting - nesting_above);
     }

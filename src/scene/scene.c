@@ -47,6 +47,7 @@ void clv_scene_destroy(clv_scene *scene)
     clv_array_free(context, &scene->textures);
     clv_array_free(context, &scene->materials);
     clv_array_free(context, &scene->meshes);
+    clv_array_free(context, &scene->mesh_uses);
     clv_array_free(context, &scene->nodes);
     clv_array_free(context, &scene->lights);
     clv_array_free(context, &scene->cameras);

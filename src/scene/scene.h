@@ -60,7 +60,9 @@ struct clv_scene {
     clv_node_id first_removed;
     uint32_t live_nodes;
     uint64_t nodes_made;
-    uint64_t primitive_count; // Over all nodes.
+    uint64_t primitive_count;      // Over all nodes.
+    uint64_t stored_primitives;    // The same, but a mesh that can be instanced counts once.
+    CLV_ARRAY(uint32_t) mesh_uses; // By mesh: the nodes that draw it.
     // Rises with each edit that may change which polygons lie where in which container and layer.
     // Moving a container does not raise it.
     uint64_t geometry_version;

@@ -53,6 +53,8 @@ static cli_options restate(const view_state *shown, char layer_names[NAMES_SIZE]
     else
         options.time = view.time;
     options.stats = false;
+    if (options.effort == CLV_EFFORT_AUTO) // For one picture, `render` might build no tree.
+        options.effort = CLV_EFFORT_FAST;
     return options;
 }
 

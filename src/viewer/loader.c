@@ -15,6 +15,7 @@
 enum {
     SETTLE_MS = 60, // A save is over when its files have been left alone for this long.
     PROGRESS_MS = 100,
+    QUICK_TREE_TRIANGLES = 20000, // A larger scene is shown while its trees are built.
 };
 
 struct loader {
@@ -30,7 +31,7 @@ struct loader {
     cli_options wanted, last_good;
     bool due; // A build should start, and the one in hand is out of date.
     bool closing;
-    bool unfinished; // The scene last delivered still waits for its light.
+    bool unfinished; // The scene last delivered still waits for its trees or its light.
     double progress_due_ms;
     loader_update update;
 };
@@ -78,16 +79,18 @@ static bool watch_files(loader *self, const clv_scene *scene, struct timespec re
 }
 
 // Hands over a scene or, for NULL, the error.
-static void deliver(loader *self, clv_scene *scene, const cli_options *options,
+static void deliver(loader *self, clv_scene *scene, bool awaits_trees, const cli_options *options,
                     const clv_error *error)
 {
     pthread_mutex_lock(&self->lock);
     if (scene) {
         clv_scene_destroy(self->update.scene);
+        clv_compile_job_destroy(self->update.trees);
+        self->update.trees = NULL;
         self->update.scene = scene;
         self->update.error.code = CLV_OK;
         self->update.options = self->last_good = *options;
-        self->unfinished = cli_wants_bake(scene, options);
+        self->unfinished = awaits_trees || cli_wants_bake(scene, options);
     } else if (!self->due && !self->closing) {
         self->update.error = *error;
         if (!self->update.scene)
@@ -101,17 +104,51 @@ static void deliver(loader *self, clv_scene *scene, const cli_options *options,
     self->wake();
 }
 
+// Compiles a scene just enough to be drawn. If building its trees is worth no wait, that is done
+// too, and otherwise it is left to `*trees`.
+static bool compile_first(clv_scene *scene, const cli_options *options, clv_compile_job **trees,
+                          clv_error *error)
+{
+    clv_compile_def def = cli_compile_def(options, CLV_SORT_EXACT), treeless = def;
+    treeless.effort = CLV_EFFORT_NONE;
+    clv_info info = clv_info_default();
+    if (!clv_compile(scene, &treeless, error) || !clv_scene_info(scene, &info, error))
+        return false;
+    if (info.triangles <= QUICK_TREE_TRIANGLES || def.effort == CLV_EFFORT_NONE)
+        return clv_compile(scene, &def, error);
+    *trees = clv_compile_job_create(scene, &def, error);
+    return *trees != NULL;
+}
+
+// The scene is on show by now, and the job does not touch it.
+static void build_trees(loader *self, clv_compile_job *trees, const cli_options *options,
+                        bool wants_bake)
+{
+    clv_error error;
+    if (!clv_compile_job_run(trees, &error)) {
+        clv_compile_job_destroy(trees);
+        deliver(self, NULL, false, options, &error);
+        return;
+    }
+    pthread_mutex_lock(&self->lock);
+    self->update.trees = trees;
+    self->unfinished = wants_bake;
+    pthread_mutex_unlock(&self->lock);
+    self->wake();
+}
+
 // Delivers the scene with no baked light, and says whether it needs some.
 static bool build_unlit(loader *self, const cli_options *options)
 {
     clv_error error;
     uint32_t reported = 0;
+    clv_compile_job *trees = NULL;
     struct timespec read_at = watch_now();
     report_progress(self, "reading", 0);
     clv_scene *scene = clv_scene_create(self->context, &error);
     bool built = scene && cli_load(scene, options, &error) &&
                  cli_report_warnings(scene, options, &reported, &error) &&
-                 cli_compile(scene, options, CLV_SORT_EXACT, &error) &&
+                 compile_first(scene, options, &trees, &error) &&
                  cli_report_warnings(scene, options, &reported, &error);
     // A broken file is watched, since it may be mended, unless it is about to be given up.
     if (scene && (built || !is_new_input(self, options)) && !watch_files(self, scene, read_at))
@@ -119,7 +156,11 @@ static bool build_unlit(loader *self, const cli_options *options)
     bool wants_bake = built && cli_wants_bake(scene, options);
     if (!built)
         clv_scene_destroy(scene);
-    deliver(self, built ? scene : NULL, options, &error);
+    deliver(self, built ? scene : NULL, trees != NULL, options, &error);
+    if (built && trees)
+        build_trees(self, trees, options, wants_bake);
+    else
+        clv_compile_job_destroy(trees);
     return wants_bake;
 }
 
@@ -132,7 +173,7 @@ static void build_lit(loader *self, const cli_options *options)
                  cli_compile(scene, options, CLV_SORT_EXACT, &error);
     if (!built)
         clv_scene_destroy(scene);
-    deliver(self, built ? scene : NULL, options, &error);
+    deliver(self, built ? scene : NULL, false, options, &error);
 }
 
 static bool await_request(loader *self, cli_options *options)
@@ -234,6 +275,7 @@ void loader_destroy(loader *self)
         close(self->closing_signal);
     watch_destroy(self->files);
     clv_scene_destroy(self->update.scene);
+    clv_compile_job_destroy(self->update.trees);
     clv_context_destroy(self->context);
     pthread_cond_destroy(&self->asked);
     pthread_mutex_destroy(&self->lock);
@@ -253,6 +295,7 @@ loader_update loader_take(loader *self)
     pthread_mutex_lock(&self->lock);
     loader_update update = self->update;
     self->update.scene = NULL;
+    self->update.trees = NULL;
     self->update.error.code = CLV_OK;
     pthread_mutex_unlock(&self->lock);
     return update;

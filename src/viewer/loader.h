@@ -13,9 +13,10 @@ typedef struct loader_progress {
 
 // What has happened since the last look.
 typedef struct loader_update {
-    clv_scene *scene;    // Compiled, or NULL. Whoever takes it destroys it, before the loader.
-    cli_options options; // Those that made the scene or, without one, the error.
-    clv_error error;     // CLV_OK unless the latest build failed.
+    clv_scene *scene;       // Compiled, or NULL. Whoever takes it destroys it, before the loader.
+    clv_compile_job *trees; // Built for the latest scene, or NULL. To be destroyed likewise.
+    cli_options options;    // Those that made the scene or, without one, the error.
+    clv_error error;        // CLV_OK unless the latest build failed.
     loader_progress progress;
 } loader_update;
 

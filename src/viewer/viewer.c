@@ -109,6 +109,14 @@ static void adopt(viewer *self, loader_update *update)
         mouse_capture(self, shown->is_level);
 }
 
+// They do not fit if their scene was never adopted. Then they are not missed either.
+static void adopt_trees(viewer *self, clv_compile_job *trees)
+{
+    if (self->state.scene && clv_compile_job_apply(trees, self->state.scene, NULL))
+        view_state_invalidate(&self->state, STALE_PICTURE);
+    clv_compile_job_destroy(trees);
+}
+
 // A map is baked only once its light is going to be seen.
 static void bake_if_now_lit(viewer *self, const loader_update *update)
 {
@@ -128,6 +136,8 @@ static bool take_update(viewer *self, clv_error *error)
     self->progress = update.progress;
     if (update.scene)
         adopt(self, &update);
+    if (update.trees)
+        adopt_trees(self, update.trees);
     bake_if_now_lit(self, &update);
     if (update.error.code == CLV_OK)
         return true;

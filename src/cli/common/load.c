@@ -73,12 +73,29 @@ bool cli_load(clv_scene *scene, const cli_options *options, clv_error *error)
     return true;
 }
 
-bool cli_compile(clv_scene *scene, const cli_options *options, clv_sort sort, clv_error *error)
+// The range of frames plays no part, so that the shards of an animation agree. 0 asks for a tree:
+// other commands are about the tree or keep it, and the debug shadings show it.
+static uint64_t pixels_to_draw(const cli_options *options)
+{
+    if (options->command != CLI_RENDER || options->shade >= CLV_SHADE_FRAGMENTS)
+        return 0;
+    return (uint64_t)options->size.width * (uint64_t)options->size.height *
+           (uint64_t)options->frames;
+}
+
+clv_compile_def cli_compile_def(const cli_options *options, clv_sort sort)
 {
     clv_compile_def def = clv_compile_def_default();
     def.effort = options->effort;
     def.max_growth = options->max_growth;
     def.sort = sort;
+    def.pixels = pixels_to_draw(options);
+    return def;
+}
+
+bool cli_compile(clv_scene *scene, const cli_options *options, clv_sort sort, clv_error *error)
+{
+    clv_compile_def def = cli_compile_def(options, sort);
     return clv_compile(scene, &def, error);
 }
 

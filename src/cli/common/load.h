@@ -9,7 +9,8 @@
 // scene's CLV_FILES still say what was looked for.
 bool cli_load(clv_scene *scene, const cli_options *options, clv_error *error);
 
-// Builds the trees that views with `sort` need.
+// Compiles for views with `sort`, with or without trees as --effort says.
+clv_compile_def cli_compile_def(const cli_options *options, clv_sort sort);
 bool cli_compile(clv_scene *scene, const cli_options *options, clv_sort sort, clv_error *error);
 
 // Whether this command, with these options, calls for clv_bake().

@@ -18,6 +18,7 @@ static cli_options default_options(cli_command command)
     return (cli_options){
         .command = command,
         .format = CLI_UNSET,
+        .effort = CLV_EFFORT_AUTO,
         .max_growth = clv_compile_def_default().max_growth,
         .side = CLI_UNSET,
         .size = {view.width, view.height},

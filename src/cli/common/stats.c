@@ -41,6 +41,7 @@ bool cli_print_frame_stats(int frame, const clv_view *view, const clv_stats *sta
     cli_json_set_count(&line, "nodes", stats->nodes);
     cli_json_set_count(&line, "fragments", stats->fragments);
     cli_json_set_count(&line, "sorted_samples", stats->sorted_samples);
+    cli_json_set(&line, "tree", json_boolean(stats->used_tree));
     cli_json_set(&line, "depth_buffer", json_boolean(stats->depth_buffer));
     cli_json_set(&line, "isa", json_string(clv_isa_name(stats->isa)));
     cli_json_set(&line, "threads", json_integer(stats->threads));

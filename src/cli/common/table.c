@@ -28,7 +28,7 @@ enum {
         return (size_t)value < CLI_COUNT_OF(words) ? words[value] : NULL;                          \
     }
 
-CHOICE(efforts, "fast", "best")
+CHOICE(efforts, "fast", "best", "none", "auto")
 CHOICE(sides, "iso", "front", "back", "left", "right", "top", "bottom")
 CHOICE(culls, "auto", "none", "back")
 CHOICE(shades, "lit", "headlight", "unlit", "fragments", "order", "overdraw")
@@ -192,7 +192,7 @@ const cli_option cli_table[] = {
      STORE(word, palettes), .commands = LOADS},
     {"no-bake", NULL, "Skip a map's light baking",
      STORE(switch, no_bake), .commands = LOADS},
-    {"effort", NULL, "Build time against tree size (fast)",
+    {"effort", NULL, "Time to spend on the tree; auto builds one where it pays (auto)",
      CHOOSE(efforts, effort), .commands = LOADS},
     {"max-growth", "R", "Budget for fragments, as a multiple of the triangles (8)",
      STORE(number, max_growth), .low = 1, .high = INFINITY, .commands = LOADS},
