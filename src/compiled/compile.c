@@ -1,5 +1,6 @@
 // Compiling gives each group a merged mesh and, where it pays, a tree. It makes only those that the
 // scene does not have yet, and only once for all the groups that have the same contents.
+#include "base/hash.h"
 #include "base/pool.h"
 #include "base/sized.h"
 #include "compiled/group.h"
@@ -36,8 +37,7 @@ struct clv_compile_job {
     clv_part_source *sources; // The job holds on to the meshes of those that a request has.
     uint32_t *request_of_group;
     CLV_ARRAY(request) requests;
-    uint32_t *slots; // A hash table of indices into `requests`, never more than half full.
-    size_t slot_count;
+    clv_hash_table table; // Of indices into `requests`.
     bool is_done;
     atomic_bool failed;
     clv_error *error; // Whoever sets `failed` fills it in.
@@ -69,21 +69,28 @@ static void free_compiled(clv_context *context, void *object)
 
 // Requests ----------------------------------------------------------------------------------------
 
+typedef struct request_key {
+    const clv_compile_job *job;
+    const clv_part_source *sources;
+    uint32_t count;
+} request_key;
+
+static bool matches_request(const void *wanted, uint32_t index)
+{
+    const request_key *key = wanted;
+    const request *held = &key->job->requests.items[index];
+    return held->part_count == key->count &&
+           memcmp((const void *)(key->job->sources + held->first_part), key->sources,
+                  key->count * sizeof *key->sources) == 0;
+}
+
 // The slot that holds the request with these sources, or the empty one where it belongs. Addresses
 // go into the hash, but decide only where to look.
 static uint32_t *find_slot(const clv_compile_job *job, const clv_part_source *sources,
                            uint32_t count)
 {
-    size_t bytes = count * sizeof *sources;
-    for (size_t probe = XXH3_64bits(sources, bytes);; probe++) {
-        uint32_t *slot = &job->slots[probe % job->slot_count];
-        if (*slot >= job->requests.count)
-            return slot;
-        const request *held = &job->requests.items[*slot];
-        if (held->part_count == count &&
-            memcmp((const void *)(job->sources + held->first_part), sources, bytes) == 0)
-            return slot;
-    }
+    return clv_hash_table_slot(&job->table, XXH3_64bits(sources, count * sizeof *sources),
+                               matches_request, &(request_key){job, sources, count});
 }
 
 static bool layer_needs_tree(const clv_scene *scene, clv_sort sort, clv_layer_id layer)
@@ -110,18 +117,15 @@ static bool list_requests(clv_compile_job *job)
 {
     const clv_compile_group *groups = job->compiled->groups.items;
     size_t group_count = job->compiled->groups.count;
-    job->slot_count = 2 * group_count + 1;
-    job->slots = clv_alloc(job->context, job->slot_count, sizeof *job->slots);
     job->request_of_group = clv_alloc(job->context, group_count, sizeof *job->request_of_group);
-    if (!job->slots || !job->request_of_group)
+    if (!job->request_of_group || !clv_hash_table_reset(job->context, &job->table, group_count))
         return false;
-    memset(job->slots, 0xFF, job->slot_count * sizeof *job->slots);
     for (size_t i = 0; i < group_count; i++) {
         size_t end =
             i + 1 < group_count ? groups[i + 1].first_part_node : job->compiled->part_nodes.count;
         uint32_t first = groups[i].first_part_node, count = (uint32_t)end - first;
         uint32_t *slot = find_slot(job, job->sources + first, count);
-        if (*slot >= job->requests.count) {
+        if (*slot == CLV_NONE) {
             *slot = (uint32_t)job->requests.count;
             if (!add_request(job, first, count))
                 return false;
@@ -138,7 +142,7 @@ static void reuse_meshes(const clv_compile_job *job, const clv_compiled *earlier
     for (size_t i = 0; earlier && i < earlier->meshes.count; i++) {
         clv_compiled_mesh mesh = earlier->meshes.items[i];
         uint32_t found = *find_slot(job, mesh.merged->sources, mesh.merged->part_count);
-        if (found >= job->requests.count)
+        if (found == CLV_NONE)
             continue;
         clv_compiled_mesh *made = &job->requests.items[found].made;
         if (mesh.bsp || !made->bsp) {
@@ -157,10 +161,9 @@ static void drop_requests(clv_compile_job *job)
             clv_release(job->sources[dropped->first_part + part].mesh);
     }
     clv_array_free(job->context, &job->requests);
-    clv_free(job->context, job->slots);
     clv_free(job->context, job->request_of_group);
     clv_free(job->context, job->sources);
-    job->slots = job->request_of_group = NULL;
+    job->request_of_group = NULL;
     job->sources = NULL;
 }
 
@@ -334,6 +337,7 @@ void clv_compile_job_destroy(clv_compile_job *job)
     if (!job)
         return;
     drop_requests(job);
+    clv_hash_table_free(job->context, &job->table);
     clv_release(job->compiled);
     clv_free(job->context, job);
 }

@@ -7,14 +7,14 @@
 enum { MAX_MEMBERS = 4 * CLV_MAX_NODES };
 
 // What a node hands down to its children.
-typedef struct ancestor {
+typedef struct node_placement {
     clv_affine to_container;
     clv_layers layers;
     clv_node_id container;
     uint32_t container_rank; // Containers are counted in input order.
-} ancestor;
+} node_placement;
 
-// One node's polygons in one layer. The nth member sits in the nth part reference.
+// One node's polygons in one layer. The nth member has the nth of `part_refs`.
 typedef struct member {
     clv_part_source source;
     clv_node_id node, container;
@@ -26,7 +26,7 @@ typedef struct grouping {
     const clv_scene *scene;
     clv_compiled *compiled;
     uint32_t container_count;
-    CLV_ARRAY(ancestor) ancestors; // By level, down to the node in hand.
+    CLV_ARRAY(node_placement) ancestors; // By level, down to the node in hand.
     CLV_ARRAY(member) members;
 } grouping;
 
@@ -58,11 +58,11 @@ static bool list_node(grouping *list, clv_node_id id)
 {
     const clv_scene *scene = list->scene;
     const clv_scene_node *node = &scene->nodes.items[id];
-    ancestor own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
+    node_placement own = {.layers = clv_layer_bit(CLV_LAYER_WORLD)};
     if (id != CLV_ROOT)
         own = list->ancestors.items[node->level - 1];
     if (id == CLV_ROOT || clv_node_is_container(node))
-        own = (ancestor){clv_affine_identity(), own.layers, id, list->container_count++};
+        own = (node_placement){clv_affine_identity(), own.layers, id, list->container_count++};
     else
         own.to_container = clv_affine_compose(&own.to_container, &node->def.transform);
     own.layers = clv_node_layers(scene, node, own.layers);

@@ -41,8 +41,4 @@ typedef struct clv_merged_mesh {
     bool has_open_junctions; // There were too many to close.
 } clv_merged_mesh;
 
-// The caller releases it. NULL on failure.
-const clv_merged_mesh *clv_merge_meshes(clv_context *context, const clv_part_source *sources,
-                                        uint32_t count, clv_error *error);
-
 #endif

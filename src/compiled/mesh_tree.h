@@ -4,7 +4,7 @@
 #define CLV_COMPILED_MESH_TREE_H
 
 #include "bsp/build.h"
-#include "compiled/merged_mesh.h"
+#include "compiled/merge.h"
 #include "compiled/walk_tables.h"
 
 // Immutable, and shared as its mesh is.

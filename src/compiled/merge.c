@@ -1,6 +1,6 @@
 // Merging: places each part's vertices in the container's coordinates, closes T-junctions, groups
 // the triangles into clusters, and lays the arrays out in the clusters' order.
-#include "compiled/merged_mesh.h"
+#include "compiled/merge.h"
 
 #include "base/error.h"
 #include "base/origin.h"
