@@ -54,7 +54,8 @@ typedef struct clv_listed_object {
 // What one camera sees of one layer, either in the world or on the screen.
 typedef struct clv_draw_list {
     clv_range listed_objects, instances;
-    bool lacks_tree; // Some of its polygons are in none.
+    uint32_t instanced_objects; // Those that compiling made instances of.
+    bool lacks_tree;            // Some of its polygons are in none.
 } clv_draw_list;
 
 // A light of the scene, as it stands at the view's time.

@@ -166,6 +166,7 @@ static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id lay
         job->frame->containers.items[object->container].group = group;
         listed.part = ref.part;
         list->lacks_tree |= !group->bsp;
+        list->instanced_objects += job->compiled->is_instance[object->node];
     } else {
         list->lacks_tree |= polygons;
     }

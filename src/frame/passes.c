@@ -4,6 +4,7 @@
 
 enum {
     CAPTURE_ORDER = 22,
+    MAX_WALKED_INSTANCES = 64,
     // An opaque and a transparent pass, in the world and on the screen, and the capture.
     MAX_STEPS = 4 * CLV_MAX_LAYERS + 1,
 };
@@ -23,9 +24,17 @@ typedef struct schedule {
     step *steps;
 } schedule;
 
-static clv_method method_for(clv_sort sort, const clv_draw_list *list)
+// Many instances overlap on the screen, so the walk would sort their samples anyway, and could not
+// leave out those that are hidden. A view that shows the walk itself still gets it.
+static bool walks_trees(const clv_view *view, const clv_draw_list *list)
 {
-    if (sort == CLV_SORT_EXACT && !list->lacks_tree)
+    bool shows_walk = view->shade >= CLV_SHADE_FRAGMENTS || view->fragment_limit >= 0;
+    return !list->lacks_tree && (shows_walk || list->instanced_objects <= MAX_WALKED_INSTANCES);
+}
+
+static clv_method method_for(const clv_view *view, clv_sort sort, const clv_draw_list *list)
+{
+    if (sort == CLV_SORT_EXACT && walks_trees(view, list))
         return CLV_METHOD_TREES;
     if (sort == CLV_SORT_EXACT || sort == CLV_SORT_PER_PIXEL)
         return CLV_METHOD_PER_PIXEL;
@@ -34,7 +43,7 @@ static clv_method method_for(clv_sort sort, const clv_draw_list *list)
 
 static void add_step(schedule *plan, clv_draw_pass pass, clv_pass rule, clv_draw_list list)
 {
-    pass.method = method_for(rule.sort, &list);
+    pass.method = method_for(&plan->job->view, rule.sort, &list);
     pass.instances = list.instances;
     int order = rule.order;
     if (pass.screen && pass.depth_role != CLV_DEPTH_BEHIND) {

@@ -127,12 +127,27 @@ void clv_scene_visit_clouds(const clv_scene *scene, clv_scope scope, clv_cloud_v
     }
 }
 
+clv_box clv_cloud_bounds(const clv_cloud *cloud)
+{
+    clv_box box = clv_map_box(&cloud->to_world, clv_mesh_local_bounds(cloud->mesh));
+    double rounding = 1e-6 * clv_box_diagonal(box) + 1e-12 * clv_length(clv_box_centre(box));
+    return clv_box_grow(box, rounding);
+}
+
+static bool holds(clv_box outer, clv_box inner)
+{
+    return clv_boxes_meet(outer, (clv_box){inner.min, inner.min}) &&
+           clv_boxes_meet(outer, (clv_box){inner.max, inner.max});
+}
+
 static void include_cloud(void *data, const clv_cloud *cloud)
 {
     clv_box box = clv_box_empty(), *all = data;
+    double radius = clv_length((clv_vec3){cloud->half_size[0], cloud->half_size[1], 0});
+    if (cloud->count > 8 && holds(*all, clv_box_grow(clv_cloud_bounds(cloud), radius)))
+        return;
     for (uint32_t i = 0; i < cloud->count; i++)
         box = clv_box_include(box, clv_cloud_point(cloud, i));
-    double radius = clv_length((clv_vec3){cloud->half_size[0], cloud->half_size[1], 0});
     clv_vec3 margin = {radius, radius, radius};
     *all = clv_box_union(*all, (clv_box){clv_sub(box.min, margin), clv_add(box.max, margin)});
 }

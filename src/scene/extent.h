@@ -21,6 +21,10 @@ static inline clv_vec3 clv_cloud_point(const clv_cloud *cloud, uint32_t index)
     return clv_map_point(&cloud->to_world, clv_widen(cloud->points[index]));
 }
 
+// A box that holds all of the cloud's points, by which a visitor may pass over those of a crowd's
+// inner instances.
+clv_box clv_cloud_bounds(const clv_cloud *cloud);
+
 // What is visible at `time`, apart from `screen` and `follow_eye` nodes.
 typedef struct clv_scope {
     double time;

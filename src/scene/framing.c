@@ -64,20 +64,40 @@ static double reach_in_orbit(const subject *s, const side *plane, clv_vec3 point
     return CLV_MAX(clv_dot(plane->normal, point), clv_dot(plane->last_normal, point));
 }
 
+// Returns whether any side moved.
+static bool push_to_point(survey *work, const clv_cloud *cloud, clv_vec3 point)
+{
+    const subject *s = work->subject;
+    bool moved = false;
+    point = clv_sub(point, s->centre);
+    for (int k = 0; k < SIDES; k++) {
+        side *plane = &work->sides[k];
+        double reach =
+            s->framing.orbit == 0 ? clv_dot(plane->normal, point) : reach_in_orbit(s, plane, point);
+        reach += k == NEAR_SIDE ? 0 : cloud->half_size[k / 2];
+        moved |= reach > plane->reach;
+        plane->reach = CLV_MAX(plane->reach, reach);
+    }
+    return moved;
+}
+
+// Reach is convex, so no point of a box goes farther than its corners.
+static bool may_push(survey trial, const clv_cloud *cloud)
+{
+    clv_box box = clv_cloud_bounds(cloud);
+    for (int i = 0; i < 8; i++)
+        if (push_to_point(&trial, cloud, clv_box_corner(box, i)))
+            return true;
+    return false;
+}
+
 static void push_sides(void *data, const clv_cloud *cloud)
 {
     survey *work = data;
-    const subject *s = work->subject;
-    for (uint32_t i = 0; i < cloud->count; i++) {
-        clv_vec3 point = clv_sub(clv_cloud_point(cloud, i), s->centre);
-        for (int k = 0; k < SIDES; k++) {
-            side *plane = &work->sides[k];
-            double reach = s->framing.orbit == 0 ? clv_dot(plane->normal, point)
-                                                 : reach_in_orbit(s, plane, point);
-            reach += k == NEAR_SIDE ? 0 : cloud->half_size[k / 2];
-            plane->reach = CLV_MAX(plane->reach, reach);
-        }
-    }
+    if (cloud->count > 8 && !may_push(*work, cloud))
+        return;
+    for (uint32_t i = 0; i < cloud->count; i++)
+        push_to_point(work, cloud, clv_cloud_point(cloud, i));
 }
 
 // Where a view whose sides have given slopes just holds the scene, for each axis of the picture.
