@@ -65,6 +65,8 @@ static void free_compiled(clv_context *context, void *object)
     clv_free(context, compiled->first_part_refs);
     clv_free(context, compiled->part_refs);
     clv_free(context, compiled->is_instance);
+    clv_array_free(context, &compiled->instance_sets);
+    clv_bvh_free(&compiled->instance_bvh);
 }
 
 // Requests ----------------------------------------------------------------------------------------

@@ -32,17 +32,29 @@ typedef struct clv_compiled_mesh {
     const clv_mesh_tree *bsp; // NULL if it has no tree.
 } clv_compiled_mesh;
 
+// The instances under one container, which cannot move within it.
+typedef struct clv_instance_set {
+    clv_node_id container;
+    uint32_t root; // Of their hierarchy, in `instance_bvh`.
+} clv_instance_set;
+
+enum { CLV_LEAF_INSTANCES = 4 };
+
 typedef struct clv_compiled {
     clv_shared shared;
     uint64_t geometry_version;           // The scene's, when this was made.
-    CLV_ARRAY(clv_compile_group) groups; // By container in input order, then by layer.
+    CLV_ARRAY(clv_compile_group) groups; // In the order that group.h gives.
     CLV_ARRAY(clv_node_id) part_nodes;
     CLV_ARRAY(clv_compiled_mesh) meshes; // Each once, in the order of the first group that has it.
     uint32_t *first_part_refs; // By node. One that has triangles has a part reference for each of
                                // its layers.
     clv_part_ref *part_refs;
-    bool *
-        is_instance; // By node. Only those that had polygons when this was made may be asked about.
+    bool *is_instance; // By node, for those that had polygons when this was made.
+    // For queries. The groups of instances are the last `instance_count`, and the nth of those is
+    // the hierarchy's item n. Its box is in the coordinates of its container.
+    uint32_t instance_count;
+    CLV_ARRAY(clv_instance_set) instance_sets;
+    clv_bvh instance_bvh;
 } clv_compiled;
 
 // For a node that has triangles, and is in `layers`, of which `layer` is one.

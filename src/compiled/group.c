@@ -3,8 +3,13 @@
 #include "base/sort.h"
 #include "scene/resolve.h"
 
+#include <float.h>
+
 // A node is listed once for each of its layers.
 enum { MAX_MEMBERS = 4 * CLV_MAX_NODES };
+
+// Added to the rank of an instance's container, to list instances last.
+enum { INSTANCE_RANK = CLV_MAX_NODES + 1 };
 
 // What a node hands down to its children.
 typedef struct node_placement {
@@ -25,7 +30,7 @@ typedef struct member {
 typedef struct grouping {
     const clv_scene *scene;
     clv_compiled *compiled;
-    uint32_t container_count;
+    uint32_t container_count, instance_count;
     CLV_ARRAY(node_placement) ancestors; // By level, down to the node in hand.
     CLV_ARRAY(member) members;
 } grouping;
@@ -71,9 +76,10 @@ static bool list_node(grouping *list, clv_node_id id)
     list->compiled->first_part_refs[id] = (uint32_t)list->members.count;
     member added = {{mesh, own.to_container}, id, own.container, own.container_rank, 0};
     if (list->compiled->is_instance[id])
-        added = (member){{mesh, clv_affine_identity()}, id, id, list->container_count++, 0};
+        added.container_rank += INSTANCE_RANK;
     for (clv_layers rest = mesh ? own.layers : 0; rest; rest &= rest - 1) {
         added.layer = clv_first_layer(rest);
+        list->instance_count += list->compiled->is_instance[id];
         if (!clv_array_push(scene->context, &list->members, added))
             return false;
     }
@@ -104,10 +110,12 @@ static bool assign_parts(const grouping *list, const uint64_t *order, clv_part_s
     uint32_t rank = CLV_NONE;
     for (uint32_t i = 0; i < list->members.count; i++) {
         const member *next = &list->members.items[(uint32_t)order[i]];
-        if (next->container_rank != rank || next->layer != group.layer) {
+        bool is_instance = next->container_rank >= INSTANCE_RANK;
+        if (is_instance || next->container_rank != rank || next->layer != group.layer) {
             rank = next->container_rank;
-            group = (clv_compile_group){
-                .container = next->container, .layer = next->layer, .first_part_node = i};
+            group = (clv_compile_group){.container = is_instance ? next->node : next->container,
+                                        .layer = next->layer,
+                                        .first_part_node = i};
             if (!clv_array_push(context, &compiled->groups, group))
                 return false;
         }
@@ -116,6 +124,45 @@ static bool assign_parts(const grouping *list, const uint64_t *order, clv_part_s
         compiled->part_refs[(uint32_t)order[i]] =
             (clv_part_ref){(uint32_t)compiled->groups.count - 1, i - group.first_part_node};
         sources[i] = next->source;
+        if (is_instance)
+            sources[i].to_container = clv_affine_identity();
+    }
+    return true;
+}
+
+// With room for rounding, and within what a float can hold.
+static clv_boxf box_of_instance(const clv_part_source *source)
+{
+    const clv_box floats = {{-FLT_MAX / 2, -FLT_MAX / 2, -FLT_MAX / 2},
+                            {FLT_MAX / 2, FLT_MAX / 2, FLT_MAX / 2}};
+    clv_box box = clv_map_box(&source->to_container, source->mesh->bounds);
+    box = clv_box_grow(box, 1e-5 * clv_box_diagonal(box) + 1e-6 * clv_length(clv_box_centre(box)));
+    return clv_box_narrow(clv_box_holds(floats, box) ? box : floats);
+}
+
+// `order` lists the members that are instances.
+static bool index_instances(const grouping *list, const uint64_t *order, uint32_t count)
+{
+    clv_context *context = list->scene->context;
+    clv_compiled *compiled = list->compiled;
+    clv_boxf *boxes = clv_alloc(context, count, sizeof *boxes);
+    clv_bvh *bvh = &compiled->instance_bvh;
+    *bvh = (clv_bvh){
+        context, boxes, clv_alloc(context, count, sizeof *bvh->order), CLV_LEAF_INSTANCES, {0}};
+    if (!boxes || !bvh->order)
+        return false;
+    compiled->instance_count = count;
+    for (uint32_t first = 0, i = 0; i < count; i++) {
+        const member *own = &list->members.items[(uint32_t)order[i]];
+        boxes[i] = box_of_instance(&own->source);
+        if (i + 1 < count &&
+            list->members.items[(uint32_t)order[i + 1]].container == own->container)
+            continue;
+        clv_instance_set set = {own->container, (uint32_t)bvh->nodes.count};
+        if (!clv_array_push(context, &compiled->instance_sets, set) ||
+            !clv_bvh_add_range(bvh, first, i + 1 - first))
+            return false;
+        first = i + 1;
     }
     return true;
 }
@@ -125,9 +172,11 @@ static clv_part_source *group_members(const grouping *list)
     clv_context *context = list->scene->context;
     uint64_t *order = clv_alloc(context, list->members.count, 2 * sizeof *order);
     clv_part_source *sources = clv_alloc(context, list->members.count, sizeof *sources);
+    uint32_t instances = list->instance_count;
     if (order)
         sort_members(list, order);
-    if (!order || !sources || !assign_parts(list, order, sources)) {
+    if (!order || !sources || !assign_parts(list, order, sources) ||
+        (instances && !index_instances(list, order + list->members.count - instances, instances))) {
         clv_free(context, sources);
         sources = NULL;
     }

@@ -10,10 +10,12 @@
 typedef struct scene_query {
     const clv_scene *scene;
     const clv_compiled *compiled;
+    clv_resolver *resolver;
     clv_ray ray;
     double radius;
-    clv_ray_segment path;           // Of unit direction. It ends at the nearest hit so far.
-    const clv_compile_group *group; // The one that is being traced.
+    clv_ray_segment path;            // Of unit direction. It ends at the nearest hit so far.
+    const clv_compile_group *group;  // The one that is being traced.
+    const clv_compile_group *struck; // The one that has `hit`, or NULL.
     clv_hit hit;
 } scene_query;
 
@@ -43,7 +45,7 @@ static clv_material_id material_of(const clv_scene *scene, clv_node_id id)
     return nodes[id].def.material;
 }
 
-// For a merged mesh that was compiled for sorts that need no tree.
+// For a merged mesh that has no tree.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
 static void trace_cluster(clv_ray_query *query, const clv_merged_mesh *merged, uint32_t index)
 {
@@ -94,8 +96,81 @@ static void trace_group(scene_query *job, const clv_affine *to_world)
     for (uint32_t i = 0; !job->group->bsp && i < merged->part_count; i++)
         if (merged->parts[i].triangle_count)
             trace_cluster(&query, merged, merged->parts[i].root_cluster);
-    if (query.found)
-        record_hit(job, &placement, &query.hit);
+    // A tie goes to the later group, in whatever order they are tried.
+    if (!query.found ||
+        (job->struck && job->struck > job->group && query.hit.distance == job->path.end))
+        return;
+    job->struck = job->group;
+    record_hit(job, &placement, &query.hit);
+}
+
+// NULL if the query does not meet what the node holds.
+static const clv_affine *place_of(scene_query *job, clv_node_id node)
+{
+    const clv_resolved_node *resolved = clv_resolve_node(job->resolver, node);
+    return resolved->screen || resolved->follows_eye ? NULL : &resolved->to_world;
+}
+
+static void try_group(scene_query *job, size_t index)
+{
+    job->group = &job->compiled->groups.items[index];
+    const clv_affine *to_world = job->ray.layers & clv_layer_bit(job->group->layer)
+                                     ? place_of(job, job->group->container)
+                                     : NULL;
+    if (to_world)
+        trace_group(job, to_world);
+}
+
+// The slab test (Kay and Kajiya, 1986). It keeps a box that is not finite.
+static bool path_meets_box(const clv_ray_segment *path, clv_box box)
+{
+    double enters = 0, leaves = path->end;
+    for (int axis = 0; axis < 3; axis++) {
+        double from = clv_component(path->origin, axis),
+               step = clv_component(path->direction, axis);
+        double low = clv_component(box.min, axis) - from,
+               high = clv_component(box.max, axis) - from;
+        if (step == 0 && (low > 0 || high < 0))
+            return false;
+        if (step != 0) {
+            enters = fmax(enters, fmin(low / step, high / step));
+            leaves = fmin(leaves, fmax(low / step, high / step));
+        }
+    }
+    return enters <= leaves;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
+static void trace_instances(scene_query *job, const clv_affine *to_world, uint32_t index)
+{
+    const clv_compiled *compiled = job->compiled;
+    const clv_bvh_node *node = &compiled->instance_bvh.nodes.items[index];
+    clv_box box = clv_map_box(to_world, clv_box_widen(node->box));
+    if (!path_meets_box(&job->path, clv_box_grow(box, job->radius)))
+        return;
+    if (node->count > CLV_LEAF_INSTANCES) {
+        trace_instances(job, to_world, index + 1);
+        trace_instances(job, to_world, node->second_child);
+        return;
+    }
+    size_t first_group = compiled->groups.count - compiled->instance_count;
+    for (uint32_t i = 0; i < node->count; i++)
+        try_group(job, first_group + compiled->instance_bvh.order[node->first + i]);
+}
+
+static void trace_scene(scene_query *job)
+{
+    const clv_compiled *compiled = job->compiled;
+    for (size_t i = 0; i < compiled->groups.count - compiled->instance_count; i++)
+        try_group(job, i);
+    for (size_t i = 0; i < compiled->instance_sets.count; i++) {
+        clv_instance_set set = compiled->instance_sets.items[i];
+        const clv_affine *resolved = place_of(job, set.container);
+        if (!resolved)
+            continue;
+        clv_affine to_world = *resolved; // The resolver will overwrite its own.
+        trace_instances(job, &to_world, set.root);
+    }
 }
 
 static bool check_ray(const clv_ray *ray, double radius, clv_error *error)
@@ -123,14 +198,8 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
                                  .user = &job};
     clv_resolver resolver;
     clv_resolver_start(&resolver, scene, job.ray.time);
-    for (size_t i = 0; i < job.compiled->groups.count; i++) {
-        job.group = &job.compiled->groups.items[i];
-        if (!(job.ray.layers & clv_layer_bit(job.group->layer)))
-            continue;
-        const clv_resolved_node *container = clv_resolve_node(&resolver, job.group->container);
-        if (!container->screen && !container->follows_eye)
-            trace_group(&job, &container->to_world);
-    }
+    job.resolver = &resolver;
+    trace_scene(&job);
     clv_sized_copy(hit, &job.hit);
     return true;
 }

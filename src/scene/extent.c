@@ -134,17 +134,11 @@ clv_box clv_cloud_bounds(const clv_cloud *cloud)
     return clv_box_grow(box, rounding);
 }
 
-static bool holds(clv_box outer, clv_box inner)
-{
-    return clv_boxes_meet(outer, (clv_box){inner.min, inner.min}) &&
-           clv_boxes_meet(outer, (clv_box){inner.max, inner.max});
-}
-
 static void include_cloud(void *data, const clv_cloud *cloud)
 {
     clv_box box = clv_box_empty(), *all = data;
     double radius = clv_length((clv_vec3){cloud->half_size[0], cloud->half_size[1], 0});
-    if (cloud->count > 8 && holds(*all, clv_box_grow(clv_cloud_bounds(cloud), radius)))
+    if (cloud->count > 8 && clv_box_holds(*all, clv_box_grow(clv_cloud_bounds(cloud), radius)))
         return;
     for (uint32_t i = 0; i < cloud->count; i++)
         box = clv_box_include(box, clv_cloud_point(cloud, i));
