@@ -1,27 +1,31 @@
 #include "import/mesh_builder.h"
 
 #include "base/maths.h"
-#include "base/origin.h"
 
 #include <inttypes.h>
 
 static const float POINT_PIXELS = 2, LINE_PIXELS = 1.5F;
 
-clv_vec3 clv_choose_origin(const clv_points *points)
+clv_vec3 clv_choose_surveyed_origin(const clv_survey *survey)
 {
     const double far_in_diagonals = 8; // Nearer than this, floats lose at most three bits.
+    clv_box box = survey->box;
+    clv_vec3 centre = clv_box_centre(box);
+    bool is_far = clv_is_finite(clv_widen(clv_narrow(centre))) &&
+                  clv_length(centre) > far_in_diagonals * clv_box_diagonal(box);
+    return clv_survey_origin(survey, is_far ? centre : (clv_vec3){0});
+}
+
+clv_vec3 clv_choose_origin(const clv_points *points)
+{
     clv_survey survey;
     clv_survey_start(&survey);
     for (size_t i = 0; i < points->count; i++)
         clv_survey_add(&survey, points->items[i]);
-    clv_box box = survey.box;
-    clv_vec3 centre = clv_box_centre(box);
-    bool is_far = clv_is_finite(clv_widen(clv_narrow(centre))) &&
-                  clv_length(centre) > far_in_diagonals * clv_box_diagonal(box);
-    return clv_survey_origin(&survey, is_far ? centre : (clv_vec3){0});
+    return clv_choose_surveyed_origin(&survey);
 }
 
-static clv_material_id default_material(clv_load *load, clv_mesh_id id)
+clv_material_id clv_default_material(clv_load *load, clv_mesh_id id)
 {
     const clv_mesh *mesh = load->scene->meshes.items[id];
     // Lines and points are not lit, so only a dark grey shows.
@@ -41,21 +45,20 @@ float clv_encode_channel(double linear)
     return linear >= 1 ? 1 : linear > 0 ? (float)clv_srgb_encode(linear) : 0;
 }
 
+bool clv_warn_of_color_range(clv_load *load, clv_color_range range)
+{
+    return range.most_alpha > 0 ||
+           clv_load_warn(load, CLV_WARN_ZERO_OPACITY, "ignored the vertices' alpha, which is 0 throughout");
+}
+
 bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors)
 {
-    float most = 0, most_alpha = 0;
-    clv_color *color, *end = colors->count ? colors->items + colors->count : colors->items;
-    for (color = colors->items; color != end; color++) {
-        most = fmaxf(fmaxf(most, color->r), fmaxf(color->g, color->b));
-        most_alpha = fmaxf(most_alpha, color->a);
-    }
-    float unit = clv_color_unit(most), alpha_unit = clv_color_unit(most_alpha);
-    for (color = colors->items; color != end; color++)
-        *color = (clv_color){color->r / unit, color->g / unit, color->b / unit,
-                             most_alpha > 0 ? color->a / alpha_unit : 1};
-    return most_alpha > 0 || !colors->count ||
-           clv_load_warn(load, CLV_WARN_ZERO_OPACITY,
-                         "ignored the vertices' alpha, which is 0 throughout");
+    clv_color_range range = {0};
+    for (size_t i = 0; i < colors->count; i++)
+        clv_color_range_include(&range, colors->items[i]);
+    for (size_t i = 0; i < colors->count; i++)
+        colors->items[i] = clv_repair_color(colors->items[i], range);
+    return !colors->count || clv_warn_of_color_range(load, range);
 }
 
 float clv_roughness_of_shininess(double exponent)
@@ -132,7 +135,7 @@ bool clv_mesh_builder_finish(clv_load *load, const clv_mesh_builder *builder, co
             continue;
         clv_submesh part = {add_mesh(load, builder, topology, name), material};
         if (part.mesh != CLV_NONE && material == CLV_NONE)
-            part.material = default_material(load, part.mesh);
+            part.material = clv_default_material(load, part.mesh);
         if (part.mesh == CLV_NONE || part.material == CLV_NONE)
             return false;
         if (!clv_array_push(load->context, parts, part))

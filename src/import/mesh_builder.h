@@ -2,6 +2,7 @@
 #ifndef CLV_IMPORT_MESH_BUILDER_H
 #define CLV_IMPORT_MESH_BUILDER_H
 
+#include "base/origin.h"
 #include "import/import.h"
 
 // The colour of a surface that has none. It shows on a white page.
@@ -28,6 +29,10 @@ typedef struct clv_mesh_builder {
 // Zero, unless the points lie so far from it that floats would lose their shape. All the objects of
 // a file share one origin, so that their common corners stay equal.
 clv_vec3 clv_choose_origin(const clv_points *points);
+clv_vec3 clv_choose_surveyed_origin(const clv_survey *survey);
+
+// For a mesh that has none: white under vertex colours, and otherwise grey. CLV_NONE on failure.
+clv_material_id clv_default_material(clv_load *load, clv_mesh_id id);
 
 // Makes each position, in turn, a corner.
 bool clv_mesh_builder_use_all(clv_load *load, clv_mesh_builder *builder, clv_topology topology);
@@ -69,6 +74,26 @@ static inline float clv_color_unit(float most)
 // Repairs two habits of programs: counting to 255 in decimals that should end at 1, and writing an
 // alpha that they do not use as 0.
 bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors);
+
+// The steps of that, for colours that are not kept as a list.
+typedef struct clv_color_range {
+    float most, most_alpha;
+} clv_color_range;
+
+static inline void clv_color_range_include(clv_color_range *range, clv_color color)
+{
+    range->most = fmaxf(fmaxf(range->most, color.r), fmaxf(color.g, color.b));
+    range->most_alpha = fmaxf(range->most_alpha, color.a);
+}
+
+static inline clv_color clv_repair_color(clv_color color, clv_color_range range)
+{
+    float unit = clv_color_unit(range.most);
+    return (clv_color){color.r / unit, color.g / unit, color.b / unit,
+                       range.most_alpha > 0 ? color.a / clv_color_unit(range.most_alpha) : 1};
+}
+
+bool clv_warn_of_color_range(clv_load *load, clv_color_range range);
 
 // The roughness whose highlight is as wide as that of a Phong exponent.
 float clv_roughness_of_shininess(double exponent);

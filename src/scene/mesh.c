@@ -203,7 +203,7 @@ static uint32_t to_byte(float channel)
     return (uint32_t)floor(clv_clamp(channel, 0, 1) * 255 + 0.5);
 }
 
-static uint32_t read_color(clv_color color)
+uint32_t clv_vertex_color(clv_color color)
 {
     return clv_pack_rgba(to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a));
 }
@@ -231,7 +231,7 @@ static void read_attribute(const builder *b, clv_attribute attribute, const uint
         break;
     case CLV_KIND_COLOR:
         for (size_t i = 0; i < count; i++)
-            ((uint32_t *)values)[i] = read_color(((const clv_color *)given)[sources[i]]);
+            ((uint32_t *)values)[i] = clv_vertex_color(((const clv_color *)given)[sources[i]]);
         break;
     }
 }
@@ -337,15 +337,14 @@ clv_mesh_id clv_scene_adopt_mesh(clv_scene *scene, const clv_mesh *mesh, clv_err
     return id;
 }
 
-static bool warn_of_dropped(clv_scene *scene, const builder *b, clv_error *error)
+bool clv_warn_of_dropped(clv_scene *scene, const clv_mesh *mesh, uint32_t count, clv_error *error)
 {
     static const char *const nouns[] = {"face", "line", "point", "sprite"};
-    return !b->dropped ||
-           clv_scene_warn(scene, error, CLV_WARN_BAD_GEOMETRY,
-                          "mesh %" PRIu32 " \"%s\": dropped %" PRIu32
-                          " %s%s with a coordinate that is not finite",
-                          clv_scene_count(scene, CLV_MESHES), b->mesh->name, b->dropped,
-                          nouns[b->def.topology], b->dropped == 1 ? "" : "s");
+    return !count || clv_scene_warn(scene, error, CLV_WARN_BAD_GEOMETRY,
+                                    "mesh %" PRIu32 " \"%s\": dropped %" PRIu32
+                                    " %s%s with a coordinate that is not finite",
+                                    clv_scene_count(scene, CLV_MESHES), mesh->name, count,
+                                    nouns[mesh->topology], count == 1 ? "" : "s");
 }
 
 clv_mesh_id clv_mesh_add(clv_scene *scene, const clv_mesh_def *def, clv_error *error)
@@ -357,7 +356,7 @@ clv_mesh_id clv_mesh_add(clv_scene *scene, const clv_mesh_def *def, clv_error *e
     if (!b.def.indices)
         b.def.index_count = b.def.vertex_count;
     bool built = check_def(&b, error) && (build(&b) || clv_fail_memory(error)) &&
-                 warn_of_dropped(scene, &b, error);
+                 clv_warn_of_dropped(scene, b.mesh, b.dropped, error);
     clv_mesh_id id = built ? clv_scene_adopt_mesh(scene, b.mesh, error) : CLV_NONE;
     clv_release(b.mesh);
     return id;

@@ -41,6 +41,9 @@ static inline clv_box clv_mesh_local_bounds(const clv_mesh *mesh)
 // An empty mesh. Releasing it frees the name and the arrays that the caller has given it since.
 clv_mesh *clv_mesh_create(clv_context *context);
 
+// A colour as a vertex holds it.
+uint32_t clv_vertex_color(clv_color color);
+
 // Works out `bounds` and `has_vertex_alpha` from the vertices.
 void clv_mesh_measure(clv_mesh *mesh);
 

@@ -104,6 +104,9 @@ clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id to
 clv_affine clv_node_to_parent(const clv_scene_node *node, double time);
 clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time);
 
+// For the mesh that is added next, if it lost primitives for coordinates that are not finite.
+bool clv_warn_of_dropped(clv_scene *scene, const clv_mesh *mesh, uint32_t count, clv_error *error);
+
 // Adds a mesh that is already built and sound, and becomes one more owner of it.
 clv_mesh_id clv_scene_adopt_mesh(clv_scene *scene, const clv_mesh *mesh, clv_error *error);
 

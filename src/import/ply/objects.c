@@ -113,15 +113,16 @@ bool clv_ply_add(clv_load *load, const clv_ply *ply, clv_ply_model *model)
     a.part.origin = builder->origin = clv_choose_origin(&builder->positions);
     bool shares_vertices = !model->face_colors.count && !model->edge_colors.count &&
                            !model->corner_uvs.count && !model->face_textures.count;
-    bool ok =
-        clv_repair_vertex_colors(load, &builder->colors) &&
-        clv_repair_vertex_colors(load, &model->face_colors) &&
-        clv_repair_vertex_colors(load, &model->edge_colors) && note_textures(&a) &&
-        (!model->is_cloud || clv_mesh_builder_use_all(load, builder, CLV_POINTS)) &&
-        (shares_vertices ? use_texture(&a, 0) &&
-                               clv_mesh_builder_add(load, builder, load->node, NULL, a.materials[0])
-                         : add_faces_apart(&a) && add_edges_apart(&a)) &&
-        clv_texture_batch_finish(load, &a.batch);
+    bool ok = clv_repair_vertex_colors(load, &builder->colors) &&
+              clv_repair_vertex_colors(load, &model->face_colors) &&
+              clv_repair_vertex_colors(load, &model->edge_colors) && note_textures(&a) &&
+              (model->cloud.mesh
+                   ? use_texture(&a, 0) && clv_point_cloud_add(load, &model->cloud, a.materials[0])
+               : shares_vertices
+                   ? use_texture(&a, 0) &&
+                         clv_mesh_builder_add(load, builder, load->node, NULL, a.materials[0])
+                   : add_faces_apart(&a) && add_edges_apart(&a)) &&
+              clv_texture_batch_finish(load, &a.batch);
     clv_texture_batch_free(load->context, &a.batch);
     clv_free(load->context, a.materials);
     clv_mesh_builder_free(load->context, &a.part);

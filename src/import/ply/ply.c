@@ -61,6 +61,14 @@ static bool take_vertex(ply_reader *r, const clv_ply_element *element)
            clv_fail_memory(r->load->error);
 }
 
+static bool take_point(ply_reader *r, const clv_ply_element *element)
+{
+    const double *values = r->row.values;
+    clv_point_cloud_put(&r->model.cloud, vector_at(values + CLV_PLY_X), uv_at(values + CLV_PLY_U),
+                        color_of(r, element));
+    return true;
+}
+
 static bool add_corners(ply_reader *r, clv_topology topology, const double *indices, size_t count)
 {
     clv_indices *corners = &r->model.builder.corners[topology];
@@ -133,7 +141,7 @@ static bool choose_taker(const ply_reader *r, const clv_ply_element *element, ro
     const char *lacking = NULL;
     *taker = NULL;
     if (clv_word_is(element->name, "vertex")) {
-        *taker = take_vertex;
+        *taker = r->model.cloud.mesh ? take_point : take_vertex;
         lacking = has[CLV_PLY_X] && has[CLV_PLY_Y] ? NULL : "x or y";
     } else if (clv_word_is(element->name, "face") || clv_word_is(element->name, "tristrips")) {
         *taker = clv_word_is(element->name, "face") ? take_face : take_strips;
@@ -150,7 +158,6 @@ static bool read_rows(ply_reader *r, const clv_ply_element *element)
     row_taker *take;
     if (!choose_taker(r, element, &take))
         return false;
-    r->model.is_cloud &= !take || take == take_vertex;
     memset(r->row.values, 0, sizeof r->row.values);
     for (uint64_t row = 0; element->property_count && row < element->count; row++)
         if (!clv_ply_read_row(r->context, &r->ply, element, &r->row) ||
@@ -162,12 +169,43 @@ static bool read_rows(ply_reader *r, const clv_ply_element *element)
     return true;
 }
 
-static bool read_body(ply_reader *r)
+static bool read_elements(ply_reader *r)
 {
     const clv_ply *ply = &r->ply;
     for (size_t i = 0; i < ply->elements.count; i++)
         if (ply->elements.items[i].count && !read_rows(r, &ply->elements.items[i]))
             return false;
+    return true;
+}
+
+static bool begin_cloud_if_only_vertices(ply_reader *r)
+{
+    const clv_ply_element *vertices = NULL;
+    for (size_t i = 0; i < r->ply.elements.count; i++) {
+        const clv_ply_element *element = &r->ply.elements.items[i];
+        row_taker *take = NULL;
+        if (element->count && !choose_taker(r, element, &take))
+            return false;
+        if (take && take != take_vertex)
+            return true;
+        vertices = take ? element : vertices;
+    }
+    return !vertices || clv_point_cloud_begin(r->load, &r->model.cloud, vertices->count,
+                                              vertices->has[CLV_PLY_U] && vertices->has[CLV_PLY_V],
+                                              has_colors(vertices));
+}
+
+static bool read_body(ply_reader *r)
+{
+    const clv_ply *ply = &r->ply;
+    clv_scanner start = ply->body;
+    if (!begin_cloud_if_only_vertices(r) || !read_elements(r))
+        return false;
+    if (r->model.cloud.mesh && clv_point_cloud_restart(&r->model.cloud)) {
+        r->ply.body = start;
+        if (!read_elements(r))
+            return false;
+    }
     return (!clv_scan_onward(&r->ply.body) ||
             clv_load_warn(r->load, CLV_WARN_EXTRA_DATA,
                           "ignored %td bytes after the rows that the header counts",
@@ -179,7 +217,7 @@ static bool read_body(ply_reader *r)
 
 bool clv_read_ply(clv_load *load, clv_bytes file)
 {
-    ply_reader r = {.load = load, .context = load->context, .model.is_cloud = true};
+    ply_reader r = {.load = load, .context = load->context};
     bool ok = clv_ply_read_header(load, file, &r.ply) && read_body(&r) &&
               clv_ply_add(load, &r.ply, &r.model);
     clv_array_free(r.context, &r.ply.elements);
@@ -191,6 +229,7 @@ bool clv_read_ply(clv_load *load, clv_bytes file)
     clv_array_free(r.context, &r.model.edge_colors);
     clv_array_free(r.context, &r.model.corner_uvs);
     clv_array_free(r.context, &r.model.face_textures);
+    clv_release(r.model.cloud.mesh);
     clv_mesh_builder_free(r.context, &r.model.builder);
     return ok;
 }

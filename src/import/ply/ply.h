@@ -3,7 +3,7 @@
 #ifndef CLV_IMPORT_PLY_PLY_H
 #define CLV_IMPORT_PLY_PLY_H
 
-#include "import/mesh_builder.h"
+#include "import/point_cloud.h"
 #include "import/scalar.h"
 #include "import/scanner.h"
 
@@ -73,7 +73,7 @@ bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element 
 
 typedef struct clv_ply_model {
     clv_mesh_builder builder;
-    bool is_cloud; // It has no element but vertices that draws.
+    clv_point_cloud cloud; // In its place, if no element but the vertices draws.
     // What faces, their corners and edges have of their own, if anything. Those of strips, which
     // have none, may leave these short.
     clv_colors face_colors, edge_colors;
