@@ -10,10 +10,13 @@ typedef enum clv_effort {
     CLV_EFFORT_FAST,
     CLV_EFFORT_BEST, ///< Smaller trees, in several times as long.
     CLV_EFFORT_NONE, ///< No tree is built. Those that the scene has already are kept.
-    /// FAST if the trees that are lacking would hold at most 4,096 triangles, or at most one for
-    /// each 640 of `pixels`. Otherwise NONE.
+    /// FAST if the trees that are lacking would hold at most CLV_SMALL_SCENE_TRIANGLES, or at most
+    /// one triangle for each 640 of `pixels`. Otherwise NONE.
     CLV_EFFORT_AUTO,
 } clv_effort;
+
+/// The tree of a scene this small takes less time than writing one picture.
+enum { CLV_SMALL_SCENE_TRIANGLES = 4096 };
 
 typedef struct clv_compile_def {
     size_t struct_size;

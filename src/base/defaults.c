@@ -82,7 +82,7 @@ DEFAULTS(clv_layer, transparent, .opaque = {.order = 20, .sort = CLV_SORT_EXACT}
 
 DEFAULTS(clv_load_def, allow, .crease_angle = CREASE_ANGLE)
 
-DEFAULTS(clv_compile_def, sort, .max_growth = 8, .sort = CLV_SORT_EXACT)
+DEFAULTS(clv_compile_def, pixels, .max_growth = 8, .sort = CLV_SORT_EXACT)
 
 DEFAULTS(clv_info, tree_bytes, )
 
@@ -126,7 +126,7 @@ BY_VALUE(clv_camera, padding)
 BY_VALUE(clv_framing, padding)
 BY_VALUE(clv_layer, transparent)
 BY_VALUE(clv_load_def, allow)
-BY_VALUE(clv_compile_def, sort)
+BY_VALUE(clv_compile_def, pixels)
 BY_VALUE(clv_info, tree_bytes)
 BY_VALUE(clv_ray, padding)
 BY_VALUE(clv_hit, padding)

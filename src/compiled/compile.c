@@ -13,10 +13,8 @@ enum {
     // Smaller meshes are built side by side. Larger ones take turns, each with every thread.
     LARGE_MESH_TRIANGLES = 4096,
     // For CLV_EFFORT_AUTO. A triangle takes about as long to put in a tree as the tree saves on
-    // this
-    // many pixels, and a small scene's tree takes less time than writing one picture.
+    // this many pixels.
     PIXELS_A_TRIANGLE = 640,
-    SMALL_SCENE_TRIANGLES = 4096,
     // Copies in one tree are drawn faster than instances, so this many triangles may be repeats.
     MAX_COPIED_TRIANGLES = 100000,
 };
@@ -245,7 +243,8 @@ static clv_effort choose_effort(const clv_compile_job *job)
         const request *wanted = &job->requests.items[i];
         triangles += wanted->needs_tree && !wanted->made.bsp ? wanted->triangles : 0;
     }
-    bool pays = !pixels || triangles <= CLV_MAX(SMALL_SCENE_TRIANGLES, pixels / PIXELS_A_TRIANGLE);
+    bool pays =
+        !pixels || triangles <= CLV_MAX(CLV_SMALL_SCENE_TRIANGLES, pixels / PIXELS_A_TRIANGLE);
     return pays ? CLV_EFFORT_FAST : CLV_EFFORT_NONE;
 }
 

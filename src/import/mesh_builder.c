@@ -48,7 +48,8 @@ float clv_encode_channel(double linear)
 bool clv_warn_of_color_range(clv_load *load, clv_color_range range)
 {
     return range.most_alpha > 0 ||
-           clv_load_warn(load, CLV_WARN_ZERO_OPACITY, "ignored the vertices' alpha, which is 0 throughout");
+           clv_load_warn(load, CLV_WARN_ZERO_OPACITY,
+                         "ignored the vertices' alpha, which is 0 throughout");
 }
 
 bool clv_repair_vertex_colors(clv_load *load, clv_colors *colors)

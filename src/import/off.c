@@ -161,7 +161,6 @@ static bool read_rows(off_reader *r, int64_t count, bool (*read_row)(off_reader 
 static bool finish(off_reader *r)
 {
     clv_ply_model *model = &r->model;
-    model->is_cloud = !r->face_count;
     return (!clv_scan_onward(&r->text) ||
             clv_load_warn(r->load, CLV_WARN_EXTRA_DATA,
                           "ignored the rows past the header's count")) &&
@@ -171,6 +170,7 @@ static bool finish(off_reader *r)
            fill_gaps(r, &model->builder.colors, model->builder.positions.count) &&
            fill_gaps(r, &model->face_colors, model->builder.face_sizes.count) &&
            fill_gaps(r, &model->edge_colors, model->builder.corners[CLV_LINES].count / 2) &&
+           (r->face_count || clv_mesh_builder_use_all(r->load, &model->builder, CLV_POINTS)) &&
            clv_ply_add(r->load, &(clv_ply){0}, model);
 }
 

@@ -36,6 +36,14 @@ static const char *name_layers(const clv_scene *scene, clv_layers layers, char n
     return names;
 }
 
+// Whether `render` builds trees for even one picture of it, as the viewer does.
+static bool is_surely_small(const clv_scene *scene)
+{
+    clv_info info = clv_info_default();
+    return clv_scene_info(scene, &info, NULL) &&
+           info.triangles * clv_scene_count(scene, CLV_LAYERS) <= CLV_SMALL_SCENE_TRIANGLES;
+}
+
 static cli_options restate(const view_state *shown, char layer_names[NAMES_SIZE])
 {
     cli_options options = shown->options;
@@ -53,7 +61,7 @@ static cli_options restate(const view_state *shown, char layer_names[NAMES_SIZE]
     else
         options.time = view.time;
     options.stats = false;
-    if (options.effort == CLV_EFFORT_AUTO) // For one picture, `render` might build no tree.
+    if (options.effort == CLV_EFFORT_AUTO && !is_surely_small(shown->scene))
         options.effort = CLV_EFFORT_FAST;
     return options;
 }

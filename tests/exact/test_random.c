@@ -1,4 +1,5 @@
-// Seeded random scenes against the rays. CLEAVE_SEEDS=N tries N times as many.
+// Seeded random scenes against the rays, with trees and without. CLEAVE_SEEDS=N tries N times as
+// many.
 #include "exact/exact.h"
 
 #include <stdlib.h>
@@ -19,14 +20,17 @@ static void try_scene(int run, void (*build)(stage *, uint64_t *))
     int round = run / VIEWPOINT_COUNT;
     stage *s = stage_for(from);
     build(s, &seed);
-    stage_compile(s, 0);
     clv_camera camera = camera_for(from, &seed);
     clv_view view = stage_view(&camera);
     view.samples = round % 3 == 1 ? 4 : 1;
     view.shade = round % 3 == 2 ? CLV_SHADE_HEADLIGHT : CLV_SHADE_UNLIT;
     view.opacity = test_random(&seed) % 4 == 0 ? 0.4F : -1;
     view.cull = test_random(&seed) % 8 == 0 ? CLV_CULL_NONE : CLV_CULL_AUTO;
-    assert_exact_but_for(MOST_ON_EDGES, s->scene, &view);
+    stage_compile_without_trees(s);
+    clv_image treeless = test_render(s->scene, &view);
+    stage_compile(s, 0);
+    if (pictures_differ(treeless, assert_exact_but_for(MOST_ON_EDGES, s->scene, &view)))
+        assert_like_rays_but_for(MOST_ON_EDGES, s->scene, &view, treeless);
 }
 
 static void triangles(stage *s, uint64_t *seed)

@@ -153,7 +153,7 @@ TEST(too_many_items_are_an_error)
     assert_refused(s, view, CLV_ERROR_LIMIT, "limit of 1");
 }
 
-TEST(a_scene_must_be_compiled_for_the_sort_that_draws_it)
+TEST(a_scene_must_be_compiled_but_needs_no_tree)
 {
     stage *s = test_stage();
     colored_card(s, "", 0, RED(1));
@@ -163,7 +163,8 @@ TEST(a_scene_must_be_compiled_for_the_sort_that_draws_it)
     def.sort = view.sort;
     assert_ok(clv_compile(s->scene, &def, &test_error));
     assert_pixel(test_render(s->scene, &view), MIDDLE, MIDDLE, 255, 0, 0);
-    assert_refused(s, front_view(CLV_SORT_EXACT), CLV_ERROR_STATE, "\"world\"");
+    view.sort = CLV_SORT_EXACT;
+    assert_pixel(test_render(s->scene, &view), MIDDLE, MIDDLE, 255, 0, 0);
     card(s, "", 1);
     assert_refused(s, view, CLV_ERROR_STATE, "clv_compile");
 }

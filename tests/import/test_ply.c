@@ -81,6 +81,23 @@ TEST(ply_without_faces_is_a_point_cloud)
     assert_same_geometry(m, load_text("b.ply", SQUARE_HEAD "element face 0\n" INDICES SQUARE_ROWS));
 }
 
+#define CLOUD_HEAD                                                                                 \
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty double x\nproperty double y\n"              \
+    "property double z\nproperty float red\nproperty float green\nproperty float blue\n"           \
+    "end_header\n"
+
+TEST(a_cloud_far_away_keeps_its_digits_and_its_colours_may_count_to_255)
+{
+    const char *path = test_write_text("a.ply", CLOUD_HEAD
+                                       "5e8 0 0 1 0 0\nnan 0 0 0 0 0\n500000000.25 1 0 0 255 0\n");
+    model m = load_warned(path, "dropped 1 point with");
+    ck_assert_uint_eq(m.count, 2);
+    assert_near(m.pieces[1].corners[0].at, XYZ(500000000.25, 1, 0));
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, 0xFF000001);
+    ck_assert_uint_eq(m.pieces[1].corners[0].color, 0xFF00FF00);
+    assert_survives_lack_of_memory(path);
+}
+
 TEST(ply_has_polygons_strips_and_edges)
 {
     model m = load_text("a.ply", SQUARE_HEAD "element face 1\n" INDICES SQUARE_ROWS "4 0 1 2 3\n");

@@ -41,7 +41,7 @@ static const char *write_chain(int includes, bool twice)
     const char *path = NULL;
     for (int i = includes; i >= 0; i--) {
         if (i == includes)
-            snprintf(text, sizeof text, "{'nodes': [{'shape': 'sphere'}]}");
+            snprintf(text, sizeof text, "{'nodes': [{'shape': 'sphere', 'segments': 256}]}");
         else if (twice)
             snprintf(text, sizeof text, "{'nodes': [{'model': '%s'}, {'model': '%s'}]}", name,
                      name);
@@ -69,5 +69,5 @@ TEST(scenes_include_each_other_to_the_limit_and_no_further)
 
 TEST(includes_that_double_are_stopped_by_the_limit_of_triangles)
 {
-    assert_past_limit(write_chain(40, true), "50 million");
+    assert_past_limit(write_chain(40, true), "2 billion");
 }

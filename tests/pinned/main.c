@@ -2,7 +2,8 @@
 //
 // Builds and draws the gallery in every way that must not change a byte: on each instruction set,
 // on one thread and on several, with and without the reference painter. Each picture's hash must be
-// the one in the file. With no file it prints the hashes, after checking that the ways agree.
+// the one in the file, which has a second one for the picture that is drawn with no trees. With no
+// file it prints the hashes, after checking that the ways agree.
 //
 // It needs only the core, so it can be compiled for another processor and run under an emulator.
 #include "support/scenes/gallery.h"
@@ -16,7 +17,8 @@
 
 enum { LINE_SIZE = 128, MANY_THREADS = 3 };
 
-static void draw_and_hash(const exhibit *shown, clv_renderer *renderer, char line[LINE_SIZE])
+static void draw_and_hash(const exhibit *shown, clv_renderer *renderer, bool treeless,
+                          char line[LINE_SIZE])
 {
     stage *s = shown->stage;
     clv_image image;
@@ -25,12 +27,14 @@ static void draw_and_hash(const exhibit *shown, clv_renderer *renderer, char lin
     stage_require(s, clv_render(renderer, s->scene, &shown->view, &image, NULL, &s->error));
     assert(image.pixels);
     uint64_t hash = XXH64(image.pixels, (size_t)image.pitch * image.height, 0);
-    snprintf(line, LINE_SIZE, "%016" PRIx64 " %s\n", hash, shown->name);
+    snprintf(line, LINE_SIZE, "%016" PRIx64 " %s%s\n", hash, shown->name,
+             treeless ? " treeless" : "");
     clv_image_free(s->context, &image);
 }
 
 // If `pinned` is empty, the first picture fills it. Returns the number of ways that differ.
-static int check_ways(exhibit *shown, clv_renderer *renderer, int threads, char pinned[LINE_SIZE])
+static int check_ways(exhibit *shown, clv_renderer *renderer, bool treeless, int threads,
+                      char pinned[LINE_SIZE])
 {
     // The debug shadings show how the picture was drawn.
     int painters = shown->view.shade < CLV_SHADE_FRAGMENTS ? 2 : 1, faults = 0;
@@ -39,7 +43,7 @@ static int check_ways(exhibit *shown, clv_renderer *renderer, int threads, char 
             shown->view.isa = isa;
             shown->view.reference = reference;
             char line[LINE_SIZE];
-            draw_and_hash(shown, renderer, line);
+            draw_and_hash(shown, renderer, treeless, line);
             if (!pinned[0])
                 memcpy(pinned, line, LINE_SIZE);
             if (strcmp(line, pinned) == 0)
@@ -53,7 +57,7 @@ static int check_ways(exhibit *shown, clv_renderer *renderer, int threads, char 
     return faults;
 }
 
-static int check_exhibit(int index, int threads, char pinned[LINE_SIZE])
+static int check_exhibit(int index, bool treeless, int threads, char pinned[LINE_SIZE])
 {
     clv_context_def def = clv_context_def_default();
     def.thread_count = threads;
@@ -62,10 +66,10 @@ static int check_exhibit(int index, int threads, char pinned[LINE_SIZE])
         abort();
     stage *s = stage_create(context);
     exhibit shown;
-    gallery_build(index, s, &shown);
+    (treeless ? gallery_build_treeless : gallery_build)(index, s, &shown);
     clv_renderer *renderer = clv_renderer_create(context, &s->error);
     stage_require(s, renderer);
-    int faults = check_ways(&shown, renderer, threads, pinned);
+    int faults = check_ways(&shown, renderer, treeless, threads, pinned);
     clv_renderer_destroy(renderer);
     stage_destroy(s);
     clv_context_destroy(context);
@@ -74,7 +78,7 @@ static int check_exhibit(int index, int threads, char pinned[LINE_SIZE])
 
 static void report_success(void)
 {
-    printf("%d pinned hashes hold on", gallery_size());
+    printf("%d pinned hashes hold on", 2 * gallery_size());
     for (clv_isa isa = CLV_ISA_SCALAR; clv_isa_name(isa); isa++)
         if (clv_isa_available(isa))
             printf(" %s", clv_isa_name(isa));
@@ -89,12 +93,14 @@ int main(int argc, char **argv)
         return 2;
     }
     int faults = 0;
-    for (int index = 0; index < gallery_size(); index++) {
+    for (int line = 0; line < 2 * gallery_size(); line++) {
+        int index = line % gallery_size();
+        bool treeless = line >= gallery_size();
         char pinned[LINE_SIZE] = "";
         if (file && !fgets(pinned, sizeof pinned, file))
             snprintf(pinned, sizeof pinned, "a hash in %s\n", argv[1]);
-        faults += check_exhibit(index, 1, pinned);
-        faults += check_exhibit(index, MANY_THREADS, pinned);
+        faults += check_exhibit(index, treeless, 1, pinned);
+        faults += check_exhibit(index, treeless, MANY_THREADS, pinned);
         if (!file)
             fputs(pinned, stdout);
     }

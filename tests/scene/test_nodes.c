@@ -85,15 +85,32 @@ TEST(nesting_stops_at_the_limit)
                    "4096 levels");
 }
 
-TEST(every_instance_counts_towards_the_limit_of_triangles)
+static int count_doublings(stage *s, clv_node_id top)
 {
-    stage *s = kit_stage();
-    clv_node_id top = stage_shape(s, CLV_SPHERE, 128, stage_at(XYZ(0, 0, 0)));
     int doublings = 0;
     while (clv_node_copy(s->scene, top, top, &test_error) != CLV_NONE)
         doublings++;
+    return doublings;
+}
+
+TEST(instances_have_a_limit_of_their_own)
+{
+    stage *s = kit_stage();
+    clv_node_id top = stage_shape(s, CLV_SPHERE, 128, stage_at(XYZ(0, 0, 0)));
+    ck_assert_int_eq(count_doublings(s, top), 16); // Of 16,128 triangles.
+    assert_refused(false, CLV_ERROR_LIMIT, "2 billion");
+    ck_assert_uint_eq(s->scene->stored_primitives, 16128);
+    assert_ok(clv_node_remove(s->scene, top, &test_error));
+    ck_assert_uint_eq(s->scene->stored_primitives, 0);
+}
+
+TEST(what_cannot_be_shared_counts_for_each_node)
+{
+    static const clv_vec3 points[10000];
+    stage *s = kit_stage();
+    ck_assert_int_eq(count_doublings(s, stage_primitives(s, CLV_POINTS, points, NULL, 10000, 1)),
+                     12);
     assert_refused(false, CLV_ERROR_LIMIT, "50 million");
-    ck_assert_int_eq(doublings, 11); // Of 16,128 triangles.
 }
 
 TEST(lights_that_double_stop_at_their_limit)

@@ -49,6 +49,13 @@ void stage_compile(stage *self, double max_growth)
     stage_require(self, clv_compile(self->scene, &def, &self->error));
 }
 
+void stage_compile_without_trees(stage *self)
+{
+    clv_compile_def def = clv_compile_def_default();
+    def.effort = CLV_EFFORT_NONE;
+    stage_require(self, clv_compile(self->scene, &def, &self->error));
+}
+
 clv_affine stage_place(double scale, clv_vec3 degrees, clv_vec3 translation)
 {
     return clv_affine_place(XYZ(scale, scale, scale), degrees, translation);

@@ -25,6 +25,7 @@ void stage_require(const stage *self, bool succeeded);
 
 // Builds the trees. A `max_growth` of 0 takes the default.
 void stage_compile(stage *self, double max_growth);
+void stage_compile_without_trees(stage *self);
 
 // Short ways to write values ---------------------------------------------------------------------
 

@@ -43,6 +43,17 @@ TEST(a_save_reloads_and_keeps_the_camera_and_the_modes)
 }
 END_TEST
 
+LOOP_TEST(a_large_model_changes_to_its_tree_unless_it_is_to_have_none, 2)
+{
+    const char *path =
+        test_write_text("ball.json", "{\"nodes\": [{\"shape\": \"sphere\", \"segments\": 144}]}");
+    viewer *app =
+        open_viewer(path, "--no-hud", "--opacity", "0.5", "--effort", _i ? "none" : "auto");
+    ck_assert_int_eq(app->renderer.stats.used_tree, !_i);
+    assert_command_draws_the_window(app);
+}
+END_TEST
+
 TEST(a_framed_camera_stays_when_the_model_grows)
 {
     viewer *app = open_viewer(write_triangle("t.obj", 1), "--no-hud");

@@ -84,11 +84,11 @@ int gallery_size(void)
     return sizeof recipes / sizeof *recipes;
 }
 
-void gallery_build(int index, stage *s, exhibit *shown)
+void gallery_build_treeless(int index, stage *s, exhibit *shown)
 {
     const recipe *how = &recipes[index];
     how->build(s);
-    stage_compile(s, 0);
+    stage_compile_without_trees(s);
 
     *shown = (exhibit){.name = how->name, .stage = s};
     shown->camera = stage_camera(how->eye.z != 0 ? how->eye : XYZ(2.1, 1.9, 3.5), XYZ(0, 0, 0));
@@ -110,4 +110,10 @@ void gallery_build(int index, stage *s, exhibit *shown)
     view->cull = how->cull;
     view->sort = how->sort;
     view->outline.edges = how->edges;
+}
+
+void gallery_build(int index, stage *s, exhibit *shown)
+{
+    gallery_build_treeless(index, s, shown);
+    stage_compile(s, 0);
 }

@@ -19,6 +19,9 @@ int gallery_size(void);
 // Builds and compiles an exhibit on an empty stage.
 void gallery_build(int index, stage *s, exhibit *shown);
 
+// The same with no trees.
+void gallery_build_treeless(int index, stage *s, exhibit *shown);
+
 // The scenes of looks.c, which show materials, lights, layers and cameras.
 void look_still_life(stage *s);
 void look_lamps(stage *s);
