@@ -130,7 +130,7 @@ typedef struct clv_material {
     bool depth_test;
     bool double_sided;
     bool unlit;
-    uint8_t padding[1];
+    bool linear_vertex_colors; ///< They are given in sRGB, but interpolated in linear light.
 } clv_material;
 
 /// Opaque white with no textures and no `back`, double-sided and depth-tested. `cutoff` is 0.5 and
@@ -335,7 +335,7 @@ typedef struct clv_camera {
     clv_vec3 up;          ///< Zero takes the scene's.
     double fov;           ///< Vertical. Degrees, above 0 and below 180.
     double ortho;         ///< Above 0, the height of an orthographic view.
-    double near_distance; ///< 0 chooses one from the scene's size. There is no far limit.
+    double near_distance; ///< 0 chooses one from the scene's size.
     double viewport[4];   ///< x, y, width and height, as fractions from the top left.
     clv_layers layers;    ///< What it sees.
     const char *texture;  ///< If set, it draws the texture "@" + this, and not the picture.
@@ -345,7 +345,7 @@ typedef struct clv_camera {
     clv_color background;
     bool has_background; ///< Otherwise it draws over what earlier cameras left.
     bool standby;        ///< `use_cameras` leaves it out, so it draws only when it is asked for.
-    uint8_t padding[6];
+    double far_distance; ///< Above 0, nothing deeper than this is drawn.
 } clv_camera;
 
 /// Looks from (0, 0, 1) at the origin with a `fov` of 45, and shows all layers in the whole

@@ -57,7 +57,7 @@ DEFAULTS(clv_context_def, padding, )
 
 DEFAULTS(clv_settings, padding, .up = {0, 1, 0}, .background = {WHITE}, .start_camera = CLV_NONE)
 
-DEFAULTS(clv_material, padding, .color = {WHITE}, .texture.texture = CLV_NONE,
+DEFAULTS(clv_material, linear_vertex_colors, .color = {WHITE}, .texture.texture = CLV_NONE,
          .emissive_texture.texture = CLV_NONE, .lightmap.texture = CLV_NONE, .cutoff = 0.5F,
          .roughness = 0.6F, .back = CLV_NONE, .depth_test = true, .double_sided = true)
 
@@ -72,7 +72,7 @@ DEFAULTS(clv_track, padding, )
 DEFAULTS(clv_light, padding, .type = CLV_DIRECTIONAL, .direction = {0, -1, 0},
          .layers = CLV_ALL_LAYERS, .color = {WHITE}, .intensity = 1, .angle = 45, .inner_angle = -1)
 
-DEFAULTS(clv_camera, padding, .eye = {0, 0, 1}, .fov = 45, .viewport = {0, 0, 1, 1},
+DEFAULTS(clv_camera, far_distance, .eye = {0, 0, 1}, .fov = 45, .viewport = {0, 0, 1, 1},
          .layers = CLV_ALL_LAYERS, .texture_width = 256, .texture_height = 256)
 
 DEFAULTS(clv_framing, padding, .aspect = 16.0 / 9)
@@ -117,12 +117,12 @@ clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
 // The last fields of version 0.2.0, the first with this soname.
 BY_VALUE(clv_context_def, padding)
 BY_VALUE(clv_settings, padding)
-BY_VALUE(clv_material, padding)
+BY_VALUE(clv_material, linear_vertex_colors)
 BY_VALUE(clv_mesh_def, padding)
 BY_VALUE(clv_node, padding)
 BY_VALUE(clv_track, padding)
 BY_VALUE(clv_light, padding)
-BY_VALUE(clv_camera, padding)
+BY_VALUE(clv_camera, far_distance)
 BY_VALUE(clv_framing, padding)
 BY_VALUE(clv_layer, transparent)
 BY_VALUE(clv_load_def, allow)

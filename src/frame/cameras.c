@@ -25,6 +25,8 @@ static clv_frustum frustum_for(const clv_capture *job, const clv_camera *camera,
     clv_frustum frustum = {.eye = camera->eye,
                            .forward = clv_normalize(sight),
                            .near_distance = camera->near_distance,
+                           .far_distance =
+                               camera->far_distance > 0 ? camera->far_distance : INFINITY,
                            .target_depth = clv_length(sight),
                            .width = width,
                            .height = height,

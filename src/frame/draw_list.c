@@ -55,6 +55,7 @@ static bool meets_frustum(const clv_frustum *frustum, const seen_box *box, const
     double size = clv_length(box->axes[0]) + clv_length(box->axes[1]) + clv_length(box->axes[2]);
     return isfinite(size) && clv_is_finite(box->centre) &&
            reach(box, (clv_vec3){0, 0, -1}) + size * near_slack >= frustum->near_distance &&
+           -reach(box, (clv_vec3){0, 0, 1}) - size * near_slack <= frustum->far_distance &&
            meets_sides(frustum, box, object, 0) && meets_sides(frustum, box, object, 1);
 }
 

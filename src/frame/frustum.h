@@ -11,10 +11,16 @@ typedef struct clv_frustum {
     clv_vec3 eye, right, up, forward; // In the world. The axes have unit length.
     double scale;
     double near_distance; // Nothing of less depth is drawn. Above 0, unless orthographic.
+    double far_distance;  // Nor of greater. It may be infinite.
     double target_depth;
     int width, height;
     bool orthographic;
 } clv_frustum;
+
+static inline bool clv_frustum_has_depth(const clv_frustum *frustum, double depth)
+{
+    return depth >= frustum->near_distance && depth <= frustum->far_distance;
+}
 
 // From an object's coordinates to view space. The eye is subtracted first, which keeps the digits
 // of a scene that lies far from the origin.
@@ -40,6 +46,7 @@ static inline clv_frustum clv_frustum_for_screen(int width, int height)
                          .forward = {0, 0, 1},
                          .scale = 1,
                          .near_distance = -1e30,
+                         .far_distance = INFINITY,
                          .width = width,
                          .height = height,
                          .orthographic = true};

@@ -52,7 +52,7 @@ static bool clip_line(end ends[2], clv_plane plane)
 static bool is_in_view(const clv_frustum *frustum, clv_vec3 point)
 {
     double w = frustum->orthographic ? 1 : -point.z;
-    return -point.z >= frustum->near_distance &&
+    return clv_frustum_has_depth(frustum, -point.z) &&
            CLV_MAX(fabs(point.x), fabs(point.y)) * frustum->scale <=
                CLV_MIN(frustum->width, frustum->height) * w * 0.99;
 }
@@ -62,7 +62,8 @@ static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
 {
     if (is_in_view(frustum, ends[0].position) && is_in_view(frustum, ends[1].position))
         return true;
-    if (!clip_line(ends, (clv_plane){{0, 0, -1}, -frustum->near_distance}))
+    if (!clip_line(ends, (clv_plane){{0, 0, -1}, -frustum->near_distance}) ||
+        !clip_line(ends, (clv_plane){{0, 0, 1}, frustum->far_distance}))
         return false;
     for (int side = 0; side < 4; side++) {
         double sign = side & 1 ? 1 : -1;
@@ -112,7 +113,7 @@ static bool sprite(const clv_frustum *frustum, const clv_draw_item *item, end ce
         quad->uvs[i] = (clv_uv){signs[i][0] > 0 ? 1.0F : 0.0F, signs[i][1] < 0 ? 1.0F : 0.0F};
         quad->colors[i] = centre.color;
     }
-    return -centre.position.z >= frustum->near_distance;
+    return clv_frustum_has_depth(frustum, -centre.position.z);
 }
 
 bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,

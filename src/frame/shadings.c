@@ -2,7 +2,7 @@
 #include "frame/capture.h"
 
 // What an object adds to its material. Each mix that occurs gets a shading state of its own.
-enum { VERTEX_COLORS = 1, VERTEX_ALPHA = 2, NEVER_LIT = 4, VARIANTS = 8 };
+enum { VERTEX_COLORS = 1, VERTEX_ALPHA = 2, NEVER_LIT = 4, ONE_VERTEX = 8, VARIANTS = 16 };
 
 bool clv_capture_begin_shadings(const clv_capture *job)
 {
@@ -93,6 +93,9 @@ static clv_shading shading_for(const clv_capture *job, const clv_material *mater
                            .cutoff = material->cutoff,
                            .blend = material->blend,
                            .vertex_colors = variant & VERTEX_COLORS,
+                           .linear_colors =
+                               material->linear_vertex_colors &&
+                               (variant & (VERTEX_COLORS | ONE_VERTEX)) == VERTEX_COLORS,
                            .depth_test = material->depth_test};
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
         shading.maps[slot] = map_for(job, *clv_material_sampler(material, slot));
@@ -144,6 +147,7 @@ bool clv_capture_shadings(const clv_capture *job, clv_object *object)
     bool polygons = mesh->topology == CLV_POLYGONS;
     unsigned variant = (mesh->geometry.colors ? VERTEX_COLORS : 0) |
                        (mesh->has_vertex_alpha ? VERTEX_ALPHA : 0) |
+                       (polygons || mesh->topology == CLV_LINES ? 0 : ONE_VERTEX) |
                        (!polygons || object->screen || object->node == CLV_NONE ? NEVER_LIT : 0);
     uint32_t *sides = object->faces.sides;
     if (!find_shading(job, object->material, variant, &sides[0]))

@@ -32,7 +32,7 @@ typedef struct clv_load {
     uint64_t identity[2];            // The file's device and inode, which reveal a cycle.
     bool is_first;                   // The scene takes its settings.
     clv_material_id default_materials[CLV_DEFAULT_MATERIALS]; // For meshes that have none.
-    bool default_is_one_sided;
+    bool default_is_one_sided, default_has_linear_colors;
 } clv_load;
 
 // Reads the input at `path` under a new child of `parent`. A cycle is an error. A second include of

@@ -56,8 +56,10 @@ static clv_box measure(clv_resolver *resolver, clv_node_id top)
         clv_mesh_id mesh = scene->nodes.items[id].def.mesh;
         if (mesh == CLV_NONE || clv_box_is_empty(scene->meshes.items[mesh]->bounds))
             continue;
-        const clv_affine *to_world = &clv_resolve_node(resolver, id)->to_world;
-        box = clv_box_union(box, clv_map_box(to_world, scene->meshes.items[mesh]->bounds));
+        const clv_resolved_node *node = clv_resolve_node(resolver, id);
+        if (!node->hidden)
+            box =
+                clv_box_union(box, clv_map_box(&node->to_world, scene->meshes.items[mesh]->bounds));
     }
     return box;
 }
@@ -78,14 +80,22 @@ bool clv_set_auto_exposure(clv_load *load, clv_light_id first)
     clv_scene *scene = load->scene;
     if (first == scene->lights.count)
         return true;
+    clv_light *lights = scene->lights.items + first,
+              *end = scene->lights.items + scene->lights.count;
     clv_resolver resolver;
     clv_resolver_start(&resolver, scene, 0);
     clv_box box = measure(&resolver, load->node);
-    double strongest = 1;
-    for (size_t id = first; id < scene->lights.count; id++)
-        strongest = fmax(strongest, strength_at(&resolver, &scene->lights.items[id], box));
-    for (size_t id = first; id < scene->lights.count; id++)
-        scene->lights.items[id].intensity = (float)(scene->lights.items[id].intensity / strongest);
+    double strongest = 0;
+    for (const clv_light *light = lights; light < end; light++)
+        if (!clv_resolve_node(&resolver, light->node)->hidden)
+            strongest = fmax(fmax(strongest, 1), strength_at(&resolver, light, box));
+    if (strongest == 0) { // Hidden lights alone would only keep the default ones away.
+        for (clv_light *light = lights; light < end; light++)
+            light->layers = 0;
+        return true;
+    }
+    for (clv_light *light = lights; light < end; light++)
+        light->intensity = (float)(light->intensity / strongest);
 
     // A scene that includes models has its own say, and two inputs need no more than one.
     clv_light ambient = clv_light_default();

@@ -35,6 +35,7 @@ clv_material_id clv_default_material(clv_load *load, clv_mesh_id id)
         clv_material bare = clv_material_default();
         bare.color = (clv_color){greys[kind], greys[kind], greys[kind], 1};
         bare.double_sided = !load->default_is_one_sided;
+        bare.linear_vertex_colors = load->default_has_linear_colors;
         load->default_materials[kind] = clv_material_add(load->scene, &bare, load->error);
     }
     return load->default_materials[kind];
@@ -122,7 +123,7 @@ static clv_mesh_id add_mesh(clv_load *load, const clv_mesh_builder *builder, clv
     clv_mesh_def def = describe(builder, topology);
     def.name = name && *name ? name : clv_path_base(load->path);
     def.positions = &positions->x;
-    def.crease_angle = load->def->crease_angle;
+    def.crease_angle = builder->is_faceted ? 0 : load->def->crease_angle;
     clv_mesh_id mesh = clv_mesh_add(load->scene, &def, load->error);
     clv_free(load->context, positions);
     return mesh;

@@ -24,6 +24,7 @@ typedef struct clv_mesh_builder {
     clv_colors colors;
     clv_indices corners[CLV_POINTS + 1]; // By topology.
     clv_indices face_sizes;
+    bool is_faceted; // The normals that it lacks are flat, whatever the crease angle.
 } clv_mesh_builder;
 
 // Zero, unless the points lie so far from it that floats would lose their shape. All the objects of

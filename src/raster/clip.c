@@ -12,7 +12,7 @@ typedef struct outline {
     vertex vertices[CLV_CLIPPED_CORNERS];
 } outline;
 
-enum { NEAR_PLANE, CLIP_PLANES = 5 };
+enum { NEAR_PLANE, FAR_PLANE = 5, CLIP_PLANES };
 
 static double w_of(const clv_projection *projection, clv_vec3 position)
 {
@@ -32,9 +32,10 @@ static double distance_inside(void *data, uint32_t corner)
     const vertex *at = &job->shape->vertices[corner];
     clv_vec3 position = at->position;
     double along = job->plane <= 2 ? position.x : position.y;
-    double distance = job->plane == NEAR_PLANE ? position.z - job->projection->near_depth
-                                               : CLV_GUARD_BAND * w_of(job->projection, position) +
-                                                     (job->plane & 1 ? along : -along);
+    double distance = job->plane == NEAR_PLANE  ? position.z - job->projection->near_depth
+                      : job->plane == FAR_PLANE ? job->projection->far_depth - position.z
+                                                : CLV_GUARD_BAND * w_of(job->projection, position) +
+                                                      (job->plane & 1 ? along : -along);
     return at->kept ? CLV_MAX(distance, 0) : distance;
 }
 

@@ -1,4 +1,4 @@
-// Clipping the few triangles that cross the near plane or the guard band.
+// Clipping the few triangles that cross the near plane, the far plane or the guard band.
 #ifndef CLV_RASTER_CLIP_H
 #define CLV_RASTER_CLIP_H
 
@@ -16,7 +16,7 @@ typedef struct clv_clip_corner {
     clv_snapped snapped;
 } clv_clip_corner;
 
-// Each of the five planes adds a corner, and rounding may add more.
+// Each of the six planes adds a corner, and rounding may add more.
 enum { CLV_CLIPPED_CORNERS = 12 };
 
 typedef struct clv_clipped {

@@ -51,6 +51,7 @@ typedef struct clv_shading {
     float cutoff;
     clv_blend blend;
     bool vertex_colors; // The mesh has them.
+    bool linear_colors; // They are interpolated in linear light.
     bool translucent;   // What lies behind may show: it belongs to the transparent pass.
     bool depth_test, depth_write;
 } clv_shading;

@@ -42,7 +42,7 @@ typedef struct clv_projection {
     double scale;     // As in a frustum.
     double unit;      // Multiplies lengths, so that floats have range for a scene of any size.
     double reference; // Times `unit`, like the next.
-    float near_depth;
+    float near_depth, far_depth;
     bool orthographic;
     // The view is so narrow that floats measured from the eye would be too coarse for it.
     bool eye_is_distant;

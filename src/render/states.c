@@ -1,6 +1,8 @@
 // How each pass is drawn: its projection, its shaders, and its dealings with the depth buffer.
 #include "render/camera_plan.h"
 
+#include <float.h>
+
 static bool is_exact(clv_method method)
 {
     return method == CLV_METHOD_TREES || method == CLV_METHOD_PER_PIXEL;
@@ -32,6 +34,7 @@ static clv_projection projection_of(const clv_frustum *frustum, const double dep
                             .unit = unit,
                             .reference = reference * unit,
                             .near_depth = (float)near_depth,
+                            .far_depth = (float)CLV_MIN(frustum->far_distance * unit, FLT_MAX),
                             .orthographic = frustum->orthographic,
                             .eye_is_distant = reference > DISTANT_VIEW_HEIGHTS * view_height};
 }
@@ -72,7 +75,7 @@ static void make_debug_shading(clv_shading *shading, clv_shade shade)
 {
     shading->color = (clv_color){1, 1, 1, shading->color.a};
     shading->emissive = (clv_color){0, 0, 0, 0};
-    shading->vertex_colors = false;
+    shading->vertex_colors = shading->linear_colors = false;
     shading->blend = CLV_BLEND_OVER;
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
         if (slot != CLV_SLOT_COLOR || shading->alpha != CLV_ALPHA_CUTOUT)

@@ -51,6 +51,7 @@ static bool check_camera(const clv_scene *scene, const clv_camera *camera, clv_e
     return check_pose(camera, error) && clv_check_fov(camera->fov, error) &&
            clv_check_size("ortho", camera->ortho, error) &&
            clv_check_size("the near distance", camera->near_distance, error) &&
+           clv_check_size("the far distance", camera->far_distance, error) &&
            check_viewport(camera->viewport, error) &&
            clv_image_check_size(camera->texture_width, camera->texture_height, error) &&
            clv_check_id(scene, CLV_NODES, camera->node, error) &&

@@ -59,7 +59,7 @@ project(const clv_plan *plan, const splat_item *item, clv_vec3f position, clv_sp
     double inverse_depth = frustum->orthographic
                                ? plan->projection.reference - depth * plan->projection.unit
                                : per_w * item->inverse_factor - 1;
-    if (!(depth >= frustum->near_distance && fabs(x) + fabs(y) + fabs(inverse_depth) < limit))
+    if (!(clv_frustum_has_depth(frustum, depth) && fabs(x) + fabs(y) + fabs(inverse_depth) < limit))
         return false;
     splat->left = (float)(x - across);
     splat->top = (float)(y - down);

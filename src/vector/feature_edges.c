@@ -138,7 +138,8 @@ static bool add_stroke(const edge_finder *job, size_t number, clv_strokes *strok
         stroke.ends[k] =
             clv_key_point(job->points.keys.items[job->edge_keys.keys.items[number].words[k]]);
     if ((stroke.culled && !job->style->dash_hidden) || !is_outlined(job, shared, stroke.ends) ||
-        !clv_screen_clip_segment(stroke.ends, clv_screen_near_plane(frustum)))
+        !clv_screen_clip_segment(stroke.ends, clv_screen_near_plane(frustum)) ||
+        !clv_screen_clip_segment(stroke.ends, clv_screen_far_plane(frustum)))
         return true;
     for (int side = 0; side < 4; side++)
         if (!clv_screen_clip_segment(stroke.ends, clv_screen_guard_plane(frustum, side)))

@@ -1,5 +1,7 @@
 #include "vector/flat_shading.h"
 
+#include "base/maths.h"
+
 #include "base/image.h"
 #include "raster/lighting.h"
 #include "vector/screen_polygon.h"
@@ -144,14 +146,31 @@ static uint32_t with_emission(const clv_shading *shading, clv_color color, clv_c
     return clv_quantize_color(add_scaled(color, emission, 1));
 }
 
+static clv_color through_curve(double (*curve)(double), clv_color color)
+{
+    return (clv_color){(float)curve(color.r), (float)curve(color.g), (float)curve(color.b),
+                       color.a};
+}
+
+static clv_color mean_of_vertices(const clv_shading *shading, const clv_geometry *geometry,
+                                  const uint32_t *corners)
+{
+    clv_color mean = {0};
+    for (int k = 0; k < 3; k++) {
+        clv_color color = unpack(geometry->colors[corners[k]]);
+        mean = add_scaled(
+            mean, shading->linear_colors ? through_curve(clv_srgb_decode, color) : color, 1.0F / 3);
+    }
+    return shading->linear_colors ? through_curve(clv_srgb_encode, mean) : mean;
+}
+
 uint32_t clv_flat_shade_triangle(const clv_snapshot *snapshot, const clv_projected_item *item,
                                  const clv_shading *shading, uint32_t triangle, bool from_behind)
 {
     const clv_geometry *geometry = item->geometry;
     const uint32_t *corners = geometry->triangles[triangle].corners;
-    clv_color vertices = shading->vertex_colors ? (clv_color){0} : white;
-    for (int k = 0; k < 3 && shading->vertex_colors; k++)
-        vertices = add_scaled(vertices, unpack(geometry->colors[corners[k]]), 1.0F / 3);
+    clv_color vertices =
+        shading->vertex_colors ? mean_of_vertices(shading, geometry, corners) : white;
     clv_color color = with_alpha_rule(
         shading, vertices,
         mean_of_map(&shading->texture, geometry, corners, shading->alpha != CLV_ALPHA_IGNORE));

@@ -109,7 +109,9 @@ static bool project_polygon(const clv_frustum *frustum, clv_plane plane,
 {
     set_depth_plane(frustum, plane, face);
     if (!clv_is_finite(face->depth_plane) ||
-        !clv_screen_clip(polygon, clv_screen_near_plane(frustum)))
+        !clv_screen_clip(polygon, clv_screen_near_plane(frustum)) ||
+        (isfinite(frustum->far_distance) &&
+         !clv_screen_clip(polygon, clv_screen_far_plane(frustum))))
         return false;
     bool inside = is_in_viewport(frustum, polygon);
     for (int side = 0; side < 4 && !inside; side++)

@@ -15,6 +15,11 @@ clv_plane clv_screen_near_plane(const clv_frustum *frustum)
     return (clv_plane){{0, 0, -1}, -frustum->near_distance};
 }
 
+clv_plane clv_screen_far_plane(const clv_frustum *frustum)
+{
+    return (clv_plane){{0, 0, 1}, frustum->far_distance};
+}
+
 clv_plane clv_screen_border(const clv_frustum *frustum, int side, double margin)
 {
     const clv_plane borders[] = {{{1, 0, 0}, 0},

@@ -19,6 +19,7 @@ clv_vec3 clv_screen_project(const clv_frustum *frustum, clv_vec3 point);
 
 // What lies beyond the near plane, in view space.
 clv_plane clv_screen_near_plane(const clv_frustum *frustum);
+clv_plane clv_screen_far_plane(const clv_frustum *frustum);
 
 // One of the four sides of the viewport, moved out by `margin` pixels.
 clv_plane clv_screen_border(const clv_frustum *frustum, int side, double margin);

@@ -22,6 +22,7 @@ static void restate_camera(const clv_camera *camera, cli_options *options)
     options->ortho = camera->ortho;
     options->fov = camera->ortho > 0 ? 0 : camera->fov;
     options->near_distance = camera->near_distance;
+    options->far_distance = camera->far_distance;
     if (camera->has_background && !options->background.given)
         options->background = (cli_color){camera->background, true};
 }

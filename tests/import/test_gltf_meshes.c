@@ -217,3 +217,16 @@ TEST(an_extension_that_is_not_supported_is_named)
     assert_refused(test_write_text("b.gltf", "{\"asset\":{\"version\":\"3.0\"}}"),
                    CLV_ERROR_UNSUPPORTED, "version 3.0");
 }
+
+TEST(a_primitive_without_normals_is_flat)
+{
+    gltf g = gltf_start();
+    ACCESSOR(&g, FLOAT, float, "VEC3", 3, "", 0, 0, 0, 0, 1, 0, -1, 0, 0, 4, 0, 1);
+    ACCESSOR(&g, UBYTE, uint8_t, "SCALAR", 1, "", 0, 1, 2, 1, 0, 3);
+    model m = load(gltf_save(&g, ONE_NODE "," MESH("'POSITION':2", ",'indices':3")));
+    for (int k = 0; k < 3; k++) {
+        assert_near(m.pieces[0].corners[k].normal, XYZ(0, 0, 1));
+        assert_near(m.pieces[1].corners[k].normal, clv_normalize(XYZ(-1, 0, 4)));
+    }
+    ck_assert(m.pieces[0].material.linear_vertex_colors);
+}

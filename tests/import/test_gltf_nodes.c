@@ -224,3 +224,31 @@ LOOP_TEST(gltf_nodes_survive_damage_and_a_lack_of_memory, 4)
     assert_survives_lack_of_memory(path);
     assert_survives_damage(path);
 }
+
+LOOP_TEST(a_hidden_light_changes_nothing, 2)
+{
+    test_bytes text = {0};
+    put_text(&text,
+             "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional'},"
+             "{'type':'directional','intensity':1000}]}}," TRIANGLE ",'nodes':[{'mesh':0},"
+             "{'extensions':{'KHR_lights_punctual':{'light':0},"
+             "'KHR_node_visibility':{'visible':%s}}},"
+             "{'children':[3],'extensions':{'KHR_node_visibility':{'visible':false}}},"
+             "{'extensions':{'KHR_lights_punctual':{'light':1}}}]",
+             _i ? "true" : "false");
+    const clv_scene *scene = load(gltf_plain(text.data)).scene;
+    if (_i)
+        ck_assert(scene->lights.items[0].intensity == 1);
+    for (size_t i = 0; !_i && i < scene->lights.count; i++)
+        ck_assert(scene->lights.items[i].layers == 0); // So the default lights shine.
+}
+
+TEST(a_gltf_camera_keeps_its_far_plane)
+{
+    model m = load(
+        gltf_plain("'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':1,'zfar':7}},"
+                   "{'type':'perspective','perspective':{'yfov':1,'znear':1}}],"
+                   "'nodes':[{'mesh':0},{'camera':0},{'camera':1}]," TRIANGLE));
+    ck_assert(m.scene->cameras.items[0].far_distance == 7);
+    ck_assert(m.scene->cameras.items[1].far_distance == 0);
+}

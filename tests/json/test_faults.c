@@ -102,7 +102,7 @@ static const fault doubts[] = {
     {"{'materials': {'m': {'colour': 'red'}}}", "materials.m.colour: unknown key; did you mean"},
     {"{'layers': {'a': {'opaque': {'srot': 1}}}}", "opaque.srot: unknown key; did you mean \"sort"},
     {"{'lights': [{'watts': 60}]}", "lights[0].watts: unknown key"},
-    {"{'cameras': [{'far': 60}]}", "cameras[0].far: unknown key"},
+    {"{'cameras': [{'iso': 60}]}", "cameras[0].iso: unknown key"},
     {"{'cameras': [{'size': [8, 8]}]}", "cameras[0].size: has no effect"},
     {"{'materials': {'m': {'texture': 'gone.png'}}}", "gone.png"},
     {"{'materials': {'m': {'texture': '@tv'}}}", "no camera draws the texture \"@tv\""},

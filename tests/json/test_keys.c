@@ -82,6 +82,7 @@ TEST(the_keys_of_a_camera)
     const clv_camera *inset = scene->cameras.items, *mirror = inset + 1, *rider = inset + 3;
     ck_assert(is_at(inset->eye, 1, 2, 3) && is_at(inset->target, 4, 5, 6) && inset->up.x == 1);
     ck_assert(inset->fov == 60 && inset->near_distance == 0.5 && inset->priority == -2);
+    ck_assert(inset->far_distance == 80);
     ck_assert(inset->viewport[0] == 0.5 && inset->viewport[3] == 0.25 && !inset->standby);
     ck_assert(inset->layers == layer_bit(scene, "shadow"));
     ck_assert(inset->has_background && inset->background.a == 0 && !mirror->has_background);

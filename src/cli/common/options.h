@@ -59,6 +59,7 @@ typedef struct cli_options {
 
     cli_point eye, target, up;
     double fov, ortho, near_distance; // 0 if not given. A negative `ortho` is to be fitted.
+    double far_distance;              // 0 if not given.
     int side;                         // The clv_side of --view, or CLI_UNSET.
     const char *camera;
 

@@ -122,8 +122,10 @@ const cli_option cli_table[] = {
      STORE(positive, fov), .high = 180, .commands = LOOKS},
     {"ortho", "HEIGHT", "An orthographic view of this height; 'fit' frames the scene",
      STORE(height, ortho), .high = INFINITY, .commands = LOOKS},
-    {"near", "D", "The nearest distance drawn; there is no far limit",
+    {"near", "D", "The nearest distance drawn",
      STORE(positive, near_distance), .high = INFINITY, .commands = LOOKS},
+    {"far", "D", "The farthest distance drawn (the camera's, else no limit)",
+     STORE(positive, far_distance), .high = INFINITY, .commands = LOOKS},
 
     {HEADING("Picture")},
     {"size", "WxH", "Size in pixels (1280x720)",

@@ -91,6 +91,8 @@ static void set_projection(const cli_options *options, clv_camera *camera)
         camera->ortho = options->ortho;
     if (options->near_distance > 0)
         camera->near_distance = options->near_distance;
+    if (options->far_distance > 0)
+        camera->far_distance = options->far_distance;
     if (options->up.given)
         camera->up = options->up.value;
 }
@@ -155,7 +157,8 @@ static bool choose_camera(const clv_scene *scene, const cli_options *options, cl
 
     bool borrowed = source != CLV_NONE;
     bool moved = options->eye.given || options->target.given || options->up.given;
-    bool new_projection = options->fov > 0 || options->ortho != 0 || options->near_distance > 0;
+    bool new_projection = options->fov > 0 || options->ortho != 0 || options->near_distance > 0 ||
+                          options->far_distance > 0;
     views->camera = borrowed ? borrow_camera(scene, source) : clv_camera_default();
     views->scene_cameras = borrowed && !options->camera && !moved && !new_projection;
     clv_camera *camera = &views->camera;

@@ -54,6 +54,7 @@ static const clv_field material_fields[] = {
     FLAG("ztst", material.depth_test)
     FLAG("dsid", material.double_sided)
     FLAG("unlt", material.unlit)
+    FLAG("linc", material.linear_vertex_colors)
     {0},
 };
 
@@ -125,6 +126,7 @@ static const clv_field camera_fields[] = {
     NUMBERS("fovy", camera.fov)
     NUMBERS("orth", camera.ortho)
     NUMBERS("near", camera.near_distance)
+    NUMBERS("fard", camera.far_distance)
     NUMBERS("vprt", camera.viewport)
     NUMBERS("lyrs", camera.layers)
     TEXT("texr", camera.texture)

@@ -4,6 +4,8 @@
 
 #include "base/maths.h"
 
+#include <stdio.h>
+
 // OpenGL's numbers, as glTF uses them.
 enum { UNSIGNED_INT = 5125, FLOAT = 5126, ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
 enum { NEAREST = 9728, LINEAR = 9729, LINEAR_MIPMAP_LINEAR = 9987 };
@@ -43,18 +45,21 @@ static void describe_camera(const clv_model *model, clv_stream *out)
     double reach =
         clv_length(clv_sub(clv_add(merged->origin, clv_box_centre(bounds)), frustum->eye));
     double near = CLV_MAX(frustum->near_distance, 0);
+    char far[32] = "";
+    if (isfinite(frustum->far_distance))
+        snprintf(far, sizeof far, ",\"zfar\":%.9g", frustum->far_distance);
     if (frustum->orthographic)
         clv_stream_printf(out,
                           ",\"cameras\":[{\"name\":\"view\",\"type\":\"orthographic\","
                           "\"orthographic\":{\"xmag\":%.9g,\"ymag\":%.9g,\"znear\":%.9g,"
                           "\"zfar\":%.9g}}]",
                           half_height * aspect, half_height, near,
-                          near + reach + clv_box_diagonal(bounds));
+                          CLV_MIN(frustum->far_distance, near + reach + clv_box_diagonal(bounds)));
     else
         clv_stream_printf(out,
                           ",\"cameras\":[{\"name\":\"view\",\"type\":\"perspective\","
-                          "\"perspective\":{\"yfov\":%.9g,\"aspectRatio\":%.9g,\"znear\":%.9g}}]",
-                          clv_atan2_degrees(half_height, 1) * CLV_PI / 90, aspect, near);
+                          "\"perspective\":{\"yfov\":%.9g,\"aspectRatio\":%.9g,\"znear\":%.9g%s}}]",
+                          clv_atan2_degrees(half_height, 1) * CLV_PI / 90, aspect, near, far);
 }
 
 static void describe_nodes(const clv_model *model, clv_stream *out)

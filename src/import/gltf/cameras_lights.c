@@ -10,7 +10,7 @@ static double degrees_of(double radians)
     return radians * 180 / CLV_PI;
 }
 
-// The picture's shape sets the width of the view, and there is no far limit.
+// The picture's shape sets the width of the view.
 static bool read_camera(const clv_gltf *gltf, const json_t *json, clv_camera *camera)
 {
     static const char *const types[] = {"perspective", "orthographic", NULL};
@@ -21,8 +21,11 @@ static bool read_camera(const clv_gltf *gltf, const json_t *json, clv_camera *ca
     double field = CLV_PI / 4, half_height = 1;
     if (!clv_gltf_number(gltf, lens, "yfov", &field) ||
         !clv_gltf_number(gltf, lens, "ymag", &half_height) ||
-        !clv_gltf_number(gltf, lens, "znear", &camera->near_distance))
+        !clv_gltf_number(gltf, lens, "znear", &camera->near_distance) ||
+        !clv_gltf_number(gltf, lens, "zfar", &camera->far_distance))
         return false;
+    if (camera->far_distance <= camera->near_distance) // Some programs write 0 or -1 for no limit.
+        camera->far_distance = 0;
     camera->name = clv_gltf_name(json);
     camera->fov = degrees_of(field);
     camera->ortho = type == 1 ? 2 * fabs(half_height) : 0;

@@ -53,7 +53,7 @@ static bool read_document(clv_gltf_reader *reader)
         clv_alloc(load->context, clv_gltf_count(gltf, CLV_GLTF_NODES), sizeof *reader->nodes);
     if (!reader->materials || !reader->meshes || !reader->nodes)
         return clv_fail_memory(load->error);
-    load->default_is_one_sided = true;
+    load->default_is_one_sided = load->default_has_linear_colors = true;
     clv_light_id first_light = clv_scene_count(load->scene, CLV_LIGHTS);
     return check_extensions(gltf, true) && check_extensions(gltf, false) &&
            clv_gltf_add_nodes(reader) && clv_gltf_animate(reader) &&

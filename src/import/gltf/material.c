@@ -174,6 +174,7 @@ static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_m
     clv_gltf *gltf = &reader->gltf;
     clv_material def = clv_material_default();
     def.name = clv_gltf_name(json);
+    def.linear_vertex_colors = true;
     gltf_texture_ref base, glow, clear;
     clv_texture_request surface = {0};
     float clearing;

@@ -214,6 +214,7 @@ static bool fill_builder(primitive_assembler *a, const json_t *weights)
         return false;
     if (!corners->count)
         return true;
+    a->builder->is_faceted = !a->primitive.attributes[CLV_GLTF_NORMAL].width;
     if (!pick_vertices(a, corners) || !read_vertices(a))
         return false;
     return morph_by_all(a, weights);

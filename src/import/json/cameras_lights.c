@@ -52,7 +52,8 @@ static bool read_lens(const clv_json *object, clv_camera *camera)
            clv_json_vector(clv_json_member(object, "up"), &camera->up) &&
            clv_json_number(clv_json_member(object, "fov"), &camera->fov) &&
            clv_json_number(clv_json_member(object, "ortho"), &camera->ortho) &&
-           clv_json_number(clv_json_member(object, "near"), &camera->near_distance);
+           clv_json_number(clv_json_member(object, "near"), &camera->near_distance) &&
+           clv_json_number(clv_json_member(object, "far"), &camera->far_distance);
 }
 
 static bool read_texture_target(const clv_json *object, clv_camera *camera)
@@ -76,9 +77,9 @@ static bool read_texture_target(const clv_json *object, clv_camera *camera)
 
 static bool read_camera(void *data, const clv_json *object)
 {
-    static const char *const keys[] = {"name",       "eye",     "target",   "up",       "fov",
-                                       "ortho",      "near",    "priority", "viewport", "layers",
-                                       "background", "texture", "size",     "standby",  NULL};
+    static const char *const keys[] = {
+        "name",     "eye",      "target", "up",         "fov",     "ortho", "near",    "far",
+        "priority", "viewport", "layers", "background", "texture", "size",  "standby", NULL};
     const parent_node *in = data;
     clv_json_reader *reader = in->reader;
     clv_camera camera = clv_camera_default();

@@ -17,6 +17,34 @@ INLINE shade all_shades(clv_color color)
         {all_floats(color.r), all_floats(color.g), all_floats(color.b), all_floats(color.a)}};
 }
 
+INLINE floats quintic(const float terms[6], floats x)
+{
+    floats sum = all_floats(terms[5]);
+    CLV_UNROLL
+    for (int i = 4; i >= 0; i--)
+        sum = sum * x + terms[i];
+    return sum;
+}
+
+// The sRGB curve and its inverse, from 0 to 1. Each power is a Chebyshev fit in a square or a
+// fourth root, which is within a hundredth of an 8-bit level.
+INLINE floats srgb_decode(floats encoded)
+{
+    static const float terms[] = {0.0372337F, 1.3227256F,  -0.7545444F,
+                                  0.6798696F, -0.3735647F, 0.0882842F};
+    floats base = (encoded + 0.055F) * (1 / 1.055F);
+    return pick_floats(encoded <= 0.04045F, encoded * (1 / 12.92F),
+                       base * base * quintic(terms, square_root(base)));
+}
+
+INLINE floats srgb_encode(floats linear)
+{
+    static const float terms[] = {-0.0616288F, 0.1649659F, 1.2442418F,
+                                  -0.5576009F, 0.2727875F, -0.0627696F};
+    return pick_floats(linear <= 0.0031308F, linear * 12.92F,
+                       quintic(terms, square_root(square_root(linear))));
+}
+
 INLINE shorts pair_of(floats low, floats high)
 {
     return (shorts)(to_ints(low + 0.5F) | (ints)((words)to_ints(high + 0.5F) << 16));

@@ -65,8 +65,8 @@ INLINE ints project_corner(const clv_source *source, shapes *shape, int corner)
     points clip = to_clip_space(source, shape->position[corner]);
     floats inverse_w = 1 / w_of(projection, clip);
     floats x = clip.x * inverse_w, y = clip.y * inverse_w;
-    ints inside = (clip.z >= projection->near_depth) & (magnitude(x) <= (float)CLV_GUARD_BAND) &
-                  (magnitude(y) <= (float)CLV_GUARD_BAND);
+    ints inside = (clip.z >= projection->near_depth) & (clip.z <= projection->far_depth) &
+                  (magnitude(x) <= (float)CLV_GUARD_BAND) & (magnitude(y) <= (float)CLV_GUARD_BAND);
     shape->clip[corner] = clip;
     shape->inverse_w[corner] = inverse_w;
     shape->screen.x[corner] =

@@ -33,9 +33,11 @@ static void apply_vertex_colors(shading_job *job)
     for (uint32_t i = 0; i < job->group.count; i++) {
         const patch *at = &job->group.patches[i];
         CLV_UNROLL
-        for (int channel = 0; channel < CHANNELS; channel++)
-            job->colors[i].channel[channel] *=
-                interpolate(&at->surface->color[channel], at, job->group.per_total[i]);
+        for (int channel = 0; channel < CHANNELS; channel++) {
+            floats value = interpolate(&at->surface->color[channel], at, job->group.per_total[i]);
+            bool is_linear = job->shading->linear_colors && channel != ALPHA;
+            job->colors[i].channel[channel] *= is_linear ? srgb_encode(value) : value;
+        }
     }
 }
 

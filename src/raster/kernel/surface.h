@@ -2,6 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_SURFACE_H
 #define CLV_RASTER_KERNEL_SURFACE_H
 
+#include "raster/kernel/color.h"
 #include "raster/kernel/depth_plane.h"
 
 // The range is that of the corners, widened by `overshoot` times itself each way.
@@ -121,22 +122,33 @@ static void set_up_normals(const clv_source *source, const shapes *shape, surfac
         surface->normal[axis] = attribute_of(surface, axes[axis], 1);
 }
 
-static void set_up_colors(const words corners[3], surfaces *surface)
+static void set_up_colors(const words corners[3], lane_set linear, surfaces *surface)
 {
     for (int channel = 0; channel < 4; channel++) {
         floats values[3];
         for (int corner = 0; corner < 3; corner++)
             values[corner] = to_floats((ints)(corners[corner] >> 8 * channel & 255)) / 255;
+        for (int corner = 0; linear && channel != ALPHA && corner < 3; corner++)
+            values[corner] =
+                pick_floats(mask_of(linear), srgb_decode(values[corner]), values[corner]);
         surface->color[channel] = bounded_attribute(surface, values, 1);
     }
 }
 
-static void set_up_vertex_colors(const uint32_t *colors, const shapes *shape, surfaces *surface)
+static void set_up_vertex_colors(const clv_tile *tile, size_t vector, surfaces *surface)
 {
+    const shapes *shape = &tile->shapes[vector];
+    const uint32_t *colors = tile->batch->source->geometry->colors;
+    lane_set linear = 0;
+    for (lane_set lanes = shape->live; lanes; lanes &= lanes - 1) {
+        int lane = first_of(lanes);
+        const clv_shader *shader = &tile->rules->shaders[tile->shaders[vector * LANES + lane]];
+        linear |= (lane_set)shader->shading.linear_colors << lane;
+    }
     words corners[3];
     for (int corner = 0; corner < 3; corner++)
         corners[corner] = colors ? gather(colors, load_ints(shape->vertex[corner])) : ~(words){0};
-    set_up_colors(corners, surface);
+    set_up_colors(corners, linear, surface);
 }
 
 static void set_up_uvs(const clv_uv *uvs, const shapes *shape, surfaces *surface, int set)
@@ -172,10 +184,10 @@ static void set_up_surfaces(clv_tile *tile, size_t vector, uint32_t needs)
     if (needs & CLV_NEEDS_NORMALS)
         set_up_normals(source, shape, surface);
     if (needs & CLV_NEEDS_COLORS)
-        set_up_vertex_colors(source->geometry->colors, shape, surface);
+        set_up_vertex_colors(tile, vector, surface);
     if (needs & CLV_NEEDS_TINTS) {
         words tints = (words)load_ints(&tile->batch->tints[vector * LANES]);
-        set_up_colors((words[]){tints, tints, tints}, surface);
+        set_up_colors((words[]){tints, tints, tints}, 0, surface);
     }
     if (needs & CLV_NEEDS_UVS)
         set_up_uvs(source->geometry->uvs[0], shape, surface, 0);

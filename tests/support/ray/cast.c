@@ -69,7 +69,7 @@ static bool try_hit(const ray_caster *caster, size_t index, ray_vector aim, ray_
     weigh(shape, aim, weights);
     for (int k = 0; k < 3; k++)
         depth -= weights[k] * triangle->corners[k].at.z;
-    if (!material->shown || !(depth > world->near_distance))
+    if (!material->shown || !(depth > world->near_distance && depth < world->far_distance))
         return false;
 
     ray_vector direction = world->orthographic ? (ray_vector){0, 0, -1} : aim;

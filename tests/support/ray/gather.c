@@ -63,6 +63,7 @@ static ray_material material_for(const gathering *job, const clv_material *sourc
     clv_color glow = source->lightmap.texture != CLV_NONE ? source->emissive : (clv_color){0};
     ray_material material = {.shown = shown,
                              .headlight = view->shade == CLV_SHADE_HEADLIGHT && !source->unlit,
+                             .linear_colors = source->linear_vertex_colors,
                              .color = {color.r, color.g, color.b, color.a},
                              .emissive = {glow.r, glow.g, glow.b},
                              .texture = map_for(job, source->texture),
@@ -124,8 +125,11 @@ static ray_corner corner_of(gathering *job, const basis *place, const clv_mesh *
     if (mesh->topology == CLV_POLYGONS)
         corner.light = headlight_at(job, place, geometry->normals[vertex]);
     uint32_t color = geometry->colors ? geometry->colors[vertex] : UINT32_MAX;
-    for (int k = 0; k < 4; k++)
-        corner.color[k] = (color >> 8 * k & 255) / 255.0;
+    for (int k = 0; k < 4; k++) {
+        double level = corner.color[k] = (color >> 8 * k & 255) / 255.0;
+        corner.linear_color[k] =
+            level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4);
+    }
     for (int set = 0; set < 2; set++) {
         if (geometry->uvs[set]) {
             corner.uv[set][0] = geometry->uvs[set][vertex].u;
@@ -208,7 +212,8 @@ void ray_world_gather(ray_world *world, const clv_scene *scene, const clv_view *
         .samples = view->samples,
         .orthographic = camera->ortho > 0,
         .scale = view->height / span,
-        .near_distance = camera->near_distance};
+        .near_distance = camera->near_distance,
+        .far_distance = camera->far_distance > 0 ? camera->far_distance : INFINITY};
 
     gathering job = {.world = world,
                      .scene = scene,

@@ -45,6 +45,14 @@ static void read_texture(const ray_map *map, const ray_corner *point, double tex
     add_texel(map, left + 1, top + 1, across * down, texel);
 }
 
+static double vertex_level(const ray_material *material, const ray_corner *point, int channel)
+{
+    if (!material->linear_colors)
+        return unit_clamp(point->color[channel]);
+    double linear = unit_clamp(point->linear_color[channel]);
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
 bool ray_shade(const ray_material *material, const ray_corner *point, bool contrary,
                double color[4])
 {
@@ -53,8 +61,9 @@ bool ray_shade(const ray_material *material, const ray_corner *point, bool contr
     read_texture(&material->emissive_texture, point, glow);
     double light = material->headlight ? unit_clamp(point->light) : 1;
     for (int k = 0; k < 3; k++)
-        color[k] = unit_clamp(material->color[k] * unit_clamp(point->color[k]) * light * texel[k] +
-                              material->emissive[k] * glow[k]);
+        color[k] =
+            unit_clamp(material->color[k] * vertex_level(material, point, k) * light * texel[k] +
+                       material->emissive[k] * glow[k]);
     double alpha = unit_clamp(point->color[3]) * texel[3];
     color[3] = material->color[3] * (material->alpha == CLV_ALPHA_BLEND ? alpha : 1);
     double excess = alpha - material->cutoff;

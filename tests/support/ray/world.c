@@ -31,6 +31,7 @@ ray_corner ray_corner_mix(const ray_corner *corners, const double *weights, int 
         sum.light += weights[i] * corners[i].light;
         for (int k = 0; k < 4; k++) {
             sum.color[k] += weights[i] * corners[i].color[k];
+            sum.linear_color[k] += weights[i] * corners[i].linear_color[k];
             sum.uv[k / 2][k % 2] += weights[i] * corners[i].uv[k / 2][k % 2];
         }
     }
@@ -48,9 +49,12 @@ static double confine(double value, double a, double b, double c)
 ray_corner ray_corner_confine(ray_corner point, const ray_corner corners[3])
 {
     point.light = confine(point.light, corners[0].light, corners[1].light, corners[2].light);
-    for (int k = 0; k < 4; k++)
+    for (int k = 0; k < 4; k++) {
         point.color[k] =
             confine(point.color[k], corners[0].color[k], corners[1].color[k], corners[2].color[k]);
+        point.linear_color[k] = confine(point.linear_color[k], corners[0].linear_color[k],
+                                        corners[1].linear_color[k], corners[2].linear_color[k]);
+    }
     return point;
 }
 
@@ -114,19 +118,26 @@ static void add_band(ray_world *world, size_t front, const ray_corner ends[2], d
 
 void ray_add_point(ray_world *world, size_t front, ray_corner centre, double pixels)
 {
-    if (-centre.at.z > world->near_distance)
+    if (-centre.at.z > world->near_distance && -centre.at.z < world->far_distance)
         add_band(world, front, (ray_corner[]){centre, centre}, pixels);
+}
+
+// Keeps the part of a line that is deeper than `depth` or, with a `sign` of -1, less deep.
+static bool clip_line(ray_corner ends[2], double depth, double sign)
+{
+    double past[2] = {sign * (-ends[0].at.z - depth), sign * (-ends[1].at.z - depth)};
+    if (past[0] <= 0 && past[1] <= 0)
+        return false;
+    if (past[0] < 0 || past[1] < 0) {
+        double share = past[0] / (past[0] - past[1]);
+        ends[past[1] < 0] = ray_corner_mix(ends, (double[]){1 - share, share}, 2);
+    }
+    return true;
 }
 
 void ray_add_line(ray_world *world, size_t front, const ray_corner ends[2], double pixels)
 {
-    double past[2] = {-ends[0].at.z - world->near_distance, -ends[1].at.z - world->near_distance};
-    if (past[0] <= 0 && past[1] <= 0)
-        return;
     ray_corner kept[2] = {ends[0], ends[1]};
-    if (past[0] < 0 || past[1] < 0) {
-        double share = past[0] / (past[0] - past[1]);
-        kept[past[1] < 0] = ray_corner_mix(ends, (double[]){1 - share, share}, 2);
-    }
-    add_band(world, front, kept, pixels);
+    if (clip_line(kept, world->near_distance, 1) && clip_line(kept, world->far_distance, -1))
+        add_band(world, front, kept, pixels);
 }

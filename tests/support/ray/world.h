@@ -56,7 +56,7 @@ typedef struct ray_map {
 
 typedef struct ray_material {
     bool shown;
-    bool headlight;
+    bool headlight, linear_colors;
     double color[4], emissive[3];
     ray_map texture, emissive_texture;
     clv_alpha alpha;
@@ -66,7 +66,7 @@ typedef struct ray_material {
 
 typedef struct ray_corner {
     ray_vector at;
-    double color[4];
+    double color[4], linear_color[4]; // One colour, mixed in each of the two ways.
     double uv[2][2];
     double light; // What the headlight leaves of the colour.
 } ray_corner;
@@ -87,7 +87,7 @@ typedef struct ray_world {
     int width, height, samples;
     bool orthographic;
     double scale; // Pixels for a unit of length, at a depth of 1.
-    double near_distance;
+    double near_distance, far_distance;
 } ray_world;
 
 void ray_world_gather(ray_world *world, const clv_scene *scene, const clv_view *view);
