@@ -36,6 +36,7 @@ static const struct {
 } released[] = {
     {"layers", "layers.json", "--time 0.7"},
     {"layers", "layers.json", "--camera map --opacity 0.5"},
+    {"every-key", "every-key.json", "--time 0.5"},
     {"baked", "room.map --textures .", ""},
     {"unbaked", "room.map --textures . --no-bake", ""},
 };
@@ -50,6 +51,30 @@ LOOP_TEST(a_file_of_release_0_1_0_is_like_its_source, CLV_COUNT_OF(released))
                                   "cleave render %s %s --size 160x90 -o \"$out\"/source.png && "
                                   "cleave diff \"$out\"/source.png \"$out\"/stored.png",
                                   name, name, name, name, name, view, released[_i].source, view);
+    ck_assert_msg(run.status == 0, "%s%s", run.out.data, run.err.data);
+}
+END_TEST
+
+// The pictures in drawn/ are what that release made of the same arguments.
+static const struct {
+    const char *picture, *arguments;
+} drawn[] = {
+    {"layers", "layers.clv --shade headlight --time 0.7"},
+    {"layers", "layers.json --shade headlight --time 0.7 --effort fast"},
+    {"layers-map", "layers.clv --shade unlit --camera map --opacity 0.5"},
+    {"every-key", "every-key.clv --shade headlight --time 0.5 --view iso --opacity 0.5"},
+    {"every-key",
+     "every-key.json --shade headlight --time 0.5 --view iso --opacity 0.5 --effort fast"},
+    {"baked", "baked.clv --shade headlight"},
+    {"sample", "sample.clv --shade headlight --time 0.5"},
+};
+
+LOOP_TEST(what_was_stored_with_release_0_1_0_is_drawn_as_it_was, CLV_COUNT_OF(drawn))
+{
+    test_outcome run = test_shell("out=$PWD && cd \"$ROOT\"/tests/clv/version-1 && "
+                                  "cleave render %s --strict --size 160x90 -o \"$out\"/now.png && "
+                                  "cleave diff drawn/%s.png \"$out\"/now.png",
+                                  drawn[_i].arguments, drawn[_i].picture);
     ck_assert_msg(run.status == 0, "%s%s", run.out.data, run.err.data);
 }
 END_TEST
