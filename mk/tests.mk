@@ -17,7 +17,8 @@ test-%: $(BUILD)/tests/%
 	@CLEAVE_BUILD=$(call shell_quote,$(abspath $(BUILD))) $< >$<.log 2>&1; status=$$?; \
 		cat $<.log; echo "exit status $$status" >>$<.log; [ $$status = 0 ] $(GO_ON)
 
-test-cli test-import: $(BUILD)/cleave
+test-cli test-clv test-import: $(BUILD)/cleave
+test-api: $(BUILD)/libcleave.so
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS += $(TEST_FLAGS)
 $(call objects_of,$(call sources_in,tests/support)): | need/check
