@@ -14,7 +14,8 @@ staged = $(call shell_quote,$(DESTDIR)$1)
 PROGRAMS = cleave $(if $(HAVE_SDL),cleave-view)
 HEADERS = $(filter-out $(if $(HAVE_SDL),,%/sdl.h),$(wildcard include/cleave/*.h))
 SHARED_FILES = $(shell find maps -type f)
-DOC_FILES = README.md CHANGELOG.md $(shell find docs -type f) $(wildcard examples/*.c) examples/Makefile
+DOC_FILES = README.md CHANGELOG.md $(shell find docs -type f) $(wildcard examples/*.c) examples/Makefile \
+	examples/CMakeLists.txt
 
 # Libraries in a system folder are found through a cache, which only root can refresh.
 REFRESH_LINKER = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig || true
@@ -51,6 +52,10 @@ $(BUILD)/installed-cleave: $(BUILD)/places-program.o $(CLI_OBJECTS) $(BUILD)/lib
 $(BUILD)/installed-cleave-view: $(BUILD)/places-program.o $$(VIEWER_INPUTS)
 	$(LINK) $^ $(SDL_LIBS) $(LIBRARY_LIBS) -o $@
 
+CMAKE_DIR = $(LIBDIR)/cmake/cleave
+CMAKE_FILES = cleave-config.cmake cleave-config-version.cmake
+includes_from_cmake = $(shell realpath -ms --relative-to=$(call shell_quote,$(CMAKE_DIR)) $(call shell_quote,$(INCLUDEDIR)))
+
 install: all $(GENERATED) $(addprefix $(BUILD)/installed-,$(PROGRAMS) libcleave libcleave.a)
 	set -e; for name in $(PROGRAMS); do \
 		install -D -m 755 $(BUILD)/installed-$$name $(call staged,$(BINDIR))/$$name; \
@@ -71,6 +76,11 @@ install: all $(GENERATED) $(addprefix $(BUILD)/installed-,$(PROGRAMS) libcleave 
 		  sed 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(LIBRARY_PACKAGES)/' packaging/$$name.pc.in; \
 		} | install -m 644 /dev/stdin "$$into/pkgconfig/$$name.pc"; \
 	done
+	set -e; for name in $(CMAKE_FILES); do \
+		sed -e 's/@VERSION@/$(VERSION)/; s/@ABI@/$(ABI)/' \
+			-e $(call shell_quote,s|@INCLUDES@|$(includes_from_cmake)|) packaging/$$name.in | \
+			install -D -m 644 /dev/stdin $(call staged,$(CMAKE_DIR))/$$name; \
+	done
 	install -D -m 644 -t $(call staged,$(DATADIR)/man/man1) $(BUILD)/cleave.1
 	install -D -m 644 -t $(call staged,$(DATADIR)/cleave) docs/scene.schema.json
 	install -D -m 644 $(BUILD)/cleave.bash $(call staged,$(DATADIR)/bash-completion/completions/cleave)
@@ -90,12 +100,13 @@ uninstall:
 		rm -f "$$into/pkgconfig/$$name.pc"; \
 		for end in a so so.$(ABI) so.$(VERSION); do rm -f "$$into/lib$$name.$$end"; done; \
 	done
+	rm -f $(foreach name,$(CMAKE_FILES),$(call staged,$(CMAKE_DIR)/$(name)))
 	rm -f $(call staged,$(DATADIR)/man/man1/cleave.1) $(call staged,$(DATADIR)/cleave/scene.schema.json) \
 		$(call staged,$(DATADIR)/bash-completion/completions/cleave)
 	for file in $(SHARED_FILES); do rm -f $(call staged,$(DATADIR)/cleave/)$$file; done
 	for file in $(DOC_FILES); do rm -f $(call staged,$(DATADIR)/doc/cleave/)$$file; done
 	for folder in $(call staged,$(DATADIR)/cleave) $(call staged,$(DATADIR)/doc/cleave) \
-		$(call staged,$(INCLUDEDIR)/cleave) $(call staged,$(HELPER_DIR)); do \
+		$(call staged,$(INCLUDEDIR)/cleave) $(call staged,$(HELPER_DIR)) $(call staged,$(CMAKE_DIR)); do \
 		[ ! -d "$$folder" ] || find "$$folder" -depth -type d -empty -delete; \
 	done
 	@$(REFRESH_LINKER)
