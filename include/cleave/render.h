@@ -5,13 +5,19 @@
 #include <cleave/scene.h>
 
 typedef enum clv_shade {
-    CLV_SHADE_LIT,       ///< The scene's lights or, without any, a rig that moves with the camera.
+    CLV_SHADE_LIT,       ///< Physically based, in the scene's environment and lights.
     CLV_SHADE_HEADLIGHT, ///< Unlit, times 0.25 + 0.75 |normal . view axis| at each vertex.
     CLV_SHADE_UNLIT,     ///< Colour x vertex colour x texture.
     CLV_SHADE_FRAGMENTS, ///< A colour for each piece that the builder cut.
     CLV_SHADE_ORDER,     ///< Dark for what is drawn first, light for what is drawn last.
     CLV_SHADE_OVERDRAW,  ///< Brighter for each surface over a sample.
 } clv_shade;
+
+/// How the light that leaves a surface becomes a colour.
+typedef enum clv_tonemap {
+    CLV_TONEMAP_NEUTRAL, ///< Khronos PBR Neutral: true base colours, and compressed highlights.
+    CLV_TONEMAP_NONE,    ///< Clamped to 1.
+} clv_tonemap;
 
 typedef enum clv_cull { CLV_CULL_AUTO, CLV_CULL_NONE, CLV_CULL_BACK } clv_cull;
 
@@ -85,10 +91,12 @@ typedef struct clv_view {
     bool depth_prepass; ///< Depth-buffered opaque passes lay down all depth before any colour.
     clv_outline outline;
     size_t immediate_size; ///< sizeof(clv_immediate), which clv_view_default() fills in.
+    float exposure;        ///< Multiplies the light that leaves lit surfaces. Above 0.
+    clv_tonemap tonemap;
 } clv_view;
 
-/// 1280x720 with 4 samples, lit, of all layers, with no x-ray and no limits. Outlines are off, and
-/// would be black and 1 pixel wide, with a `crease_angle` of 40.
+/// 1280x720 with 4 samples, lit at exposure 1, of all layers, with no x-ray and no limits. Outlines
+/// are off, and would be black and 1 pixel wide, with a `crease_angle` of 40.
 CLV_API clv_view clv_view_default(void);
 CLV_API clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size);
 #define clv_view_default() CLV_DEFAULT(clv_view, sizeof(clv_view), sizeof(clv_immediate))

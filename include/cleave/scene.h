@@ -63,10 +63,11 @@ typedef struct clv_settings {
     /// Keeps a white `background` even where all that is drawn would vanish against it. Otherwise
     /// such a picture gets a dark grey one. Any colour but white is always kept.
     bool has_background;
-    uint8_t padding[1];
+    float environment_intensity; ///< Multiplies the light from all round; 0 leaves only the lights.
+    float environment_angle;     ///< Turns it counter-clockwise about `up`. Degrees.
 } clv_settings;
 
-/// y is up, the background is white, and there is no start camera.
+/// y is up, the background is white, there is no start camera, and the environment has intensity 1.
 CLV_API clv_settings clv_settings_default(void);
 CLV_API clv_settings *clv_settings_init(clv_settings *settings, size_t size);
 #define clv_settings_default() CLV_DEFAULT(clv_settings, sizeof(clv_settings))
@@ -101,6 +102,12 @@ typedef struct clv_sampler {
     uint32_t uv_set; ///< 0 reads a mesh's `uvs`, and 1 its `second_uvs`.
 } clv_sampler;
 
+/// A sampler that first moves the coordinates: u' = transform[0] . (u, v, 1), and v' likewise.
+typedef struct clv_texture_ref {
+    clv_sampler sampler;
+    float transform[2][3];
+} clv_texture_ref;
+
 // Materials --------------------------------------------------------------------------------------
 
 /// What the alpha of the texture and of the vertex colours means.
@@ -117,24 +124,68 @@ typedef struct clv_material {
     size_t struct_size;
     const char *name;
     clv_color color;              ///< `a` is the opacity.
-    clv_color emissive;           ///< Added after lighting; `a` is unused.
+    clv_color emissive;           ///< The light that it gives off; `a` is unused.
     clv_sampler texture;          ///< Multiplies `color`.
     clv_sampler emissive_texture; ///< Multiplies `emissive`.
     clv_sampler lightmap;         ///< Stands in for the lights. A texel of 128 is full light.
     clv_alpha alpha;
     float cutoff;
     clv_blend blend;
-    float roughness;        ///< From 0, a sharp highlight, to 1, none.
+    float roughness;        ///< From 0, a mirror's finish, to 1, matte.
     clv_material_id back;   ///< The material of back faces, which then always show; or CLV_NONE.
     clv_switch depth_write; ///< CLV_AUTO writes depth where the material is opaque.
     bool depth_test;
     bool double_sided;
     bool unlit;
     bool linear_vertex_colors; ///< They are given in sRGB, but interpolated in linear light.
+
+    // The rest is for CLV_SHADE_LIT with no lightmap, and means what it does in glTF. Numbers are
+    // from 0 to 1, unless they say otherwise. Colours are sRGB-encoded, and their `a` is unused.
+    float metallic;
+    float emissive_strength;     ///< Multiplies the emitted light. 0 or more.
+    float normal_scale;          ///< Multiplies the slopes of `normal_texture`. Any number.
+    float occlusion_strength;    ///< How much of `occlusion_texture` counts.
+    float ior;                   ///< The index of refraction: 1 or more, or 0 for no limit.
+    float specular;              ///< Multiplies all that a non-metal mirrors.
+    clv_color specular_color;    ///< Multiplies what it mirrors head-on. A channel may pass 1.
+    float transmission;          ///< Glass: lets light through in place of scattering it.
+    float thickness;             ///< Of the solid behind a front face, in the mesh's units.
+    float attenuation_distance;  ///< In the world's units; 0 for a solid that absorbs nothing.
+    clv_color attenuation_color; ///< What white light becomes over that distance.
+    float clearcoat, clearcoat_roughness; ///< A layer of varnish.
+    float clearcoat_normal_scale;
+    clv_color sheen_color; ///< The glow of cloth at grazing angles.
+    float sheen_roughness;
+    float iridescence;     ///< A thin film, as of soap.
+    float iridescence_ior; ///< 1 or more.
+    /// The film's thickness in nanometres, where its texture is 0, and where it is 1 or absent.
+    float iridescence_thickness_min, iridescence_thickness_max;
+    float anisotropy;       ///< Stretches highlights along the tangent, as on brushed metal.
+    float anisotropy_angle; ///< Turns that direction counter-clockwise. Degrees.
+
+    // Each multiplies the value of its name by the channel in its comment. A texture that is drawn
+    // in each frame counts as none.
+    clv_texture_ref roughness_texture;             ///< Green.
+    clv_texture_ref metallic_texture;              ///< Blue.
+    clv_texture_ref occlusion_texture;             ///< Red: how much of the environment arrives.
+    clv_texture_ref normal_texture;                ///< A normal in tangent space, with +y up.
+    clv_texture_ref specular_texture;              ///< Alpha.
+    clv_texture_ref specular_color_texture;        ///< Colour.
+    clv_texture_ref transmission_texture;          ///< Red.
+    clv_texture_ref thickness_texture;             ///< Green.
+    clv_texture_ref clearcoat_texture;             ///< Red.
+    clv_texture_ref clearcoat_roughness_texture;   ///< Green.
+    clv_texture_ref clearcoat_normal_texture;      ///< As `normal_texture`.
+    clv_texture_ref sheen_color_texture;           ///< Colour.
+    clv_texture_ref sheen_roughness_texture;       ///< Alpha.
+    clv_texture_ref iridescence_texture;           ///< Red.
+    clv_texture_ref iridescence_thickness_texture; ///< Green.
+    clv_texture_ref anisotropy_texture;            ///< Blue; red and green give the direction.
+    uint8_t padding[4];
 } clv_material;
 
 /// Opaque white with no textures and no `back`, double-sided and depth-tested. `cutoff` is 0.5 and
-/// `roughness` 0.6.
+/// `roughness` 0.6. It is a non-metal with an `ior` of 1.5, and otherwise has glTF's defaults.
 CLV_API clv_material clv_material_default(void);
 CLV_API clv_material *clv_material_init(clv_material *material, size_t size);
 #define clv_material_default() CLV_DEFAULT(clv_material, sizeof(clv_material))
@@ -176,7 +227,9 @@ typedef struct clv_mesh_def {
     /// Where a corner of one such polygon lies on the edge of another in the same tree, the edge
     /// gets that corner too, so that no crack shows.
     bool close_junctions;
-    uint8_t padding[3];
+    /// x, y, z and w, for normal maps: the way that u runs, and 1 or -1, by which the bitangent is
+    /// w (normal x tangent). Missing or zero ones are derived from the texture coordinates.
+    const float *tangents;
 } clv_mesh_def;
 
 /// No vertices, and a `crease_angle` of 40.
@@ -325,6 +378,13 @@ CLV_API clv_light_id clv_light_add(clv_scene *scene, const clv_light *light, clv
 CLV_API bool clv_light_get(const clv_scene *scene, clv_light_id id, clv_light *light);
 CLV_API bool clv_light_set(clv_scene *scene, clv_light_id id, const clv_light *light,
                            clv_error *error);
+
+/// Lights the scene from all round, in place of the studio that moves with the camera. The picture
+/// is equirectangular, with rows of linear red, green and blue from the zenith down. For a scene
+/// with y up, a direction shows at u = atan2(z, x) / 360 degrees + 0.5. A value of 1 all round
+/// shows each surface in its own colour. NULL brings the studio back. No background shows it.
+CLV_API bool clv_environment_set(clv_scene *scene, const float *pixels, int width, int height,
+                                 clv_error *error);
 
 // Cameras ----------------------------------------------------------------------------------------
 

@@ -133,6 +133,7 @@ void clv_vertices_interpolate(const clv_vertex_arrays to, size_t vertex,
         void *value = clv_vertex_value(to, attribute, vertex);
         switch (clv_attribute_kind_of(attribute)) {
         case CLV_KIND_FLOATS:
+        case CLV_KIND_TANGENT:
             mix_floats(from[attribute], clv_attribute_size(attribute) / sizeof(float), mix, value);
             break;
         case CLV_KIND_UNIT_VECTOR:
@@ -142,5 +143,16 @@ void clv_vertices_interpolate(const clv_vertex_arrays to, size_t vertex,
             *(uint32_t *)value = mix_colors(from[attribute], mix);
             break;
         }
+    }
+}
+
+void clv_tangents_turn(clv_tangent *tangents, size_t count, const clv_affine *map)
+{
+    float mirror = clv_affine_determinant(map) < 0 ? -1 : 1;
+    for (clv_tangent *own = tangents; own < tangents + count; own++) {
+        clv_vec3 turned = clv_map_direction(map, clv_widen(own->direction));
+        own->direction =
+            isnormal(clv_length(turned)) ? clv_narrow(clv_normalize(turned)) : (clv_vec3f){0};
+        own->handedness *= mirror;
     }
 }

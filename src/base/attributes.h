@@ -4,10 +4,17 @@
 
 #include "base/vector.h"
 
+// The bitangent is `handedness` times normal x direction. A zero direction stands for none.
+typedef struct clv_tangent {
+    clv_vec3f direction;
+    float handedness;
+} clv_tangent;
+
 // How a value is held, mixed and placed, and what it is in a part that lacks the attribute.
 typedef enum clv_attribute_kind {
     CLV_KIND_FLOATS,      // Finite, and 0 where lacking. Of these, transforms move only positions.
     CLV_KIND_UNIT_VECTOR, // A clv_vec3f, which is 0 where lacking.
+    CLV_KIND_TANGENT,     // A clv_tangent: floats, which transforms turn.
     CLV_KIND_COLOR,       // As from clv_pack_rgba(), and white where lacking.
 } clv_attribute_kind;
 
@@ -21,7 +28,8 @@ typedef enum clv_attribute_kind {
     ROW(CLV_NORMALS, normals, "norm", CLV_KIND_UNIT_VECTOR, sizeof(clv_vec3f))                     \
     ROW(CLV_UVS, uvs, "uvs0", CLV_KIND_FLOATS, sizeof(clv_uv))                                     \
     ROW(CLV_SECOND_UVS, second_uvs, "uvs1", CLV_KIND_FLOATS, sizeof(clv_uv))                       \
-    ROW(CLV_COLORS, colors, "rgba", CLV_KIND_COLOR, sizeof(uint32_t))
+    ROW(CLV_COLORS, colors, "rgba", CLV_KIND_COLOR, sizeof(uint32_t))                              \
+    ROW(CLV_TANGENTS, tangents, "tang", CLV_KIND_TANGENT, sizeof(clv_tangent))
 
 #define CLV_ATTRIBUTE_ENUMERATOR(attribute, ...) attribute,
 typedef enum clv_attribute {
@@ -68,6 +76,9 @@ void clv_attribute_clear(clv_attribute attribute, void *values, size_t count);
 // to[i] = from[sources[i]]
 void clv_attribute_gather(clv_attribute attribute, void *to, const void *from,
                           const uint32_t *sources, size_t count);
+
+// Moves tangents with their surface. A mirror changes their handedness.
+void clv_tangents_turn(clv_tangent *tangents, size_t count, const clv_affine *map);
 
 // The values of some vertices, by attribute. An absent attribute's are NULL.
 typedef void *clv_vertex_arrays[CLV_ATTRIBUTE_COUNT];

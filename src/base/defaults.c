@@ -2,6 +2,8 @@
 //
 // A new field goes at the end of its struct, and gets a value in the struct's DEFAULTS unless 0 is
 // its default. Older programs own the `padding` that a release had, so the field goes after that.
+#include "base/material_tables.h"
+
 #include <cleave/cleave.h>
 
 #define END_OF(type, field) (offsetof(type, field) + sizeof((type *)0)->field)
@@ -55,13 +57,19 @@ static void *fill(void *out, size_t size, const void *values, size_t known)
 
 DEFAULTS(clv_context_def, padding, )
 
-DEFAULTS(clv_settings, padding, .up = {0, 1, 0}, .background = {WHITE}, .start_camera = CLV_NONE)
+DEFAULTS(clv_settings, environment_angle, .up = {0, 1, 0}, .background = {WHITE},
+         .start_camera = CLV_NONE, .environment_intensity = 1)
 
-DEFAULTS(clv_material, linear_vertex_colors, .color = {WHITE}, .texture.texture = CLV_NONE,
-         .emissive_texture.texture = CLV_NONE, .lightmap.texture = CLV_NONE, .cutoff = 0.5F,
-         .roughness = 0.6F, .back = CLV_NONE, .depth_test = true, .double_sided = true)
+#define NUMBER(member, tag, value, ...) .member = value,
+#define COLOR(member, tag, grey, ...) .member = {grey, grey, grey, 1},
+#define SAMPLER(slot, member, tag) .member.texture = CLV_NONE,
+#define TEXTURE_REF(slot, member, tag) .member = {{CLV_NONE}, {{1, 0, 0}, {0, 1, 0}}},
+DEFAULTS(clv_material, padding, .color = {WHITE}, .cutoff = 0.5F, .back = CLV_NONE,
+         .depth_test = true, .double_sided = true,
+         CLV_MATERIAL_NUMBERS(NUMBER) CLV_MATERIAL_COLORS(COLOR) CLV_COLOR_SLOTS(SAMPLER)
+             CLV_DETAIL_SLOTS(TEXTURE_REF))
 
-DEFAULTS(clv_mesh_def, padding, .crease_angle = CREASE_ANGLE)
+DEFAULTS(clv_mesh_def, tangents, .crease_angle = CREASE_ANGLE)
 
 DEFAULTS(clv_node, padding, .transform.m = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
          .mesh = CLV_NONE, .material = CLV_NONE, .bucket = -1, .width = 1, .sprite_size = {1, 1},
@@ -99,7 +107,7 @@ DEFAULTS(clv_sorted_def, max_growth, .layers = CLV_ALL_LAYERS, .max_growth = 128
 DEFAULTS(clv_difference, padding, )
 
 CAN_GROW(clv_immediate, width);
-CAN_GROW(clv_view, immediate_size);
+CAN_GROW(clv_view, tonemap);
 clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
 {
     const clv_view values = {
@@ -110,15 +118,16 @@ clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
         .layers = CLV_ALL_LAYERS,
         .fragment_limit = -1,
         .outline = {.color = {0, 0, 0, 1}, .width = 1, .crease_angle = CREASE_ANGLE},
-        .immediate_size = immediate_size};
+        .immediate_size = immediate_size,
+        .exposure = 1};
     return fill(view, size, &values, sizeof values);
 }
 
 // The last fields of version 0.2.0, the first with this soname.
 BY_VALUE(clv_context_def, padding)
-BY_VALUE(clv_settings, padding)
-BY_VALUE(clv_material, linear_vertex_colors)
-BY_VALUE(clv_mesh_def, padding)
+BY_VALUE(clv_settings, environment_angle)
+BY_VALUE(clv_material, padding)
+BY_VALUE(clv_mesh_def, tangents)
 BY_VALUE(clv_node, padding)
 BY_VALUE(clv_track, padding)
 BY_VALUE(clv_light, padding)
@@ -134,4 +143,4 @@ BY_VALUE(clv_stats, padding)
 BY_VALUE(clv_export_def, on_warning)
 BY_VALUE(clv_sorted_def, max_growth)
 BY_VALUE(clv_difference, padding)
-BY_VALUE(clv_view, immediate_size, END_OF(clv_immediate, width))
+BY_VALUE(clv_view, tonemap, END_OF(clv_immediate, width))

@@ -20,6 +20,7 @@ typedef struct clv_geometry {
             clv_vec3f *positions, *normals;
             clv_uv *uvs[2];
             uint32_t *colors;
+            clv_tangent *tangents;
         };
     };
     clv_triangle *triangles;

@@ -162,6 +162,9 @@ static bool append_part(clv_merged_mesh *merged, uint32_t part, clv_error *error
     for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
         if (from->attributes[attribute] && clv_attribute_kind_of(attribute) == CLV_KIND_UNIT_VECTOR)
             turn_normals(source, clv_vertex_value(to->attributes, attribute, to->vertex_count));
+    if (from->tangents && !only_translates(&source->to_container))
+        clv_tangents_turn(to->tangents + to->vertex_count, from->vertex_count,
+                          &source->to_container);
     append_triangles(merged, part);
     to->vertex_count += from->vertex_count;
     return true;

@@ -164,7 +164,7 @@ static bool add_picture_camera_pass(const clv_capture *job, clv_camera camera)
 static void note_shown_textures(const clv_capture *job, const clv_object *object)
 {
     for (int side = 0; side < 2 && object->faces.sides[side] != CLV_NONE; side++) {
-        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
+        for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++) {
             const clv_texture_map *map =
                 &job->snapshot->shadings.items[object->faces.sides[side]].maps[slot];
             if (map->source == CLV_TEXELS_CAMERA)
@@ -177,7 +177,7 @@ static void note_shown_textures(const clv_capture *job, const clv_object *object
 static void link_shadings_to_camera_passes(const clv_capture *job)
 {
     for (size_t i = 0; i < job->snapshot->shadings.count; i++) {
-        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
+        for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++) {
             clv_texture_map *map = &job->snapshot->shadings.items[i].maps[slot];
             if (map->source != CLV_TEXELS_CAMERA)
                 continue;

@@ -97,7 +97,7 @@ static clv_shading shading_for(const clv_capture *job, const clv_material *mater
                                material->linear_vertex_colors &&
                                (variant & (VERTEX_COLORS | ONE_VERTEX)) == VERTEX_COLORS,
                            .depth_test = material->depth_test};
-    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         shading.maps[slot] = map_for(job, *clv_material_sampler(material, slot));
     set_light(job, material, !material->unlit && !(variant & NEVER_LIT), &shading);
     if (job->view.opacity >= 0)
@@ -126,7 +126,7 @@ static bool find_shading(const clv_capture *job, clv_material_id id, unsigned va
         *known = (uint32_t)job->snapshot->shadings.count;
         if (!clv_capture_push(job, &job->snapshot->shadings, shading))
             return false;
-        for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+        for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
             if (!clv_capture_hold(job, shading.maps[slot].texture))
                 return false;
     }

@@ -7,6 +7,7 @@
 static bool check_choices(const clv_view *view, clv_error *error)
 {
     return clv_check_enum("shade", view->shade, CLV_SHADE_OVERDRAW, error) &&
+           clv_check_enum("tonemap", view->tonemap, CLV_TONEMAP_NONE, error) &&
            clv_check_enum("cull", view->cull, CLV_CULL_BACK, error) &&
            clv_check_enum("filter", view->filter, CLV_FILTER_TRILINEAR, error) &&
            clv_check_enum("sort", view->sort, CLV_SORT_DIRECT, error) &&
@@ -30,6 +31,9 @@ bool clv_capture_check_view(const clv_capture *job)
                         view->samples);
     if (!isfinite(view->orbit))
         return clv_fail(error, CLV_ERROR_ARGUMENT, "an orbit must be finite, not %g", view->orbit);
+    if (!(view->exposure > 0 && isfinite(view->exposure)))
+        return clv_fail(error, CLV_ERROR_ARGUMENT, "an exposure must be finite and above 0, not %g",
+                        view->exposure);
     return clv_image_check_size(view->width, view->height, error) && check_choices(view, error) &&
            clv_check_time(view->time, error) &&
            (view->opacity < 0 || clv_check_range("opacity", view->opacity, 0, 1, error)) &&

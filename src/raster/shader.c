@@ -10,7 +10,7 @@ static uint32_t map_needs(const clv_texture_map *map)
 uint32_t clv_shading_needs(const clv_shading *shading, bool tinted)
 {
     uint32_t needs = 0;
-    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         needs |= map_needs(&shading->maps[slot]);
     if (tinted || shading->vertex_colors)
         needs |= CLV_NEEDS_WEIGHTS | (tinted ? CLV_NEEDS_TINTS : CLV_NEEDS_COLORS);

@@ -2,8 +2,8 @@
 #ifndef CLV_RASTER_SHADING_H
 #define CLV_RASTER_SHADING_H
 
+#include "base/material_tables.h"
 #include "base/texture.h"
-#include "base/texture_slots.h"
 #include "base/vector.h"
 
 #include <cleave/scene.h>
@@ -40,9 +40,9 @@ typedef struct clv_shading {
     // By slot, or by the name that a material has for it. One that takes no part in the colour is
     // CLV_TEXELS_NONE.
     union {
-        clv_texture_map maps[CLV_SLOT_COUNT];
+        clv_texture_map maps[CLV_COLOR_SLOT_COUNT];
         struct {
-            CLV_TEXTURE_SLOTS(CLV_SLOT_MAP)
+            CLV_COLOR_SLOTS(CLV_SLOT_MAP)
         };
     };
     clv_lighting lighting;
@@ -58,7 +58,7 @@ typedef struct clv_shading {
 
 static inline bool clv_shading_reads(const clv_shading *shading, clv_texel_source source)
 {
-    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         if (shading->maps[slot].source == source)
             return true;
     return false;

@@ -77,7 +77,7 @@ static void make_debug_shading(clv_shading *shading, clv_shade shade)
     shading->emissive = (clv_color){0, 0, 0, 0};
     shading->vertex_colors = shading->linear_colors = false;
     shading->blend = CLV_BLEND_OVER;
-    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         if (slot != CLV_SLOT_COLOR || shading->alpha != CLV_ALPHA_CUTOUT)
             shading->maps[slot].source = CLV_TEXELS_NONE;
     if (shade != CLV_SHADE_FRAGMENTS || shading->lighting != CLV_LIGHTING_HEADLIGHT)
@@ -96,7 +96,7 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *
 {
     clv_shade shade = camera->snapshot->view.shade;
     clv_shader shader = {.paints = shading.translucent ? pass->translucent : pass->opaque};
-    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         find_texture(camera, &shading.maps[slot]);
     if (shade >= CLV_SHADE_FRAGMENTS)
         make_debug_shading(&shading, shade);

@@ -1,4 +1,5 @@
-// The scene's lights.
+// The scene's lights, and its environment.
+#include "base/environment.h"
 #include "base/sized.h"
 #include "scene/edit.h"
 
@@ -48,4 +49,16 @@ bool clv_light_get(const clv_scene *scene, clv_light_id id, clv_light *light)
 bool clv_light_set(clv_scene *scene, clv_light_id id, const clv_light *light, clv_error *error)
 {
     return clv_check_id(scene, CLV_LIGHTS, id, error) && store(scene, id, light, error);
+}
+
+bool clv_environment_set(clv_scene *scene, const float *pixels, int width, int height,
+                         clv_error *error)
+{
+    const clv_environment *made =
+        pixels ? clv_environment_create(scene->context, pixels, width, height, error) : NULL;
+    if (pixels && !made)
+        return false;
+    clv_release(scene->environment);
+    scene->environment = made;
+    return true;
 }

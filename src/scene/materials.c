@@ -41,6 +41,35 @@ static bool check_sampler(const clv_scene *scene, const char *what, const clv_sa
     return false;
 }
 
+static bool check_transform(clv_slot slot, const clv_texture_ref *ref, clv_error *error)
+{
+    for (int i = 0; i < 6; i++)
+        if (!isfinite(ref->transform[i / 3][i % 3]))
+            return clv_fail(error, CLV_ERROR_ARGUMENT, "%s: the transform must be finite",
+                            clv_slot_name(slot));
+    return true;
+}
+
+static bool check_channels(const char *what, clv_color color, float most, clv_error *error)
+{
+    return clv_check_range(what, color.r, 0, most, error) &&
+           clv_check_range(what, color.g, 0, most, error) &&
+           clv_check_range(what, color.b, 0, most, error);
+}
+
+static bool check_surface(const clv_material *def, clv_error *error)
+{
+    if (def->ior > 0 && def->ior < 1)
+        return clv_fail(error, CLV_ERROR_ARGUMENT, "ior must be 0, or 1 or more, not %g", def->ior);
+    for (clv_slot slot = CLV_COLOR_SLOT_COUNT; slot < CLV_SLOT_COUNT; slot++)
+        if (!check_transform(slot, clv_material_texture_ref(def, slot), error))
+            return false;
+#define NUMBER(member, tag, value, least, most)                                                    \
+    clv_check_range(#member, def->member, least, most, error) &&
+#define COLOR(member, tag, grey, most) check_channels(#member, def->member, most, error) &&
+    return CLV_MATERIAL_NUMBERS(NUMBER) CLV_MATERIAL_COLORS(COLOR) true;
+}
+
 static bool check_material(const clv_scene *scene, const clv_material *def, clv_error *error)
 {
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
@@ -53,7 +82,7 @@ static bool check_material(const clv_scene *scene, const clv_material *def, clv_
            clv_check_enum("alpha", def->alpha, CLV_ALPHA_IGNORE, error) &&
            clv_check_size("cutoff", def->cutoff, error) &&
            clv_check_enum("blend", def->blend, CLV_BLEND_MULTIPLY, error) &&
-           clv_check_range("roughness", def->roughness, 0, 1, error) &&
+           check_surface(def, error) &&
            clv_check_enum("depth_write", def->depth_write, CLV_OFF, error) &&
            clv_check_id_or_none(scene, CLV_MATERIALS, def->back, error);
 }

@@ -220,6 +220,7 @@ static void read_attribute(const builder *b, clv_attribute attribute, const uint
     }
     switch (clv_attribute_kind_of(attribute)) {
     case CLV_KIND_FLOATS:
+    case CLV_KIND_TANGENT:
         clv_attribute_gather(attribute, values, given, sources, count);
         for (float *number = values, *end = number + count * size / sizeof *end; number < end;
              number++)

@@ -38,6 +38,7 @@ void clv_scene_destroy(clv_scene *scene)
         return;
     clv_context *context = scene->context;
     clv_release(scene->compiled);
+    clv_release(scene->environment);
     clv_levels_truncate(scene, 0);
     release_assets(scene, (const uint32_t[CLV_KINDS]){0});
     for (size_t id = 0; id < scene->nodes.count; id++)
@@ -87,6 +88,8 @@ bool clv_settings_set(clv_scene *scene, const clv_settings *settings, clv_error 
     if (!clv_sized_read(clv_settings, &def, settings, error) ||
         !clv_check_direction("up", def.up, error) ||
         !clv_check_color("background", def.background, error) ||
+        !clv_check_size("environment_intensity", def.environment_intensity, error) ||
+        !clv_check_range("environment_angle", def.environment_angle, -FLT_MAX, FLT_MAX, error) ||
         !clv_check_id_or_none(scene, CLV_CAMERAS, def.start_camera, error))
         return false;
     scene->settings = def;

@@ -3,8 +3,8 @@
 #define CLV_SCENE_SCENE_H
 
 #include "base/error.h"
+#include "base/material_tables.h"
 #include "base/texture.h"
-#include "base/texture_slots.h"
 #include "scene/entities.h"
 #include "scene/level.h"
 #include "scene/mesh.h"
@@ -52,6 +52,7 @@ struct clv_scene {
     CLV_ARRAY(const clv_mesh *) meshes;
     CLV_ARRAY(clv_scene_node) nodes;
     CLV_ARRAY(clv_light) lights;
+    const struct clv_environment *environment; // NULL for the studio.
     CLV_ARRAY(clv_camera) cameras;
     CLV_ARRAY(clv_layer) layers;
     CLV_ARRAY(clv_scene_entity) entities;

@@ -1,5 +1,5 @@
 // Layers, their passes, and the depth that carries between them.
-#include "base/texture_slots.h"
+#include "base/material_tables.h"
 #include "kit.h"
 
 #include <cleave/import.h>
@@ -250,7 +250,7 @@ TEST(the_depth_capture_grows_lighter_with_distance)
 }
 
 // Nothing else here needs the depth buffer, so it is kept only if the slot is seen to read it.
-LOOP_TEST(every_texture_slot_can_read_the_depth, CLV_SLOT_COUNT)
+LOOP_TEST(every_colour_slot_can_read_the_depth, CLV_COLOR_SLOT_COUNT)
 {
     stage *s = test_stage();
     stage_square(s, stage_place(0.5, XYZ(0, 0, 0), XYZ(-1, 0, 9)));

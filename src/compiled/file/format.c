@@ -8,9 +8,10 @@
 enum { TRIANGLES_A_BLOCK = 128 };
 
 // These are stored whole, so what they gain goes in a record of its own.
-_Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_sort) == 4 && sizeof(int) == 4 &&
-                   sizeof(clv_level_light) == 64 && sizeof(clv_level_surface) == 28 &&
-                   sizeof(clv_tree_node) == 16 && sizeof(clv_fragment) == 8,
+_Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
+                   sizeof(clv_sort) == 4 && sizeof(int) == 4 && sizeof(clv_level_light) == 64 &&
+                   sizeof(clv_level_surface) == 28 && sizeof(clv_tree_node) == 16 &&
+                   sizeof(clv_fragment) == 8,
                "the layout of a .clv file has changed");
 
 // clang-format off
@@ -21,6 +22,7 @@ _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_sort) == 4 && sizeof(int)
 #define TEXT(tag, member) WHOLE(tag, CLV_FIELD_TEXT, member)
 #define ARRAY(tag, member, item) FIELD(tag, CLV_FIELD_ARRAY, member, sizeof(item))
 #define SLOT(slot, member, tag) NUMBERS(tag, material.member)
+#define PROPERTY(member, tag, ...) NUMBERS(tag, material.member)
 #define ATTRIBUTE(attribute, member, tag, kind, size) \
     FIELD(tag, CLV_FIELD_ARRAY, mesh.attributes[attribute], size)
 
@@ -48,7 +50,8 @@ static const clv_field material_fields[] = {
     NUMBERS("alph", material.alpha)
     NUMBERS("cuto", material.cutoff)
     NUMBERS("blnd", material.blend)
-    NUMBERS("rghn", material.roughness)
+    CLV_MATERIAL_NUMBERS(PROPERTY)
+    CLV_MATERIAL_COLORS(PROPERTY)
     NUMBERS("back", material.back)
     NUMBERS("zwri", material.depth_write)
     FLAG("ztst", material.depth_test)
@@ -168,6 +171,8 @@ static const clv_field settings_fields[] = {
     NUMBERS("camr", settings.def.start_camera)
     FLAG("usec", settings.def.use_cameras)
     FLAG("levl", settings.def.is_level)
+    NUMBERS("envi", settings.def.environment_intensity)
+    NUMBERS("enva", settings.def.environment_angle)
     NUMBERS("brsh", settings.brush_count)
     {0},
 };

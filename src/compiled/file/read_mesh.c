@@ -14,6 +14,7 @@ static uint32_t find_bad_value(const clv_geometry *geometry, clv_attribute attri
     size_t width = clv_attribute_size(attribute) / sizeof *numbers;
     switch (clv_attribute_kind_of(attribute)) {
     case CLV_KIND_FLOATS:
+    case CLV_KIND_TANGENT:
         for (size_t i = 0; i < geometry->vertex_count * width; i++)
             if (!(fabsf(numbers[i]) <= FLT_MAX))
                 return (uint32_t)(i / width);

@@ -55,20 +55,28 @@ static bool apply_modes(const clv_json *object, clv_material *material)
     return true;
 }
 
+static bool apply_surface(const clv_json *object, clv_material *material)
+{
+#define NUMBER(member, tag, value, least, most)                                                    \
+    clv_json_float(clv_json_member(object, #member), least, most, &material->member) &&
+#define COLOR(member, ...) clv_json_color(clv_json_member(object, #member), &material->member) &&
+    return CLV_MATERIAL_NUMBERS(NUMBER) CLV_MATERIAL_COLORS(COLOR) true;
+}
+
 bool clv_json_apply_material(const clv_json *object, clv_material *material)
 {
-    static const char *const keys[] = {"color",        "opacity",
-                                       "cutoff",       "blend",
-                                       "unlit",        "back",
-                                       "double_sided", "depth_test",
-                                       "depth_write",  "emissive",
-                                       "roughness",    "filter",
-                                       "wrap",         CLV_TEXTURE_SLOTS(CLV_SLOT_NAME) NULL};
+    // clang-format off
+#define KEY(member, ...) #member,
+    static const char *const keys[] = {
+        "color", "opacity", "cutoff", "blend", "unlit", "back", "double_sided", "depth_test",
+        "depth_write", "emissive", "filter", "wrap",
+        CLV_MATERIAL_NUMBERS(KEY) CLV_MATERIAL_COLORS(KEY) CLV_TEXTURE_SLOTS(CLV_SLOT_NAME) NULL};
+    // clang-format on
     return clv_json_object(*object, keys) && apply_color(object, &material->color) &&
            apply_samplers(object, material) && apply_modes(object, material) &&
            clv_json_color(clv_json_member(object, "emissive"), &material->emissive) &&
            clv_json_float(clv_json_member(object, "cutoff"), 0, 1, &material->cutoff) &&
-           clv_json_float(clv_json_member(object, "roughness"), 0, 1, &material->roughness) &&
+           apply_surface(object, material) &&
            clv_json_bool(clv_json_member(object, "unlit"), &material->unlit) &&
            clv_json_bool(clv_json_member(object, "double_sided"), &material->double_sided) &&
            clv_json_bool(clv_json_member(object, "depth_test"), &material->depth_test);
