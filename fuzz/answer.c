@@ -17,7 +17,7 @@ static void adapt(clv_context *context, const clv_assimp_model *model)
                      .path = "/nonexistent/model.dae",
                      .node = CLV_ROOT,
                      .cache = &cache,
-                     .bare_materials = {CLV_NONE, CLV_NONE, CLV_NONE}};
+                     .default_materials = {CLV_NONE, CLV_NONE, CLV_NONE}};
     fuzz_require(load.scene && clv_access_confine(&load), &error);
     clv_assimp_adapt(&load, model);
     clv_access_free(context, load.access);

@@ -3,9 +3,9 @@
 # ones that `make` and `make test` need.
 set -eu
 
-[ $# -gt 0 ] || set -- gcc libc6-dev make pkg-config \
+[ $# -gt 0 ] || set -- gcc g++ libc6-dev make pkg-config \
     libassimp-dev libpng-dev libjpeg-dev libjansson-dev zlib1g-dev libxxhash-dev libstb-dev \
-    libzip-dev libexpat1-dev \
+    libdraco-dev libmeshoptimizer-dev libwebp-dev libutf8proc-dev libzip-dev libexpat1-dev \
     libsdl2-dev check libosmesa6-dev librsvg2-bin libxml2-utils python3-jsonschema xvfb xdotool
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -11,7 +11,7 @@ FUZZ_SEED ?= 1
 FUZZ_CC ?= clang
 FUZZ_BUILD ?= $(BUILD)/asan
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map) \
+GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map) src/import/helper/helper.c \
 	$(addprefix src/import/assimp/,model.c adapter.c material.c mesh.c)
 
 answer_SEEDS := $(wildcard fuzz/seeds/*.answer)

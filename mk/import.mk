@@ -1,14 +1,24 @@
-# cleave-assimp, the helper program in which the library runs Assimp. Whatever links the library
-# needs it.
-HELPER := $(BUILD)/cleave-assimp
-HELPER_OBJECTS := $(call objects_of,$(call sources_in,src/assimp))
-all $(BUILD)/libcleave.a $(BUILD)/libcleave.so.$(VERSION): | $(HELPER)
+# The helper programs in which the library runs Assimp and Draco. Whatever links the library needs
+# them. The one C++ file is in a helper, so the library links with no C++ runtime.
+HELPERS := $(BUILD)/cleave-assimp $(BUILD)/cleave-draco
+HELPER_OBJECTS := $(call objects_of,$(call sources_in,src/helper))
+ASSIMP_OBJECTS := $(call objects_of,$(call sources_in,src/assimp))
+all $(BUILD)/libcleave.a $(BUILD)/libcleave.so.$(VERSION): | $(HELPERS)
 
-# A sanitizer's shadow memory would not fit in the helper's limit, nor its calls in the sandbox.
-$(HELPER_OBJECTS): OWN_FLAGS += -fno-sanitize=all
-$(HELPER_OBJECTS): | need/assimp
-$(HELPER): $(HELPER_OBJECTS)
+# A sanitizer's shadow memory would not fit in a helper's limit, nor its calls in the sandbox.
+$(HELPER_OBJECTS) $(ASSIMP_OBJECTS): OWN_FLAGS += -fno-sanitize=all
+$(ASSIMP_OBJECTS): | need/assimp
+$(BUILD)/cleave-assimp: $(ASSIMP_OBJECTS) $(HELPER_OBJECTS)
 	$(LINK) -fno-sanitize=all $^ $(call package_libs,assimp) -o $@
+
+CXXFLAGS ?= -O2 -g
+$(BUILD)/obj/src/draco/main.o: src/draco/main.cc $(BUILD)/toolchain | need/draco
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -Iinclude -Isrc -Wall -Wextra -Wshadow $(call package_flags,draco) $(CPPFLAGS) \
+		$(CXXFLAGS) $(EXACT_FLAGS) -fPIC -MMD -MP -c $< -o $@
+$(BUILD)/cleave-draco: $(BUILD)/obj/src/draco/main.o $(HELPER_OBJECTS)
+	$(CXX) $(filter-out $(FLUSH_TO_ZERO),$(CXXFLAGS) $(LDFLAGS)) -fno-sanitize=all $^ \
+		$(call package_libs,draco) -o $@
 
 # places.c lists where the library looks for the helper. Here that is the build folder and then,
 # in case that has moved, its own. mk/install.mk links again with other lists.

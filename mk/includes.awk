@@ -12,7 +12,8 @@ BEGIN {
     uses["export"] = "vector " uses["vector"]
     uses["render"] = "traverse " uses["export"]
     uses["compare"] = "render " uses["render"]
-    uses["assimp"] = "import"
+    uses["helper"] = "import"
+    uses["assimp"] = uses["draco"] = "helper import"
     uses["cli"] = ""
     uses["viewer"] = "cli"
 }

@@ -60,7 +60,7 @@ install: all $(GENERATED) $(addprefix $(BUILD)/installed-,$(PROGRAMS) libcleave 
 	set -e; for name in $(PROGRAMS); do \
 		install -D -m 755 $(BUILD)/installed-$$name $(call staged,$(BINDIR))/$$name; \
 	done
-	install -D -m 755 -t $(call staged,$(HELPER_DIR)) $(HELPER)
+	install -D -m 755 -t $(call staged,$(HELPER_DIR)) $(HELPERS)
 	install -D -m 644 -t $(call staged,$(INCLUDEDIR)/cleave) $(HEADERS)
 	install -d $(call staged,$(LIBDIR)/pkgconfig)
 	install -m 644 $(BUILD)/installed-libcleave.a $(call staged,$(LIBDIR)/libcleave.a)
@@ -94,7 +94,7 @@ install: all $(GENERATED) $(addprefix $(BUILD)/installed-,$(PROGRAMS) libcleave 
 
 uninstall:
 	rm -f $(foreach name,cleave cleave-view,$(call staged,$(BINDIR)/$(name)))
-	rm -f $(call staged,$(HELPER_DIR)/cleave-assimp)
+	rm -f $(foreach name,$(notdir $(HELPERS)),$(call staged,$(HELPER_DIR)/$(name)))
 	rm -f $(foreach file,$(wildcard include/cleave/*.h),$(call staged,$(INCLUDEDIR)/$(file:include/%=%)))
 	into=$(call staged,$(LIBDIR)); for name in cleave cleave-sdl; do \
 		rm -f "$$into/pkgconfig/$$name.pc"; \

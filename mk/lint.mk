@@ -1,5 +1,5 @@
 # `make lint` checks all code; FILES="..." narrows it and `make format` to some.
-FILES ?= $(sort $(shell find include src tests bench examples packaging fuzz -name '*.[ch]' 2>/dev/null))
+FILES ?= $(sort $(shell find include src tests bench examples packaging fuzz -name '*.[ch]' -o -name '*.cc' 2>/dev/null))
 TIDY_FLAGS = $(SOURCE_FLAGS) $(LIBRARY_FLAGS) $(TEST_FLAGS) $(call package_flags,sdl2) -Ibench
 # How far the static analyser explores each function. Its own default, 225000, takes six times as long.
 ANALYSIS_DEPTH ?= 25000

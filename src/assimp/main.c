@@ -2,10 +2,7 @@
 
 #include <assimp/cimport.h>
 #include <assimp/version.h>
-#include <stdio.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // Assimp would otherwise guess at any file from its contents.
 static bool has_known_extension(const char *path)
@@ -24,7 +21,9 @@ static bool loses_images(const char *path)
 static const struct aiScene *import(message input)
 {
     if (!has_known_extension(input.name))
-        channel_fail(CLV_WIRE_UNKNOWN_FORMAT, "");
+        channel_fail(CLV_WIRE_UNSUPPORTED,
+                     "its extension is not that of a model, a map or a scene, such as .glb, "
+                     ".obj, .stl, .ply, .map, .json or .clv");
     const struct aiScene *scene = aiImportFileEx(input.name, 0, files_start(input));
     if (!scene)
         channel_fail(CLV_WIRE_REFUSED, aiGetErrorString());
@@ -36,19 +35,10 @@ static const struct aiScene *import(message input)
 
 int main(void)
 {
-    struct stat input;
-    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
-        fputs("cleave-assimp is a part of cleave, which runs it when a file needs it.\n", stderr);
-        return 2;
-    }
-    sandbox_enter();
+    sandbox_enter("cleave-assimp");
     channel_record(CLV_WIRE_HELLO, CLV_WIRE_VERSION, "", NULL, 0);
-    for (const struct aiScene *scene = NULL;;) {
-        // The last scene is left to the system, which is far quicker to free it.
-        message request = channel_ask();
-        aiReleaseImport(scene);
-        scene = import(request);
-        describe_scene(scene);
-        channel_record(CLV_WIRE_END, 0, "", NULL, 0);
-    }
+    describe_scene(import(channel_ask()));
+    channel_record(CLV_WIRE_END, 0, "", NULL, 0);
+    channel_ask(); // Which never returns: the system is far quicker to free the scene.
+    return 0;
 }

@@ -142,7 +142,7 @@ TEST(draco_is_decoded)
     ck_assert_uint_eq(corner_at(m, XYZ(0, 1, 0)).color, clv_pack_rgba(255, 255, 255, 51));
     assert_survives_lack_of_memory(write_draco(4, 192));
     assert_refused(write_draco(4, 100), CLV_ERROR_FORMAT, "Draco");
-    assert_refused(write_draco(3, 192), CLV_ERROR_FORMAT, "Draco");
+    assert_same_geometry(load(write_draco(3, 192)), m); // The stream's count wins.
 }
 
 #define BAD_ACCESSOR(members) "{'bufferView':0,'componentType':5126,'type':'VEC3'," members "}"

@@ -2,6 +2,7 @@
 #include "kit.h"
 
 #include "import/assimp/client.h"
+#include "import/installed.h"
 #include "support/program.h"
 
 #include <dirent.h>
@@ -95,8 +96,8 @@ TEST(a_helper_that_only_waits_is_given_up)
 {
     clv_path path;
     clv_process process;
-    assert_ok(clv_helper_find(&path, &test_error));
-    assert_ok(clv_process_start(test_context(), path.text, &process, &test_error));
+    assert_ok(clv_find_installed("cleave-assimp", &path, &test_error));
+    assert_ok(clv_process_start(test_context(), path.text, "Assimp", &process, &test_error));
     process.limits.wall_ms = 1;
     char bytes[64];
     for (size_t size; clv_process_receive(&process, bytes, sizeof bytes, &size);)
@@ -254,7 +255,7 @@ static void stand_in(test_bytes answer, const char *command)
 {
     test_bytes script = {0};
     put_text(&script, "#!/bin/sh\ncat '%s' >&0\n%s\n", save("answer", answer), command);
-    chmod(save(CLV_HELPER_NAME, script), 0700);
+    chmod(save("cleave-assimp", script), 0700);
     setenv("CLEAVE_LIBEXEC", test_path(""), 1);
 }
 
@@ -271,7 +272,7 @@ TEST(a_missing_or_foreign_helper_is_named)
     assert_refused(write_triangle(), CLV_ERROR_UNSUPPORTED, "needs the program cleave-assimp");
     stand_in(hello(CLV_WIRE_VERSION + 1), "");
     assert_refused(write_triangle(), CLV_ERROR_UNSUPPORTED, "another version of cleave");
-    test_write_text(CLV_HELPER_NAME, "#!/bin/sh\nexit 127\n");
+    test_write_text("cleave-assimp", "#!/bin/sh\nexit 127\n");
     assert_refused(write_triangle(), CLV_ERROR_UNSUPPORTED, "ended as it started");
 }
 

@@ -2,34 +2,13 @@
 
 #include <limits.h>
 
-clv_record_state clv_record_next(clv_bytes bytes, size_t *at, clv_record *record)
-{
-    clv_wire_header header;
-    if (bytes.size - *at < sizeof header)
-        return CLV_RECORD_PARTIAL;
-    memcpy(&header, bytes.bytes + *at, sizeof header);
-    // No real size is near these bounds, and below them the sum cannot overflow.
-    if (!header.name_size || header.name_size > UINT32_MAX || header.body_size > INT64_MAX)
-        return CLV_RECORD_DAMAGED;
-    uint64_t name_room = clv_wire_padded(header.name_size);
-    uint64_t room = sizeof header + name_room + clv_wire_padded(header.body_size);
-    if (bytes.size - *at < room)
-        return CLV_RECORD_PARTIAL;
-    const char *name = bytes.bytes + *at + sizeof header;
-    if (name[header.name_size - 1])
-        return CLV_RECORD_DAMAGED;
-    *record = (clv_record){header.type, header.index, name, name + name_room, header.body_size};
-    *at += room;
-    return CLV_RECORD_WHOLE;
-}
-
 typedef struct decoder {
     clv_context *context;
     clv_assimp_model *model;
     clv_error *error;
 } decoder;
 
-#define REQUIRE(d, condition) ((condition) || clv_fail_answer((d)->error))
+#define REQUIRE(d, condition) ((condition) || clv_fail_answer((d)->error, "Assimp"))
 #define APPEND(d, array, item)                                                                     \
     (clv_array_push((d)->context, &(d)->model->array, item) || clv_fail_memory((d)->error))
 
@@ -53,7 +32,7 @@ static bool add_property(decoder *d, clv_record record)
     const clv_wire_property *value = record.body;
     if (!d->model->materials.count || record.size <= sizeof *value || body[record.size - 1] ||
         value->number_count > CLV_WIRE_NUMBERS)
-        return clv_fail_answer(d->error);
+        return clv_fail_answer(d->error, "Assimp");
     clv_assimp_property property = {record.name, body + sizeof *value, value};
     d->model->materials.items[d->model->materials.count - 1].count++;
     return APPEND(d, properties, property);
@@ -109,7 +88,7 @@ static bool add_node(decoder *d, clv_record record)
     clv_assimp_node node = {record.name, record.index, record.body, NULL, 0};
     if (record.size < sizeof(clv_affine) ||
         (node.parent != CLV_NONE && node.parent >= d->model->nodes.count))
-        return clv_fail_answer(d->error);
+        return clv_fail_answer(d->error, "Assimp");
     node.meshes = (const uint32_t *)(node.transform + 1);
     node.mesh_count = (record.size - sizeof(clv_affine)) / sizeof(uint32_t);
     for (size_t i = 0; i < node.mesh_count; i++)
@@ -125,7 +104,7 @@ static bool add_record(decoder *d, clv_record record)
     switch (record.type) {
     case CLV_WIRE_SUMMARY:
         if (record.size != sizeof model->summary)
-            return clv_fail_answer(d->error);
+            return clv_fail_answer(d->error, "Assimp");
         memcpy(&model->summary, record.body, sizeof model->summary);
         return true;
     case CLV_WIRE_IMAGE:
@@ -151,7 +130,7 @@ static bool add_record(decoder *d, clv_record record)
     case CLV_WIRE_LIGHT:
         return REQUIRE(d, record.size == sizeof(clv_wire_light)) && APPEND(d, lights, record);
     default:
-        return clv_fail_answer(d->error);
+        return clv_fail_answer(d->error, "Assimp");
     }
 }
 
@@ -170,7 +149,7 @@ static bool check_faces(const clv_assimp_mesh *mesh, clv_error *error)
                             face + 1, mesh->name);
         first += size;
     }
-    return first == mesh->corner_count || clv_fail_answer(error);
+    return first == mesh->corner_count || clv_fail_answer(error, "Assimp");
 }
 
 bool clv_assimp_decode(clv_context *context, clv_bytes records, clv_assimp_model *model,

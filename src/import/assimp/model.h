@@ -4,26 +4,7 @@
 #define CLV_IMPORT_ASSIMP_MODEL_H
 
 #include "import/assimp/wire.h"
-#include "import/import.h"
-
-typedef struct clv_record {
-    uint32_t type, index;
-    const char *name;
-    const void *body;
-    size_t size;
-} clv_record;
-
-typedef enum clv_record_state {
-    CLV_RECORD_WHOLE,
-    CLV_RECORD_PARTIAL,
-    CLV_RECORD_DAMAGED,
-} clv_record_state;
-
-// Reads the record at `*at` and, if it is whole, moves past it. The bytes are aligned to 8.
-clv_record_state clv_record_next(clv_bytes bytes, size_t *at, clv_record *record);
-
-#define clv_fail_answer(error)                                                                     \
-    clv_fail(error, CLV_ERROR_FORMAT, "Assimp's answer makes no sense: the file may be damaged")
+#include "import/helper/helper.h"
 
 typedef struct clv_assimp_property {
     const char *key, *text;

@@ -1,30 +1,23 @@
-// What the library and its helper program, cleave-assimp, say to each other over a socket.
+// What the library and cleave-assimp say to each other, after helper/wire.h's greeting.
 //
-// Each side sends records: a header, a name that ends with a zero byte, and a body. The last two
-// are padded to 8 bytes. Both programs are of one build, so numbers are in the machine's own form.
-//
-//     helper   HELLO
 //     library  IMPORT
 //     helper   OPEN, any number of times. The library answers each with CONTENTS or MISSING.
-//     helper   the records of a model, and END. Then another IMPORT may follow.
+//     helper   the records of a model, and END
 //
-// The helper may send FAILURE in place of any record, and then exits. To carry something new, add a
-// type here, write it in src/assimp/describe.c, read it in model.c and raise the version.
+// To carry something new, add a type here, write it in src/assimp/describe.c, read it in model.c
+// and raise CLV_WIRE_VERSION.
 #ifndef CLV_IMPORT_ASSIMP_WIRE_H
 #define CLV_IMPORT_ASSIMP_WIRE_H
 
-#include <cleave/base.h>
+#include "import/helper/wire.h"
 
-enum { CLV_WIRE_VERSION = 1, CLV_WIRE_SETS = 8, CLV_WIRE_NUMBERS = 5 };
+enum { CLV_WIRE_SETS = 8, CLV_WIRE_NUMBERS = 5 };
 
 typedef enum clv_wire_type {
-    CLV_WIRE_HELLO,    // The index is the version.
-    CLV_WIRE_IMPORT,   // The input's path and contents.
-    CLV_WIRE_OPEN,     // The name of another file.
-    CLV_WIRE_CONTENTS, // Its bytes.
+    CLV_WIRE_IMPORT = CLV_WIRE_OWN_TYPES, // The input's path and contents.
+    CLV_WIRE_OPEN,                        // The name of another file.
+    CLV_WIRE_CONTENTS,                    // Its bytes.
     CLV_WIRE_MISSING,
-    CLV_WIRE_FAILURE, // The index is a clv_wire_cause.
-    CLV_WIRE_END,
 
     // A model. A record refers only to earlier ones, by their place among those of their type.
     CLV_WIRE_SUMMARY,  // clv_wire_summary
@@ -43,25 +36,6 @@ typedef enum clv_wire_type {
     CLV_WIRE_CAMERA,     // clv_wire_camera, named as its node is.
     CLV_WIRE_LIGHT,      // clv_wire_light, named as its node is. The index is an aiLightSourceType.
 } clv_wire_type;
-
-typedef enum clv_wire_cause {
-    CLV_WIRE_REFUSED, // The name is Assimp's message.
-    CLV_WIRE_UNKNOWN_FORMAT,
-    CLV_WIRE_CRASHED,
-    CLV_WIRE_OUT_OF_STACK,
-    CLV_WIRE_OUT_OF_MEMORY,
-    CLV_WIRE_OUT_OF_TIME,
-} clv_wire_cause;
-
-typedef struct clv_wire_header {
-    uint32_t type, index;
-    uint64_t name_size, body_size; // Without the padding.
-} clv_wire_header;
-
-static inline uint64_t clv_wire_padded(uint64_t size)
-{
-    return (size + 7) / 8 * 8;
-}
 
 typedef struct clv_wire_summary {
     uint32_t is_incomplete, animation_count;

@@ -95,7 +95,7 @@ bool clv_gltf_open(clv_load *load, clv_bytes file, clv_gltf *gltf)
 
 void clv_gltf_close(clv_gltf *gltf)
 {
-    clv_assimp_close(&gltf->draco);
+    clv_helper_close(&gltf->draco);
     clv_context *context = gltf->load->context;
     for (size_t i = 0; i < gltf->blocks.count; i++)
         clv_free(context, gltf->blocks.items[i].bytes);

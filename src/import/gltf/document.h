@@ -2,7 +2,7 @@
 #ifndef CLV_IMPORT_GLTF_DOCUMENT_H
 #define CLV_IMPORT_GLTF_DOCUMENT_H
 
-#include "import/assimp/client.h"
+#include "import/helper/helper.h"
 #include "import/scalar.h"
 #include "import/textures.h"
 
@@ -45,7 +45,7 @@ typedef struct clv_gltf {
     json_t *root;
     const json_t *tables[CLV_GLTF_TABLES];
     clv_gltf_span binary_chunk;      // Of a GLB file.
-    clv_assimp draco;                // One helper decodes all the compressed primitives.
+    clv_helper draco;                // One helper decodes all the compressed primitives.
     clv_gltf_span *buffers, *images; // What their URIs gave, read at first use.
     CLV_ARRAY(clv_bytes) blocks;     // Owns those bytes. URIs that give the same share a block.
     clv_index block_keys;

@@ -3,6 +3,7 @@
 #define CLV_IMPORT_GLTF_GLTF_H
 
 #include "import/gltf/document.h"
+#include "import/gltf/modes.h"
 #include "import/mesh_builder.h"
 
 // Which of a mesh's texture coordinates a texture reads, and the map that is baked into them.
@@ -86,10 +87,11 @@ typedef struct clv_gltf_primitive {
     const json_t *json;
     char keys[CLV_GLTF_ATTRIBUTES][32]; // Such as "TEXCOORD_1"; "" for one that is not needed.
     clv_accessor attributes[CLV_GLTF_ATTRIBUTES], indices;
-    void *decoded; // What the accessors point into, if they were compressed.
+    clv_mode mode;
 } clv_gltf_primitive;
 
-// Points the accessors of a Draco-compressed primitive at their values. Others stay as they are.
+// Points the accessors of a Draco-compressed primitive at their values, which last until the next
+// call. Other primitives stay as they are.
 bool clv_gltf_decompress(clv_gltf *gltf, clv_gltf_primitive *primitive);
 
 #endif

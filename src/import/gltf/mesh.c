@@ -1,7 +1,6 @@
 // The primitives of glTF meshes.
 #include "base/sort.h"
 #include "import/gltf/gltf.h"
-#include "import/gltf/modes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,7 +20,7 @@ typedef struct primitive_assembler {
 
 static bool open_accessors(primitive_assembler *a)
 {
-    static const int least[] = {3, 3, 3, 2, 2}, most[] = {3, 3, 4, 2, 2};
+    static const int least[] = {3, 3, 3, 2, 2}, most[] = {3, 3, 4, 3, 3};
     clv_gltf_primitive *p = &a->primitive;
     for (int set = 0; set <= a->material->uses_second; set++)
         snprintf(p->keys[CLV_GLTF_UV + set], sizeof *p->keys, "TEXCOORD_%" PRIu64,
@@ -29,15 +28,18 @@ static bool open_accessors(primitive_assembler *a)
     const json_t *attributes = json_object_get(p->json, "attributes");
     for (int i = 0; i < CLV_GLTF_ATTRIBUTES; i++)
         if (!clv_gltf_accessor(a->gltf, attributes, p->keys[i], least[i], most[i],
-                               &p->attributes[i]) ||
-            (p->attributes[CLV_GLTF_POSITION].width &&
-             !clv_accessor_check_count(a->gltf, &p->attributes[i], p->keys[i],
-                                       p->attributes[CLV_GLTF_POSITION].count)))
+                               &p->attributes[i]))
             return false;
     // Integer colours can only be fractions, though some programs forget to say so.
     p->attributes[CLV_GLTF_COLOR].normalized = true;
-    return clv_gltf_accessor(a->gltf, p->json, "indices", 1, 1, &p->indices) &&
-           clv_gltf_decompress(a->gltf, p);
+    if (!clv_gltf_accessor(a->gltf, p->json, "indices", 1, 1, &p->indices) ||
+        !clv_gltf_decompress(a->gltf, p))
+        return false;
+    const clv_accessor *positions = &p->attributes[CLV_GLTF_POSITION];
+    for (int i = 0; positions->width && i < CLV_GLTF_ATTRIBUTES; i++)
+        if (!clv_accessor_check_count(a->gltf, &p->attributes[i], p->keys[i], positions->count))
+            return false;
+    return true;
 }
 
 // The usual list of indices, as far as they are valid. Returns how many it has copied.
@@ -202,15 +204,18 @@ static bool morph_by_all(primitive_assembler *a, const json_t *weights)
 static bool fill_builder(primitive_assembler *a, const json_t *weights)
 {
     uint64_t kind = CLV_MODE_TRIANGLES;
-    if (!clv_gltf_size(a->gltf, a->primitive.json, "mode", &kind) || !open_accessors(a))
+    if (!clv_gltf_size(a->gltf, a->primitive.json, "mode", &kind))
         return false;
     if (kind > CLV_MODE_FAN)
         return clv_gltf_fail(a->gltf, "%" PRIu64 " is not a mode", kind);
+    a->primitive.mode = (clv_mode)kind;
+    if (!open_accessors(a))
+        return false;
     if (!clv_accessor_has_data(&a->primitive.attributes[CLV_GLTF_POSITION]))
         return clv_load_warn(a->gltf->load, CLV_WARN_BAD_GEOMETRY,
                              "left out a primitive that has no positions");
-    clv_indices *corners = &a->builder->corners[clv_mode_topology((clv_mode)kind)];
-    if (!read_corners(a, (clv_mode)kind, corners))
+    clv_indices *corners = &a->builder->corners[clv_mode_topology(a->primitive.mode)];
+    if (!read_corners(a, a->primitive.mode, corners))
         return false;
     if (!corners->count)
         return true;
@@ -233,7 +238,6 @@ static bool add_primitive(clv_gltf_reader *reader, const json_t *json, const cha
               clv_gltf_use_material(reader, material, &a.material) && fill_builder(&a, weights) &&
               clv_mesh_builder_finish(gltf->load, a.builder, name, a.material->id, &reader->parts);
     clv_array_free(a.context, &a.source_vertices);
-    clv_free(a.context, a.primitive.decoded);
     return ok;
 }
 

@@ -1,7 +1,6 @@
-#include "import/assimp/process.h"
+#include "import/helper/process.h"
 
 #include "base/context.h"
-#include "import/installed.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,11 +16,6 @@
 enum { TICK_MS = 50 };
 
 // docs/models.md states these. Zipped XML sets the rate for memory, and IFC's solids that for time.
-bool clv_helper_find(clv_path *path, clv_error *error)
-{
-    return clv_find_installed(CLV_HELPER_NAME, path, error);
-}
-
 clv_helper_limits clv_helper_limits_for(uint64_t input_bytes)
 {
     const uint64_t megabyte = 1 << 20;
@@ -75,7 +69,7 @@ static void plan_signals(posix_spawnattr_t *attributes)
                                              POSIX_SPAWN_SETPGROUP);
 }
 
-// The environment may hold secrets. The helper gets only what it may need to find Assimp.
+// The environment may hold secrets. The helper gets only what it may need to find its libraries.
 static char *library_path_entry(void)
 {
     static const char start[] = "LD_LIBRARY_PATH=";
@@ -101,8 +95,8 @@ static int spawn(const char *path, int socket, pid_t *id)
     return failure;
 }
 
-bool clv_process_start(clv_context *context, const char *path, clv_process *process,
-                       clv_error *error)
+bool clv_process_start(clv_context *context, const char *path, const char *parser,
+                       clv_process *process, clv_error *error)
 {
     int ends[2] = {-1, -1};
     pid_t id = 0;
@@ -114,10 +108,10 @@ bool clv_process_start(clv_context *context, const char *path, clv_process *proc
     if (failure) {
         if (ends[0] >= 0)
             close(ends[0]);
-        return fail_with(error, CLV_HELPER_NAME " cannot be started", failure);
+        return fail_with(error, "the helper program cannot be started", failure);
     }
-    *process =
-        (clv_process){context, error, id, ends[0], clv_helper_limits_for(0), 0, clv_now_ms()};
+    *process = (clv_process){context, error,       parser, id, ends[0], clv_helper_limits_for(0),
+                             0,       clv_now_ms()};
     return true;
 }
 
@@ -137,7 +131,7 @@ bool clv_process_limit(clv_process *process, clv_helper_limits limits)
     process->limits = limits;
     return (set_limit(process->id, RLIMIT_AS, &process->limits.memory_bytes) &&
             set_limit(process->id, RLIMIT_CPU, &process->limits.cpu_seconds)) ||
-           fail_with(process->error, CLV_HELPER_NAME " cannot be given its limits", errno);
+           fail_with(process->error, "the helper program cannot be given its limits", errno);
 }
 
 static bool await(clv_process *process, short event)
@@ -148,9 +142,9 @@ static bool await(clv_process *process, short event)
     process->last_ms = now;
     if (process->waited_ms > process->limits.wall_ms)
         return clv_fail(process->error, CLV_ERROR_LIMIT,
-                        "Assimp gave no answer within its time limit of %.0f s",
+                        "%s gave no answer within its time limit of %.0f s", process->parser,
                         process->limits.wall_ms / 1000);
-    // Assimp's C interface does not tell how far it has come.
+    // The parsers do not tell how far it has come.
     if (!clv_progress(process->context, "reading", 0))
         return clv_fail(process->error, CLV_ERROR_CANCELLED, "reading was cancelled");
     poll(&(struct pollfd){process->socket, event, 0}, 1, TICK_MS);

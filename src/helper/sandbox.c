@@ -1,17 +1,20 @@
-// Keeping Assimp in bounds, and naming the cause when it fails. The library sets the limits on
+// Keeping a parser in bounds, and naming the cause when it fails. The library sets the limits on
 // memory and time. The cause goes over the socket, since a program that ignores SIGCHLD never
 // learns a child's status.
-#include "assimp/helper.h"
+#include "helper/helper.h"
 
 #include <errno.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 // Enough for tens of thousands of levels of nodes, and soon spent by a node that contains itself.
 enum { STACK_BYTES = 16 << 20 };
@@ -118,8 +121,13 @@ static void filter_system_calls(void)
 #endif
 }
 
-void sandbox_enter(void)
+void sandbox_enter(const char *program)
 {
+    struct stat input;
+    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+        fprintf(stderr, "%s is a part of cleave, which runs it when a file needs it.\n", program);
+        _exit(2);
+    }
     // A parent that died before this line sends no work, and the first read ends the helper.
     prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
     set_limit(RLIMIT_CORE, 0);

@@ -1,6 +1,6 @@
 // Records to and from the library. Only whole ones are sent, so that a FAILURE can follow at any
 // moment, even from a crash halfway through describing a damaged mesh.
-#include "assimp/helper.h"
+#include "helper/helper.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -64,7 +64,7 @@ void channel_put(const void *bytes, size_t size)
     waiting.size += size;
 }
 
-void channel_begin(clv_wire_type type, uint32_t index, const char *name, size_t size)
+void channel_begin(uint32_t type, uint32_t index, const char *name, size_t size)
 {
     clv_wire_header header = {type, index, strlen(name) + 1, size};
     size_t room = sizeof header + clv_wire_padded(header.name_size) + clv_wire_padded(size);
@@ -81,8 +81,7 @@ void channel_begin(clv_wire_type type, uint32_t index, const char *name, size_t 
     pad();
 }
 
-void channel_record(clv_wire_type type, uint32_t index, const char *name, const void *body,
-                    size_t size)
+void channel_record(uint32_t type, uint32_t index, const char *name, const void *body, size_t size)
 {
     channel_begin(type, index, name, size);
     channel_put(body, size);

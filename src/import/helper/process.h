@@ -1,14 +1,10 @@
-// The helper's process: finding and starting it, its limits, and the socket to it.
-#ifndef CLV_IMPORT_ASSIMP_PROCESS_H
-#define CLV_IMPORT_ASSIMP_PROCESS_H
+// A helper's process: starting it, its limits, and the socket to it.
+#ifndef CLV_IMPORT_HELPER_PROCESS_H
+#define CLV_IMPORT_HELPER_PROCESS_H
 
 #include "import/import.h"
 
 #include <sys/types.h>
-
-#define CLV_HELPER_NAME "cleave-assimp"
-
-bool clv_helper_find(clv_path *path, clv_error *error);
 
 typedef struct clv_helper_limits {
     uint64_t memory_bytes, cpu_seconds;
@@ -22,14 +18,15 @@ clv_helper_limits clv_helper_limits_for(uint64_t input_bytes);
 typedef struct clv_process {
     clv_context *context;
     clv_error *error;
+    const char *parser; // The library that it runs, for messages.
     pid_t id;
     int socket;
     clv_helper_limits limits;
     double waited_ms, last_ms;
 } clv_process;
 
-bool clv_process_start(clv_context *context, const char *path, clv_process *process,
-                       clv_error *error);
+bool clv_process_start(clv_context *context, const char *path, const char *parser,
+                       clv_process *process, clv_error *error);
 
 // A lower limit that the calling program has itself stays in force.
 bool clv_process_limit(clv_process *process, clv_helper_limits limits);
