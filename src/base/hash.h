@@ -28,6 +28,11 @@ static inline size_t clv_hash_table_room(const clv_hash_table *table)
     return table->slot_count / 2;
 }
 
+static inline void clv_hash_table_prefetch(const clv_hash_table *table, uint64_t hash)
+{
+    __builtin_prefetch(&table->slots[hash & (table->slot_count - 1)]);
+}
+
 // Whether the item at `index` is the one that is wanted.
 typedef bool clv_hash_match(const void *wanted, uint32_t index);
 

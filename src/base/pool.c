@@ -13,6 +13,7 @@ enum {
     STACK_BYTES = 1 << 20,
     // What glibc reserves for a thread's malloc arena, 64 MB, and as much again for the job.
     BYTES_A_THREAD = 128 << 20,
+    ITEMS_A_SLICE = 16384, // Fewer are done before another thread has woken.
 };
 
 typedef struct loop {
@@ -172,6 +173,28 @@ void clv_parallel_for(clv_context *context, size_t count, clv_job *job, void *da
     run(&work, 0);
     if (helped)
         close_loop(context->pool);
+}
+
+typedef struct sliced_loop {
+    size_t count, slice_count;
+    clv_slice_job *job;
+    void *data;
+} sliced_loop;
+
+static void run_slice(void *data, size_t index, int worker)
+{
+    (void)worker;
+    const sliced_loop *work = data;
+    work->job(work->data, (clv_slice){work->count * index / work->slice_count,
+                                      work->count * (index + 1) / work->slice_count, index});
+}
+
+size_t clv_parallel_slices(clv_context *context, size_t count, clv_slice_job *job, void *data)
+{
+    size_t slices = (count + ITEMS_A_SLICE - 1) / ITEMS_A_SLICE;
+    slices = slices < CLV_MAX_SLICES ? slices : CLV_MAX_SLICES;
+    clv_parallel_for(context, slices, run_slice, &(sliced_loop){count, slices, job, data});
+    return slices;
 }
 
 int clv_thread_count(const clv_context *context)

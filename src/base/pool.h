@@ -14,6 +14,19 @@ typedef void clv_job(void *data, size_t index, int worker);
 // are done. While the pool serves another loop, the caller runs this one alone, so loops may nest.
 void clv_parallel_for(clv_context *context, size_t count, clv_job *job, void *data);
 
+enum { CLV_MAX_SLICES = 32 };
+
+// The items from `first` up to `end`.
+typedef struct clv_slice {
+    size_t first, end;
+    size_t index; // Below CLV_MAX_SLICES, so each slice can have a result of its own.
+} clv_slice;
+
+// The same for a loop that spends a few nanoseconds on each item. The slices depend on `count`
+// alone. Returns how many there were.
+typedef void clv_slice_job(void *data, clv_slice slice);
+size_t clv_parallel_slices(clv_context *context, size_t count, clv_slice_job *job, void *data);
+
 int clv_thread_count(const clv_context *context);
 
 // Those of them that the system lets run, the caller's included. It starts them to find out.

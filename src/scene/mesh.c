@@ -1,7 +1,7 @@
 // Turning a caller's arrays into a mesh.
 #include "base/image.h"
 #include "base/sized.h"
-#include "geometry/normals/normals.h"
+#include "geometry/normals.h"
 #include "scene/edit.h"
 #include "scene/notes.h"
 #include "scene/triangulate.h"
@@ -283,31 +283,6 @@ static bool lacks_normals(const clv_geometry *geometry)
     return false;
 }
 
-// A vertex on a crease becomes one for each side.
-static bool take_smooth_vertices(const builder *b, const clv_smooth_vertices *vertices)
-{
-    clv_geometry *geometry = &b->mesh->geometry;
-    uint32_t *sources = clv_alloc(b->context, vertices->count, sizeof *sources);
-    for (size_t i = 0; sources && i < vertices->count; i++)
-        sources[i] = vertices->items[i].source;
-    bool ok =
-        sources && clv_vertices_reorder(b->context, geometry->attributes, sources, vertices->count);
-    for (size_t i = 0; ok && i < vertices->count; i++)
-        geometry->normals[i] = vertices->items[i].normal;
-    geometry->vertex_count = (uint32_t)vertices->count;
-    clv_free(b->context, sources);
-    return ok;
-}
-
-static bool make_normals(const builder *b)
-{
-    clv_smooth_vertices vertices = {0};
-    bool made = clv_make_normals(b->context, &b->mesh->geometry, b->def.crease_angle, &vertices) &&
-                take_smooth_vertices(b, &vertices);
-    clv_array_free(b->context, &vertices);
-    return made;
-}
-
 static bool build(builder *b)
 {
     b->mesh = clv_mesh_create(b->context);
@@ -318,7 +293,8 @@ static bool build(builder *b)
     b->mesh->origin = b->def.origin;
     b->mesh->close_junctions = b->def.close_junctions;
     if (!b->mesh->name || !make_primitives(b) || !read_vertices(b) ||
-        (lacks_normals(&b->mesh->geometry) && !make_normals(b)))
+        (lacks_normals(&b->mesh->geometry) &&
+         !clv_make_normals(b->context, &b->mesh->geometry, b->def.crease_angle)))
         return false;
     clv_mesh_measure(b->mesh);
     return true;

@@ -9,8 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-// The header and the checksum
-// ----------------------------------------------------------------------
+// The header and the checksum ---------------------------------------------------------------------
 
 typedef struct block_hashing {
     const uint8_t *bytes;
@@ -77,8 +76,7 @@ static bool check_checksum(clv_context *context, uint32_t version, const uint8_t
            clv_fail(error, CLV_ERROR_FORMAT, "the file is damaged: its checksum is wrong");
 }
 
-// Records: a section is one, and so is each of its fields
-// ------------------------------------------
+// Records: a section is one, and so is each of its fields -----------------------------------------
 
 typedef struct file_record {
     char tag[CLV_TAG_BYTES + 1]; // Fit to print.
