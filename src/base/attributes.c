@@ -1,6 +1,7 @@
 #include "base/attributes.h"
 
 #include "base/memory.h"
+#include "base/pool.h"
 
 _Static_assert(CLV_ATTRIBUTE_COUNT <= 32, "a clv_attribute_set has a bit for each");
 
@@ -53,6 +54,20 @@ bool clv_vertices_resize(clv_context *context, clv_vertex_arrays arrays, clv_att
     return true;
 }
 
+typedef struct attribute_gathering {
+    clv_attribute attribute;
+    char *to;
+    const void *from;
+    const uint32_t *sources;
+} attribute_gathering;
+
+static void gather_slice(void *data, clv_slice slice)
+{
+    const attribute_gathering *job = data;
+    clv_attribute_gather(job->attribute, job->to + slice.first * clv_attribute_size(job->attribute),
+                         job->from, job->sources + slice.first, slice.end - slice.first);
+}
+
 bool clv_vertices_reorder(clv_context *context, clv_vertex_arrays arrays, const uint32_t *sources,
                           size_t count)
 {
@@ -63,7 +78,8 @@ bool clv_vertices_reorder(clv_context *context, clv_vertex_arrays arrays, const 
         arrays[attribute] = NULL;
         bool allocated = clv_vertices_resize(context, arrays, clv_attribute_bit(attribute), count);
         if (allocated)
-            clv_attribute_gather(attribute, arrays[attribute], old, sources, count);
+            clv_parallel_slices(context, count, gather_slice,
+                                &(attribute_gathering){attribute, arrays[attribute], old, sources});
         clv_free(context, old);
         if (!allocated)
             return false;
@@ -76,20 +92,6 @@ void clv_vertices_free(clv_context *context, clv_vertex_arrays arrays)
     for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++) {
         clv_free(context, arrays[attribute]);
         arrays[attribute] = NULL;
-    }
-}
-
-void clv_vertices_copy(const clv_vertex_arrays to, size_t first, const clv_vertex_arrays from,
-                       size_t count)
-{
-    for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++) {
-        if (!to[attribute])
-            continue;
-        void *values = clv_vertex_value(to, attribute, first);
-        if (from[attribute])
-            memcpy(values, from[attribute], count * clv_attribute_size(attribute));
-        else
-            clv_attribute_clear(attribute, values, count);
     }
 }
 

@@ -102,10 +102,6 @@ bool clv_vertices_reorder(clv_context *context, clv_vertex_arrays arrays, const 
 
 void clv_vertices_free(clv_context *context, clv_vertex_arrays arrays);
 
-// Copies `count` vertices to those from `first` on. What `from` lacks takes its default.
-void clv_vertices_copy(const clv_vertex_arrays to, size_t first, const clv_vertex_arrays from,
-                       size_t count);
-
 // A point between two or three vertices, by its barycentric coordinates.
 typedef struct clv_vertex_mix {
     int count;

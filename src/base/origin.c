@@ -30,6 +30,34 @@ void clv_survey_sample(clv_survey *survey, uint64_t hash, double x, double y, do
     survey->points[place] = (clv_vec3){x, y, z};
 }
 
+typedef struct sliced_survey {
+    clv_survey_job *job;
+    const void *data;
+    clv_survey *surveys; // One a slice.
+} sliced_survey;
+
+static void survey_slice(void *data, clv_slice slice)
+{
+    const sliced_survey *all = data;
+    clv_survey_start(&all->surveys[slice.index]);
+    all->job(all->data, slice, &all->surveys[slice.index]);
+}
+
+void clv_survey_slices(clv_context *context, size_t count, clv_survey_job *job, const void *data,
+                       clv_survey *survey)
+{
+    clv_survey surveys[CLV_MAX_SLICES];
+    size_t slices =
+        clv_parallel_slices(context, count, survey_slice, &(sliced_survey){job, data, surveys});
+    clv_survey_start(survey);
+    for (const clv_survey *part = surveys; part < surveys + slices; part++) {
+        survey->box = clv_box_union(survey->box, part->box);
+        for (uint32_t i = 0; i < part->count; i++)
+            clv_survey_sample(survey, part->hashes[i], part->points[i].x, part->points[i].y,
+                              part->points[i].z);
+    }
+}
+
 // Narrows `box` to the largest crowd in a speck of it. False if there is none.
 static bool narrow_to_crowd(const clv_survey *survey, clv_box *box)
 {

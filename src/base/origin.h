@@ -6,6 +6,7 @@
 #define CLV_BASE_ORIGIN_H
 
 #include "base/geometry.h"
+#include "base/pool.h"
 
 #include <string.h>
 
@@ -43,6 +44,11 @@ static inline void clv_survey_add(clv_survey *survey, clv_vec3 point)
     if (survey->count < CLV_SURVEYED_POINTS || hash < survey->hashes[CLV_SURVEYED_POINTS - 1])
         clv_survey_sample(survey, hash, point.x, point.y, point.z);
 }
+
+// Starts `survey`, and has `job` add each slice of `count` points to a survey, on every core.
+typedef void clv_survey_job(const void *data, clv_slice slice, clv_survey *survey);
+void clv_survey_slices(clv_context *context, size_t count, clv_survey_job *job, const void *data,
+                       clv_survey *survey);
 
 // If many points crowd into a speck of the box, and `usual` is far from it, a round number near
 // them. Otherwise `usual`.

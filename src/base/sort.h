@@ -27,6 +27,10 @@ static inline uint64_t clv_keyed(uint32_t key, uint32_t value)
 // Sorts clv_keyed() pairs by key, in linear time. `spare` has room for `count` more.
 void clv_sort_keyed(uint64_t *pairs, uint64_t *spare, size_t count);
 
+// The same on every core. Threads share the work by the keys' top byte, so that should vary.
+void clv_sort_keyed_in_parallel(clv_context *context, uint64_t *pairs, uint64_t *spare,
+                                uint32_t count);
+
 // Negative puts `a` first.
 typedef int clv_index_order(void *data, uint32_t a, uint32_t b);
 

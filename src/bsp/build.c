@@ -173,7 +173,7 @@ bool clv_tree_build(clv_context *context, const clv_geometry *geometry, clv_tree
 {
     clv_box box = clv_geometry_box(geometry);
     double triangles = geometry->triangle_count;
-    *tree = (clv_tree){.scales = clv_scales_of(geometry, box)};
+    *tree = (clv_tree){.scales = clv_scales_of(context, geometry, box)};
     tree_builder job = {.settings = {.context = context,
                                      .geometry = geometry,
                                      .scales = &tree->scales,

@@ -1,6 +1,9 @@
 #include "bsp/tolerance.h"
 
+#include "base/pool.h"
 #include "geometry/triangle.h"
+
+#include <stdatomic.h>
 
 enum { OCTAVES_APART = 3 }; // This many empty ones end a scale.
 
@@ -44,25 +47,47 @@ static float above_zero(double tolerance)
     return CLV_MAX((float)tolerance, 0x1p-149F);
 }
 
-clv_scales clv_scales_of(const clv_geometry *geometry, clv_box box)
+typedef struct octave_census {
+    const clv_geometry *geometry;
+    const clv_scales *scales;
+    _Atomic uint64_t occupied; // A bit an octave.
+} octave_census;
+
+static inline float reach_of_corner(clv_vec3f point)
+{
+    return CLV_MAX(fabsf(point.x), CLV_MAX(fabsf(point.y), fabsf(point.z)));
+}
+
+static void count_octaves(void *data, clv_slice slice)
+{
+    octave_census *job = data;
+    const clv_vec3f *positions = job->geometry->positions;
+    uint64_t occupied = 0;
+    for (size_t i = slice.first; i < slice.end; i++) {
+        const uint32_t *corners = job->geometry->triangles[i].corners;
+        float a = reach_of_corner(positions[corners[0]]),
+              b = reach_of_corner(positions[corners[1]]),
+              c = reach_of_corner(positions[corners[2]]);
+        occupied |= 1ULL << octave_of(job->scales, CLV_MAX(a, CLV_MAX(b, c)));
+    }
+    job->occupied |= occupied;
+}
+
+clv_scales clv_scales_of(clv_context *context, const clv_geometry *geometry, clv_box box)
 {
     clv_scales scales = {.epsilon = epsilon_for(box)};
     if (clv_box_is_empty(box))
         return scales;
     scales.top_octave = exponent_of(CLV_MAX(reach_of(box.min), reach_of(box.max)));
-    bool occupied[CLV_OCTAVES] = {false};
-    for (uint32_t i = 0; i < geometry->triangle_count; i++) {
-        clv_vec3 corners[3];
-        clv_triangle_corners(geometry, i, corners);
-        occupied[octave_of(&scales, reach_of(clv_extent_of(corners, 3)))] = true;
-    }
+    octave_census census = {.geometry = geometry, .scales = &scales};
+    clv_parallel_slices(context, geometry->triangle_count, count_octaves, &census);
     float limit = scales.finest = scales.epsilon;
     for (int octave = 0, empty = 0; octave < CLV_OCTAVES; octave++) {
         if (empty >= OCTAVES_APART)
             limit = above_zero(ldexp(CLV_LIMIT_A_RADIUS, scales.top_octave - octave));
         scales.limits[octave] = limit;
-        empty = occupied[octave] ? 0 : empty + 1;
-        if (occupied[octave])
+        empty = census.occupied >> octave & 1 ? 0 : empty + 1;
+        if (!empty)
             scales.finest = limit;
     }
     return scales;

@@ -4,8 +4,8 @@
 
 #include "compiled/merged_mesh.h"
 
-// Gives each part of a merged mesh its hierarchy, and the merged mesh its bounds. False when memory
-// runs out.
+// Gives each part of a merged mesh its hierarchy, and the merged mesh its bounds, and lays the
+// arrays out in the clusters' order. False when memory runs out.
 bool clv_cluster_parts(clv_context *context, clv_merged_mesh *merged);
 
 #endif

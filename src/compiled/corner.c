@@ -31,10 +31,11 @@ static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
 }
 
 // Measures each vertex that takes part, leaves the others at infinity, and returns their box.
-static clv_box measure_vertices(const clv_merged_mesh *merged, reaches *of_vertex)
+static clv_box measure_vertices(clv_context *context, const clv_merged_mesh *merged,
+                                reaches *of_vertex)
 {
     const clv_geometry *geometry = &merged->geometry;
-    clv_scales scales = clv_scales_of(geometry, clv_geometry_box(geometry));
+    clv_scales scales = clv_scales_of(context, geometry, clv_geometry_box(geometry));
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
         of_vertex[i] = (reaches){INFINITY, INFINITY};
@@ -98,7 +99,8 @@ static bool list_corners(clv_context *context, const clv_merged_mesh *merged, cl
     bool ok = measured && pairs && corners->of_vertex;
     if (ok) {
         memset(corners->of_vertex, 0xFF, geometry->vertex_count * sizeof *corners->of_vertex);
-        corners->epsilon = clv_box_diagonal(measure_vertices(merged, measured)) * relative_epsilon;
+        corners->epsilon =
+            clv_box_diagonal(measure_vertices(context, merged, measured)) * relative_epsilon;
         size_t count = sort_vertices(geometry, measured, pairs);
         for (size_t i = 0; ok && i < count; i++) {
             uint32_t vertex = (uint32_t)pairs[i];

@@ -140,31 +140,39 @@ static clv_boxf box_of_instance(const clv_part_source *source)
     return clv_box_narrow(clv_box_holds(floats, box) ? box : floats);
 }
 
-// `order` lists the members that are instances.
-static bool index_instances(const grouping *list, const uint64_t *order, uint32_t count)
+// `order` lists the members that are instances. `starts` has room for 2 * count + 1 numbers.
+static bool index_sets(const grouping *list, const uint64_t *order, uint32_t count,
+                       uint32_t *starts)
 {
     clv_context *context = list->scene->context;
     clv_compiled *compiled = list->compiled;
-    clv_boxf *boxes = clv_alloc(context, count, sizeof *boxes);
-    clv_bvh *bvh = &compiled->instance_bvh;
-    *bvh = (clv_bvh){
-        context, boxes, clv_alloc(context, count, sizeof *bvh->order), CLV_LEAF_INSTANCES, {0}};
-    if (!boxes || !bvh->order)
-        return false;
-    compiled->instance_count = count;
-    for (uint32_t first = 0, i = 0; i < count; i++) {
-        const member *own = &list->members.items[(uint32_t)order[i]];
-        boxes[i] = box_of_instance(&own->source);
-        if (i + 1 < count &&
-            list->members.items[(uint32_t)order[i + 1]].container == own->container)
+    uint32_t sets = 0, *roots = starts + count + 1;
+    for (uint32_t i = 0; i < count; i++) {
+        clv_instance_set set = {list->members.items[(uint32_t)order[i]].container, 0};
+        if (sets && compiled->instance_sets.items[sets - 1].container == set.container)
             continue;
-        clv_instance_set set = {own->container, (uint32_t)bvh->nodes.count};
-        if (!clv_array_push(context, &compiled->instance_sets, set) ||
-            !clv_bvh_add_range(bvh, first, i + 1 - first))
+        starts[sets++] = i;
+        if (!clv_array_push(context, &compiled->instance_sets, set))
             return false;
-        first = i + 1;
     }
+    starts[sets] = compiled->instance_count = count;
+    clv_boxf *boxes = clv_alloc(context, count, sizeof *boxes);
+    for (uint32_t i = 0; boxes && i < count; i++)
+        boxes[i] = box_of_instance(&list->members.items[(uint32_t)order[i]].source);
+    if (!clv_bvh_build_forest(context, boxes, starts, sets, CLV_LEAF_INSTANCES,
+                              &compiled->instance_bvh, roots))
+        return false;
+    for (uint32_t i = 0; i < sets; i++)
+        compiled->instance_sets.items[i].root = roots[i];
     return true;
+}
+
+static bool index_instances(const grouping *list, const uint64_t *order, uint32_t count)
+{
+    uint32_t *starts = clv_alloc(list->scene->context, 2 * (size_t)count + 1, sizeof *starts);
+    bool ok = starts && index_sets(list, order, count, starts);
+    clv_free(list->scene->context, starts);
+    return ok;
 }
 
 static clv_part_source *group_members(const grouping *list)

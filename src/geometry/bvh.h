@@ -29,8 +29,16 @@ bool clv_bvh_build(clv_context *context, const clv_boxf *boxes, uint32_t count, 
                    clv_bvh *bvh);
 void clv_bvh_free(clv_bvh *bvh);
 
-// Appends the hierarchy of `count` things from `first` on, root first. No things add no cluster.
-// False when memory runs out.
-bool clv_bvh_add_range(clv_bvh *clustering, uint32_t first, uint32_t count);
+// The same with a hierarchy for each of `tree_count` runs of the boxes, in order: tree i has those
+// from starts[i] up to starts[i + 1]. roots[i] is its first node, unless it has no boxes.
+bool clv_bvh_build_forest(clv_context *context, const clv_boxf *boxes, const uint32_t *starts,
+                          uint32_t tree_count, uint32_t leaf_size, clv_bvh *bvh, uint32_t *roots);
+
+static inline clv_boxf clv_boxf_union(clv_boxf a, clv_boxf b)
+{
+    return (clv_boxf){
+        {CLV_MIN(a.min.x, b.min.x), CLV_MIN(a.min.y, b.min.y), CLV_MIN(a.min.z, b.min.z)},
+        {CLV_MAX(a.max.x, b.max.x), CLV_MAX(a.max.y, b.max.y), CLV_MAX(a.max.z, b.max.z)}};
+}
 
 #endif

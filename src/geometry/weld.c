@@ -176,7 +176,7 @@ typedef struct corner_renumbering {
     const uint32_t *numbers;
 } corner_renumbering;
 
-static void renumber_corners(void *data, clv_slice slice)
+static void renumber_slice(void *data, clv_slice slice)
 {
     const corner_renumbering *job = data;
     for (clv_triangle *at = job->triangles + slice.first; at < job->triangles + slice.end; at++)
@@ -185,14 +185,20 @@ static void renumber_corners(void *data, clv_slice slice)
             at->corners[k] = job->numbers[at->corners[k]];
 }
 
+void clv_renumber_corners(clv_context *context, const clv_geometry *geometry,
+                          const uint32_t *numbers)
+{
+    clv_parallel_slices(context, geometry->triangle_count, renumber_slice,
+                        &(corner_renumbering){geometry->triangles, numbers});
+}
+
 bool clv_weld(clv_context *context, clv_geometry *geometry, clv_attribute_set compared)
 {
     uint32_t *numbers = clv_alloc(context, geometry->vertex_count, sizeof *numbers);
     bool ok = numbers && clv_find_equal_vertices(context, geometry, compared, numbers);
     uint32_t kept = ok ? compact_vertices(geometry, numbers) : geometry->vertex_count;
     if (kept < geometry->vertex_count) {
-        clv_parallel_slices(context, geometry->triangle_count, renumber_corners,
-                            &(corner_renumbering){geometry->triangles, numbers});
+        clv_renumber_corners(context, geometry, numbers);
         geometry->vertex_count = kept;
     }
     clv_free(context, numbers);

@@ -13,4 +13,8 @@ bool clv_find_equal_vertices(clv_context *context, const clv_geometry *geometry,
 // arrays keep their size, so the caller must resize them to have the zeros at their ends again.
 bool clv_weld(clv_context *context, clv_geometry *geometry, clv_attribute_set compared);
 
+// Makes each corner use vertex numbers[v] in place of v.
+void clv_renumber_corners(clv_context *context, const clv_geometry *geometry,
+                          const uint32_t *numbers);
+
 #endif

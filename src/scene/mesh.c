@@ -1,11 +1,14 @@
 // Turning a caller's arrays into a mesh.
 #include "base/image.h"
+#include "base/pool.h"
 #include "base/sized.h"
 #include "geometry/normals.h"
+#include "geometry/weld.h"
 #include "scene/edit.h"
 #include "scene/notes.h"
 #include "scene/triangulate.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 typedef struct builder {
@@ -114,6 +117,14 @@ static bool is_finite(const builder *b, uint32_t vertex)
     return clv_is_finite(clv_widen(b->positions[vertex]));
 }
 
+static bool are_finite(const float *numbers, size_t count)
+{
+    bool all = true;
+    for (size_t i = 0; i < count; i++)
+        all &= fabsf(numbers[i]) <= FLT_MAX;
+    return all;
+}
+
 static void add_primitive(builder *b, clv_triangulator *triangulator, const uint32_t *vertices,
                           uint32_t count)
 {
@@ -132,12 +143,26 @@ static void add_primitive(builder *b, clv_triangulator *triangulator, const uint
         clv_triangulate(triangulator, b->positions, vertices, count, mesh);
 }
 
+static void copy_triangles(void *data, clv_slice slice)
+{
+    const builder *b = data;
+    const uint32_t *indices = b->def.indices;
+    clv_triangle *triangles = b->mesh->geometry.triangles;
+    for (uint32_t i = (uint32_t)slice.first, k = 3 * i; i < slice.end; i++, k += 3)
+        triangles[i] = indices ? (clv_triangle){{indices[k], indices[k + 1], indices[k + 2]}, 0}
+                               : (clv_triangle){{k, k + 1, k + 2}, 0};
+    memset(b->mesh->input_edges + slice.first, 7, slice.end - slice.first);
+}
+
 // `in_order` has room for the largest face.
 static void add_primitives(builder *b, clv_triangulator *triangulator, uint32_t *in_order)
 {
-    b->all_finite = true;
-    for (uint32_t vertex = 0; vertex < b->def.vertex_count; vertex++)
-        b->all_finite &= is_finite(b, vertex);
+    b->all_finite = are_finite((const float *)b->positions, 3 * (size_t)b->def.vertex_count);
+    if (b->all_finite && b->max_corners == 3) { // The usual large mesh.
+        clv_parallel_slices(b->context, b->max_primitives, copy_triangles, b);
+        b->mesh->primitive_count = b->mesh->geometry.triangle_count = (uint32_t)b->max_primitives;
+        return;
+    }
     for (uint32_t face = 0, first = 0; first < b->def.index_count; face++) {
         uint32_t count = b->def.face_sizes ? b->def.face_sizes[face] : b->max_corners;
         for (uint32_t i = 0; !b->def.indices && i < count; i++)
@@ -208,12 +233,17 @@ uint32_t clv_vertex_color(clv_color color)
     return clv_pack_rgba(to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a));
 }
 
-// `sources` has the caller's vertex for each of the mesh's.
-static void read_attribute(const builder *b, clv_attribute attribute, const uint32_t *sources)
+typedef struct vertex_reading {
+    const builder *b;
+    const uint32_t *sources; // The caller's vertex for each of the mesh's.
+} vertex_reading;
+
+static void read_attribute(const vertex_reading *job, clv_attribute attribute, clv_slice slice)
 {
-    const void *given = given_array(b, attribute);
-    void *values = b->mesh->geometry.attributes[attribute];
-    size_t count = b->mesh->geometry.vertex_count, size = clv_attribute_size(attribute);
+    const void *given = given_array(job->b, attribute);
+    const uint32_t *sources = job->sources + slice.first;
+    void *values = clv_vertex_value(job->b->mesh->geometry.attributes, attribute, slice.first);
+    size_t count = slice.end - slice.first, size = clv_attribute_size(attribute);
     if (!given) {
         clv_attribute_clear(attribute, values, count);
         return;
@@ -237,10 +267,46 @@ static void read_attribute(const builder *b, clv_attribute attribute, const uint
     }
 }
 
-static uint32_t *corner_at(const clv_mesh *mesh, uint32_t corner)
+static void read_attributes(void *data, clv_slice slice)
 {
-    return mesh->corners ? &mesh->corners[corner]
-                         : &mesh->geometry.triangles[corner / 3].corners[corner % 3];
+    const vertex_reading *job = data;
+    for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
+        if (job->b->mesh->geometry.attributes[attribute])
+            read_attribute(job, attribute, slice);
+}
+
+// Of lines, points or sprites.
+static size_t loose_corner_count(const clv_mesh *mesh)
+{
+    return mesh->corners ? (size_t)mesh->primitive_count * corners_a_primitive(mesh->topology) : 0;
+}
+
+// Gives each vertex that is in use the next number, and the rest CLV_NONE. Returns their count.
+static uint32_t number_used(const builder *b, uint32_t *numbers)
+{
+    const clv_mesh *mesh = b->mesh;
+    for (size_t i = 0, count = loose_corner_count(mesh); i < count; i++)
+        numbers[mesh->corners[i]] = 1;
+    for (size_t i = 0, count = mesh->geometry.triangle_count; i < count; i++) {
+        const uint32_t *corners = mesh->geometry.triangles[i].corners;
+        numbers[corners[0]] = numbers[corners[1]] = numbers[corners[2]] = 1;
+    }
+    uint32_t used = 0;
+    for (uint32_t vertex = 0, count = b->def.vertex_count; vertex < count; vertex++)
+        numbers[vertex] = numbers[vertex] ? used++ : CLV_NONE;
+    return used;
+}
+
+// Renumbers the corners, and inverts `numbers`: in place, since none is above its index.
+static void drop_unused(const builder *b, uint32_t *numbers)
+{
+    const clv_mesh *mesh = b->mesh;
+    for (size_t i = 0, count = loose_corner_count(mesh); i < count; i++)
+        mesh->corners[i] = numbers[mesh->corners[i]];
+    clv_renumber_corners(b->context, &mesh->geometry, numbers);
+    for (uint32_t vertex = 0; vertex < b->def.vertex_count; vertex++)
+        if (numbers[vertex] != CLV_NONE)
+            numbers[numbers[vertex]] = vertex;
 }
 
 // Copies the vertices that are in use, in their order.
@@ -249,27 +315,13 @@ static bool read_vertices(builder *b)
     uint32_t *numbers = clv_alloc_zero(b->context, b->def.vertex_count, sizeof *numbers);
     if (!numbers)
         return false;
-    uint32_t corner_count = b->mesh->primitive_count * corners_a_primitive(b->def.topology);
-    for (uint32_t corner = 0; corner < corner_count; corner++)
-        numbers[*corner_at(b->mesh, corner)] = 1;
-    uint32_t used = 0;
-    for (uint32_t vertex = 0; vertex < b->def.vertex_count; vertex++)
-        numbers[vertex] = numbers[vertex] ? used++ : CLV_NONE;
-
-    for (uint32_t corner = 0; used < b->def.vertex_count && corner < corner_count; corner++)
-        *corner_at(b->mesh, corner) = numbers[*corner_at(b->mesh, corner)];
-
-    uint32_t *sources = numbers; // No number is above its index, so this inverts in place.
-    for (uint32_t vertex = 0; used < b->def.vertex_count && vertex < b->def.vertex_count; vertex++)
-        if (numbers[vertex] != CLV_NONE)
-            sources[numbers[vertex]] = vertex;
-    clv_geometry *geometry = &b->mesh->geometry;
-    geometry->vertex_count = used;
+    uint32_t used = b->mesh->geometry.vertex_count = number_used(b, numbers);
+    if (used < b->def.vertex_count)
+        drop_unused(b, numbers);
     bool allocated =
-        clv_vertices_resize(b->context, geometry->attributes, wanted_attributes(b), used);
-    for (clv_attribute attribute = 0; allocated && attribute < CLV_ATTRIBUTE_COUNT; attribute++)
-        if (geometry->attributes[attribute])
-            read_attribute(b, attribute, sources);
+        clv_vertices_resize(b->context, b->mesh->geometry.attributes, wanted_attributes(b), used);
+    if (allocated)
+        clv_parallel_slices(b->context, used, read_attributes, &(vertex_reading){b, numbers});
     clv_free(b->context, numbers);
     return allocated;
 }

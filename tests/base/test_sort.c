@@ -31,6 +31,18 @@ LOOP_TEST(both_sorts_keep_ties_in_order, sizeof counts / sizeof *counts)
     }
 }
 
+TEST(the_parallel_sort_gives_the_same_order)
+{
+    enum { COUNT = 50001 };
+    static uint64_t pairs[2][COUNT], spare[COUNT];
+    uint64_t seed = 4;
+    for (uint32_t i = 0; i < COUNT; i++)
+        pairs[0][i] = pairs[1][i] = clv_keyed((uint32_t)test_random(&seed) & 0xF1030107U, i);
+    clv_sort_keyed(pairs[0], spare, COUNT);
+    clv_sort_keyed_in_parallel(test_context(), pairs[1], spare, COUNT);
+    ck_assert(memcmp(pairs[0], pairs[1], sizeof *pairs) == 0);
+}
+
 TEST(float_keys_order_as_floats_do)
 {
     const float rising[] = {-INFINITY, -2, -1e-40F, 0, 1e-40F, 3, INFINITY};

@@ -76,7 +76,7 @@ static bool read_into(clv_file_reader *in, const clv_stored_tree *stored, clv_me
     if (stored->fingerprint != clv_merged_mesh_fingerprint(merged))
         return true;
     clv_tree_close_lists(tree);
-    tree->scales = clv_scales_of(&merged->geometry, clv_geometry_box(&merged->geometry));
+    tree->scales = merged->scales;
     if (!clv_tree_check_links(tree, merged->geometry.triangle_count, &tree->depth, in->error))
         return false;
     if (!clv_tree_add_bounds(context, &merged->geometry, tree) ||
