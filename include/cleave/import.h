@@ -47,8 +47,8 @@ CLV_API bool clv_scene_load_layers(clv_scene *scene, const char *path, clv_layer
 /// nothing adds a warning. No tree is rebuilt, and a failure changes nothing.
 CLV_API bool clv_scene_style(clv_scene *scene, const char *rule, clv_error *error);
 
-/// Reads a PNG, JPEG, TGA or BMP file as RGBA, with its stored values and no colour management.
-/// Free the pixels with clv_image_free().
+/// Reads a PNG, JPEG, WebP, TGA or BMP file as RGBA, with its stored values and no colour
+/// management. Free the pixels with clv_image_free().
 CLV_API bool clv_image_load(clv_context *context, const char *path, clv_image *image,
                             clv_error *error);
 

@@ -30,7 +30,7 @@ typedef struct clv_texel_tally {
 // The names in folders; see path.c. Empty when zeroed.
 typedef struct clv_listings {
     clv_names folders;
-    clv_names keys, spellings; // Each entry as its folder's id and lower-case name, and as it is.
+    clv_names keys, spellings; // Each entry as its folder's id and folded name, and as it is.
     bool lacked_memory;        // So a name may have been missed, and the load must fail.
 } clv_listings;
 

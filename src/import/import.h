@@ -88,8 +88,8 @@ void clv_path_folder(const char *path, clv_path *folder);
 bool clv_path_is_folder(const char *path);
 
 // Looks for the file or folder `name` in `folder`, which need not end in a slash. It takes
-// backslashes for slashes and, where nothing has the very name, any letter case. If there is none,
-// the result is false and `found` is where it should have been.
+// backslashes for slashes and, where nothing has the very name, any letter case or Unicode form. If
+// there is none, the result is false and `found` is where it should have been.
 bool clv_path_find(const clv_load *load, const char *folder, const char *name, clv_path *found);
 
 // The same for a name that the file at `referrer` holds: it looks from that file's folder, and then

@@ -1,4 +1,5 @@
 // Finding the files that other files name, which were often saved on another system.
+#include "base/library.h"
 #include "import/access.h"
 #include "import/cache.h"
 #include "import/text.h"
@@ -9,17 +10,44 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 // Listings: each folder is listed once, since a model may miss thousands of names ----------------
 
+#define UTF8PROC_FUNCTIONS(X) X(utf8proc_decompose) X(utf8proc_reencode)
+CLV_LIBRARY(utf8proc, CLV_SONAME_utf8proc, UTF8PROC_FUNCTIONS)
+
+// A name may grow threefold when it is decomposed.
+enum { MOST_CODE_POINTS = 3 * NAME_MAX };
+
 typedef struct entry_key {
-    char text[NAME_MAX + 16];
+    char text[4 * MOST_CODE_POINTS + 16];
 } entry_key;
+
+// Gives a name with its case folded and its accents decomposed, so that the spellings of Windows
+// and macOS match. One that is ASCII, or is not UTF-8, stays as it is.
+static const char *fold(const char *name, utf8proc_int32_t room[MOST_CODE_POINTS + 1])
+{
+    const char *at = name;
+    while (*at && (unsigned char)*at < 0x80)
+        at++;
+    utf8proc_library library;
+    if (!*at || !load_utf8proc(&library, NULL))
+        return name;
+    utf8proc_ssize_t count =
+        library.utf8proc_decompose((const utf8proc_uint8_t *)name, 0, room, MOST_CODE_POINTS,
+                                   UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
+    bool is_folded =
+        count >= 0 && count <= MOST_CODE_POINTS && library.utf8proc_reencode(room, count, 0) >= 0;
+    return is_folded ? (const char *)room : name;
+}
 
 static entry_key key_of(uint32_t folder, const char *name)
 {
     entry_key key;
-    snprintf(key.text, sizeof key.text, "%" PRIx32 "/%s", folder, name);
+    utf8proc_int32_t room[MOST_CODE_POINTS + 1];
+    snprintf(key.text, sizeof key.text, "%" PRIx32 "/%.*s", folder, 4 * MOST_CODE_POINTS,
+             fold(name, room));
     for (char *at = key.text; *at; at++)
         *at = (char)clv_lower_case(*at);
     return key;
@@ -49,9 +77,9 @@ static bool list(clv_context *context, clv_listings *all, uint32_t id, const cha
     return ok;
 }
 
-// Rewrites `name` as `folder` spells it, or returns false. Of several spellings it takes the least,
+// How `folder` spells `name`, or NULL. Of several spellings it takes the least,
 // since folders list their entries in no fixed order. A lack of memory is left in the load's cache.
-static bool respell_by_listing(const clv_load *load, const char *folder, char *name)
+static const char *find_spelling(const clv_load *load, const char *folder, const char *name)
 {
     clv_listings *all = &load->cache->listings;
     clv_path identity;
@@ -62,14 +90,11 @@ static bool respell_by_listing(const clv_load *load, const char *folder, char *n
         all->lacked_memory |= !clv_names_set(load->context, &all->folders, id, identity.text) ||
                               !list(load->context, all, id, folder);
     }
-    if (all->lacked_memory || strlen(name) > NAME_MAX)
-        return false;
+    if (all->lacked_memory)
+        return NULL;
     entry_key key = key_of(id, name);
     uint32_t entry = clv_names_find(&all->keys, key.text);
-    if (entry == CLV_NONE)
-        return false;
-    memcpy(name, all->spellings.entries.items[entry].text, strlen(name) + 1);
-    return true;
+    return entry == CLV_NONE ? NULL : all->spellings.entries.items[entry].text;
 }
 
 // Paths ------------------------------------------------------------------------------------------
@@ -113,28 +138,30 @@ static bool exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-// Respells the last part of `path`, which starts at `part`, as its folder has it.
-static bool respell(const clv_load *load, const char *path, char *part)
+// Respells the last part of `path`, which starts at `start`, as its folder has it.
+static bool respell(const clv_load *load, clv_path *path, size_t start)
 {
     clv_path folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s", (int)(part - path), path);
-    return respell_by_listing(load, folder.text, part);
+    snprintf(folder.text, sizeof folder.text, "%.*s", (int)start, path->text);
+    const char *spelling = find_spelling(load, folder.text, path->text + start);
+    size_t room = sizeof path->text - start;
+    return spelling && (size_t)snprintf(path->text + start, room, "%s", spelling) < room;
 }
 
-// Respells each part of `path` from `part` on that does not exist as written.
-static bool respell_parts(const clv_load *load, char *path, char *part)
+// Copies `path`, and respells each part from `start` on that does not exist as written.
+static bool respell_parts(const clv_load *load, const char *path, size_t start, clv_path *respelt)
 {
-    for (;;) {
-        char *slash = strchr(part, '/');
-        if (slash)
-            *slash = 0;
-        bool found = !*part || exists(path) || respell(load, path, part);
-        if (slash)
-            *slash = '/';
-        if (!found || !slash)
-            return found;
-        part = slash + 1;
+    snprintf(respelt->text, sizeof respelt->text, "%.*s", (int)start, path);
+    for (const char *part = path + start; *part;) {
+        size_t used = strlen(respelt->text), length = *part == '/' ? 1 : strcspn(part, "/");
+        if (used + length >= sizeof respelt->text)
+            return false;
+        strncat(respelt->text, part, length);
+        if (*part != '/' && !exists(respelt->text) && !respell(load, respelt, used))
+            return false;
+        part += length;
     }
+    return true;
 }
 
 static size_t count_slashes(const char *name)
@@ -165,7 +192,7 @@ static bool find(const clv_load *load, const clv_access *access, const char *fol
             *at = '/';
     clv_path respelt = *found;
     if (!(count_slashes(name) < MOST_PARTS_SEARCHED
-              ? respell_parts(load, respelt.text, respelt.text + start)
+              ? respell_parts(load, found->text, start, &respelt)
               : exists(respelt.text)) ||
         !clv_access_allows(access, respelt.text))
         return false;

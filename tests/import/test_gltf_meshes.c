@@ -209,11 +209,11 @@ TEST(an_extension_that_is_not_supported_is_named)
 {
     load_warned(gltf_plain("'extensionsUsed':['KHR_materials_sheen']," ONE_NODE "," TRIANGLE),
                 "KHR_materials_sheen");
-    load_warned(gltf_plain("'extensionsUsed':['EXT_texture_webp'],"
-                           "'extensionsRequired':['EXT_texture_webp']," ONE_NODE "," TRIANGLE),
-                "EXT_texture_webp");
-    assert_refused(gltf_plain("'extensionsRequired':['EXT_meshopt_compression']"),
-                   CLV_ERROR_UNSUPPORTED, "EXT_meshopt_compression");
+    load_warned(gltf_plain("'extensionsUsed':['KHR_animation_pointer'],"
+                           "'extensionsRequired':['KHR_animation_pointer']," ONE_NODE "," TRIANGLE),
+                "KHR_animation_pointer");
+    assert_refused(gltf_plain("'extensionsRequired':['EXT_other_compression']"),
+                   CLV_ERROR_UNSUPPORTED, "EXT_other_compression");
     assert_refused(test_write_text("b.gltf", "{\"asset\":{\"version\":\"3.0\"}}"),
                    CLV_ERROR_UNSUPPORTED, "version 3.0");
 }

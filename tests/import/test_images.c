@@ -178,7 +178,7 @@ LOOP_TEST(every_cut_image_is_refused, 4)
 TEST(an_image_that_is_too_large_or_of_another_kind_is_named)
 {
     assert_image_refused(save("a.png", make_png(&pngs[0], 16385)), CLV_ERROR_LIMIT, "16384");
-    assert_image_refused(test_write_text("a.webp", "RIFF1234WEBP"), CLV_ERROR_UNSUPPORTED, "WebP");
+    assert_image_refused(test_write_text("a.webp", "RIFF1234WEBP"), CLV_ERROR_FORMAT, "WebP");
     assert_image_refused(test_write_text("b.png", "<html></html>"), CLV_ERROR_FORMAT, "not a PNG");
 }
 

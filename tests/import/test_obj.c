@@ -281,3 +281,22 @@ TEST(obj_survives_damage_and_a_lack_of_memory)
     assert_survives_lack_of_memory(path);
     assert_survives_damage(path);
 }
+
+// On the disk, and in the library.
+static const char *const spellings[][2] = {
+    {"\xC3\xA9t\xC3\xA9/caf\xC3\xA9.png", "e\xCC\x81te\xCC\x81/cafe\xCC\x81.png"},
+    {"e\xCC\x81te\xCC\x81/cafe\xCC\x81.png", "\xC3\x89T\xC3\x89\\CAF\xC3\x89.PNG"},
+    {"\xC3\xA9t\xC3\xA9/\xD0\xB4\xD1\x83\xD0\xB1.png",
+     "\xC3\xA9t\xC3\xA9/\xD0\x94\xD0\xA3\xD0\x91.png"},
+};
+
+LOOP_TEST(a_texture_is_found_in_any_letter_case_and_unicode_form, COUNT(spellings))
+{
+    make_folder(_i == 1 ? "e\xCC\x81te\xCC\x81" : "\xC3\xA9t\xC3\xA9");
+    write_png(spellings[_i][0], &(uint32_t){0xFF0000FF}, 1);
+    test_bytes library = {0};
+    put_text(&library, "newmtl m\nmap_Kd %s\n", spellings[_i][1]);
+    save("a.mtl", library);
+    model m = load_text("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    ck_assert_uint_eq(texture_of(m, m.pieces[0].material.texture)->texels[0], 0xFF0000FF);
+}

@@ -1,6 +1,7 @@
 // The bytes that a glTF file refers to: URIs, buffers, views and images.
 #include "import/access.h"
 #include "import/gltf/document.h"
+#include "import/gltf/meshopt.h"
 #include "import/text.h"
 
 #include <inttypes.h>
@@ -8,6 +9,9 @@
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+// Of all of a file's compressed views, which may share their bytes.
+static const uint64_t MAX_UNPACKED_BYTES = 1U << 31;
 
 // -1 for what is not a digit.
 static int base64_digit(char c)
@@ -126,7 +130,7 @@ static bool open_buffer(clv_gltf *gltf, clv_gltf_entry buffer, clv_gltf_span *sp
                           uri && !is_data_uri(uri) ? uri : "the data", span->size, length));
 }
 
-static bool open_view(clv_gltf *gltf, const json_t *view, clv_gltf_span *span, uint64_t *stride)
+static bool open_range(clv_gltf *gltf, const json_t *view, clv_gltf_span *span, uint64_t *stride)
 {
     uint64_t offset = 0, length = 0;
     clv_gltf_entry buffer;
@@ -146,17 +150,67 @@ static bool open_view(clv_gltf *gltf, const json_t *view, clv_gltf_span *span, u
     return true;
 }
 
+static bool unpack_view(clv_gltf *gltf, const json_t *packing, clv_gltf_span *span)
+{
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+    static const char *const filters[] = {"NONE",        "OCTAHEDRAL", "QUATERNION",
+                                          "EXPONENTIAL", "COLOR",      NULL};
+    clv_gltf_span packed;
+    uint64_t count = 0, stride = 0;
+    int mode = 0, filter = 0;
+    if (!open_range(gltf, packing, &packed, &stride) ||
+        !clv_gltf_size(gltf, packing, "count", &count) ||
+        !clv_gltf_choice(gltf, packing, "mode", modes, &mode) ||
+        !clv_gltf_choice(gltf, packing, "filter", filters, &filter))
+        return false;
+    clv_meshopt_stream stream = {packed.bytes,
+                                 packed.size,
+                                 count,
+                                 stride,
+                                 (clv_meshopt_mode)mode,
+                                 (clv_meshopt_filter)filter};
+    if (!clv_meshopt_check(&stream, gltf->error))
+        return false;
+    gltf->unpacked_bytes += count * stride;
+    if (gltf->unpacked_bytes > MAX_UNPACKED_BYTES)
+        return clv_fail(gltf->error, CLV_ERROR_LIMIT,
+                        "meshopt data unpacks past the limit of %" PRIu64 " MB",
+                        MAX_UNPACKED_BYTES >> 20);
+    clv_context *context = gltf->load->context;
+    clv_bytes block = {clv_alloc(context, count, stride), count * stride};
+    if (!block.bytes || !clv_array_push(context, &gltf->blocks, block)) {
+        clv_free(context, block.bytes);
+        return clv_fail_memory(gltf->error);
+    }
+    *span = (clv_gltf_span){(const uint8_t *)block.bytes, block.size};
+    return clv_meshopt_decode(&stream, (uint8_t *)block.bytes, gltf->error);
+}
+
+static bool open_view(clv_gltf *gltf, clv_gltf_entry view, clv_gltf_span *span, uint64_t *stride)
+{
+    const json_t *packing = clv_gltf_extension(view.json, "EXT_meshopt_compression");
+    if (!packing)
+        packing = clv_gltf_extension(view.json, "KHR_meshopt_compression");
+    if (!packing)
+        return open_range(gltf, view.json, span, stride);
+    clv_gltf_span *unpacked = &gltf->unpacked_views[view.index];
+    if (!unpacked->bytes && !unpack_view(gltf, packing, unpacked))
+        return false;
+    *span = *unpacked;
+    return clv_gltf_size(gltf, view.json, "byteStride", stride);
+}
+
 bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_gltf_span *span, uint64_t *stride)
 {
     *span = (clv_gltf_span){0};
     *stride = 0;
     clv_gltf_entry view;
     return clv_gltf_link(gltf, object, "bufferView", CLV_GLTF_VIEWS, &view) &&
-           (!view.json || open_view(gltf, view.json, span, stride) || clv_gltf_blame(gltf, view));
+           (!view.json || open_view(gltf, view, span, stride) || clv_gltf_blame(gltf, view));
 }
 
-bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name,
-                      clv_image_source *picture)
+static bool find_image(clv_gltf *gltf, clv_gltf_entry image, clv_path *name,
+                       clv_image_source *picture)
 {
     const char *uri = uri_of(image.json);
     *picture = (clv_image_source){.name = name->text};
@@ -174,5 +228,25 @@ bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name,
         return clv_gltf_blame(gltf, image);
     picture->bytes = span.bytes ? (const void *)span.bytes : "";
     picture->size = span.size;
+    return true;
+}
+
+bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry texture, clv_path *name,
+                      clv_image_source *picture)
+{
+    // By preference. The last three cannot be decoded, and come up only to be warned of.
+    const json_t *owners[] = {clv_gltf_extension(texture.json, "EXT_texture_webp"), texture.json,
+                              clv_gltf_extension(texture.json, "KHR_texture_basisu"),
+                              clv_gltf_extension(texture.json, "EXT_texture_avif"),
+                              clv_gltf_extension(texture.json, "MSFT_texture_dds")};
+    for (size_t i = 0; i < CLV_COUNT_OF(owners); i++) {
+        clv_gltf_entry image;
+        if (!clv_gltf_link(gltf, owners[i], "source", CLV_GLTF_IMAGES, &image))
+            return clv_gltf_blame(gltf, texture);
+        if (image.json)
+            return find_image(gltf, image, name, picture);
+    }
+    snprintf(name->text, sizeof name->text, "textures[%" PRIu32 "]", texture.index);
+    *picture = (clv_image_source){.name = texture.json ? name->text : NULL, .bytes = ""};
     return true;
 }

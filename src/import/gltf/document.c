@@ -4,6 +4,7 @@
 #include "import/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 
@@ -47,14 +48,54 @@ static bool split_glb(clv_gltf *gltf, clv_gltf_span file, clv_gltf_span *text)
     return rest.size < CHUNK_HEADER_BYTES || take_chunk(gltf, &rest, "BIN", &gltf->binary_chunk);
 }
 
+// The UTF-16 code unit of an escape such as \u00e9, or 0.
+static unsigned escaped_unit(const char *at)
+{
+    char digits[5] = "";
+    if (at[0] == '\\' && at[1] == 'u')
+        strncat(digits, at + 2, 4);
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? (unsigned)strtoul(digits, NULL, 16) : 0;
+}
+
+// Browsers put up with half of a surrogate pair, and with bytes that are not UTF-8. Both come of
+// cutting a name to a length. Each is replaced by something as long, so that places stay right.
+static void mend_characters(char *text, size_t size)
+{
+    for (char *at = text; at < text + size;) {
+        unsigned surrogate = escaped_unit(at) & 0xFC00;
+        if (surrogate == 0xD800 && (escaped_unit(at + 6) & 0xFC00) == 0xDC00) {
+            at += 12;
+        } else if (surrogate == 0xD800 || surrogate == 0xDC00) {
+            at = mempcpy(at, "\\uFFFD", 6);
+        } else if ((unsigned char)*at < 0x80) {
+            at += at[0] == '\\' && at[1] == '\\' ? 2 : 1;
+        } else {
+            const char *next = at;
+            clv_text_next(&next, NULL);
+            if (next == at + 1)
+                *at = '?';
+            at += next - at;
+        }
+    }
+}
+
 static bool parse(clv_gltf *gltf, clv_gltf_span text)
 {
+    // Some programs write a name with the zeros that padded it. It ends at the first.
+    const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     const char *start = (const char *)text.bytes, *end = start + text.size;
     start = CLV_MIN(clv_skip_byte_order_mark(start), end);
+    size_t size = (size_t)(end - start);
     json_error_t fault;
-    // Some programs write a name with the zeros that padded it. It ends at the first.
-    gltf->root =
-        json_loadb(start, (size_t)(end - start), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    gltf->root = json_loadb(start, size, flags, &fault);
+    if (!gltf->root) {
+        char *mended = clv_alloc_zero(gltf->load->context, size + 1, 1);
+        if (!mended)
+            return clv_fail_memory(gltf->error);
+        mend_characters(memcpy(mended, start, size), size);
+        gltf->root = json_loadb(mended, size, flags, &fault);
+        clv_free(gltf->load->context, mended);
+    }
     if (gltf->root)
         return true;
     if (json_error_code(&fault) == json_error_premature_end_of_input)
@@ -64,11 +105,16 @@ static bool parse(clv_gltf *gltf, clv_gltf_span text)
 
 static bool check_version(clv_gltf *gltf)
 {
-    const json_t *field = json_object_get(json_object_get(gltf->root, "asset"), "version");
+    const json_t *asset = json_object_get(gltf->root, "asset"),
+                 *field = json_object_get(asset, "version");
+    const char *least = json_string_value(json_object_get(asset, "minVersion"));
     const char *version = json_string_value(field);
     gltf->is_version_1 = version ? version[0] == '1' : json_number_value(field) == 1;
     if (!version)
         return clv_gltf_fail(gltf, "it is not glTF: it has no asset.version");
+    if (least && strverscmp(least, "2.1") >= 0)
+        return clv_fail(gltf->error, CLV_ERROR_UNSUPPORTED,
+                        "it requires glTF version %s, which is not supported", least);
     return (version[0] == '2' && (version[1] == '.' || !version[1])) ||
            clv_fail(gltf->error, CLV_ERROR_UNSUPPORTED,
                     "it is glTF version %s, which is not supported", version);
@@ -88,7 +134,9 @@ bool clv_gltf_open(clv_load *load, clv_bytes file, clv_gltf *gltf)
         clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_IMAGES), sizeof(clv_gltf_span));
     gltf->has_sound_patches =
         clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_ACCESSORS), sizeof(bool));
-    if (!gltf->buffers || !gltf->images || !gltf->has_sound_patches)
+    gltf->unpacked_views =
+        clv_alloc_zero(load->context, clv_gltf_count(gltf, CLV_GLTF_VIEWS), sizeof(clv_gltf_span));
+    if (!gltf->buffers || !gltf->unpacked_views || !gltf->images || !gltf->has_sound_patches)
         return clv_fail_memory(load->error);
     return clv_gltf_note_files(gltf);
 }
@@ -103,6 +151,7 @@ void clv_gltf_close(clv_gltf *gltf)
     clv_index_free(context, &gltf->block_keys);
     clv_free(context, gltf->buffers);
     clv_free(context, gltf->images);
+    clv_free(context, gltf->unpacked_views);
     clv_free(context, gltf->has_sound_patches);
     json_decref(gltf->root);
 }

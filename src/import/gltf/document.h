@@ -47,8 +47,10 @@ typedef struct clv_gltf {
     clv_gltf_span binary_chunk;      // Of a GLB file.
     clv_helper draco;                // One helper decodes all the compressed primitives.
     clv_gltf_span *buffers, *images; // What their URIs gave, read at first use.
+    clv_gltf_span *unpacked_views;   // Those that meshopt packs, likewise.
     CLV_ARRAY(clv_bytes) blocks;     // Owns those bytes. URIs that give the same share a block.
     clv_index block_keys;
+    uint64_t unpacked_bytes;
     bool *has_sound_patches; // For each accessor, once its sparse indices are checked.
     uint64_t morphs, keys;   // Counted towards their limits.
 } clv_gltf;
@@ -121,8 +123,8 @@ bool clv_gltf_note_files(const clv_gltf *gltf);
 // The bytes of the "bufferView" of `object`, or none; and its stride, or 0.
 bool clv_gltf_view(clv_gltf *gltf, const json_t *object, clv_gltf_span *span, uint64_t *stride);
 
-// Where an image is. The picture's name lies in `name`.
-bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry image, clv_path *name,
+// Where the image of a texture is. The picture's name lies in `name`, or is NULL for no texture.
+bool clv_gltf_picture(clv_gltf *gltf, clv_gltf_entry texture, clv_path *name,
                       clv_image_source *picture);
 
 // Accessors ---------------------------------------------------------------------------------------

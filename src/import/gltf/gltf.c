@@ -4,23 +4,40 @@
 #include "import/formats.h"
 #include "import/lighting.h"
 
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool is_supported(const char *extension)
 {
     static const char *const supported[] = {
         "EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression", "KHR_lights_punctual",
         "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_transmission", "KHR_materials_unlit", "KHR_mesh_quantization",
-        "KHR_node_visibility", "KHR_texture_transform",
+        "KHR_node_visibility", "KHR_texture_transform", "EXT_meshopt_compression",
+        "KHR_meshopt_compression", "EXT_texture_webp",
+        // A texture of these has a fallback, or else a warning of its own.
+        "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds",
         // These change nothing in the picture.
-        "KHR_materials_variants", "KHR_xmp", "KHR_xmp_json_ld"};
-    for (size_t i = 0; i < CLV_COUNT_OF(supported); i++)
-        if (strcmp(extension, supported[i]) == 0)
-            return true;
-    return false;
+        "KHR_materials_variants", "KHR_xmp", "KHR_xmp_json_ld", "EXT_instance_features",
+        "EXT_mesh_features", "EXT_mesh_manifold", "EXT_structural_metadata",
+        "KHR_node_hoverability", "KHR_node_selectability", "MSFT_lod"};
+    return is_among(extension, supported, CLV_COUNT_OF(supported));
 }
 
-// Without an extension of materials or textures the shapes are still right. Any other that the file
-// requires may change what its bytes mean.
+// Whether the shapes are right without it. Any other may change what the file's bytes mean.
+static bool is_dispensable(const char *extension)
+{
+    static const char *const others[] = {"KHR_animation_pointer", "KHR_gaussian_splatting",
+                                         "KHR_interactivity"};
+    return strstr(extension, "_materials_") || strstr(extension, "_texture_") ||
+           strstr(extension, "_lights_") || is_among(extension, others, CLV_COUNT_OF(others));
+}
+
 static bool check_extensions(const clv_gltf *gltf, bool required)
 {
     const json_t *names = NULL;
@@ -31,7 +48,7 @@ static bool check_extensions(const clv_gltf *gltf, bool required)
         const char *name = json_string_value(json_array_get(names, i));
         if (!name || is_supported(name))
             continue;
-        if (required && !strstr(name, "_materials_") && !strstr(name, "_texture_"))
+        if (required && !is_dispensable(name))
             return clv_fail(gltf->error, CLV_ERROR_UNSUPPORTED,
                             "it requires the extension %s, which is not supported", name);
         if (!clv_load_warn(gltf->load, CLV_WARN_UNSUPPORTED_EXTENSION,

@@ -74,13 +74,12 @@ static bool read_map(clv_gltf *gltf, const json_t *owner, const char *key, gltf_
     const json_t *info = json_object_get(owner, key);
     result->picture = (clv_image_source){0};
     result->sampler = clv_material_default().texture;
-    clv_gltf_entry texture, sampler, image;
+    clv_gltf_entry texture, sampler;
     return read_placing(gltf, info, &result->placing) &&
            clv_gltf_link(gltf, info, "index", CLV_GLTF_TEXTURES, &texture) &&
            clv_gltf_link(gltf, texture.json, "sampler", CLV_GLTF_SAMPLERS, &sampler) &&
            read_sampler(gltf, sampler.json, &result->sampler) &&
-           clv_gltf_link(gltf, texture.json, "source", CLV_GLTF_IMAGES, &image) &&
-           (!image.json || clv_gltf_picture(gltf, image, &result->name, &result->picture));
+           clv_gltf_picture(gltf, texture, &result->name, &result->picture);
 }
 
 static clv_color encode(const double *linear, double factor)

@@ -164,6 +164,14 @@ static bool add_instances(clv_gltf_reader *reader, const json_t *attributes, clv
             return false;
         count = CLV_MAX(count, poses[slot].count);
     }
+    // With no pose at all, the attributes of an application still count the instances.
+    const char *other = json_object_iter_key(json_object_iter((json_t *)attributes));
+    clv_accessor counter;
+    if (!count && other) {
+        if (!clv_gltf_accessor(&reader->gltf, attributes, other, 1, 16, &counter))
+            return false;
+        count = counter.count;
+    }
     for (int slot = 0; slot < CLV_TRACK_SLOTS; slot++)
         if (!clv_accessor_check_count(&reader->gltf, &poses[slot], keys[slot], count))
             return false;

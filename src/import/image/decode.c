@@ -20,6 +20,12 @@ bool clv_decode_start(clv_context *context, int64_t width, int64_t height, clv_d
     return true;
 }
 
+static bool fail_unsupported(const char *format, clv_error *error)
+{
+    return clv_fail(error, CLV_ERROR_UNSUPPORTED,
+                    "%s pictures are not supported; use PNG, JPEG, WebP, TGA or BMP", format);
+}
+
 bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, clv_decode_goal goal,
                       clv_image *image, clv_error *error)
 {
@@ -29,7 +35,7 @@ bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, c
     } formats[] = {
         {"\x89PNG", "PNG", clv_decode_png},
         {"\xFF\xD8", "JPEG", clv_decode_jpeg},
-        {"RIFF", "WebP", NULL},
+        {"RIFF", "WebP", clv_decode_webp},
         {"\xABKTX", "KTX", NULL},
         {"DDS ", "DDS", NULL},
         {"GIF8", "GIF", NULL},
@@ -41,10 +47,12 @@ bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, c
             continue;
         if (formats[i].decode)
             return formats[i].decode(context, bytes, size, goal, image, error);
-        return clv_fail(error, CLV_ERROR_UNSUPPORTED,
-                        "%s pictures are not supported; use PNG, JPEG, TGA or BMP",
-                        formats[i].name);
+        return fail_unsupported(formats[i].name, error);
     }
+    if (!size)
+        return clv_fail(error, CLV_ERROR_FORMAT, "it has no image");
+    if (size >= 12 && memcmp(bytes + 4, "ftypavif", 8) == 0)
+        return fail_unsupported("AVIF", error);
     return clv_decode_tga_or_bmp(context, bytes, size, goal, image, error); // TGA has no signature.
 }
 

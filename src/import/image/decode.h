@@ -14,7 +14,7 @@ typedef enum clv_decode_goal {
 typedef bool clv_decoder(clv_context *context, const uint8_t *bytes, size_t size,
                          clv_decode_goal goal, clv_image *image, clv_error *error);
 
-clv_decoder clv_decode_png, clv_decode_jpeg, clv_decode_tga_or_bmp;
+clv_decoder clv_decode_png, clv_decode_jpeg, clv_decode_webp, clv_decode_tga_or_bmp;
 
 // Tells the format by the bytes, since names often lie.
 clv_decoder clv_decode_image;

@@ -57,7 +57,7 @@ bool clv_decode_tga_or_bmp(clv_context *context, const uint8_t *bytes, size_t si
     watched_source source = start;
     int width, height, channels;
     if (!stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels))
-        return clv_fail(error, CLV_ERROR_FORMAT, "is not a PNG, JPEG, TGA or BMP picture");
+        return clv_fail(error, CLV_ERROR_FORMAT, "is not a PNG, JPEG, WebP, TGA or BMP picture");
     // A BMP whose top row comes first has a negative height.
     if (!clv_decode_start(context, width, llabs(height), goal, image, error))
         return false;

@@ -323,7 +323,7 @@ static bool find_spelling(clv_load *load, const char *folder, const char *name, 
 {
     static const char *const spellings[][2] = {
         {"", ""}, {"*", "star_"}, {"*", "#"}, {"+", "plus_"}};
-    static const char *const endings[] = {".png", ".tga", ".jpg", ".jpeg", "_fbr.png"};
+    static const char *const endings[] = {".png", ".tga", ".jpg", ".jpeg", ".webp", "_fbr.png"};
     const char *base = clv_path_base(name);
     for (size_t i = 0; i < CLV_COUNT_OF(spellings); i++) {
         if (!clv_starts_any_case(base, spellings[i][0]))
