@@ -13,6 +13,7 @@ enum {
     HALVING_DEPTH = CLV_BVH_DEPTH - 32,
     LARGE_TREE = 65536, // Threads share its sort. Of smaller trees, each thread sorts its own.
     NODES_A_JOB = 256,
+    ITEMS_AHEAD = 1024,
 };
 
 typedef struct bvh_builder {
@@ -114,7 +115,9 @@ static uint32_t choose_split(const bvh_builder *job, uint32_t first, uint32_t en
     uint32_t clear = first, set = end - 1;
     while (set - clear > 1) {
         uint32_t probe = clear + (set - clear) / 2;
-        *(code_at(job, probe) & bit ? &set : &clear) = probe;
+        bool is_set = code_at(job, probe) & bit;
+        set = is_set ? probe : set;
+        clear = is_set ? clear : probe;
     }
     return set;
 }
@@ -127,8 +130,12 @@ static bool add_nodes(const bvh_builder *job, uint32_t first, uint32_t end, int 
     clv_bvh_node node = {.first = first, .count = end - first};
     if (!clv_array_push(bvh->context, &bvh->nodes, node))
         return false;
-    if (node.count <= bvh->leaf_size)
+    if (node.count <= bvh->leaf_size) {
+        // Leaves come in order. This spares the searches that follow a cache miss at each probe.
+        for (size_t i = first; i < end; i += CLV_CACHE_LINE / sizeof *job->items)
+            __builtin_prefetch(&job->items[i + CLV_MIN(job->spare - job->items, ITEMS_AHEAD)]);
         return true;
+    }
     uint32_t split = choose_split(job, first, end, depth);
     if (!add_nodes(job, first, split, depth + 1))
         return false;

@@ -534,13 +534,13 @@ static bool find_points(normal_maker *job)
     clv_geometry *geometry = job->geometry;
     const clv_attribute_set positions = clv_attribute_bit(CLV_POSITIONS);
     clv_attribute_set compared = clv_vertices_attributes(geometry->attributes);
-    bool has_normals = false;
-    for (uint32_t i = 0; i < geometry->vertex_count; i++)
-        has_normals |= !is_zero(geometry->normals[i]);
-    if (!has_normals)
-        compared &= ~clv_attribute_bit(CLV_NORMALS);
     if (!clv_weld(job->context, geometry, compared))
         return false;
+    if (!geometry->normals) {
+        geometry->normals = clv_alloc_zero(job->context, geometry->vertex_count, sizeof(clv_vec3f));
+        if (!geometry->normals)
+            return false;
+    }
     if (compared == positions)
         return true;
     job->points = clv_alloc(job->context, geometry->vertex_count, sizeof *job->points);

@@ -4,9 +4,10 @@
 
 #include "base/geometry.h"
 
-// Gives a normal to each corner whose vertex has a zero one. Faces that meet at a position share a
-// normal there if a chain of edges no sharper than `crease_angle` joins them, or if all lie within
-// half that angle of their mean. Neither the order of the faces nor the threads change a bit of it.
+// Gives a normal to each corner whose vertex has none, or a zero one. Faces that meet at a position
+// share a normal there if a chain of edges no sharper than `crease_angle` joins them, or if all lie
+// within half that angle of their mean. Neither the order of the faces nor the threads change a bit
+// of it.
 //
 // Every vertex must be in use. Equal ones are welded, and one on a crease gets a copy for each
 // further side, after all the others. When memory runs out it is false, and the geometry is fit

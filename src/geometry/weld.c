@@ -68,12 +68,20 @@ static void hash_vertices(void *data, clv_slice slice)
     }
 }
 
-static bool are_equal(const welder *job, uint32_t a, uint32_t b)
+static bool are_alike(const welder *job, uint32_t a, uint32_t b)
 {
     uint32_t words[2][MAX_WORDS];
     int count = describe(job->geometry, job->compared, a, words[0]);
     describe(job->geometry, job->compared, b, words[1]);
     return memcmp(words[0], words[1], count * sizeof **words) == 0;
+}
+
+static inline bool are_equal(const welder *job, uint32_t a, uint32_t b)
+{
+    if (job->compared != clv_attribute_bit(CLV_POSITIONS))
+        return are_alike(job, a, b);
+    clv_vec3f p = job->geometry->positions[a], q = job->geometry->positions[b];
+    return (p.x == q.x) & (p.y == q.y) & (p.z == q.z);
 }
 
 typedef struct vertex_search {

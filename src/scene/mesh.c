@@ -203,13 +203,13 @@ static const void *given_array(const builder *b, clv_attribute attribute)
     return arrays[attribute];
 }
 
-// Polygons always have normals, and nothing else has.
+// Only polygons have normals.
 static clv_attribute_set wanted_attributes(const builder *b)
 {
     clv_attribute_set set = clv_attribute_bit(CLV_POSITIONS);
     for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
-        if (attribute == CLV_NORMALS ? b->def.topology == CLV_POLYGONS
-                                     : !!given_array(b, attribute))
+        if (given_array(b, attribute) &&
+            (attribute != CLV_NORMALS || b->def.topology == CLV_POLYGONS))
             set |= clv_attribute_bit(attribute);
     return set;
 }
@@ -244,10 +244,6 @@ static void read_attribute(const vertex_reading *job, clv_attribute attribute, c
     const uint32_t *sources = job->sources + slice.first;
     void *values = clv_vertex_value(job->b->mesh->geometry.attributes, attribute, slice.first);
     size_t count = slice.end - slice.first, size = clv_attribute_size(attribute);
-    if (!given) {
-        clv_attribute_clear(attribute, values, count);
-        return;
-    }
     switch (clv_attribute_kind_of(attribute)) {
     case CLV_KIND_FLOATS:
     case CLV_KIND_TANGENT:
@@ -332,7 +328,7 @@ static bool lacks_normals(const clv_geometry *geometry)
         if (geometry->normals[i].x == 0 && geometry->normals[i].y == 0 &&
             geometry->normals[i].z == 0)
             return true;
-    return false;
+    return geometry->triangles && !geometry->normals;
 }
 
 static bool build(builder *b)
