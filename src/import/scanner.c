@@ -52,9 +52,11 @@ void clv_scan_report(clv_scanner *scanner, const char *wanted)
         (void)clv_scan_fail(scanner, "expected %s, but the line ends", wanted);
 }
 
-static void skip_spaces(clv_scanner *scanner)
+static inline void skip_spaces(clv_scanner *scanner)
 {
     const char *at = scanner->at;
+    while (*at == ' ') // The usual case.
+        at++;
     for (;;) {
         if (clv_ends_word(*at) && !ends_line(*at) && at < scanner->end)
             at++;
@@ -113,9 +115,13 @@ clv_word clv_scan_word(clv_scanner *scanner)
 bool clv_scan_accept(clv_scanner *scanner, const char *keyword)
 {
     clv_scanner ahead = *scanner;
-    if (!clv_word_is(clv_scan_word(&ahead), keyword))
+    skip_spaces(&ahead);
+    for (; *keyword; keyword++, ahead.at++)
+        if (*ahead.at != *keyword && clv_lower_case(*ahead.at) != clv_lower_case(*keyword))
+            return false;
+    if (!clv_ends_word(*ahead.at))
         return false;
-    *scanner = ahead;
+    scanner->at = ahead.at;
     return true;
 }
 

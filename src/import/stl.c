@@ -1,18 +1,10 @@
 // STL, as text or binary. Facet normals are ignored: they are often zero, and never smooth.
 #include "import/formats.h"
 #include "import/mesh_builder.h"
+#include "import/read_ahead.h"
 #include "import/scalar.h"
-#include "import/scanner.h"
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, ATTRIBUTE_OFFSET = 48 };
-
-// With the builder's positions as the corners of its triangles, in turn.
-static bool add_solid(clv_load *load, clv_mesh_builder *builder, const char *name)
-{
-    builder->origin = clv_choose_origin(&builder->positions);
-    return clv_mesh_builder_use_all(load, builder, CLV_POLYGONS) &&
-           clv_mesh_builder_add(load, builder, load->node, name, CLV_NONE);
-}
 
 // Binary -----------------------------------------------------------------------------------------
 
@@ -30,8 +22,7 @@ static bool own_color(const uint8_t *facet, bool is_materialise, clv_color *colo
     return true;
 }
 
-static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count,
-                        clv_mesh_builder *builder)
+static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count, clv_colors *colors)
 {
     static const char tag[] = "COLOR=";
     const uint8_t *tagged = memmem(bytes, TITLE_BYTES - 4, tag, strlen(tag));
@@ -48,11 +39,11 @@ static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count,
                    own_color(facet, tagged, &color);
     if (!any_own && !tagged)
         return true;
-    if (!clv_array_resize(load->context, &builder->colors, 3 * count))
+    if (!clv_array_resize(load->context, colors, 3 * count))
         return clv_fail_memory(load->error);
     for (size_t i = 0; i < 3 * count; i++) {
         bool is_own = any_own && own_color(facets + i / 3 * FACET_BYTES, tagged, &color);
-        builder->colors.items[i] = is_own ? color : fallback;
+        colors->items[i] = is_own ? color : fallback;
     }
     return true;
 }
@@ -82,21 +73,67 @@ static bool count_facets(clv_load *load, clv_bytes file, size_t *count)
                          file.size - HEADER_BYTES - *count * FACET_BYTES, *count);
 }
 
-static bool read_binary(clv_load *load, clv_bytes file, clv_mesh_builder *builder)
+// The file has each vertex about six times, so they go straight to floats, on every core.
+typedef struct stl_corners {
+    const char *facets;
+    clv_vec3 origin;
+    clv_vec3f *positions;
+} stl_corners;
+
+static inline clv_vec3 corner_at(const stl_corners *job, size_t index)
+{
+    const char *at = job->facets + index / 3 * FACET_BYTES + (index % 3 + 1) * 12;
+    return (clv_vec3){clv_scalar_read(at, CLV_FLOAT32, false),
+                      clv_scalar_read(at + 4, CLV_FLOAT32, false),
+                      clv_scalar_read(at + 8, CLV_FLOAT32, false)};
+}
+
+static void survey_corners(const void *data, clv_slice slice, clv_survey *survey)
+{
+    for (size_t i = slice.first; i < slice.end; i++)
+        clv_survey_add(survey, corner_at(data, i));
+}
+
+static void copy_corners(void *data, clv_slice slice)
+{
+    const stl_corners *job = data;
+    for (size_t i = slice.first; i < slice.end; i++)
+        job->positions[i] = clv_narrow(clv_sub(corner_at(job, i), job->origin));
+}
+
+static bool add_facets(clv_load *load, stl_corners *corners, size_t count, const clv_color *colors)
+{
+    clv_survey survey;
+    clv_survey_slices(load->context, 3 * count, survey_corners, corners, &survey);
+    corners->origin = clv_choose_surveyed_origin(&survey);
+    clv_parallel_slices(load->context, 3 * count, copy_corners, corners);
+    clv_mesh_def def = clv_mesh_def_default();
+    def.name = clv_path_base(load->path);
+    def.origin = corners->origin;
+    def.positions = &corners->positions->x;
+    def.colors = colors;
+    def.vertex_count = (uint32_t)(3 * count);
+    def.crease_angle = load->def->crease_angle;
+    clv_submesh part = {.mesh = clv_mesh_add(load->scene, &def, load->error)};
+    return part.mesh != CLV_NONE &&
+           (part.material = clv_default_material(load, part.mesh)) != CLV_NONE &&
+           clv_add_model_node(load, load->node, clv_node_default(), &part, 1) != CLV_NONE;
+}
+
+static bool read_binary(clv_load *load, clv_bytes file)
 {
     size_t count;
     if (!count_facets(load, file, &count))
         return false;
-    if (!clv_array_resize(load->context, &builder->positions, 3 * count))
-        return clv_fail_memory(load->error);
-    for (size_t i = 0; i < 3 * count; i++) {
-        const char *at = file.bytes + HEADER_BYTES + i / 3 * FACET_BYTES + (i % 3 + 1) * 12;
-        builder->positions.items[i] = (clv_vec3){clv_scalar_read(at, CLV_FLOAT32, false),
-                                                 clv_scalar_read(at + 4, CLV_FLOAT32, false),
-                                                 clv_scalar_read(at + 8, CLV_FLOAT32, false)};
-    }
-    return read_colors(load, (const uint8_t *)file.bytes, count, builder) &&
-           add_solid(load, builder, NULL);
+    stl_corners corners = {file.bytes + HEADER_BYTES,
+                           .positions = clv_alloc(load->context, 3 * count, sizeof(clv_vec3f))};
+    clv_colors colors = {0};
+    bool ok = (corners.positions || clv_fail_memory(load->error)) &&
+              read_colors(load, (const uint8_t *)file.bytes, count, &colors) &&
+              (!count || add_facets(load, &corners, count, colors.items));
+    clv_free(load->context, corners.positions);
+    clv_array_free(load->context, &colors);
+    return ok;
 }
 
 // Text -------------------------------------------------------------------------------------------
@@ -113,9 +150,12 @@ static bool expect(clv_scanner *text, const char *keyword)
     return accept(text, keyword) || clv_scan_unexpected(text, keyword);
 }
 
-static bool read_facet(clv_load *load, clv_scanner *text, clv_mesh_builder *builder)
+// Gives x, y and z of each corner.
+static bool parse_facet(clv_context *context, clv_scanner *text, clv_numbers *numbers)
 {
     double xyz[3];
+    if (!expect(text, "facet"))
+        return false;
     if (accept(text, "normal"))
         while (clv_scan_try_number(text, xyz))
             continue;
@@ -125,37 +165,83 @@ static bool read_facet(clv_load *load, clv_scanner *text, clv_mesh_builder *buil
     for (; size < 3 ? expect(text, "vertex") : accept(text, "vertex"); size++) {
         if (!clv_scan_numbers(text, xyz, 3))
             return false;
-        if (!clv_array_push(load->context, &builder->positions, (clv_vec3){xyz[0], xyz[1], xyz[2]}))
-            return clv_fail_memory(load->error);
+        if (!clv_array_append(context, numbers, xyz, 3))
+            return clv_fail_memory(text->error);
     }
-    return size >= 3 && expect(text, "endloop") && expect(text, "endfacet") &&
-           clv_check_room(load, builder->face_sizes.count + 1, "facets") &&
-           (clv_array_push(load->context, &builder->face_sizes, size) ||
-            clv_fail_memory(load->error));
+    return size >= 3 && expect(text, "endloop") && expect(text, "endfacet");
 }
 
-static bool read_solid(clv_load *load, clv_scanner *text, clv_mesh_builder *builder)
+typedef struct stl_reader {
+    clv_load *load;
+    clv_scanner text;
+    clv_text_records facets;
+    clv_numbers numbers; // Of a facet that was not read ahead.
+    clv_mesh_builder builder;
+} stl_reader;
+
+static bool add_facet(stl_reader *r, const double *xyz, size_t count)
 {
+    clv_context *context = r->load->context;
+    bool ok = clv_array_push(context, &r->builder.face_sizes, (uint32_t)(count / 3));
+    for (const double *end = xyz + count; ok && xyz < end; xyz += 3)
+        ok = clv_array_push(context, &r->builder.positions, (clv_vec3){xyz[0], xyz[1], xyz[2]});
+    return ok ? clv_check_room(r->load, r->builder.face_sizes.count, "facets")
+              : clv_fail_memory(r->load->error);
+}
+
+static bool read_facets(stl_reader *r)
+{
+    while (clv_scan_onward(&r->text)) {
+        const clv_text_record *facet;
+        if (!clv_text_record_at(&r->facets, r->text.at, &facet))
+            return clv_fail_memory(r->load->error);
+        if (facet) {
+            r->text.at = facet->end;
+            if (!add_facet(r, facet->numbers, facet->count))
+                return false;
+            continue;
+        }
+        clv_scanner ahead = r->text;
+        if (!accept(&ahead, "facet"))
+            break;
+        r->numbers.count = 0;
+        if (!parse_facet(r->load->context, &r->text, &r->numbers) ||
+            !add_facet(r, r->numbers.items, r->numbers.count))
+            return false;
+    }
+    return true;
+}
+
+static bool read_solid(stl_reader *r)
+{
+    clv_scanner *text = &r->text;
+    clv_mesh_builder *builder = &r->builder;
     if (!expect(text, "solid"))
         return false;
     char name[CLV_NAME_BYTES];
     clv_word_copy(clv_scan_rest(text), name, sizeof name);
     clv_mesh_builder_clear(builder);
-    while (accept(text, "facet"))
-        if (!read_facet(load, text, builder))
-            return false;
+    if (!read_facets(r))
+        return false;
     if (!accept(text, "endsolid") && !(accept(text, "end") && accept(text, "solid")))
         return clv_scan_unexpected(text, "facet or endsolid");
     clv_scan_skip_line(text);
-    return add_solid(load, builder, name);
+    builder->origin = clv_choose_origin(&builder->positions);
+    return clv_mesh_builder_use_all(r->load, builder, CLV_POLYGONS) &&
+           clv_mesh_builder_add(r->load, builder, r->load->node, name, CLV_NONE);
 }
 
-static bool read_text(clv_load *load, clv_scanner *text, clv_mesh_builder *builder)
+static bool read_text(clv_load *load, clv_scanner text)
 {
-    while (clv_scan_onward(text))
-        if (!read_solid(load, text, builder))
-            return false;
-    return true;
+    stl_reader r = {.load = load, .text = text};
+    clv_text_records_open(&r.facets, load->context, text.end, parse_facet);
+    bool ok = true;
+    while (ok && clv_scan_onward(&r.text))
+        ok = read_solid(&r);
+    clv_text_records_close(&r.facets);
+    clv_array_free(load->context, &r.numbers);
+    clv_mesh_builder_free(load->context, &r.builder);
+    return ok;
 }
 
 // The title of a binary file may start with "solid" too, but its count of facets has a zero byte
@@ -172,9 +258,5 @@ bool clv_read_stl(clv_load *load, clv_bytes file)
 {
     load->settings.up = (clv_vec3){0, 0, 1};
     clv_scanner text = clv_scan_header(file, load->error);
-    clv_mesh_builder builder = {0};
-    bool ok =
-        is_text(file, text) ? read_text(load, &text, &builder) : read_binary(load, file, &builder);
-    clv_mesh_builder_free(load->context, &builder);
-    return ok;
+    return is_text(file, text) ? read_text(load, text) : read_binary(load, file);
 }

@@ -62,6 +62,44 @@ LOOP_TEST(binary_ply_equals_text, 6)
     assert_same_geometry(load_text("a.ply", clean), load(write_binary(_i % 2, line_ends[_i / 2])));
 }
 
+// Triangles and quads along a strip. `last` is the last index of all.
+static const char *write_long_ply(const char *name, bool is_text, int last)
+{
+    enum { VERTICES = 6000, FACES = VERTICES - 3 };
+    test_bytes file = {0};
+    put_text(&file,
+             "ply\nformat %s 1.0\nelement vertex %d\n" XYZ_FLOATS "element face %d\n" INDICES
+             "end_header\n",
+             is_text ? "ascii" : "binary_little_endian", VERTICES, FACES);
+    for (int i = 0; i < VERTICES; i++)
+        if (is_text)
+            put_text(&file, i % 100 ? "%d.25 %d 0\n" : "\r\n %d.25 \\\n%d 0 # 1\n", i, i % 2);
+        else
+            PUT(&file, float, (float)i + 0.25F, (float)(i % 2), 0);
+    for (int i = 0; i < FACES; i++) {
+        int corners[] = {i, i + 1, i + 3, i + 2}, count = i % 7 ? 3 : 4;
+        corners[count - 1] = i + 1 < FACES ? corners[count - 1] : last;
+        if (is_text) {
+            put_text(&file, "%d", count);
+            for (int k = 0; k < count; k++)
+                put_text(&file, k + 1 < count ? " %d" : " %d\n", corners[k]);
+        } else {
+            PUT(&file, uint8_t, (uint8_t)count);
+            put_bytes(&file, corners, count * sizeof *corners);
+        }
+    }
+    return save(name, file);
+}
+
+TEST(the_fast_ways_through_a_long_ply_agree)
+{
+    assert_same_geometry(load(write_long_ply("a.ply", true, 0)),
+                         load(write_long_ply("b.ply", false, 0)));
+    for (int is_text = 0; is_text < 2; is_text++)
+        assert_refused(write_long_ply("c.ply", is_text, is_text ? 6000 : -1), CLV_ERROR_FORMAT,
+                       "face 5997 of 5997: there is no vertex");
+}
+
 TEST(ply_is_the_same_however_it_was_saved)
 {
     assert_same_geometry(

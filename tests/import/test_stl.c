@@ -38,6 +38,25 @@ TEST(stl_is_the_same_however_it_was_saved)
                                                "VERTEX 0 1 0 ENDLOOP ENDFACET\r\nEND SOLID\r\n"));
 }
 
+// Far more than one chunk of the text, so that facets straddle chunks.
+TEST(a_long_text_stl_equals_the_binary_one)
+{
+    enum { FACETS = 3000 };
+    static const char *const gaps[] = {"\n", "\r\n", " ", "\n\n", "\n# vertex 9 9 9\n"};
+    test_bytes file = {0};
+    uint64_t seed = 6;
+    put_text(&file, "solid\n");
+    for (int i = 0; i < FACETS; i++) {
+        const char *gap = gaps[test_random(&seed) % COUNT(gaps)];
+        put_text(&file, "  facet normal 0 0 1%souter loop\nvertex 0 0 %d%svertex 1.0e0 0 %d\n", gap,
+                 i, gap, i);
+        put_text(&file, "vertex 0 1 %d\nendloop\nendfacet%s", i, gap);
+    }
+    put_text(&file, "endsolid\n");
+    assert_same_geometry(load(save("a.stl", file)),
+                         load(save("b.stl", binary("", FACETS, NULL, FACETS))));
+}
+
 TEST(each_stl_solid_is_an_object)
 {
     model m = load_text("a.stl", "solid a\n" FACET FACET "endsolid a\nsolid none\nendsolid\n"

@@ -1,17 +1,15 @@
 #include "import/obj/blocks.h"
 
-#include "base/pool.h"
 #include "import/text.h"
 
-enum { CHUNK_BYTES = 1 << 15, CHUNKS_A_THREAD = 8, MAX_INDEX_DIGITS = 9, MAX_NUMBERS = 7 };
+enum { MAX_INDEX_DIGITS = 9, MAX_NUMBERS = 7 };
 
-// The lines that start within CHUNK_BYTES of the text.
-typedef struct clv_obj_chunk {
+typedef struct obj_chunk {
     clv_obj arrays;
     CLV_ARRAY(clv_obj_block) blocks;
     size_t blocks_passed;
     bool lacked_memory;
-} clv_obj_chunk;
+} obj_chunk;
 
 // One line ---------------------------------------------------------------------------------------
 //
@@ -71,7 +69,7 @@ static inline const char *read_corner(const char *at, uint32_t indices[CLV_OBJ_A
 
 typedef struct chunk_reader {
     clv_context *context;
-    clv_obj_chunk *chunk;
+    obj_chunk *chunk;
     clv_obj *arrays;
     clv_obj_block block; // Still open.
 } chunk_reader;
@@ -171,60 +169,32 @@ static const char *read_block(chunk_reader *r, const char *at, const char *limit
     return block->end;
 }
 
-static const char *next_line(const char *at, const char *limit)
+static bool read_chunk(void *context, void *shared, const char *at, const char *limit)
 {
-    const char *line_feed = at < limit ? memchr(at, '\n', (size_t)(limit - at)) : NULL;
-    return line_feed ? line_feed + 1 : limit;
-}
-
-static void read_chunk(void *data, size_t index, int worker)
-{
-    (void)worker;
-    const clv_obj_blocks *blocks = data;
-    size_t size = (size_t)(blocks->end - blocks->window);
-    const char *at = blocks->window + CLV_MIN(index * CHUNK_BYTES, size);
-    const char *limit = blocks->window + CLV_MIN((index + 1) * CHUNK_BYTES, size);
-
-    // A copy, which shares no cache line with the next chunk.
-    clv_obj_chunk chunk = blocks->chunks[index];
+    obj_chunk *kept = shared, chunk = *kept; // A copy shares no cache line with the next.
     clv_obj *arrays = &chunk.arrays;
     arrays->positions.count = arrays->colors.count = arrays->uvs.count = arrays->normals.count = 0;
     arrays->corners.count = arrays->face_sizes.count = chunk.blocks.count = chunk.blocks_passed = 0;
-    chunk_reader r = {.context = blocks->context, .chunk = &chunk, .arrays = arrays};
-    at = index > 0 ? next_line(at - 1, limit) : at; // The window starts with a statement.
+    chunk_reader r = {.context = context, .chunk = &chunk, .arrays = arrays};
     while (at < limit && !chunk.lacked_memory)
-        at = next_line(read_block(&r, at, limit), limit);
+        at = clv_next_line(read_block(&r, at, limit), limit);
     for (size_t i = 0; i < chunk.blocks.count; i++)
-        chunk.blocks.items[i].arrays = &blocks->chunks[index].arrays;
-    blocks->chunks[index] = chunk;
+        chunk.blocks.items[i].arrays = &kept->arrays;
+    *kept = chunk;
+    return !chunk.lacked_memory;
 }
 
-static bool move_window(clv_obj_blocks *blocks, const char *at)
+void clv_obj_blocks_open(clv_text_window *blocks, clv_context *context, const char *end)
 {
-    if (!blocks->chunks) {
-        size_t count = CLV_MIN((size_t)(blocks->end - at) / CHUNK_BYTES + 1,
-                               CHUNKS_A_THREAD * (size_t)clv_thread_count(blocks->context));
-        blocks->chunks = clv_alloc_zero(blocks->context, count, sizeof *blocks->chunks);
-        if (!blocks->chunks)
-            return false;
-        blocks->chunk_count = count;
-    }
-    blocks->window = at;
-    clv_parallel_for(blocks->context, blocks->chunk_count, read_chunk, blocks);
-    for (size_t i = 0; i < blocks->chunk_count; i++)
-        if (blocks->chunks[i].lacked_memory)
-            return false;
-    return true;
+    *blocks = (clv_text_window){context, end, read_chunk, context, .chunk_size = sizeof(obj_chunk)};
 }
 
-bool clv_obj_block_at(clv_obj_blocks *blocks, const char *at, const clv_obj_block **block)
+bool clv_obj_block_at(clv_text_window *blocks, const char *at, const clv_obj_block **block)
 {
     *block = NULL;
-    bool is_covered =
-        blocks->window && (size_t)(at - blocks->window) < blocks->chunk_count * CHUNK_BYTES;
-    if (!is_covered && !move_window(blocks, at))
+    obj_chunk *chunk = clv_text_chunk_at(blocks, at);
+    if (!chunk)
         return false;
-    clv_obj_chunk *chunk = &blocks->chunks[(at - blocks->window) / CHUNK_BYTES];
     for (; chunk->blocks_passed < chunk->blocks.count; chunk->blocks_passed++) {
         const clv_obj_block *next = &chunk->blocks.items[chunk->blocks_passed];
         if (next->start >= at) {
@@ -235,11 +205,12 @@ bool clv_obj_block_at(clv_obj_blocks *blocks, const char *at, const clv_obj_bloc
     return true;
 }
 
-void clv_obj_blocks_free(clv_obj_blocks *blocks)
+void clv_obj_blocks_close(clv_text_window *blocks)
 {
+    obj_chunk *chunks = blocks->chunks;
     for (size_t i = 0; i < blocks->chunk_count; i++) {
-        clv_obj_free(blocks->context, &blocks->chunks[i].arrays);
-        clv_array_free(blocks->context, &blocks->chunks[i].blocks);
+        clv_obj_free(blocks->context, &chunks[i].arrays);
+        clv_array_free(blocks->context, &chunks[i].blocks);
     }
-    clv_free(blocks->context, blocks->chunks);
+    clv_free(blocks->context, chunks);
 }

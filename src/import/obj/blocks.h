@@ -7,6 +7,7 @@
 #define CLV_IMPORT_OBJ_BLOCKS_H
 
 #include "import/obj/elements.h"
+#include "import/read_ahead.h"
 
 typedef struct clv_obj_counts {
     size_t positions, colors, uvs, normals, corners, face_sizes;
@@ -22,19 +23,13 @@ typedef struct clv_obj_block {
     const char *needed_at[CLV_OBJ_ATTRIBUTES];
 } clv_obj_block;
 
-// Zero it, and set the first two.
-typedef struct clv_obj_blocks {
-    clv_context *context;
-    const char *end;              // Of the text.
-    struct clv_obj_chunk *chunks; // They cover the text from `window` on, and are used again.
-    size_t chunk_count;
-    const char *window;
-} clv_obj_blocks;
+// `end` is that of the text.
+void clv_obj_blocks_open(clv_text_window *blocks, clv_context *context, const char *end);
 
 // Gives the block that starts at `at`, or NULL. It lasts until the next call, whose `at` must be
 // no lower. False when memory runs out.
-bool clv_obj_block_at(clv_obj_blocks *blocks, const char *at, const clv_obj_block **block);
+bool clv_obj_block_at(clv_text_window *blocks, const char *at, const clv_obj_block **block);
 
-void clv_obj_blocks_free(clv_obj_blocks *blocks);
+void clv_obj_blocks_close(clv_text_window *blocks);
 
 #endif

@@ -317,7 +317,7 @@ static bool append_block(obj_parser *p, const clv_obj_block *block)
 #undef APPEND
 }
 
-static bool read_statements(obj_parser *p, clv_obj_blocks *blocks)
+static bool read_statements(obj_parser *p, clv_text_window *blocks)
 {
     while (clv_scan_onward(&p->text)) {
         const clv_obj_block *block;
@@ -366,9 +366,10 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
     obj_parser p = {load, load->context, obj, .first_warning = load->scene->warnings.count};
     if (!clv_scan_text(file, &p.text, load->error))
         return false;
-    clv_obj_blocks blocks = {.context = load->context, .end = p.text.end};
+    clv_text_window blocks;
+    clv_obj_blocks_open(&blocks, load->context, p.text.end);
     bool ok = read_statements(&p, &blocks);
-    clv_obj_blocks_free(&blocks);
+    clv_obj_blocks_close(&blocks);
     if (!ok)
         return false;
     if (!obj->runs.count)

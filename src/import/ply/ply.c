@@ -90,7 +90,7 @@ static bool add_corners(ply_reader *r, clv_topology topology, const double *indi
 // A face may leave its list of texture coordinates empty.
 static bool take_face_attributes(ply_reader *r, const clv_ply_element *element)
 {
-    const clv_ply_list *uvs = &r->row.corner_uvs;
+    const clv_numbers *uvs = &r->row.corner_uvs;
     for (size_t i = 0; element->has[CLV_PLY_CORNER_UVS] && i < r->row.corners.count; i++)
         if (!clv_array_push(r->context, &r->model.corner_uvs,
                             2 * i + 1 < uvs->count ? uv_at(uvs->items + 2 * i) : (clv_uv){0}))
@@ -104,7 +104,7 @@ static bool take_face_attributes(ply_reader *r, const clv_ply_element *element)
 
 static bool take_face(ply_reader *r, const clv_ply_element *element)
 {
-    const clv_ply_list *corners = &r->row.corners;
+    const clv_numbers *corners = &r->row.corners;
     r->short_faces += corners->count < 3;
     return corners->count < 3 ||
            (add_corners(r, CLV_POLYGONS, corners->items, corners->count) &&
@@ -159,7 +159,13 @@ static bool read_rows(ply_reader *r, const clv_ply_element *element)
     if (!choose_taker(r, element, &take))
         return false;
     memset(r->row.values, 0, sizeof r->row.values);
-    for (uint64_t row = 0; element->property_count && row < element->count; row++)
+    uint64_t row = take == take_face
+                       ? clv_ply_read_plain_faces(r->context, &r->ply, element, &r->model.builder)
+                       : 0;
+    if (take == take_vertex &&
+        !clv_array_reserve(r->context, &r->model.builder.positions, element->count))
+        return clv_fail_memory(r->load->error);
+    for (; element->property_count && row < element->count; row++)
         if (!clv_ply_read_row(r->context, &r->ply, element, &r->row) ||
             (take && !take(r, element))) {
             clv_error_prefix(r->load->error, "%.*s %" PRIu64 " of %" PRIu64,
@@ -171,11 +177,13 @@ static bool read_rows(ply_reader *r, const clv_ply_element *element)
 
 static bool read_elements(ply_reader *r)
 {
-    const clv_ply *ply = &r->ply;
-    for (size_t i = 0; i < ply->elements.count; i++)
-        if (ply->elements.items[i].count && !read_rows(r, &ply->elements.items[i]))
-            return false;
-    return true;
+    clv_ply *ply = &r->ply;
+    clv_ply_rows_open(r->context, ply);
+    bool ok = true;
+    for (size_t i = 0; ok && i < ply->elements.count; i++)
+        ok = !ply->elements.items[i].count || read_rows(r, &ply->elements.items[i]);
+    clv_ply_rows_close(ply);
+    return ok;
 }
 
 static bool begin_cloud_if_only_vertices(ply_reader *r)

@@ -4,8 +4,8 @@
 #define CLV_IMPORT_PLY_PLY_H
 
 #include "import/point_cloud.h"
+#include "import/read_ahead.h"
 #include "import/scalar.h"
-#include "import/scanner.h"
 
 // What a property means, whichever of its names it goes by.
 typedef enum clv_ply_role {
@@ -54,19 +54,27 @@ typedef struct clv_ply {
     CLV_ARRAY(clv_ply_property) properties;
     CLV_ARRAY(clv_word) textures; // From "comment TextureFile" lines.
     clv_scanner body;             // At the next row.
+    clv_text_records lines;       // Of a text body.
 } clv_ply;
 
 // Refuses counts that are past the limit, or for which the file has no room. The caller frees the
 // arrays of `ply`, which starts zeroed, after a failure too.
 bool clv_ply_read_header(clv_load *load, clv_bytes file, clv_ply *ply);
 
-typedef CLV_ARRAY(double) clv_ply_list;
-
 // Only the roles that the element has are filled in.
 typedef struct clv_ply_row {
     double values[CLV_PLY_ROLES];
-    clv_ply_list corners, corner_uvs;
+    clv_numbers corners, corner_uvs;
 } clv_ply_row;
+
+// Call these round each pass over the body.
+void clv_ply_rows_open(clv_context *context, clv_ply *ply);
+void clv_ply_rows_close(clv_ply *ply);
+
+// A faster way through the usual binary faces, which have only indices. It stops before the first
+// row that is in any way odd, and returns how many it has appended.
+uint64_t clv_ply_read_plain_faces(clv_context *context, clv_ply *ply,
+                                  const clv_ply_element *element, clv_mesh_builder *builder);
 
 bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element *element,
                       clv_ply_row *row);

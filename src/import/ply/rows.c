@@ -20,7 +20,7 @@ static inline bool read_value(clv_ply *ply, clv_scalar type, double *value)
 
 // `list` is NULL for one that is not used.
 static bool read_list(clv_context *context, clv_ply *ply, const clv_ply_property *property,
-                      clv_ply_list *list)
+                      clv_numbers *list)
 {
     double length, unused;
     if (!read_value(ply, property->count_type, &length))
@@ -38,19 +38,117 @@ static bool read_list(clv_context *context, clv_ply *ply, const clv_ply_property
     return true;
 }
 
+static clv_numbers *list_for(const clv_ply_property *property, clv_ply_row *row)
+{
+    return property->role == CLV_PLY_CORNERS      ? &row->corners
+           : property->role == CLV_PLY_CORNER_UVS ? &row->corner_uvs
+                                                  : NULL;
+}
+
+// Lines that were read ahead ---------------------------------------------------------------------
+
+static bool parse_line(clv_context *context, clv_scanner *text, clv_numbers *numbers)
+{
+    for (double value; clv_scan_more(text);)
+        if (!clv_scan_try_number(text, &value) ||
+            !(clv_array_push(context, numbers, value) || clv_fail_memory(text->error)))
+            return false;
+    return true;
+}
+
+void clv_ply_rows_open(clv_context *context, clv_ply *ply)
+{
+    clv_text_records_open(&ply->lines, context, ply->body.end, parse_line);
+}
+
+void clv_ply_rows_close(clv_ply *ply)
+{
+    clv_text_records_close(&ply->lines);
+}
+
+// False if the numbers are no such row, or a list needs more room than it has had.
+static bool take_line(const clv_ply *ply, const clv_ply_element *element,
+                      const clv_text_record *line, clv_ply_row *row)
+{
+    const double *at = line->numbers, *end = at + line->count;
+    const clv_ply_property *property = &ply->properties.items[element->first_property];
+    for (size_t i = 0; i < element->property_count; i++, property++) {
+        if (at == end)
+            return false;
+        double value = *at++;
+        if (!property->is_list) {
+            row->values[property->role] = value;
+            continue;
+        }
+        if (!(value >= 0 && value <= (double)(end - at)) || (double)(int64_t)value != value)
+            return false;
+        size_t count = (size_t)(int64_t)value;
+        clv_numbers *list = list_for(property, row);
+        if (list && count > list->capacity)
+            return false;
+        if (list)
+            for (list->count = 0; list->count < count; list->count++)
+                list->items[list->count] = at[list->count];
+        at += count;
+    }
+    return at == end;
+}
+
+// Rows -------------------------------------------------------------------------------------------
+
+uint64_t clv_ply_read_plain_faces(clv_context *context, clv_ply *ply,
+                                  const clv_ply_element *element, clv_mesh_builder *builder)
+{
+    const clv_ply_property *list = &ply->properties.items[element->first_property];
+    const size_t size = sizeof(uint32_t);
+    const uint8_t *at = (const uint8_t *)ply->body.at, *end = (const uint8_t *)ply->body.end;
+    clv_indices *corners = &builder->corners[CLV_POLYGONS], *sizes = &builder->face_sizes;
+    if (ply->format == CLV_PLY_ASCII || element->property_count != 1 ||
+        list->count_type != CLV_UINT8 || (list->type != CLV_INT32 && list->type != CLV_UINT32) ||
+        !clv_array_reserve(context, corners, corners->count + (size_t)(end - at) / size) ||
+        !clv_array_reserve(context, sizes, sizes->count + element->count))
+        return 0;
+    bool is_big = ply->format == CLV_PLY_BIG;
+    uint64_t rows = 0, vertex_count = ply->vertex_count;
+    size_t next = corners->count;
+    for (; rows < element->count && at < end && *at >= 3 && *at * size < (size_t)(end - at);
+         rows++) {
+        uint32_t count = *at, highest = 0;
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t index = clv_scalar_read_index(at + 1 + k * size, CLV_INT32, is_big);
+            corners->items[next + k] = index;
+            highest = CLV_MAX(highest, index);
+        }
+        if (highest >= vertex_count)
+            break;
+        sizes->items[sizes->count + rows] = count;
+        next += count;
+        at += 1 + count * size;
+    }
+    corners->count = next;
+    sizes->count += rows;
+    ply->body.at = (const char *)at;
+    return rows;
+}
+
 bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element *element,
                       clv_ply_row *row)
 {
     // Each row is held to one line: a value too few or too many would shift all that follow.
     bool is_text = ply->format == CLV_PLY_ASCII;
-    if (is_text)
+    if (is_text) {
         clv_scan_onward(&ply->body);
+        const clv_text_record *line;
+        if (!clv_text_record_at(&ply->lines, ply->body.at, &line))
+            return clv_fail_memory(ply->body.error);
+        if (line && take_line(ply, element, line, row)) {
+            ply->body.at = line->end;
+            return true;
+        }
+    }
     for (size_t i = 0; i < element->property_count; i++) {
         const clv_ply_property *property = &ply->properties.items[element->first_property + i];
-        clv_ply_list *list = property->role == CLV_PLY_CORNERS      ? &row->corners
-                             : property->role == CLV_PLY_CORNER_UVS ? &row->corner_uvs
-                                                                    : NULL;
-        if (!(property->is_list ? read_list(context, ply, property, list)
+        if (!(property->is_list ? read_list(context, ply, property, list_for(property, row))
                                 : read_value(ply, property->type, &row->values[property->role])))
             return false;
     }
