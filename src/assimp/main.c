@@ -1,21 +1,12 @@
 #include "assimp/helper.h"
 
 #include <assimp/cimport.h>
-#include <assimp/version.h>
-#include <strings.h>
 
 // Assimp would otherwise guess at any file from its contents.
 static bool has_known_extension(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && dot[1] && !strchr(dot, '/') && aiIsExtensionSupported(dot);
-}
-
-// Up to version 5.3, the 3MF reader frees the images that it leaves in the scene.
-static bool loses_images(const char *path)
-{
-    return aiGetVersionMajor() == 5 && aiGetVersionMinor() <= 3 &&
-           strcasecmp(strrchr(path, '.'), ".3mf") == 0;
 }
 
 static const struct aiScene *import(message input)
@@ -27,8 +18,6 @@ static const struct aiScene *import(message input)
     const struct aiScene *scene = aiImportFileEx(input.name, 0, files_start(input));
     if (!scene)
         channel_fail(CLV_WIRE_REFUSED, aiGetErrorString());
-    if (loses_images(input.name))
-        ((struct aiScene *)scene)->mNumTextures = 0;
     files_finish();
     return scene;
 }

@@ -23,6 +23,7 @@ typedef enum clv_input_kind {
     ROW("off", clv_read_off, CLV_INPUT_MODEL)                                                      \
     ROW("ply", clv_read_ply, CLV_INPUT_MODEL)                                                      \
     ROW("stl", clv_read_stl, CLV_INPUT_MODEL)                                                      \
+    ROW("3mf", clv_read_3mf, CLV_INPUT_MODEL)                                                      \
     ROW("map", clv_read_map, CLV_INPUT_LEVEL)                                                      \
     ROW("json", clv_read_json, CLV_INPUT_SCENE)                                                    \
     ROW("clv", clv_read_compiled, CLV_INPUT_COMPILED)

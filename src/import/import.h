@@ -87,6 +87,9 @@ void clv_path_folder(const char *path, clv_path *folder);
 
 bool clv_path_is_folder(const char *path);
 
+// Undoes escapes such as "%20", and drops "file://".
+void clv_uri_unescape(const char *uri, clv_path *name);
+
 // Looks for the file or folder `name` in `folder`, which need not end in a slash. It takes
 // backslashes for slashes and, where nothing has the very name, any letter case or Unicode form. If
 // there is none, the result is false and `found` is where it should have been.

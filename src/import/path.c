@@ -266,7 +266,7 @@ static const char *skip_file_scheme(const char *uri)
     return uri;
 }
 
-static void unescape(const char *uri, clv_path *name)
+void clv_uri_unescape(const char *uri, clv_path *name)
 {
     size_t length = 0;
     for (const char *at = skip_file_scheme(uri); *at && length + 1 < sizeof name->text; at++) {
@@ -280,7 +280,7 @@ static void unescape(const char *uri, clv_path *name)
 bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found)
 {
     clv_path name, as_written;
-    unescape(uri, &name);
+    clv_uri_unescape(uri, &name);
     if (resolve(load, load->access, load->path, name.text, found))
         return true;
     if (!resolve(load, load->access, load->path, skip_file_scheme(uri), &as_written))
@@ -292,7 +292,7 @@ bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found)
 bool clv_load_note_uri(clv_load *load, const char *uri)
 {
     clv_path name;
-    unescape(uri, &name);
+    clv_uri_unescape(uri, &name);
     const char *as_written = skip_file_scheme(uri);
     return clv_load_note(load, load->path, name.text) &&
            (strcmp(name.text, as_written) == 0 || clv_load_note(load, load->path, as_written));
