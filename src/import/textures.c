@@ -95,8 +95,13 @@ static uint8_t masked_alpha(const clv_texture_request *request, uint32_t color, 
                             bool mask_has_alpha)
 {
     uint32_t red = mask & 255, green = mask >> 8 & 255, blue = mask >> 16 & 255;
-    if (request->mask_use == CLV_MASK_OPACITY)
-        return (uint8_t)(mask_has_alpha ? mask >> 24 : (red + green + blue + 1) / 3);
+    clv_mask use = request->mask_use;
+    if (use == CLV_MASK_OPACITY)
+        use = mask_has_alpha ? CLV_MASK_ALPHA : CLV_MASK_BRIGHTNESS;
+    if (use == CLV_MASK_BRIGHTNESS)
+        return (uint8_t)((red + green + blue + 1) / 3);
+    if (use >= CLV_MASK_RED)
+        return (uint8_t)(mask >> 8 * (use - CLV_MASK_RED));
     uint32_t alpha = request->mask_use == CLV_MASK_CLEARS_ALPHA ? color >> 24 : 255;
     return (uint8_t)floor(alpha * (1 - (double)request->clearing * red / 255) + 0.5);
 }

@@ -17,6 +17,11 @@ typedef enum clv_mask {
     CLV_MASK_OPACITY, // Replaces the alpha: by its own if it has any, or else by its brightness.
     CLV_MASK_CLEARS,  // The alpha is 1 less its red channel times `clearing`.
     CLV_MASK_CLEARS_ALPHA, // The same, times the alpha that the colours have.
+    CLV_MASK_RED,          // This and the next four replace the alpha by that channel.
+    CLV_MASK_GREEN,
+    CLV_MASK_BLUE,
+    CLV_MASK_ALPHA,
+    CLV_MASK_BRIGHTNESS,
 } clv_mask;
 
 typedef struct clv_texture_request {

@@ -83,7 +83,8 @@ LOOP_TEST(a_png_gives_its_stored_values, COUNT(pngs))
     assert_pixels(make_png(&pngs[_i], 2), pngs[_i].expected, 2, 1);
 }
 
-static test_bytes make_jpeg(J_COLOR_SPACE space, int components, const uint8_t *pixel)
+static test_bytes make_jpeg(J_COLOR_SPACE space, int components, const uint8_t *pixel,
+                            bool is_progressive)
 {
     struct jpeg_compress_struct jpeg;
     struct jpeg_error_mgr errors;
@@ -97,6 +98,8 @@ static test_bytes make_jpeg(J_COLOR_SPACE space, int components, const uint8_t *
     jpeg.in_color_space = space;
     jpeg_set_defaults(&jpeg);
     jpeg_set_quality(&jpeg, 100, TRUE);
+    if (is_progressive)
+        jpeg_simple_progression(&jpeg);
     jpeg_start_compress(&jpeg, TRUE);
     for (int i = 0; i < 8 * components; i++)
         row[i] = pixel[i % components];
@@ -116,7 +119,7 @@ LOOP_TEST(a_jpeg_may_be_grey_rgb_or_cmyk, 3)
     static const int components[] = {1, 3, 4},
                      expected[][3] = {{200, 200, 200}, {200, 100, 50}, {100, 50, 25}};
     clv_image image =
-        load_image(make_jpeg(spaces[_i], components[_i], (uint8_t[]){200, 100, 50, 128}));
+        load_image(make_jpeg(spaces[_i], components[_i], (uint8_t[]){200, 100, 50, 128}, false));
     for (int channel = 0; channel < 3; channel++)
         ck_assert_int_le(abs(clv_image_pixel(&image, 7, 7)[channel] - expected[_i][channel]), 1);
     ck_assert_uint_eq(image.pixels[3], 255);
@@ -154,7 +157,7 @@ TEST(tga_and_bmp_come_top_row_first)
 static test_bytes make_sample(int which)
 {
     return which == 0   ? make_png(&pngs[4], 2)
-           : which == 1 ? make_jpeg(JCS_RGB, 3, (uint8_t[]){1, 2, 3})
+           : which == 1 ? make_jpeg(JCS_RGB, 3, (uint8_t[]){1, 2, 3}, false)
                         : make_tga(which == 3);
 }
 
@@ -171,8 +174,50 @@ static void assert_image_refused(const char *path, clv_error_code code, const ch
 LOOP_TEST(every_cut_image_is_refused, 4)
 {
     test_bytes file = make_sample(_i);
-    for (size_t size = 0; size < file.size; size++)
+    static const size_t end_marks[] = {12, 2, 0, 0};
+    for (size_t size = 0; size < file.size - end_marks[_i]; size++)
         assert_image_refused(test_write("cut", file.data, size), CLV_ERROR_FORMAT, "");
+}
+
+LOOP_TEST(an_image_that_lacks_only_its_end_mark_is_whole, 3)
+{
+    test_bytes file =
+        _i == 2 ? make_jpeg(JCS_RGB, 3, (uint8_t[]){200, 100, 50}, true) : make_sample(_i);
+    clv_image whole = load_image(file);
+    file.size -= _i ? 2 : 12;
+    assert_pixels(file, (const uint32_t *)whole.pixels, whole.width, whole.height);
+    clv_image_free(test_context(), &whole);
+}
+
+TEST(a_progressive_jpeg_needs_every_scan)
+{
+    test_bytes file = make_jpeg(JCS_RGB, 3, (uint8_t[]){200, 100, 50}, true);
+    for (size_t size = file.size / 2; size < file.size - 2; size++)
+        assert_image_refused(test_write("cut", file.data, size), CLV_ERROR_FORMAT, "");
+}
+
+static const struct {
+    uint8_t descriptor, alphas[2], extension_type;
+    uint32_t expected[2];
+} tgas[] = {
+    {0x18, {7, 8}, 0, {0x08040506, 0x07010203}}, // From right to left.
+    {0x00, {0, 0}, 0, {0xFF010203, 0xFF040506}},
+    {0x00, {0, 255}, 0, {0x00010203, 0xFF040506}},
+    {0x08, {9, 9}, 1, {0xFF010203, 0xFF040506}},
+    {0x08, {51, 255}, 4, {0x33050A0F, 0xFF040506}}, // Premultiplied.
+};
+
+LOOP_TEST(a_tga_has_the_order_and_the_alpha_that_it_declares, COUNT(tgas))
+{
+    test_bytes file = {0};
+    PUT(&file, uint8_t, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 32, tgas[_i].descriptor, 1,
+        2, 3, tgas[_i].alphas[0], 4, 5, 6, tgas[_i].alphas[1]);
+    if (tgas[_i].extension_type) {
+        put_bytes(&file, (uint8_t[495]){[494] = tgas[_i].extension_type}, 495);
+        PUT(&file, uint32_t, 26, 0);
+        put_bytes(&file, "TRUEVISION-XFILE.", 18);
+    }
+    assert_pixels(file, tgas[_i].expected, 2, 1);
 }
 
 TEST(an_image_that_is_too_large_or_of_another_kind_is_named)

@@ -255,7 +255,7 @@ TEST(what_an_obj_lacks_is_a_warning_that_names_it)
     load_warned(write_with_material("map_Kd bad.png"), "bad.png: damaged PNG");
     load_warned(test_write_text("b.obj", "mtllib b.mtl\nusemtl x\n" TRIANGLE "f 1 2 3"), "b.mtl");
     load_warned(test_write_text("c.obj", "mtllib a.mtl\nusemtl x\n" TRIANGLE "f 1 2 3"), "\"x\"");
-    assert_refused(write_with_material("Kd 1 0"), CLV_ERROR_FORMAT, "a.mtl: line 4");
+    load_warned(write_with_material("Kd 1 0"), "a.mtl: line 4");
 }
 
 TEST(mtllib_takes_several_names_and_names_with_spaces)
@@ -299,4 +299,42 @@ LOOP_TEST(a_texture_is_found_in_any_letter_case_and_unicode_form, COUNT(spelling
     save("a.mtl", library);
     model m = load_text("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     ck_assert_uint_eq(texture_of(m, m.pieces[0].material.texture)->texels[0], 0xFF0000FF);
+}
+
+#define PAINTED_TRIANGLE "usemtl m\n" TRIANGLE "f 1 2 3\n"
+
+TEST(a_bad_line_of_a_library_costs_only_that_line)
+{
+    test_write_text("a.mtl", "newmtl m\nKe\nKd 1 0 0\nd 0.5\n");
+    model m =
+        load_warned(test_write_text("a.obj", "mtllib a.mtl\n" PAINTED_TRIANGLE), "a.mtl: line 2");
+    assert_color(m.pieces[0].material.color, 1, 0, 0, 0.5);
+}
+
+static const struct {
+    const char *map;
+    uint32_t alpha;
+} channels[] = {{"-imfchan r a.png", 10},
+                {"a.png  -imfchan G -s 2 2", 20},
+                {"-imfchan m a.png", 40},
+                {"-imfchan l a.png", 30}};
+
+LOOP_TEST(an_opacity_map_may_name_its_channel, COUNT(channels))
+{
+    write_png("a.png", &(uint32_t){clv_pack_rgba(10, 20, 60, 40)}, 1);
+    test_bytes library = {0};
+    put_text(&library, "newmtl m\nmap_d %s\n", channels[_i].map);
+    save("a.mtl", library);
+    model m = load_text("a.obj", "mtllib a.mtl\n" PAINTED_TRIANGLE);
+    ck_assert_uint_eq(texture_of(m, m.pieces[0].material.texture)->texels[0] >> 24,
+                      channels[_i].alpha);
+}
+
+TEST(a_library_with_the_models_name_stands_in_for_a_missing_one)
+{
+    test_write_text("new.mtl", "newmtl m\nKd 0 0 1\n");
+    assert_color(load_text("new.obj", PAINTED_TRIANGLE).pieces[0].material.color, 0, 0, 1, 1);
+    model m =
+        load_warned(test_write_text("new.obj", "mtllib old.mtl\n" PAINTED_TRIANGLE), "old.mtl");
+    assert_color(m.pieces[0].material.color, 0, 0, 1, 1);
 }

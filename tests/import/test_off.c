@@ -20,6 +20,10 @@ TEST(off_is_read_as_people_save_it)
 {
     static const char *const forms[] = {
         "OFF3 1 0\n" CORNERS "3 0 1 2",
+        "OFF\n3 1 0\n0 0\n0\n2 0 0\n0 1 0\n3\n0 1\n2\n",
+        "OFF\n3 1 0\n" CORNERS "3.0e+00 0.0 1.0 2.0\n",
+        "4OFF\n3 1 0\n0 0 0 1\n4 0 0 2\n0 3 0 3\n3 0 1 2\n",
+        "nOFF\n2\n3 1 0\n0 0\n2 0\n0 1\n3 0 1 2\n",
         "3 1\n" CORNERS "3 0 1 2 7\n",
         "\xEF\xBB\xBF# a\r\noff\r\n\r\n3\t1 3\r\n" CORNERS "# b\r\n3 0 1 2 # c\r\n",
         "STCNOFF 3 1 0\n0 0 0 0 0 1 1 1 1 1 0 0\n2. 0 0 0 0 1 1 1 1 0 0\n0 1 0 0 0 1 0 0\n3 0 1 2",
@@ -48,8 +52,36 @@ TEST(a_damaged_off_file_is_refused)
                    "line 6: there is no vertex 9");
     assert_refused(test_write_text("a.off", "OFF\n2000000000 1 0\n" CORNERS), CLV_ERROR_LIMIT,
                    "2000000000 vertices");
-    assert_refused(test_write_text("a.off", "4OFF\n3 1 0\n"), CLV_ERROR_FORMAT, "three dimensions");
+    assert_refused(test_write_text("a.off", "nOFF\n4\n3 1 0\n"), CLV_ERROR_FORMAT,
+                   "three dimensions");
     load_warned(test_write_text("a.off", "OFF\n3 1 0\n" CORNERS "3 0 1 2\n3 2 1 0\n"), "past the");
+    assert_refused(test_write_text("a.off", "OFF\n3 1 0\n0 0\n2 0 0\n0 1 0\n3 0 1 2\n"),
+                   CLV_ERROR_FORMAT, "line 3: expected a number");
     assert_survives_damage(test_write_text("a.off", painted));
     assert_survives_lack_of_memory(test_write_text("a.off", painted));
+}
+
+TEST(whole_and_decimal_off_colours_have_ranges_of_their_own)
+{
+    model m = load_text("a.off", "OFF\n3 3 0\n" CORNERS
+                                 "3 0 1 2 255 0 0 0.2\n3 0 1 2 0.0 1.0 0\n3 0 1 2 1 1 1\n");
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(255, 0, 0, 51));
+    ck_assert_uint_eq(m.pieces[1].corners[0].color, clv_pack_rgba(0, 255, 0, 255));
+    ck_assert_uint_eq(m.pieces[2].corners[0].color, clv_pack_rgba(1, 1, 1, 255));
+}
+
+TEST(binary_off_is_read)
+{
+    enum { ONE = 0x3F800000, TWO = 0x40000000 };
+    const uint32_t words[] = {3, 1, 0, 0, 0, 0, TWO, 0, 0, 0, ONE, 0, 3, 0, 1, 2, 3, 0, ONE, 0};
+    test_bytes file = {0};
+    put_text(&file, "OFF BINARY\n");
+    for (int i = 0; i < COUNT(words); i++)
+        PUT(&file, uint32_t, __builtin_bswap32(words[i]));
+    const char *path = save("a.off", file);
+    model m = load(path);
+    assert_near(facing_area(m), XYZ(0, 0, 1));
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(0, 255, 0, 255));
+    assert_every_cut_refused(path, 0);
+    assert_survives_damage(path);
 }

@@ -18,6 +18,7 @@ typedef struct jpeg_decoder {
     jmp_buf escape;
     clv_decode_goal goal;
     clv_error *error;
+    bool lacks_end; // The library has made up an end marker.
 } jpeg_decoder;
 
 static void on_error(j_common_ptr jpeg)
@@ -31,7 +32,7 @@ static void on_error(j_common_ptr jpeg)
         clv_image_check_size(decoder->jpeg.image_width, decoder->jpeg.image_height, decoder->error);
     else
         clv_error_set(decoder->error, CLV_ERROR_FORMAT, "damaged JPEG: %s",
-                      jpeg->err->msg_code == JWRN_JPEG_EOF ? "it is cut short" : message);
+                      decoder->lacks_end ? "it is cut short" : message);
     longjmp(decoder->escape, 1);
 }
 
@@ -39,9 +40,22 @@ static void on_error(j_common_ptr jpeg)
 static void on_message(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    ((jpeg_decoder *)jpeg->client_data)->lacks_end |= code == JWRN_JPEG_EOF;
+    if (level < 0 &&
+        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
         on_error(jpeg);
+}
+
+// A cut within a scan is warned of, unless it is arithmetic-coded. One between scans is not.
+static bool has_every_scan(const struct jpeg_decompress_struct *jpeg)
+{
+    bool has_all = !jpeg->arith_code;
+    for (int component = 0; component < jpeg->num_components; component++) {
+        has_all &= jpeg->comp_info[component].quant_table != NULL;
+        for (int i = 0; jpeg->coef_bits && i < DCTSIZE2; i++)
+            has_all &= jpeg->coef_bits[component][i] == 0;
+    }
+    return has_all;
 }
 
 static void on_progress(j_common_ptr jpeg)
@@ -67,6 +81,8 @@ static bool read_pixels(clv_context *context, jpeg_decoder *decoder, clv_image *
 {
     struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
     jpeg_read_header(jpeg, TRUE);
+    if (decoder->lacks_end)
+        on_error((j_common_ptr)jpeg);
     if (!clv_decode_start(context, jpeg->image_width, jpeg->image_height, decoder->goal, image,
                           decoder->error))
         return false;
@@ -82,7 +98,8 @@ static bool read_pixels(clv_context *context, jpeg_decoder *decoder, clv_image *
         if (has_inks)
             convert_inks(row, image->width);
     }
-    jpeg_finish_decompress(jpeg);
+    if (decoder->lacks_end && !has_every_scan(jpeg))
+        on_error((j_common_ptr)jpeg);
     return true;
 }
 

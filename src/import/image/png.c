@@ -68,7 +68,6 @@ static bool read_pixels(png_struct *png, png_info *info, png_source *source, clv
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < image->height; y++)
             png_read_row(png, clv_image_pixel(image, 0, y), NULL);
-    png_read_end(png, NULL);
     return true;
 }
 

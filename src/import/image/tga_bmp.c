@@ -1,6 +1,8 @@
 // TGA and BMP, through a private copy of stb_image.
+#include "base/image.h"
 #include "base/vector.h"
 #include "import/image/decode.h"
+#include "import/scalar.h"
 
 #ifndef __clang_analyzer__ // Its code is not ours to check.
 #define STB_IMAGE_IMPLEMENTATION
@@ -49,6 +51,51 @@ static int is_at_end(void *user)
     return source->at == source->end;
 }
 
+// What stb_image ignores of TGA 2.0
+// -----------------------------------------------------------------
+
+enum { DESCRIPTOR = 17, ALPHA_BITS = 0x0F, RIGHT_TO_LEFT = 0x10 };
+enum { FOOTER_BYTES = 26, ALPHA_TYPE = 494, STRAIGHT_ALPHA = 3, PREMULTIPLIED_ALPHA = 4 };
+
+// From the extension area, or else from the header.
+static int alpha_type(const uint8_t *bytes, size_t size)
+{
+    static const char signature[] = "TRUEVISION-XFILE.";
+    size_t extension = 0;
+    if (size >= FOOTER_BYTES &&
+        memcmp(bytes + size - sizeof signature, signature, sizeof signature) == 0)
+        extension = (size_t)clv_scalar_read(bytes + size - FOOTER_BYTES, CLV_UINT32, false);
+    if (extension && extension + ALPHA_TYPE < size)
+        return bytes[extension + ALPHA_TYPE];
+    return bytes[DESCRIPTOR] & ALPHA_BITS ? STRAIGHT_ALPHA : 0;
+}
+
+// Many programs write a real alpha and declare none, so one that is opaque anywhere is kept.
+static void settle_alpha(int type, uint8_t *pixels, const uint8_t *end)
+{
+    bool is_real = type == STRAIGHT_ALPHA || type == PREMULTIPLIED_ALPHA;
+    for (const uint8_t *pixel = pixels; !is_real && pixel < end; pixel += 4)
+        is_real = pixel[3] == 255;
+    for (uint8_t *pixel = pixels; !is_real && pixel < end; pixel += 4)
+        pixel[3] = 255;
+    for (uint8_t *pixel = pixels; type == PREMULTIPLIED_ALPHA && pixel < end; pixel += 4)
+        for (int i = 0; pixel[3] && i < 3; i++)
+            pixel[i] = (uint8_t)CLV_MIN((pixel[i] * 255 + pixel[3] / 2) / pixel[3], 255);
+}
+
+static void finish_tga(const uint8_t *bytes, size_t size, clv_image *image)
+{
+    for (int y = 0; bytes[DESCRIPTOR] & RIGHT_TO_LEFT && y < image->height; y++)
+        for (int x = 0; x < image->width / 2; x++) {
+            uint8_t kept[4], *left = clv_image_pixel(image, x, y),
+                             *right = clv_image_pixel(image, image->width - 1 - x, y);
+            memcpy(kept, left, sizeof kept);
+            memcpy(left, right, sizeof kept);
+            memcpy(right, kept, sizeof kept);
+        }
+    settle_alpha(alpha_type(bytes, size), image->pixels, clv_image_pixel(image, 0, image->height));
+}
+
 bool clv_decode_tga_or_bmp(clv_context *context, const uint8_t *bytes, size_t size,
                            clv_decode_goal goal, clv_image *image, clv_error *error)
 {
@@ -74,6 +121,9 @@ bool clv_decode_tga_or_bmp(clv_context *context, const uint8_t *bytes, size_t si
     if (ok)
         memcpy(image->pixels, pixels, pixel_count * 4);
     stbi_image_free(pixels);
-    return ok || clv_fail(error, CLV_ERROR_FORMAT, "damaged %s: %s", *bytes == 'B' ? "BMP" : "TGA",
+    bool is_bmp = bytes[0] == 'B' && bytes[1] == 'M';
+    if (ok && !is_bmp)
+        finish_tga(bytes, size, image);
+    return ok || clv_fail(error, CLV_ERROR_FORMAT, "damaged %s: %s", is_bmp ? "BMP" : "TGA",
                           source.ran_out ? "it is cut short" : "its pixels cannot be decoded");
 }

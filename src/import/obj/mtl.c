@@ -3,6 +3,10 @@
 #include "import/obj/obj.h"
 #include "import/text.h"
 
+#include <stdio.h>
+
+enum { MAX_BAD_LINES = 8 }; // That get a warning.
+
 static float fraction(double value)
 {
     return (float)clv_clamp(value, 0, 1);
@@ -32,11 +36,20 @@ static void read_up_to_three(clv_scanner *text, double *values)
         continue;
 }
 
+static clv_mask channel_of(clv_word word)
+{
+    static const char *const letters[] = {"r", "g", "b", "m", "l"};
+    for (size_t i = 0; i < CLV_COUNT_OF(letters); i++)
+        if (clv_word_is(word, letters[i]))
+            return (clv_mask)(CLV_MASK_RED + i);
+    return CLV_MASK_OPACITY;
+}
+
 // False at the file's name, which may start with '-' too.
 static bool read_option(clv_scanner *text, clv_mtl_map *map)
 {
-    static const char *const with_one_word[] = {"-blendu", "-blendv",  "-bm",   "-boost",     "-cc",
-                                                "-texres", "-imfchan", "-type", "-colorspace"};
+    static const char *const with_one_word[] = {"-blendu", "-blendv", "-bm",   "-boost",
+                                                "-cc",     "-texres", "-type", "-colorspace"};
     clv_scanner ahead = *text;
     clv_word option = clv_scan_word(&ahead);
     bool takes_a_word = false;
@@ -46,6 +59,8 @@ static bool read_option(clv_scanner *text, clv_mtl_map *map)
         clv_scan_word(&ahead);
     else if (clv_word_is(option, "-clamp"))
         map->clamp = clv_word_is(clv_scan_word(&ahead), "on");
+    else if (clv_word_is(option, "-imfchan"))
+        map->channel = channel_of(clv_scan_word(&ahead));
     else if (clv_word_is(option, "-s"))
         read_up_to_three(&ahead, map->scale);
     else if (clv_word_is(option, "-o"))
@@ -116,6 +131,22 @@ static bool note_statement(clv_load *load, const char *library, clv_scanner text
             note_map(load, library, (clv_word){name.text, (size_t)(option - name.text)}));
 }
 
+// Reads any options that follow a name, as some programs write them, and gives what is left of it.
+static clv_word read_late_options(clv_scanner text, clv_word name, clv_mtl_map *map)
+{
+    const char *first = memmem(name.text, name.length, " -", 2);
+    if (!first)
+        return name;
+    clv_mtl_map changed = *map;
+    for (text.at = first; clv_scan_more(&text);)
+        if (!read_option(&text, &changed))
+            return name;
+    *map = changed;
+    while (clv_ends_word(first[-1]))
+        first--;
+    return (clv_word){name.text, (size_t)(first - name.text)};
+}
+
 static bool read_map(clv_load *load, const char *library, clv_scanner *text, clv_mtl_map *map)
 {
     clv_free(load->context, map->path);
@@ -123,6 +154,7 @@ static bool read_map(clv_load *load, const char *library, clv_scanner *text, clv
     while (read_option(text, map))
         continue;
     clv_word name = clv_scan_rest(text);
+    name = read_late_options(*text, name, map);
     if (!name.length)
         return true;
     clv_path path, beside_model;
@@ -172,6 +204,18 @@ static bool start_material(clv_load *load, clv_word word, clv_mtl_set *set)
            clv_fail_memory(load->error);
 }
 
+// Turns the error of a line into a warning. Finding a line's number takes a pass over the file, so
+// after a few the scanner counts from the line itself, and nobody is told.
+static bool forgive_line(clv_load *load, const char *library, clv_scanner *text, clv_mtl_set *set)
+{
+    if (load->error->code != CLV_ERROR_FORMAT)
+        return false;
+    if (++set->bad_lines <= MAX_BAD_LINES)
+        return clv_load_warn(load, CLV_WARN_BAD_VALUE, "%s: %s", library, load->error->message);
+    text->start = text->at;
+    return true;
+}
+
 static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_set *set)
 {
     clv_scanner text;
@@ -186,7 +230,8 @@ static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_s
             if (!start_material(load, clv_scan_rest(&text), set))
                 return false;
             current = &set->materials.items[set->materials.count - 1];
-        } else if (current && !read_property(load, library, &text, keyword, current)) {
+        } else if (current && !read_property(load, library, &text, keyword, current) &&
+                   !forgive_line(load, library, &text, set)) {
             return false;
         }
     }
@@ -240,6 +285,16 @@ bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set)
     return true;
 }
 
+bool clv_mtl_read_namesake(clv_load *load, clv_mtl_set *set)
+{
+    const char *base = clv_path_base(load->path);
+    clv_path name, path;
+    snprintf(name.text, sizeof name.text, "%.*smtl",
+             (int)(strlen(base) - strlen(clv_path_extension(base))), base);
+    clv_word word = {name.text, strlen(name.text)};
+    return !resolve(load, load->path, word, &path) || read_library(load, word, path.text, set);
+}
+
 // `Tr` should be 1 - `d`, but some programs write it equal to `d`.
 static bool settle_opacity(clv_load *load, clv_mtl *mtl)
 {
@@ -285,7 +340,8 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
         return false;
     mtl->id = clv_material_add(load->scene, def, load->error);
     clv_texture_request surface = {.colors.name = maps[CLV_MTL_COLOR].path,
-                                   .mask.name = maps[CLV_MTL_OPACITY].path};
+                                   .mask.name = maps[CLV_MTL_OPACITY].path,
+                                   .mask_use = maps[CLV_MTL_OPACITY].channel};
     clv_texture_request glow = {.colors.name = maps[CLV_MTL_EMISSIVE].path};
     return mtl->id != CLV_NONE &&
            clv_texture_batch_add(load, &set->textures, &surface, mtl->id, CLV_SLOT_COLOR) &&

@@ -128,12 +128,23 @@ static bool add_run(obj_assembler *a, const clv_obj_run *run)
            clv_mesh_builder_add(a->load, &a->builder, parent, name, mtl ? mtl->id : CLV_NONE);
 }
 
+// Renaming a model and its library leaves the old name in `mtllib`.
+static bool lacks_materials(const obj_assembler *a)
+{
+    bool names_any = false;
+    for (size_t i = 0; i < a->obj.runs.count; i++)
+        names_any |= a->obj.runs.items[i].material.length > 0;
+    return names_any && !a->materials.materials.count;
+}
+
 static bool assemble(obj_assembler *a)
 {
     const clv_obj *obj = &a->obj;
     for (size_t i = 0; i < obj->libraries.count; i++)
         if (!clv_mtl_read(a->load, obj->libraries.items[i], &a->materials))
             return false;
+    if (lacks_materials(a) && !clv_mtl_read_namesake(a->load, &a->materials))
+        return false;
     a->latest = clv_alloc(a->load->context, obj->positions.count, sizeof *a->latest);
     if (!a->latest)
         return clv_fail_memory(a->load->error);

@@ -14,6 +14,7 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj);
 typedef struct clv_mtl_map {
     char *path; // NULL for none.
     double scale[3], offset[3];
+    clv_mask channel; // Of an opacity map.
     bool clamp;
 } clv_mtl_map;
 
@@ -37,6 +38,7 @@ typedef struct clv_mtl_set {
     CLV_ARRAY(clv_mtl) materials;
     clv_index names, files;
     clv_texture_batch textures;
+    size_t bad_lines;
     bool lacks_a_file;
 } clv_mtl_set;
 
@@ -45,6 +47,9 @@ bool clv_obj_note(clv_load *load, const char *referrer, clv_word name);
 
 // Reads the libraries that one `mtllib` statement names. A missing one is a warning.
 bool clv_mtl_read(clv_load *load, clv_word names, clv_mtl_set *set);
+
+// Reads the library that has the model's own name, if there is one.
+bool clv_mtl_read_namesake(clv_load *load, clv_mtl_set *set);
 
 // Adds a material to the scene at its first use. One that is not defined gives NULL and a warning.
 bool clv_mtl_use(clv_load *load, clv_mtl_set *set, clv_word name, const clv_mtl **material);
