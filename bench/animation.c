@@ -74,3 +74,16 @@ void bench_animation_finish(bench_animation *animation, const char *name)
     clv_image_free(animation->context, &animation->picture);
     clv_renderer_destroy(animation->renderer);
 }
+
+static bool count_bytes(void *total, const void *bytes, size_t count, clv_error *error)
+{
+    (void)bytes, (void)error;
+    *(size_t *)total += count;
+    return true;
+}
+
+clv_writer bench_counter(size_t *bytes)
+{
+    *bytes = 0;
+    return (clv_writer){count_bytes, bytes};
+}

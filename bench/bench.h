@@ -92,6 +92,9 @@ clv_scene *bench_load(const char *path);
 // At the benchmark's size, by headlight, with one sample a pixel. It keeps the pointer.
 clv_view bench_view(const clv_camera *camera);
 
+// A writer that only counts, from 0.
+clv_writer bench_counter(size_t *bytes);
+
 // Draws a compiled scene: `orbit` degrees and `seconds` of animation over the frames.
 typedef struct bench_animation {
     const clv_scene *scene;

@@ -30,13 +30,6 @@ typedef struct figure {
     size_t triangles, own_bytes, peer_bytes;
 } figure;
 
-static bool count_bytes(void *total, const void *bytes, size_t count, clv_error *error)
-{
-    (void)bytes, (void)error;
-    *(size_t *)total += count;
-    return true;
-}
-
 static void run_cleave(void *data, double progress)
 {
     (void)progress;
@@ -46,9 +39,8 @@ static void run_cleave(void *data, double progress)
     view.camera = &job->camera;
     view.shade = job->lit ? CLV_SHADE_LIT : CLV_SHADE_UNLIT;
     view.cull = job->culls ? CLV_CULL_BACK : CLV_CULL_NONE;
-    job->own_bytes = 0;
-    bench_require(clv_svg_write(job->scene, &view, NULL, (clv_writer){count_bytes, &job->own_bytes},
-                                &bench_error));
+    bench_require(
+        clv_svg_write(job->scene, &view, NULL, bench_counter(&job->own_bytes), &bench_error));
 }
 
 static void draw_part(const figure *job, const figure_part *drawn, const peer_pose *pose)

@@ -198,3 +198,58 @@ BENCH_SECTION(20, containers, "Glass cubes that tumble through a glass knot and 
 {
     measure_crowds(containers, 1000, "cubes");
 }
+
+typedef struct glass_figure {
+    clv_scene *scene;
+    size_t bytes;
+} glass_figure;
+
+static glass_figure glass_cubes(uint32_t count, double side)
+{
+    unsigned short seed[3] = {7, 8, 9};
+    clv_scene *scene = bench_scene();
+    clv_node cube = shape_node(scene, CLV_BOX, (clv_color){1, 0.4F, 0.1F, 0.5F});
+    cube.container = true;
+    for (uint32_t i = 0; i < count; i++) {
+        clv_vec3 degrees = bench_scatter(seed, (clv_vec3){90, 90, 90});
+        cube.transform = clv_affine_place((clv_vec3){side, side, side}, degrees,
+                                          bench_scatter(seed, (clv_vec3){0.5, 0.5, 0.5}));
+        bench_require_id(clv_node_add(scene, CLV_ROOT, &cube, &bench_error));
+    }
+    return (glass_figure){compiled(scene), 0};
+}
+
+// The better of this and `best`. Nothing is kept from one figure to the next, so none warms up.
+static bench_time time_figure(glass_figure *figure, bench_time best)
+{
+    clv_camera camera = camera_at((clv_vec3){0.9, 0.7, 1.5});
+    clv_view view = bench_view(&camera);
+    bench_time start = bench_now();
+    bench_require(
+        clv_svg_write(figure->scene, &view, NULL, bench_counter(&figure->bytes), &bench_error));
+    bench_time took = bench_since(start);
+    return (bench_time){fmin(took.wall, best.wall), fmin(took.cpu, best.cpu)};
+}
+
+BENCH_SECTION(41, glass, "An SVG of 10,000 glass cubes in a unit cube, and one of 100,000")
+{
+    static const struct {
+        const char *name;
+        double sides[2];
+    } cases[] = {{"same volume", {0.01, 0.00464}}, {"same size", {0.01, 0.01}}};
+    bench_heading("cubes|10,000|100,000|ratio|by CPU|MB|MB");
+    for (size_t i = 0; i < BENCH_COUNT_OF(cases); i++) {
+        glass_figure figures[] = {glass_cubes(10000, cases[i].sides[0]),
+                                  glass_cubes(100000, cases[i].sides[1])};
+        bench_time few = {INFINITY, INFINITY}, many = few;
+        for (int round = 0; round < bench.rounds; round++) {
+            few = time_figure(&figures[0], few);
+            many = time_figure(&figures[1], many);
+        }
+        bench_row("%s|%.0f|%.0f|%.1fx|%.1fx|%.0f|%.0f", cases[i].name, few.wall, many.wall,
+                  many.wall / few.wall, many.cpu / few.cpu, (double)figures[0].bytes / 1e6,
+                  (double)figures[1].bytes / 1e6);
+        clv_scene_destroy(figures[0].scene);
+        clv_scene_destroy(figures[1].scene);
+    }
+}

@@ -32,8 +32,9 @@ CLV_API clv_export_def *clv_export_def_init(clv_export_def *def, size_t size);
 /// Writes what `view` shows of a compiled scene as a vector figure, in exact order, with one colour
 /// for each face and without what opaque surfaces hide. The bytes depend on the scene and the view
 /// alone. The `world` layer needs no tree, and the view's `sort` is ignored. Where faces overlap
-/// heavily, it warns, keeps hidden faces and may leave seams. A scene that even so needs a million
-/// pieces fails with CLV_ERROR_LIMIT. Warnings and that limit come before any byte is written.
+/// heavily, it warns, and may keep hidden faces and leave seams. A scene that even so needs a
+/// million pieces fails with CLV_ERROR_LIMIT. Warnings and that limit come before any byte is
+/// written.
 CLV_API bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
                            clv_writer writer, clv_error *error);
 

@@ -1,9 +1,11 @@
 #include "vector/depth_order.h"
 
-#include "base/context.h"
 #include "base/sort.h"
 
 #include <assert.h>
+
+// The limits of a figure.
+enum { LEAST_FRAGMENTS = 1 << 20, FRAGMENTS_A_FACE = 4, STEPS_A_FRAGMENT = 64 };
 
 enum { FACES_TRIED = 6, FRAGMENTS_SAMPLED = 48, CUT_COST = 3, FEW_FRAGMENTS = 12 };
 
@@ -25,10 +27,10 @@ typedef struct depth_splitter {
 
 typedef struct depth_sorter {
     const clv_projected_scene *scene;
+    clv_depth_sorting *shared;
     clv_face_fragments waiting, parts[BOTH], *sorted;
     CLV_ARRAY(pending_subtree) subtrees;
     uint32_t *order; // Of the faces.
-    uint64_t steps;
 } depth_sorter;
 
 static depth_splitter splitter_of(const depth_sorter *job, const clv_face_fragment *fragment)
@@ -73,6 +75,22 @@ static size_t cost_of(const depth_sorter *job, const depth_splitter *splitter,
     return CUT_COST * tally[BOTH] + (count > FEW_FRAGMENTS ? larger : 0);
 }
 
+// A cut along the view parts every layer in one place, so their hairlines would add up. Between two
+// pixels it leaves none.
+static clv_vec3 middle_of(const depth_sorter *job, const clv_face_fragment *fragments, size_t count)
+{
+    clv_vec3 mean = {0, 0, 0};
+    clv_box box = clv_box_empty();
+    for (size_t i = 0; i < count; i++) {
+        clv_vec3 corner = *clv_face_fragment_corners(&job->waiting, &fragments[i]);
+        mean = clv_add(mean, corner);
+        box = clv_box_include(box, corner);
+    }
+    mean = clv_scale(mean, 1 / (double)count);
+    return (clv_vec3){box.max.x - box.min.x > 4 ? floor(mean.x + 0.5) : mean.x,
+                      box.max.y - box.min.y > 4 ? floor(mean.y + 0.5) : mean.y, 0};
+}
+
 static depth_splitter choose_splitter(const depth_sorter *job, const clv_face_fragment *fragments,
                                       size_t count)
 {
@@ -81,11 +99,9 @@ static depth_splitter choose_splitter(const depth_sorter *job, const clv_face_fr
     for (size_t i = 0; i < tries; i++)
         tried[i] = splitter_of(job, &fragments[(2 * i + 1) * count / (2 * tries)]);
     if (count > FEW_FRAGMENTS) {
-        clv_vec3 mean = {0, 0, 0};
-        for (size_t i = 0; i < count; i++)
-            mean = clv_add(mean, *clv_face_fragment_corners(&job->waiting, &fragments[i]));
-        tried[tries++] = (depth_splitter){{{1, 0, 0}, -mean.x / (double)count}, NULL};
-        tried[tries++] = (depth_splitter){{{0, 1, 0}, -mean.y / (double)count}, NULL};
+        clv_vec3 mean = middle_of(job, fragments, count);
+        tried[tries++] = (depth_splitter){{{1, 0, 0}, -mean.x}, NULL};
+        tried[tries++] = (depth_splitter){{{0, 1, 0}, -mean.y}, NULL};
     }
     for (size_t i = 0; i < tries && least; i++) {
         size_t cost = cost_of(job, &tried[i], fragments, count);
@@ -105,6 +121,11 @@ static bool add_part(depth_sorter *job, splitter_side where, const clv_face_frag
                                 fragment->corner_count, plane, corners, CLV_SCREEN_CORNERS);
     if (clv_area2d(corners, count) < least_area)
         return true;
+    if (clv_depth_pyramid_hides(job->shared->pyramid, &job->scene->faces.items[fragment->face],
+                                corners, count)) {
+        job->shared->lost_some[fragment->face] = true;
+        return true;
+    }
     uint32_t first = count == CLV_SCREEN_CORNERS ? count / 2 : 0;
     corners[count] = corners[0];
     clv_context *context = job->scene->context;
@@ -165,9 +186,12 @@ static bool split_subtree(depth_sorter *job, size_t count)
 static bool take_subtree(depth_sorter *job)
 {
     pending_subtree top = job->subtrees.items[--job->subtrees.count];
-    job->steps += top.count;
+    // A tree that has too much waiting would pass the limit later.
+    bool is_doomed = job->waiting.fragments.count > job->shared->fragment_limit;
+    job->shared->steps += is_doomed ? job->shared->step_limit : top.count;
     if (!top.is_sorted)
         return split_subtree(job, top.count);
+    job->shared->fragments += top.count;
     for (size_t i = job->waiting.fragments.count - top.count; i < job->waiting.fragments.count; i++)
         if (!copy_fragment(job, job->sorted, &job->waiting, i))
             return false;
@@ -183,29 +207,27 @@ static int by_priority_and_input(void *data, uint32_t a, uint32_t b)
     const clv_projected_item *other = clv_face_item(scene, &scene->faces.items[b]);
     if (one->priority != other->priority)
         return one->priority > other->priority ? -1 : 1;
-    return (one->input_order > other->input_order) - (one->input_order < other->input_order);
+    if (one->input_order != other->input_order)
+        return one->input_order > other->input_order ? 1 : -1;
+    return (a > b) - (a < b);
 }
 
 // A subtree for each priority. Splitting keeps its order, which is that of faces in one plane.
-static bool add_faces(depth_sorter *job)
+static bool add_faces(depth_sorter *job, const uint32_t *faces, size_t count)
 {
     const clv_projected_scene *scene = job->scene;
-    size_t count = scene->faces.count;
     job->order = clv_alloc(scene->context, count, 2 * sizeof *job->order);
     if (!job->order)
         return false;
     uint32_t *order = job->order, last_priority = 0;
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = i;
+    memcpy(order, faces, count * sizeof *order);
     clv_sort_indices(order, order + count, count, by_priority_and_input, (void *)scene);
     for (size_t i = 0; i < count; i++) {
         const clv_face *face = &scene->faces.items[order[i]];
         uint32_t priority = clv_face_item(scene, face)->priority;
         if (((!i || priority != last_priority) &&
              !clv_array_push(scene->context, &job->subtrees, (pending_subtree){0, false})) ||
-            !clv_face_fragments_add(scene->context, &job->waiting,
-                                    (clv_face_fragment){order[i], 0, 0, face->corner_count},
-                                    clv_face_corners(scene, face)))
+            !clv_face_fragments_add_whole(scene, &job->waiting, order[i], 0))
             return false;
         job->subtrees.items[job->subtrees.count - 1].count++;
         last_priority = priority;
@@ -213,22 +235,26 @@ static bool add_faces(depth_sorter *job)
     return true;
 }
 
-bool clv_order_by_depth(const clv_visibility *visibility, clv_face_fragments *sorted,
-                        clv_error *error)
+bool clv_depth_sorting_start(clv_depth_sorting *sorting, const clv_depth_pyramid *pyramid)
 {
-    clv_context *context = visibility->context;
-    depth_sorter job = {.scene = &visibility->scene, .sorted = sorted};
-    uint64_t step_limit = 64 * (uint64_t)CLV_MOST_DEPTH_LAYERS;
-    bool ok = add_faces(&job) || clv_fail_memory(error);
-    while (ok && job.subtrees.count) {
-        ok = (take_subtree(&job) || clv_fail_memory(error)) &&
-             ((sorted->fragments.count + job.waiting.fragments.count < CLV_MOST_DEPTH_LAYERS &&
-               job.steps < step_limit) ||
-              clv_fail(error, CLV_ERROR_LIMIT,
-                       "too many faces overlap for a vector figure: putting them in order passes "
-                       "the limit of %d fragments or %llu steps; a PNG has no such limit",
-                       CLV_MOST_DEPTH_LAYERS, (unsigned long long)step_limit));
-    }
+    const clv_projected_scene *scene = pyramid->scene;
+    uint64_t most = LEAST_FRAGMENTS + FRAGMENTS_A_FACE * (uint64_t)scene->faces.count;
+    *sorting = (clv_depth_sorting){
+        .pyramid = pyramid,
+        .lost_some = clv_alloc_zero(scene->context, scene->faces.count, sizeof(bool)),
+        .step_limit = STEPS_A_FRAGMENT * most,
+        .fragment_limit = most};
+    return sorting->lost_some;
+}
+
+bool clv_order_by_depth(clv_depth_sorting *sorting, const uint32_t *faces, size_t count,
+                        clv_face_fragments *sorted)
+{
+    depth_sorter job = {.scene = sorting->pyramid->scene, .shared = sorting, .sorted = sorted};
+    clv_context *context = job.scene->context;
+    bool ok = add_faces(&job, faces, count);
+    while (ok && job.subtrees.count && !clv_depth_sorting_is_over_limit(sorting))
+        ok = take_subtree(&job);
     clv_face_fragments_free(context, &job.waiting);
     for (size_t i = 0; i < CLV_COUNT_OF(job.parts); i++)
         clv_face_fragments_free(context, &job.parts[i]);

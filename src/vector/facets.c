@@ -16,15 +16,21 @@ typedef struct edge_pairing {
     clv_visibility *visibility;
     clv_numbering points, edges;
     CLV_ARRAY(lone_edge) waiting; // Two an edge, one for each direction.
-    uint32_t *facets;             // By face: itself, or an earlier face of its facet.
 } edge_pairing;
 
-static uint32_t facet_of(uint32_t *facets, uint32_t face)
+// By face, `sets` has itself or an earlier face of its set.
+static uint32_t first_of_set(uint32_t *sets, uint32_t face)
 {
-    assert(facets[face] <= face);
-    while (facets[face] != face)
-        face = facets[face] = facets[facets[face]];
+    assert(sets[face] <= face);
+    while (sets[face] != face)
+        face = sets[face] = sets[sets[face]];
     return face;
+}
+
+static void unite(uint32_t *sets, uint32_t a, uint32_t b)
+{
+    uint32_t first = first_of_set(sets, a), second = first_of_set(sets, b);
+    sets[CLV_MAX(first, second)] = CLV_MIN(first, second);
 }
 
 static bool are_one_polygon(const clv_projected_item *item, uint32_t a, uint32_t b)
@@ -76,10 +82,9 @@ static void join(edge_pairing *job, lone_edge a, lone_edge b)
     const clv_face *faces = visibility->scene.faces.items;
     visibility->contours[a.face] &= ~(1U << a.side);
     visibility->contours[b.face] &= ~(1U << b.side);
-    if (are_one_facet(&visibility->scene, &faces[a.face], &faces[b.face])) {
-        uint32_t first = facet_of(job->facets, a.face), second = facet_of(job->facets, b.face);
-        job->facets[CLV_MAX(first, second)] = CLV_MIN(first, second);
-    }
+    unite(visibility->sheets, a.face, b.face);
+    if (are_one_facet(&visibility->scene, &faces[a.face], &faces[b.face]))
+        unite(visibility->facets, a.face, b.face);
 }
 
 static bool pair_edge(edge_pairing *job, lone_edge edge, uint32_t from, uint32_t to)
@@ -110,7 +115,7 @@ static bool pair_face(edge_pairing *job, uint32_t index)
     const clv_projected_scene *scene = &job->visibility->scene;
     const clv_face *face = &scene->faces.items[index];
     uint32_t points[CLV_SCREEN_CORNERS], count = face->corner_count;
-    job->facets[index] = index;
+    job->visibility->facets[index] = job->visibility->sheets[index] = index;
     job->visibility->contours[index] = (1U << count) - 1;
     if (face->kind != CLV_FACE_SURFACE)
         return true;
@@ -128,22 +133,22 @@ typedef struct facet_color_sum {
     double channels[4], area;
 } facet_color_sum;
 
-static bool average_facets(const edge_pairing *job)
+static bool average_facets(clv_visibility *visibility)
 {
-    clv_projected_scene *scene = &job->visibility->scene;
+    clv_projected_scene *scene = &visibility->scene;
     facet_color_sum *sums = clv_alloc_zero(scene->context, scene->faces.count, sizeof *sums);
     if (!sums)
         return false;
     for (uint32_t i = 0; i < scene->faces.count; i++) {
         const clv_face *face = &scene->faces.items[i];
-        facet_color_sum *sum = &sums[facet_of(job->facets, i)];
+        facet_color_sum *sum = &sums[visibility->facets[i]];
         double area = clv_area2d(clv_face_corners(scene, face), face->corner_count);
         for (int k = 0; k < 4; k++)
             sum->channels[k] += (face->color >> 8 * k & 255) * area;
         sum->area += area;
     }
     for (uint32_t i = 0; i < scene->faces.count; i++) {
-        const facet_color_sum *sum = &sums[facet_of(job->facets, i)];
+        const facet_color_sum *sum = &sums[visibility->facets[i]];
         uint32_t color = 0;
         for (int k = 0; k < 4; k++)
             color |= (uint32_t)clv_clamp(sum->channels[k] / sum->area + 0.5, 0, 255) << 8 * k;
@@ -157,18 +162,19 @@ bool clv_find_facets(clv_visibility *visibility)
 {
     clv_context *context = visibility->context;
     size_t count = visibility->scene.faces.count;
-    edge_pairing job = {.visibility = visibility,
-                        .facets = clv_alloc(context, count, sizeof *job.facets)};
+    edge_pairing job = {.visibility = visibility};
+    visibility->facets = clv_alloc(context, count, sizeof *visibility->facets);
+    visibility->sheets = clv_alloc(context, count, sizeof *visibility->sheets);
     visibility->contours = clv_alloc(context, count, sizeof *visibility->contours);
-    bool ok = job.facets && visibility->contours;
+    bool ok = visibility->facets && visibility->sheets && visibility->contours;
     for (uint32_t i = 0; ok && i < count; i++)
         ok = pair_face(&job, i);
     clv_numbering_free(context, &job.points);
     clv_numbering_free(context, &job.edges);
     clv_array_free(context, &job.waiting);
-    ok = ok && average_facets(&job);
-    for (uint32_t i = 0; ok && i < count; i++)
-        job.facets[i] = facet_of(job.facets, i);
-    visibility->facets = job.facets;
-    return ok;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        visibility->facets[i] = first_of_set(visibility->facets, i);
+        visibility->sheets[i] = first_of_set(visibility->sheets, i);
+    }
+    return ok && average_facets(visibility);
 }

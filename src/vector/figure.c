@@ -7,7 +7,7 @@
 #include "vector/flat_shading.h"
 #include "vector/hidden_surfaces.h"
 #include "vector/outlines.h"
-#include "vector/overlap_order.h"
+#include "vector/painters_order.h"
 
 typedef struct figure_builder {
     clv_display_list *list;
@@ -58,7 +58,8 @@ static bool order_faces(clv_visibility *visibility, clv_error *error)
 {
     return (clv_find_facets(visibility) || clv_fail_memory(error)) &&
            clv_remove_hidden_surfaces(visibility, error) &&
-           (!visibility->is_depth_sorted || clv_order_by_overlap(visibility, error));
+           (!visibility->is_depth_sorted ||
+            clv_find_painters_order(visibility, CLV_CROWD_FACES, error));
 }
 
 static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera_pass)
@@ -70,7 +71,7 @@ static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera
     bool ok = (clv_projected_scene_make(&visibility.scene, context, job->snapshot, camera_pass) ||
                clv_fail_memory(error)) &&
               (style->lines_only || order_faces(&visibility, error)) &&
-              clv_outline_strokes(&visibility.scene, style,
+              clv_outline_strokes(&visibility.scene, style, true,
                                   visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS
                                                              : CLV_TRANSLUCENT_COUNTS,
                                   &visibility.strokes, error) &&

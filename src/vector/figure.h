@@ -16,8 +16,7 @@
 //     projected_scene.c    projects and clips the primitives, and gives each one colour
 //     facets.c             finds where surfaces end, and gives each flat facet one colour
 //     hidden_surfaces.c    cuts each face into fragments of one layer, and drops what is hidden
-//       depth_order.c      or else sorts the faces with a BSP tree
-//       overlap_order.c    and sorts those fragments by overlap, so that most faces are whole again
+//       painters_order.c   or else sorts the faces from far to near
 //     outlines.c           finds the strokes: feature_edges.c, hidden_lines.c, then strokes.c
 //     fills.c              lists the surfaces' paths: planar_map.c, region.c, then trapping.c
 //     points_and_lines.c   lists the points, sprites and strokes among them

@@ -8,6 +8,9 @@
 // A shading state with more colours than this in one group gets an underlay.
 enum { FEW_COLORS = 6 };
 
+// Viewers draw each group on a page of its own, so a figure that would need more has none.
+enum { MOST_GROUPS = 4096 };
+
 // In pixels: how far an underlay stays from the edge of what it lies under.
 static const double underlay_inset = 1;
 
@@ -134,12 +137,46 @@ static bool add_mask(fill_lister *job, uint32_t first, uint32_t end)
     return ok;
 }
 
+static uint32_t group_end(const clv_planar_map *map, uint32_t first)
+{
+    uint32_t end = first;
+    while (end < map->cells.count && map->cells.items[end].group == map->cells.items[first].group)
+        end++;
+    return end;
+}
+
+// A figure that is sorted by depth has many layers, so there only those with a seam get a group.
+static bool needs_group(const clv_planar_map *map, uint32_t first, uint32_t end)
+{
+    const clv_planar_cell *cells = map->cells.items;
+    if (cells[first].face->opaque || !map->visibility->is_depth_sorted)
+        return !cells[first].face->opaque;
+    for (uint32_t i = first; map->is_linked && i < end; i++) {
+        for (uint32_t k = 0; k < cells[i].side_count; k++) {
+            uint32_t across = map->sides.items[cells[i].first_side + k].across;
+            if (across >= first && across < end && cells[across].path != cells[i].path)
+                return true;
+        }
+    }
+    return false;
+}
+
+static size_t count_groups(const clv_planar_map *map)
+{
+    size_t count = 0;
+    for (uint32_t first = 0, end; first < map->cells.count; first = end) {
+        end = group_end(map, first);
+        count += needs_group(map, first, end);
+    }
+    return count;
+}
+
 static bool add_group(fill_lister *job, uint32_t first, uint32_t end)
 {
     const clv_visibility *visibility = job->visibility;
     const clv_face *face = job->map.cells.items[first].face;
-    // A depth-sorted figure has too many depth layers for a viewer to draw each as a group.
-    job->hides_seams = !visibility->is_depth_sorted && (face->opaque || job->uses_groups);
+    job->hides_seams =
+        face->opaque ? job->map.is_linked : job->uses_groups && needs_group(&job->map, first, end);
     if (face->opaque || !job->hides_seams)
         return add_paths(job, first, end);
     // Colours are sorted with alpha as their highest part.
@@ -156,10 +193,10 @@ static bool add_group(fill_lister *job, uint32_t first, uint32_t end)
 static bool add_groups(fill_lister *job, clv_loose_order *loose)
 {
     const clv_planar_cell *cells = job->map.cells.items;
-    size_t count = job->map.cells.count;
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && cells[end].group == cells[first].group)
-            end++;
+    if (job->uses_groups && job->visibility->is_depth_sorted)
+        job->uses_groups = count_groups(&job->map) <= MOST_GROUPS;
+    for (uint32_t first = 0, end; first < job->map.cells.count; first = end) {
+        end = group_end(&job->map, first);
         if (!clv_planar_cell_comes_first(&cells[first]) &&
             !clv_list_points_and_lines(job->visibility, loose, cells[first].depth_layer + 1,
                                        job->list))

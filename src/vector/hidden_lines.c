@@ -104,8 +104,10 @@ static bool find_interval(const line_clipper *job, uint32_t index, occluded_inte
 {
     const clv_face *face = &job->scene->faces.items[index];
     const clv_stroke *whole = job->whole;
-    *part = (occluded_interval){0, 1, face,
-                                whole->line_face != CLV_NONE && face->kind != CLV_FACE_SURFACE};
+    bool is_drawn_among =
+        face->kind == CLV_FACE_LINE ||
+        (face->kind == CLV_FACE_POINT && job->translucency != CLV_TRANSLUCENT_TINTS);
+    *part = (occluded_interval){0, 1, face, whole->line_face != CLV_NONE && is_drawn_among};
     if (job->translucency == CLV_TRANSLUCENT_IGNORED &&
         (!face->opaque || face->kind != CLV_FACE_SURFACE))
         return false;
@@ -180,7 +182,7 @@ static bool classify(line_clipper *job, clv_stroke *span)
     for (size_t i = 0; i < job->active.count; i++) {
         const occluded_interval *part = &job->intervals.items[job->active.items[i]];
         bool is_surface = part->face->kind == CLV_FACE_SURFACE;
-        span->depth_layer += is_surface;
+        span->depth_layer += is_surface && job->translucency == CLV_TRANSLUCENT_COUNTS;
         if (part->only_crosses)
             span->depth_sorted = true;
         else if (job->translucency != CLV_TRANSLUCENT_COUNTS || !is_surface)

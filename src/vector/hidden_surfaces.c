@@ -32,45 +32,6 @@ typedef struct boundary_segment {
 
 typedef CLV_ARRAY(boundary_segment) boundary_segments;
 
-// What shows less than this through the translucent surfaces in front changes no pixel.
-static const double least_share = 1.0 / 2048;
-
-// How another face stands to the target's.
-typedef enum depth_relation { BEHIND, IN_FRONT, BY_DEPTH } depth_relation;
-
-static bool lies_in_plane(const clv_projected_scene *scene, const clv_face *face,
-                          const clv_face *plane)
-{
-    const clv_vec3 *corners = clv_face_corners(scene, face);
-    double tolerance =
-        clv_face_tolerance(scene, plane, corners, face->corner_count, face->tolerance);
-    for (uint32_t i = 0; i < face->corner_count; i++)
-        if (fabs(corners[i].z - clv_face_inverse_depth(plane, corners[i])) >
-            clv_face_margin(scene, plane, corners[i].z, tolerance))
-            return false;
-    return true;
-}
-
-// `coplanar` says that input order has decided it.
-static depth_relation relation_of(const occlusion_query *target, const clv_face *other,
-                                  bool *coplanar)
-{
-    const clv_projected_scene *scene = &target->visibility->scene;
-    const clv_face *face = target->face;
-    const clv_projected_item *own = clv_face_item(scene, face);
-    const clv_projected_item *theirs = clv_face_item(scene, other);
-    *coplanar = false;
-    if (own->priority != theirs->priority)
-        return theirs->priority > own->priority ? IN_FRONT : BEHIND;
-    *coplanar = lies_in_plane(scene, other, face) || lies_in_plane(scene, face, other);
-    if (!*coplanar)
-        return BY_DEPTH;
-    return (own->input_order != theirs->input_order ? theirs->input_order > own->input_order
-                                                    : other > face)
-               ? IN_FRONT
-               : BEHIND;
-}
-
 static bool matters(const occlusion_query *target, const clv_face *other)
 {
     return other != target->face && other->kind == CLV_FACE_SURFACE &&
@@ -111,22 +72,21 @@ static occlusion occlusion_at(occlusion_query *target, clv_vec3 point)
     clv_screen_query query;
     query_in_front(target, &point, 1, &query);
     for (uint32_t index;
-         !seen.occluder && share >= least_share && clv_screen_query_next(&query, &index);) {
+         !seen.occluder && share >= CLV_LEAST_SHARE && clv_screen_query_next(&query, &index);) {
         const clv_face *other = &scene->faces.items[index];
         if (!matters(target, other) || !contains(scene, other, point))
             continue;
         bool coplanar;
-        depth_relation relation = relation_of(target, other, &coplanar);
-        if (relation == BEHIND ||
-            (relation == BY_DEPTH && clv_face_inverse_depth(other, point) <= inverse_depth))
+        clv_depth_relation relation = clv_face_relation(scene, target->face, other, &coplanar);
+        if (relation == CLV_BEHIND ||
+            (relation == CLV_BY_DEPTH && clv_face_inverse_depth(other, point) <= inverse_depth))
             continue;
         seen.occluder = other->opaque ? other : NULL;
         seen.depth_layer++;
-        if (scene->snapshot->shadings.items[other->shading].blend == CLV_BLEND_OVER)
-            share *= 1 - (other->color >> 24) / 255.0;
+        share *= clv_face_transmittance(scene, other);
     }
     target->steps += query.steps;
-    seen.shows = share >= least_share;
+    seen.shows = share >= CLV_LEAST_SHARE;
     return seen;
 }
 
@@ -148,7 +108,8 @@ static uint32_t occluder_lines(const occlusion_query *target, const clv_face *oc
     const clv_vec3 *corners = clv_face_corners(&target->visibility->scene, occluder);
     uint32_t count = 0;
     bool coplanar;
-    if (relation_of(target, occluder, &coplanar) == BY_DEPTH)
+    if (clv_face_relation(&target->visibility->scene, target->face, occluder, &coplanar) ==
+        CLV_BY_DEPTH)
         lines[count++] = intersection_line(target->face, occluder);
     for (uint32_t last = occluder->corner_count - 1U, i = 0; i < occluder->corner_count; last = i++)
         if (clv_distance2d(corners[last], corners[i]) > touching)
@@ -207,9 +168,10 @@ static bool add_boundaries_of(const boundary_finder *job, uint32_t contours)
     const clv_face *face = job->target->face, *other = job->other;
     const clv_vec3 *corners = clv_face_corners(&job->target->visibility->scene, other);
     bool coplanar;
-    depth_relation relation = relation_of(job->target, other, &coplanar);
+    clv_depth_relation relation =
+        clv_face_relation(&job->target->visibility->scene, face, other, &coplanar);
     // The neighbour of a face in this plane may stand otherwise, so all of its edges count.
-    contours = coplanar ? UINT32_MAX : relation == BEHIND ? 0 : contours;
+    contours = coplanar ? UINT32_MAX : relation == CLV_BEHIND ? 0 : contours;
     double aheads[CLV_SCREEN_CORNERS];
     for (uint32_t i = 0; i < other->corner_count; i++)
         aheads[i] = corners[i].z - clv_face_inverse_depth(face, corners[i]);
@@ -217,9 +179,9 @@ static bool add_boundaries_of(const boundary_finder *job, uint32_t contours)
     for (uint32_t i = 0; i < other->corner_count; i++)
         if (contours >> i & 1 &&
             !add_boundary(job, corners[i], corners[(i + 1) % other->corner_count], NULL,
-                          relation == BY_DEPTH ? &in_front : NULL))
+                          relation == CLV_BY_DEPTH ? &in_front : NULL))
             return false;
-    return relation != BY_DEPTH || add_crossing(job, aheads);
+    return relation != CLV_BY_DEPTH || add_crossing(job, aheads);
 }
 
 // Appends those that enter `shape`. False when memory runs out.
@@ -255,6 +217,10 @@ enum {
     TRIAL_VOTES = 8,    // It takes so many faces to fail it, since one may be a floor under all.
 };
 
+// Depth layers multiply the pieces of a figure as its overlap grows, which sorting by depth does
+// not. They may have this many, and this many more for every four faces.
+enum { LEAST_PIECES = 250000, PIECES_A_FOUR_FACES = 5 };
+
 // In square pixels.
 static const double least_area = 1e-8, large_area = 64;
 
@@ -281,8 +247,8 @@ typedef struct split_job {
     clv_face_fragments *batches;
     size_t batch_count;
     size_t stride;
-    uint64_t step_limit, face_step_limit, fragment_limit;
-    atomic_uint_least64_t steps, fragments;
+    uint64_t step_limit, face_step_limit, piece_limit, face_piece_limit;
+    atomic_uint_least64_t steps, pieces;
     atomic_bool out_of_memory, cancelled;
 } split_job;
 
@@ -460,10 +426,10 @@ static bool rejoin(split_worker *self, size_t first, const clv_screen_polygon *w
     return clv_face_fragments_add(self->context, visible, fragment, whole->corners);
 }
 
-static bool is_over_limit(const split_job *job, uint64_t more_steps, uint64_t more_fragments)
+static bool is_over_limit(const split_job *job, uint64_t more_steps, uint64_t more_pieces)
 {
     return job->steps + more_steps > job->step_limit ||
-           job->fragments + more_fragments > job->fragment_limit;
+           job->pieces + more_pieces > job->piece_limit;
 }
 
 static bool split_face(split_job *job, split_worker *self, uint32_t index)
@@ -489,15 +455,21 @@ static bool split_face(split_job *job, split_worker *self, uint32_t index)
         drop_spent_boundaries(self, waiting, part.first_boundary);
         if (self->boundaries.count > most_boundaries)
             self->target.steps += job->step_limit;
-        if (self->target.steps > job->face_step_limit ||
-            is_over_limit(job, self->target.steps, self->visible->fragments.count - first))
+        size_t made = self->visible->fragments.count - first;
+        if (self->target.steps > job->face_step_limit || made > job->face_piece_limit ||
+            is_over_limit(job, self->target.steps, made))
             break;
     }
+    // Each contour of a translucent surface has to be matched and trapped, like a cut.
+    size_t made = self->visible->fragments.count - first;
+    if (made && !face->opaque && face->kind == CLV_FACE_SURFACE)
+        made += (size_t)__builtin_popcount(visibility->contours[index]);
     job->steps += CLV_MIN(self->target.steps, job->face_step_limit);
-    job->fragments += self->visible->fragments.count - first;
+    job->pieces += CLV_MIN(made, job->face_piece_limit);
     return ok && rejoin(self, first, &whole.shape);
 }
 
+// A batch is of faces that lie together in the picture, and so mostly behind the same others.
 static void split_batch(void *data, size_t batch, int worker_index)
 {
     split_job *job = data;
@@ -513,9 +485,10 @@ static void split_batch(void *data, size_t batch, int worker_index)
     for (size_t i = batch * FACES_A_BATCH; i < end; i++) {
         if (job->out_of_memory || job->cancelled || is_over_limit(job, 0, 0))
             return;
-        const clv_face *face = &scene->faces.items[i];
-        if (i % job->stride == 0 && face->kind != CLV_FACE_LINE && face->opaque == job->opaque &&
-            !split_face(job, self, (uint32_t)i))
+        uint32_t index = scene->index.order[i];
+        const clv_face *face = &scene->faces.items[index];
+        if (index % job->stride == 0 && face->kind != CLV_FACE_LINE &&
+            face->opaque == job->opaque && !split_face(job, self, index))
             job->out_of_memory = true;
     }
 }
@@ -527,8 +500,9 @@ static bool split_faces(split_job *job, size_t stride)
     job->stride = stride;
     job->step_limit = clv_overlap_step_limit(face_count) / stride;
     job->face_step_limit = stride > 1 ? job->step_limit / TRIAL_VOTES : UINT64_MAX;
-    job->fragment_limit = stride > 1 ? UINT64_MAX : clv_overlap_fragment_limit(face_count);
-    job->steps = job->fragments = 0;
+    job->piece_limit = (LEAST_PIECES + PIECES_A_FOUR_FACES * (uint64_t)face_count / 4) / stride;
+    job->face_piece_limit = stride > 1 ? job->piece_limit / TRIAL_VOTES : UINT64_MAX;
+    job->steps = job->pieces = 0;
     for (size_t i = 0; i < job->batch_count; i++)
         job->batches[i].fragments.count = job->batches[i].corners.count = 0;
     // The translucent faces go first, since they tell which opaque ones hide any.
@@ -537,6 +511,51 @@ static bool split_faces(split_job *job, size_t stride)
         clv_parallel_for(job->visibility->context, job->batch_count, split_batch, job);
     }
     return !job->out_of_memory && !job->cancelled && !is_over_limit(job, 0, 0);
+}
+
+// Where the next of a face's fragments goes, and its corners.
+typedef struct fragment_place {
+    uint32_t fragment, corner;
+} fragment_place;
+
+// Lists the fragments in the order of their faces, by a counting sort, and frees the batches.
+static bool gather_fragments(const split_job *job, fragment_place *places)
+{
+    clv_visibility *visibility = job->visibility;
+    clv_face_fragments *all = &visibility->visible;
+    size_t fragment_count = 0, corner_count = 0;
+    for (size_t i = 0; i < job->batch_count; i++) {
+        const clv_face_fragments *batch = &job->batches[i];
+        for (size_t k = 0; k < batch->fragments.count; k++) {
+            const clv_face_fragment *fragment = &batch->fragments.items[k];
+            places[fragment->face + 1].fragment++;
+            places[fragment->face + 1].corner += fragment->corner_count;
+        }
+        fragment_count += batch->fragments.count;
+        corner_count += batch->corners.count;
+    }
+    if (corner_count >= CLV_NONE ||
+        !clv_array_resize(visibility->context, &all->fragments, fragment_count) ||
+        !clv_array_resize(visibility->context, &all->corners, corner_count))
+        return false;
+    for (size_t i = 0; i < visibility->scene.faces.count; i++) {
+        places[i + 1].fragment += places[i].fragment;
+        places[i + 1].corner += places[i].corner;
+    }
+    for (size_t i = 0; i < job->batch_count; i++) {
+        clv_face_fragments *batch = &job->batches[i];
+        for (size_t k = 0; k < batch->fragments.count; k++) {
+            clv_face_fragment fragment = batch->fragments.items[k];
+            fragment_place *place = &places[fragment.face];
+            memcpy(all->corners.items + place->corner, clv_face_fragment_corners(batch, &fragment),
+                   fragment.corner_count * sizeof(clv_vec3));
+            fragment.first_corner = place->corner;
+            place->corner += fragment.corner_count;
+            all->fragments.items[place->fragment++] = fragment;
+        }
+        clv_face_fragments_free(visibility->context, batch);
+    }
+    return true;
 }
 
 bool clv_remove_hidden_surfaces(clv_visibility *visibility, clv_error *error)
@@ -555,15 +574,13 @@ bool clv_remove_hidden_surfaces(clv_visibility *visibility, clv_error *error)
         has_memory && !(split_faces(&job, TRIAL_STRIDE) && split_faces(&job, 1));
     bool ok = ((has_memory && !job.out_of_memory) || clv_fail_memory(error)) &&
               (!job.cancelled || clv_fail(error, CLV_ERROR_CANCELLED, "cancelled"));
-    for (size_t i = 0; job.batches && i < job.batch_count; i++) {
-        clv_face_fragments *batch = &job.batches[i];
-        for (size_t k = 0; ok && !visibility->is_depth_sorted && k < batch->fragments.count; k++)
-            ok = clv_face_fragments_add(context, &visibility->visible, batch->fragments.items[k],
-                                        batch->corners.items +
-                                            batch->fragments.items[k].first_corner) ||
-                 clv_fail_memory(error);
-        clv_face_fragments_free(context, batch);
+    if (ok && !visibility->is_depth_sorted) {
+        fragment_place *places = clv_alloc_zero(context, face_count + 1, sizeof *places);
+        ok = (places && gather_fragments(&job, places)) || clv_fail_memory(error);
+        clv_free(context, places);
     }
+    for (size_t i = 0; job.batches && i < job.batch_count; i++)
+        clv_face_fragments_free(context, &job.batches[i]);
     for (size_t i = 0; job.workers && i < worker_count; i++) {
         clv_array_free(context, &job.workers[i].cells);
         clv_array_free(context, &job.workers[i].boundaries);

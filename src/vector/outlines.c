@@ -3,11 +3,11 @@
 #include "vector/feature_edges.h"
 
 bool clv_outline_strokes(const clv_projected_scene *scene, const clv_outline *style,
-                         clv_translucency translucency, clv_strokes *shown, clv_error *error)
+                         bool with_lines, clv_translucency translucency, clv_strokes *shown,
+                         clv_error *error)
 {
     clv_strokes edges = {0};
     translucency = style->lines_only ? CLV_TRANSLUCENT_IGNORED : translucency;
-    bool with_lines = translucency != CLV_TRANSLUCENT_TINTS;
     bool ok =
         (clv_find_feature_edges(scene, style, &edges) || clv_fail_memory(error)) &&
         clv_remove_hidden_lines(scene, &edges, translucency, style->dash_hidden, shown, error) &&
@@ -97,10 +97,11 @@ bool clv_outline_overlay(clv_context *context, const clv_snapshot *snapshot,
 {
     clv_projected_scene scene;
     clv_strokes strokes = {0};
-    bool ok = (clv_projected_scene_make(&scene, context, snapshot, camera_pass) ||
-               clv_fail_memory(error)) &&
-              clv_outline_strokes(&scene, &snapshot->view.outline, CLV_TRANSLUCENT_TINTS, &strokes,
-                                  error);
+    bool ok =
+        (clv_projected_scene_make(&scene, context, snapshot, camera_pass) ||
+         clv_fail_memory(error)) &&
+        clv_outline_strokes(&scene, &snapshot->view.outline, snapshot->view.outline.lines_only,
+                            CLV_TRANSLUCENT_TINTS, &strokes, error);
     clv_projected_scene_free(&scene);
     ok = ok && check_dashes(&strokes, error) &&
          (add_strokes(context, lines, &strokes) || clv_fail_memory(error));

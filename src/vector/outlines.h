@@ -5,10 +5,11 @@
 #include "frame/overlay.h"
 #include "vector/hidden_lines.h"
 
-// Fills `shown` with the outlines, without what is hidden, and chained. Unless they are to be drawn
-// over a picture that has the scene's lines already, those are included.
+// Fills `shown` with the outlines, and if asked the scene's lines: without what is hidden, and
+// chained.
 bool clv_outline_strokes(const clv_projected_scene *scene, const clv_outline *style,
-                         clv_translucency translucency, clv_strokes *shown, clv_error *error);
+                         bool with_lines, clv_translucency translucency, clv_strokes *shown,
+                         clv_error *error);
 
 // Appends the outlines that the snapshot's view asks for, to be drawn over the camera pass's
 // picture. All that is hidden has been cut from them, and each dash is a line.

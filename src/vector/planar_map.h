@@ -3,11 +3,8 @@
 #ifndef CLV_VECTOR_PLANAR_MAP_H
 #define CLV_VECTOR_PLANAR_MAP_H
 
-#include "base/numbering.h"
 #include "vector/visibility.h"
-
-// In pixels. Points this close are one, and a point this close to an edge lies on it.
-#define CLV_WELD_DISTANCE (1.0 / 512)
+#include "vector/welder.h"
 
 typedef struct clv_planar_cell {
     const clv_face *face;
@@ -25,17 +22,14 @@ typedef struct clv_half_edge {
 
 typedef struct clv_planar_map {
     const clv_visibility *visibility;
-    clv_numbering grid; // For welding. Each square holds the point of its number.
-    CLV_ARRAY(clv_vec3) points;
+    clv_welder welder;                // It holds the points.
     CLV_ARRAY(clv_planar_cell) cells; // In the order of drawing.
     CLV_ARRAY(clv_half_edge) sides;
+    bool is_linked; // Otherwise nothing is across any side.
 } clv_planar_map;
 
-// False when memory runs out, like the next. Free it either way.
+// False when memory runs out. Free it either way.
 bool clv_planar_map_build(clv_planar_map *map, const clv_visibility *visibility);
-
-// Finds or adds the point at a place.
-bool clv_planar_map_weld(clv_planar_map *map, clv_vec3 at, uint32_t *point);
 
 clv_box clv_planar_cell_box(const clv_planar_map *map, const clv_planar_cell *cell);
 

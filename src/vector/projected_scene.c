@@ -82,6 +82,36 @@ bool clv_face_is_parallel(const clv_projected_scene *scene, const clv_face *face
     return most - least <= tolerance;
 }
 
+static bool lies_in_plane(const clv_projected_scene *scene, const clv_face *face,
+                          const clv_face *plane)
+{
+    const clv_vec3 *corners = clv_face_corners(scene, face);
+    double tolerance =
+        clv_face_tolerance(scene, plane, corners, face->corner_count, face->tolerance);
+    for (uint32_t i = 0; i < face->corner_count; i++)
+        if (fabs(corners[i].z - clv_face_inverse_depth(plane, corners[i])) >
+            clv_face_margin(scene, plane, corners[i].z, tolerance))
+            return false;
+    return true;
+}
+
+clv_depth_relation clv_face_relation(const clv_projected_scene *scene, const clv_face *face,
+                                     const clv_face *other, bool *coplanar)
+{
+    const clv_projected_item *own = clv_face_item(scene, face);
+    const clv_projected_item *theirs = clv_face_item(scene, other);
+    *coplanar = false;
+    if (own->priority != theirs->priority)
+        return theirs->priority > own->priority ? CLV_IN_FRONT : CLV_BEHIND;
+    *coplanar = lies_in_plane(scene, other, face) || lies_in_plane(scene, face, other);
+    if (!*coplanar)
+        return CLV_BY_DEPTH;
+    return (own->input_order != theirs->input_order ? theirs->input_order > own->input_order
+                                                    : other > face)
+               ? CLV_IN_FRONT
+               : CLV_BEHIND;
+}
+
 static void set_depth_plane(const clv_frustum *frustum, clv_plane plane, clv_face *face)
 {
     double eye_distance = eye_distance_of(frustum, plane);
@@ -306,5 +336,5 @@ void clv_projected_scene_free(clv_projected_scene *scene)
     clv_array_free(scene->context, &scene->faces);
     clv_array_free(scene->context, &scene->corners);
     clv_array_free(scene->context, &scene->lines);
-    clv_bvh_free(&scene->index);
+    clv_screen_bvh_free(&scene->index);
 }

@@ -35,7 +35,7 @@ typedef struct clv_projected_scene {
     CLV_ARRAY(clv_face) faces; // Clipped to the viewport, without those that are culled or clear.
     CLV_ARRAY(clv_vec3) corners;
     clv_strokes lines;                               // The scene's, whole.
-    clv_bvh index;                                   // Of the faces, with clv_depth_key() as z.
+    clv_screen_bvh index;                            // Of the faces, with clv_depth_key() as z.
     double size;                                     // The diagonal of the world's box.
     double least_inverse_depth, inverse_depth_range; // Of the world's priority.
 } clv_projected_scene;
@@ -95,6 +95,15 @@ static inline clv_blend clv_face_blend(const clv_projected_scene *scene, const c
     return scene->snapshot->shadings.items[face->shading].blend;
 }
 
+// What shows less than this through the surfaces in front of it changes no pixel.
+#define CLV_LEAST_SHARE (1.0 / 2048)
+
+// The most that shows through a face of what is behind it.
+static inline double clv_face_transmittance(const clv_projected_scene *scene, const clv_face *face)
+{
+    return clv_face_blend(scene, face) == CLV_BLEND_OVER ? 1 - (face->color >> 24) / 255.0 : 1;
+}
+
 static inline double clv_face_inverse_depth(const clv_face *face, clv_vec3 at)
 {
     return face->depth_plane.x * at.x + face->depth_plane.y * at.y + face->depth_plane.z;
@@ -130,5 +139,11 @@ static inline double clv_face_tolerance(const clv_projected_scene *scene, const 
                ? face->rounding
                : finer;
 }
+
+typedef enum clv_depth_relation { CLV_BEHIND, CLV_IN_FRONT, CLV_BY_DEPTH } clv_depth_relation;
+
+// How `other` stands to `face`. `coplanar` says that input order has decided it.
+clv_depth_relation clv_face_relation(const clv_projected_scene *scene, const clv_face *face,
+                                     const clv_face *other, bool *coplanar);
 
 #endif

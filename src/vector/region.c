@@ -19,10 +19,13 @@ static bool is_in_front(const clv_vec3 *corners, size_t count, clv_plane line)
 
 static bool add_shape(clv_planar_region *region, const clv_vec3 *corners, size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        clv_welder_prefetch(&region->map->welder, corners[i]);
     uint32_t first = 0, last = 0;
     for (size_t i = 0; count >= 3 && i <= count; i++) {
         uint32_t point = first;
-        if (i < count && !clv_planar_map_weld(region->map, corners[i], &point))
+        if (i < count &&
+            !clv_welder_add(context_of(region), &region->map->welder, corners[i], &point))
             return false;
         if (i && point != last &&
             !clv_array_push(context_of(region), &region->sides,
@@ -44,7 +47,7 @@ bool clv_region_add(clv_planar_region *region, const clv_planar_cell *cell, cons
         !clv_array_reserve(context, &region->shapes[1], room))
         return false;
     for (uint32_t i = 0; line_count && i < count; i++)
-        region->shapes[0].items[i] = region->map->points.items[sides[i].from];
+        region->shapes[0].items[i] = region->map->welder.points.items[sides[i].from];
     for (size_t i = 0; i < line_count; i++) {
         const clv_vec3 *from = region->shapes[cuts % 2].items;
         if (!is_in_front(from, count, lines[i]))
@@ -105,7 +108,7 @@ bool clv_region_trace(clv_planar_region *region)
         return true;
     if (!cancel(region) || !clv_array_reserve(context, &region->next_leaving, region->sides.count))
         return false;
-    while (region->first_leaving.count < region->map->points.count)
+    while (region->first_leaving.count < region->map->welder.points.count)
         if (!clv_array_push(context, &region->first_leaving, CLV_NONE))
             return false;
     const clv_half_edge *sides = region->sides.items;
@@ -138,7 +141,7 @@ static bool is_straight(clv_vec3 from, clv_vec3 middle, clv_vec3 to)
 size_t clv_region_run_end(const clv_planar_region *region, size_t first)
 {
     const clv_half_edge *sides = region->loops.items;
-    const clv_vec3 *points = region->map->points.items;
+    const clv_vec3 *points = region->map->welder.points.items;
     clv_vec3 start = points[sides[first].from];
     size_t end = first + 1;
     while (end < region->loops.count && sides[end].from == sides[end - 1].to &&
@@ -156,7 +159,7 @@ static bool add_loop(clv_planar_region *region, size_t *next, clv_display_list *
     clv_vec3 *corners = region->shapes[0].items;
     size_t count = 0, first = *next, end = first;
     do {
-        clv_vec3 at = region->map->points.items[sides[end].from];
+        clv_vec3 at = region->map->welder.points.items[sides[end].from];
         if (count >= 2 && is_straight(corners[count - 2], corners[count - 1], at))
             count--;
         corners[count++] = at;

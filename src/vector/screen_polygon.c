@@ -59,6 +59,25 @@ clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count)
     return box;
 }
 
+static bool lies_outside(const clv_vec3 *corners, uint32_t count, const clv_vec3 *border,
+                         uint32_t border_count)
+{
+    for (uint32_t last = border_count - 1, i = 0; i < border_count; last = i++) {
+        double length = fabs(border[i].x - border[last].x) + fabs(border[i].y - border[last].y);
+        uint32_t k = 0;
+        while (k < count && clv_orient2d(corners[k], border[last], border[i]) < 1e-3 * length)
+            k++;
+        if (k == count && length > 1e-9)
+            return true;
+    }
+    return false;
+}
+
+bool clv_polygons_overlap(const clv_vec3 *a, uint32_t a_count, const clv_vec3 *b, uint32_t b_count)
+{
+    return !lies_outside(a, a_count, b, b_count) && !lies_outside(b, b_count, a, a_count);
+}
+
 typedef struct screen_clipper {
     const clv_vec3 *corners;
     clv_plane plane;

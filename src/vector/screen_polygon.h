@@ -56,6 +56,9 @@ static inline clv_plane clv_line2d_inset(clv_plane line, double distance)
 double clv_area2d(const clv_vec3 *corners, uint32_t count);
 clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count);
 
+// Whether two convex polygons share more than a sliver of a thousandth of a pixel.
+bool clv_polygons_overlap(const clv_vec3 *a, uint32_t a_count, const clv_vec3 *b, uint32_t b_count);
+
 // Writes what lies in front of `plane`, up to `room` corners, and returns their number. Polygons
 // that share an edge get the same new corner on it.
 uint32_t clv_screen_clip_corners(const clv_vec3 *corners, uint32_t count, clv_plane plane,

@@ -37,7 +37,7 @@ static void enqueue(trap_strip *strip, uint32_t index)
 
 static bool enters(const trap_strip *strip, const clv_half_edge *side)
 {
-    const clv_vec3 *points = strip->region->map->points.items;
+    const clv_vec3 *points = strip->region->map->welder.points.items;
     clv_vec3 ends[2] = {points[side->from], points[side->to]};
     for (int i = 0; i < 4; i++)
         if (!clv_screen_clip_segment(ends, strip->bounds[i]))
@@ -52,7 +52,8 @@ static bool take_cell(trap_strip *strip, uint32_t index)
     const clv_half_edge *sides = map->sides.items + cell->first_side;
     bool fills_depth = false;
     for (uint32_t i = 0; i < cell->side_count; i++)
-        fills_depth |= clv_plane_distance(strip->bounds[0], map->points.items[sides[i].from]) < 0;
+        fills_depth |=
+            clv_plane_distance(strip->bounds[0], map->welder.points.items[sides[i].from]) < 0;
     bool goes_on = strip->length > (fills_depth ? long_run : short_run);
     for (uint32_t i = 0; goes_on && i < cell->side_count; i++)
         if (enters(strip, &sides[i]))
@@ -95,7 +96,7 @@ bool clv_region_trap(clv_planar_region *region, clv_trapper *trapper,
     const clv_half_edge *sides = region->loops.items;
     for (size_t first = 0, end; first < region->loops.count; first = end) {
         end = clv_region_run_end(region, first);
-        const clv_vec3 *points = region->map->points.items;
+        const clv_vec3 *points = region->map->welder.points.items;
         place_strip(&strip, points[sides[first].from], points[sides[end - 1].to]);
         trapper->strip++;
         for (size_t i = first; i < end; i++) {

@@ -15,6 +15,15 @@ bool clv_face_fragments_add(clv_context *context, clv_face_fragments *all,
     return clv_array_push(context, &all->fragments, fragment);
 }
 
+bool clv_face_fragments_add_whole(const clv_projected_scene *scene, clv_face_fragments *all,
+                                  uint32_t face, uint32_t depth_layer)
+{
+    const clv_face *whole = &scene->faces.items[face];
+    return clv_face_fragments_add(scene->context, all,
+                                  (clv_face_fragment){face, depth_layer, 0, whole->corner_count},
+                                  clv_face_corners(scene, whole));
+}
+
 void clv_face_fragments_free(clv_context *context, clv_face_fragments *all)
 {
     clv_array_free(context, &all->fragments);
@@ -25,6 +34,7 @@ void clv_visibility_free(clv_visibility *visibility)
 {
     clv_free(visibility->context, visibility->contours);
     clv_free(visibility->context, visibility->facets);
+    clv_free(visibility->context, visibility->sheets);
     clv_free(visibility->context, visibility->hides_translucent);
     clv_face_fragments_free(visibility->context, &visibility->visible);
     clv_array_free(visibility->context, &visibility->strokes);

@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "vector/projected_scene.h"
 
-enum { CLV_MOST_DEPTH_LAYERS = 1 << 20 };
-
 // A convex part of a face that shows, at one depth layer.
 typedef struct clv_face_fragment {
     uint32_t face, depth_layer;
@@ -21,6 +19,8 @@ typedef struct clv_face_fragments {
 // Fills in the fragment's `first_corner`. False when memory runs out.
 bool clv_face_fragments_add(clv_context *context, clv_face_fragments *all,
                             clv_face_fragment fragment, const clv_vec3 *corners);
+bool clv_face_fragments_add_whole(const clv_projected_scene *scene, clv_face_fragments *all,
+                                  uint32_t face, uint32_t depth_layer);
 void clv_face_fragments_free(clv_context *context, clv_face_fragments *all);
 
 static inline const clv_vec3 *clv_face_fragment_corners(const clv_face_fragments *all,
@@ -35,9 +35,11 @@ typedef struct clv_visibility {
     // By face. Bit k is set if no surface like it goes on across the edge that leaves corner k.
     uint32_t *contours;
     uint32_t *facets; // By face: the first face of its facet.
+    uint32_t *sheets; // The same for its sheet: all that is reached without crossing a contour.
     // By item: it hides something translucent, so it is drawn among the depth layers and not first.
     atomic_bool *hides_translucent;
     bool is_depth_sorted;
+    bool has_whole_sheets; // It is, but most sheets are in one depth layer.
     clv_face_fragments visible;
     clv_strokes strokes;
 } clv_visibility;

@@ -100,7 +100,8 @@ LOOP_TEST(depth_sorted_cases_come_out_in_exact_order, sizeof cases / sizeof *cas
     clv_camera camera = stage_camera(XYZ(1.5, 2, 4), ORIGIN);
     camera.ortho = _i % 2 ? 3.6 : 0;
     add_heavy_overlap(s, XYZ(1.05, 1.4, 2.8));
-    clv_view view = figure_view(&camera, SIDE / 2);
+    // Its line is a stroke, whose joins differ from the picture's as they do in any other figure.
+    clv_view view = figure_view(&camera, cases[_i] == case_ring ? SIDE : SIDE / 2);
     view.time = 0.45;
     assert_depth_sorted_like_picture(s, &view);
 }
