@@ -9,8 +9,7 @@
 bool clv_find_equal_vertices(clv_context *context, const clv_geometry *geometry,
                              clv_attribute_set compared, uint32_t *firsts);
 
-// Keeps only the first of such vertices, in their order, and makes the triangles use it. The
-// arrays keep their size, so the caller must resize them to have the zeros at their ends again.
+// Keeps only the first of such vertices, in their order, and makes the triangles use it.
 bool clv_weld(clv_context *context, clv_geometry *geometry, clv_attribute_set compared);
 
 // Makes each corner use vertex numbers[v] in place of v.

@@ -1,10 +1,12 @@
 // STL, as text or binary. Facet normals are ignored: they are often zero, and never smooth.
+#include "base/pool.h"
 #include "import/formats.h"
 #include "import/mesh_builder.h"
 #include "import/read_ahead.h"
 #include "import/scalar.h"
 
-enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, ATTRIBUTE_OFFSET = 48 };
+enum { TITLE_BYTES = 80, HEADER_BYTES = 84 };
+enum { CORNERS_OFFSET = 12, ATTRIBUTE_OFFSET = 48, FACET_BYTES = 50 };
 
 // Binary -----------------------------------------------------------------------------------------
 
@@ -73,43 +75,26 @@ static bool count_facets(clv_load *load, clv_bytes file, size_t *count)
                          file.size - HEADER_BYTES - *count * FACET_BYTES, *count);
 }
 
-// The file has each vertex about six times, so they go straight to floats, on every core.
 typedef struct stl_corners {
     const char *facets;
-    clv_vec3 origin;
     clv_vec3f *positions;
 } stl_corners;
 
-static inline clv_vec3 corner_at(const stl_corners *job, size_t index)
-{
-    const char *at = job->facets + index / 3 * FACET_BYTES + (index % 3 + 1) * 12;
-    return (clv_vec3){clv_scalar_read(at, CLV_FLOAT32, false),
-                      clv_scalar_read(at + 4, CLV_FLOAT32, false),
-                      clv_scalar_read(at + 8, CLV_FLOAT32, false)};
-}
-
-static void survey_corners(const void *data, clv_slice slice, clv_survey *survey)
-{
-    for (size_t i = slice.first; i < slice.end; i++)
-        clv_survey_add(survey, corner_at(data, i));
-}
-
 static void copy_corners(void *data, clv_slice slice)
 {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "floats are copied as they lie");
     const stl_corners *job = data;
     for (size_t i = slice.first; i < slice.end; i++)
-        job->positions[i] = clv_narrow(clv_sub(corner_at(job, i), job->origin));
+        memcpy(job->positions + 3 * i, job->facets + i * FACET_BYTES + CORNERS_OFFSET,
+               3 * sizeof *job->positions);
 }
 
+// The coordinates are floats already, so no origin could keep more of them.
 static bool add_facets(clv_load *load, stl_corners *corners, size_t count, const clv_color *colors)
 {
-    clv_survey survey;
-    clv_survey_slices(load->context, 3 * count, survey_corners, corners, &survey);
-    corners->origin = clv_choose_surveyed_origin(&survey);
-    clv_parallel_slices(load->context, 3 * count, copy_corners, corners);
+    clv_parallel_slices(load->context, count, copy_corners, corners);
     clv_mesh_def def = clv_mesh_def_default();
     def.name = clv_path_base(load->path);
-    def.origin = corners->origin;
     def.positions = &corners->positions->x;
     def.colors = colors;
     def.vertex_count = (uint32_t)(3 * count);
