@@ -2,7 +2,8 @@
 ///
 /// Coordinates are right-handed, and a front face is counter-clockwise. Each kind of thing has ids
 /// that count from 0. `_add` returns a new id, `_get` fills a struct from `_default` and returns
-/// false for an id that names nothing, and `_set` replaces every field that the caller knows.
+/// false for an id that names nothing, and `_set` replaces every field that the caller knows. The
+/// id of a removed mesh or texture is never given again, so a stale one is always an error.
 #ifndef CLEAVE_SCENE_H
 #define CLEAVE_SCENE_H
 
@@ -84,6 +85,18 @@ CLV_API bool clv_settings_set(clv_scene *scene, const clv_settings *settings, cl
 /// `texture` drew.
 CLV_API clv_texture_id clv_texture_add(clv_scene *scene, const char *name, const clv_image *image,
                                        clv_error *error);
+
+/// Replaces a texture by a copy of `image`, which may have another size. This and the next fail
+/// with CLV_ERROR_STATE for a texture that is drawn in each frame.
+CLV_API bool clv_texture_update(clv_scene *scene, clv_texture_id id, const clv_image *image,
+                                clv_error *error);
+
+/// Gives a copy of a texture as tightly packed RGBA. Free it with clv_image_free().
+CLV_API bool clv_texture_read(const clv_scene *scene, clv_texture_id id, clv_image *image,
+                              clv_error *error);
+
+/// Fails with CLV_ERROR_STATE while a material has the texture, or a map waits to be baked with it.
+CLV_API bool clv_texture_remove(clv_scene *scene, clv_texture_id id, clv_error *error);
 
 typedef enum clv_wrap { CLV_WRAP_REPEAT, CLV_WRAP_CLAMP, CLV_WRAP_MIRROR } clv_wrap;
 
@@ -227,6 +240,9 @@ typedef struct clv_mesh_def {
     /// Where a corner of one such polygon lies on the edge of another in the same tree, the edge
     /// gets that corner too, so that no crack shows.
     bool close_junctions;
+    /// It gets no tree, and is drawn in exact order all the same. Updating it, and adding, moving
+    /// or removing the nodes that draw it, needs no clv_compile(). It has no `close_junctions`.
+    bool dynamic;
     /// x, y, z and w, for normal maps: the way that u runs, and 1 or -1, by which the bitangent is
     /// w (normal x tangent). Missing or zero ones are derived from the texture coordinates.
     const float *tangents;
@@ -237,9 +253,18 @@ CLV_API clv_mesh_def clv_mesh_def_default(void);
 CLV_API clv_mesh_def *clv_mesh_def_init(clv_mesh_def *def, size_t size);
 #define clv_mesh_def_default() CLV_DEFAULT(clv_mesh_def, sizeof(clv_mesh_def))
 
-/// Adds a mesh, which never changes and which any number of nodes may draw. Faces with a corner
-/// that is not finite are dropped, and a warning counts them.
+/// Adds a mesh, which any number of nodes may draw. Faces with a corner that is not finite are
+/// dropped, with a warning.
 CLV_API clv_mesh_id clv_mesh_add(clv_scene *scene, const clv_mesh_def *def, clv_error *error);
+
+/// Replaces all of a dynamic mesh, its counts and topology included. It stays dynamic, and with no
+/// `name` it keeps its own. Any other mesh fails with CLV_ERROR_STATE. It is quickest if the
+/// normals are given and the number of triangles stays the same.
+CLV_API bool clv_mesh_update(clv_scene *scene, clv_mesh_id id, const clv_mesh_def *def,
+                             clv_error *error);
+
+/// Fails with CLV_ERROR_STATE while a node draws the mesh, or a map waits to be baked with it.
+CLV_API bool clv_mesh_remove(clv_scene *scene, clv_mesh_id id, clv_error *error);
 
 typedef enum clv_shape {
     CLV_BOX,

@@ -6,7 +6,7 @@
 
 static const clv_mesh *mesh_of(const clv_baker *baker, uint32_t surface)
 {
-    return baker->scene->meshes.items[baker->level->surfaces[surface].mesh];
+    return clv_scene_mesh(baker->scene, baker->level->surfaces[surface].mesh);
 }
 
 static void append_triangles(clv_geometry *to, const clv_geometry *from, uint32_t first_vertex,

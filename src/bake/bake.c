@@ -101,8 +101,8 @@ bool clv_bake(clv_scene *scene, clv_error *error)
         clv_texture *lightmap = bake_level(scene, level, error);
         if (!lightmap)
             return false;
-        clv_release(scene->textures.items[level->lightmap].texture);
-        scene->textures.items[level->lightmap].texture = lightmap;
+        clv_asset_replace(clv_assets_find(&scene->textures, level->lightmap), lightmap);
+        clv_release(lightmap);
         clv_levels_truncate(scene, scene->levels.count - 1);
     }
     return true;

@@ -53,7 +53,7 @@ static inline const clv_level_surface *clv_surface_of(const clv_baker *baker,
 static inline const clv_texture *clv_texture_of(const clv_baker *baker,
                                                 const clv_level_surface *surface)
 {
-    return baker->scene->textures.items[surface->texture].texture;
+    return clv_scene_texture(baker->scene, surface->texture);
 }
 
 static inline clv_vec3 clv_multiply(clv_vec3 a, clv_vec3 b)

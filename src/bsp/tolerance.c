@@ -93,6 +93,15 @@ clv_scales clv_scales_of(clv_context *context, const clv_geometry *geometry, clv
     return scales;
 }
 
+clv_scales clv_single_scale(clv_box box)
+{
+    clv_scales scales = {.epsilon = epsilon_for(box)};
+    scales.finest = scales.epsilon;
+    for (int octave = 0; octave < CLV_OCTAVES; octave++)
+        scales.limits[octave] = scales.epsilon;
+    return scales;
+}
+
 float clv_limit_of_scale(const clv_scales *scales, clv_vec3 extent)
 {
     return scales->limits[octave_of(scales, reach_of(extent))];

@@ -36,6 +36,9 @@ typedef struct clv_tolerance {
 // `box` is the one round the geometry.
 clv_scales clv_scales_of(clv_context *context, const clv_geometry *geometry, clv_box box);
 
+// The same with no look at the triangles, which are all taken to be of one scale.
+clv_scales clv_single_scale(clv_box box);
+
 // The limit of the scale of something whose coordinates are at most `extent` in magnitude.
 float clv_limit_of_scale(const clv_scales *scales, clv_vec3 extent);
 

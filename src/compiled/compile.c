@@ -182,9 +182,12 @@ static bool make_requests(clv_compile_job *job, clv_error *error)
 
 // Instancing --------------------------------------------------------------------------------------
 
-static clv_mesh_id mesh_of_part(const clv_compile_job *job, uint32_t part)
+// Its index among the scene's meshes.
+static uint32_t mesh_of_part(const clv_compile_job *job, uint32_t part)
 {
-    return job->scene->nodes.items[job->compiled->part_nodes.items[part]].def.mesh;
+    const clv_scene *scene = job->scene;
+    clv_mesh_id id = scene->nodes.items[job->compiled->part_nodes.items[part]].def.mesh;
+    return clv_asset_index(&scene->meshes, clv_assets_find(&scene->meshes, id));
 }
 
 // Counts the copies that merging would make of each mesh that could be instanced. Returns the

@@ -75,6 +75,12 @@ static inline const clv_compiled *clv_compiled_of(const clv_scene *scene)
 // The same, but NULL comes with CLV_ERROR_STATE.
 const clv_compiled *clv_require_compiled(const clv_scene *scene, clv_error *error);
 
+// Passes a scene that never had anything to compile, too.
+static inline bool clv_check_compiled(const clv_scene *scene, clv_error *error)
+{
+    return !scene->geometry_version || clv_require_compiled(scene, error);
+}
+
 // Lets the next clv_compile() use these trees, as it does those that the scene has already.
 // Until then the scene counts as changed.
 bool clv_offer_trees(clv_scene *scene, const clv_mesh_tree *const *trees, size_t count,

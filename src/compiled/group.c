@@ -39,8 +39,8 @@ static const clv_mesh *polygons_of(const clv_scene *scene, const clv_scene_node 
 {
     if (node->removed || node->def.mesh == CLV_NONE)
         return NULL;
-    const clv_mesh *mesh = scene->meshes.items[node->def.mesh];
-    return mesh->topology == CLV_POLYGONS && mesh->primitive_count ? mesh : NULL;
+    const clv_mesh *mesh = clv_scene_mesh(scene, node->def.mesh);
+    return clv_mesh_is_compiled(mesh) && mesh->primitive_count ? mesh : NULL;
 }
 
 static bool check_member_limit(const clv_scene *scene, clv_error *error)

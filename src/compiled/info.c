@@ -9,7 +9,7 @@ static void count_primitives(const clv_scene *scene, clv_info *info)
         clv_mesh_id mesh_id = scene->nodes.items[id].def.mesh;
         if (mesh_id == CLV_NONE)
             continue;
-        const clv_mesh *mesh = scene->meshes.items[mesh_id];
+        const clv_mesh *mesh = clv_scene_mesh(scene, mesh_id);
         uint64_t *total = mesh->topology == CLV_POLYGONS ? &info->triangles
                           : mesh->topology == CLV_LINES  ? &info->lines
                                                          : &info->points;

@@ -8,8 +8,6 @@
 #include "geometry/bvh.h"
 #include "scene/mesh.h"
 
-enum { CLV_CLUSTER_TRIANGLES = 64 };
-
 // The triangles of one node's mesh.
 typedef struct clv_part {
     uint32_t first_triangle, triangle_count;

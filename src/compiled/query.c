@@ -1,8 +1,9 @@
 // Rays and moving spheres through a compiled scene: each group is traced where its container
-// stands.
+// stands, and each dynamic mesh where its node does.
 #include "base/sized.h"
 #include "bsp/ray_query.h"
 #include "compiled/compiled.h"
+#include "compiled/lone_mesh.h"
 #include "geometry/triangle.h"
 #include "scene/edit.h"
 #include "scene/resolve.h"
@@ -13,16 +14,18 @@ typedef struct scene_query {
     clv_resolver *resolver;
     clv_ray ray;
     double radius;
-    clv_ray_segment path;            // Of unit direction. It ends at the nearest hit so far.
-    const clv_compile_group *group;  // The one that is being traced.
-    const clv_compile_group *struck; // The one that has `hit`, or NULL.
+    clv_ray_segment path;          // Of unit direction. It ends at the nearest hit so far.
+    clv_compile_group group;       // The one that is being traced.
+    const clv_node_id *part_nodes; // The node of each of its parts.
+    uint64_t rank, rank_of_hit;    // A tie goes to the higher, in whatever order they are tried.
+    clv_lone_mesh lone;
     clv_hit hit;
 } scene_query;
 
 static clv_node_id node_of(const scene_query *job, uint32_t triangle)
 {
-    uint32_t part = job->group->merged->geometry.triangles[triangle].part;
-    return job->compiled->part_nodes.items[job->group->first_part_node + part];
+    uint32_t part = job->group.merged->geometry.triangles[triangle].part;
+    return job->part_nodes[part];
 }
 
 static bool accepts(void *user, const clv_triangle_hit *hit)
@@ -65,7 +68,7 @@ static void trace_cluster(clv_ray_query *query, const clv_merged_mesh *merged, u
 static void record_hit(scene_query *job, const clv_affine *placement, const clv_triangle_hit *hit)
 {
     clv_vec3 corners[3];
-    clv_triangle_corners(&job->group->merged->geometry, hit->triangle, corners);
+    clv_triangle_corners(&job->group.merged->geometry, hit->triangle, corners);
     clv_hit *out = &job->hit;
     out->node = node_of(job, hit->triangle);
     out->material = material_of(job->scene, out->node);
@@ -84,23 +87,21 @@ static void record_hit(scene_query *job, const clv_affine *placement, const clv_
 
 static void trace_group(scene_query *job, const clv_affine *to_world)
 {
-    const clv_merged_mesh *merged = job->group->merged;
+    const clv_merged_mesh *merged = job->group.merged;
     clv_affine to_container = clv_affine_translation(merged->origin);
     clv_affine placement = clv_affine_compose(to_world, &to_container);
     clv_ray_query query;
     if (!clv_ray_query_start(&query, &merged->geometry, &merged->scales, &placement, &job->path,
                              job->radius))
         return;
-    if (job->group->bsp)
-        clv_ray_query_tree(&query, &job->group->bsp->tree);
-    for (uint32_t i = 0; !job->group->bsp && i < merged->part_count; i++)
+    if (job->group.bsp)
+        clv_ray_query_tree(&query, &job->group.bsp->tree);
+    for (uint32_t i = 0; !job->group.bsp && i < merged->part_count; i++)
         if (merged->parts[i].triangle_count)
             trace_cluster(&query, merged, merged->parts[i].root_cluster);
-    // A tie goes to the later group, in whatever order they are tried.
-    if (!query.found ||
-        (job->struck && job->struck > job->group && query.hit.distance == job->path.end))
+    if (!query.found || (job->rank_of_hit > job->rank && query.hit.distance == job->path.end))
         return;
-    job->struck = job->group;
+    job->rank_of_hit = job->rank;
     record_hit(job, &placement, &query.hit);
 }
 
@@ -113,9 +114,11 @@ static const clv_affine *place_of(scene_query *job, clv_node_id node)
 
 static void try_group(scene_query *job, size_t index)
 {
-    job->group = &job->compiled->groups.items[index];
-    const clv_affine *to_world = job->ray.layers & clv_layer_bit(job->group->layer)
-                                     ? place_of(job, job->group->container)
+    job->group = job->compiled->groups.items[index];
+    job->part_nodes = job->compiled->part_nodes.items + job->group.first_part_node;
+    job->rank = index;
+    const clv_affine *to_world = job->ray.layers & clv_layer_bit(job->group.layer)
+                                     ? place_of(job, job->group.container)
                                      : NULL;
     if (to_world)
         trace_group(job, to_world);
@@ -158,7 +161,24 @@ static void trace_instances(scene_query *job, const clv_affine *to_world, uint32
         try_group(job, first_group + compiled->instance_bvh.order[node->first + i]);
 }
 
-static void trace_scene(scene_query *job)
+static void trace_dynamic_node(scene_query *job, clv_node_id id)
+{
+    const clv_scene_node *node = &job->scene->nodes.items[id];
+    const clv_mesh *mesh = clv_scene_mesh(job->scene, node->def.mesh);
+    const clv_affine *to_world = mesh->geometry.triangle_count ? place_of(job, id) : NULL;
+    if (!to_world || !(job->ray.layers & clv_resolve_node(job->resolver, id)->layers))
+        return;
+    clv_box box = clv_map_box(to_world, mesh->bounds);
+    if (!path_meets_box(&job->path, clv_box_grow(box, job->radius + 1e-5 * clv_box_diagonal(box))))
+        return;
+    job->group =
+        (clv_compile_group){.container = id, .merged = clv_lone_mesh_init(&job->lone, mesh)};
+    job->part_nodes = &job->group.container;
+    job->rank = UINT32_MAX + node->serial;
+    trace_group(job, to_world);
+}
+
+static void trace_compiled(scene_query *job)
 {
     const clv_compiled *compiled = job->compiled;
     for (size_t i = 0; i < compiled->groups.count - compiled->instance_count; i++)
@@ -188,8 +208,8 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
         .scene = scene, .ray = clv_ray_default(), .radius = radius, .hit = clv_hit_default()};
     if (!clv_sized_read(clv_ray, &job.ray, ray, error) || !clv_sized_check(clv_hit, hit, error))
         return false;
-    job.compiled = clv_require_compiled(scene, error);
-    if (!job.compiled || !check_ray(&job.ray, radius, error))
+    job.compiled = clv_compiled_of(scene);
+    if (!clv_check_compiled(scene, error) || !check_ray(&job.ray, radius, error))
         return false;
     job.path = (clv_ray_segment){.origin = job.ray.origin,
                                  .direction = clv_normalize(job.ray.direction),
@@ -199,7 +219,11 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
     clv_resolver resolver;
     clv_resolver_start(&resolver, scene, job.ray.time);
     job.resolver = &resolver;
-    trace_scene(&job);
+    if (job.compiled)
+        trace_compiled(&job);
+    for (clv_node_id id = scene->first_dynamic; id != CLV_NONE;
+         id = scene->nodes.items[id].next_dynamic)
+        trace_dynamic_node(&job, id);
     clv_sized_copy(hit, &job.hit);
     return true;
 }

@@ -10,6 +10,7 @@
 #define CLV_FRAME_CAPTURE_H
 
 #include "compiled/compiled.h"
+#include "compiled/lone_mesh.h"
 #include "frame/overlay.h"
 #include "frame/snapshot.h"
 
@@ -25,6 +26,7 @@ typedef struct clv_object {
     clv_mesh_id mesh_id;
     clv_material_id material;
     uint32_t container; // An index into `containers`.
+    uint32_t lone_mesh; // For a dynamic mesh's polygons, an index into `lone_meshes`.
     uint32_t leader;    // The first object of its group, or itself.
     int bucket, order;
     float size[2]; // As in clv_draw_item.
@@ -34,14 +36,14 @@ typedef struct clv_object {
     double depth, far_depth;
 } clv_object;
 
-// A visible container or instance, or the root. They are listed in input order.
+// A visible container, instance or dynamic mesh, or the root. They are listed in input order.
 typedef struct clv_placed_container {
     clv_affine to_world;
     uint32_t parent; // CLV_NONE for the root.
     bool follows_eye;
     // For the layer in hand:
-    const clv_compile_group *group; // NULL unless some part of it is in view.
-    uint32_t instance;              // Its own, or else its parent.
+    clv_compiled_mesh mesh; // Empty unless some part of it is in view.
+    uint32_t instance;      // Its own, or else its parent.
 } clv_placed_container;
 
 // An object that survived culling, in one of its layers.
@@ -55,7 +57,7 @@ typedef struct clv_listed_object {
 typedef struct clv_draw_list {
     clv_range listed_objects, instances;
     uint32_t instanced_objects; // Those that compiling made instances of.
-    bool lacks_tree;            // Some of its polygons are in none.
+    bool lacks_tree;            // Some of its polygons are in none, and are not of a dynamic mesh.
 } clv_draw_list;
 
 // A light of the scene, as it stands at the view's time.
@@ -76,6 +78,8 @@ struct clv_frame {
     clv_context *context;
     clv_snapshot snapshot;
     CLV_ARRAY(const void *) held; // The clv_shared objects that the snapshot points into.
+
+    CLV_ARRAY(clv_lone_mesh) lone_meshes;
 
     // The view's immediates, as meshes that own nothing.
     CLV_ARRAY(clv_mesh) immediates;

@@ -115,19 +115,19 @@ static bool make_invertible(clv_affine *map)
     return clv_affine_invert(map, &inverse);
 }
 
-// Leaves the container without a group if nothing of it can show.
+// Leaves the container without a mesh if nothing of it can show.
 static bool add_instance(const clv_capture *job, const clv_camera_pass *camera_pass,
                          clv_placed_container *container)
 {
     clv_snapshot *snapshot = job->snapshot;
     clv_affine place =
         clv_place_for_eye(container->to_world, container->follows_eye, camera_pass->frustum.eye);
-    clv_affine from_merged = clv_affine_translation(container->group->merged->origin);
-    clv_instance instance = {container->group->merged, container->group->bsp,
+    clv_affine from_merged = clv_affine_translation(container->mesh.merged->origin);
+    clv_instance instance = {container->mesh.merged, container->mesh.bsp,
                              clv_affine_compose(&place, &from_merged),
                              (uint32_t)snapshot->placed_parts.count, container->instance};
     if (!make_invertible(&instance.to_world)) {
-        container->group = NULL;
+        container->mesh.merged = NULL;
         return true;
     }
     container->instance = (uint32_t)snapshot->instances.count;
@@ -146,7 +146,7 @@ static bool add_instances(const clv_capture *job, const clv_camera_pass *camera_
     for (size_t i = 0; i < job->frame->containers.count; i++) {
         uint32_t parent = containers[i].parent;
         containers[i].instance = parent == CLV_NONE ? CLV_NONE : containers[parent].instance;
-        if (containers[i].group && !add_instance(job, camera_pass, &containers[i]))
+        if (containers[i].mesh.merged && !add_instance(job, camera_pass, &containers[i]))
             return false;
     }
     return true;
@@ -159,12 +159,17 @@ static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id lay
     const clv_object *object = &job->frame->objects.items[index];
     clv_listed_object listed = {index, layer, CLV_NONE, CLV_NONE};
     bool polygons = object->mesh->topology == CLV_POLYGONS;
-    if (polygons && object->node != CLV_NONE) {
+    if (object->lone_mesh != CLV_NONE) {
+        job->frame->containers.items[object->container].mesh =
+            (clv_compiled_mesh){&job->frame->lone_meshes.items[object->lone_mesh].merged, NULL};
+        listed.part = 0;
+    } else if (polygons && object->node != CLV_NONE) {
         clv_part_ref ref = clv_part_of_node(job->compiled, object->node, object->layers, layer);
         const clv_compile_group *group = &job->compiled->groups.items[ref.group];
         if (!group->merged->parts[ref.part].triangle_count)
             return true;
-        job->frame->containers.items[object->container].group = group;
+        job->frame->containers.items[object->container].mesh =
+            (clv_compiled_mesh){group->merged, group->bsp};
         listed.part = ref.part;
         list->lacks_tree |= !group->bsp;
         list->instanced_objects += job->compiled->is_instance[object->node];
@@ -185,7 +190,7 @@ static void link_instances(const clv_capture *job, size_t first)
         if (object->container != CLV_NONE)
             listed.instance = frame->containers.items[object->container].instance;
         if (listed.part != CLV_NONE) {
-            if (!frame->containers.items[object->container].group) {
+            if (!frame->containers.items[object->container].mesh.merged) {
                 job->snapshot->culled_items++;
                 continue;
             }
@@ -205,7 +210,7 @@ bool clv_capture_draw_list(const clv_capture *job, const clv_camera_pass *camera
     clv_frame *frame = job->frame;
     size_t first_listed = frame->listed_objects.count;
     for (size_t i = 0; i < frame->containers.count; i++)
-        frame->containers.items[i].group = NULL;
+        frame->containers.items[i].mesh.merged = NULL;
     for (uint32_t i = 0; i < frame->objects.count; i++) {
         const clv_object *object = &frame->objects.items[i];
         if (object->screen != screen || !(object->layers & clv_layer_bit(layer)) ||

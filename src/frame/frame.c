@@ -43,6 +43,7 @@ void clv_frame_destroy(clv_frame *frame)
                             snapshot->shadings.items,
                             snapshot->lights.items,
                             frame->held.items,
+                            frame->lone_meshes.items,
                             frame->immediates.items,
                             frame->positions.items,
                             frame->normals.items,

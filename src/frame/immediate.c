@@ -154,6 +154,7 @@ bool clv_capture_immediates(clv_capture *job)
                              .mesh_id = CLV_NONE,
                              .material = given.material,
                              .container = frame->containers.count ? 0 : CLV_NONE,
+                             .lone_mesh = CLV_NONE,
                              .leader = (uint32_t)frame->objects.count,
                              .bucket = CLV_DEFAULT_BUCKET,
                              .size = {given.width, given.width}};

@@ -30,6 +30,7 @@ typedef struct clv_inherited {
 typedef struct node_walk {
     clv_capture *job;
     uint32_t set_leader; // Of the set that the last object belongs to, or CLV_NONE.
+    uint32_t lone_mesh_count;
 } node_walk;
 
 static void inherit_place(const clv_scene_node *node, double time, inherited *own)
@@ -98,10 +99,11 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
 {
     clv_capture *job = walk->job;
     const clv_node *node = &job->scene->nodes.items[id].def;
-    const clv_mesh *mesh = job->scene->meshes.items[node->mesh];
+    const clv_mesh *mesh = clv_scene_mesh(job->scene, node->mesh);
     if (!mesh->primitive_count)
         return true;
-    if (mesh->topology == CLV_POLYGONS && !clv_require_compiled(job->scene, job->error))
+    bool is_compiled = clv_mesh_is_compiled(mesh), is_lone = mesh->clusters.node_count > 0;
+    if (is_compiled && !clv_require_compiled(job->scene, job->error))
         return false;
     clv_object object = {.mesh = mesh,
                          .to_world = own->to_world,
@@ -110,6 +112,7 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
                          .mesh_id = node->mesh,
                          .material = own->material,
                          .container = own->container,
+                         .lone_mesh = is_lone ? walk->lone_mesh_count++ : CLV_NONE,
                          .leader = choose_leader(walk, own, in_set),
                          .bucket = own->bucket,
                          .order = own->keys.order,
@@ -117,12 +120,11 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
                          .follows_eye = own->follows_eye,
                          .no_sort = own->keys.no_sort};
     set_size(node, &object);
-    if (mesh->topology == CLV_POLYGONS && job->compiled->is_instance[id] &&
+    if ((is_lone || (is_compiled && job->compiled->is_instance[id])) &&
         !add_container(job, own, &object.container))
         return false;
-    // Polygons are drawn from the merged meshes, which are held already.
-    return (mesh->topology == CLV_POLYGONS || clv_capture_hold(job, mesh)) &&
-           clv_capture_add_object(job, &object);
+    // What is compiled is drawn from the merged meshes, which are held already.
+    return (is_compiled || clv_capture_hold(job, mesh)) && clv_capture_add_object(job, &object);
 }
 
 // Leaves what the node hands down after what its parent does.
@@ -161,9 +163,22 @@ static double measure(const clv_frame *frame)
     return fixed > 0 && following > 0 ? CLV_MIN(fixed, following) : fixed + following;
 }
 
+static bool make_lone_meshes(const clv_capture *job, uint32_t count)
+{
+    clv_frame *frame = job->frame;
+    if (!clv_capture_resize(job, &frame->lone_meshes, count))
+        return false;
+    for (size_t i = 0; count && i < frame->objects.count; i++) {
+        const clv_object *object = &frame->objects.items[i];
+        if (object->lone_mesh != CLV_NONE)
+            clv_lone_mesh_init(&frame->lone_meshes.items[object->lone_mesh], object->mesh);
+    }
+    return true;
+}
+
 bool clv_capture_objects(clv_capture *job)
 {
-    node_walk walk = {job, CLV_NONE};
+    node_walk walk = {job, CLV_NONE, 0};
     inherited defaults = {.to_world = clv_affine_identity(),
                           .layers = clv_layer_bit(CLV_LAYER_WORLD),
                           .material = CLV_NONE,
@@ -180,5 +195,5 @@ bool clv_capture_objects(clv_capture *job)
         id = clv_node_next(job->scene, id, CLV_ROOT, visible);
     }
     job->scene_size = measure(job->frame);
-    return true;
+    return make_lone_meshes(job, walk.lone_mesh_count);
 }

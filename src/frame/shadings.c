@@ -38,12 +38,12 @@ static clv_texture_map map_for(const clv_capture *job, clv_sampler sampler)
                            .uv_set = sampler.uv_set};
     if (sampler.texture == CLV_NONE)
         return map;
-    const clv_scene_texture *texture = &job->scene->textures.items[sampler.texture];
-    map.texture = texture->texture;
+    map.texture = clv_scene_texture(job->scene, sampler.texture);
     if (map.texture)
         map.source = CLV_TEXELS_STORED;
     else
-        find_drawn_texels(job->scene, texture->name + 1, &map);
+        find_drawn_texels(job->scene, clv_scene_name(job->scene, CLV_TEXTURES, sampler.texture) + 1,
+                          &map);
     return map;
 }
 

@@ -41,7 +41,7 @@ typedef struct clv_draw_item {
 } clv_draw_item;
 
 typedef enum clv_method {
-    CLV_METHOD_TREES,     // The exact walk. Every instance has a tree, and no polygon is loose.
+    CLV_METHOD_TREES, // The exact walk. Only dynamic meshes lack trees, and no polygon is loose.
     CLV_METHOD_PER_PIXEL, // Each sample's surfaces by depth. Exact too, with no tree.
     CLV_METHOD_ITEMS,     // The items as they are listed.
     CLV_METHOD_CENTROID,  // The items' primitives from far to near.

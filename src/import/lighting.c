@@ -54,12 +54,12 @@ static clv_box measure(clv_resolver *resolver, clv_node_id top)
     clv_box box = clv_box_empty();
     for (clv_node_id id = top; id != CLV_NONE; id = clv_node_next(scene, id, top, true)) {
         clv_mesh_id mesh = scene->nodes.items[id].def.mesh;
-        if (mesh == CLV_NONE || clv_box_is_empty(scene->meshes.items[mesh]->bounds))
+        if (mesh == CLV_NONE || clv_box_is_empty(clv_scene_mesh(scene, mesh)->bounds))
             continue;
         const clv_resolved_node *node = clv_resolve_node(resolver, id);
         if (!node->hidden)
-            box =
-                clv_box_union(box, clv_map_box(&node->to_world, scene->meshes.items[mesh]->bounds));
+            box = clv_box_union(box,
+                                clv_map_box(&node->to_world, clv_scene_mesh(scene, mesh)->bounds));
     }
     return box;
 }

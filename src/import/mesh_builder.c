@@ -27,7 +27,7 @@ clv_vec3 clv_choose_origin(const clv_points *points)
 
 clv_material_id clv_default_material(clv_load *load, clv_mesh_id id)
 {
-    const clv_mesh *mesh = load->scene->meshes.items[id];
+    const clv_mesh *mesh = clv_scene_mesh(load->scene, id);
     // Lines and points are not lit, so only a dark grey shows.
     static const float greys[CLV_DEFAULT_MATERIALS] = {1, CLV_DEFAULT_GREY, 0.3F};
     int kind = mesh->geometry.colors ? 0 : mesh->topology == CLV_POLYGONS ? 1 : 2;
@@ -148,7 +148,7 @@ bool clv_mesh_builder_finish(clv_load *load, const clv_mesh_builder *builder, co
 
 static void draw_part(const clv_scene *scene, clv_submesh part, clv_node *node)
 {
-    const clv_mesh *mesh = scene->meshes.items[part.mesh];
+    const clv_mesh *mesh = clv_scene_mesh(scene, part.mesh);
     node->name = node->name && *node->name ? node->name : mesh->name;
     node->mesh = part.mesh;
     node->material = part.material;

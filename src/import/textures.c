@@ -219,7 +219,7 @@ bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t m
                       clv_error *error)
 {
     for (; tally->textures < scene->textures.count; tally->textures++) {
-        const clv_texture *texture = scene->textures.items[tally->textures].texture;
+        const clv_texture *texture = scene->textures.items[tally->textures].object;
         if (texture)
             tally->texels +=
                 (uint64_t)texture->levels[0].width * (uint64_t)texture->levels[0].height;

@@ -60,7 +60,8 @@ bool clv_check_id(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error 
                                                  "light",   "camera",   "layer", "warning",
                                                  "file",    "entity"};
     return clv_scene_name(scene, kind, id) ||
-           clv_fail(error, CLV_ERROR_ARGUMENT, "there is no %s %" PRIu32, nouns[kind], id);
+           clv_fail(error, CLV_ERROR_ARGUMENT, "there is no %s %" PRIu32 "%s", nouns[kind], id,
+                    id < clv_scene_count(scene, kind) ? ": it has been removed" : "");
 }
 
 bool clv_check_id_or_none(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error *error)

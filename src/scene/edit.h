@@ -36,8 +36,12 @@ bool clv_scene_add_root(clv_scene *scene, clv_error *error);
 bool clv_scene_add_builtin_layers(clv_scene *scene, clv_error *error);
 void clv_scene_roll_back_nodes(clv_scene *scene, const clv_mark *mark);
 
-// Whether a node's descendants, or it itself, draw polygons. Unless `in_containers`, those that a
-// container below it holds do not count.
+// Makes the nodes that draw a dynamic mesh draw another. False, with nothing changed, past a limit.
+bool clv_scene_replace_mesh(clv_scene *scene, clv_mesh_id id, const clv_mesh *mesh,
+                            clv_error *error);
+
+// Whether a node's descendants, or it itself, draw polygons that are compiled. Unless
+// `in_containers`, those that a container below it holds do not count.
 bool clv_node_holds_polygons(const clv_scene *scene, clv_node_id top, bool in_containers);
 
 // The directions that a scene with a given up calls right, up and front. They have unit length.

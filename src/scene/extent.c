@@ -63,7 +63,7 @@ static void visit_corners(const tour *trip, clv_cloud cloud, const clv_affine *a
 static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
 {
     const clv_node *node = &trip->scene->nodes.items[id].def;
-    const clv_mesh *mesh = trip->scene->meshes.items[node->mesh];
+    const clv_mesh *mesh = clv_scene_mesh(trip->scene, node->mesh);
     const clv_resolved_node *resolved = clv_resolve_node(resolver, id);
     clv_cloud cloud = {.points = mesh->geometry.positions,
                        .count = mesh->geometry.vertex_count,

@@ -4,6 +4,8 @@
 #include "base/image.h"
 #include "scene/scene.h"
 
+#include <inttypes.h>
+
 static bool is_finite(clv_vec3f vector)
 {
     return clv_is_finite(clv_widen(vector));
@@ -11,7 +13,7 @@ static bool is_finite(clv_vec3f vector)
 
 static bool is_stored_texture(const clv_scene *scene, clv_texture_id id)
 {
-    return id < scene->textures.count && scene->textures.items[id].texture;
+    return clv_assets_find(&scene->textures, id) && clv_scene_texture(scene, id);
 }
 
 static bool is_sound_light(const clv_level_light *light)
@@ -24,11 +26,11 @@ static bool is_sound_light(const clv_level_light *light)
 
 static bool is_sound_surface(const clv_scene *scene, const clv_level_surface *surface)
 {
-    if (surface->mesh >= scene->meshes.count || !is_stored_texture(scene, surface->texture))
+    if (!clv_assets_find(&scene->meshes, surface->mesh) ||
+        !is_stored_texture(scene, surface->texture))
         return false;
-    const clv_mesh *mesh = scene->meshes.items[surface->mesh];
-    return mesh->topology == CLV_POLYGONS && is_finite(surface->minimum) &&
-           isfinite(surface->opacity);
+    return clv_mesh_is_compiled(clv_scene_mesh(scene, surface->mesh)) &&
+           is_finite(surface->minimum) && isfinite(surface->opacity);
 }
 
 static bool check(const clv_scene *scene, const clv_level *level, clv_error *error)
@@ -63,6 +65,25 @@ bool clv_level_add(clv_scene *scene, const clv_level *level, clv_error *error)
         return true;
     free_arrays(context, &copy);
     return clv_fail_memory(error);
+}
+
+static bool uses(const clv_level *level, clv_kind kind, uint32_t id)
+{
+    for (uint32_t i = 0; i < level->surface_count; i++)
+        if (id == (kind == CLV_MESHES ? level->surfaces[i].mesh : level->surfaces[i].texture))
+            return true;
+    return kind == CLV_TEXTURES && id == level->lightmap;
+}
+
+bool clv_check_unused_by_levels(const clv_scene *scene, clv_kind kind, uint32_t id,
+                                clv_error *error)
+{
+    for (size_t i = 0; i < scene->levels.count; i++)
+        if (uses(&scene->levels.items[i], kind, id))
+            return clv_fail(error, CLV_ERROR_STATE,
+                            "%s %" PRIu32 " is in use: a map waits to be baked with it",
+                            kind == CLV_MESHES ? "mesh" : "texture", id);
+    return true;
 }
 
 void clv_levels_truncate(clv_scene *scene, size_t count)

@@ -69,4 +69,8 @@ bool clv_level_add(clv_scene *scene, const clv_level *level, clv_error *error);
 // Forgets all but the first `count` levels.
 void clv_levels_truncate(clv_scene *scene, size_t count);
 
+// For a mesh or a texture that is to be removed.
+bool clv_check_unused_by_levels(const clv_scene *scene, clv_kind kind, uint32_t id,
+                                clv_error *error);
+
 #endif

@@ -1,32 +1,6 @@
-// Textures, and the materials that use them.
+// Adding and changing materials.
 #include "base/sized.h"
 #include "scene/edit.h"
-
-clv_texture_id clv_scene_adopt_texture(clv_scene *scene, const char *name,
-                                       const clv_texture *texture, clv_error *error)
-{
-    clv_scene_texture def = {name, texture};
-    clv_texture_id id = clv_scene_count(scene, CLV_TEXTURES);
-    if (!clv_scene_store(scene, CLV_TEXTURES, &scene->textures, id, def, error))
-        return CLV_NONE;
-    clv_retain(texture);
-    return id;
-}
-
-clv_texture_id clv_texture_add(clv_scene *scene, const char *name, const clv_image *image,
-                               clv_error *error)
-{
-    if (!image && name && name[0] == '@') {
-        clv_texture_id twin = clv_scene_find(scene, CLV_TEXTURES, name);
-        if (twin != CLV_NONE && !scene->textures.items[twin].texture)
-            return twin;
-        return clv_scene_adopt_texture(scene, name, NULL, error);
-    }
-    const clv_texture *texture = clv_texture_create(scene->context, image, error);
-    clv_texture_id id = texture ? clv_scene_adopt_texture(scene, name, texture, error) : CLV_NONE;
-    clv_release(texture);
-    return id;
-}
 
 static bool check_sampler(const clv_scene *scene, const char *what, const clv_sampler *sampler,
                           clv_error *error)

@@ -1,11 +1,9 @@
 // Turning a caller's arrays into a mesh.
 #include "base/image.h"
 #include "base/pool.h"
-#include "base/sized.h"
 #include "geometry/normals.h"
 #include "geometry/weld.h"
 #include "scene/edit.h"
-#include "scene/notes.h"
 #include "scene/triangulate.h"
 
 #include <float.h>
@@ -29,6 +27,9 @@ static void free_mesh(clv_context *context, void *object)
     clv_free(context, mesh->geometry.triangles);
     clv_free(context, mesh->input_edges);
     clv_free(context, mesh->corners);
+    clv_free(context, mesh->clusters.nodes);
+    clv_free(context, mesh->clusters.order);
+    clv_free(context, mesh->clusters.triangles);
     clv_free(context, mesh->name);
 }
 
@@ -348,41 +349,16 @@ static bool build(builder *b)
     return true;
 }
 
-clv_mesh_id clv_scene_adopt_mesh(clv_scene *scene, const clv_mesh *mesh, clv_error *error)
+clv_mesh *clv_mesh_build(clv_context *context, const clv_mesh_def *def, uint32_t *dropped,
+                         clv_error *error)
 {
-    clv_mesh_id id = clv_scene_count(scene, CLV_MESHES);
-    const char *name = mesh->name;
-    if (!((clv_array_reserve(scene->context, &scene->meshes, (size_t)id + 1) &&
-           clv_array_resize(scene->context, &scene->mesh_uses, (size_t)id + 1)) ||
-          clv_fail_memory(error)) ||
-        !clv_scene_keep_name(scene, CLV_MESHES, id, &name, error))
-        return CLV_NONE;
-    scene->mesh_uses.items[id] = 0;
-    scene->meshes.items[scene->meshes.count++] = clv_retain(mesh);
-    return id;
-}
-
-bool clv_warn_of_dropped(clv_scene *scene, const clv_mesh *mesh, uint32_t count, clv_error *error)
-{
-    static const char *const nouns[] = {"face", "line", "point", "sprite"};
-    return !count || clv_scene_warn(scene, error, CLV_WARN_BAD_GEOMETRY,
-                                    "mesh %" PRIu32 " \"%s\": dropped %" PRIu32
-                                    " %s%s with a coordinate that is not finite",
-                                    clv_scene_count(scene, CLV_MESHES), mesh->name, count,
-                                    nouns[mesh->topology], count == 1 ? "" : "s");
-}
-
-clv_mesh_id clv_mesh_add(clv_scene *scene, const clv_mesh_def *def, clv_error *error)
-{
-    builder b = {.context = scene->context, .def = clv_mesh_def_default()};
-    if (!clv_sized_read(clv_mesh_def, &b.def, def, error))
-        return CLV_NONE;
-    b.positions = (const clv_vec3f *)b.def.positions;
+    builder b = {.context = context, .def = *def, .positions = (const clv_vec3f *)def->positions};
     if (!b.def.indices)
         b.def.index_count = b.def.vertex_count;
-    bool built = check_def(&b, error) && (build(&b) || clv_fail_memory(error)) &&
-                 clv_warn_of_dropped(scene, b.mesh, b.dropped, error);
-    clv_mesh_id id = built ? clv_scene_adopt_mesh(scene, b.mesh, error) : CLV_NONE;
-    clv_release(b.mesh);
-    return id;
+    if (!check_def(&b, error) || !(build(&b) || clv_fail_memory(error))) {
+        clv_release(b.mesh);
+        return NULL;
+    }
+    *dropped = b.dropped;
+    return b.mesh;
 }

@@ -4,8 +4,20 @@
 
 #include "base/geometry.h"
 #include "base/memory.h"
+#include "geometry/bvh.h"
 
 #include <cleave/scene.h>
+
+enum { CLV_CLUSTER_TRIANGLES = 64 };
+
+// The hierarchy of a dynamic mesh's triangles.
+typedef struct clv_clusters {
+    clv_bvh_node *nodes;
+    uint32_t *order;         // Each triangle's index once.
+    clv_triangle *triangles; // Copies of them, in that order.
+    uint32_t node_count;
+    float first_looseness; // As dynamic.c measures it, when the hierarchy was built.
+} clv_clusters;
 
 typedef struct clv_mesh {
     clv_shared shared;
@@ -22,7 +34,16 @@ typedef struct clv_mesh {
     uint32_t primitive_count; // Triangles, lines, points or sprites.
     bool has_vertex_alpha;    // Some vertex colour is not opaque.
     bool close_junctions;
+    bool dynamic;                // See dynamic.h, for this and the next two.
+    clv_clusters clusters;       // Empty unless it is dynamic and has triangles.
+    const struct clv_mesh *base; // What it is a pose of, or NULL.
 } clv_mesh;
+
+// Whether it belongs in a compile group.
+static inline bool clv_mesh_is_compiled(const clv_mesh *mesh)
+{
+    return mesh->topology == CLV_POLYGONS && !mesh->dynamic;
+}
 
 // Whether compiling may keep one copy of it for all the nodes that draw it. An instance of a tiny
 // mesh would cost more than a copy, and T-junctions can be closed only among copies.
@@ -40,6 +61,11 @@ static inline clv_box clv_mesh_local_bounds(const clv_mesh *mesh)
 
 // An empty mesh. Releasing it frees the name and the arrays that the caller has given it since.
 clv_mesh *clv_mesh_create(clv_context *context);
+
+// Checks a caller's arrays and makes a mesh of them, which is not dynamic yet. `*dropped` counts
+// the primitives that it leaves out. The caller releases it. NULL on failure.
+clv_mesh *clv_mesh_build(clv_context *context, const clv_mesh_def *def, uint32_t *dropped,
+                         clv_error *error);
 
 // A colour as a vertex holds it.
 uint32_t clv_vertex_color(clv_color color);

@@ -92,6 +92,17 @@ const char *clv_names_set(clv_context *context, clv_names *names, uint32_t id, c
     return copy;
 }
 
+void clv_names_move(clv_names *names, uint32_t from, uint32_t to)
+{
+    const char *text = names->entries.items[from].text;
+    if (!text[0])
+        return;
+    withdraw(names, from + 1);
+    names->entries.items[from].text = "";
+    names->entries.items[to].text = text;
+    insert(names, to + 1);
+}
+
 uint32_t clv_names_find(const clv_names *names, const char *text)
 {
     uint32_t found = CLV_NONE;

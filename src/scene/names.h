@@ -19,6 +19,9 @@ typedef struct clv_names {
 // keeps or, with nothing changed, NULL when memory runs out. Clearing a name cannot fail.
 const char *clv_names_set(clv_context *context, clv_names *names, uint32_t id, const char *text);
 
+// Gives the name of `from` to `to`, which has none. It cannot fail.
+void clv_names_move(clv_names *names, uint32_t from, uint32_t to);
+
 // The lowest id with this name, or CLV_NONE. Nothing is called "".
 uint32_t clv_names_find(const clv_names *names, const char *text);
 

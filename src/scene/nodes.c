@@ -26,45 +26,69 @@ clv_node_id clv_node_parent(const clv_scene *scene, clv_node_id id)
 
 static uint32_t primitives_of(const clv_scene *scene, clv_mesh_id mesh)
 {
-    return mesh == CLV_NONE ? 0 : scene->meshes.items[mesh]->primitive_count;
+    return mesh == CLV_NONE ? 0 : clv_scene_mesh(scene, mesh)->primitive_count;
 }
 
-// What one more node that draws a mesh adds to `stored_primitives`.
-static uint32_t cost_of_use(const clv_scene *scene, clv_mesh_id mesh)
+// What so many nodes that draw a mesh add to `stored_primitives`.
+static uint64_t cost_of_uses(const clv_mesh *mesh, uint64_t uses)
 {
-    bool is_shared = mesh != CLV_NONE && scene->mesh_uses.items[mesh] &&
-                     clv_mesh_can_be_instanced(scene->meshes.items[mesh]);
-    return is_shared ? 0 : primitives_of(scene, mesh);
+    return mesh->primitive_count * (clv_mesh_can_be_instanced(mesh) ? uses > 0 : uses);
 }
 
-static void add_use(clv_scene *scene, clv_mesh_id mesh)
+// The same for one more node.
+static uint64_t cost_of_use(const clv_scene *scene, clv_mesh_id id)
 {
+    const clv_asset *asset = id == CLV_NONE ? NULL : clv_assets_find(&scene->meshes, id);
+    return asset ? cost_of_uses(asset->object, asset->uses + 1) -
+                       cost_of_uses(asset->object, asset->uses)
+                 : 0;
+}
+
+static void add_use(clv_scene *scene, clv_node_id id)
+{
+    clv_scene_node *node = node_at(scene, id);
+    clv_mesh_id mesh = node->def.mesh;
     if (mesh == CLV_NONE)
         return;
     scene->primitive_count += primitives_of(scene, mesh);
     scene->stored_primitives += cost_of_use(scene, mesh);
-    scene->mesh_uses.items[mesh]++;
+    clv_assets_find(&scene->meshes, mesh)->uses++;
+    if (!clv_scene_mesh(scene, mesh)->dynamic)
+        return;
+    node->previous_dynamic = CLV_NONE;
+    node->next_dynamic = scene->first_dynamic;
+    if (scene->first_dynamic != CLV_NONE)
+        node_at(scene, scene->first_dynamic)->previous_dynamic = id;
+    scene->first_dynamic = id;
 }
 
-static void remove_use(clv_scene *scene, clv_mesh_id mesh)
+static void remove_use(clv_scene *scene, clv_node_id id)
 {
+    const clv_scene_node *node = node_at(scene, id);
+    clv_mesh_id mesh = node->def.mesh;
     if (mesh == CLV_NONE)
         return;
-    scene->mesh_uses.items[mesh]--;
+    clv_assets_find(&scene->meshes, mesh)->uses--;
     scene->stored_primitives -= cost_of_use(scene, mesh);
     scene->primitive_count -= primitives_of(scene, mesh);
+    if (!clv_scene_mesh(scene, mesh)->dynamic)
+        return;
+    clv_node_id before = node->previous_dynamic, after = node->next_dynamic;
+    *(before == CLV_NONE ? &scene->first_dynamic : &node_at(scene, before)->next_dynamic) = after;
+    if (after != CLV_NONE)
+        node_at(scene, after)->previous_dynamic = before;
 }
 
-static bool is_polygons(const clv_scene *scene, clv_mesh_id mesh)
+static bool is_compiled(const clv_scene *scene, clv_mesh_id mesh)
 {
-    return mesh != CLV_NONE && scene->meshes.items[mesh]->topology == CLV_POLYGONS;
+    return mesh != CLV_NONE && clv_mesh_is_compiled(clv_scene_mesh(scene, mesh));
 }
 
 bool clv_node_holds_polygons(const clv_scene *scene, clv_node_id top, bool in_containers)
 {
     for (clv_node_id id = top; id != CLV_NONE;) {
         bool counts = in_containers || id == top || !clv_node_is_container(node_at(scene, id));
-        if (counts && is_polygons(scene, node_at(scene, id)->def.mesh))
+        if (counts && is_compiled(scene, node_at(scene, id)->def.mesh))
             return true;
         id = clv_node_next(scene, id, top, counts);
     }
@@ -110,6 +134,25 @@ static bool check_primitives(const clv_scene *scene, uint64_t added, uint64_t st
                      "%" PRIu64
                      " triangles, counting every instance, are past the limit of %d billion",
                      total, CLV_MAX_INSTANCED_TRIANGLES / 1000000000));
+}
+
+bool clv_scene_replace_mesh(clv_scene *scene, clv_mesh_id id, const clv_mesh *mesh,
+                            clv_error *error)
+{
+    clv_asset *asset = clv_assets_find(&scene->meshes, id);
+    const clv_mesh *old = asset->object;
+    const char *name = mesh->name;
+    // For a smaller mesh these wrap round, and so do the sums.
+    uint64_t added = ((uint64_t)mesh->primitive_count - old->primitive_count) * asset->uses;
+    uint64_t stored = cost_of_uses(mesh, asset->uses) - cost_of_uses(old, asset->uses);
+    if (!check_primitives(scene, added, stored, error) ||
+        !clv_scene_keep_name(scene, CLV_MESHES, clv_asset_index(&scene->meshes, asset), &name,
+                             error))
+        return false;
+    scene->primitive_count += added;
+    scene->stored_primitives += stored;
+    clv_asset_replace(asset, mesh);
+    return true;
 }
 
 static bool check_growth(const clv_scene *scene, clv_node_id parent, growth added, clv_error *error)
@@ -170,8 +213,8 @@ static clv_node_id insert(clv_scene *scene, clv_node_id parent, clv_node def, cl
     if (parent != CLV_NONE)
         link_last(scene, id);
     scene->live_nodes++;
-    add_use(scene, def.mesh);
-    scene->geometry_version += is_polygons(scene, def.mesh);
+    add_use(scene, id);
+    scene->geometry_version += is_compiled(scene, def.mesh);
     return id;
 }
 
@@ -211,7 +254,7 @@ static bool changes_geometry(const clv_scene *scene, clv_node_id id, const clv_s
 {
     const clv_scene_node *node = node_at(scene, id);
     if (node->def.mesh != old->def.mesh &&
-        (is_polygons(scene, node->def.mesh) || is_polygons(scene, old->def.mesh)))
+        (is_compiled(scene, node->def.mesh) || is_compiled(scene, old->def.mesh)))
         return true;
     if (node->def.layers != old->def.layers)
         return clv_node_holds_polygons(scene, id, true);
@@ -230,16 +273,15 @@ bool clv_node_set(clv_scene *scene, clv_node_id id, const clv_node *node, clv_er
         return false;
     clv_scene_node old = *node_at(scene, id);
     def.is_file = old.def.is_file;
-    remove_use(scene, old.def.mesh);
+    remove_use(scene, id);
     bool ok = check_primitives(scene, primitives_of(scene, def.mesh), cost_of_use(scene, def.mesh),
                                error) &&
               clv_scene_keep_name(scene, CLV_NODES, id, &def.name, error);
-    add_use(scene, ok ? def.mesh : old.def.mesh);
-    if (!ok)
-        return false;
-    node_at(scene, id)->def = def;
+    if (ok)
+        node_at(scene, id)->def = def;
+    add_use(scene, id);
     scene->geometry_version += changes_geometry(scene, id, &old);
-    return true;
+    return ok;
 }
 
 static void discard_leaf(clv_scene *scene, clv_node_id id)
@@ -247,8 +289,8 @@ static void discard_leaf(clv_scene *scene, clv_node_id id)
     clv_scene_node *node = node_at(scene, id);
     unlink_node(scene, id);
     scene->live_nodes--;
-    remove_use(scene, node->def.mesh);
-    scene->geometry_version += is_polygons(scene, node->def.mesh);
+    remove_use(scene, id);
+    scene->geometry_version += is_compiled(scene, node->def.mesh);
     clv_release(node->motion);
     *node = (clv_scene_node){.def = clv_node_default(),
                              .parent = CLV_NONE,

@@ -11,7 +11,7 @@ clv_scene *clv_scene_create(clv_context *context, clv_error *error)
     }
     scene->context = context;
     scene->settings = clv_settings_default();
-    scene->first_removed = CLV_NONE;
+    scene->first_removed = scene->first_dynamic = CLV_NONE;
     if (!clv_scene_add_builtin_layers(scene, error) || !clv_scene_add_root(scene, error)) {
         clv_scene_destroy(scene);
         return NULL;
@@ -26,10 +26,10 @@ static void release_assets(clv_scene *scene, const uint32_t *kept)
         clv_free(scene->context, scene->cameras.items[--scene->cameras.count].texture);
     while (scene->entities.count > kept[CLV_ENTITIES])
         clv_free(scene->context, scene->entities.items[--scene->entities.count].def.text);
-    while (scene->textures.count > kept[CLV_TEXTURES])
-        clv_release(scene->textures.items[--scene->textures.count].texture);
-    while (scene->meshes.count > kept[CLV_MESHES])
-        clv_release(scene->meshes.items[--scene->meshes.count]);
+    clv_assets_truncate(scene->context, &scene->textures, &scene->names[CLV_TEXTURES],
+                        kept[CLV_TEXTURES]);
+    clv_assets_truncate(scene->context, &scene->meshes, &scene->names[CLV_MESHES],
+                        kept[CLV_MESHES]);
 }
 
 void clv_scene_destroy(clv_scene *scene)
@@ -48,7 +48,6 @@ void clv_scene_destroy(clv_scene *scene)
     clv_array_free(context, &scene->textures);
     clv_array_free(context, &scene->materials);
     clv_array_free(context, &scene->meshes);
-    clv_array_free(context, &scene->mesh_uses);
     clv_array_free(context, &scene->nodes);
     clv_array_free(context, &scene->lights);
     clv_array_free(context, &scene->cameras);
@@ -59,13 +58,27 @@ void clv_scene_destroy(clv_scene *scene)
     clv_free(context, scene);
 }
 
+// NULL for the kinds whose ids are indices.
+static const clv_assets *assets_of(const clv_scene *scene, clv_kind kind)
+{
+    return kind == CLV_MESHES ? &scene->meshes : kind == CLV_TEXTURES ? &scene->textures : NULL;
+}
+
 uint32_t clv_scene_count(const clv_scene *scene, clv_kind kind)
 {
+    const clv_assets *assets = assets_of(scene, kind);
+    if (assets)
+        return assets->next_id;
     return (unsigned)kind < CLV_KINDS ? (uint32_t)scene->names[kind].entries.count : 0;
 }
 
 const char *clv_scene_name(const clv_scene *scene, clv_kind kind, uint32_t id)
 {
+    const clv_assets *assets = assets_of(scene, kind);
+    if (assets) {
+        const clv_asset *asset = clv_assets_find(assets, id);
+        return asset ? scene->names[kind].entries.items[clv_asset_index(assets, asset)].text : NULL;
+    }
     bool exists =
         kind == CLV_NODES ? clv_node_exists(scene, id) : id < clv_scene_count(scene, kind);
     return exists ? scene->names[kind].entries.items[id].text : NULL;
@@ -73,8 +86,11 @@ const char *clv_scene_name(const clv_scene *scene, clv_kind kind, uint32_t id)
 
 uint32_t clv_scene_find(const clv_scene *scene, clv_kind kind, const char *name)
 {
-    return name && (unsigned)kind < CLV_KINDS ? clv_names_find(&scene->names[kind], name)
-                                              : CLV_NONE;
+    if (!name || (unsigned)kind >= CLV_KINDS)
+        return CLV_NONE;
+    uint32_t index = clv_names_find(&scene->names[kind], name);
+    const clv_assets *assets = assets_of(scene, kind);
+    return assets && index != CLV_NONE ? assets->items[index].id : index;
 }
 
 bool clv_settings_get(const clv_scene *scene, clv_settings *settings)
@@ -123,7 +139,7 @@ void clv_scene_roll_back(clv_scene *scene, const clv_mark *mark)
     scene->layers.count = mark->counts[CLV_LAYERS];
     scene->warnings.count = mark->counts[CLV_WARNINGS];
     for (int kind = 0; kind < CLV_KINDS; kind++)
-        if (kind != CLV_FILES)
+        if (kind != CLV_FILES && !assets_of(scene, (clv_kind)kind))
             clv_names_truncate(scene->context, &scene->names[kind], mark->counts[kind]);
 
     scene->settings = mark->settings;

@@ -5,15 +5,11 @@
 #include "base/error.h"
 #include "base/material_tables.h"
 #include "base/texture.h"
+#include "scene/assets.h"
 #include "scene/entities.h"
 #include "scene/level.h"
 #include "scene/mesh.h"
 #include "scene/names.h"
-
-typedef struct clv_scene_texture {
-    const char *name;
-    const clv_texture *texture; // NULL for a name that starts with '@'.
-} clv_scene_texture;
 
 // Translation, rotation of either kind, and scale.
 enum { CLV_TRACK_SLOTS = 3 };
@@ -26,6 +22,7 @@ enum { CLV_KINDS = CLV_ENTITIES + 1 };
 typedef struct clv_scene_node {
     clv_node def;
     clv_node_id parent, first_child, last_child, previous_sibling, next_sibling;
+    clv_node_id previous_dynamic, next_dynamic; // Only if its mesh is dynamic.
     const clv_track *tracks;  // NULL, or CLV_TRACK_SLOTS of them; an unused one has no keys.
     const clv_shared *motion; // What owns `tracks`, which copies of the node share.
     const char *path;         // Of the file that it holds, among the scene's files; or NULL.
@@ -47,9 +44,8 @@ typedef CLV_ARRAY(clv_note) clv_notes;
 struct clv_scene {
     clv_context *context;
     clv_settings settings;
-    CLV_ARRAY(clv_scene_texture) textures;
+    clv_assets textures, meshes; // By id through clv_scene_texture() and clv_scene_mesh().
     CLV_ARRAY(clv_material) materials;
-    CLV_ARRAY(const clv_mesh *) meshes;
     CLV_ARRAY(clv_scene_node) nodes;
     CLV_ARRAY(clv_light) lights;
     const struct clv_environment *environment; // NULL for the studio.
@@ -59,19 +55,31 @@ struct clv_scene {
     clv_notes warnings, files;
     clv_names names[CLV_KINDS]; // The owners of the names, warnings and paths above.
     clv_node_id first_removed;
+    clv_node_id first_dynamic; // The nodes that draw dynamic meshes are a list, in no order.
     uint32_t live_nodes;
     uint64_t nodes_made;
-    uint64_t primitive_count;      // Over all nodes.
-    uint64_t stored_primitives;    // The same, but a mesh that can be instanced counts once.
-    CLV_ARRAY(uint32_t) mesh_uses; // By mesh: the nodes that draw it.
+    uint64_t primitive_count;   // Over all nodes.
+    uint64_t stored_primitives; // The same, but a mesh that can be instanced counts once.
     // Rises with each edit that may change which polygons lie where in which container and layer.
-    // Moving a container does not raise it.
+    // Moving a container does not raise it, and nor does anything about a dynamic mesh.
     uint64_t geometry_version;
     // The trees. The scene only keeps them alive: a clv_shared that it releases when destroyed.
     const struct clv_compiled *compiled;
     CLV_ARRAY(clv_level) levels; // The maps that wait to be baked.
     uint64_t brush_count;        // Of all maps, drawn or not.
 };
+
+// The id must name one.
+static inline const clv_mesh *clv_scene_mesh(const clv_scene *scene, clv_mesh_id id)
+{
+    return clv_assets_find(&scene->meshes, id)->object;
+}
+
+// Likewise. NULL for one that is drawn in each frame, whose name starts with '@'.
+static inline const clv_texture *clv_scene_texture(const clv_scene *scene, clv_texture_id id)
+{
+    return clv_assets_find(&scene->textures, id)->object;
+}
 
 static inline bool clv_is_white(clv_color color)
 {
@@ -105,7 +113,7 @@ clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id to
 clv_affine clv_node_to_parent(const clv_scene_node *node, double time);
 clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time);
 
-// For the mesh that is added next, if it lost primitives for coordinates that are not finite.
+// For a mesh that lost primitives for coordinates that are not finite. Call it before adopting one.
 bool clv_warn_of_dropped(clv_scene *scene, const clv_mesh *mesh, uint32_t count, clv_error *error);
 
 // Adds a mesh that is already built and sound, and becomes one more owner of it.

@@ -8,9 +8,10 @@ bool clv_container_step(clv_traversal *walk, uint32_t container, uint32_t half_s
     clv_plan *plan = walk->plan;
     const clv_placement *placement = &plan->placements.items[container];
     *step = (clv_step){.rect = walk->containers.items[container].rect,
-                       .kind = CLV_STEP_SUBTREE,
+                       .kind = placement->bsp ? CLV_STEP_SUBTREE : CLV_STEP_CLUSTERS,
                        .placement = container,
-                       .end = placement->bsp->tree.node_count,
+                       .end = placement->bsp ? placement->bsp->tree.node_count
+                                             : placement->merged->cluster_count,
                        .first_clip_plane = (uint32_t)plan->clip_planes.count};
     for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
         clv_clip_plane clip = walk->half_spaces.items[half_space].clip;
@@ -49,7 +50,7 @@ static bool add_quad(clv_traversal *walk, clv_dynamic_item item, bool in_sort_ma
                                          .in_sort_mask = in_sort_mask});
 }
 
-// Adds a container's own tree to the sort mask, and pushes its children with the first on top.
+// Adds a container's own surfaces to the sort mask, and pushes its children with the first on top.
 static bool mask_container(clv_traversal *walk, clv_dynamic_item item)
 {
     clv_step step;

@@ -47,6 +47,12 @@ clv_dynamic_item clv_dynamic_item_of(clv_convex_hull hull, uint32_t id, uint32_t
                               id, half_space};
 }
 
+// A tree may be empty, since the builder drops triangles that have no area.
+static bool has_surfaces(const clv_placement *placement)
+{
+    return !placement->bsp || placement->bsp->tree.node_count;
+}
+
 static void start_container(const clv_placement *placement, clv_container *container)
 {
     *container = (clv_container){.box = clv_box_empty(),
@@ -60,7 +66,7 @@ static void start_container(const clv_placement *placement, clv_container *conta
             continue;
         container->first_submission = CLV_MIN(container->first_submission, part->submission);
         container->last_submission = CLV_MAX(container->last_submission, part->submission);
-        if (placement->bsp->tree.node_count)
+        if (has_surfaces(placement))
             container->box = clv_box_widen(placement->merged->bounds);
     }
 }
@@ -70,7 +76,7 @@ static void start_container(const clv_placement *placement, clv_container *conta
 static void limit_box(const clv_placement *placement, clv_container *container)
 {
     const double margin = 1e-3; // Of the diagonal, for rounding.
-    if (placement->bsp->tree.node_count)
+    if (has_surfaces(placement))
         container->view_box = clv_box_union(
             container->view_box,
             clv_map_box(&placement->to_view, clv_box_widen(placement->merged->bounds)));

@@ -86,6 +86,12 @@ static inline bool clv_is_container(const clv_traversal *walk, uint32_t id)
     return id < walk->plan->pass.instances.count;
 }
 
+// A dynamic mesh. It goes down a tree as any container does, but is always sorted sample by sample.
+static inline bool clv_is_treeless(const clv_traversal *walk, uint32_t id)
+{
+    return clv_is_container(walk, id) && !walk->plan->placements.items[id].bsp;
+}
+
 static inline uint32_t clv_quad_of_item(const clv_traversal *walk, uint32_t id)
 {
     return id - walk->plan->pass.instances.count;

@@ -122,7 +122,7 @@ bool clv_separate_overlapping(clv_traversal *walk, clv_stack_entry *leaf,
     *overlapping = (clv_item_range){leaf->items.end, leaf->items.end};
     while (flat < count && is_flat(walk, items[flat].id))
         flat++;
-    if (flat == count || count == 1)
+    if (flat == count || (count == 1 && !clv_is_treeless(walk, items->id)))
         return true;
     if (!clear_grid(walk))
         return false;
@@ -131,7 +131,7 @@ bool clv_separate_overlapping(clv_traversal *walk, clv_stack_entry *leaf,
         clv_convex_hull hull =
             id == CLV_NONE ? (clv_convex_hull){leaf_corners, 8} : clv_hull_of_item(walk, id);
         clv_rect rect = id == CLV_NONE ? leaf->step.rect : clv_rect_of_item(walk, id);
-        if (mark_grid(walk, rect, z_range_of(hull)))
+        if (!clv_is_treeless(walk, id) && mark_grid(walk, rect, z_range_of(hull)))
             items[kept++] = items[i];
         else
             walk->items.items[overlapping->end++] = items[i];

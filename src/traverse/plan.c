@@ -222,17 +222,20 @@ static bool is_debug_view(const clv_view *view)
 }
 
 // Sending a dynamic item down a tree takes one thread about as long as sorting the samples of 16
-// triangles takes them all. The views that show a tree at work keep it.
-static bool has_crowd(const clv_plan *plan)
+// triangles takes them all. A dynamic mesh has its samples sorted either way, and more slowly
+// within a walk. The views that show a tree at work keep it.
+static bool walk_pays(const clv_plan *plan)
 {
     enum { FEW_ITEMS = 1000, TRIANGLES_AN_ITEM = 16 };
-    uint64_t items = plan->pass.instances.count, triangles = 0;
+    uint64_t items = plan->pass.instances.count, in_trees = 0, treeless = 0;
     for (size_t i = 0; i < plan->loose.count; i++)
         items += plan->loose.items[i].item->item.primitive_count;
-    for (uint32_t i = 0; i < plan->pass.instances.count; i++)
-        triangles += plan->placements.items[i].source.geometry->triangle_count;
-    return items > FEW_ITEMS + triangles / TRIANGLES_AN_ITEM &&
-           !is_debug_view(&plan->snapshot->view);
+    for (uint32_t i = 0; i < plan->pass.instances.count; i++) {
+        const clv_placement *placement = &plan->placements.items[i];
+        *(placement->bsp ? &in_trees : &treeless) += placement->source.geometry->triangle_count;
+    }
+    return (items <= FEW_ITEMS + in_trees / TRIANGLES_AN_ITEM && treeless <= in_trees) ||
+           is_debug_view(&plan->snapshot->view);
 }
 
 // A splat is painted at once, so a surface that only hides could not take it back.
@@ -266,7 +269,7 @@ static bool place_loose(clv_plan *plan)
             part.faces.sides[1] = CLV_NONE; // Only rounding can turn a quad over.
         plan->parts.items[i] = part_in_pass(plan, part);
     }
-    if (plan->pass.method == CLV_METHOD_TREES && has_crowd(plan))
+    if (plan->pass.method == CLV_METHOD_TREES && !walk_pays(plan))
         plan->pass.method = CLV_METHOD_PER_PIXEL;
     bool has_splats = can_draw_splats(plan);
     uint32_t quad_count = 0, splat_count = 0;

@@ -427,6 +427,24 @@ static double centre_z(const clv_placement *placement, const clv_bvh_node *clust
                    clv_add(clv_widen(cluster->box.min), clv_widen(cluster->box.max)));
 }
 
+// Whether a box lies wholly outside one of the half-spaces that its container is cut to.
+static bool is_cut_away(const clv_batch *batch, clv_boxf narrow)
+{
+    for (uint32_t i = 0; i < batch->clip_plane_count; i++) {
+        const clv_clip_plane *clip = &batch->clip_planes[i];
+        clv_box box = clv_box_widen(narrow);
+        clv_vec3 centre = clv_box_centre(box), half = clv_sub(box.max, centre);
+        clv_vec3 normal = clv_scale(clip->plane.normal, clip->keeps_back ? -1 : 1);
+        double inside = clv_plane_distance(clip->plane, centre) * (clip->keeps_back ? -1 : 1);
+        double reach = clv_dot(clv_extent_of(&normal, 1), half);
+        // The kernels judge each corner in floats.
+        double rounding = 1e-6 * (clv_length(centre) + clv_length(half) + fabs(clip->plane.offset));
+        if (inside + reach < -(clip->epsilon + rounding))
+            return true;
+    }
+    return false;
+}
+
 // The nearer child goes first, so that it may hide the other.
 static void walk_clusters(clv_walker *walker)
 {
@@ -437,9 +455,10 @@ static void walk_clusters(clv_walker *walker)
     for (size_t depth = 1; depth > 0; walker->nodes++) {
         uint32_t index = stack[--depth];
         const clv_bvh_node *cluster = &merged->clusters[index];
-        clv_rect rect = walker->tile_rect;
+        clv_rect rect = clv_rect_overlap(walker->step->rect, walker->tile_rect);
         float inverse_depth;
-        if (!may_show(walker, boxes, index, &rect, &inverse_depth))
+        if (!may_show(walker, boxes, index, &rect, &inverse_depth) ||
+            is_cut_away(&walker->batch, cluster->box))
             continue;
         if (cluster->count <= CLV_CLUSTER_TRIANGLES) {
             uint32_t first = cluster->first, end = first + cluster->count;

@@ -20,7 +20,7 @@ static const char *write_busy_room(void)
 static uint64_t hash_of_lightmap(const clv_scene *scene)
 {
     const clv_texture *lightmap =
-        scene->textures.items[clv_scene_find(scene, CLV_TEXTURES, "lightmap")].texture;
+        clv_scene_texture(scene, clv_scene_find(scene, CLV_TEXTURES, "lightmap"));
     uint64_t hash = 0;
     for (int i = 0; i < lightmap->levels[0].width * lightmap->levels[0].height; i++)
         hash = hash * 1000003 + lightmap->texels[i];

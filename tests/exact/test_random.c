@@ -1,6 +1,7 @@
-// Seeded random scenes against the rays, with trees and without. CLEAVE_SEEDS=N tries N times as
-// many.
+// Seeded random scenes against the rays, with trees and without, and with some of their meshes
+// dynamic. CLEAVE_SEEDS=N tries N times as many.
 #include "exact/exact.h"
+#include "support/dynamic.h"
 
 #include <stdlib.h>
 
@@ -13,19 +14,27 @@ static int runs(int rounds)
     return rounds * VIEWPOINT_COUNT * (factor ? (int)strtol(factor, NULL, 10) : 1);
 }
 
-static void try_scene(int run, void (*build)(stage *, uint64_t *))
+static void try_scene(int run, void (*build)(stage *, uint64_t *), bool some_dynamic)
 {
     uint64_t seed = run;
     viewpoint from = (viewpoint)(run % VIEWPOINT_COUNT);
     int round = run / VIEWPOINT_COUNT;
     stage *s = stage_for(from);
     build(s, &seed);
+    for (clv_node_id id = 0; some_dynamic && id < clv_scene_count(s->scene, CLV_NODES); id++)
+        if (test_random(&seed) % 3 == 0)
+            make_node_dynamic(s, id);
     clv_camera camera = camera_for(from, &seed);
     clv_view view = stage_view(&camera);
     view.samples = round % 3 == 1 ? 4 : 1;
     view.shade = round % 3 == 2 ? CLV_SHADE_HEADLIGHT : CLV_SHADE_UNLIT;
     view.opacity = test_random(&seed) % 4 == 0 ? 0.4F : -1;
     view.cull = test_random(&seed) % 8 == 0 ? CLV_CULL_NONE : CLV_CULL_AUTO;
+    if (some_dynamic) {
+        stage_compile(s, 0);
+        assert_exact_but_for(MOST_ON_EDGES, s->scene, &view);
+        return;
+    }
     stage_compile_without_trees(s);
     clv_image treeless = test_render(s->scene, &view);
     stage_compile(s, 0);
@@ -79,7 +88,12 @@ static void blocks_in_containers(stage *s, uint64_t *seed)
 #define RANDOM_TEST(build)                                                                         \
     LOOP_TEST(random_##build##_match_the_rays, runs(3))                                            \
     {                                                                                              \
-        try_scene(_i, build);                                                                      \
+        try_scene(_i, build, false);                                                               \
+    }                                                                                              \
+    END_TEST                                                                                       \
+    LOOP_TEST(random_##build##_match_the_rays_when_some_are_dynamic, runs(2))                      \
+    {                                                                                              \
+        try_scene(_i, build, true);                                                                \
     }                                                                                              \
     END_TEST
 

@@ -36,7 +36,7 @@ static corner corner_of(const clv_mesh *mesh, uint32_t vertex, const clv_affine 
 static void add_pieces(model *m, clv_node_id id, double time)
 {
     const clv_node *node = &m->scene->nodes.items[id].def;
-    const clv_mesh *mesh = m->scene->meshes.items[node->mesh];
+    const clv_mesh *mesh = clv_scene_mesh(m->scene, node->mesh);
     clv_affine to_world = clv_node_to_world(m->scene, id, time);
     int size = mesh->topology == CLV_POLYGONS ? 3 : mesh->topology == CLV_LINES ? 2 : 1;
     for (size_t i = 0; i < mesh->primitive_count; i++) {
@@ -207,7 +207,7 @@ void assert_same_geometry(model a, model b)
 const clv_texture *texture_of(model m, clv_sampler sampler)
 {
     ck_assert_uint_lt(sampler.texture, m.scene->textures.count);
-    return m.scene->textures.items[sampler.texture].texture;
+    return clv_scene_texture(m.scene, sampler.texture);
 }
 
 const char *write_png(const char *name, const uint32_t *pixels, int width)

@@ -89,7 +89,7 @@ static const char *(*const writers[])(const char *) = {write_obj, write_ply, wri
 static void assert_texel(const clv_scene *scene, uint32_t texel)
 {
     ck_assert_uint_eq(scene->textures.count, 1);
-    ck_assert_uint_eq(scene->textures.items[0].texture->texels[0], texel);
+    ck_assert_uint_eq(clv_scene_texture(scene, 0)->texels[0], texel);
 }
 
 static const char *assert_texture_refused(const char *path)

@@ -56,7 +56,7 @@ const clv_node *kit_node(const clv_scene *scene, const char *node)
 
 const clv_mesh *kit_mesh(const clv_scene *scene, const char *node)
 {
-    return scene->meshes.items[kit_node(scene, node)->mesh];
+    return clv_scene_mesh(scene, kit_node(scene, node)->mesh);
 }
 
 clv_material kit_material(const clv_scene *scene, const char *node)

@@ -75,7 +75,7 @@ TEST(a_rule_can_give_and_take_a_texture_and_a_back)
     snprintf(rule, sizeof rule, "bare:back=Steel,texture=%s", kit_write_texture("red.png"));
     clv_scene *scene = styled(rule);
     clv_material m = kit_material(scene, "bare");
-    ck_assert(m.back == 0 && m.texture.texture == 0 && scene->textures.items[0].texture);
+    ck_assert(m.back == 0 && m.texture.texture == 0 && clv_scene_texture(scene, 0));
     assert_ok(clv_scene_style(scene, "bare:back=none,texture=", &test_error));
     m = kit_material(scene, "bare");
     ck_assert(m.back == CLV_NONE && m.texture.texture == CLV_NONE);

@@ -18,7 +18,7 @@ const clv_mesh *kit_mesh(clv_scene *scene, const clv_mesh_def *def)
 {
     clv_mesh_id id = clv_mesh_add(scene, def, &test_error);
     assert_ok(id != CLV_NONE);
-    return scene->meshes.items[id];
+    return clv_scene_mesh(scene, id);
 }
 
 clv_vec3 kit_corner(const clv_mesh *mesh, uint32_t triangle, int k)

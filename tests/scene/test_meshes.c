@@ -46,7 +46,7 @@ TEST(the_order_of_faces_changes_no_bit_of_a_normal)
 {
     clv_scene *scene = kit_stage()->scene;
     clv_mesh_id torus = clv_mesh_add_shape(scene, CLV_TORUS, 23, &test_error);
-    const clv_geometry *source = &scene->meshes.items[torus]->geometry;
+    const clv_geometry *source = &clv_scene_mesh(scene, torus)->geometry;
     uint32_t count = source->triangle_count;
     uint32_t *indices = test_lend(count * sizeof source->triangles->corners);
     clv_mesh_def def = clv_mesh_def_default();
@@ -127,7 +127,7 @@ LOOP_TEST(a_shape_is_closed_and_faces_outwards, CLV_COUNT_OF(solids))
     clv_scene *scene = kit_stage()->scene;
     clv_mesh_id id = clv_mesh_add_shape(scene, solids[_i].shape, solids[_i].segments, &test_error);
     assert_ok(id != CLV_NONE);
-    const clv_mesh *mesh = scene->meshes.items[id];
+    const clv_mesh *mesh = clv_scene_mesh(scene, id);
     double volume = 0;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         volume += clv_dot(kit_corner(mesh, i, 0), kit_area(mesh, i)) / 6;
@@ -149,7 +149,7 @@ TEST(the_normals_of_a_sphere_point_from_its_centre)
 {
     clv_scene *scene = kit_stage()->scene;
     clv_mesh_id id = clv_mesh_add_shape(scene, CLV_SPHERE, 0, &test_error);
-    const clv_geometry *sphere = &scene->meshes.items[id]->geometry;
+    const clv_geometry *sphere = &clv_scene_mesh(scene, id)->geometry;
     for (uint32_t i = 0; i < sphere->vertex_count; i++)
         assert_near(clv_widen(sphere->normals[i]), clv_scale(clv_widen(sphere->positions[i]), 2),
                     1e-6);

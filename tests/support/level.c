@@ -120,7 +120,7 @@ double level_area(const clv_scene *scene, const char *texture)
 {
     double area = 0;
     for (size_t i = 0; i < scene->meshes.count; i++) {
-        const clv_mesh *mesh = scene->meshes.items[i];
+        const clv_mesh *mesh = clv_scene_mesh(scene, i);
         if (texture && strcmp(mesh->name, texture) != 0)
             continue;
         for (uint32_t k = 0; k < mesh->geometry.triangle_count; k++) {

@@ -25,6 +25,14 @@ void test_register(const TTest *test, int runs);
 extern clv_error test_error;
 #define assert_ok(call) ck_assert_msg(call, "%s: %s", #call, test_error.message)
 
+// The opposite: it must fail with this code, and with these words in its message.
+#define assert_fails(call, expected, words)                                                        \
+    do {                                                                                           \
+        ck_assert(!(call));                                                                        \
+        ck_assert_int_eq(test_error.code, expected);                                               \
+        ck_assert_msg(strstr(test_error.message, words), "%s", test_error.message);                \
+    } while (0)
+
 // A context that is destroyed when the test ends.
 clv_context *test_context(void);
 

@@ -66,6 +66,7 @@ static const clv_field mesh_fields[] = {
     NUMBERS("topo", mesh.topology)
     NUMBERS("orig", mesh.origin)
     FLAG("junc", mesh.close_junctions)
+    FLAG("dyna", mesh.dynamic)
     CLV_VERTEX_ATTRIBUTES(ATTRIBUTE)
     ARRAY("tris", mesh.triangles, uint32_t[3])
     ARRAY("edge", mesh.input_edges, uint8_t)

@@ -47,7 +47,7 @@ typedef struct clv_stored_mesh {
     const char *name;
     clv_topology topology;
     clv_vec3 origin;
-    bool close_junctions;
+    bool close_junctions, dynamic;
     clv_stored_array attributes[CLV_ATTRIBUTE_COUNT];
     clv_stored_array triangles, input_edges; // Of polygons.
     clv_stored_array corners;                // Of anything else.

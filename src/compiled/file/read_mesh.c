@@ -2,6 +2,7 @@
 // again, and all that mesh.h promises must be checked here.
 #include "compiled/file/read_mesh.h"
 
+#include "scene/dynamic.h"
 #include "scene/edit.h"
 
 #include <float.h>
@@ -128,7 +129,8 @@ static bool read_into(clv_file_reader *in, const clv_stored_mesh *stored, clv_me
                                          : read_corners(in, stored->corners, mesh)))
         return false;
     clv_mesh_measure(mesh);
-    return true;
+    return !stored->dynamic || clv_mesh_make_dynamic(in->scene->context, mesh, NULL) ||
+           clv_fail_memory(in->error);
 }
 
 bool clv_add_stored_mesh(clv_file_reader *in, const clv_stored_mesh *stored)

@@ -19,7 +19,7 @@ static bool read_source(clv_file_reader *in, const clv_stored_tree *stored, size
     copy_item(stored->placements, part, &source->to_container, sizeof source->to_container);
     if (!clv_resolve_id(in, CLV_MESHES, &id))
         return false;
-    source->mesh = in->scene->meshes.items[id];
+    source->mesh = clv_scene_mesh(in->scene, id);
     if (!source->mesh->geometry.triangle_count)
         return clv_fail_file(in, "a tree's mesh has no triangles");
     // A node's polygons are in one tree for each of its layers.

@@ -9,8 +9,10 @@
 typedef struct file_writer {
     const clv_scene *scene;
     const clv_compiled *compiled;
-    uint32_t *node_numbers;      // By id: the node's place in input order.
-    clv_mesh_id *part_meshes;    // The mesh of each of `compiled->part_nodes`.
+    uint32_t *node_numbers;                   // By id: the node's place in input order.
+    uint32_t *mesh_numbers, *texture_numbers; // By index: the place among those not removed.
+    uint32_t *part_meshes;       // The number of the mesh of each of `compiled->part_nodes`.
+    clv_level_surface *surfaces; // Room for those of any level.
     const clv_section *defaults; // By kind.
     clv_stream *stream;          // NULL while counting.
     uint64_t size;
@@ -88,16 +90,40 @@ static void put_section(file_writer *out, clv_section_kind kind, const clv_secti
 
 #define ARRAY_OF(items, count) ((clv_stored_array){items, count, sizeof *(items)})
 
-static void put_texture(file_writer *out, const clv_scene_texture *named)
+static uint32_t number_of(const clv_assets *assets, const uint32_t *numbers, uint32_t id)
 {
-    clv_stored_texture stored = {.name = named->name};
-    const clv_texture *texture = named->texture;
+    return id == CLV_NONE ? id : numbers[clv_asset_index(assets, clv_assets_find(assets, id))];
+}
+
+static uint32_t mesh_number(const file_writer *out, clv_mesh_id id)
+{
+    return number_of(&out->scene->meshes, out->mesh_numbers, id);
+}
+
+static uint32_t texture_number(const file_writer *out, clv_texture_id id)
+{
+    return number_of(&out->scene->textures, out->texture_numbers, id);
+}
+
+static void put_texture(file_writer *out, clv_texture_id id)
+{
+    clv_stored_texture stored = {.name = clv_scene_name(out->scene, CLV_TEXTURES, id)};
+    const clv_texture *texture = clv_scene_texture(out->scene, id);
     if (texture) {
         stored.size[0] = texture->levels[0].width;
         stored.size[1] = texture->levels[0].height;
         stored.texels = ARRAY_OF(texture->texels, (size_t)stored.size[0] * (size_t)stored.size[1]);
     }
     put_section(out, CLV_SECTION_TEXTURE, &(clv_section){.texture = stored});
+}
+
+static void put_material(file_writer *out, clv_material material)
+{
+    for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
+        clv_sampler *sampler = clv_material_sampler(&material, slot);
+        sampler->texture = texture_number(out, sampler->texture);
+    }
+    put_section(out, CLV_SECTION_MATERIAL, &(clv_section){.material = material});
 }
 
 static void put_mesh(file_writer *out, const clv_mesh *mesh)
@@ -107,6 +133,7 @@ static void put_mesh(file_writer *out, const clv_mesh *mesh)
                               .topology = mesh->topology,
                               .origin = mesh->origin,
                               .close_junctions = mesh->close_junctions,
+                              .dynamic = mesh->dynamic,
                               .triangles = ARRAY_OF(geometry->triangles, geometry->triangle_count),
                               .input_edges = ARRAY_OF(mesh->input_edges, geometry->triangle_count)};
     for (clv_attribute attribute = 0; attribute < CLV_ATTRIBUTE_COUNT; attribute++)
@@ -125,6 +152,7 @@ static void put_node(file_writer *out, clv_node_id id)
     const clv_scene_node *node = &out->scene->nodes.items[id];
     clv_stored_node stored = {node->def, id == CLV_ROOT ? 0 : out->node_numbers[node->parent],
                               node->tracks != NULL};
+    stored.def.mesh = mesh_number(out, stored.def.mesh);
     put_section(out, CLV_SECTION_NODE, &(clv_section){.node = stored});
     for (int slot = 0; node->tracks && slot < CLV_TRACK_SLOTS; slot++) {
         const clv_track *keys = &node->tracks[slot];
@@ -151,7 +179,14 @@ static void put_camera(file_writer *out, clv_camera camera)
 static void put_level(file_writer *out, const clv_level *level)
 {
     clv_stored_level stored = {*level, ARRAY_OF(level->lights, level->light_count),
-                               ARRAY_OF(level->surfaces, level->surface_count)};
+                               ARRAY_OF(out->surfaces, level->surface_count)};
+    stored.def.lightmap = texture_number(out, level->lightmap);
+    for (uint32_t i = 0; i < level->surface_count; i++) {
+        clv_level_surface *surface =
+            memcpy(&out->surfaces[i], &level->surfaces[i], sizeof *surface);
+        surface->mesh = mesh_number(out, surface->mesh);
+        surface->texture = texture_number(out, surface->texture);
+    }
     put_section(out, CLV_SECTION_LEVEL, &(clv_section){.level = stored});
 }
 
@@ -201,12 +236,13 @@ static void put_scene(file_writer *out)
     for (size_t i = 0; i < scene->layers.count; i++)
         put_section(out, CLV_SECTION_LAYER, &(clv_section){.layer = scene->layers.items[i]});
     for (size_t i = 0; i < scene->textures.count; i++)
-        put_texture(out, &scene->textures.items[i]);
+        if (!scene->textures.items[i].removed)
+            put_texture(out, scene->textures.items[i].id);
     for (size_t i = 0; i < scene->materials.count; i++)
-        put_section(out, CLV_SECTION_MATERIAL,
-                    &(clv_section){.material = scene->materials.items[i]});
+        put_material(out, scene->materials.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++)
-        put_mesh(out, scene->meshes.items[i]);
+        if (!scene->meshes.items[i].removed)
+            put_mesh(out, scene->meshes.items[i].object);
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
         put_node(out, id);
     for (size_t i = 0; i < scene->lights.count; i++)
@@ -277,19 +313,37 @@ static bool put_file(file_writer out, clv_writer writer, clv_error *error)
     return clv_stream_finish(&stream, error);
 }
 
+static uint32_t *number_assets(clv_context *context, const clv_assets *assets)
+{
+    uint32_t *numbers = clv_alloc(context, assets->count, sizeof *numbers);
+    for (uint32_t i = 0, next = 0; numbers && i < assets->count; i++) {
+        numbers[i] = next;
+        next += !assets->items[i].removed;
+    }
+    return numbers;
+}
+
 static bool list_ids(file_writer *out)
 {
     const clv_scene *scene = out->scene;
     size_t part_count = out->compiled->part_nodes.count;
     out->node_numbers = clv_alloc(scene->context, scene->nodes.count, sizeof *out->node_numbers);
     out->part_meshes = clv_alloc(scene->context, part_count, sizeof *out->part_meshes);
-    if (!out->node_numbers || !out->part_meshes)
+    out->mesh_numbers = number_assets(scene->context, &scene->meshes);
+    out->texture_numbers = number_assets(scene->context, &scene->textures);
+    uint32_t surface_count = 0;
+    for (size_t i = 0; i < scene->levels.count; i++)
+        surface_count = CLV_MAX(surface_count, scene->levels.items[i].surface_count);
+    out->surfaces = clv_alloc(scene->context, surface_count, sizeof *out->surfaces);
+    if (!out->node_numbers || !out->part_meshes || !out->mesh_numbers || !out->texture_numbers ||
+        !out->surfaces)
         return false;
     uint32_t number = 0;
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
         out->node_numbers[id] = number++;
     for (size_t i = 0; i < part_count; i++)
-        out->part_meshes[i] = scene->nodes.items[out->compiled->part_nodes.items[i]].def.mesh;
+        out->part_meshes[i] =
+            mesh_number(out, scene->nodes.items[out->compiled->part_nodes.items[i]].def.mesh);
     return true;
 }
 
@@ -303,6 +357,9 @@ bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
     bool ok =
         out.compiled && (list_ids(&out) || clv_fail_memory(error)) && put_file(out, writer, error);
     clv_free(scene->context, out.node_numbers);
+    clv_free(scene->context, out.mesh_numbers);
+    clv_free(scene->context, out.texture_numbers);
     clv_free(scene->context, out.part_meshes);
+    clv_free(scene->context, out.surfaces);
     return ok;
 }

@@ -26,12 +26,12 @@ static bool find_frustum(clv_model *model, clv_error *error)
 
 const clv_texture *clv_model_texture(const clv_model *model, uint32_t index)
 {
-    return model->scene->textures.items[model->textures.keys.items[index].words[0]].texture;
+    return clv_scene_texture(model->scene, model->textures.keys.items[index].words[0]);
 }
 
 static bool is_drawn_texture(const clv_scene *scene, clv_sampler sampler)
 {
-    return sampler.texture != CLV_NONE && !scene->textures.items[sampler.texture].texture;
+    return sampler.texture != CLV_NONE && !clv_scene_texture(scene, sampler.texture);
 }
 
 // The slots that the writers have a place for.

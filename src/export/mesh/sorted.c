@@ -36,7 +36,7 @@ static bool gather(part_collector *job)
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
         const clv_node *node = &scene->nodes.items[id].def;
         if (node->visible && node->mesh != CLV_NONE &&
-            !gather_mesh(job, scene->meshes.items[node->mesh], clv_resolve_node(&resolver, id)))
+            !gather_mesh(job, clv_scene_mesh(scene, node->mesh), clv_resolve_node(&resolver, id)))
             return false;
         id = clv_node_next(scene, id, CLV_ROOT, node->visible);
     }
@@ -56,7 +56,7 @@ static uint32_t count_unsorted(const clv_tree *tree)
 static const clv_mesh_tree *find_tree(const part_collector *job, const clv_compiled *compiled)
 {
     size_t bytes = job->sources.count * sizeof *job->sources.items;
-    for (size_t i = 0; i < compiled->meshes.count; i++) {
+    for (size_t i = 0; compiled && i < compiled->meshes.count; i++) {
         const clv_merged_mesh *merged = compiled->meshes.items[i].merged;
         const clv_mesh_tree *bsp = compiled->meshes.items[i].bsp;
         if (bsp && merged->part_count == job->sources.count &&
@@ -80,10 +80,9 @@ static const clv_mesh_tree *build_tree(const part_collector *job, clv_error *err
 
 static bool make_mesh(const part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
 {
-    const clv_compiled *compiled = clv_compiled_of(job->scene);
-    if (!compiled)
-        return clv_fail(error, CLV_ERROR_STATE, "the scene has geometry that is not compiled");
-    mesh->bsp = clv_retain(find_tree(job, compiled));
+    if (!clv_check_compiled(job->scene, error))
+        return false;
+    mesh->bsp = clv_retain(find_tree(job, clv_compiled_of(job->scene)));
     if (!mesh->bsp && !(mesh->bsp = build_tree(job, error)))
         return false;
     mesh->merged = mesh->bsp->merged;

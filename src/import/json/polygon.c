@@ -144,7 +144,7 @@ static clv_mesh_id add_flat(const polygon_outline *shape)
 // Corners in the wrong order make triangles that face both ways, and so cancel in the area.
 static bool warn_if_tangled(const polygon_outline *shape, const clv_json *at, clv_mesh_id id)
 {
-    const clv_geometry *mesh = &shape->reader->scene->meshes.items[id]->geometry;
+    const clv_geometry *mesh = &clv_scene_mesh(shape->reader->scene, id)->geometry;
     clv_vec3 normal = clv_normalize(shape->area);
     double covered = 0, area = clv_length(shape->area);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {

@@ -85,9 +85,9 @@ static bool is_drawn_by_camera(const clv_scene *scene, const char *name)
 static bool warn_of_undrawn_textures(clv_load *load, clv_texture_id first)
 {
     const clv_scene *scene = load->scene;
-    for (clv_texture_id id = first; !load->includer && id < scene->textures.count; id++) {
-        const char *name = scene->textures.items[id].name;
-        if (!scene->textures.items[id].texture && strcmp(name, "@color") != 0 &&
+    for (clv_texture_id id = first; !load->includer && id < scene->textures.next_id; id++) {
+        const char *name = clv_scene_name(scene, CLV_TEXTURES, id);
+        if (!clv_scene_texture(scene, id) && strcmp(name, "@color") != 0 &&
             strcmp(name, "@depth") != 0 && !is_drawn_by_camera(scene, name + 1) &&
             !clv_load_warn(load, CLV_WARN_UNKNOWN_NAME, "no camera draws the texture \"%s\"", name))
             return false;

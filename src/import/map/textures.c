@@ -170,7 +170,7 @@ static bool load_from_folders(clv_map *map, clv_map_texture *texture)
         return false;
     if (texture->lit == CLV_NONE)
         return true;
-    const clv_texture *stored = map->load->scene->textures.items[texture->lit].texture;
+    const clv_texture *stored = clv_scene_texture(map->load->scene, texture->lit);
     bool is_shared;
     if (!share(map, stored, texture, &is_shared))
         return false;

@@ -49,7 +49,7 @@ static ray_map map_for(const gathering *job, clv_sampler sampler)
     if (job->view->filter != CLV_FILTER_AUTO)
         sampler.filter = job->view->filter;
     const clv_texture *texture =
-        sampler.texture == CLV_NONE ? NULL : job->scene->textures.items[sampler.texture].texture;
+        sampler.texture == CLV_NONE ? NULL : clv_scene_texture(job->scene, sampler.texture);
     if (!texture)
         return (ray_map){0};
     return (ray_map){texture->texels, texture->levels[0].width, texture->levels[0].height, sampler};
@@ -141,7 +141,7 @@ static ray_corner corner_of(gathering *job, const basis *place, const clv_mesh *
 
 static void add_mesh(gathering *job, const clv_node *node, const heritage *own)
 {
-    const clv_mesh *mesh = job->scene->meshes.items[node->mesh];
+    const clv_mesh *mesh = clv_scene_mesh(job->scene, node->mesh);
     const basis *place = &own->place;
     size_t front = add_materials(job, own->material, mesh->topology == CLV_POLYGONS);
     bool mirrored = ray_dot(ray_cross(place->axes[0], place->axes[1]), place->axes[2]) < 0;
