@@ -119,7 +119,8 @@ static void add_light_and_camera(stage *s, clv_layers glow)
                              true,
                              true,
                              false,
-                             {0}};
+                             1,
+                             0};
     stage_require(s, settings.start_camera != CLV_NONE &&
                          clv_settings_set(s->scene, &settings, &s->error));
 }
