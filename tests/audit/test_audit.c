@@ -346,6 +346,31 @@ static void *reallocate_small_blocks(void *user, void *block, size_t bytes)
     return NULL;
 }
 
+// Every pane is swapped with every other, but only its nearest few are compared with it.
+TEST(the_pairs_of_a_deep_stack_in_reverse_include_all_neighbours_and_few_others)
+{
+    enum { LAYERS = 512 };
+    stage *s = test_stage();
+    for (int i = 0; i < LAYERS; i++)
+        pane(s, "deep", i % 2 ? RED(0.5F) : BLUE(0.5F), stage_at(XYZ(0, 0, -0.01 * i)));
+    clv_camera camera = stage_camera(XYZ(0, 0, 5), XYZ(0, 0, 0));
+    camera.ortho = 1;
+    clv_view view = stage_view(&camera);
+    view.width = view.height = 8;
+    view.sort = CLV_SORT_UNSORTED;
+    clv_audit *audit = clv_audit_create(s->context, &test_error);
+    assert_ok(audit);
+    ck_assert_uint_le(run(audit, s, &view)->pair_count, (uint64_t)3 * LAYERS);
+    int neighbours = 0;
+    const clv_audit_pair *pair;
+    for (uint32_t i = 0; (pair = clv_audit_pair_at(audit, i)); i++) {
+        ck_assert(pair->pixels == 64 && pair->cause == CLV_CAUSE_ORDER && pair->a > pair->b);
+        neighbours += pair->a == pair->b + 1;
+    }
+    ck_assert_int_eq(neighbours, LAYERS - 1);
+    clv_audit_destroy(audit);
+}
+
 // The hits of all the pixels would take 53 MB in each of the two drawings.
 TEST(a_deep_stack_is_counted_whole_in_little_memory)
 {

@@ -3,6 +3,16 @@
 #include "base/sort.h"
 #include "compare/audit/crossing.h"
 
+// Each surface is compared only with a window of those before it. That keeps a deep stack linear in
+// time, and any disorder still shows between neighbours. Swaps are counted anew for nearly every
+// wrong pixel, so their window narrows once the stack would take more than COMPARISONS.
+enum { WINDOW = 24, NARROWEST_WINDOW = 3, COMPARISONS = 1536 };
+
+static uint32_t window_start(uint32_t index, uint32_t window)
+{
+    return index > window ? index - window : 0;
+}
+
 // An object of several layers has other triangle numbers in each. Only `world` is audited, so its
 // item is the one to keep.
 static bool list_drawn_objects(clv_attribution *attribution, const clv_camera_pass *camera_pass,
@@ -16,7 +26,7 @@ static bool list_drawn_objects(clv_attribution *attribution, const clv_camera_pa
                 return false;
         clv_drawn_object *drawn = &attribution->objects_drawn.items[item->item.submission];
         if (!drawn->item || pass->layer == CLV_LAYER_WORLD)
-            *drawn = (clv_drawn_object){item, camera_pass, 0};
+            *drawn = (clv_drawn_object){item, camera_pass, 0, item->part == CLV_NONE};
     }
     return true;
 }
@@ -41,13 +51,15 @@ void clv_attribution_free(clv_attribution *attribution)
 {
     clv_array_free(attribution->context, &attribution->objects_drawn);
     clv_array_free(attribution->context, &attribution->scratch);
+    clv_array_free(attribution->context, &attribution->by_depth);
+    clv_hash_table_free(attribution->context, &attribution->by_identity);
     clv_array_free(attribution->context, &attribution->last_noted);
     clv_relations_free(attribution->context, &attribution->relations);
 }
 
 static bool is_loose(const clv_attribution *attribution, const clv_probe_hit *hit)
 {
-    return attribution->objects_drawn.items[hit->submission].item->part == CLV_NONE;
+    return attribution->objects_drawn.items[hit->submission].is_loose;
 }
 
 // A hit's triangle in view space. False for a sprite, a line or a point.
@@ -55,7 +67,7 @@ static bool find_triangle(const clv_attribution *attribution, const clv_probe_hi
                           clv_vec3 corners[3])
 {
     clv_drawn_object drawn = attribution->objects_drawn.items[hit->submission];
-    if (drawn.item->part == CLV_NONE)
+    if (drawn.is_loose)
         return false;
     const clv_instance *instance = &attribution->exact->instances.items[drawn.item->instance];
     const clv_geometry *geometry = &instance->merged->geometry;
@@ -126,34 +138,42 @@ static bool count_pair(clv_attribution *attribution, const clv_probe_hit *behind
     return true;
 }
 
-typedef struct matching {
-    const clv_attribution *attribution;
-    const clv_probe_hit *hits;
-} matching;
-
 // The same in both drawings. All the loose primitives of an object share one.
 static uint64_t identity(const clv_attribution *attribution, const clv_probe_hit *hit)
 {
     return clv_keyed(hit->submission, is_loose(attribution, hit) ? 0 : hit->triangle);
 }
 
-static int by_identity_then_depth(void *data, uint32_t a, uint32_t b)
+typedef struct identity_search {
+    const clv_attribution *attribution;
+    const clv_probe_hit *hits;
+    uint64_t identity;
+} identity_search;
+
+static bool has_identity(const void *wanted, uint32_t index)
 {
-    const matching *job = data;
-    uint64_t first = identity(job->attribution, &job->hits[a]);
-    uint64_t second = identity(job->attribution, &job->hits[b]);
-    if (first != second)
-        return first < second ? -1 : 1;
-    return (job->hits[a].depth > job->hits[b].depth) - (job->hits[a].depth < job->hits[b].depth);
+    const identity_search *search = wanted;
+    return identity(search->attribution, &search->hits[index]) == search->identity;
 }
 
-static void sort_stack(const clv_attribution *attribution, clv_hit_list stack, uint32_t *order,
-                       uint32_t *spare)
+static uint32_t *slot_of_hit(const clv_attribution *attribution, clv_hit_list exact,
+                             const clv_probe_hit *hit)
 {
+    identity_search search = {attribution, exact.hits, identity(attribution, hit)};
+    return clv_hash_table_slot(&attribution->by_identity, clv_hash_step(0, search.identity),
+                               has_identity, &search);
+}
+
+// Leaves the stack's indices, nearest first, in the low halves of `by_depth`.
+static bool order_by_depth(clv_attribution *attribution, clv_hit_list stack)
+{
+    if (!clv_array_resize(attribution->context, &attribution->by_depth, 2 * (size_t)stack.count))
+        return false;
+    uint64_t *order = attribution->by_depth.items;
     for (uint32_t i = 0; i < stack.count; i++)
-        order[i] = i;
-    clv_sort_indices(order, spare, stack.count, by_identity_then_depth,
-                     &(matching){attribution, stack.hits});
+        order[i] = clv_keyed(clv_float_key(stack.hits[i].depth), i);
+    clv_sort_keyed(order, order + stack.count, stack.count);
+    return true;
 }
 
 // Where each surface of one stack lies in the other, or CLV_NONE.
@@ -161,26 +181,36 @@ typedef struct places {
     uint32_t *in_exact, *in_sorted;
 } places;
 
+// Hits with one identity are paired off from the nearest. The table holds the nearest of each
+// identity in `exact` that is still free, or else the last.
 static bool match(clv_attribution *attribution, clv_hit_list exact, clv_hit_list sorted,
                   places *found)
 {
     size_t total = (size_t)exact.count + sorted.count;
-    if (!clv_array_resize(attribution->context, &attribution->scratch, 2 * total))
+    if (!clv_array_resize(attribution->context, &attribution->scratch, total + exact.count) ||
+        !clv_hash_table_reset(attribution->context, &attribution->by_identity, exact.count) ||
+        !order_by_depth(attribution, exact))
         return false;
-    uint32_t *exact_order = attribution->scratch.items, *sorted_order = exact_order + exact.count;
-    *found = (places){exact_order + total, exact_order + total + sorted.count};
-    sort_stack(attribution, exact, exact_order, found->in_exact);
-    sort_stack(attribution, sorted, sorted_order, found->in_exact);
+    *found = (places){attribution->scratch.items, attribution->scratch.items + sorted.count};
     memset(found->in_exact, 0xFF, total * sizeof(uint32_t));
-    for (uint32_t e = 0, s = 0; e < exact.count && s < sorted.count;) {
-        uint64_t in_exact = identity(attribution, &exact.hits[exact_order[e]]);
-        uint64_t in_sorted = identity(attribution, &sorted.hits[sorted_order[s]]);
-        if (in_exact == in_sorted) {
-            found->in_exact[sorted_order[s]] = exact_order[e];
-            found->in_sorted[exact_order[e]] = sorted_order[s];
-        }
-        e += in_exact <= in_sorted;
-        s += in_sorted <= in_exact;
+    uint32_t *next_farther = attribution->scratch.items + total;
+    for (uint32_t i = exact.count; i-- > 0;) {
+        uint32_t e = (uint32_t)attribution->by_depth.items[i];
+        uint32_t *slot = slot_of_hit(attribution, exact, &exact.hits[e]);
+        next_farther[e] = *slot;
+        *slot = e;
+    }
+    if (!order_by_depth(attribution, sorted))
+        return false;
+    for (uint32_t i = 0; i < sorted.count; i++) {
+        uint32_t s = (uint32_t)attribution->by_depth.items[i];
+        uint32_t *slot = slot_of_hit(attribution, exact, &sorted.hits[s]), e = *slot;
+        if (e == CLV_NONE || found->in_sorted[e] != CLV_NONE)
+            continue;
+        found->in_exact[s] = e;
+        found->in_sorted[e] = s;
+        if (next_farther[e] != CLV_NONE)
+            *slot = next_farther[e];
     }
     return true;
 }
@@ -189,13 +219,18 @@ static bool match(clv_attribution *attribution, clv_hit_list exact, clv_hit_list
 static bool attribute_swaps(clv_attribution *attribution, clv_hit_list exact, clv_hit_list sorted,
                             places found)
 {
+    uint32_t window = CLV_MIN(
+        WINDOW, CLV_MAX(NARROWEST_WINDOW, COMPARISONS / (sorted.count - sorted.first_shown)));
     for (uint32_t later = sorted.first_shown; later < sorted.count; later++) {
-        for (uint32_t earlier = clv_hit_list_window(0, later); earlier < later; earlier++) {
-            uint32_t behind = found.in_exact[later], front = found.in_exact[earlier];
-            if (front != CLV_NONE && behind < front && front >= exact.first_shown &&
-                !count_pair(attribution, &exact.hits[behind], &exact.hits[front]))
-                return false;
+        uint32_t behind = found.in_exact[later], fronts[WINDOW], count = 0;
+        // Gathered with no branch, since in a shuffled stack none could be predicted.
+        for (uint32_t earlier = window_start(later, window); earlier < later; earlier++) {
+            uint32_t front = fronts[count] = found.in_exact[earlier];
+            count += (front != CLV_NONE) & (behind < front) & (front >= exact.first_shown);
         }
+        for (uint32_t i = 0; i < count; i++)
+            if (!count_pair(attribution, &exact.hits[behind], &exact.hits[fronts[i]]))
+                return false;
     }
     return true;
 }
@@ -270,7 +305,7 @@ static bool repeats_last(const clv_attribution *attribution, const clv_probe_hit
 static bool note_window(clv_attribution *attribution, clv_hit_list stack, uint32_t front)
 {
     const clv_probe_hit *hits = stack.hits;
-    for (uint32_t behind = clv_hit_list_window(0, front); behind < front; behind++) {
+    for (uint32_t behind = window_start(front, WINDOW); behind < front; behind++) {
         clv_relation *relation = clv_relation_of(attribution->context, &attribution->relations,
                                                  hits[behind].submission, hits[front].submission);
         if (!relation)
@@ -301,7 +336,7 @@ static bool note_new_windows(clv_attribution *attribution, clv_hit_list stack)
             matched = 0;
         }
         matched += shows_object_at(last, at, submission);
-        if (matched <= CLV_HIT_WINDOW && !note_window(attribution, stack, front))
+        if (matched <= WINDOW && !note_window(attribution, stack, front))
             return false;
     }
     return true;

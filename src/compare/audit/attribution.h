@@ -11,6 +11,7 @@ typedef struct clv_drawn_object {
     const clv_draw_item *item;
     const clv_camera_pass *camera_pass;
     uint32_t noted_at; // Its place in the last stack that was noted, if it was in that.
+    bool is_loose;     // It has sprites, lines or points.
 } clv_drawn_object;
 
 // Differing pixels that show the same surfaces in the same orders, and so are counted together.
@@ -26,6 +27,8 @@ typedef struct clv_attribution {
     CLV_ARRAY(clv_drawn_object) objects_drawn; // By submission number.
     clv_relations relations;
     CLV_ARRAY(uint32_t) scratch;
+    CLV_ARRAY(uint64_t) by_depth;
+    clv_hash_table by_identity;
     CLV_ARRAY(clv_probe_hit) last_noted;
     clv_pixel_run run;
     uint32_t pairs_counted; // Made for that run so far.

@@ -13,15 +13,6 @@ typedef struct clv_hit_list {
 
 clv_hit_list clv_hit_list_of(clv_probe_hit *hits, size_t count);
 
-enum { CLV_HIT_WINDOW = 24 };
-
-// The first surface from `first` on that is among the few before `index`. Comparing only those
-// keeps a deep stack linear in time, and any disorder still shows between neighbours.
-static inline uint32_t clv_hit_list_window(uint32_t first, uint32_t index)
-{
-    return index > first + CLV_HIT_WINDOW ? index - CLV_HIT_WINDOW : first;
-}
-
 // Empty when zeroed.
 typedef struct clv_hit_log {
     CLV_ARRAY(uint32_t) depths; // For each pixel of the picture, no fewer than its surfaces.

@@ -3,24 +3,57 @@
 void clv_relations_free(clv_context *context, clv_relations *relations)
 {
     clv_array_free(context, &relations->all);
-    clv_numbering_free(context, &relations->pairs);
+    clv_hash_table_free(context, &relations->by_objects);
 }
 
+typedef struct pair_search {
+    const clv_relation *all;
+    uint32_t low, high;
+} pair_search;
+
+static bool is_of_pair(const void *wanted, uint32_t index)
+{
+    const pair_search *pair = wanted;
+    return pair->all[index].objects[0] == pair->low && pair->all[index].objects[1] == pair->high;
+}
+
+static inline uint32_t *slot_of_pair(const clv_relations *relations, uint32_t low, uint32_t high)
+{
+    return clv_hash_table_slot(&relations->by_objects, clv_hash_step(0, (uint64_t)low << 32 | high),
+                               is_of_pair, &(pair_search){relations->all.items, low, high});
+}
+
+__attribute__((noinline)) static clv_relation *
+add_relation(clv_context *context, clv_relations *relations, uint32_t low, uint32_t high)
+{
+    enum { LEAST_ROOM = 64 };
+    size_t count = relations->all.count;
+    if (count == clv_hash_table_room(&relations->by_objects)) {
+        if (!clv_hash_table_reset(context, &relations->by_objects, CLV_MAX(LEAST_ROOM, 2 * count)))
+            return NULL;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t *objects = relations->all.items[i].objects;
+            *slot_of_pair(relations, objects[0], objects[1]) = i;
+        }
+    }
+    clv_relation fresh = {.objects = {low, high},
+                          .first_counted = UINT64_MAX,
+                          .tested = {CLV_NONE, CLV_NONE},
+                          .last_pixel = CLV_NONE};
+    if (count >= CLV_NONE || !clv_array_push(context, &relations->all, fresh))
+        return NULL;
+    *slot_of_pair(relations, low, high) = (uint32_t)count;
+    return &relations->all.items[count];
+}
+
+// A wrong pixel of a deep stack makes thousands of these calls, and nearly all find their pair.
 clv_relation *clv_relation_of(clv_context *context, clv_relations *relations, uint32_t a,
                               uint32_t b)
 {
-    clv_relation wanted = {.objects = {CLV_MIN(a, b), CLV_MAX(a, b)},
-                           .first_counted = UINT64_MAX,
-                           .tested = {CLV_NONE, CLV_NONE},
-                           .last_pixel = CLV_NONE};
-    uint32_t number;
-    if (!clv_array_reserve(context, &relations->all, relations->all.count + 1) ||
-        !clv_number(context, &relations->pairs, (clv_key){{wanted.objects[0], wanted.objects[1]}},
-                    &number))
-        return NULL;
-    if (number == relations->all.count)
-        relations->all.items[relations->all.count++] = wanted;
-    return &relations->all.items[number];
+    uint32_t low = CLV_MIN(a, b), high = CLV_MAX(a, b);
+    uint32_t index = relations->all.count ? *slot_of_pair(relations, low, high) : CLV_NONE;
+    return index != CLV_NONE ? &relations->all.items[index]
+                             : add_relation(context, relations, low, high);
 }
 
 // Cycles are the strongly connected components of the graph whose edges run from an object to those

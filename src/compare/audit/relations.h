@@ -3,7 +3,8 @@
 #ifndef CLV_COMPARE_AUDIT_RELATIONS_H
 #define CLV_COMPARE_AUDIT_RELATIONS_H
 
-#include "base/numbering.h"
+#include "base/hash.h"
+#include "base/vector.h"
 
 typedef struct clv_relation {
     uint32_t objects[2];    // The lower number first.
@@ -21,7 +22,7 @@ typedef struct clv_relation {
 // Empty when zeroed.
 typedef struct clv_relations {
     CLV_ARRAY(clv_relation) all;
-    clv_numbering pairs; // Numbered as in `all`.
+    clv_hash_table by_objects;
 } clv_relations;
 
 // Leaves them empty.
