@@ -477,7 +477,7 @@ CLV_API clv_framing *clv_framing_init(clv_framing *framing, size_t size);
 /// height. It keeps its `fov`, and its `ortho` if that is above 0; a negative `ortho` is fitted.
 /// Its `up`, unless zero, says which way the scene stands. This visits every vertex several times.
 /// It leaves out clv_scene_strays(). If a flat or one-sided scene would not show from the usual
-/// corner, CLV_ISO takes another.
+/// corner, CLV_ISO takes another. A scene under 1e-33 or over 1e38 across is CLV_ERROR_LIMIT.
 CLV_API bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing,
                               clv_camera *camera, clv_error *error);
 

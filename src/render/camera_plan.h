@@ -17,8 +17,7 @@ typedef struct clv_camera_plan {
     int tile_side;
     clv_plan *plans; // Room for one a pass. Two passes may share one.
     uint32_t plan_count;
-    uint64_t
-        places; // How many primitives have been numbered, in this camera pass and those before.
+    uint64_t places; // Primitives numbered so far, in this camera pass and those before.
 } clv_camera_plan;
 
 // Gives each pass a plan with its shaders and rules, and says whether the framebuffer needs depth.

@@ -20,7 +20,7 @@ static bool can_join(const clv_draw_pass *first, const clv_draw_pass *second)
 static clv_projection projection_of(const clv_frustum *frustum, const double depths[2])
 {
     enum { DISTANT_VIEW_HEIGHTS = 256 };
-    double far = depths[1], unit = far > 1e-30 && far < 1e30 ? 1 / far : 1;
+    double far = depths[1], unit = far > 1e-200 && far < 1e200 ? 1 / far : 1;
     double near_depth =
         clv_clamp(frustum->near_distance * unit, frustum->orthographic ? -1e30 : 1e-12, 1e30);
     // Floats are finest at the reference. In perspective, what lies beyond twice its depth would

@@ -13,9 +13,13 @@
 #define FILL 0.9
 #define MIN_CLEARANCE 0.05 // Between the eye and the nearest vertex, over the scene's diagonal.
 
+// The rasterizer's floats hold pixels per unit of length, and the distance to the eye.
+#define LEAST_DIAGONAL 1e-33
+#define GREATEST_DIAGONAL 1e38
+
 enum { SIDES = 5, NEAR_SIDE = 4, MAX_CENTRING_STEPS = 16 };
 
-typedef struct subject {
+typedef struct framer {
     const clv_scene *scene;
     clv_framing framing;
     clv_scope scope;
@@ -23,37 +27,37 @@ typedef struct subject {
     double diagonal;
     clv_vec3 axes[3];
     clv_vec3 pole; // What an orbit turns about. Of unit length.
-} subject;
+} framer;
 
 // A plane that is pushed along its normal until the whole scene is behind it.
-typedef struct side {
+typedef struct view_side {
     clv_vec3 normal, last_normal; // At the start of the orbit, and at its end.
     clv_vec3 ahead, behind;       // A point that is along both is one that the normal sweeps over.
     double rise, spread;          // The normal's parts along the pole and across it.
     double reach;
-} side;
+} view_side;
 
-typedef struct survey {
-    const subject *subject;
-    side sides[SIDES];
-} survey;
+typedef struct view_sides {
+    const framer *framer;
+    view_side sides[SIDES];
+} view_sides;
 
-static side make_side(const subject *s, clv_vec3 normal)
+static view_side make_side(const framer *s, clv_vec3 normal)
 {
     double orbit = s->framing.orbit;
     clv_vec3 last = clv_turn_about(normal, s->pole, orbit);
     clv_vec3 turn = clv_scale(s->pole, orbit < 0 ? -1 : 1), ahead = clv_cross(turn, normal);
-    return (side){.normal = normal,
-                  .last_normal = last,
-                  .ahead = ahead,
-                  .behind = clv_cross(last, turn),
-                  .rise = clv_dot(normal, s->pole),
-                  .spread = clv_length(ahead),
-                  .reach = -INFINITY};
+    return (view_side){.normal = normal,
+                       .last_normal = last,
+                       .ahead = ahead,
+                       .behind = clv_cross(last, turn),
+                       .rise = clv_dot(normal, s->pole),
+                       .spread = clv_length(ahead),
+                       .reach = -INFINITY};
 }
 
 // The farthest that a point lies along a side's normal, at any angle of the orbit.
-static double reach_in_orbit(const subject *s, const side *plane, clv_vec3 point)
+static double reach_in_orbit(const framer *s, const view_side *plane, clv_vec3 point)
 {
     double degrees = fabs(s->framing.orbit);
     bool past_first = clv_dot(plane->ahead, point) > 0;
@@ -65,13 +69,13 @@ static double reach_in_orbit(const subject *s, const side *plane, clv_vec3 point
 }
 
 // Returns whether any side moved.
-static bool push_to_point(survey *work, const clv_cloud *cloud, clv_vec3 point)
+static bool push_to_point(view_sides *work, const clv_cloud *cloud, clv_vec3 point)
 {
-    const subject *s = work->subject;
+    const framer *s = work->framer;
     bool moved = false;
     point = clv_sub(point, s->centre);
     for (int k = 0; k < SIDES; k++) {
-        side *plane = &work->sides[k];
+        view_side *plane = &work->sides[k];
         double reach =
             s->framing.orbit == 0 ? clv_dot(plane->normal, point) : reach_in_orbit(s, plane, point);
         reach += k == NEAR_SIDE ? 0 : cloud->half_size[k / 2];
@@ -82,7 +86,7 @@ static bool push_to_point(survey *work, const clv_cloud *cloud, clv_vec3 point)
 }
 
 // Reach is convex, so no point of a box goes farther than its corners.
-static bool may_push(survey trial, const clv_cloud *cloud)
+static bool may_push(view_sides trial, const clv_cloud *cloud)
 {
     clv_box box = clv_cloud_bounds(cloud);
     for (int i = 0; i < 8; i++)
@@ -93,7 +97,7 @@ static bool may_push(survey trial, const clv_cloud *cloud)
 
 static void push_sides(void *data, const clv_cloud *cloud)
 {
-    survey *work = data;
+    view_sides *work = data;
     if (cloud->count > 8 && !may_push(*work, cloud))
         return;
     for (uint32_t i = 0; i < cloud->count; i++)
@@ -107,9 +111,9 @@ typedef struct fit {
     double nearest;      // How far the scene comes forward of that plane.
 } fit;
 
-static fit fit_sides(const subject *s, const double slopes[2])
+static fit fit_sides(const framer *s, const double slopes[2])
 {
-    survey work = {.subject = s};
+    view_sides work = {.framer = s};
     for (int k = 0; k < NEAR_SIDE; k++)
         work.sides[k] = make_side(s, clv_sub(clv_scale(s->axes[k / 2], k % 2 ? -1 : 1),
                                              clv_scale(s->axes[2], slopes[k / 2])));
@@ -129,7 +133,7 @@ static fit fit_sides(const subject *s, const double slopes[2])
 
 // Along an axis with room to spare, the scene is centred when the sides, narrowed until they touch
 // it, meet at the eye's distance. The secant method finds those slopes.
-static fit centre_in_perspective(const subject *s, fit found, double slopes[2], double distance)
+static fit centre_in_perspective(const framer *s, fit found, double slopes[2], double distance)
 {
     double tolerance = 1e-4 * distance * CLV_MIN(slopes[0], slopes[1]);
     double rates[2] = {-distance, -distance}; // Of the excess, as the slope grows.
@@ -153,7 +157,7 @@ static fit centre_in_perspective(const subject *s, fit found, double slopes[2], 
 }
 
 // These two return the eye: its offset along the picture's axes, and its distance.
-static clv_vec3 fit_perspective(const subject *s, double fov)
+static clv_vec3 fit_perspective(const framer *s, double fov)
 {
     double slope = FILL * clv_tan_degrees(fov / 2), slopes[2] = {slope * s->framing.aspect, slope};
     fit found = fit_sides(s, slopes);
@@ -163,7 +167,7 @@ static clv_vec3 fit_perspective(const subject *s, double fov)
     return (clv_vec3){found.middle[0], found.middle[1], distance};
 }
 
-static clv_vec3 fit_orthographic(const subject *s, double *height)
+static clv_vec3 fit_orthographic(const framer *s, double *height)
 {
     fit found = fit_sides(s, (const double[2]){0, 0});
     double half = CLV_MAX(found.half_size[0] / s->framing.aspect, found.half_size[1]);
@@ -179,7 +183,7 @@ static clv_vec3 mirror(clv_vec3 to_eye, int octant)
 }
 
 // A view from a corner, or from one of its mirror images if the scene would not show from there.
-static clv_vec3 choose_corner(const subject *s, const clv_affine *to_world, clv_vec3 to_eye)
+static clv_vec3 choose_corner(const framer *s, const clv_affine *to_world, clv_vec3 to_eye)
 {
     clv_vec3 corners[CLV_OCTANTS];
     for (int octant = 0; octant < CLV_OCTANTS; octant++)
@@ -188,7 +192,7 @@ static clv_vec3 choose_corner(const subject *s, const clv_affine *to_world, clv_
 }
 
 // Sets the camera's axes, and the pole, which is its `up`.
-static void choose_axes(subject *s, clv_vec3 up, bool orthographic)
+static void choose_axes(framer *s, clv_vec3 up, bool orthographic)
 {
     // The way to the eye and the picture's up, each as right, up and front. Seen in perspective,
     // the true isometric direction hides far edges behind near ones, and looks down too steeply.
@@ -215,7 +219,7 @@ static void choose_axes(subject *s, clv_vec3 up, bool orthographic)
     s->axes[1] = clv_cross(s->axes[0], s->axes[2]);
 }
 
-static void place(const subject *s, clv_vec3 eye, clv_camera *camera)
+static void place(const framer *s, clv_vec3 eye, clv_camera *camera)
 {
     clv_vec3 aside = clv_add(clv_scale(s->axes[0], eye.x), clv_scale(s->axes[1], eye.y));
     // An orbit turns about the target, so that must lie on the pole.
@@ -242,7 +246,7 @@ static bool check(const clv_framing *framing, const clv_camera *camera, clv_erro
 bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing, clv_camera *camera,
                       clv_error *error)
 {
-    subject s = {.scene = scene, .framing = clv_framing_default(), .diagonal = 1};
+    framer s = {.scene = scene, .framing = clv_framing_default(), .diagonal = 1};
     clv_camera def = clv_camera_default();
     if (!clv_sized_read(clv_framing, &s.framing, framing, error) ||
         !clv_sized_read(clv_camera, &def, camera, error) || !check(&s.framing, &def, error))
@@ -254,6 +258,10 @@ bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing, clv_ca
     bool has_size = clv_box_diagonal(box) > 0;
     s.centre = clv_box_is_empty(box) ? s.centre : clv_box_centre(box);
     s.diagonal = has_size ? clv_box_diagonal(box) : s.diagonal;
+    if (s.diagonal < LEAST_DIAGONAL || s.diagonal > GREATEST_DIAGONAL)
+        return clv_fail(error, CLV_ERROR_LIMIT,
+                        "the scene measures %g across, and only one from %g to %g can be drawn",
+                        s.diagonal, LEAST_DIAGONAL, GREATEST_DIAGONAL);
     choose_axes(&s, isnormal(clv_dot(def.up, def.up)) ? def.up : scene->settings.up,
                 def.ortho != 0);
 

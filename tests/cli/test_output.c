@@ -177,3 +177,17 @@ TEST(many_threads_fit_a_limit_on_addresses)
     assert_json(parse_json(test_read(test_path("log"))), "threads", "8");
 }
 #endif
+
+#define TETRAHEDRON(size)                                                                          \
+    "printf 'v 0 0 0\\nv " size " 0 0\\nv 0 " size " 0\\nv 0 0 " size "\\n"                        \
+    "f 1 3 2\\nf 1 2 4\\nf 1 4 3\\nf 2 3 4\\n' >t.obj && cleave render t.obj --size 64x48 "
+
+TEST(a_model_of_any_size_is_drawn_or_refused_and_never_blank)
+{
+    expect_success(TETRAHEDRON("1") "-o usual.png");
+    expect_success(TETRAHEDRON("1e-33") "&& cleave diff usual.png t.png --max-pixels 2");
+    expect_success(TETRAHEDRON("5e37") "&& cleave diff usual.png t.png --max-pixels 2");
+    expect_failure(TETRAHEDRON("1e-37"), "measures 1.73205e-37 across");
+    expect_failure(TETRAHEDRON("1e38"), "measures 1.73205e+38 across");
+    expect_failure(TETRAHEDRON("1e-50"), "all its vertices are the same");
+}

@@ -2,16 +2,20 @@
 
 #include "cli/common/message.h"
 
-static bool has_something_to_draw(const clv_scene *scene)
+// The scene's bounds leave out what does.
+static bool moves_with_camera(const clv_scene *scene)
 {
-    clv_vec3 min, max;
-    if (clv_scene_bounds(scene, 0, &min, &max))
-        return true;
-    clv_node node = clv_node_default(); // The bounds leave out what moves with the camera.
+    clv_node node = clv_node_default();
     for (clv_node_id id = 0; id < clv_scene_count(scene, CLV_NODES); id++)
         if (clv_node_get(scene, id, &node) && (node.screen || node.follow_eye))
             return true;
     return false;
+}
+
+static bool has_something_to_draw(const clv_scene *scene)
+{
+    clv_vec3 min, max;
+    return clv_scene_bounds(scene, 0, &min, &max) || moves_with_camera(scene);
 }
 
 // The layers that --config defines must exist before an input names them, and then win over the
@@ -93,10 +97,24 @@ clv_compile_def cli_compile_def(const cli_options *options, clv_sort sort)
     return def;
 }
 
+// So it is with a model that is smaller than the least float.
+static bool has_only_polygons_at_one_point(const clv_scene *scene)
+{
+    clv_info info = clv_info_default();
+    clv_vec3 min, max;
+    return clv_scene_info(scene, &info, NULL) && !info.lines && !info.points &&
+           clv_scene_bounds(scene, 0, &min, &max) && min.x == max.x && min.y == max.y &&
+           min.z == max.z && clv_scene_duration(scene) == 0 && !moves_with_camera(scene);
+}
+
 bool cli_compile(clv_scene *scene, const cli_options *options, clv_sort sort, clv_error *error)
 {
     clv_compile_def def = cli_compile_def(options, sort);
-    return clv_compile(scene, &def, error);
+    return clv_compile(scene, &def, error) &&
+           (!has_only_polygons_at_one_point(scene) ||
+            cli_fail(error,
+                     "%s: there is nothing to draw: as floats, all its vertices are the same",
+                     options->inputs.items[0]));
 }
 
 static bool holds_file(const clv_scene *scene, clv_node_id id, const char *extension)
@@ -107,7 +125,7 @@ static bool holds_file(const clv_scene *scene, clv_node_id id, const char *exten
 }
 
 // A compiled file keeps the nodes of the maps that it was built from.
-static bool read_a_map(const clv_scene *scene)
+static bool holds_source_map(const clv_scene *scene)
 {
     for (clv_node_id id = 0; id < clv_scene_count(scene, CLV_NODES); id++) {
         if (!holds_file(scene, id, "map"))
@@ -129,7 +147,7 @@ bool cli_wants_bake(const clv_scene *scene, const cli_options *options)
         return true;
     // A file that was built with --no-bake is shown as it was built.
     return (options->command == CLI_RENDER || options->command == CLI_VIEW) &&
-           options->shade == CLV_SHADE_LIT && read_a_map(scene);
+           options->shade == CLV_SHADE_LIT && holds_source_map(scene);
 }
 
 bool cli_report_warnings(const clv_scene *scene, const cli_options *options, uint32_t *reported,
