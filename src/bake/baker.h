@@ -6,6 +6,7 @@
 #define CLV_BAKE_BAKER_H
 
 #include "bake/wide_bvh.h"
+#include "scene/level.h"
 #include "scene/scene.h"
 
 typedef struct clv_texel {

@@ -4,6 +4,7 @@
 #define CLV_BAKE_TRACE_H
 
 #include "bake/baker.h"
+#include "scene/level.h"
 
 // The first opaque surface within `length`.
 bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double length,

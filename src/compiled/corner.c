@@ -19,9 +19,9 @@ static clv_vec3 position_of(const clv_corners *corners, uint32_t corner)
 }
 
 // As those of a corner.
-typedef struct reaches {
+typedef struct vertex_reach {
     float reach, limit;
-} reaches;
+} vertex_reach;
 
 // Half of what the builder calls flat, where that is less than it is for the whole merged mesh.
 static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
@@ -32,13 +32,13 @@ static float limit_of(const clv_scales *scales, const clv_vec3 corners[3])
 
 // Measures each vertex that takes part, leaves the others at infinity, and returns their box.
 static clv_box measure_vertices(clv_context *context, const clv_merged_mesh *merged,
-                                reaches *of_vertex)
+                                vertex_reach *of_vertex)
 {
     const clv_geometry *geometry = &merged->geometry;
     clv_scales scales = clv_scales_of(context, geometry, clv_geometry_box(geometry));
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
-        of_vertex[i] = (reaches){INFINITY, INFINITY};
+        of_vertex[i] = (vertex_reach){INFINITY, INFINITY};
     for (uint32_t i = 0; i < geometry->triangle_count; i++) {
         const clv_triangle *triangle = &geometry->triangles[i];
         if (!merged->sources[triangle->part].mesh->close_junctions)
@@ -51,8 +51,8 @@ static clv_box measure_vertices(clv_context *context, const clv_merged_mesh *mer
         float reach = (float)(clv_box_diagonal(own) * largest_distortion);
         float limit = limit_of(&scales, corners);
         for (int k = 0; k < 3; k++) {
-            reaches *least = &of_vertex[triangle->corners[k]];
-            *least = (reaches){CLV_MIN(least->reach, reach), CLV_MIN(least->limit, limit)};
+            vertex_reach *least = &of_vertex[triangle->corners[k]];
+            *least = (vertex_reach){CLV_MIN(least->reach, reach), CLV_MIN(least->limit, limit)};
         }
         box = clv_box_union(box, own);
     }
@@ -60,7 +60,8 @@ static clv_box measure_vertices(clv_context *context, const clv_merged_mesh *mer
 }
 
 // Lists the vertices that take part by x, then y, then z, in the low halves of `pairs`.
-static size_t sort_vertices(const clv_geometry *geometry, const reaches *of_vertex, uint64_t *pairs)
+static size_t sort_vertices(const clv_geometry *geometry, const vertex_reach *of_vertex,
+                            uint64_t *pairs)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < geometry->vertex_count; i++)
@@ -77,7 +78,8 @@ static size_t sort_vertices(const clv_geometry *geometry, const reaches *of_vert
     return count;
 }
 
-static bool add_vertex(clv_context *context, clv_corners *corners, clv_vec3f position, reaches own)
+static bool add_vertex(clv_context *context, clv_corners *corners, clv_vec3f position,
+                       vertex_reach own)
 {
     uint32_t count = (uint32_t)corners->all.count;
     clv_corner *last = count ? &corners->all.items[count - 1] : NULL;
@@ -93,7 +95,7 @@ static bool add_vertex(clv_context *context, clv_corners *corners, clv_vec3f pos
 static bool list_corners(clv_context *context, const clv_merged_mesh *merged, clv_corners *corners)
 {
     const clv_geometry *geometry = &merged->geometry;
-    reaches *measured = clv_alloc(context, geometry->vertex_count, sizeof *measured);
+    vertex_reach *measured = clv_alloc(context, geometry->vertex_count, sizeof *measured);
     uint64_t *pairs = clv_alloc(context, geometry->vertex_count, 2 * sizeof *pairs);
     corners->of_vertex = clv_alloc(context, geometry->vertex_count, sizeof *corners->of_vertex);
     bool ok = measured && pairs && corners->of_vertex;

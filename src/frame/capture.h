@@ -11,7 +11,6 @@
 
 #include "compiled/compiled.h"
 #include "compiled/lone_mesh.h"
-#include "frame/overlay.h"
 #include "frame/snapshot.h"
 
 enum { CLV_DEFAULT_BUCKET = 127 };
@@ -73,6 +72,13 @@ typedef struct clv_camera_use {
     uint32_t camera_pass;
     bool is_planned;
 } clv_camera_use;
+
+// The vertices of a frame's overlays, which are its last `item_count` items. Empty when zeroed.
+typedef struct clv_overlay_vertices {
+    CLV_ARRAY(clv_vec3f) positions;
+    CLV_ARRAY(uint32_t) colors, corners;
+    size_t item_count;
+} clv_overlay_vertices;
 
 struct clv_frame {
     clv_context *context;

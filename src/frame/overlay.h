@@ -16,13 +16,6 @@ typedef struct clv_overlay_line {
 
 typedef CLV_ARRAY(clv_overlay_line) clv_overlay_lines;
 
-// The vertices of a frame's overlays, which are its last `item_count` items. Empty when zeroed.
-typedef struct clv_overlay_vertices {
-    CLV_ARRAY(clv_vec3f) positions;
-    CLV_ARRAY(uint32_t) colors, corners;
-    size_t item_count;
-} clv_overlay_vertices;
-
 // Ends one of the snapshot's camera passes with a pass that draws `lines` in order. With `alone`
 // that is its only pass. False when memory runs out.
 bool clv_frame_add_overlay(clv_frame *frame, size_t camera_pass, const clv_overlay_lines *lines,

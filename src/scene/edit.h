@@ -1,21 +1,13 @@
-// What the functions that edit a scene share: checking values, and storing named things.
+// What the functions that edit a scene share: checking ids, and storing named things.
 #ifndef CLV_SCENE_EDIT_H
 #define CLV_SCENE_EDIT_H
 
+#include "scene/checks.h"
 #include "scene/scene.h"
 
-// Each is false for a bad value, with a message such as "fov must be from 0 to 180, not 200".
-bool clv_check_range(const char *what, double value, double low, double high, clv_error *error);
-bool clv_check_size(const char *what, double value, clv_error *error); // Finite, and 0 or more.
-bool clv_check_vector(const char *what, clv_vec3 vector, clv_error *error);
-bool clv_check_direction(const char *what, clv_vec3 direction, clv_error *error);
-bool clv_check_color(const char *what, clv_color color, clv_error *error);
-bool clv_check_enum(const char *what, unsigned value, unsigned last, clv_error *error);
+// False, with a message, for an id that names nothing.
 bool clv_check_id(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error *error);
 bool clv_check_id_or_none(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error *error);
-bool clv_check_fov(double fov, clv_error *error);
-bool clv_check_time(double time, clv_error *error);
-bool clv_check_primitive_count(uint64_t count, clv_error *error);
 
 // Gives thing `id` a copy of `*name`, and points `*name` at that.
 bool clv_scene_keep_name(clv_scene *scene, clv_kind kind, uint32_t id, const char **name,

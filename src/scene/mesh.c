@@ -1,10 +1,11 @@
 // Turning a caller's arrays into a mesh.
+#include "scene/mesh.h"
 #include "base/image.h"
 #include "base/pool.h"
 #include "geometry/normals.h"
+#include "geometry/triangulate.h"
 #include "geometry/weld.h"
-#include "scene/edit.h"
-#include "scene/triangulate.h"
+#include "scene/checks.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -135,13 +136,14 @@ static void add_primitive(builder *b, clv_triangulator *triangulator, const uint
             return;
         }
     clv_mesh *mesh = b->mesh;
+    clv_triangle_list list = {&mesh->geometry, mesh->input_edges};
     if (count < 3)
         memcpy(mesh->corners + (size_t)count * mesh->primitive_count++, vertices,
                count * sizeof *vertices);
     else if (count == 3)
-        clv_mesh_append_triangle(mesh, vertices[0], vertices[1], vertices[2], 7);
+        clv_append_triangle(list, vertices[0], vertices[1], vertices[2], 7);
     else
-        clv_triangulate(triangulator, b->positions, vertices, count, mesh);
+        clv_triangulate(triangulator, b->positions, vertices, count, list);
 }
 
 static void copy_triangles(void *data, clv_slice slice)

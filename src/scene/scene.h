@@ -6,8 +6,6 @@
 #include "base/material_tables.h"
 #include "base/texture.h"
 #include "scene/assets.h"
-#include "scene/entities.h"
-#include "scene/level.h"
 #include "scene/mesh.h"
 #include "scene/names.h"
 
@@ -51,7 +49,7 @@ struct clv_scene {
     const struct clv_environment *environment; // NULL for the studio.
     CLV_ARRAY(clv_camera) cameras;
     CLV_ARRAY(clv_layer) layers;
-    CLV_ARRAY(clv_scene_entity) entities;
+    CLV_ARRAY(struct clv_scene_entity) entities;
     clv_notes warnings, files;
     clv_names names[CLV_KINDS]; // The owners of the names, warnings and paths above.
     clv_node_id first_removed;
@@ -65,8 +63,8 @@ struct clv_scene {
     uint64_t geometry_version;
     // The trees. The scene only keeps them alive: a clv_shared that it releases when destroyed.
     const struct clv_compiled *compiled;
-    CLV_ARRAY(clv_level) levels; // The maps that wait to be baked.
-    uint64_t brush_count;        // Of all maps, drawn or not.
+    CLV_ARRAY(struct clv_level) levels; // The maps that wait to be baked.
+    uint64_t brush_count;               // Of all maps, drawn or not.
 };
 
 // The id must name one.

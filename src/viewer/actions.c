@@ -3,13 +3,22 @@
 #include "cli/common/protect.h"
 #include "viewer/command.h"
 #include "viewer/inspect.h"
-#include "viewer/mouse.h"
 #include "viewer/navigate.h"
 #include "viewer/pick.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+
+void action_capture_mouse(viewer *app, bool captured)
+{
+    if (captured == app->mouse.captured)
+        return;
+    // Where the pointer cannot be captured, dragging still turns the head.
+    app->mouse.captured =
+        SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE) == 0 && captured;
+    view_state_invalidate(&app->state, STALE_OVERLAY);
+}
 
 // Whoever reads a pipe should have each line at once.
 static void print_line(const char *text)
@@ -117,7 +126,7 @@ void action_do(viewer *app, action asked, bool shift)
     if (asked == ACTION_QUIT) {
         app->quitting = true;
     } else if (asked == ACTION_RELEASE) {
-        mouse_capture(app, false);
+        action_capture_mouse(app, false);
         show(app, &app->shows_help, false);
     } else if (asked == ACTION_HELP) {
         show(app, &app->shows_help, !app->shows_help);

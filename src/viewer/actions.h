@@ -37,4 +37,6 @@ void action_do(viewer *app, action asked, bool shift);
 // Names what is at a pixel, in the overlay and on standard output.
 void action_pick(viewer *app, double x, double y);
 
+void action_capture_mouse(viewer *app, bool captured);
+
 #endif

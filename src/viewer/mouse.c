@@ -3,23 +3,13 @@
 
 #include "viewer/actions.h"
 #include "viewer/inspect.h"
-#include "viewer/navigate.h"
 #include "viewer/keys.h"
+#include "viewer/navigate.h"
 #include "viewer/overlay.h"
 
 #define LOOK_DEGREES 0.15 // A point of motion.
 #define ORBIT_DEGREES 0.35
 enum { CLICK_TRAVEL = 3 };
-
-void mouse_capture(viewer *app, bool captured)
-{
-    if (captured == app->mouse.captured)
-        return;
-    // Where the pointer cannot be captured, dragging still turns the head.
-    app->mouse.captured =
-        SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE) == 0 && captured;
-    view_state_invalidate(&app->state, STALE_OVERLAY);
-}
 
 static SDL_Point pixel_at(const viewer *app, int x, int y)
 {
@@ -53,7 +43,7 @@ static void release(viewer *app, SDL_Point pixel)
         action_pick(app, size.width / 2.0, size.height / 2.0);
     } else if (!app->mouse.scrubbing && app->mouse.travel <= CLICK_TRAVEL) {
         action_pick(app, pixel.x + 0.5, pixel.y + 0.5);
-        mouse_capture(app, navigate_is_first_person(&app->state));
+        action_capture_mouse(app, navigate_is_first_person(&app->state));
     }
     app->mouse.scrubbing = false;
 }

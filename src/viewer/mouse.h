@@ -3,11 +3,8 @@
 #define CLV_VIEWER_MOUSE_H
 
 #include "viewer/app.h"
-#include <stdbool.h>
 
 // Ignores events that are not the mouse's.
 void mouse_handle(viewer *app, const SDL_Event *event);
-
-void mouse_capture(viewer *app, bool captured);
 
 #endif

@@ -1,6 +1,7 @@
 #include "viewer/viewer.h"
 
 #include "cli/common/load.h"
+#include "viewer/actions.h"
 #include "viewer/inspect.h"
 #include "viewer/keys.h"
 #include "viewer/mouse.h"
@@ -50,7 +51,7 @@ static void handle_window(viewer *self, const SDL_WindowEvent *event)
     else if (event->event == SDL_WINDOWEVENT_SIZE_CHANGED)
         view_state_invalidate(&self->state, STALE_MOVING);
     else if (event->event == SDL_WINDOWEVENT_FOCUS_LOST)
-        mouse_capture(self, false);
+        action_capture_mouse(self, false);
 }
 
 static void handle_drop(viewer *self, const SDL_DropEvent *event)
@@ -106,7 +107,7 @@ static void adopt(viewer *self, loader_update *update)
     self->fault.code = CLV_OK;
     window_set_title(self);
     if (afresh)
-        mouse_capture(self, shown->is_level);
+        action_capture_mouse(self, shown->is_level);
 }
 
 // They do not fit if their scene was never adopted. Then they are not missed either.

@@ -1,7 +1,7 @@
 #include "viewer/window.h"
 
+#include "viewer/actions.h"
 #include "viewer/inspect.h"
-#include "viewer/mouse.h"
 #include "viewer/overlay.h"
 
 enum { REFINE_MS = 150, LAST_MESSAGE_MS = 30, USUAL_REFRESH_RATE = 60 };
@@ -63,7 +63,7 @@ void window_close(viewer *app)
         return;
     // SDL wakes its own wait by a message to the window, on a second connection to the X server. If
     // the window goes before the server has read that, Xlib ends the program with an error.
-    mouse_capture(app, false);
+    action_capture_mouse(app, false);
     SDL_HideWindow(app->window);
     SDL_Delay(LAST_MESSAGE_MS);
     SDL_DestroyWindow(app->window);

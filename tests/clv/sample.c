@@ -1,6 +1,8 @@
 #include "clv/sample.h"
 
 #include "compiled/file.h"
+#include "scene/entities.h"
+#include "scene/level.h"
 #include "scene/scene.h"
 
 static clv_layers add_layer(stage *s)

@@ -75,7 +75,7 @@ static void containers(stage *s, uint64_t *seed)
     random_containers(s, seed, 8);
 }
 
-// Faces of the host and of its guests share planes.
+// Faces of the world and of its containers share planes.
 static void blocks_in_containers(stage *s, uint64_t *seed)
 {
     for (int i = 0; i < 4; i++) {

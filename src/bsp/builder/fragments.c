@@ -99,18 +99,18 @@ static clv_vec3 centre_of(const clv_vec3 corners[3])
 }
 
 // The cube that a curve fills.
-typedef struct morton_grid {
+typedef struct morton_cube {
     clv_vec3 centre;
     double scale; // Infinite for a point.
-} morton_grid;
+} morton_cube;
 
-static morton_grid grid_round(clv_box box)
+static morton_cube grid_round(clv_box box)
 {
     clv_vec3 size = clv_sub(box.max, box.min);
-    return (morton_grid){clv_box_centre(box), 2 / CLV_MAX(size.x, CLV_MAX(size.y, size.z))};
+    return (morton_cube){clv_box_centre(box), 2 / CLV_MAX(size.x, CLV_MAX(size.y, size.z))};
 }
 
-static uint64_t key_in(morton_grid cells, const clv_vec3 corners[3], uint32_t triangle)
+static uint64_t key_in(morton_cube cells, const clv_vec3 corners[3], uint32_t triangle)
 {
     clv_vec3 place = clv_scale(clv_sub(centre_of(corners), cells.centre), cells.scale);
     return clv_keyed(morton_key(place), triangle);
@@ -119,7 +119,7 @@ static uint64_t key_in(morton_grid cells, const clv_vec3 corners[3], uint32_t tr
 static size_t list_keys(const clv_geometry *geometry, clv_box box, uint64_t *keyed)
 {
     size_t count = 0;
-    morton_grid cells = grid_round(box);
+    morton_cube cells = grid_round(box);
     for (uint32_t i = 0; i < geometry->triangle_count; i++) {
         clv_vec3 corners[3];
         clv_triangle_corners(geometry, i, corners);
@@ -138,7 +138,7 @@ static bool refine_keys(const clv_geometry *geometry, uint64_t *keyed, size_t co
         clv_triangle_corners(geometry, (uint32_t)keyed[i], corners);
         box = clv_box_include(box, centre_of(corners));
     }
-    morton_grid cells = grid_round(box);
+    morton_cube cells = grid_round(box);
     if (!isfinite(cells.scale))
         return false;
     for (size_t i = 0; i < count; i++) {

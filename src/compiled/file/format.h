@@ -4,6 +4,8 @@
 #define CLV_COMPILED_FILE_FORMAT_H
 
 #include "compiled/compiled.h"
+#include "scene/entities.h"
+#include "scene/level.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");

@@ -1,6 +1,6 @@
 // A polygon, and the solid that it sweeps out when it is extruded.
+#include "geometry/triangulate.h"
 #include "import/json/reader.h"
-#include "scene/triangulate.h"
 
 // A vertex of a solid serves one face: each corner has one in each end, and four in the side that
 // it starts.

@@ -1,4 +1,5 @@
 // Which way entities point, cameras at player starts, and keeping the entities in the scene.
+#include "scene/entities.h"
 #include "base/maths.h"
 #include "import/map/map.h"
 #include "import/text.h"

@@ -9,6 +9,7 @@
 #include "import/cache.h"
 #include "import/map/library.h"
 #include "import/map/polyhedron.h"
+#include "scene/level.h"
 
 // What a face or a brush is made of, as Quake's "contents", from the least solid to the most.
 typedef enum clv_contents {

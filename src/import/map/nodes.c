@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-typedef struct node_builder {
+typedef struct model_adder {
     clv_map *map;
     uint32_t *order;            // The polygons, by surface.
     clv_material_id *materials; // The latest of each texture.
@@ -15,7 +15,7 @@ typedef struct node_builder {
     CLV_ARRAY(clv_uv) uvs;
     CLV_ARRAY(clv_uv) lightmap_uvs;
     CLV_ARRAY(uint32_t) face_sizes;
-} node_builder;
+} model_adder;
 
 // Of surfaces in one plane the later is on top. So the world comes first, and what is flimsy last.
 static int compare_surfaces(const clv_map_surface *a, const clv_map_surface *b)
@@ -43,7 +43,7 @@ static int by_surface(void *polygons, uint32_t a, uint32_t b)
     return compare_surfaces(&all[a].surface, &all[b].surface);
 }
 
-static const clv_map_polygon *polygon_at(const node_builder *self, size_t place)
+static const clv_map_polygon *polygon_at(const model_adder *self, size_t place)
 {
     return &self->map->polygons.items[self->order[place]];
 }
@@ -71,7 +71,7 @@ static clv_material material_of(const clv_map *map, const clv_map_surface *surfa
     return material;
 }
 
-static clv_material_id find_material(node_builder *self, const clv_map_surface *surface)
+static clv_material_id find_material(model_adder *self, const clv_map_surface *surface)
 {
     clv_load *load = self->map->load;
     clv_material wanted = material_of(self->map, surface), latest = clv_material_default();
@@ -83,7 +83,7 @@ static clv_material_id find_material(node_builder *self, const clv_map_surface *
     return *id;
 }
 
-static bool append_polygon(node_builder *self, const clv_map_polygon *polygon)
+static bool append_polygon(model_adder *self, const clv_map_polygon *polygon)
 {
     clv_context *context = self->map->load->context;
     const clv_map_vertex *vertices = &self->map->vertices.items[polygon->first_vertex];
@@ -100,7 +100,7 @@ static bool append_polygon(node_builder *self, const clv_map_polygon *polygon)
     return clv_array_push(context, &self->face_sizes, polygon->vertex_count);
 }
 
-static clv_mesh_id add_mesh(const node_builder *self, const clv_map_surface *surface)
+static clv_mesh_id add_mesh(const model_adder *self, const clv_map_surface *surface)
 {
     const clv_map *map = self->map;
     clv_mesh_def def = clv_mesh_def_default();
@@ -120,7 +120,7 @@ static clv_mesh_id add_mesh(const node_builder *self, const clv_map_surface *sur
 }
 
 // Adds the polygons with the surface of the one at `*place`, and moves past them.
-static bool add_surface(node_builder *self, size_t *place)
+static bool add_surface(model_adder *self, size_t *place)
 {
     clv_map *map = self->map;
     const clv_map_surface *surface = &polygon_at(self, *place)->surface;
@@ -145,7 +145,7 @@ static bool add_surface(node_builder *self, size_t *place)
 }
 
 // Whole units, so that corners on the grid stay exact as floats.
-static clv_vec3 centre_of(const node_builder *self, size_t first, size_t end)
+static clv_vec3 centre_of(const model_adder *self, size_t first, size_t end)
 {
     clv_box box = clv_box_empty();
     for (size_t place = first; place < end; place++) {
@@ -156,7 +156,7 @@ static clv_vec3 centre_of(const node_builder *self, size_t first, size_t end)
     return (clv_vec3){floor(centre.x), floor(centre.y), floor(centre.z)};
 }
 
-static bool add_model(node_builder *self, size_t *place)
+static bool add_model(model_adder *self, size_t *place)
 {
     clv_map *map = self->map;
     uint32_t model = polygon_at(self, *place)->surface.model;
@@ -190,7 +190,7 @@ static bool add_even_lightmap(clv_map *map)
     return map->level.lightmap != CLV_NONE;
 }
 
-static bool assemble(node_builder *self)
+static bool assemble(model_adder *self)
 {
     clv_map *map = self->map;
     size_t count = map->polygons.count;
@@ -208,10 +208,10 @@ static bool assemble(node_builder *self)
 bool clv_map_add_nodes(clv_map *map)
 {
     clv_context *context = map->load->context;
-    node_builder self = {.map = map,
-                         .order = clv_alloc(context, map->polygons.count, 2 * sizeof *self.order),
-                         .materials =
-                             clv_alloc(context, map->textures.count, sizeof *self.materials)};
+    model_adder self = {.map = map,
+                        .order = clv_alloc(context, map->polygons.count, 2 * sizeof *self.order),
+                        .materials =
+                            clv_alloc(context, map->textures.count, sizeof *self.materials)};
     bool ok = self.order && self.materials ? assemble(&self) : clv_fail_memory(map->load->error);
     clv_free(context, self.order);
     clv_free(context, self.materials);

@@ -1,6 +1,8 @@
 // The life of a scene, its settings, and finding things in it.
 #include "base/sized.h"
 #include "scene/edit.h"
+#include "scene/entities.h"
+#include "scene/level.h"
 
 clv_scene *clv_scene_create(clv_context *context, clv_error *error)
 {

@@ -2,7 +2,7 @@
 // Only a corner that is not convex can spoil an ear, and a k-d tree finds those. Clipping an ear
 // changes only its neighbours, so a queue replaces the search for the next. A face of n corners
 // takes n log n steps as a rule, and n sqrt(n) if its triangles must be long and thin.
-#include "scene/triangulate.h"
+#include "geometry/triangulate.h"
 
 #include "base/sort.h"
 
@@ -38,7 +38,7 @@ struct clv_triangulator {
     uint32_t blocker_count, remaining;
     uint32_t survivor; // Some corner that is not gone.
     double tolerance;  // A corner this close to a line counts as lying on it.
-    clv_mesh *mesh;
+    clv_triangle_list list;
 };
 
 clv_triangulator *clv_triangulator_create(clv_context *context, uint32_t max_corners)
@@ -244,8 +244,8 @@ static void clip(clv_triangulator *face, corner *tip)
     corner *before = &face->corners[tip->previous], *after = &face->corners[tip->next];
     bool closes = face->remaining == 3 && after->edge_is_input;
     if (side(before->at, tip->at, after->at) != 0)
-        clv_mesh_append_triangle(face->mesh, before->vertex, tip->vertex, after->vertex,
-                                 before->edge_is_input | tip->edge_is_input << 1 | closes << 2);
+        clv_append_triangle(face->list, before->vertex, tip->vertex, after->vertex,
+                            before->edge_is_input | tip->edge_is_input << 1 | closes << 2);
     before->edge_is_input = false;
     unlink_corner(face, tip);
     uint32_t from = tidy_edge(face, tip->previous);
@@ -262,22 +262,22 @@ static void clip_ears(clv_triangulator *face)
     }
 }
 
-static void make_fan(const uint32_t *vertices, uint32_t count, clv_mesh *mesh)
+static void make_fan(const uint32_t *vertices, uint32_t count, clv_triangle_list list)
 {
     for (uint32_t i = 1; i + 1 < count; i++)
-        clv_mesh_append_triangle(mesh, vertices[0], vertices[i], vertices[i + 1],
-                                 (i == 1) | 2 | (i + 2 == count) << 2);
+        clv_append_triangle(list, vertices[0], vertices[i], vertices[i + 1],
+                            (i == 1) | 2 | (i + 2 == count) << 2);
 }
 
 void clv_triangulate(clv_triangulator *face, const clv_vec3f *positions, const uint32_t *vertices,
-                     uint32_t count, clv_mesh *mesh)
+                     uint32_t count, clv_triangle_list list)
 {
     clv_vec3 normal = clv_polygon_normal(positions, vertices, count);
     if (clv_dot(normal, normal) == 0) {
-        make_fan(vertices, count, mesh); // It has no plane to be concave in.
+        make_fan(vertices, count, list); // It has no plane to be concave in.
         return;
     }
-    face->mesh = mesh;
+    face->list = list;
     flatten(face, positions, vertices, count, clv_normalize(normal));
     for (uint32_t i = 0; i < count; i++)
         if (!face->corners[i].is_gone)
