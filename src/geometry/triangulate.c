@@ -11,12 +11,12 @@
 // How often a face that has run out of ears is searched anew, before it is clipped regardless.
 enum { MAX_SEARCHES = 8 };
 
-typedef struct point {
+typedef struct face_point {
     double x, y;
-} point;
+} face_point;
 
 typedef struct corner {
-    point at;
+    face_point at;
     uint32_t vertex, previous, next;
     uint32_t ticket;    // Its latest place in the queue. Earlier ones no longer count.
     bool edge_is_input; // The edge to `next`.
@@ -24,7 +24,7 @@ typedef struct corner {
 } corner;
 
 typedef struct extent {
-    point min, max;
+    face_point min, max;
 } extent;
 
 struct clv_triangulator {
@@ -58,26 +58,26 @@ clv_triangulator *clv_triangulator_create(clv_context *context, uint32_t max_cor
     return face;
 }
 
-static bool coincide(point a, point b)
+static bool coincide(face_point a, face_point b)
 {
     return a.x == b.x && a.y == b.y;
 }
 
 // Positive if `p` is to the left of the line from `a` to `b`.
-static double side(point a, point b, point p)
+static double side(face_point a, face_point b, face_point p)
 {
     return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
 }
 
 // What side() gives for a point at the tolerance, or a little more.
-static double slack(const clv_triangulator *face, point a, point b)
+static double slack(const clv_triangulator *face, face_point a, face_point b)
 {
     return face->tolerance * (fabs(b.x - a.x) + fabs(b.y - a.y));
 }
 
 static bool is_convex(const clv_triangulator *face, const corner *tip)
 {
-    point before = face->corners[tip->previous].at, after = face->corners[tip->next].at;
+    face_point before = face->corners[tip->previous].at, after = face->corners[tip->next].at;
     return side(after, before, tip->at) > slack(face, after, before);
 }
 
@@ -121,14 +121,14 @@ static void build_tree(clv_triangulator *face, uint32_t first, uint32_t end)
         return;
     extent box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (uint32_t i = first; i < end; i++) {
-        point at = face->corners[(uint32_t)face->blockers[i]].at;
+        face_point at = face->corners[(uint32_t)face->blockers[i]].at;
         box = (extent){{CLV_MIN(box.min.x, at.x), CLV_MIN(box.min.y, at.y)},
                        {CLV_MAX(box.max.x, at.x), CLV_MAX(box.max.y, at.y)}};
     }
     bool is_wide = box.max.x - box.min.x > box.max.y - box.min.y;
     for (uint32_t i = first; i < end; i++) {
         uint32_t index = (uint32_t)face->blockers[i];
-        point at = face->corners[index].at;
+        face_point at = face->corners[index].at;
         face->blockers[i] = clv_keyed(clv_float_key((float)(is_wide ? at.x : at.y)), index);
     }
     clv_sort_keyed(face->blockers + first, face->spare, end - first);
@@ -140,7 +140,7 @@ static void build_tree(clv_triangulator *face, uint32_t first, uint32_t end)
 
 // A triangle, counter-clockwise, with the margin of each edge and a box round it all.
 typedef struct ear {
-    point at[3];
+    face_point at[3];
     double slack[3];
     extent box;
 } ear;
@@ -151,9 +151,9 @@ static bool touches(const ear *shape, extent box)
         box.min.y > shape->box.max.y || box.max.y < shape->box.min.y)
         return false;
     for (int i = 0; i < 3; i++) {
-        point from = shape->at[i], to = shape->at[(i + 1) % 3];
-        point leftmost = {to.y > from.y ? box.min.x : box.max.x,
-                          to.x > from.x ? box.max.y : box.min.y};
+        face_point from = shape->at[i], to = shape->at[(i + 1) % 3];
+        face_point leftmost = {to.y > from.y ? box.min.x : box.max.x,
+                               to.x > from.x ? box.max.y : box.min.y};
         if (side(from, to, leftmost) < -shape->slack[i])
             return false;
     }
@@ -167,7 +167,7 @@ static bool is_blocked(const clv_triangulator *face, const ear *shape, uint32_t 
     if (first == end || !touches(shape, face->boxes[middle]))
         return false;
     const corner *other = &face->corners[(uint32_t)face->blockers[middle]];
-    point at = other->at;
+    face_point at = other->at;
     if (!other->is_gone && !coincide(at, shape->at[0]) && !coincide(at, shape->at[1]) &&
         !coincide(at, shape->at[2]) && touches(shape, (extent){at, at}))
         return true;
@@ -180,7 +180,7 @@ static bool is_ear(const clv_triangulator *face, const corner *tip)
         return false;
     if (!face->blocker_count)
         return true;
-    point a = face->corners[tip->previous].at, b = tip->at, c = face->corners[tip->next].at;
+    face_point a = face->corners[tip->previous].at, b = tip->at, c = face->corners[tip->next].at;
     double margin = face->tolerance;
     ear shape = {
         {a, b, c},

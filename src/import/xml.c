@@ -314,7 +314,7 @@ bool clv_xml_choice(clv_xml *xml, const char *name, const char *const *choices, 
     return false;
 }
 
-bool clv_xml_numbers(clv_xml *xml, const char *name, clv_numbers *numbers)
+bool clv_xml_numbers(clv_xml *xml, const char *name, clv_xml_number_list *numbers)
 {
     const char *at = clv_xml_attribute(xml, name);
     numbers->count = 0;

@@ -57,10 +57,10 @@ bool clv_xml_number_or(clv_xml *xml, const char *name, double fallback, double *
 bool clv_xml_index_or(clv_xml *xml, const char *name, uint32_t fallback, uint32_t *value);
 bool clv_xml_choice(clv_xml *xml, const char *name, const char *const *choices, int *choice);
 
-typedef CLV_ARRAY(double) clv_numbers;
+typedef CLV_ARRAY(double) clv_xml_number_list;
 
 // Replaces `numbers` with an attribute's list, which is empty if it is missing.
-bool clv_xml_numbers(clv_xml *xml, const char *name, clv_numbers *numbers);
+bool clv_xml_numbers(clv_xml *xml, const char *name, clv_xml_number_list *numbers);
 
 // Fails with what an attribute should have been.
 void clv_xml_report(clv_xml *xml, const char *name, const char *wanted);

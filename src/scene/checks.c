@@ -1,5 +1,6 @@
 #include "scene/checks.h"
 
+#include "base/memory.h"
 #include "base/vector.h"
 
 #include <float.h>

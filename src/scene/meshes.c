@@ -2,6 +2,7 @@
 #include "base/sized.h"
 #include "scene/dynamic.h"
 #include "scene/edit.h"
+#include "scene/level.h"
 #include "scene/notes.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 // Adding, updating, reading and removing a scene's textures.
 #include "base/image.h"
 #include "scene/edit.h"
+#include "scene/level.h"
 
 #include <inttypes.h>
 

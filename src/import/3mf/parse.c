@@ -166,7 +166,7 @@ static bool start_model(clv_xml *xml)
 // The file has the matrix of row vectors.
 static bool read_instance(clv_xml *xml, clv_3mf_instances *instances)
 {
-    clv_numbers *numbers = &((clv_3mf_parser *)xml->user)->numbers;
+    clv_xml_number_list *numbers = &((clv_3mf_parser *)xml->user)->numbers;
     clv_3mf_instance instance = {.transform = clv_affine_identity()};
     uint32_t part;
     if (!read_part(xml, ":path", &part) ||

@@ -9,7 +9,7 @@ typedef struct clv_3mf_parser {
     clv_3mf *document;
     uint32_t part;
     clv_3mf_resource *open; // The resource that is being read.
-    clv_numbers numbers;
+    clv_xml_number_list numbers;
 
     clv_colors constituents; // Of the open composites.
     clv_color even_mixture;

@@ -175,7 +175,7 @@ bool clv_3mf_start_multis(clv_xml *xml)
 
 bool clv_3mf_start_multi(clv_xml *xml)
 {
-    clv_numbers *numbers = &((clv_3mf_parser *)xml->user)->numbers;
+    clv_xml_number_list *numbers = &((clv_3mf_parser *)xml->user)->numbers;
     clv_3mf_group *group = open_group(xml);
     if (!clv_xml_numbers(xml, "pindices", numbers))
         return false;
@@ -197,7 +197,7 @@ bool clv_3mf_start_display(clv_xml *xml)
 // Specular, metallic or translucent: no attribute means one thing in one and another in another.
 bool clv_3mf_start_finish(clv_xml *xml)
 {
-    clv_numbers *numbers = &((clv_3mf_parser *)xml->user)->numbers;
+    clv_xml_number_list *numbers = &((clv_3mf_parser *)xml->user)->numbers;
     if (!clv_xml_numbers(xml, "attenuation", numbers))
         return false;
     clv_3mf_finish finish = {.is_translucent = numbers->count >= 3};
