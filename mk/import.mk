@@ -34,3 +34,6 @@ $(PLACES_OBJECT): $(BUILD)/places
 $(BUILD)/places: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' $(BUILD_PLACES) | cmp -s - $@ || printf '%s\n' $(BUILD_PLACES) >$@
+
+# The tests of VTK files compress arrays themselves.
+$(BUILD)/tests/import: private OWN_LIBS += $(call package_libs,liblz4 liblzma)

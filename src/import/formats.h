@@ -24,6 +24,13 @@ typedef enum clv_input_kind {
     ROW("ply", clv_read_ply, CLV_INPUT_MODEL)                                                      \
     ROW("stl", clv_read_stl, CLV_INPUT_MODEL)                                                      \
     ROW("3mf", clv_read_3mf, CLV_INPUT_MODEL)                                                      \
+    ROW("vtk", clv_read_vtk, CLV_INPUT_MODEL)                                                      \
+    ROW("vtp", clv_read_vtk_xml, CLV_INPUT_MODEL)                                                  \
+    ROW("vtu", clv_read_vtk_xml, CLV_INPUT_MODEL)                                                  \
+    ROW("xyz", clv_read_xyz, CLV_INPUT_MODEL)                                                      \
+    ROW("xyzn", clv_read_xyz, CLV_INPUT_MODEL)                                                     \
+    ROW("xyzrgb", clv_read_xyz, CLV_INPUT_MODEL)                                                   \
+    ROW("pts", clv_read_xyz, CLV_INPUT_MODEL)                                                      \
     ROW("map", clv_read_map, CLV_INPUT_LEVEL)                                                      \
     ROW("json", clv_read_json, CLV_INPUT_SCENE)                                                    \
     ROW("clv", clv_read_compiled, CLV_INPUT_COMPILED)

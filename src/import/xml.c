@@ -241,6 +241,11 @@ size_t clv_xml_stop(clv_xml *xml)
     return end;
 }
 
+int clv_xml_parent(const clv_xml *xml)
+{
+    return xml->parser->open[xml->parser->depth - 1]->parent;
+}
+
 // Attributes -------------------------------------------------------------------------------------
 
 const char *clv_xml_attribute(const clv_xml *xml, const char *name)

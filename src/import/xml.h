@@ -45,6 +45,9 @@ bool clv_xml_end(clv_xml *xml, bool ok);
 // For a `start` handler: reads no further, and gives the offset of the byte after the tag.
 size_t clv_xml_stop(clv_xml *xml);
 
+// For a `start` handler: the `state` of the element that holds this one.
+int clv_xml_parent(const clv_xml *xml);
+
 // The value of an attribute, or NULL. A name such as ":path" matches under any prefix.
 const char *clv_xml_attribute(const clv_xml *xml, const char *name);
 

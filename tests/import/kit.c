@@ -171,6 +171,16 @@ clv_vec3 facing_area(model m)
     return clv_scale(sum, 0.5);
 }
 
+double volume_of(model m)
+{
+    double sum = 0;
+    for (size_t i = 0; i < m.count; i++) {
+        const corner *c = m.pieces[i].corners;
+        sum += clv_dot(c[0].at, clv_cross(c[1].at, c[2].at)) / 6;
+    }
+    return sum;
+}
+
 void assert_near(clv_vec3 actual, clv_vec3 expected)
 {
     ck_assert_msg(is_near(actual, expected), "(%g, %g, %g) is not (%g, %g, %g)", actual.x, actual.y,

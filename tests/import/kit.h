@@ -58,6 +58,9 @@ corner corner_at(model m, clv_vec3 at);
 // The sum of each triangle's normal times its area.
 clv_vec3 facing_area(model m);
 
+// Of a closed surface, by the divergence theorem.
+double volume_of(model m);
+
 void assert_near(clv_vec3 actual, clv_vec3 expected);
 void assert_uv(clv_uv actual, double u, double v);
 void assert_color(clv_color actual, double r, double g, double b, double a);

@@ -59,17 +59,6 @@ static void assert_bounds(model m, clv_vec3 min, clv_vec3 max)
     assert_near(most, max);
 }
 
-// Of a closed surface, by the divergence theorem.
-static double volume_of(model m)
-{
-    double sum = 0;
-    for (size_t i = 0; i < m.count; i++) {
-        const corner *c = m.pieces[i].corners;
-        sum += clv_dot(c[0].at, clv_cross(c[1].at, c[2].at)) / 6;
-    }
-    return sum;
-}
-
 // Core -------------------------------------------------------------------------------------------
 
 TEST(a_3mf_stands_on_z_in_millimetres)

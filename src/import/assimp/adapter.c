@@ -5,6 +5,7 @@
 #include "import/assimp/client.h"
 #include "import/assimp/ending.h"
 #include "import/cache.h"
+#include "import/conversions.h"
 #include "import/formats.h"
 #include "import/lighting.h"
 #include "import/text.h"
@@ -155,24 +156,17 @@ bool clv_assimp_adapt(clv_load *load, const clv_assimp_model *model)
     return ok;
 }
 
-// Assimp takes any IFC file for IFC2x3, and fails on later ones in ways that do not say so.
-static bool blame_schema(clv_load *load, clv_bytes file)
-{
-    static const char schema[] = "'IFC4";
-    const size_t header_size = CLV_MIN(file.size, 4096);
-    if (load->error->code == CLV_ERROR_FORMAT &&
-        clv_same_word(clv_path_extension(load->path), "ifc") &&
-        memmem(file.bytes, header_size, schema, sizeof schema - 1))
-        clv_error_prefix(load->error, "it is IFC4, and Assimp knows only IFC2x3");
-    return false;
-}
-
 bool clv_read_with_assimp(clv_load *load, clv_bytes file)
 {
     clv_assimp assimp = {0};
-    bool ok = clv_check_ending(clv_path_extension(load->path), file, load->error) &&
-              (clv_assimp_read_input(load, file, &assimp) || blame_schema(load, file)) &&
-              clv_assimp_adapt(load, &assimp.model);
+    const char *extension = clv_path_extension(load->path);
+    if (!clv_check_needs_no_conversion(extension, file, load->error) ||
+        !clv_check_ending(extension, file, load->error))
+        return false;
+    bool ok = clv_assimp_read_input(load, file, &assimp);
+    if (!ok)
+        clv_suggest_conversion(extension, file, load->error);
+    ok = ok && clv_assimp_adapt(load, &assimp.model);
     clv_assimp_close(&assimp);
     return ok;
 }

@@ -1,5 +1,6 @@
 // The bytes that a glTF file refers to: URIs, buffers, views and images.
 #include "import/access.h"
+#include "import/base64.h"
 #include "import/gltf/document.h"
 #include "import/gltf/meshopt.h"
 #include "import/text.h"
@@ -13,18 +14,6 @@
 // Of all of a file's compressed views, which may share their bytes.
 static const uint64_t MAX_UNPACKED_BYTES = 1U << 31;
 
-// -1 for what is not a digit.
-static int base64_digit(char c)
-{
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (c >= '0' && c <= '9')
-        return c - '0' + 52;
-    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
-}
-
 static bool decode_data_uri(const clv_gltf *gltf, const char *uri, clv_bytes *data)
 {
     static const char marker[] = ";base64,";
@@ -35,21 +24,10 @@ static bool decode_data_uri(const clv_gltf *gltf, const char *uri, clv_bytes *da
     data->bytes = clv_alloc(gltf->load->context, strlen(at) / 4 + 1, 3);
     if (!data->bytes)
         return clv_fail_memory(gltf->error);
-    uint32_t bits = 0;
-    for (int bit_count = 0; *at && *at != '='; at++) {
-        int digit = base64_digit(*at);
-        if (digit < 0 && (unsigned char)*at > ' ')
-            return clv_gltf_fail(gltf, "its data URI is damaged at character %td", at - uri + 1);
-        if (digit < 0)
-            continue;
-        bits = bits << 6 | (uint32_t)digit;
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            data->bytes[data->size++] = (char)(bits >> bit_count);
-        }
-    }
-    return true;
+    clv_base64 text = {.at = at, .end = at + strlen(at)};
+    data->size = clv_base64_read(&text, data->bytes, SIZE_MAX);
+    return text.at == text.end ||
+           clv_gltf_fail(gltf, "its data URI is damaged at character %td", text.at - uri + 1);
 }
 
 static bool is_data_uri(const char *uri)
