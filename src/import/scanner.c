@@ -9,21 +9,37 @@ clv_scanner clv_scan_header(clv_bytes file, clv_error *error)
     return (clv_scanner){start, start, file.bytes + file.size, error};
 }
 
+static bool ends_line(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+// Programs write a string's terminator, or fill their last block. A download that failed may leave
+// zeros too, but many, and from the middle of a line.
+static bool is_padding(const clv_scanner *scanner, const char *zero)
+{
+    enum { TERMINATOR_BYTES = 4, BLOCK_BYTES = 512 };
+    const char *at = zero;
+    while (at < scanner->end && (!*at || ends_line(*at)))
+        at++;
+    return at == scanner->end && zero > scanner->start &&
+           at - zero <= (ends_line(zero[-1]) ? BLOCK_BYTES : TERMINATOR_BYTES);
+}
+
 bool clv_scan_text(clv_bytes file, clv_scanner *scanner, clv_error *error)
 {
     *scanner = clv_scan_header(file, error);
     const char *zero = memchr(file.bytes, 0, file.size);
     if (!zero)
         return true;
+    if (is_padding(scanner, zero)) {
+        scanner->end = zero;
+        return true;
+    }
     scanner->at = zero;
     if (!clv_check_encoding(file.bytes, file.size, error))
         return false;
     return clv_scan_fail(scanner, "has a zero byte: the file is damaged, or is not UTF-8 text");
-}
-
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '\r';
 }
 
 static const char *past_line_break(const char *at)

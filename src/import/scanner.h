@@ -23,7 +23,7 @@ typedef struct clv_word {
 // Starts after any byte-order mark. Binary data may follow the text.
 clv_scanner clv_scan_header(clv_bytes file, clv_error *error);
 
-// The same for a file that must be text throughout.
+// The same for a file that must be text throughout, but for a few zero bytes at its end.
 bool clv_scan_text(clv_bytes file, clv_scanner *scanner, clv_error *error);
 
 // Puts the current line's number before the message of a failed call, and returns false.

@@ -4,6 +4,7 @@
 #include "import/mesh_builder.h"
 #include "import/read_ahead.h"
 #include "import/scalar.h"
+#include "import/text.h"
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84 };
 enum { CORNERS_OFFSET = 12, ATTRIBUTE_OFFSET = 48, FACET_BYTES = 50 };
@@ -130,30 +131,43 @@ static bool accept(clv_scanner *text, const char *keyword)
     return clv_scan_accept(text, keyword);
 }
 
-static bool expect(clv_scanner *text, const char *keyword)
+// The same for a keyword that some programs write as two words, and others as one.
+static bool accept_pair(clv_scanner *text, const char *first, const char *second)
 {
-    return accept(text, keyword) || clv_scan_unexpected(text, keyword);
+    clv_scan_onward(text);
+    if (!clv_starts_any_case(text->at, first))
+        return false;
+    clv_scanner ahead = *text;
+    ahead.at += strlen(first);
+    ahead.at += *ahead.at == '_';
+    if (!accept(&ahead, second))
+        return false;
+    *text = ahead;
+    return true;
 }
 
-// Gives x, y and z of each corner.
+// Gives x, y and z of each corner. Of the words round them, only the first and last are needed.
 static bool parse_facet(clv_context *context, clv_scanner *text, clv_numbers *numbers)
 {
     double xyz[3];
-    if (!expect(text, "facet"))
-        return false;
-    if (accept(text, "normal"))
-        while (clv_scan_try_number(text, xyz))
-            continue;
-    if (!expect(text, "outer") || !expect(text, "loop"))
-        return false;
-    uint32_t size = 0;
-    for (; size < 3 ? expect(text, "vertex") : accept(text, "vertex"); size++) {
+    if (!accept(text, "facet"))
+        return clv_scan_unexpected(text, "facet");
+    bool has_normal = accept(text, "normal");
+    for (int i = 0; has_normal && i < 3 && clv_scan_more(text); i++)
+        if (!clv_starts_any_case(text->at, "outer") && !clv_starts_any_case(text->at, "vertex"))
+            clv_scan_word(text);
+    accept_pair(text, "outer", "loop");
+    while (accept(text, "vertex")) {
         if (!clv_scan_numbers(text, xyz, 3))
             return false;
         if (!clv_array_append(context, numbers, xyz, 3))
             return clv_fail_memory(text->error);
     }
-    return size >= 3 && expect(text, "endloop") && expect(text, "endfacet");
+    bool has_endloop = accept_pair(text, "end", "loop");
+    return accept_pair(text, "end", "facet") ||
+           (has_endloop && clv_starts_any_case(text->at, "facet")) ||
+           (has_endloop && clv_starts_any_case(text->at, "endsolid")) ||
+           clv_scan_unexpected(text, has_endloop ? "endfacet" : "vertex or endloop");
 }
 
 typedef struct stl_reader {
@@ -162,10 +176,15 @@ typedef struct stl_reader {
     clv_text_records facets;
     clv_numbers numbers; // Of a facet that was not read ahead.
     clv_mesh_builder builder;
+    size_t short_facets;
 } stl_reader;
 
 static bool add_facet(stl_reader *r, const double *xyz, size_t count)
 {
+    if (count < 9) {
+        r->short_facets++;
+        return true;
+    }
     clv_context *context = r->load->context;
     bool ok = clv_array_push(context, &r->builder.face_sizes, (uint32_t)(count / 3));
     for (const double *end = xyz + count; ok && xyz < end; xyz += 3)
@@ -186,6 +205,10 @@ static bool read_facets(stl_reader *r)
                 return false;
             continue;
         }
+        if (accept(&r->text, "color")) { // Some CAD programs write one for a solid.
+            clv_scan_skip_line(&r->text);
+            continue;
+        }
         clv_scanner ahead = r->text;
         if (!accept(&ahead, "facet"))
             break;
@@ -197,23 +220,70 @@ static bool read_facets(stl_reader *r)
     return true;
 }
 
-static bool read_solid(stl_reader *r)
+// The line with "solid" may be left out.
+static bool starts_solid(clv_scanner text)
+{
+    return clv_scan_onward(&text) &&
+           (clv_starts_any_case(text.at, "solid") || accept(&text, "facet"));
+}
+
+// The name is the rest of the line, unless the first facet is on that line too.
+static clv_word read_name(clv_scanner *text)
+{
+    if (!clv_starts_any_case(text->at, "solid"))
+        return (clv_word){0};
+    text->at += strlen("solid");
+    clv_scanner words = *text;
+    clv_word name = clv_scan_rest(text);
+    for (const char *end = name.text; clv_scan_more(&words); end = words.at) {
+        clv_scanner ahead = words;
+        if (clv_scan_accept(&ahead, "facet") && clv_scan_accept(&ahead, "normal")) {
+            *text = words;
+            return (clv_word){name.text, (size_t)(end - name.text)};
+        }
+        clv_scan_word(&words);
+    }
+    return name;
+}
+
+static bool read_end(stl_reader *r)
 {
     clv_scanner *text = &r->text;
-    clv_mesh_builder *builder = &r->builder;
-    if (!expect(text, "solid"))
-        return false;
-    char name[CLV_NAME_BYTES];
-    clv_word_copy(clv_scan_rest(text), name, sizeof name);
-    clv_mesh_builder_clear(builder);
-    if (!read_facets(r))
-        return false;
-    if (!accept(text, "endsolid") && !(accept(text, "end") && accept(text, "solid")))
+    if (accept_pair(text, "end", "solid") || clv_starts_any_case(text->at, "endsolid")) {
+        clv_scan_skip_line(text);
+        return true;
+    }
+    if (!r->builder.face_sizes.count || (text->at != text->end && !starts_solid(*text)))
         return clv_scan_unexpected(text, "facet or endsolid");
-    clv_scan_skip_line(text);
+    return clv_load_warn(r->load, CLV_WARN_MISSING_END, "a solid has no endsolid%s",
+                         text->at == text->end ? ", so the file may be cut short" : "");
+}
+
+static bool read_solid(stl_reader *r)
+{
+    clv_mesh_builder *builder = &r->builder;
+    char name[CLV_NAME_BYTES];
+    clv_scan_onward(&r->text);
+    clv_word_copy(read_name(&r->text), name, sizeof name);
+    clv_mesh_builder_clear(builder);
+    if (!read_facets(r) || !read_end(r))
+        return false;
     builder->origin = clv_choose_origin(&builder->positions);
     return clv_mesh_builder_use_all(r->load, builder, CLV_POLYGONS) &&
            clv_mesh_builder_add(r->load, builder, r->load->node, name, CLV_NONE);
+}
+
+// What follows the last solid is ignored, unless a solid is damaged or cut short in it.
+static bool check_rest(stl_reader *r)
+{
+    clv_scanner *text = &r->text;
+    if (!clv_scan_onward(text))
+        return true;
+    size_t size = (size_t)(text->end - text->at);
+    if (clv_starts_any_case("solid", text->at) || strcasestr(text->at, "vertex"))
+        return clv_scan_unexpected(text, "solid");
+    return clv_load_warn(r->load, CLV_WARN_EXTRA_DATA, "ignored %zu bytes after the last endsolid",
+                         size);
 }
 
 static bool read_text(clv_load *load, clv_scanner text)
@@ -221,8 +291,12 @@ static bool read_text(clv_load *load, clv_scanner text)
     stl_reader r = {.load = load, .text = text};
     clv_text_records_open(&r.facets, load->context, text.end, parse_facet);
     bool ok = true;
-    while (ok && clv_scan_onward(&r.text))
+    while (ok && starts_solid(r.text))
         ok = read_solid(&r);
+    ok = ok && check_rest(&r) &&
+         (!r.short_facets ||
+          clv_load_warn(load, CLV_WARN_BAD_GEOMETRY, "dropped %zu facets with too few corners",
+                        r.short_facets));
     clv_text_records_close(&r.facets);
     clv_array_free(load->context, &r.numbers);
     clv_mesh_builder_free(load->context, &r.builder);
@@ -235,8 +309,10 @@ static bool is_text(clv_bytes file, clv_scanner text)
 {
     bool fits_binary =
         file.size >= HEADER_BYTES && file.size - HEADER_BYTES == claimed_facets(file) * FACET_BYTES;
-    return !fits_binary && accept(&text, "solid") &&
-           !memchr(file.bytes, 0, CLV_MIN(file.size, HEADER_BYTES + FACET_BYTES));
+    size_t length = strnlen(file.bytes, HEADER_BYTES + FACET_BYTES);
+    return !fits_binary && starts_solid(text) &&
+           (length >= CLV_MIN(file.size, HEADER_BYTES + FACET_BYTES) ||
+            (length > HEADER_BYTES && strcasestr(file.bytes, "endsolid")));
 }
 
 bool clv_read_stl(clv_load *load, clv_bytes file)

@@ -104,7 +104,6 @@ static const char *const damaged[][2] = {
     {TRIANGLE "f 1 2 4\n", "line 4: there is no vertex 4: the file has 3"},
     {TRIANGLE "f 0 1 2\n", "line 4: there is no vertex 0"},
     {TRIANGLE "f 1 2 -4\n", "there is no vertex -4"},
-    {TRIANGLE "f 1/1 2/1 3/1\n", "there is no texture coordinate 1"},
     {TRIANGLE "f 1 2 x\n", "not \"x\""},
     {TRIANGLE "f 1 2 3.5\n", "not \"3.5\""},
     {"v 0,5 0 0\r\n", "line 1: expected a number, not \"0,5\""},
@@ -113,7 +112,9 @@ static const char *const damaged[][2] = {
     {"\u00A0vt 1 1\n" TRIANGLE "f 1 2 3\n", "line 1: only ASCII spaces"},
     {"v-1 1 1\n" TRIANGLE "f 1 2 3\n", "in \"v-1\""},
     {"v 1 2 3 4 5\n", "blue"},
-    {TRIANGLE, "nothing to draw"},
+    {TRIANGLE "vt 0 0\n", "cut short"},
+    {TRIANGLE "vn 0 0 1\n", "cut short"},
+    {"v 0.00 0.00 0.00\nv 1.00 0.00 0.00\nv 2.00 0.00 0.00\nv 3.00 0.00 1.2", "cut short"},
     {"<html>not found</html>\n", "nothing to draw"},
     {TRIANGLE "f 1 2 3\nf 1 2", "cut short"},
     {TRIANGLE "f 1 2 3\nv 1 2", "cut short"},
@@ -337,4 +338,42 @@ TEST(a_library_with_the_models_name_stands_in_for_a_missing_one)
     model m =
         load_warned(test_write_text("new.obj", "mtllib old.mtl\n" PAINTED_TRIANGLE), "old.mtl");
     assert_color(m.pieces[0].material.color, 0, 0, 1, 1);
+}
+
+static const char *const slips[][2] = {
+    {TRIANGLE "vt 0 0\nf 1/1/ 2/1/ 3/1/"},
+    {TRIANGLE "f 1// 2// 3//"},
+    {TRIANGLE "f 1/0/0 2/0/0 3/0/0\n"},
+    {TRIANGLE "f 1.0 2.0 3.\n"},
+    {TRIANGLE "vt 0 0 0 1\nvn 0 0 1 1\nf 1/1/1/ 2/1/1/ 3/1/1/\n"},
+    {TRIANGLE "f 1/1 2/2 3/3\n", "texture coordinates that are not there"},
+    {TRIANGLE "vn 0 0 1\nf 1//1 2//2 3//-5\n", "normals that are not there"},
+};
+
+LOOP_TEST(the_slips_of_obj_are_forgiven, COUNT(slips))
+{
+    const char *path = test_write_text("a.obj", slips[_i][0]);
+    model m = slips[_i][1] ? load_warned(path, slips[_i][1]) : load(path);
+    assert_near(facing_area(m), facing_area(load_text("b.obj", TRIANGLE "f 1 2 3\n")));
+    for (int k = 0; k < 3; k++)
+        assert_near(m.pieces[0].corners[k].normal, XYZ(0, 0, 1));
+}
+
+TEST(a_few_zero_bytes_may_end_a_text_file)
+{
+    static const char whole[300] = TRIANGLE "f 1 2 3\n", cut[300] = TRIANGLE "f 1 2 3";
+    ck_assert_uint_eq(load(test_write("a.obj", whole, sizeof whole)).count, 1);
+    ck_assert_uint_eq(load(test_write("a.obj", cut, strlen(cut) + 1)).count, 1);
+    assert_refused(test_write("a.obj", cut, sizeof cut), CLV_ERROR_FORMAT, "zero byte");
+}
+
+TEST(vertices_alone_are_a_point_cloud)
+{
+    const char *path =
+        test_write_text("a.obj", "vn 0 0 1\nv 0.5 0 0 255 0 0\nvn 0 0 1\nv 1.5 2.5 3");
+    model m = load(path);
+    ck_assert(m.count == 2 && m.pieces[0].size == 1);
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(255, 0, 0, 255));
+    assert_near(m.pieces[1].corners[0].at, XYZ(1.5, 2.5, 3));
+    assert_survives_lack_of_memory(path);
 }

@@ -214,7 +214,7 @@ static const char *const damaged[][2] = {
     {SQUARE_HEAD "property real w\n" SQUARE_ROWS, "line 7: expected a type"},
     {SQUARE_HEAD "element vertex 1\n" SQUARE_ROWS, "second vertex element"},
     {SQUARE_HEAD "end_header\n0 0 0\n1 0\n1 1 0 0\n0 1 0\n", "vertex 2 of 4: line 9"},
-    {SQUARE_HEAD "end_header\n0 0 0 0\n1 0 0\n1 1 0\n0 1 0\n", "end of the row"},
+    {SQUARE_HEAD "end_header\n0 0 0 x\n1 0 0\n1 1 0\n0 1 0\n", "end of the row"},
     {ONE_FACE "3 0 1 4\n", "face 1 of 1: there is no vertex 4: the file has 4"},
     {ONE_FACE "3 0 1 -1\n", "no vertex -1"},
     {ONE_FACE "3 0 1 1.5\n", "no vertex 1.5"},
@@ -248,4 +248,28 @@ LOOP_TEST(ply_survives_cuts_damage_and_a_lack_of_memory, 3)
     assert_every_cut_refused(path, _i == 0 ? 1 : _i == 1 ? 0 : 3); // "255" may become "2".
     assert_survives_lack_of_memory(path);
     assert_survives_damage(path);
+}
+
+TEST(ply_rows_may_lie_on_their_lines_in_other_ways)
+{
+    model m = load_text("a.ply", ONE_FACE "4 0 1 2 3\n");
+    assert_same_geometry(m, load_text("a.ply", ONE_FACE "4\n0 1\n2 3\n"));
+#define HEAD SQUARE_HEAD "element face 1\n" INDICES "end_header\n"
+    assert_same_geometry(m, load_text("a.ply", HEAD "0 0 0 1 0 0\n1 1 0 0 1 0 4 0 1 2 3\n"));
+    assert_same_geometry(m, load_warned(test_write_text("a.ply", ONE_FACE "4 0 1 2 3 255 0 0\n"),
+                                        "past the header's"));
+    assert_refused(test_write_text("a.ply", ONE_FACE "4\n0 1\n2\n"), CLV_ERROR_FORMAT,
+                   "face 1 of 1");
+}
+
+TEST(gaussian_splats_are_coloured_points)
+{
+    model m = load_text(
+        "a.ply",
+        "ply\nformat ascii 1.0\nelement vertex 2\n" XYZ_FLOATS
+        "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n"
+        "property float opacity\nend_header\n0 0 0 9 -9 1.0635 3\n1 0 0 0.01 0.01 0.01 -1\n");
+    ck_assert_int_eq(m.pieces[0].size, 1);
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(255, 0, 204, 255));
+    ck_assert_uint_eq(m.pieces[1].corners[0].color, clv_pack_rgba(128, 128, 128, 255));
 }

@@ -87,7 +87,49 @@ LOOP_TEST(stl_survives_cuts_damage_and_a_lack_of_memory, 2)
 {
     const char *path = _i ? save("a.stl", binary("solid", 2, (uint16_t[]){0x8001, 0}, 2))
                           : test_write_text("a.stl", text);
-    assert_every_cut_refused(path, 0);
+    if (_i)
+        assert_every_cut_refused(path, 0);
     assert_survives_lack_of_memory(path);
     assert_survives_damage(path);
+}
+
+TEST(only_a_cut_between_facets_leaves_a_text_stl_whole)
+{
+    size_t facet_end = sizeof text - sizeof "\nendsolid";
+    for (size_t size = 1; size < sizeof text - 1; size++) {
+        const char *path = test_write("a.stl", text, size);
+        if (size == facet_end || size == facet_end + 1)
+            ck_assert_uint_eq(load_warned(path, "may be cut short").count, 1);
+        else
+            assert_refused(path, CLV_ERROR_FORMAT, "");
+    }
+    assert_refused(test_write_text("a.stl", "solid\n" FACET "endsolid\nsol"), CLV_ERROR_FORMAT,
+                   "cut short");
+}
+
+#define CORNERS " vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 "
+
+static const char *const slips[][2] = {
+    {"solid\nfacet normal 0 0 1\nouterloop" CORNERS "end loop\nend facet\nend solid\n"},
+    {"solid a facet normal 0 0 1 outer loop" CORNERS "endloop endfacet endsolid a"},
+    {"solidpart\ncolor 1 0 0\nfacet normal 0,5 ***** 1\n" CORNERS "endloop\nendsolidpart\n"},
+    {FACET "endsolid\n\x1A"},
+    {"solid\n" FACET "endsolid\nWritten on Monday\n", "after the last endsolid"},
+    {"solid\n" FACET "solid b\nendsolid\n", "no endsolid"},
+    {"solid\n" FACET "facet outer loop vertex 0 0 0 endloop endfacet endsolid", "too few corners"},
+};
+
+LOOP_TEST(the_slips_of_text_stl_are_forgiven, COUNT(slips))
+{
+    const char *path = test_write_text("slip.stl", slips[_i][0]);
+    assert_same_geometry(slips[_i][1] ? load_warned(path, slips[_i][1]) : load(path),
+                         load_text("a.stl", text));
+}
+
+TEST(a_text_stl_may_end_in_a_zero_byte)
+{
+    ck_assert_uint_eq(
+        load(test_write("a.stl", "solid\n" FACET "endsolid\n", sizeof "solid\n" FACET "endsolid\n"))
+            .count,
+        1);
 }

@@ -26,7 +26,7 @@ typedef struct clv_obj {
     CLV_ARRAY(clv_vec3f) normals;
     CLV_ARRAY(clv_obj_corner) corners;
     clv_indices face_sizes;
-    CLV_ARRAY(clv_obj_run) runs;
+    CLV_ARRAY(clv_obj_run) runs;   // None for a point cloud.
     CLV_ARRAY(clv_word) libraries; // What follows each `mtllib`.
 } clv_obj;
 

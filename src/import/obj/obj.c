@@ -128,6 +128,18 @@ static bool add_run(obj_assembler *a, const clv_obj_run *run)
            clv_mesh_builder_add(a->load, &a->builder, parent, name, mtl ? mtl->id : CLV_NONE);
 }
 
+static bool add_cloud(obj_assembler *a)
+{
+    clv_mesh_builder *builder = &a->builder;
+    builder->positions = a->obj.positions;
+    builder->colors = a->obj.colors;
+    a->obj.positions = (clv_points){0};
+    a->obj.colors = (clv_colors){0};
+    builder->origin = clv_choose_origin(&builder->positions);
+    return clv_mesh_builder_use_all(a->load, builder, CLV_POINTS) &&
+           clv_mesh_builder_add(a->load, builder, a->load->node, NULL, CLV_NONE);
+}
+
 // Renaming a model and its library leaves the old name in `mtllib`.
 static bool lacks_materials(const obj_assembler *a)
 {
@@ -143,6 +155,8 @@ static bool assemble(obj_assembler *a)
     for (size_t i = 0; i < obj->libraries.count; i++)
         if (!clv_mtl_read(a->load, obj->libraries.items[i], &a->materials))
             return false;
+    if (!obj->runs.count)
+        return add_cloud(a);
     if (lacks_materials(a) && !clv_mtl_read_namesake(a->load, &a->materials))
         return false;
     a->latest = clv_alloc(a->load->context, obj->positions.count, sizeof *a->latest);

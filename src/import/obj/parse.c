@@ -20,10 +20,9 @@ typedef struct obj_parser {
     const char *needed_at[CLV_OBJ_ATTRIBUTES];
     uint64_t primitive_count;
     size_t short_faces;
+    bool lacks[CLV_OBJ_ATTRIBUTES]; // Some corner names one that is not there.
     size_t first_warning;
 } obj_parser;
-
-static const char *const attribute_names[] = {"vertex", "texture coordinate", "normal"};
 
 static size_t count_of(const clv_obj *obj, int attribute)
 {
@@ -32,15 +31,16 @@ static size_t count_of(const clv_obj *obj, int attribute)
                                          : obj->normals.count;
 }
 
-// Reads from `least` to `most` numbers, which are all that the line has.
-static bool read_numbers(obj_parser *p, double *values, int least, int most, int *count)
+// Reads from `least` to `most` numbers, and passes over up to `spare` more.
+static bool read_numbers(obj_parser *p, double *values, int least, int most, int spare, int *count)
 {
     if (!clv_scan_numbers(&p->text, values, least))
         return false;
+    double unused;
     for (*count = least; clv_scan_more(&p->text); ++*count) {
-        if (*count == most)
+        if (*count == most + spare)
             return clv_scan_unexpected(&p->text, "the end of the line");
-        if (!clv_scan_numbers(&p->text, values + *count, 1))
+        if (!clv_scan_numbers(&p->text, *count < most ? values + *count : &unused, 1))
             return false;
     }
     return true;
@@ -74,7 +74,7 @@ static bool read_position(obj_parser *p)
 {
     double v[7] = {[6] = 1};
     int count;
-    if (!read_numbers(p, v, 3, 7, &count))
+    if (!read_numbers(p, v, 3, 7, 0, &count))
         return false;
     if (count == 5)
         return clv_scan_unexpected(&p->text, "the blue of a vertex's colour");
@@ -88,9 +88,9 @@ static bool read_position(obj_parser *p)
 
 static bool read_uv(obj_parser *p)
 {
-    double v[3] = {0};
+    double v[2] = {0};
     int count;
-    return read_numbers(p, v, 1, 3, &count) &&
+    return read_numbers(p, v, 1, 2, 2, &count) &&
            (clv_array_push(p->context, &p->obj->uvs, (clv_uv){(float)v[0], (float)v[1]}) ||
             clv_fail_memory(p->load->error));
 }
@@ -99,7 +99,7 @@ static bool read_normal(obj_parser *p)
 {
     double v[3];
     int count;
-    return read_numbers(p, v, 3, 3, &count) &&
+    return read_numbers(p, v, 3, 3, 1, &count) &&
            (clv_array_push(p->context, &p->obj->normals,
                            clv_narrow((clv_vec3){v[0], v[1], v[2]})) ||
             clv_fail_memory(p->load->error));
@@ -109,9 +109,11 @@ static bool read_normal(obj_parser *p)
 static bool resolve_index(obj_parser *p, int attribute, int64_t number, uint32_t *index)
 {
     int64_t from_one = number < 0 ? (int64_t)count_of(p->obj, attribute) + number + 1 : number;
-    if (from_one < 1 || from_one >= CLV_NONE)
-        return clv_scan_fail(&p->text, "there is no %s %" PRId64, attribute_names[attribute],
-                             number);
+    if (from_one < 1 || from_one >= CLV_NONE) {
+        p->lacks[attribute] |= number != 0; // Some programs write 0 for none.
+        return attribute != CLV_OBJ_POSITION ||
+               clv_scan_fail(&p->text, "there is no vertex %" PRId64, number);
+    }
     if (from_one > p->needed[attribute]) {
         p->needed[attribute] = (uint32_t)from_one;
         p->needed_at[attribute] = p->text.at;
@@ -120,21 +122,26 @@ static bool resolve_index(obj_parser *p, int attribute, int64_t number, uint32_t
     return true;
 }
 
-// "1", "1/2", "1//3" or "1/2/3". `slashes` tells the forms apart.
-static bool read_corner(obj_parser *p, clv_obj_corner *corner, int *slashes)
+// "1", "1/2", "1//3" or "1/2/3", with any number left out but the first. `parts` counts the numbers
+// and the slashes. An array that is saved whole has "1.0".
+static bool read_corner(obj_parser *p, clv_obj_corner *corner, int *parts)
 {
     *corner = (clv_obj_corner){{CLV_NONE, CLV_NONE, CLV_NONE}};
+    *parts = 0;
     const char *at = p->text.at;
-    for (*slashes = 0;; ++*slashes, at++) {
+    for (int attribute = 0; attribute < CLV_OBJ_ATTRIBUTES; attribute++) {
         int64_t number;
         const char *end = clv_parse_integer(at, &number);
-        if (end && !resolve_index(p, *slashes, number, &corner->indices[*slashes]))
+        if (end && !resolve_index(p, attribute, number, &corner->indices[attribute]))
             return false;
-        at = end ? end : at;
-        if (*at != '/' || *slashes == CLV_OBJ_NORMAL)
+        if (end)
+            at = end + (*end == '.' ? 1 + strspn(end + 1, "0") : 0);
+        *parts += (end != NULL) + (*at == '/');
+        if (*at != '/')
             break;
+        at++;
     }
-    if (corner->indices[CLV_OBJ_POSITION] == CLV_NONE || (at == p->text.end && at[-1] == '/') ||
+    if (corner->indices[CLV_OBJ_POSITION] == CLV_NONE ||
         !(clv_ends_word(*at) || *at == '#' || *at == '\\'))
         return clv_scan_unexpected(&p->text, "a corner such as 1 or 1/2/3");
     p->text.at = at;
@@ -146,13 +153,14 @@ static bool read_corners(obj_parser *p, clv_topology topology, uint32_t *count)
 {
     clv_obj *obj = p->obj;
     clv_obj_corner corner = {0};
-    int slashes = 0;
+    int parts = 0;
     for (*count = 0; clv_scan_more(&p->text); ++*count) {
         clv_obj_corner previous = corner;
-        int previous_slashes = slashes;
-        if (!read_corner(p, &corner, &slashes))
+        int previous_parts = parts;
+        if (!read_corner(p, &corner, &parts))
             return false;
-        if (slashes < previous_slashes && p->text.at == p->text.end)
+        bool is_unfinished = *count ? parts < previous_parts : p->text.at[-1] == '/';
+        if (is_unfinished && p->text.at == p->text.end)
             return clv_scan_fail(&p->text, "the file is cut short within a corner");
         if ((topology == CLV_LINES && *count > 1 &&
              !clv_array_push(p->context, &obj->corners, previous)) ||
@@ -336,16 +344,71 @@ static bool read_statements(obj_parser *p, clv_text_window *blocks)
     return true;
 }
 
+// Faces keep their shape without their texture coordinates or normals.
+static bool forget_missing(obj_parser *p, int attribute)
+{
+    size_t count = count_of(p->obj, attribute);
+    if (p->needed[attribute] <= count && !p->lacks[attribute])
+        return true;
+    for (size_t i = 0; i < p->obj->corners.count; i++)
+        if (p->obj->corners.items[i].indices[attribute] >= count)
+            p->obj->corners.items[i].indices[attribute] = CLV_NONE;
+    return clv_load_warn(p->load, CLV_WARN_MISSING_ATTRIBUTE,
+                         "faces name %s that are not there: the file has %zu",
+                         attribute == CLV_OBJ_UV ? "texture coordinates" : "normals", count);
+}
+
 static bool check_indices(obj_parser *p)
 {
-    for (int attribute = 0; attribute < CLV_OBJ_ATTRIBUTES; attribute++)
-        if (p->needed[attribute] > count_of(p->obj, attribute)) {
-            p->text.at = p->needed_at[attribute];
-            return clv_scan_fail(&p->text, "there is no %s %" PRIu32 ": the file has %zu",
-                                 attribute_names[attribute], p->needed[attribute],
-                                 count_of(p->obj, attribute));
-        }
-    return true;
+    uint32_t needed = p->needed[CLV_OBJ_POSITION];
+    if (needed <= p->obj->positions.count)
+        return forget_missing(p, CLV_OBJ_UV) && forget_missing(p, CLV_OBJ_NORMAL);
+    p->text.at = p->needed_at[CLV_OBJ_POSITION];
+    return clv_scan_fail(&p->text, "there is no vertex %" PRIu32 ": the file has %zu", needed,
+                         p->obj->positions.count);
+}
+
+// How many digits follow the point in the word that ends at `*end`, or -1. Moves to the one before.
+static ptrdiff_t decimals_before(const char *start, const char **end)
+{
+    const char *word = *end;
+    while (word > start && !clv_ends_word(word[-1]))
+        word--;
+    const char *point = memchr(word, '.', (size_t)(*end - word));
+    ptrdiff_t decimals = point ? *end - point - 1 : -1;
+    for (*end = word; *end > start && clv_ends_word((*end)[-1]);)
+        --*end;
+    return decimals;
+}
+
+// Whether the file ends in a number that is shorter than the fixed length of those before it.
+static bool ends_within_number(const clv_scanner *text)
+{
+    enum { WORDS_COMPARED = 12 };
+    const char *at = text->end;
+    if (clv_ends_word(at[-1]))
+        return false;
+    ptrdiff_t last = decimals_before(text->start, &at), usual = decimals_before(text->start, &at);
+    for (int i = 0; i < WORDS_COMPARED; i++) {
+        bool is_keyword = at > text->start && clv_lower_case(at[-1]) >= 'a';
+        if (decimals_before(text->start, &at) != usual && !is_keyword)
+            return false;
+    }
+    return last < usual;
+}
+
+// Vertices alone are a point cloud, unless they are the start of a mesh that was cut short.
+static bool check_cloud(obj_parser *p)
+{
+    const clv_obj *obj = p->obj;
+    if (!obj->positions.count)
+        return clv_fail(p->load->error, CLV_ERROR_FORMAT,
+                        "there is nothing to draw: it has no vertices");
+    if (obj->uvs.count || ends_within_number(&p->text) ||
+        (obj->normals.count && obj->normals.count != obj->positions.count))
+        return clv_fail(p->load->error, CLV_ERROR_FORMAT,
+                        "the file is cut short: it ends before its faces");
+    return clv_check_room(p->load, obj->positions.count, "points");
 }
 
 // A cut within a face's last number leaves a valid file. But one that a program wrote would end
@@ -356,9 +419,9 @@ static bool warn_if_cut(const obj_parser *p)
     size_t count = p->obj->positions.count;
     return count < too_many_to_type || p->needed[CLV_OBJ_POSITION] == count ||
            clv_ends_word(p->text.end[-1]) ||
-           clv_load_warn(
-               p->load, CLV_WARN_MISSING_END,
-               "it may be cut short: its last line is unfinished, and its last vertex is unused");
+           clv_load_warn(p->load, CLV_WARN_MISSING_END,
+                         "it may be cut short: its last line is unfinished, and no face uses its "
+                         "last vertex");
 }
 
 bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
@@ -372,11 +435,8 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
     clv_obj_blocks_close(&blocks);
     if (!ok)
         return false;
-    if (!obj->runs.count)
-        return clv_fail(load->error, CLV_ERROR_FORMAT,
-                        "there is nothing to draw: it has no faces, lines or points%s",
-                        obj->positions.count ? ", only vertices, so it may be cut short" : "");
-    return check_indices(&p) && finish_colors(&p) && warn_if_cut(&p) &&
+    return (obj->runs.count || check_cloud(&p)) && check_indices(&p) && finish_colors(&p) &&
+           warn_if_cut(&p) &&
            (!p.short_faces ||
             clv_load_warn(load, CLV_WARN_BAD_GEOMETRY,
                           "dropped %zu faces or lines with too few corners", p.short_faces));

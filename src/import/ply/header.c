@@ -12,9 +12,9 @@ static clv_ply_role role_of(clv_word name, bool is_list)
         {"nx", "normal_x"},
         {"ny", "normal_y"},
         {"nz", "normal_z"},
-        {"red", "diffuse_red", "r"},
-        {"green", "diffuse_green", "g"},
-        {"blue", "diffuse_blue", "b"},
+        {"red", "diffuse_red", "r", "f_dc_0"},
+        {"green", "diffuse_green", "g", "f_dc_1"},
+        {"blue", "diffuse_blue", "b", "f_dc_2"},
         {"alpha", "diffuse_alpha"},
         {"s", "u", "texture_u", "texture_s"},
         {"t", "v", "texture_v", "texture_t"},
@@ -53,9 +53,14 @@ static bool read_property(clv_load *load, clv_scanner *text, clv_ply *ply)
     if (!clv_scan_more(text))
         return clv_scan_unexpected(text, "the property's name");
     clv_ply_element *element = &ply->elements.items[ply->elements.count - 1];
-    property.role = role_of(clv_scan_word(text), property.is_list);
+    clv_word name = clv_scan_word(text);
+    property.role = role_of(name, property.is_list);
     if (element->has[property.role])
         property.role = CLV_PLY_UNUSED;
+    element->has_harmonics |= property.role == CLV_PLY_RED && clv_word_is(name, "f_dc_0");
+    // Some programs say "char" for any byte.
+    if (property.type == CLV_INT8 && property.role >= CLV_PLY_RED && property.role <= CLV_PLY_ALPHA)
+        property.type = CLV_UINT8;
     element->has[property.role] = true;
     element->types[property.role] = property.type;
     element->property_count++;

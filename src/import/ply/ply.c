@@ -29,8 +29,18 @@ static float channel(const ply_reader *r, const clv_ply_element *element, clv_pl
     return element->has[role] ? (float)(r->row.values[role] / unit) : 1;
 }
 
+// A splat's mean colour is the first term of its spherical harmonics (Kerbl et al., 2023).
+static float harmonic(const ply_reader *r, clv_ply_role role)
+{
+    const double constant_basis = 0.28209479177387814; // 1 / (2 sqrt(pi))
+    return (float)clv_clamp(0.5 + constant_basis * r->row.values[role], 0, 1);
+}
+
 static clv_color color_of(const ply_reader *r, const clv_ply_element *element)
 {
+    if (element->has_harmonics)
+        return (clv_color){harmonic(r, CLV_PLY_RED), harmonic(r, CLV_PLY_GREEN),
+                           harmonic(r, CLV_PLY_BLUE), 1};
     return (clv_color){channel(r, element, CLV_PLY_RED), channel(r, element, CLV_PLY_GREEN),
                        channel(r, element, CLV_PLY_BLUE), channel(r, element, CLV_PLY_ALPHA)};
 }
@@ -214,7 +224,18 @@ static bool read_body(ply_reader *r)
         if (!read_elements(r))
             return false;
     }
-    return (!clv_scan_onward(&r->ply.body) ||
+    // Another layout is believed only if it accounts for every value.
+    return ply->layout == CLV_PLY_ROW_A_LINE || !clv_scan_onward(&r->ply.body) ||
+           clv_scan_unexpected(&r->ply.body, "the end of the file");
+}
+
+static bool warn_of_losses(ply_reader *r)
+{
+    const clv_ply *ply = &r->ply;
+    return (ply->layout != CLV_PLY_LONG_ROWS ||
+            clv_load_warn(r->load, CLV_WARN_EXTRA_DATA,
+                          "ignored the values that rows have past the header's properties")) &&
+           (!clv_scan_onward(&r->ply.body) ||
             clv_load_warn(r->load, CLV_WARN_EXTRA_DATA,
                           "ignored %td bytes after the rows that the header counts",
                           ply->body.end - ply->body.at)) &&
@@ -223,21 +244,48 @@ static bool read_body(ply_reader *r)
                           r->short_faces));
 }
 
+static void free_reader(ply_reader *r)
+{
+    clv_array_free(r->context, &r->ply.elements);
+    clv_array_free(r->context, &r->ply.properties);
+    clv_array_free(r->context, &r->ply.textures);
+    clv_array_free(r->context, &r->row.corners);
+    clv_array_free(r->context, &r->row.corner_uvs);
+    clv_array_free(r->context, &r->model.face_colors);
+    clv_array_free(r->context, &r->model.edge_colors);
+    clv_array_free(r->context, &r->model.corner_uvs);
+    clv_array_free(r->context, &r->model.face_textures);
+    clv_release(r->model.cloud.mesh);
+    clv_mesh_builder_free(r->context, &r->model.builder);
+}
+
+static bool parse(ply_reader *r, clv_load *load, clv_bytes file, clv_ply_layout layout)
+{
+    *r = (ply_reader){.load = load, .context = load->context, .ply.layout = layout};
+    return clv_ply_read_header(load, file, &r->ply) && read_body(r);
+}
+
+// If none fits, the first error stands, since it has the true place.
+static bool try_other_layouts(ply_reader *r, clv_bytes file)
+{
+    clv_load *load = r->load;
+    clv_error first = *load->error;
+    while (r->ply.format == CLV_PLY_ASCII && r->ply.layout < CLV_PLY_LONG_ROWS &&
+           load->error->code == CLV_ERROR_FORMAT) {
+        free_reader(r);
+        if (parse(r, load, file, r->ply.layout + 1))
+            return true;
+    }
+    if (load->error->code == CLV_ERROR_FORMAT)
+        *load->error = first;
+    return false;
+}
+
 bool clv_read_ply(clv_load *load, clv_bytes file)
 {
-    ply_reader r = {.load = load, .context = load->context};
-    bool ok = clv_ply_read_header(load, file, &r.ply) && read_body(&r) &&
-              clv_ply_add(load, &r.ply, &r.model);
-    clv_array_free(r.context, &r.ply.elements);
-    clv_array_free(r.context, &r.ply.properties);
-    clv_array_free(r.context, &r.ply.textures);
-    clv_array_free(r.context, &r.row.corners);
-    clv_array_free(r.context, &r.row.corner_uvs);
-    clv_array_free(r.context, &r.model.face_colors);
-    clv_array_free(r.context, &r.model.edge_colors);
-    clv_array_free(r.context, &r.model.corner_uvs);
-    clv_array_free(r.context, &r.model.face_textures);
-    clv_release(r.model.cloud.mesh);
-    clv_mesh_builder_free(r.context, &r.model.builder);
+    ply_reader r;
+    bool ok = (parse(&r, load, file, CLV_PLY_ROW_A_LINE) || try_other_layouts(&r, file)) &&
+              warn_of_losses(&r) && clv_ply_add(load, &r.ply, &r.model);
+    free_reader(&r);
     return ok;
 }

@@ -42,12 +42,23 @@ typedef struct clv_ply_element {
     size_t first_property, property_count;
     bool has[CLV_PLY_ROLES];
     clv_scalar types[CLV_PLY_ROLES];
+    bool has_harmonics; // Its colours are those of Gaussian splats.
 } clv_ply_element;
 
 typedef enum clv_ply_format { CLV_PLY_ASCII, CLV_PLY_LITTLE, CLV_PLY_BIG } clv_ply_format;
 
+// How the rows of a text body lie on its lines, in the order in which they are tried. Were all
+// allowed at once, a value too few or too many would shift all that follow.
+typedef enum clv_ply_layout {
+    CLV_PLY_ROW_A_LINE,
+    CLV_PLY_WRAPPED_ROWS,
+    CLV_PLY_SHARED_LINES,
+    CLV_PLY_LONG_ROWS, // Lines have more values than the header declares.
+} clv_ply_layout;
+
 typedef struct clv_ply {
     clv_ply_format format;
+    clv_ply_layout layout;
     bool has_vertices;
     uint64_t vertex_count;
     CLV_ARRAY(clv_ply_element) elements;

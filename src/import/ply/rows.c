@@ -9,6 +9,8 @@ static bool fail_cut_short(const clv_ply *ply)
 static inline bool read_value(clv_ply *ply, clv_scalar type, double *value)
 {
     clv_scanner *body = &ply->body;
+    if (ply->layout == CLV_PLY_WRAPPED_ROWS)
+        clv_scan_onward(body);
     if (ply->format == CLV_PLY_ASCII)
         return clv_scan_numbers(body, value, 1);
     if (clv_scalar_size(type) > (size_t)(body->end - body->at))
@@ -134,7 +136,6 @@ uint64_t clv_ply_read_plain_faces(clv_context *context, clv_ply *ply,
 bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element *element,
                       clv_ply_row *row)
 {
-    // Each row is held to one line: a value too few or too many would shift all that follow.
     bool is_text = ply->format == CLV_PLY_ASCII;
     if (is_text) {
         clv_scan_onward(&ply->body);
@@ -152,6 +153,9 @@ bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element 
                                 : read_value(ply, property->type, &row->values[property->role])))
             return false;
     }
-    return !is_text || !clv_scan_more(&ply->body) ||
+    for (double unused;
+         ply->layout == CLV_PLY_LONG_ROWS && clv_scan_try_number(&ply->body, &unused);)
+        continue;
+    return !is_text || ply->layout == CLV_PLY_SHARED_LINES || !clv_scan_more(&ply->body) ||
            clv_scan_unexpected(&ply->body, "the end of the row");
 }
