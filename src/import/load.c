@@ -5,6 +5,7 @@
 #include "import/formats.h"
 #include "import/lighting.h"
 #include "import/text.h"
+#include "import/twins/twins.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -81,10 +82,11 @@ static bool is_lone_model(const clv_load *load)
 static bool read_input(clv_load *load, clv_node_id parent)
 {
     clv_bytes file = {0};
-    bool ok = open_input(load, parent, &file) &&
-              clv_input_format_of(load->path)->read(load, file) &&
-              (!is_lone_model(load) || clv_repair_zero_opacity(load)) &&
-              (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
+    bool ok =
+        open_input(load, parent, &file) && clv_input_format_of(load->path)->read(load, file) &&
+        (clv_input_format_of(load->path)->kind != CLV_INPUT_MODEL || clv_settle_twins(load)) &&
+        (!is_lone_model(load) || clv_repair_zero_opacity(load)) &&
+        (!load->is_first || clv_settings_set(load->scene, &load->settings, load->error));
     // Assimp reads some of its formats in UTF-16, and for the rest does not name the cause.
     if (!ok && file.bytes && load->error->code == CLV_ERROR_FORMAT)
         (void)clv_check_encoding(file.bytes, file.size, load->error);

@@ -227,30 +227,27 @@ static bool starts_solid(clv_scanner text)
            (clv_starts_any_case(text.at, "solid") || accept(&text, "facet"));
 }
 
-// The name is the rest of the line, unless the first facet is on that line too.
+// A name is the rest of the line, unless a facet starts on that line too.
 static clv_word read_name(clv_scanner *text)
 {
-    if (!clv_starts_any_case(text->at, "solid"))
-        return (clv_word){0};
-    text->at += strlen("solid");
+    clv_scan_more(text);
     clv_scanner words = *text;
-    clv_word name = clv_scan_rest(text);
-    for (const char *end = name.text; clv_scan_more(&words); end = words.at) {
+    for (const char *start = text->at, *end = start; clv_scan_more(&words); end = words.at) {
         clv_scanner ahead = words;
         if (clv_scan_accept(&ahead, "facet") && clv_scan_accept(&ahead, "normal")) {
             *text = words;
-            return (clv_word){name.text, (size_t)(end - name.text)};
+            return (clv_word){start, (size_t)(end - start)};
         }
         clv_scan_word(&words);
     }
-    return name;
+    return clv_scan_rest(text);
 }
 
 static bool read_end(stl_reader *r)
 {
     clv_scanner *text = &r->text;
     if (accept_pair(text, "end", "solid") || clv_starts_any_case(text->at, "endsolid")) {
-        clv_scan_skip_line(text);
+        read_name(text);
         return true;
     }
     if (!r->builder.face_sizes.count || (text->at != text->end && !starts_solid(*text)))
@@ -262,9 +259,12 @@ static bool read_end(stl_reader *r)
 static bool read_solid(stl_reader *r)
 {
     clv_mesh_builder *builder = &r->builder;
-    char name[CLV_NAME_BYTES];
+    char name[CLV_NAME_BYTES] = "";
     clv_scan_onward(&r->text);
-    clv_word_copy(read_name(&r->text), name, sizeof name);
+    if (clv_starts_any_case(r->text.at, "solid")) {
+        r->text.at += strlen("solid");
+        clv_word_copy(read_name(&r->text), name, sizeof name);
+    }
     clv_mesh_builder_clear(builder);
     if (!read_facets(r) || !read_end(r))
         return false;

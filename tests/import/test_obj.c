@@ -167,8 +167,8 @@ TEST(reading_an_obj_ahead_changes_nothing)
     for (size_t i = 0; i < plain.size; i++)
         lines += plain.data[i] == '\n';
     char cause[64];
-    snprintf(cause, sizeof cause, "line %d: there is no normal 9999", lines);
-    put_text(&plain, "f 1 2 3//9999\nf 1 2 3\n");
+    snprintf(cause, sizeof cause, "line %d: there is no vertex 99999", lines);
+    put_text(&plain, "f 1 2 99999\nf 1 2 3\n");
     assert_refused(save("c.obj", plain), CLV_ERROR_FORMAT, cause);
 }
 
