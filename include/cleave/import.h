@@ -42,6 +42,9 @@ CLV_API bool clv_scene_load_bins(clv_scene *scene, const char *path, clv_error *
 CLV_API bool clv_scene_load_layers(clv_scene *scene, const char *path, clv_layers *defined,
                                    clv_error *error);
 
+/// Reads an equirectangular Radiance picture (.hdr), and gives it to clv_environment_set().
+CLV_API bool clv_environment_load(clv_scene *scene, const char *path, clv_error *error);
+
 /// Applies a rule, "GLOB:key=value,...", to each input file, node, mesh and material whose name
 /// matches in any letter case. The keys are a scene file's material keys. A pattern that matches
 /// nothing adds a warning. No tree is rebuilt, and a failure changes nothing.

@@ -85,6 +85,11 @@ static double natural_exp(double x)
     return ldexp(sum, (int)twos);
 }
 
+double clv_log2(double x)
+{
+    return natural_log(x) / natural_log(2);
+}
+
 double clv_pow(double base, double exponent)
 {
     return base > 0 ? natural_exp(exponent * natural_log(base)) : 0;

@@ -11,6 +11,8 @@ double clv_cos_degrees(double degrees);
 double clv_tan_degrees(double degrees);
 double clv_atan2_degrees(double y, double x);
 
+double clv_log2(double x); // Of a positive number.
+
 // 0 for a base that is not positive.
 double clv_pow(double base, double exponent);
 

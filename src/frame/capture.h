@@ -61,7 +61,11 @@ typedef struct clv_draw_list {
 
 // A light of the scene, as it stands at the view's time.
 typedef struct clv_placed_light {
-    clv_world_light world_light;
+    clv_light_type type;
+    clv_vec3 position, direction; // In the world. The second has unit length.
+    double power[3];              // Linear, and times the exposure.
+    float range, cos_outer, cos_inner;
+    bool inverse_square;
     clv_layers layers;
     bool follows_eye;
 } clv_placed_light;
@@ -146,9 +150,9 @@ void clv_capture_ambient(const clv_capture *job, float light[3]);
 
 clv_color clv_capture_background(const clv_capture *job);
 
-// Appends the lights that shine on any of `layers`.
-bool clv_capture_pass_lights(const clv_capture *job, const clv_frustum *frustum, clv_layers layers,
-                             clv_range *lights);
+// Gives a pass the environment, and the lights that shine on any of `layers`.
+bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *camera_pass,
+                              clv_layers layers, clv_draw_pass *pass);
 
 bool clv_capture_camera_passes(clv_capture *job);
 

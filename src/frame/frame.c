@@ -25,7 +25,7 @@ static void empty(clv_frame *frame)
     snapshot->view = (clv_view){0};
     snapshot->camera_passes.count = snapshot->passes.count = snapshot->items.count = 0;
     snapshot->instances.count = snapshot->placed_parts.count = 0;
-    snapshot->shadings.count = snapshot->lights.count = 0;
+    snapshot->shadings.count = snapshot->details.count = snapshot->lights.count = 0;
     snapshot->culled_items = snapshot->state_changes = 0;
 }
 
@@ -41,6 +41,7 @@ void clv_frame_destroy(clv_frame *frame)
                             snapshot->instances.items,
                             snapshot->placed_parts.items,
                             snapshot->shadings.items,
+                            snapshot->details.items,
                             snapshot->lights.items,
                             frame->held.items,
                             frame->lone_meshes.items,

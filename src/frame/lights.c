@@ -1,114 +1,185 @@
-// Places the scene's lights in the world, or supplies a rig for a scene that has none.
+// Places the environment and the scene's lights in a camera's view space.
 #include "base/maths.h"
 #include "frame/capture.h"
 #include "scene/resolve.h"
 
-// A key light over the left shoulder, a cool fill from the right, and a rim from above and behind.
-// Their sum stays below 1, so a white model keeps its shape on a white background.
-static const struct {
-    clv_vec3 from; // To the right, up, and back toward the viewer.
-    clv_light_type type;
-    float power[3];
-} rig[] = {
-    {{0, 0, 1}, CLV_AMBIENT, {0.14F, 0.14F, 0.15F}},
-    {{-0.45, 0.62, 0.64}, CLV_DIRECTIONAL, {0.73F, 0.72F, 0.70F}},
-    {{0.80, -0.15, 0.45}, CLV_DIRECTIONAL, {0.20F, 0.21F, 0.24F}},
-    {{0.45, 0.60, -0.66}, CLV_DIRECTIONAL, {0.24F, 0.24F, 0.24F}},
+// Far above white, and low enough that no sum of light overflows.
+static const double most_light = 1e9;
+
+// The studio -------------------------------------------------------------------------------------
+
+typedef struct studio_part {
+    clv_vec3 from;              // To the right, up, and back toward the viewer.
+    double degrees, irradiance; // Its radius, and what leaves a white surface that faces it.
+} studio_part;
+
+// The sky leans toward the viewer, as it does when one looks down at a thing. So the dark floor
+// lies behind the model too, and the rim of glass, which mirrors what is there, shows on a white
+// page.
+static const double studio_floor = 0.16;
+static const studio_part studio_sky = {{0, 0.93, 0.37}, 90, 0.36};
+
+// A key light over the left shoulder, a fill from the right, and a rim light from above and behind.
+static const studio_part soft_boxes[CLV_SOFT_BOXES] = {
+    {{-0.45, 0.62, 0.64}, 26, 0.62},
+    {{0.85, -0.05, 0.50}, 24, 0.20},
+    {{0.45, 0.60, -0.66}, 20, 0.20},
 };
+
+static clv_sky_cap cap_of(const studio_part *part, double angle, double gain)
+{
+    double sine = clv_sin_degrees(part->degrees);
+    double turn_sine = clv_sin_degrees(angle), turn_cosine = clv_cos_degrees(angle);
+    clv_vec3 from = clv_normalize(part->from);
+    clv_vec3 turned = {from.x * turn_cosine + from.z * turn_sine, from.y,
+                       from.z * turn_cosine - from.x * turn_sine};
+    return (clv_sky_cap){clv_narrow(turned), (float)clv_cos_degrees(part->degrees), (float)sine,
+                         (float)(gain * part->irradiance / (sine * sine))};
+}
+
+// The studio moves with the camera, so it lights a model well from any side.
+static clv_studio studio_of(double angle, double gain)
+{
+    clv_studio studio = {.floor = (float)(gain * studio_floor),
+                         .sky = cap_of(&studio_sky, angle, gain)};
+    for (int i = 0; i < CLV_SOFT_BOXES; i++)
+        studio.soft_boxes[i] = cap_of(&soft_boxes[i], angle, gain);
+    return studio;
+}
+
+// A picture stands in the world: its y is the scene's up, and its x is as near the world's as can
+// be.
+static void place_picture(const clv_settings *settings, const clv_frustum *frustum,
+                          float rows[3][3])
+{
+    clv_vec3 up = clv_normalize(settings->up);
+    clv_vec3 z =
+        clv_normalize(clv_cross(fabs(up.x) < 0.99 ? (clv_vec3){1, 0, 0} : (clv_vec3){0, 1, 0}, up));
+    clv_vec3 x = clv_cross(up, z);
+    double sine = clv_sin_degrees(settings->environment_angle);
+    double cosine = clv_cos_degrees(settings->environment_angle);
+    const clv_vec3 axes[3] = {clv_sub(clv_scale(x, cosine), clv_scale(z, sine)), up,
+                              clv_add(clv_scale(z, cosine), clv_scale(x, sine))};
+    for (int row = 0; row < 3; row++) {
+        rows[row][0] = (float)clv_dot(axes[row], frustum->right);
+        rows[row][1] = (float)clv_dot(axes[row], frustum->up);
+        rows[row][2] = (float)-clv_dot(axes[row], frustum->forward);
+    }
+}
+
+static double environment_gain(const clv_capture *job)
+{
+    return CLV_MIN((double)job->scene->settings.environment_intensity * job->view.exposure,
+                   most_light);
+}
+
+// The scene's lights -----------------------------------------------------------------------------
 
 static const double default_inner_share = 0.8;
 
-static clv_world_light world_light_for(const clv_light *light, const clv_affine *to_world)
+static clv_placed_light place_light(const clv_capture *job, const clv_light *light,
+                                    const clv_resolved_node *node)
 {
     double inner = light->inner_angle < 0 ? light->angle * default_inner_share : light->inner_angle;
+    double gain = CLV_MIN((double)light->intensity * job->view.exposure, FLT_MAX);
     clv_color color = light->color;
-    return (clv_world_light){
+    return (clv_placed_light){
         .type = light->type,
-        .position = clv_map_point(to_world, light->position),
-        .direction = clv_normalize(clv_map_direction(to_world, light->direction)),
-        .power = {color.r * color.r * light->intensity, color.g * color.g * light->intensity,
-                  color.b * color.b * light->intensity},
+        .position = clv_map_point(&node->to_world, light->position),
+        .direction = clv_normalize(clv_map_direction(&node->to_world, light->direction)),
+        .power = {clv_srgb_decode(color.r) * gain, clv_srgb_decode(color.g) * gain,
+                  clv_srgb_decode(color.b) * gain},
         .range = light->range,
         .cos_outer = (float)clv_cos_degrees(light->angle),
         .cos_inner = (float)clv_cos_degrees(CLV_MIN(inner, light->angle)),
-        .inverse_square = light->inverse_square};
+        .inverse_square = light->inverse_square,
+        .layers = light->layers,
+        .follows_eye = node->follows_eye};
 }
 
-static clv_placed_light place_light(clv_resolver *resolver, const clv_light *light)
-{
-    const clv_resolved_node *node = clv_resolve_node(resolver, light->node);
-    clv_placed_light placed = {world_light_for(light, &node->to_world), light->layers,
-                               node->follows_eye};
-    if (node->hidden || !clv_is_finite(placed.world_light.position) ||
-        !clv_is_finite(placed.world_light.direction))
-        placed.layers = 0;
-    return placed;
-}
-
-// A light that is hidden is listed with no layers, so that switching it off brings no rig.
 bool clv_capture_lights(const clv_capture *job)
 {
     clv_resolver resolver;
     clv_resolver_start(&resolver, job->scene, job->view.time);
     for (size_t id = 0; id < job->scene->lights.count; id++) {
         const clv_light *light = &job->scene->lights.items[id];
-        if (light->layers &&
-            !clv_capture_push(job, &job->frame->lights, place_light(&resolver, light)))
+        const clv_resolved_node *node =
+            light->layers ? clv_resolve_node(&resolver, light->node) : NULL;
+        if (!node || node->hidden || light->intensity == 0)
+            continue;
+        clv_placed_light placed = place_light(job, light, node);
+        if (clv_is_finite(placed.position) && clv_is_finite(placed.direction) &&
+            !clv_capture_push(job, &job->frame->lights, placed))
             return false;
     }
-    return true;
+    return clv_capture_hold(job, job->scene->environment);
 }
 
 void clv_capture_ambient(const clv_capture *job, float light[3])
 {
     const clv_frame *frame = job->frame;
     for (int channel = 0; channel < 3; channel++) {
-        float power = frame->lights.count ? 0 : rig[0].power[channel];
+        double power = job->scene->environment ? 0 : studio_floor * environment_gain(job);
         for (size_t i = 0; i < frame->lights.count; i++) {
             const clv_placed_light *placed = &frame->lights.items[i];
-            if (placed->world_light.type == CLV_AMBIENT &&
-                !(job->layers_in_use[0] & ~placed->layers))
-                power += placed->world_light.power[channel];
+            if (placed->type == CLV_AMBIENT && !(job->layers_in_use[0] & ~placed->layers))
+                power += placed->power[channel];
         }
-        light[channel] = sqrtf(power);
+        light[channel] = (float)clv_srgb_encode(CLV_MIN(power, most_light));
     }
 }
 
-static bool add_rig(const clv_capture *job, const clv_frustum *frustum)
+static clv_view_light view_light_of(const clv_placed_light *light, const clv_frustum *frustum,
+                                    double unit)
 {
-    for (size_t i = 0; i < CLV_COUNT_OF(rig); i++) {
-        clv_vec3 from = rig[i].from;
-        clv_vec3 across =
-            clv_add(clv_scale(frustum->right, from.x), clv_scale(frustum->up, from.y));
-        clv_vec3 direction = clv_normalize(clv_sub(clv_scale(frustum->forward, from.z), across));
-        clv_world_light world_light = {.type = rig[i].type, .direction = direction};
-        memcpy(world_light.power, rig[i].power, sizeof world_light.power);
-        if (!clv_capture_push(job, &job->snapshot->lights, world_light))
-            return false;
-    }
-    return true;
+    clv_affine placement =
+        clv_place_for_eye(clv_affine_identity(), light->follows_eye, frustum->eye);
+    clv_affine to_view = clv_frustum_to_view(frustum, &placement);
+    double range = light->range * unit;
+    clv_view_light placed = {
+        .type = light->type,
+        .position = clv_narrow(clv_scale(clv_map_point(&to_view, light->position), unit)),
+        .toward_light = clv_narrow(clv_scale(clv_map_direction(&to_view, light->direction), -1)),
+        .inverse_range_squared = range > 0 ? (float)CLV_MIN(1 / (range * range), FLT_MAX) : 0,
+        .inverse_square = light->inverse_square && light->type != CLV_DIRECTIONAL,
+        .cos_outer = light->cos_outer,
+        .per_cos = 1 / CLV_MAX(light->cos_inner - light->cos_outer, 1e-6F)};
+    for (int channel = 0; channel < 3; channel++)
+        placed.power[channel] = (float)CLV_MIN(
+            light->power[channel] * (placed.inverse_square ? unit * unit : 1), most_light);
+    return placed;
 }
 
-static bool add_lights(const clv_capture *job, const clv_frustum *frustum, clv_layers layers)
+bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *camera_pass,
+                              clv_layers layers, clv_draw_pass *pass)
 {
+    if (job->view.shade != CLV_SHADE_LIT)
+        return true;
+    const clv_settings *settings = &job->scene->settings;
+    clv_illumination *found = &pass->illumination;
+    *found = (clv_illumination){.environment = job->scene->environment,
+                                .environment_gain = (float)environment_gain(job),
+                                .exposure = (float)CLV_MIN(job->view.exposure, most_light),
+                                .unit = clv_unit_for(camera_pass->far_depth),
+                                .tonemap = job->view.tonemap};
+    if (found->environment)
+        place_picture(settings, &camera_pass->frustum, found->to_environment);
+    else
+        found->studio = studio_of(settings->environment_angle, found->environment_gain);
+    pass->first_light = (uint32_t)job->snapshot->lights.count;
     for (size_t i = 0; i < job->frame->lights.count; i++) {
-        clv_placed_light light = job->frame->lights.items[i];
-        if (light.follows_eye)
-            light.world_light.position = clv_add(light.world_light.position, frustum->eye);
-        if ((light.layers & layers) &&
-            !clv_capture_push(job, &job->snapshot->lights, light.world_light))
+        const clv_placed_light *light = &job->frame->lights.items[i];
+        if (!(light->layers & layers))
+            continue;
+        for (int channel = 0; light->type == CLV_AMBIENT && channel < 3; channel++)
+            found->ambient[channel] += (float)CLV_MIN(light->power[channel], most_light);
+        if (light->type == CLV_AMBIENT)
+            continue;
+        found->light_count++;
+        found->has_placed_lights |= light->type != CLV_DIRECTIONAL;
+        if (!clv_capture_push(job, &job->snapshot->lights,
+                              view_light_of(light, &camera_pass->frustum, found->unit)))
             return false;
     }
     return true;
-}
-
-bool clv_capture_pass_lights(const clv_capture *job, const clv_frustum *frustum, clv_layers layers,
-                             clv_range *lights)
-{
-    uint32_t first = (uint32_t)job->snapshot->lights.count;
-    bool added =
-        job->view.shade != CLV_SHADE_LIT ||
-        (job->frame->lights.count ? add_lights(job, frustum, layers) : add_rig(job, frustum));
-    *lights = clv_range_since(&job->snapshot->lights, first);
-    return added;
 }

@@ -73,8 +73,7 @@ static bool schedule_layer(schedule *plan, clv_layer_id layer, bool screen)
     clv_draw_pass pass = {.screen = screen, .depth_role = clv_depth_role_of(layer), .layer = layer};
     clv_draw_list list = begin_draw_list(job);
     if (!clv_capture_draw_list(job, plan->camera_pass, layer, screen, 0, &list) ||
-        (!screen && !clv_capture_pass_lights(job, &plan->camera_pass->frustum, clv_layer_bit(layer),
-                                             &pass.lights)))
+        (!screen && !clv_capture_illumination(job, plan->camera_pass, clv_layer_bit(layer), &pass)))
         return false;
     clv_pass opaque = clv_pass_in_view(job->scene, layer, false, job->view.sort);
     clv_pass transparent = clv_pass_in_view(job->scene, layer, true, job->view.sort);
@@ -98,7 +97,7 @@ static bool schedule_directly(schedule *plan, clv_layers layers, bool screen)
         if (!clv_capture_draw_list(job, plan->camera_pass, clv_first_layer(rest), screen,
                                    layers & ~rest, &list))
             return false;
-    if (!screen && !clv_capture_pass_lights(job, &plan->camera_pass->frustum, layers, &pass.lights))
+    if (!screen && !clv_capture_illumination(job, plan->camera_pass, layers, &pass))
         return false;
     add_step(plan, pass, (clv_pass){.order = CAPTURE_ORDER + 1, .sort = CLV_SORT_DIRECT}, list);
     return true;

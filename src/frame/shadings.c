@@ -1,4 +1,6 @@
 // Turns materials into shading states, by applying the view's options to them.
+#include "base/maths.h"
+#include "frame/brdf.h"
 #include "frame/capture.h"
 
 // What an object adds to its material. Each mix that occurs gets a shading state of its own.
@@ -84,11 +86,56 @@ static void set_light(const clv_capture *job, const clv_material *material, bool
         shading->lighting = CLV_LIGHTING_HEADLIGHT;
 }
 
-static clv_shading shading_for(const clv_capture *job, const clv_material *material,
-                               unsigned variant)
+// Only a stored texture counts.
+static bool add_detail(const clv_capture *job, const clv_material *material, clv_slot slot,
+                       clv_shading *shading)
+{
+    const clv_texture_ref *ref = clv_material_texture_ref(material, slot);
+    if (ref->sampler.texture == CLV_NONE || !clv_slot_matters(material, slot))
+        return true;
+    clv_detail_map detail = {.slot = slot, .map = map_for(job, ref->sampler)};
+    memcpy(detail.transform, ref->transform, sizeof detail.transform);
+    if (detail.map.source != CLV_TEXELS_STORED)
+        return true;
+    shading->detail_count++;
+    return clv_capture_push(job, &job->snapshot->details, detail) &&
+           clv_capture_hold(job, detail.map.texture);
+}
+
+static bool add_brdf(const clv_capture *job, const clv_material *material, double scale,
+                     clv_shading *shading)
+{
+    for (clv_slot slot = CLV_COLOR_SLOT_COUNT; slot < CLV_SLOT_COUNT; slot++)
+        if (!add_detail(job, material, slot, shading))
+            return false;
+    shading->brdf =
+        clv_brdf_of(material, clv_details_of(job->snapshot, shading), shading->detail_count, scale);
+    return true;
+}
+
+// With no light to mirror, transmission becomes opacity. Clear glass keeps a quarter and turns a
+// little grey, so that it shows on a white page. The deeper the tint, the more it keeps.
+static bool fade_glass(const clv_capture *job, const clv_material *material, clv_shading *shading)
+{
+    clv_color *color = &shading->color;
+    double weakest = CLV_MIN(color->r, CLV_MIN(color->g, color->b));
+    shading->clearing = (float)(material->transmission * (0.35 + 0.4 * weakest));
+    if (clv_same_transform(material->transmission_texture.transform, clv_no_transform.transform) &&
+        !add_detail(job, material, CLV_SLOT_TRANSMISSION, shading))
+        return false;
+    float dimming = (float)(1 - 0.3 * material->transmission * weakest);
+    if (!shading->detail_count)
+        *color = (clv_color){color->r * dimming, color->g * dimming, color->b * dimming,
+                             color->a * (1 - shading->clearing)};
+    return true;
+}
+
+// `scale` is the length in the world of one unit of the mesh.
+static bool add_shading(const clv_capture *job, const clv_material *material, unsigned variant,
+                        double scale)
 {
     clv_shading shading = {.color = material->color,
-                           .roughness = material->roughness,
+                           .first_detail = (uint32_t)job->snapshot->details.count,
                            .alpha = material->alpha,
                            .cutoff = material->cutoff,
                            .blend = material->blend,
@@ -100,6 +147,10 @@ static clv_shading shading_for(const clv_capture *job, const clv_material *mater
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         shading.maps[slot] = map_for(job, *clv_material_sampler(material, slot));
     set_light(job, material, !material->unlit && !(variant & NEVER_LIT), &shading);
+    if (shading.lighting == CLV_LIGHTING_LIGHTS
+            ? !add_brdf(job, material, scale, &shading)
+            : clv_material_transmits(material) && !fade_glass(job, material, &shading))
+        return false;
     if (job->view.opacity >= 0)
         shading.color.a = job->view.opacity;
     bool all_hole = shading.alpha == CLV_ALPHA_CUTOUT && shading.cutoff > 1;
@@ -107,31 +158,34 @@ static clv_shading shading_for(const clv_capture *job, const clv_material *mater
         shading.alpha = CLV_ALPHA_IGNORE;
     // What reads the capture must be drawn after it, as the transparent pass is.
     shading.translucent = shading.color.a < 1 || shading.alpha == CLV_ALPHA_BLEND ||
-                          shading.blend != CLV_BLEND_OVER || clv_shading_reads_capture(&shading);
+                          shading.blend != CLV_BLEND_OVER || clv_shading_reads_capture(&shading) ||
+                          clv_shading_is_glass(&shading) ||
+                          (shading.detail_count && shading.clearing > 0);
     shading.depth_write =
         material->depth_write == CLV_AUTO ? !shading.translucent : material->depth_write == CLV_ON;
-    return shading;
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
+        if (!clv_capture_hold(job, shading.maps[slot].texture))
+            return false;
+    return clv_capture_push(job, &job->snapshot->shadings, shading);
 }
 
-static bool find_shading(const clv_capture *job, clv_material_id id, unsigned variant,
-                         uint32_t *index)
+// A solid absorbs more the larger it is drawn, so such objects share no shading state.
+static bool find_shading(const clv_capture *job, const clv_object *object, clv_material_id id,
+                         unsigned variant, uint32_t *index)
 {
     const clv_scene *scene = job->scene;
     size_t row = id == CLV_NONE ? scene->materials.count : id;
     uint32_t *known = &job->frame->shading_of_material.items[row * VARIANTS + variant];
-    if (*known == CLV_NONE) {
-        clv_material material =
-            id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
-        clv_shading shading = shading_for(job, &material, variant);
-        *known = (uint32_t)job->snapshot->shadings.count;
-        if (!clv_capture_push(job, &job->snapshot->shadings, shading))
-            return false;
-        for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
-            if (!clv_capture_hold(job, shading.maps[slot].texture))
-                return false;
-    }
     *index = *known;
-    return true;
+    if (*known != CLV_NONE)
+        return true;
+    *index = (uint32_t)job->snapshot->shadings.count;
+    clv_material material = id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
+    if (job->view.shade == CLV_SHADE_LIT && clv_material_absorbs(&material))
+        return add_shading(job, &material, variant,
+                           clv_pow(fabs(clv_affine_determinant(&object->to_world)), 1.0 / 3));
+    *known = *index;
+    return add_shading(job, &material, variant, 1);
 }
 
 static bool shows_back(const clv_view *view, const clv_material *material)
@@ -150,7 +204,7 @@ bool clv_capture_shadings(const clv_capture *job, clv_object *object)
                        (polygons || mesh->topology == CLV_LINES ? 0 : ONE_VERTEX) |
                        (!polygons || object->screen || object->node == CLV_NONE ? NEVER_LIT : 0);
     uint32_t *sides = object->faces.sides;
-    if (!find_shading(job, object->material, variant, &sides[0]))
+    if (!find_shading(job, object, object->material, variant, &sides[0]))
         return false;
     const clv_material *front =
         object->material == CLV_NONE ? NULL : &job->scene->materials.items[object->material];
@@ -159,5 +213,5 @@ bool clv_capture_shadings(const clv_capture *job, clv_object *object)
     bool has_back = !has_sides || shows_back(&job->view, front);
     sides[1] = has_back ? sides[0] : CLV_NONE;
     return !has_sides || !has_back || !front || front->back == CLV_NONE ||
-           find_shading(job, front->back, variant, &sides[1]);
+           find_shading(job, object, front->back, variant, &sides[1]);
 }

@@ -5,6 +5,7 @@
 
 #include "compiled/mesh_tree.h"
 #include "frame/frustum.h"
+#include "raster/illumination.h"
 #include "raster/shading.h"
 
 #include <cleave/render.h>
@@ -66,7 +67,8 @@ typedef struct clv_draw_pass {
     clv_depth_role depth_role;
     clv_layer_id layer;
     clv_range items, instances;
-    clv_range lights; // In world coordinates, the camera's rig among them.
+    clv_illumination illumination; // Without its pointer to the lights: see clv_illumination_of().
+    uint32_t first_light;
 } clv_draw_pass;
 
 // One camera's share of the frame. Those that draw textures come first, each after any whose
@@ -93,10 +95,31 @@ typedef struct clv_snapshot {
     CLV_ARRAY(clv_instance) instances;
     CLV_ARRAY(clv_placed_part) placed_parts;
     CLV_ARRAY(clv_shading) shadings;
-    CLV_ARRAY(clv_world_light) lights;
+    CLV_ARRAY(clv_detail_map) details;
+    CLV_ARRAY(clv_view_light) lights;
     uint64_t culled_items, state_changes;
     double capture_ms;
 } clv_snapshot;
+
+static inline clv_illumination clv_illumination_of(const clv_snapshot *snapshot,
+                                                   const clv_draw_pass *pass)
+{
+    clv_illumination whole = pass->illumination;
+    whole.lights = whole.light_count ? snapshot->lights.items + pass->first_light : NULL;
+    return whole;
+}
+
+static inline const clv_detail_map *clv_details_of(const clv_snapshot *snapshot,
+                                                   const clv_shading *shading)
+{
+    return shading->detail_count ? snapshot->details.items + shading->first_detail : NULL;
+}
+
+// What multiplies lengths in view space, so that floats have range for a scene of any size.
+static inline double clv_unit_for(double far_depth)
+{
+    return far_depth > 1e-200 && far_depth < 1e200 ? 1 / far_depth : 1;
+}
 
 // The two halves of clv_frame_capture(), between which overlays may be added. The first takes the
 // snapshot, without outlines. The second fills in the statistics or, unless `ok`, empties the

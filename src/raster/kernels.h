@@ -5,6 +5,7 @@
 #ifndef CLV_RASTER_KERNELS_H
 #define CLV_RASTER_KERNELS_H
 
+#include "raster/illumination.h"
 #include "raster/shader.h"
 #include "raster/source.h"
 
@@ -42,8 +43,7 @@ typedef void clv_sample_callback(void *user, int x, int y, uint64_t rank, float 
 typedef struct clv_pass_rules {
     const clv_projection *projection;
     const clv_shader *shaders;
-    const clv_view_light *view_lights;
-    uint32_t view_light_count;
+    clv_illumination illumination;
     clv_procedure procedure;
     bool tests_depth, writes_depth; // Some shader does.
     bool has_occluders;             // Some shader hides.

@@ -2,21 +2,52 @@
 
 #include "raster/isa/scalar.h"
 
-#include "raster/kernel/lights.h"
+#include "raster/kernel/brdf.h"
+#include "raster/kernel/tone.h"
 
-clv_color clv_lit_color(clv_color color, float roughness, const clv_lit_point *point,
-                        const clv_world_light *lights, size_t light_count)
+static rgb rgb_of(clv_color color)
 {
-    // With the point as the origin, floats are enough wherever it lies.
-    clv_affine centred = clv_affine_translation(clv_scale(point->position, -1));
-    lit_points at = {.normal = all_points(clv_narrow(point->normal)),
-                     .toward_eye = all_points(clv_narrow(point->toward_eye))};
-    light_sum sum = {{{0}}, {{0}}};
-    for (size_t i = 0; i < light_count; i++) {
-        clv_view_light view_light = clv_view_light_of(&lights[i], &centred, 1);
-        add_light(&sum, &view_light, highlight_of(roughness), &at);
+    return (rgb){{color.r}, {color.g}, {color.b}};
+}
+
+static void find_material(const clv_shading *shading, const clv_detail_map *details,
+                          const clv_lit_point *point, material_values *own)
+{
+    const clv_brdf *brdf = &shading->brdf;
+    const clv_color *texels = point->texels;
+    start_material(brdf, own);
+    if (shading->vertex_colors)
+        own->color = rgb_product(own->color, decoded(rgb_of(point->vertex_color)));
+    for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
+        if (shading->maps[slot].source == CLV_TEXELS_STORED)
+            apply_texel(brdf, slot, &clv_no_transform, rgb_of(texels[slot]), (floats){1}, own);
+    for (uint32_t i = 0; i < shading->detail_count; i++) {
+        clv_slot slot = details[i].slot;
+        apply_texel(brdf, slot, &details[i], rgb_of(texels[slot]), (floats){texels[slot].a}, own);
     }
-    floats channels[3] = {{color.r}, {color.g}, {color.b}};
-    apply_light_sum(&sum, channels);
-    return (clv_color){channels[0][0], channels[1][0], channels[2][0], color.a};
+}
+
+clv_color clv_lit_color(const clv_shading *shading, const clv_detail_map *details,
+                        const clv_illumination *light, const clv_lit_point *point, float alpha)
+{
+    floats side = {point->from_behind ? -1 : 1};
+    lit_points at = {.normal = times(all_points(point->normal), side),
+                     .toward_eye = all_points(point->toward_eye),
+                     .tangent = times(all_points(point->tangent.direction), side),
+                     .handedness = point->tangent.handedness < 0 ? -side : side,
+                     .position = all_points(point->position),
+                     .back = side < 0};
+    find_material(shading, details, point, &at.material);
+    shade_points(&shading->brdf, light, &at, 1);
+    rgb color = tone_mapped(at.radiance, light->tonemap);
+    if (!clv_shading_is_glass(shading)) {
+        color = encoded(color);
+        return (clv_color){color.r[0], color.g[0], color.b[0], alpha};
+    }
+    glass pane = glass_of(color, at.transmittance, (floats){alpha});
+    floats cover = {0};
+    color = grey(cover);
+    put_glass_over(&pane, &color, &cover);
+    color = saturate(rgb_times(color, 1 / cover));
+    return (clv_color){color.r[0], color.g[0], color.b[0], cover[0]};
 }

@@ -1,19 +1,25 @@
-// The rasteriser's lighting at a single point, for outputs that have no pixels.
+// The rasteriser's physically based shading at a single point, for outputs that have no pixels.
 #ifndef CLV_RASTER_LIGHTING_H
 #define CLV_RASTER_LIGHTING_H
 
+#include "base/attributes.h"
+#include "raster/illumination.h"
 #include "raster/shading.h"
 
-// In the coordinates of the lights. The directions have unit length.
+// In the illumination's coordinates. The directions may have any length, and are those of the
+// front.
 typedef struct clv_lit_point {
-    clv_vec3 position;
-    clv_vec3 normal; // On the side that is seen.
-    clv_vec3 toward_eye;
+    clv_vec3f position, normal, toward_eye;
+    clv_tangent tangent;
+    bool from_behind;
+    clv_color vertex_color;           // sRGB-encoded; white if there is none.
+    clv_color texels[CLV_SLOT_COUNT]; // As they are stored, for the slots that have a map.
 } clv_lit_point;
 
-// What `color` looks like under CLV_LIGHTING_LIGHTS, before anything emissive is added. A channel
-// may pass 1, and alpha is kept.
-clv_color clv_lit_color(clv_color color, float roughness, const clv_lit_point *point,
-                        const clv_world_light *lights, size_t light_count);
+// The colour of a shading state with CLV_LIGHTING_LIGHTS, whose detail maps start at `details`. Its
+// alpha is straight, and is `alpha` for all but glass. Glass gets the colour and alpha that give
+// the right result on a white page.
+clv_color clv_lit_color(const clv_shading *shading, const clv_detail_map *details,
+                        const clv_illumination *light, const clv_lit_point *point, float alpha);
 
 #endif

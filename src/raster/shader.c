@@ -7,9 +7,12 @@ static uint32_t map_needs(const clv_texture_map *map)
     return CLV_NEEDS_WEIGHTS | (map->uv_set ? CLV_NEEDS_SECOND_UVS : CLV_NEEDS_UVS);
 }
 
-uint32_t clv_shading_needs(const clv_shading *shading, bool tinted)
+uint32_t clv_shader_needs(const clv_shader *shader, bool tinted)
 {
+    const clv_shading *shading = &shader->shading;
     uint32_t needs = 0;
+    for (uint32_t i = 0; i < shading->detail_count; i++)
+        needs |= map_needs(&shader->details[i].map);
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         needs |= map_needs(&shading->maps[slot]);
     if (tinted || shading->vertex_colors)
@@ -18,22 +21,9 @@ uint32_t clv_shading_needs(const clv_shading *shading, bool tinted)
         needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_HEADLIGHT;
     if (shading->lighting == CLV_LIGHTING_LIGHTS)
         needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_NORMALS;
+    if (shading->lighting == CLV_LIGHTING_LIGHTS && (shading->brdf.features & CLV_USES_TANGENTS))
+        needs |= shading->brdf.tangent_set ? CLV_NEEDS_SECOND_TANGENTS : CLV_NEEDS_TANGENTS;
     if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
         needs |= CLV_NEEDS_WEIGHTS;
     return needs;
-}
-
-clv_view_light clv_view_light_of(const clv_world_light *light, const clv_affine *to_view,
-                                 double unit)
-{
-    double range = light->range * unit;
-    return (clv_view_light){
-        .type = light->type,
-        .position = clv_narrow(clv_scale(clv_map_point(to_view, light->position), unit)),
-        .toward_light = clv_narrow(clv_scale(clv_map_direction(to_view, light->direction), -1)),
-        .power = {light->power[0], light->power[1], light->power[2]},
-        .inverse_range_squared = range > 0 ? (float)(1 / (range * range)) : 0,
-        .unit_squared = light->inverse_square ? (float)(unit * unit) : 0,
-        .cos_outer = light->cos_outer,
-        .per_cos = 1 / CLV_MAX(light->cos_inner - light->cos_outer, 1e-6F)};
 }

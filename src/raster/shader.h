@@ -1,4 +1,4 @@
-// A shading state and the lights, made ready for one pass.
+// A shading state, made ready for one pass.
 #ifndef CLV_RASTER_SHADER_H
 #define CLV_RASTER_SHADER_H
 
@@ -16,6 +16,8 @@ enum {
     CLV_NEEDS_UVS = 1 << 6,
     CLV_NEEDS_SECOND_UVS = 1 << 7,
     CLV_NEEDS_RANK = 1 << 8,
+    CLV_NEEDS_TANGENTS = 1 << 9,
+    CLV_NEEDS_SECOND_TANGENTS = 1 << 10, // Derived, where missing, from the second coordinates.
 };
 
 typedef enum clv_depth_test {
@@ -26,7 +28,8 @@ typedef enum clv_depth_test {
 
 typedef struct clv_shader {
     clv_shading shading; // No map is CLV_TEXELS_CAMERA: it has that camera's texture instead.
-    uint32_t needs;      // For the colour.
+    const clv_detail_map *details;
+    uint32_t needs; // For the colour.
     clv_depth_test test;
     bool writes_depth;
     bool paints; // Otherwise it is there only to hide what lies behind.
@@ -35,19 +38,6 @@ typedef struct clv_shader {
 
 // `tinted` takes a batch's tints for the vertex colours. Lights that have a position need
 // CLV_NEEDS_DEPTH as well.
-uint32_t clv_shading_needs(const clv_shading *shading, bool tinted);
-
-// A light in view space, with lengths times the projection's unit.
-typedef struct clv_view_light {
-    clv_light_type type;
-    clv_vec3f position, toward_light;
-    float power[3];
-    float inverse_range_squared;
-    float unit_squared; // 0 unless it fades with the square of the distance.
-    float cos_outer, per_cos;
-} clv_view_light;
-
-clv_view_light clv_view_light_of(const clv_world_light *world_light, const clv_affine *to_view,
-                                 double unit);
+uint32_t clv_shader_needs(const clv_shader *shader, bool tinted);
 
 #endif

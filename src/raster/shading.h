@@ -1,4 +1,4 @@
-// How a surface is coloured: a material with the view's options applied, and the light on it.
+// How a surface is coloured: a material with the view's options applied.
 #ifndef CLV_RASTER_SHADING_H
 #define CLV_RASTER_SHADING_H
 
@@ -32,9 +32,58 @@ typedef enum clv_lighting {
     CLV_LIGHTING_LIGHTMAP,
 } clv_lighting;
 
+// A stored texture in one of the detail slots.
+typedef struct clv_detail_map {
+    clv_slot slot;
+    clv_texture_map map;
+    float transform[2][3];
+} clv_detail_map;
+
+static const clv_detail_map clv_no_transform = {.transform = {{1, 0, 0}, {0, 1, 0}}};
+
+static inline bool clv_same_transform(const float a[2][3], const float b[2][3])
+{
+    return a[0][0] == b[0][0] && a[0][1] == b[0][1] && a[0][2] == b[0][2] && a[1][0] == b[1][0] &&
+           a[1][1] == b[1][1] && a[1][2] == b[1][2];
+}
+
+// What a material has to pay for.
+enum {
+    CLV_HAS_METAL = 1 << 0,
+    CLV_HAS_EMISSION = 1 << 1,
+    CLV_HAS_NORMAL_MAP = 1 << 2,
+    CLV_HAS_SPECULAR = 1 << 3, // The non-metal's reflection is coloured or textured.
+    CLV_HAS_TRANSMISSION = 1 << 4,
+    CLV_HAS_VOLUME = 1 << 5,
+    CLV_HAS_CLEARCOAT = 1 << 6,
+    CLV_HAS_CLEARCOAT_MAP = 1 << 7, // A normal map.
+    CLV_HAS_SHEEN = 1 << 8,
+    CLV_HAS_IRIDESCENCE = 1 << 9,
+    CLV_HAS_ANISOTROPY = 1 << 10,
+
+    CLV_USES_TANGENTS = CLV_HAS_NORMAL_MAP | CLV_HAS_CLEARCOAT_MAP | CLV_HAS_ANISOTROPY,
+    CLV_USES_EXTENSIONS = ~(CLV_HAS_METAL | CLV_HAS_EMISSION | CLV_HAS_NORMAL_MAP),
+};
+
+// A material's numbers for CLV_LIGHTING_LIGHTS, with its colours in linear light.
+typedef struct clv_brdf {
+    uint32_t features;
+    float color[3], emission[3];
+    float roughness, metallic, normal_scale, occlusion_strength;
+    float f0[3], specular; // The non-metal's reflectance head-on, and a factor for all angles.
+    float transmission;
+    float log_transmittance[3]; // Base 2, through the solid's whole thickness.
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen_color[3], sheen_roughness;
+    float iridescence, film_ior, film_thickness[2];
+    float anisotropy, anisotropy_direction[2];
+    uint32_t tangent_set; // The texture coordinates that missing tangents are derived from.
+} clv_brdf;
+
 #define CLV_SLOT_MAP(slot, member, tag) clv_texture_map member;
 
-// colour = color x vertex colour x texture x light + highlight + emissive x emissive_texture
+// Other than for CLV_LIGHTING_LIGHTS, in sRGB:
+//     colour = color x vertex colour x texture x light + emissive x emissive_texture
 typedef struct clv_shading {
     clv_color color, emissive; // Each channel from 0 to 1.
     // By slot, or by the name that a material has for it. One that takes no part in the colour is
@@ -46,7 +95,11 @@ typedef struct clv_shading {
         };
     };
     clv_lighting lighting;
-    float roughness;
+    clv_brdf brdf;
+    // A range of the frame's detail maps, by rising slot. With any other lighting it has at most
+    // the transmission's, whose red takes away up to `clearing` of the alpha.
+    uint32_t first_detail, detail_count;
+    float clearing;
     clv_alpha alpha; // CLV_ALPHA_IGNORE too where the texture and the vertices are all opaque.
     float cutoff;
     clv_blend blend;
@@ -76,6 +129,13 @@ static inline bool clv_shading_is_textured(const clv_shading *shading)
            clv_shading_reads(shading, CLV_TEXELS_CAMERA) || clv_shading_reads_capture(shading);
 }
 
+// Whether it tints what lies behind it, channel by channel.
+static inline bool clv_shading_is_glass(const clv_shading *shading)
+{
+    return shading->lighting == CLV_LIGHTING_LIGHTS && shading->blend == CLV_BLEND_OVER &&
+           (shading->brdf.features & CLV_HAS_TRANSMISSION);
+}
+
 // The shading states of an object's front and back faces, by index. CLV_NONE is not drawn.
 typedef struct clv_face_shadings {
     uint32_t sides[2];
@@ -86,17 +146,5 @@ typedef struct clv_placed_part {
     clv_face_shadings faces; // Both sides are CLV_NONE if it is hidden.
     uint32_t submission;     // As in clv_item.
 } clv_placed_part;
-
-// A light, ready for shading. Light adds up linearly, and a surface shows its colour times the
-// square root of the sum, which is close to the sRGB curve and exact on every machine.
-typedef struct clv_world_light {
-    clv_light_type type;
-    clv_vec3 position;
-    clv_vec3 direction; // Of unit length, the way that the light travels.
-    float power[3];     // The square of each channel of the colour, times the intensity.
-    float range;        // 0 for no end.
-    float cos_outer, cos_inner;
-    bool inverse_square;
-} clv_world_light;
 
 #endif

@@ -30,9 +30,12 @@ static void place_normals(clv_source *source, const clv_affine *to_view)
     for (int row = 0; row < 3; row++)
         largest = CLV_MAX(largest, clv_length(clv_affine_row(&turn, row)));
     for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
+        for (int column = 0; column < 3; column++) {
             source->normal_rows[row][column] =
                 largest > 0 ? (float)(turn.m[row][column] / largest) : 0;
+            source->tangent_rows[row][column] =
+                (float)(to_view->m[row][column] * source->projection->unit);
+        }
 }
 
 void clv_source_place(clv_source *source, const clv_projection *projection,

@@ -78,6 +78,7 @@ typedef struct clv_source {
     float anchor_rise;       // The projection's reference, less the anchor's depth.
     float stretch;           // The most that a length grows on the way to view space, times `unit`.
     float normal_rows[3][3]; // To view space, with no care for length.
+    float tangent_rows[3][3]; // To view space, times `unit`.
     // In the geometry's coordinates. With a weight of 0, it is the direction toward the eye.
     clv_vec3 eye;
     double eye_weight;

@@ -20,7 +20,7 @@ static bool can_join(const clv_draw_pass *first, const clv_draw_pass *second)
 static clv_projection projection_of(const clv_frustum *frustum, const double depths[2])
 {
     enum { DISTANT_VIEW_HEIGHTS = 256 };
-    double far = depths[1], unit = far > 1e-200 && far < 1e200 ? 1 / far : 1;
+    double far = depths[1], unit = clv_unit_for(far);
     double near_depth =
         clv_clamp(frustum->near_distance * unit, frustum->orthographic ? -1e30 : 1e-12, 1e30);
     // Floats are finest at the reference. In perspective, what lies beyond twice its depth would
@@ -77,6 +77,7 @@ static void make_debug_shading(clv_shading *shading, clv_shade shade)
     shading->emissive = (clv_color){0, 0, 0, 0};
     shading->vertex_colors = shading->linear_colors = false;
     shading->blend = CLV_BLEND_OVER;
+    shading->detail_count = 0;
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         if (slot != CLV_SLOT_COLOR || shading->alpha != CLV_ALPHA_CUTOUT)
             shading->maps[slot].source = CLV_TEXELS_NONE;
@@ -101,8 +102,11 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *
     if (shade >= CLV_SHADE_FRAGMENTS)
         make_debug_shading(&shading, shade);
     shader.shading = shading;
+    shader.details = clv_details_of(camera->snapshot, &shading);
     shader.needs =
-        clv_shading_needs(&shading, shade == CLV_SHADE_FRAGMENTS || shade == CLV_SHADE_ORDER);
+        clv_shader_needs(&shader, shade == CLV_SHADE_FRAGMENTS || shade == CLV_SHADE_ORDER);
+    if (shading.lighting == CLV_LIGHTING_LIGHTS && pass->illumination.has_placed_lights)
+        shader.needs |= CLV_NEEDS_DEPTH;
     // A layer's opaque surfaces hide its translucent ones by their place in the walk.
     shader.hides =
         is_exact(pass->method) && !shading.translucent && (shader.paints || !camera->painter_only);
@@ -118,27 +122,13 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *
 static bool make_shaders(const clv_camera_plan *camera, clv_plan *plan)
 {
     const clv_snapshot *snapshot = camera->snapshot;
-    if (!clv_array_resize(camera->context, &plan->shaders, snapshot->shadings.count) ||
-        !clv_array_resize(camera->context, &plan->view_lights, plan->pass.lights.count))
+    if (!clv_array_resize(camera->context, &plan->shaders, snapshot->shadings.count))
         return false;
     for (size_t i = 0; i < snapshot->shadings.count; i++)
         plan->shaders.items[i] = shader_of(camera, &plan->pass, snapshot->shadings.items[i]);
-    clv_affine in_place = clv_affine_identity(),
-               to_view = clv_frustum_to_view(&plan->frustum, &in_place);
-    for (uint32_t i = 0; i < plan->pass.lights.count; i++)
-        plan->view_lights.items[i] = clv_view_light_of(
-            &snapshot->lights.items[plan->pass.lights.first + i], &to_view, plan->projection.unit);
-    bool has_placed_lights = false;
-    for (size_t i = 0; i < plan->view_lights.count; i++)
-        has_placed_lights |= plan->view_lights.items[i].type != CLV_AMBIENT &&
-                             plan->view_lights.items[i].type != CLV_DIRECTIONAL;
-    for (size_t i = 0; has_placed_lights && i < plan->shaders.count; i++)
-        if (plan->shaders.items[i].shading.lighting == CLV_LIGHTING_LIGHTS)
-            plan->shaders.items[i].needs |= CLV_NEEDS_DEPTH;
     plan->rules = (clv_pass_rules){.projection = &plan->projection,
                                    .shaders = plan->shaders.items,
-                                   .view_lights = plan->view_lights.items,
-                                   .view_light_count = plan->pass.lights.count};
+                                   .illumination = clv_illumination_of(snapshot, &plan->pass)};
     return true;
 }
 

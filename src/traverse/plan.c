@@ -8,7 +8,6 @@ void clv_plan_free(clv_plan *plan)
 {
     clv_context *context = plan->context;
     clv_array_free(context, &plan->shaders);
-    clv_array_free(context, &plan->view_lights);
     clv_array_free(context, &plan->parts);
     clv_array_free(context, &plan->placements);
     clv_array_free(context, &plan->loose);

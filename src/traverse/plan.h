@@ -82,8 +82,7 @@ typedef struct clv_plan {
     clv_projection projection, cull_projection;
     const clv_frustum *cull_frustum;
     clv_pass_rules rules;
-    CLV_ARRAY(clv_shader) shaders; // One for each of the frame's shading states.
-    CLV_ARRAY(clv_view_light) view_lights;
+    CLV_ARRAY(clv_shader) shaders;       // One for each of the frame's shading states.
     CLV_ARRAY(clv_placed_part) parts;    // The loose items', then the instances'.
     CLV_ARRAY(clv_placement) placements; // The instances' come first.
     CLV_ARRAY(clv_loose) loose;          // In input order for an exact pass.

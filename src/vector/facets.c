@@ -58,11 +58,10 @@ static bool have_one_normal(const clv_geometry *geometry, uint32_t a, uint32_t b
 static bool is_evenly_painted(const clv_projected_scene *scene, const clv_face *face)
 {
     const clv_shading *shading = &scene->snapshot->shadings.items[face->shading];
-    clv_range lights = clv_face_item(scene, face)->pass->lights;
-    for (uint32_t i = 0; shading->lighting == CLV_LIGHTING_LIGHTS && i < lights.count; i++)
-        if (scene->snapshot->lights.items[lights.first + i].type >= CLV_POINT)
-            return false;
-    return !clv_shading_is_textured(shading);
+    if (shading->lighting == CLV_LIGHTING_LIGHTS &&
+        clv_face_item(scene, face)->pass->illumination.has_placed_lights)
+        return false;
+    return !clv_shading_is_textured(shading) && !shading->detail_count;
 }
 
 // Two triangles of one flat polygon, or of what looks like one, would otherwise differ by their

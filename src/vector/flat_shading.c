@@ -114,29 +114,48 @@ static clv_color mean_of_map(const clv_texture_map *map, const clv_geometry *geo
     return mean_texel(map, uvs, weighs_alpha);
 }
 
-static clv_color light(const clv_snapshot *snapshot, const clv_projected_item *item,
-                       const clv_shading *shading, const uint32_t corners[3], bool from_behind,
-                       clv_color color)
+static clv_color headlit(const clv_projected_item *item, const uint32_t corners[3], clv_color color)
 {
-    const clv_frustum *frustum = &item->frustum;
-    clv_vec3 centre = {0, 0, 0}, normal = {0, 0, 0};
     double facing = 0;
     for (int k = 0; k < 3; k++) {
         clv_vec3 own = clv_widen(item->geometry->normals[corners[k]]);
         own = clv_normalize(clv_map_direction(&item->normals_to_world, own));
-        normal = clv_add(normal, clv_scale(own, from_behind ? -1 : 1));
-        facing += fabs(clv_dot(own, frustum->forward)) / 3;
-        centre = clv_add(centre, clv_widen(item->geometry->positions[corners[k]]));
+        facing += fabs(clv_dot(own, item->frustum.forward)) / 3;
     }
-    if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
-        return brighten(color, (float)(0.25 + 0.75 * facing));
-    centre = clv_map_point(&item->to_world, clv_scale(centre, 1.0 / 3));
-    clv_lit_point point = {centre, clv_normalize(normal),
-                           frustum->orthographic ? clv_scale(frustum->forward, -1)
-                                                 : clv_normalize(clv_sub(frustum->eye, centre))};
-    clv_range lights = item->pass->lights;
-    return clv_lit_color(color, shading->roughness, &point,
-                         lights.count ? snapshot->lights.items + lights.first : NULL, lights.count);
+    return brighten(color, (float)(0.25 + 0.75 * facing));
+}
+
+// At the triangle's centre, with the mean of each texture. It has no tangent, so no bump shows.
+static clv_color lit(const clv_snapshot *snapshot, const clv_projected_item *item,
+                     const clv_shading *shading, const uint32_t corners[3], clv_lit_point *point,
+                     float alpha)
+{
+    const clv_geometry *geometry = item->geometry;
+    const clv_frustum *frustum = &item->frustum;
+    clv_vec3 centre = {0, 0, 0}, normal = {0, 0, 0};
+    for (int k = 0; k < 3; k++) {
+        normal = clv_add(normal, clv_widen(geometry->normals[corners[k]]));
+        centre = clv_add(centre, clv_widen(geometry->positions[corners[k]]));
+    }
+    centre = clv_map_point(&item->to_view, clv_scale(centre, 1.0 / 3));
+    normal = clv_normalize(clv_map_direction(&item->normals_to_world, normal));
+    point->normal =
+        clv_narrow((clv_vec3){clv_dot(normal, frustum->right), clv_dot(normal, frustum->up),
+                              -clv_dot(normal, frustum->forward)});
+    point->position = clv_narrow(clv_scale(centre, item->pass->illumination.unit));
+    point->toward_eye = frustum->orthographic ? (clv_vec3f){0, 0, 1}
+                                              : clv_narrow(clv_normalize(clv_scale(centre, -1)));
+    const clv_detail_map *details = clv_details_of(snapshot, shading);
+    point->texels[CLV_SLOT_EMISSIVE] =
+        mean_of_map(&shading->emissive_texture, geometry, corners, false);
+    for (uint32_t i = 0; i < shading->detail_count; i++) {
+        point->texels[details[i].slot] = mean_of_map(&details[i].map, geometry, corners, false);
+        if (details[i].map.texture->has_alpha)
+            point->texels[details[i].slot].a =
+                mean_of_map(&details[i].map, geometry, corners, true).a;
+    }
+    clv_illumination light = clv_illumination_of(snapshot, item->pass);
+    return clv_lit_color(shading, details, &light, point, alpha);
 }
 
 static uint32_t with_emission(const clv_shading *shading, clv_color color, clv_color texels)
@@ -171,14 +190,24 @@ uint32_t clv_flat_shade_triangle(const clv_snapshot *snapshot, const clv_project
     const uint32_t *corners = geometry->triangles[triangle].corners;
     clv_color vertices =
         shading->vertex_colors ? mean_of_vertices(shading, geometry, corners) : white;
-    clv_color color = with_alpha_rule(
-        shading, vertices,
-        mean_of_map(&shading->texture, geometry, corners, shading->alpha != CLV_ALPHA_IGNORE));
+    clv_color texels =
+        mean_of_map(&shading->texture, geometry, corners, shading->alpha != CLV_ALPHA_IGNORE);
+    clv_color color = with_alpha_rule(shading, vertices, texels);
+    if (shading->lighting == CLV_LIGHTING_LIGHTS) {
+        clv_lit_point point = {
+            .from_behind = from_behind, .vertex_color = vertices, .texels[CLV_SLOT_COLOR] = texels};
+        return clv_quantize_color(lit(snapshot, item, shading, corners, &point, color.a));
+    }
+    if (shading->detail_count)
+        color.a *=
+            1 -
+            shading->clearing *
+                mean_of_map(&clv_details_of(snapshot, shading)->map, geometry, corners, false).r;
     if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
         color = brighten(multiply(color, mean_of_map(&shading->lightmap, geometry, corners, false)),
                          255.0F / 128);
-    else if (shading->lighting != CLV_LIGHTING_NONE)
-        color = light(snapshot, item, shading, corners, from_behind, color);
+    else if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
+        color = headlit(item, corners, color);
     return with_emission(shading, color,
                          mean_of_map(&shading->emissive_texture, geometry, corners, false));
 }

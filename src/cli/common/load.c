@@ -2,6 +2,8 @@
 
 #include "cli/common/message.h"
 
+#include <math.h>
+
 // The scene's bounds leave out what does.
 static bool moves_with_camera(const clv_scene *scene)
 {
@@ -65,11 +67,24 @@ static bool read_inputs(clv_scene *scene, const cli_options *options, clv_error 
            cli_fail(error, "%s: there is nothing to draw", options->inputs.items[0]);
 }
 
+static bool set_environment(clv_scene *scene, const cli_options *options, clv_error *error)
+{
+    clv_settings settings = clv_settings_default();
+    clv_settings_get(scene, &settings);
+    if (!isnan(options->environment_angle))
+        settings.environment_angle = (float)options->environment_angle;
+    if (!isnan(options->environment_intensity))
+        settings.environment_intensity = (float)options->environment_intensity;
+    return clv_settings_set(scene, &settings, error) &&
+           (!options->environment || clv_environment_load(scene, options->environment, error));
+}
+
 bool cli_load(clv_scene *scene, const cli_options *options, clv_error *error)
 {
     configured_layers config;
     if (!read_configs(scene, &options->configs, &config, error) ||
-        !read_inputs(scene, options, error) || !restore_configs(scene, &config, error))
+        !read_inputs(scene, options, error) || !restore_configs(scene, &config, error) ||
+        !set_environment(scene, options, error))
         return false;
     for (size_t i = 0; i < options->styles.count; i++)
         if (!clv_scene_style(scene, options->styles.items[i], error))

@@ -73,6 +73,11 @@ typedef struct cli_options {
     clv_sort sort;
     const char *layers;
 
+    const char *environment;
+    double environment_angle, environment_intensity; // NaN if not given.
+    double exposure;
+    clv_tonemap tonemap;
+
     int edges; // A clv_edges, or CLI_UNSET.
     cli_color edge_color;
     double edge_width, crease_angle;

@@ -5,6 +5,7 @@
 #include "cli/common/words.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -23,6 +24,9 @@ static cli_options default_options(cli_command command)
         .side = CLI_UNSET,
         .size = {view.width, view.height},
         .opacity = view.opacity,
+        .environment_angle = NAN,
+        .environment_intensity = NAN,
+        .exposure = view.exposure,
         .samples = view.samples,
         .sort = command == CLI_AUDIT ? CLV_SORT_NORMAL : CLV_SORT_AUTO,
         .edges = CLI_UNSET,

@@ -32,6 +32,7 @@ CHOICE(efforts, "fast", "best", "none", "auto")
 CHOICE(sides, "iso", "front", "back", "left", "right", "top", "bottom")
 CHOICE(culls, "auto", "none", "back")
 CHOICE(shades, "lit", "headlight", "unlit", "fragments", "order", "overdraw")
+CHOICE(tonemaps, "neutral", "none")
 CHOICE(edge_sets, "none", "crease", "all")
 CHOICE(filters, "", "nearest", "linear", "trilinear")
 
@@ -144,6 +145,18 @@ const cli_option cli_table[] = {
      CHOOSE(sample_counts, samples), .commands = DRAWS},
     {"layers", "NAME,...", "Draw only these layers (all)",
      STORE(text, layers), .commands = LOOKS},
+
+    {HEADING("Light")},
+    {"environment", "FILE", "An equirectangular .hdr picture that lights the scene (a neutral studio)",
+     STORE(text, environment), .commands = DRAWS | BUILD},
+    {"environment-angle", "DEG", "Turn the environment counter-clockwise, seen from above (0)",
+     STORE(number, environment_angle), .low = -1e6, .high = 1e6, .commands = DRAWS | BUILD},
+    {"environment-intensity", "K", "Multiply its light; 0 leaves only the input's own lights (1)",
+     STORE(number, environment_intensity), .high = 1e6, .commands = DRAWS | BUILD},
+    {"exposure", "K", "Multiply the light that leaves lit surfaces (1)",
+     STORE(positive, exposure), .high = 1e6, .commands = DRAWS},
+    {"tonemap", NULL, "Compress highlights as Khronos PBR Neutral does, or clamp them (neutral)",
+     CHOOSE(tonemaps, tonemap), .commands = DRAWS},
 
     {HEADING("Outlines")},
     {"edges", NULL, "Outline the input's polygons; crease is sharp edges, borders and silhouettes "

@@ -214,6 +214,8 @@ clv_view cli_view_of_frame(const cli_views *views, int frame)
     view.height = options->size.height;
     view.samples = options->samples;
     view.shade = options->shade;
+    view.exposure = (float)options->exposure;
+    view.tonemap = options->tonemap;
     view.time = time_of(options, frame);
     view.orbit = turn_of(options, frame);
     view.camera = views->scene_cameras ? NULL : &views->camera;

@@ -121,6 +121,11 @@ INLINE ints load_packed(const void *from, lane_set set)
     return (ints)permute(_mm256_loadu_si256(from), unpackings[set]);
 }
 
+INLINE floats permute_floats(floats a, ints indices)
+{
+    return _mm256_permutevar8x32_ps(a, (integers)indices);
+}
+
 INLINE void stream_ints(void *to, ints a)
 {
     _mm256_stream_si256(to, (integers)a);

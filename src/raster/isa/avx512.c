@@ -117,6 +117,11 @@ INLINE ints load_packed(const void *from, lane_set set)
     return (ints)_mm512_maskz_expandloadu_epi32((__mmask16)set, from);
 }
 
+INLINE floats permute_floats(floats a, ints indices)
+{
+    return _mm512_permutexvar_ps((integers)indices, a);
+}
+
 INLINE void stream_ints(void *to, ints a)
 {
     _mm512_stream_si512(to, (integers)a);

@@ -3,6 +3,7 @@
 #define CLV_RASTER_KERNEL_COLOR_H
 
 #include "raster/kernel/tile.h"
+#include "raster/kernel/tone.h"
 
 enum { RED, GREEN, BLUE, ALPHA, CHANNELS };
 
@@ -15,34 +16,6 @@ INLINE shade all_shades(clv_color color)
 {
     return (shade){
         {all_floats(color.r), all_floats(color.g), all_floats(color.b), all_floats(color.a)}};
-}
-
-INLINE floats quintic(const float terms[6], floats x)
-{
-    floats sum = all_floats(terms[5]);
-    CLV_UNROLL
-    for (int i = 4; i >= 0; i--)
-        sum = sum * x + terms[i];
-    return sum;
-}
-
-// The sRGB curve and its inverse, from 0 to 1. Each power is a Chebyshev fit in a square or a
-// fourth root, which is within a hundredth of an 8-bit level.
-INLINE floats srgb_decode(floats encoded)
-{
-    static const float terms[] = {0.0372337F, 1.3227256F,  -0.7545444F,
-                                  0.6798696F, -0.3735647F, 0.0882842F};
-    floats base = (encoded + 0.055F) * (1 / 1.055F);
-    return pick_floats(encoded <= 0.04045F, encoded * (1 / 12.92F),
-                       base * base * quintic(terms, square_root(base)));
-}
-
-INLINE floats srgb_encode(floats linear)
-{
-    static const float terms[] = {-0.0616288F, 0.1649659F, 1.2442418F,
-                                  -0.5576009F, 0.2727875F, -0.0627696F};
-    return pick_floats(linear <= 0.0031308F, linear * 12.92F,
-                       quintic(terms, square_root(square_root(linear))));
 }
 
 INLINE shorts pair_of(floats low, floats high)
@@ -116,16 +89,53 @@ INLINE words to_rgba(stamp_color color)
     return (words)(red_blue >> 8 | (green_alpha & 0xFF00));
 }
 
+// Glass has six numbers to a colour's four, and so each gets 10 bits, of its square root.
+INLINE shorts pack_roots(rgb color)
+{
+    return (shorts)(to_ints(square_root(color.r) * 1023 + 0.5F) |
+                    to_ints(square_root(color.g) * 1023 + 0.5F) << 10 |
+                    to_ints(square_root(color.b) * 1023 + 0.5F) << 20);
+}
+
+INLINE rgb unpack_roots(shorts packed)
+{
+    ints bits = (ints)packed;
+    rgb roots = rgb_times(
+        (rgb){to_floats(bits & 1023), to_floats(bits >> 10 & 1023), to_floats(bits >> 20)},
+        all_floats(1.0F / 1023));
+    return rgb_product(roots, roots);
+}
+
+INLINE stamp_color pack_glass(glass pane)
+{
+    return (stamp_color){pack_roots(pane.radiance), pack_roots(pane.transmittance)};
+}
+
+static stamp_color through_glass(stamp_color behind, stamp_color packed)
+{
+    glass pane = {unpack_roots(packed.red_blue), unpack_roots(packed.green_alpha)};
+    shade old = unpack(behind);
+    rgb color = {old.channel[RED], old.channel[GREEN], old.channel[BLUE]};
+    floats alpha = pick_floats((words)behind.green_alpha >> 16 == UINT16_MAX, all_floats(1),
+                               old.channel[ALPHA]);
+    put_glass_over(&pane, &color, &alpha);
+    color = rgb_times(saturate(color), all_floats(UINT16_MAX));
+    return (stamp_color){pair_of(color.r, color.b), pair_of(color.g, alpha * (float)UINT16_MAX)};
+}
+
 // A blend, or for what is opaque none.
 typedef enum mixing {
     OVER = CLV_BLEND_OVER,
     ADD = CLV_BLEND_ADD,
     MULTIPLY = CLV_BLEND_MULTIPLY,
-    REPLACE
+    REPLACE,
+    TRANSMIT, // The source is from pack_glass().
 } mixing;
 
 INLINE mixing mixing_of(const clv_shader *shader)
 {
+    if (clv_shading_is_glass(&shader->shading))
+        return TRANSMIT;
     return shader->shading.translucent ? (mixing)shader->shading.blend : REPLACE;
 }
 
@@ -153,7 +163,9 @@ INLINE stamp_color mix(stamp_color behind, stamp_color source, shorts alpha, mix
 INLINE void blend(stamp_color *sample_stamp, stamp_color source, ints mask, mixing how)
 {
     shorts kept = (shorts)mask;
-    if (how == REPLACE)
+    if (how == TRANSMIT && lanes_of(mask))
+        source = through_glass(*sample_stamp, source);
+    if (how == REPLACE || how == TRANSMIT)
         *sample_stamp = (stamp_color){
             (shorts)pick_ints(mask, (ints)source.red_blue, (ints)sample_stamp->red_blue),
             (shorts)pick_ints(mask, (ints)source.green_alpha, (ints)sample_stamp->green_alpha)};

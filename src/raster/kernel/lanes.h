@@ -83,6 +83,15 @@ INLINE ints load_packed(const void *from, lane_set set)
     (void)set;
     return load_ints(from);
 }
+
+// Each lane takes the one of `a` that its index names, modulo LANES.
+INLINE floats permute_floats(floats a, ints indices)
+{
+    floats moved = a;
+    for (int lane = 0; lane < LANES; lane++)
+        moved[lane] = a[indices[lane] & (LANES - 1)];
+    return moved;
+}
 #endif
 
 INLINE int first_of(uint64_t set)

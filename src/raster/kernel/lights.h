@@ -1,92 +1,106 @@
-// Lighting: Lambert's law, and a highlight with the shape of the GGX distribution.
+// Directional, point and spot lights, and the microfacet distributions that mirror them.
 #ifndef CLV_RASTER_KERNEL_LIGHTS_H
 #define CLV_RASTER_KERNEL_LIGHTS_H
 
-#include "raster/kernel/lanes.h"
-#include "raster/shader.h"
+#include "raster/illumination.h"
+#include "raster/kernel/maths.h"
 
-typedef struct lit_points {
-    points position, normal, toward_eye;
-} lit_points;
-
-// The light that has arrived so far, by channel.
-typedef struct light_sum {
-    floats diffuse[3], highlight[3];
-} light_sum;
+// One light at some points of a surface.
+typedef struct incidence {
+    points toward_light, halfway;
+    floats cosine; // With the normal, and 0 or more.
+    rgb light;     // What would leave the surface if it were white and matte.
+} incidence;
 
 // How much of a light reaches the points, and from where.
-INLINE floats arriving(const clv_view_light *light, const lit_points *at, points *toward_light)
+INLINE floats arriving(const clv_view_light *light, const points *position, points *toward_light)
 {
     if (light->type == CLV_DIRECTIONAL) {
         *toward_light = all_points(light->toward_light);
         return all_floats(1);
     }
-    points away = minus(all_points(light->position), at->position);
+    points away = minus(all_points(light->position), *position);
     floats squared = max_floats(dot(away, away), all_floats(1e-30F));
     floats per_distance = 1 / square_root(squared);
     *toward_light = times(away, per_distance);
-    floats fade = max_floats(1 - squared * light->inverse_range_squared, all_floats(0));
+    floats fade = positive_part(1 - squared * light->inverse_range_squared);
     if (light->type == CLV_SPOT) {
         floats cosine = dot(*toward_light, all_points(light->toward_light));
         fade *= clamp_floats((cosine - light->cos_outer) * light->per_cos, 0, 1);
     }
     fade *= fade;
-    return light->unit_squared > 0 ? fade * (per_distance * per_distance * light->unit_squared)
-                                   : fade;
+    return light->inverse_square ? fade * per_distance * per_distance : fade;
 }
 
-typedef struct highlight_shape {
-    float spread;
-    float gain; // 0 for no highlight.
-} highlight_shape;
-
-// It peaks at what a dielectric's 4% reflectance gives.
-INLINE highlight_shape highlight_of(float roughness)
+// False if none of it falls on any of the points. Every term that is made of the result is finite,
+// so a lane that is dark gains exactly 0, as if the light had been skipped.
+INLINE bool find_incidence(const clv_view_light *light, const points *position, points normal,
+                           points toward_eye, incidence *found)
 {
-    float width = CLV_MAX(roughness * roughness, 0.04F), spread = width * width;
-    return (highlight_shape){spread, roughness < 1 ? 0.01F * (1 - spread) / spread : 0};
+    floats share = arriving(light, position, &found->toward_light);
+    found->cosine = clamp_floats(dot(normal, found->toward_light), 0, 1);
+    share = clamp_floats(share * found->cosine, 0, 1e12F);
+    if (!lanes_of(share != 0))
+        return false;
+    found->halfway = normalize(plus(found->toward_light, toward_eye));
+    found->light = rgb_times(all_rgb(light->power), share);
+    return true;
 }
 
-// The share of arriving light that a surface mirrors toward the eye. It is greatest where the
-// normal is halfway between the light and the eye.
-INLINE floats mirrored_share(highlight_shape shape, const lit_points *at, points toward_light)
+// A light has no size, so a perfect mirror would show it in no pixel.
+INLINE floats alpha_for_lights(floats roughness)
 {
-    points halfway = plus(toward_light, at->toward_eye);
-    floats along = dot(halfway, at->normal), length = dot(halfway, halfway) + 1e-12F;
-    floats peak = length * shape.spread / (along * along * (shape.spread - 1) + length);
-    return peak * peak * shape.gain;
+    return max_floats(roughness * roughness, all_floats(0.01F));
 }
 
-INLINE void add_light(light_sum *sum, const clv_view_light *light, highlight_shape shape,
-                      const lit_points *at)
+// The next three give pi times the distribution times the visibility. `facing` is normal . eye.
+
+// GGX (Walter and others, 2007), with Smith's height-correlated masking (Heitz, 2014).
+INLINE floats ggx(const incidence *from, points normal, floats facing, floats alpha)
 {
-    floats strength = all_floats(1);
-    if (light->type != CLV_AMBIENT) {
-        points toward_light;
-        strength = arriving(light, at, &toward_light);
-        strength *= max_floats(dot(at->normal, toward_light), all_floats(0));
-        if (!lanes_of(strength != 0))
-            return;
-        if (shape.gain > 0) {
-            floats mirrored = strength * mirrored_share(shape, at, toward_light);
-            // Where no light arrives, the result must not depend on whether other lanes have some.
-            mirrored = (floats)((ints)mirrored & (strength != 0));
-            CLV_UNROLL
-            for (int channel = 0; channel < 3; channel++)
-                sum->highlight[channel] += mirrored * light->power[channel];
-        }
-    }
-    CLV_UNROLL
-    for (int channel = 0; channel < 3; channel++)
-        sum->diffuse[channel] += strength * light->power[channel];
+    floats squared = alpha * alpha, along = clamp_floats(dot(normal, from->halfway), 0, 1);
+    floats spread = along * along * (squared - 1) + 1;
+    floats masking =
+        from->cosine * square_root(lerp(facing * facing, all_floats(1), squared)) +
+        facing * square_root(lerp(from->cosine * from->cosine, all_floats(1), squared));
+    return 0.5F * squared / (spread * spread * max_floats(masking, all_floats(1e-6F)));
 }
 
-INLINE void apply_light_sum(const light_sum *sum, floats color[3])
+// The same, with alphas of their own along and across a direction in the surface.
+typedef struct stretch {
+    points along, across;
+    floats alpha_along, alpha_across;
+} stretch;
+
+INLINE floats stretched_length(const stretch *by, points direction, floats cosine)
 {
-    CLV_UNROLL
-    for (int channel = 0; channel < 3; channel++)
-        color[channel] =
-            color[channel] * square_root(sum->diffuse[channel]) + sum->highlight[channel];
+    points scaled = {dot(by->along, direction) * by->alpha_along,
+                     dot(by->across, direction) * by->alpha_across, cosine};
+    return square_root(dot(scaled, scaled));
+}
+
+INLINE floats anisotropic_ggx(const incidence *from, points normal, points toward_eye,
+                              floats facing, const stretch *by)
+{
+    points scaled = {dot(by->along, from->halfway) / by->alpha_along,
+                     dot(by->across, from->halfway) / by->alpha_across, dot(normal, from->halfway)};
+    floats spread = max_floats(dot(scaled, scaled), all_floats(1));
+    floats masking = from->cosine * stretched_length(by, toward_eye, facing) +
+                     facing * stretched_length(by, from->toward_light, from->cosine);
+    return 0.5F / (by->alpha_along * by->alpha_across * spread * spread *
+                   max_floats(masking, all_floats(1e-6F)));
+}
+
+// The "Charlie" sheen (Estevez and Kulla, 2017), with the visibility of Neubelt and Pettineo
+// (2013).
+INLINE floats charlie(const incidence *from, points normal, floats facing, floats roughness)
+{
+    floats power = 1 / max_floats(roughness * roughness, all_floats(0.02F));
+    floats along = dot(normal, from->halfway);
+    floats sine_squared = clamp_floats(1 - along * along, 1e-9F, 1);
+    floats masking = from->cosine + facing - from->cosine * facing;
+    return (2 + power) * power_of_two(binary_logarithm(sine_squared) * power * 0.5F) /
+           (8 * max_floats(masking, all_floats(1e-3F)));
 }
 
 #endif

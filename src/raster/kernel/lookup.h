@@ -50,6 +50,14 @@ INLINE bool is_usual_lightmap(const clv_texture_map *map)
            map->wrap_u == CLV_WRAP_CLAMP && map->wrap_v == CLV_WRAP_CLAMP;
 }
 
+INLINE bool have_same_lookups(const clv_texture_map *a, const clv_texture_map *b)
+{
+    return b->source == CLV_TEXELS_STORED && a->uv_set == b->uv_set && a->filter == b->filter &&
+           a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
+           a->texture->levels->width == b->texture->levels->width &&
+           a->texture->levels->height == b->texture->levels->height;
+}
+
 // These restate what is known of a sampler as constants, so that the compiler leaves no choice in
 // the loops.
 INLINE sampler as_square_tile(sampler map)
@@ -79,13 +87,6 @@ typedef struct lookup {
     ints detail;  // In 256ths of a mipmap level.
 } lookup;
 
-// From -0.5 to 0.5. A sum with the constant has no bits left for a fraction.
-INLINE floats past_nearest_whole(floats turns)
-{
-    const floats shift = all_floats(0x1.8p23F);
-    return turns - ((turns + shift) - shift);
-}
-
 // In 256ths of a texel of the top level. The bits of a NaN differ between processors, hence the
 // maximum.
 INLINE floats place_in_tile(floats coordinate, float side)
@@ -105,18 +106,23 @@ INLINE floats wrap(floats coordinate, clv_wrap mode)
     return clamp_floats(coordinate, 0, 1);
 }
 
+// How each texture coordinate changes with a step of one pixel, once it is times `per_total`.
+typedef struct uv_slopes {
+    floats across[2], down[2], per_total;
+} uv_slopes;
+
 // From how many texels a step of one pixel crosses, across or down. A float's bits rise with its
 // logarithm, and exactly so at powers of two.
-INLINE ints level_of_detail(const sampler *map, const attribute uv[2], const patch *at,
-                            const floats rise[2], floats per_total)
+INLINE ints level_of_detail(const sampler *map, const uv_slopes *slopes)
 {
-    const points *total = &at->surface->total;
+    if (map->filter != CLV_FILTER_TRILINEAR)
+        return (ints){0};
     floats across[2], down[2];
     CLV_UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        floats scale = per_total * map->sides[axis];
-        across[axis] = (uv[axis].plane.x[at->lane] - rise[axis] * total->x[at->lane]) * scale;
-        down[axis] = (uv[axis].plane.y[at->lane] - rise[axis] * total->y[at->lane]) * scale;
+        floats scale = slopes->per_total * map->sides[axis];
+        across[axis] = slopes->across[axis] * scale;
+        down[axis] = slopes->down[axis] * scale;
     }
     floats squared = max_floats(across[0] * across[0] + across[1] * across[1],
                                 down[0] * down[0] + down[1] * down[1]);
@@ -124,26 +130,36 @@ INLINE ints level_of_detail(const sampler *map, const attribute uv[2], const pat
     return min_ints(detail, all_ints(map->most_detail));
 }
 
+// Pixels that lie on the border of two texels all take the later, whatever the rounding.
+INLINE floats nudged(const sampler *map, floats coordinate)
+{
+    return map->filter == CLV_FILTER_NEAREST ? coordinate + 0x1p-19F : coordinate;
+}
+
+INLINE floats place_along(const sampler *map, int axis, floats coordinate)
+{
+    return map->tiles_squarely ? place_in_tile(coordinate, map->sides[axis])
+                               : wrap(coordinate, map->wrap[axis]);
+}
+
 INLINE lookup lookup_at(const sampler *map, const patch *at, floats per_total)
 {
     const attribute *uv = at->surface->uv[map->uv_set];
+    const points *total = &at->surface->total;
     lookup found;
-    floats rise[2];
+    uv_slopes slopes;
+    slopes.per_total = per_total;
     CLV_UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        rise[axis] = rise_of(&uv[axis], at, per_total);
-        floats coordinate = rise[axis] + uv[axis].first[at->lane];
-        // Pixels that lie on the border of two texels all take the later, whatever the rounding.
-        if (map->filter == CLV_FILTER_NEAREST)
-            coordinate += 0x1p-19F;
+        floats rise = rise_of(&uv[axis], at, per_total);
+        floats coordinate = nudged(map, rise + uv[axis].first[at->lane]);
         if (map->confined)
             coordinate = keep_to_range(&uv[axis], at->lane, coordinate);
-        found.uv[axis] = map->tiles_squarely ? place_in_tile(coordinate, map->sides[axis])
-                                             : wrap(coordinate, map->wrap[axis]);
+        found.uv[axis] = place_along(map, axis, coordinate);
+        slopes.across[axis] = uv[axis].plane.x[at->lane] - rise * total->x[at->lane];
+        slopes.down[axis] = uv[axis].plane.y[at->lane] - rise * total->y[at->lane];
     }
-    found.detail = map->filter == CLV_FILTER_TRILINEAR
-                       ? level_of_detail(map, uv, at, rise, per_total)
-                       : (ints){0};
+    found.detail = level_of_detail(map, &slopes);
     return found;
 }
 

@@ -4,12 +4,15 @@
 
 #include "raster/kernel/shade_any.h"
 #include "raster/kernel/shade_baked.h"
+#include "raster/kernel/shade_lit.h"
 
 // For at most GROUP_PATCHES.
 static void shade_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                           uint32_t count, stamp_color *colors)
 {
-    if (is_plain(list->shader))
+    if (list->shader->shading.lighting == CLV_LIGHTING_LIGHTS)
+        shade_lit(tile, list, ids, count, colors);
+    else if (is_plain(list->shader))
         shade_plainly(tile, list, ids, count, colors);
     else if (is_simple(list->shader) && list->shader->shading.texture.source == CLV_TEXELS_STORED)
         shade_textured(tile, list, ids, count, colors);

@@ -1,11 +1,10 @@
-// Shading any material, in floats.
+// Shading any material that is not physically based, in floats.
 //
 // Each ingredient is applied to a whole group of patches before the next, so the processor has many
 // independent patches in flight, and a shading state pays only for what it has.
 #ifndef CLV_RASTER_KERNEL_SHADE_ANY_H
 #define CLV_RASTER_KERNEL_SHADE_ANY_H
 
-#include "raster/kernel/lights.h"
 #include "raster/kernel/shade_simple.h"
 
 static void gather_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,
@@ -82,47 +81,14 @@ static void apply_headlight(shading_job *job)
     }
 }
 
-// Without `placed`, their positions are left out.
-INLINE void find_lit_points(const clv_projection *projection, const patch *at, floats per_total,
-                            bool placed, lit_points *lit)
+// With no light to mirror, glass is only less opaque.
+static void apply_clearing(shading_job *job, const clv_texture_map *map)
 {
-    const surfaces *surface = at->surface;
-    lit->normal = normalize((points){interpolate(&surface->normal[0], at, per_total),
-                                     interpolate(&surface->normal[1], at, per_total),
-                                     interpolate(&surface->normal[2], at, per_total)});
-    float per_pixel =
-        (float)((projection->orthographic ? projection->unit : 1) / projection->scale);
-    float left = surface->origin_x[at->lane] - (float)(projection->width - 1) / 2;
-    float top = surface->origin_y[at->lane] - (float)(projection->height - 1) / 2;
-    points aim = {(at->x + left) * per_pixel, (at->y + top) * -per_pixel, all_floats(-1)};
-    lit->toward_eye = projection->orthographic ? all_points((clv_vec3f){0, 0, 1})
-                                               : times(aim, -1 / square_root(dot(aim, aim)));
-    if (!placed)
-        return;
-    depth_plane plane = depth_plane_in(&surface->depth, at->lane);
-    floats inverse_depth = inverse_depth_at(&plane, at->x, at->y);
-    float reference = (float)projection->reference;
-    lit->position = projection->orthographic ? (points){aim.x, aim.y, inverse_depth - reference}
-                                             : times(aim, reference / (inverse_depth + 1));
-}
-
-static void apply_lights(shading_job *job, bool placed)
-{
-    const clv_pass_rules *rules = job->tile->rules;
-    const clv_projection projection = *rules->projection;
-    const highlight_shape shape = highlight_of(job->shading->roughness);
-    const clv_view_light *lights = rules->view_lights, *end = lights + rules->view_light_count;
-    uint32_t count = job->group.count;
-    lit_points lit[GROUP_PATCHES];
-    for (uint32_t i = 0; i < count; i++)
-        find_lit_points(&projection, &job->group.patches[i], job->group.per_total[i], placed,
-                        &lit[i]);
-    for (uint32_t i = 0; i < count; i++) {
-        light_sum sum = {{{0}}, {{0}}};
-        for (const clv_view_light *light = lights; light < end; light++)
-            add_light(&sum, light, shape, &lit[i]);
-        apply_light_sum(&sum, job->colors[i].channel);
-    }
+    stamp_color texels[GROUP_PATCHES];
+    read_texels(job->tile, map, &job->group, false, texels);
+    for (uint32_t i = 0; i < job->group.count; i++)
+        job->colors[i].channel[ALPHA] *=
+            1 - unpack(texels[i]).channel[RED] * job->shading->clearing;
 }
 
 static void apply_emissive(shading_job *job)
@@ -149,17 +115,18 @@ static void shade_in_floats(const clv_tile *tile, const hit_list *list, const pa
     start_shading(&job, tile, list, ids, count);
     if (shading->lighting == CLV_LIGHTING_HEADLIGHT)
         apply_headlight(&job);
-    else if (shading->lighting == CLV_LIGHTING_LIGHTS)
-        apply_lights(&job, list->shader->needs & CLV_NEEDS_DEPTH);
     else if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
         apply_map(&job, &shading->lightmap, ALPHA, 255.0F / 128);
     if (is_emissive(shading))
         apply_emissive(&job);
 
-    floats opacity = all_floats(shading->color.a);
+    for (uint32_t i = 0; !alpha_varies(shading) && i < count; i++)
+        job.colors[i].channel[ALPHA] = all_floats(1);
+    if (shading->detail_count)
+        apply_clearing(&job, &list->shader->details->map);
     for (uint32_t i = 0; i < count; i++) {
         shade color = job.colors[i];
-        color.channel[ALPHA] = alpha_varies(shading) ? color.channel[ALPHA] * opacity : opacity;
+        color.channel[ALPHA] *= shading->color.a;
         colors[i] = pack(color);
     }
 }

@@ -4,14 +4,6 @@
 
 #include "raster/kernel/shade_simple.h"
 
-INLINE bool have_same_lookups(const clv_texture_map *a, const clv_texture_map *b)
-{
-    return b->source == CLV_TEXELS_STORED && a->uv_set == b->uv_set && a->filter == b->filter &&
-           a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
-           a->texture->levels->width == b->texture->levels->width &&
-           a->texture->levels->height == b->texture->levels->height;
-}
-
 INLINE bool is_baked_wall(const clv_shader *shader)
 {
     const clv_shading *shading = &shader->shading;

@@ -26,6 +26,7 @@ INLINE bool is_simple(const clv_shader *shader)
 {
     const clv_shading *shading = &shader->shading;
     return !(shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_TINTS)) && !is_emissive(shading) &&
+           !shading->detail_count &&
            (shading->lighting == CLV_LIGHTING_NONE || shading->lighting == CLV_LIGHTING_HEADLIGHT);
 }
 

@@ -109,17 +109,18 @@ INLINE void set_up_headlight(const clv_source *source, const shapes *shape, surf
     surface->headlight = own;
 }
 
+INLINE points negate_points_where(ints mask, points a)
+{
+    return (points){negate_where(mask, a.x), negate_where(mask, a.y), negate_where(mask, a.z)};
+}
+
 static void set_up_normals(const clv_source *source, const shapes *shape, surfaces *surface)
 {
-    floats axes[3][3];
-    for (int corner = 0; corner < 3; corner++) {
-        points normal = normalize(corner_normals(source, shape, corner));
-        axes[0][corner] = negate_where(shape->back, normal.x);
-        axes[1][corner] = negate_where(shape->back, normal.y);
-        axes[2][corner] = negate_where(shape->back, normal.z);
-    }
-    for (int axis = 0; axis < 3; axis++)
-        surface->normal[axis] = attribute_of(surface, axes[axis], 1);
+    CLV_UNROLL
+    for (int corner = 0; corner < 3; corner++)
+        surface->normals[corner] =
+            negate_points_where(shape->back, corner_normals(source, shape, corner));
+    surface->back = shape->back;
 }
 
 static void set_up_colors(const words corners[3], lane_set linear, surfaces *surface)
@@ -151,19 +152,71 @@ static void set_up_vertex_colors(const clv_tile *tile, size_t vector, surfaces *
     set_up_colors(corners, linear, surface);
 }
 
-static void set_up_uvs(const clv_uv *uvs, const shapes *shape, surfaces *surface, int set)
+// By axis, and then by corner.
+INLINE void load_uvs(const clv_uv *uvs, const shapes *shape, floats values[2][3])
 {
-    floats values[2][3] = {{{0}}};
-    for (int corner = 0; uvs && corner < 3; corner++) {
+    for (int corner = 0; corner < 3; corner++) {
         VECTOR_ALIGNED uint32_t indices[LANES];
-        words pair[2];
+        words pair[2] = {{0}, {0}};
         store_ints(indices, (ints)((words)load_ints(shape->vertex[corner]) * 2));
-        load_pairs((const uint32_t *)uvs, indices, pair);
+        if (uvs)
+            load_pairs((const uint32_t *)uvs, indices, pair);
         values[0][corner] = (floats)pair[0];
         values[1][corner] = (floats)pair[1];
     }
+}
+
+static void set_up_uvs(const clv_uv *uvs, const shapes *shape, surfaces *surface, int set)
+{
+    floats values[2][3];
+    load_uvs(uvs, shape, values);
     for (int axis = 0; axis < 2; axis++)
         surface->uv[set][axis] = attribute_of(surface, values[axis], 0);
+}
+
+// The way that u runs across each triangle. The bitangent is the way that v falls.
+static void derive_tangents(const clv_uv *uvs, const shapes *shape, ints missing,
+                            corner_tangents *found)
+{
+    floats uv[2][3];
+    load_uvs(uvs, shape, uv);
+    floats v_to_second = uv[1][1] - uv[1][0], v_to_third = uv[1][2] - uv[1][0];
+    ints reversed = (uv[0][1] - uv[0][0]) * v_to_third < (uv[0][2] - uv[0][0]) * v_to_second;
+    points along = negate_points_where(
+        reversed, minus(times(minus(shape->position[1], shape->position[0]), v_to_third),
+                        times(minus(shape->position[2], shape->position[0]), v_to_second)));
+    for (points *own = found->corners; own < found->corners + 3; own++)
+        *own =
+            (points){pick_floats(missing, along.x, own->x), pick_floats(missing, along.y, own->y),
+                     pick_floats(missing, along.z, own->z)};
+    found->handedness =
+        pick_floats(missing, negate_where(~reversed, all_floats(1)), found->handedness);
+}
+
+static void set_up_tangents(const clv_source *source, const shapes *shape, surfaces *surface,
+                            int set)
+{
+    const clv_geometry *geometry = source->geometry;
+    corner_tangents found = {0};
+    for (int corner = 0; geometry->tangents && corner < 3; corner++) {
+        words columns[4];
+        load_columns(geometry->tangents, sizeof(clv_tangent), shape->vertex[corner], columns);
+        found.corners[corner] =
+            (points){(floats)columns[0], (floats)columns[1], (floats)columns[2]};
+        found.handedness += (floats)columns[3];
+    }
+    ints missing = dot(found.corners[0], found.corners[0]) == 0;
+    if (lanes_of(missing))
+        derive_tangents(geometry->uvs[set], shape, missing, &found);
+    corner_tangents *own = &surface->tangents[set];
+    for (int corner = 0; corner < 3; corner++) {
+        points stored = negate_points_where(shape->back, found.corners[corner]);
+        own->corners[corner] = (points){dot_row(source->tangent_rows[0], stored),
+                                        dot_row(source->tangent_rows[1], stored),
+                                        dot_row(source->tangent_rows[2], stored)};
+    }
+    ints flipped = source->mirrored ? ~shape->back : shape->back;
+    own->handedness = negate_where((found.handedness < 0) ^ flipped, all_floats(1));
 }
 
 static void set_up_surfaces(clv_tile *tile, size_t vector, uint32_t needs)
@@ -193,6 +246,10 @@ static void set_up_surfaces(clv_tile *tile, size_t vector, uint32_t needs)
         set_up_uvs(source->geometry->uvs[0], shape, surface, 0);
     if (needs & CLV_NEEDS_SECOND_UVS)
         set_up_uvs(source->geometry->uvs[1], shape, surface, 1);
+    if (needs & CLV_NEEDS_TANGENTS)
+        set_up_tangents(source, shape, surface, 0);
+    if (needs & CLV_NEEDS_SECOND_TANGENTS)
+        set_up_tangents(source, shape, surface, 1);
 }
 
 // Sets up what the hits, which are of the batch in hand, need and do not have yet.

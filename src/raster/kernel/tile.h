@@ -118,6 +118,12 @@ typedef struct depth_plane {
     uint64_t rank;
 } depth_plane;
 
+// The tangents at the corners of LANES triangles, in view space and of any length.
+typedef struct corner_tangents {
+    points corners[3];
+    floats handedness;
+} corner_tangents;
+
 // What colours LANES triangles. Fragments read it from their whole triangle, so no cut can show.
 typedef struct surfaces {
     floats origin_x, origin_y; // The pixel that the planes below are measured from.
@@ -126,7 +132,10 @@ typedef struct surfaces {
     floats volume;       // Over it, the total is 1 / w.
     attribute headlight; // Out of 65535, with `first` taken into the plane.
     depth_planes depth;
-    attribute uv[2][2], color[4], normal[3];
+    points normals[3]; // At the corners of the side that is seen, like the tangents.
+    ints back;
+    attribute uv[2][2], color[4];
+    corner_tangents tangents[2]; // By the texture coordinates that missing ones are derived from.
 } surfaces;
 
 // A block that a triangle covers some of.

@@ -1,0 +1,306 @@
+// The light that leaves a surface, by the material model of glTF 2.0 and its extensions.
+//
+// The base is a mix of a metal and a non-metal. Each mirrors a GGX lobe, and what the non-metal
+// does not mirror is scattered or let through. Sheen lies over that, and the clearcoat over all. No
+// energy is lost or made: in an even environment, a white material of any kind vanishes.
+//
+// Some vectors of pixels go through each stage before the next, so that their long chains of square
+// roots and divisions overlap.
+#ifndef CLV_RASTER_KERNEL_BRDF_H
+#define CLV_RASTER_KERNEL_BRDF_H
+
+#include "raster/kernel/environment.h"
+#include "raster/kernel/lights.h"
+#include "raster/kernel/material.h"
+#include "raster/kernel/thin_film.h"
+
+// LANES points of one material, in view space.
+typedef struct lit_points {
+    // The caller gives these. The directions may have any length, and are for the side that is
+    // seen.
+    points normal, toward_eye;
+    points tangent; // For CLV_USES_TANGENTS, like the next.
+    floats handedness;
+    points position; // If the illumination has placed lights.
+    ints back;       // For CLV_HAS_VOLUME.
+    material_values material;
+
+    floats facing; // normal . toward_eye, from 0 to 1.
+    glossy_lobe lobe;
+    rgb diffuse_light, glossy_light;
+    points clearcoat_normal;
+    stretch anisotropy;
+    rgb film; // Its reflectance, over the metal and the non-metal together.
+
+    // The results. The second is for CLV_HAS_TRANSMISSION.
+    rgb radiance, transmittance;
+} lit_points;
+
+// Directions -------------------------------------------------------------------------------------
+
+// A smooth or a mapped normal may point away from the eye, and is then taken as its mirror image.
+INLINE floats facing_of(points normal, points toward_eye)
+{
+    return min_floats(magnitude(dot(normal, toward_eye)), all_floats(1));
+}
+
+INLINE points from_tangent_space(points vector, points tangent, points bitangent, points normal)
+{
+    return normalize(
+        plus(plus(times(tangent, vector.x), times(bitangent, vector.y)), times(normal, vector.z)));
+}
+
+// The environment has only round lobes. A stretched one is the round lobe of a normal that is bent
+// along the stretch (McAuley, 2015).
+static void stretch_lobe(lit_points *at, points tangent, points bitangent)
+{
+    const material_values *own = &at->material;
+    points along = plus(times(tangent, own->anisotropy_direction[0]),
+                        times(bitangent, own->anisotropy_direction[1]));
+    points across = normalize(cross(at->normal, along));
+    floats alpha = alpha_for_lights(own->roughness);
+    at->anisotropy =
+        (stretch){cross(across, at->normal), across,
+                  lerp(alpha, all_floats(1), own->anisotropy * own->anisotropy), alpha};
+    points bent = minus(at->toward_eye, times(across, dot(across, at->toward_eye)));
+    floats kept = 1 - own->anisotropy * (1 - own->roughness);
+    kept *= kept;
+    kept *= kept;
+    at->lobe = lobe_of(normalize(plus(times(bent, 1 - kept), times(at->normal, kept))),
+                       at->toward_eye, own->roughness);
+}
+
+INLINE void orient(uint32_t features, lit_points *at)
+{
+    points normal = normalize(at->normal), tangent = normal, bitangent = normal;
+    if (features & CLV_USES_TANGENTS) {
+        tangent = normalize(minus(at->tangent, times(normal, dot(normal, at->tangent))));
+        bitangent = times(cross(normal, tangent), at->handedness);
+    }
+    if (features & CLV_HAS_CLEARCOAT)
+        at->clearcoat_normal =
+            features & CLV_HAS_CLEARCOAT_MAP
+                ? from_tangent_space(at->material.clearcoat_bump, tangent, bitangent, normal)
+                : normal;
+    at->normal = features & CLV_HAS_NORMAL_MAP
+                     ? from_tangent_space(at->material.bump, tangent, bitangent, normal)
+                     : normal;
+    at->toward_eye = normalize(at->toward_eye);
+    at->facing = facing_of(at->normal, at->toward_eye);
+    if (features & CLV_HAS_ANISOTROPY)
+        stretch_lobe(at, tangent, bitangent);
+    else
+        at->lobe = lobe_of(at->normal, at->toward_eye, at->material.roughness);
+}
+
+// The base ---------------------------------------------------------------------------------------
+
+// A GGX lobe summed over the hemisphere: the second factor of the split-sum approximation. Both are
+// fits to the integral, within 0.03 and 0.05.
+typedef struct lobe_sums {
+    floats schlick; // The mean weight of Schlick's approximation.
+    floats masked;  // The share of the light that meets a second microfacet.
+} lobe_sums;
+
+INLINE lobe_sums sums_of(floats facing, floats roughness)
+{
+    floats grazing = 1 - facing, alpha = roughness * roughness;
+    return (lobe_sums){fifth_power(grazing) / (1 + 20 * alpha * roughness),
+                       alpha * (0.436F + 0.3F * alpha + grazing * (0.3185F - 0.757F * alpha))};
+}
+
+// The share of the environment's light that is mirrored. What is masked is mirrored once more.
+INLINE floats albedo_of(lobe_sums sums, floats f0, floats f90)
+{
+    return lerp(f0, f90, sums.schlick) * (1 - sums.masked * (1 - f0));
+}
+
+INLINE rgb albedos_of(lobe_sums sums, rgb f0, floats f90)
+{
+    return (rgb){albedo_of(sums, f0.r, f90), albedo_of(sums, f0.g, f90),
+                 albedo_of(sums, f0.b, f90)};
+}
+
+// How the base reflects.
+typedef struct reflectance {
+    rgb non_metal, metal; // What each mirrors of the environment.
+    rgb f0;               // The non-metal's, like the next.
+    floats f90, masked;
+} reflectance;
+
+static void add_film(const clv_brdf *brdf, lit_points *at, reflectance *base)
+{
+    const material_values *own = &at->material;
+    thin_film film = thin_film_of(brdf->film_ior, own->film_thickness, at->facing);
+    rgb non_metal = rgb_times(film_reflectance(&film, &own->f0), own->specular);
+    rgb metal = film_reflectance(&film, &own->color);
+    base->non_metal = rgb_lerp(base->non_metal, non_metal, own->iridescence);
+    base->metal = rgb_lerp(base->metal, metal, own->iridescence);
+    at->film = rgb_lerp(non_metal, metal, own->metallic);
+}
+
+// Adds the lights to what is scattered, and returns their highlights.
+static rgb add_lights(const clv_brdf *brdf, const clv_illumination *light, lit_points *at,
+                      const reflectance *base)
+{
+    const material_values *own = &at->material;
+    floats alpha = alpha_for_lights(own->roughness);
+    rgb head_on = grey(all_floats(0)), grazing = head_on;
+    for (uint32_t i = 0; i < light->light_count; i++) {
+        incidence from;
+        if (!find_incidence(&light->lights[i], &at->position, at->normal, at->toward_eye, &from))
+            continue;
+        floats mirrored =
+            brdf->features & CLV_HAS_ANISOTROPY
+                ? anisotropic_ggx(&from, at->normal, at->toward_eye, at->facing, &at->anisotropy)
+                : ggx(&from, at->normal, at->facing, alpha);
+        floats schlick = fifth_power(1 - facing_of(from.halfway, at->toward_eye));
+        at->diffuse_light = rgb_sum(at->diffuse_light, from.light);
+        head_on = rgb_sum(head_on, rgb_times(from.light, mirrored * (1 - schlick)));
+        grazing = rgb_sum(grazing, rgb_times(from.light, mirrored * schlick));
+    }
+    rgb f0 = rgb_lerp(base->f0, own->color, own->metallic);
+    rgb highlight = rgb_sum(rgb_product(head_on, f0),
+                            rgb_times(grazing, lerp(base->f90, all_floats(1), own->metallic)));
+    if (brdf->features & CLV_HAS_IRIDESCENCE)
+        highlight =
+            rgb_lerp(highlight, rgb_product(rgb_sum(head_on, grazing), at->film), own->iridescence);
+    return rgb_sum(highlight,
+                   rgb_times(rgb_product(highlight, f0), base->masked / (1 - base->masked)));
+}
+
+// Beer's law. The light crosses the solid once, which the front face accounts for.
+static rgb attenuation_of(const clv_brdf *brdf, const lit_points *at)
+{
+    floats thickness = (floats)((ints)at->material.thickness & ~at->back);
+    return (rgb){power_of_two(thickness * brdf->log_transmittance[0]),
+                 power_of_two(thickness * brdf->log_transmittance[1]),
+                 power_of_two(thickness * brdf->log_transmittance[2])};
+}
+
+INLINE void shade_base(const clv_brdf *brdf, uint32_t features, const clv_illumination *light,
+                       bool has_lights, lit_points *at)
+{
+    const material_values *own = &at->material;
+    lobe_sums sums = sums_of(at->facing, own->roughness);
+    reflectance base;
+    base.masked = sums.masked;
+    if (features & CLV_HAS_SPECULAR) {
+        base.f90 = own->specular;
+        base.f0 = rgb_times(saturate(own->f0), base.f90);
+        base.non_metal = albedos_of(sums, base.f0, base.f90);
+    } else {
+        base.f90 = all_floats(brdf->specular);
+        base.f0 = grey(all_floats(brdf->f0[0] * brdf->specular));
+        base.non_metal = grey(albedo_of(sums, base.f0.r, base.f90));
+    }
+    base.metal =
+        features & CLV_HAS_METAL ? albedos_of(sums, own->color, all_floats(1)) : base.non_metal;
+    if (features & CLV_HAS_IRIDESCENCE)
+        add_film(brdf, at, &base);
+
+    floats entering =
+        1 - (features & CLV_USES_EXTENSIONS ? greatest_channel(base.non_metal) : base.non_metal.r);
+    rgb glossy = base.non_metal;
+    if (features & CLV_HAS_METAL) {
+        entering *= 1 - own->metallic;
+        glossy = rgb_lerp(glossy, base.metal, own->metallic);
+    }
+    rgb diffuse = rgb_times(own->color, entering);
+    if (features & CLV_HAS_TRANSMISSION) {
+        at->transmittance = rgb_times(diffuse, own->transmission);
+        diffuse = rgb_times(diffuse, 1 - own->transmission);
+    }
+    if (features & CLV_HAS_VOLUME)
+        at->transmittance = rgb_product(at->transmittance, attenuation_of(brdf, at));
+    rgb mirrored = rgb_product(glossy, at->glossy_light);
+    if (has_lights)
+        mirrored = rgb_sum(mirrored, add_lights(brdf, light, at, &base));
+    at->radiance = rgb_sum(rgb_product(diffuse, at->diffuse_light), mirrored);
+}
+
+// The layers over it -----------------------------------------------------------------------------
+
+// A layer keeps `share` of the light from all that lies under it, and adds its own.
+INLINE void cover_with_layer(const clv_brdf *brdf, lit_points *at, floats share, rgb radiance)
+{
+    at->radiance = rgb_sum(rgb_times(at->radiance, 1 - share), radiance);
+    if (brdf->features & CLV_HAS_TRANSMISSION)
+        at->transmittance = rgb_times(at->transmittance, 1 - share);
+}
+
+static void add_sheen(const clv_brdf *brdf, const clv_illumination *light, lit_points *at)
+{
+    const material_values *own = &at->material;
+    // A fit to the sheen's sum over the hemisphere.
+    floats r = own->sheen_roughness, grazing = 1 - at->facing, squared = grazing * grazing;
+    floats albedo = clamp_floats(r * (0.2644F - 0.1843F * r + grazing * (1.2848F * r - 0.6706F)) +
+                                     squared * squared * (1.0898F + r * (0.5976F - 1.8669F * r)),
+                                 0, 1);
+    rgb gathered = rgb_times(diffuse_light(light, &at->normal), albedo * own->occlusion);
+    for (uint32_t i = 0; i < light->light_count; i++) {
+        incidence from;
+        if (find_incidence(&light->lights[i], &at->position, at->normal, at->toward_eye, &from))
+            gathered =
+                rgb_sum(gathered, rgb_times(from.light, charlie(&from, at->normal, at->facing, r)));
+    }
+    cover_with_layer(brdf, at, albedo * greatest_channel(own->sheen_color),
+                     rgb_product(gathered, own->sheen_color));
+}
+
+static void add_clearcoat(const clv_brdf *brdf, const clv_illumination *light, lit_points *at)
+{
+    const material_values *own = &at->material;
+    points normal = at->clearcoat_normal;
+    floats facing = facing_of(normal, at->toward_eye), roughness = own->clearcoat_roughness;
+    glossy_lobe lobe = lobe_of(normal, at->toward_eye, roughness);
+    rgb gathered = rgb_times(glossy_light(light, &lobe), own->occlusion);
+    for (uint32_t i = 0; i < light->light_count; i++) {
+        incidence from;
+        if (find_incidence(&light->lights[i], &at->position, normal, at->toward_eye, &from))
+            gathered = rgb_sum(gathered, rgb_times(from.light, ggx(&from, normal, facing,
+                                                                   alpha_for_lights(roughness))));
+    }
+    floats share =
+        own->clearcoat * lerp(all_floats(0.04F), all_floats(1), sums_of(facing, roughness).schlick);
+    cover_with_layer(brdf, at, share, rgb_times(gathered, share));
+}
+
+// All together -----------------------------------------------------------------------------------
+
+// `features` and `has_lights` restate the material's and the illumination's, as constants if they
+// can.
+INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const clv_illumination *light,
+                            bool has_lights, lit_points *first, size_t count)
+{
+    lit_points *end = first + count;
+    for (lit_points *at = first; at < end; at++)
+        orient(features, at);
+    for (lit_points *at = first; at < end; at++) {
+        at->diffuse_light = rgb_times(diffuse_light(light, &at->normal), at->material.occlusion);
+        at->glossy_light = rgb_times(glossy_light(light, &at->lobe), at->material.occlusion);
+    }
+    for (lit_points *at = first; at < end; at++)
+        shade_base(brdf, features, light, has_lights, at);
+    for (lit_points *at = first; (features & CLV_HAS_SHEEN) && at < end; at++)
+        add_sheen(brdf, light, at);
+    for (lit_points *at = first; (features & CLV_HAS_EMISSION) && at < end; at++)
+        at->radiance =
+            rgb_sum(at->radiance, rgb_times(at->material.emission, all_floats(light->exposure)));
+    for (lit_points *at = first; (features & CLV_HAS_CLEARCOAT) && at < end; at++)
+        add_clearcoat(brdf, light, at);
+}
+
+static void shade_points(const clv_brdf *brdf, const clv_illumination *light, lit_points *first,
+                         size_t count)
+{
+    // With copies, the compiler knows that no store changes them.
+    const clv_illumination own = *light;
+    uint32_t features = brdf->features;
+    if ((features & CLV_USES_EXTENSIONS) || own.light_count)
+        shade_points_as(brdf, features, light, own.light_count, first, count);
+    else
+        shade_points_as(brdf, features & ~(uint32_t)CLV_USES_EXTENSIONS, &own, false, first, count);
+}
+
+#endif
