@@ -13,12 +13,15 @@ static bool is_black(clv_color color)
 bool clv_slot_matters(const clv_material *material, clv_slot slot)
 {
     switch (slot) {
+    case CLV_SLOT_EMISSIVE:
+        return !is_black(material->emissive);
     case CLV_SLOT_METALLIC:
         return material->metallic > 0;
     case CLV_SLOT_TRANSMISSION:
-        return clv_material_transmits(material);
+        return material->transmission > 0;
     case CLV_SLOT_THICKNESS:
-        return clv_material_absorbs(material);
+        return material->transmission > 0 && material->thickness > 0 &&
+               material->attenuation_distance > 0;
     case CLV_SLOT_CLEARCOAT:
     case CLV_SLOT_CLEARCOAT_ROUGHNESS:
     case CLV_SLOT_CLEARCOAT_NORMAL:

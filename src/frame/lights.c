@@ -8,40 +8,44 @@ static const double most_light = 1e9;
 
 // The studio -------------------------------------------------------------------------------------
 
-typedef struct studio_part {
+typedef struct soft_box {
     clv_vec3 from;              // To the right, up, and back toward the viewer.
     double degrees, irradiance; // Its radius, and what leaves a white surface that faces it.
-} studio_part;
+} soft_box;
 
-// The sky leans toward the viewer, as it does when one looks down at a thing. So the dark floor
-// lies behind the model too, and the rim of glass, which mirrors what is there, shows on a white
-// page.
-static const double studio_floor = 0.16;
-static const studio_part studio_sky = {{0, 0.93, 0.37}, 90, 0.36};
+// The room is brightest above and toward the viewer. So it is dark behind the model, and the rim of
+// glass, which mirrors what is there, shows on a white page.
+static const clv_vec3 room_zenith = {-0.15, 0.90, 0.41};
+static const double room_darkest = 0.05, room_brightest = 0.47;
 
 // A key light over the left shoulder, a fill from the right, and a rim light from above and behind.
-static const studio_part soft_boxes[CLV_SOFT_BOXES] = {
-    {{-0.45, 0.62, 0.64}, 26, 0.62},
-    {{0.85, -0.05, 0.50}, 24, 0.20},
-    {{0.45, 0.60, -0.66}, 20, 0.20},
+static const soft_box soft_boxes[CLV_SOFT_BOXES] = {
+    {{-0.45, 0.62, 0.64}, 27, 0.66},
+    {{0.85, -0.10, 0.50}, 22, 0.16},
+    {{0.45, 0.60, -0.66}, 20, 0.18},
 };
 
-static clv_sky_cap cap_of(const studio_part *part, double angle, double gain)
+static clv_vec3 turned(clv_vec3 direction, double angle)
+{
+    double sine = clv_sin_degrees(angle), cosine = clv_cos_degrees(angle);
+    clv_vec3 from = clv_normalize(direction);
+    return (clv_vec3){from.x * cosine + from.z * sine, from.y, from.z * cosine - from.x * sine};
+}
+
+static clv_sky_cap cap_of(const soft_box *part, double angle, double gain)
 {
     double sine = clv_sin_degrees(part->degrees);
-    double turn_sine = clv_sin_degrees(angle), turn_cosine = clv_cos_degrees(angle);
-    clv_vec3 from = clv_normalize(part->from);
-    clv_vec3 turned = {from.x * turn_cosine + from.z * turn_sine, from.y,
-                       from.z * turn_cosine - from.x * turn_sine};
-    return (clv_sky_cap){clv_narrow(turned), (float)clv_cos_degrees(part->degrees), (float)sine,
+    return (clv_sky_cap){clv_narrow(turned(part->from, angle)),
+                         (float)clv_cos_degrees(part->degrees), (float)sine,
                          (float)(gain * part->irradiance / (sine * sine))};
 }
 
 // The studio moves with the camera, so it lights a model well from any side.
 static clv_studio studio_of(double angle, double gain)
 {
-    clv_studio studio = {.floor = (float)(gain * studio_floor),
-                         .sky = cap_of(&studio_sky, angle, gain)};
+    double half_range = gain * (room_brightest - room_darkest) / 2;
+    clv_studio studio = {.mean = (float)(gain * room_darkest + half_range),
+                         .gradient = clv_narrow(clv_scale(turned(room_zenith, angle), half_range))};
     for (int i = 0; i < CLV_SOFT_BOXES; i++)
         studio.soft_boxes[i] = cap_of(&soft_boxes[i], angle, gain);
     return studio;
@@ -119,7 +123,7 @@ void clv_capture_ambient(const clv_capture *job, float light[3])
 {
     const clv_frame *frame = job->frame;
     for (int channel = 0; channel < 3; channel++) {
-        double power = job->scene->environment ? 0 : studio_floor * environment_gain(job);
+        double power = job->scene->environment ? 0 : room_darkest * environment_gain(job);
         for (size_t i = 0; i < frame->lights.count; i++) {
             const clv_placed_light *placed = &frame->lights.items[i];
             if (placed->type == CLV_AMBIENT && !(job->layers_in_use[0] & ~placed->layers))

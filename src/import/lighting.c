@@ -6,8 +6,6 @@
 #include <float.h>
 #include <stdio.h>
 
-static const float AMBIENT_INTENSITY = 0.1F;
-
 // Turns the failure to add something whose values are at fault into a warning.
 static bool downgrade_to_warning(clv_load *load, clv_warning warning, const char *kind,
                                  const char *name)
@@ -43,7 +41,7 @@ bool clv_add_model_light(clv_load *load, clv_light light, clv_vec3 linear_color)
                               clv_encode_channel(linear_color.z / peak), 1};
     light.intensity = (float)CLV_MIN(light.intensity * peak, FLT_MAX);
     if (light.intensity == 0 || (light.color.r == 0 && light.color.g == 0 && light.color.b == 0))
-        return true; // It would only keep the default lights away.
+        return true;
     return clv_light_add(load->scene, &light, load->error) != CLV_NONE ||
            downgrade_to_warning(load, CLV_WARN_BAD_LIGHT, "light", light.name);
 }
@@ -96,17 +94,7 @@ bool clv_set_auto_exposure(clv_load *load, clv_light_id first)
     }
     for (clv_light *light = lights; light < end; light++)
         light->intensity = (float)(light->intensity / strongest);
-
-    // A scene that includes models has its own say, and two inputs need no more than one.
-    clv_light ambient = clv_light_default();
-    ambient.name = "ambient";
-    ambient.type = CLV_AMBIENT;
-    ambient.node = load->node;
-    ambient.intensity = AMBIENT_INTENSITY;
-    for (size_t id = 0; id < scene->lights.count; id++)
-        if (scene->lights.items[id].type == CLV_AMBIENT)
-            return true;
-    return load->includer || clv_light_add(scene, &ambient, load->error) != CLV_NONE;
+    return true;
 }
 
 static clv_material *material_of(const clv_scene *scene, const clv_node *node)

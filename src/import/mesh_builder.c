@@ -99,6 +99,7 @@ static clv_mesh_def describe(const clv_mesh_builder *builder, clv_topology topol
     def.origin = builder->origin;
     def.normals = builder->normals.count ? &builder->normals.items->x : NULL;
     def.uvs = builder->uvs.count ? &builder->uvs.items->u : NULL;
+    def.tangents = builder->tangents.count ? &builder->tangents.items->direction.x : NULL;
     def.second_uvs = builder->second_uvs.count ? &builder->second_uvs.items->u : NULL;
     def.colors = builder->colors.count ? builder->colors.items : NULL;
     def.indices = builder->corners[topology].items;
@@ -193,6 +194,7 @@ bool clv_mesh_builder_add(clv_load *load, const clv_mesh_builder *builder, clv_n
 void clv_mesh_builder_clear(clv_mesh_builder *builder)
 {
     builder->positions.count = builder->normals.count = builder->colors.count = 0;
+    builder->tangents.count = 0;
     builder->uvs.count = builder->second_uvs.count = builder->face_sizes.count = 0;
     for (size_t i = 0; i < CLV_COUNT_OF(builder->corners); i++)
         builder->corners[i].count = 0;
@@ -204,6 +206,7 @@ void clv_mesh_builder_free(clv_context *context, clv_mesh_builder *builder)
     clv_array_free(context, &builder->normals);
     clv_array_free(context, &builder->uvs);
     clv_array_free(context, &builder->second_uvs);
+    clv_array_free(context, &builder->tangents);
     clv_array_free(context, &builder->colors);
     for (size_t i = 0; i < CLV_COUNT_OF(builder->corners); i++)
         clv_array_free(context, &builder->corners[i]);

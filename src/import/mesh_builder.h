@@ -21,6 +21,7 @@ typedef struct clv_mesh_builder {
     clv_points positions;
     CLV_ARRAY(clv_vec3f) normals;
     CLV_ARRAY(clv_uv) uvs, second_uvs;
+    CLV_ARRAY(clv_tangent) tangents;
     clv_colors colors;
     clv_indices corners[CLV_POINTS + 1]; // By topology.
     clv_indices face_sizes;

@@ -91,19 +91,20 @@ static uint32_t stretched(const clv_image *image, const clv_image *whole, int x,
                           (2 * y + 1) * image->height / (2 * whole->height));
 }
 
-static uint8_t masked_alpha(const clv_texture_request *request, uint32_t color, uint32_t mask,
-                            bool mask_has_alpha)
+static uint32_t masked(const clv_texture_request *request, uint32_t color, uint32_t mask,
+                       bool mask_has_alpha)
 {
     uint32_t red = mask & 255, green = mask >> 8 & 255, blue = mask >> 16 & 255;
     clv_mask use = request->mask_use;
+    if (use == CLV_MASK_GLOSSINESS) {
+        uint32_t roughness = (uint32_t)(255.5 - (double)request->glossiness * (mask >> 24));
+        return clv_pack_rgba(roughness, roughness, roughness, 255);
+    }
     if (use == CLV_MASK_OPACITY)
         use = mask_has_alpha ? CLV_MASK_ALPHA : CLV_MASK_BRIGHTNESS;
-    if (use == CLV_MASK_BRIGHTNESS)
-        return (uint8_t)((red + green + blue + 1) / 3);
-    if (use >= CLV_MASK_RED)
-        return (uint8_t)(mask >> 8 * (use - CLV_MASK_RED));
-    uint32_t alpha = request->mask_use == CLV_MASK_CLEARS_ALPHA ? color >> 24 : 255;
-    return (uint8_t)floor(alpha * (1 - (double)request->clearing * red / 255) + 0.5);
+    uint32_t alpha = use == CLV_MASK_BRIGHTNESS ? (red + green + blue + 1) / 3
+                                                : mask >> 8 * (use - CLV_MASK_RED) & 255;
+    return (color & 0xFFFFFF) | alpha << 24;
 }
 
 static void make_masked(clv_context *context, clv_texture_job *job, const clv_image *colors,
@@ -117,11 +118,10 @@ static void make_masked(clv_context *context, clv_texture_job *job, const clv_im
     for (int y = 0; y < whole.height; y++)
         for (int x = 0; x < whole.width; x++) {
             uint8_t *pixel = clv_image_pixel(&whole, x, y);
-            uint32_t color = stretched(colors, &whole, x, y);
-            for (int channel = 0; channel < 3; channel++)
+            uint32_t color = masked(&job->request, stretched(colors, &whole, x, y),
+                                    stretched(mask, &whole, x, y), mask_has_alpha);
+            for (int channel = 0; channel < 4; channel++)
                 pixel[channel] = (uint8_t)(color >> 8 * channel);
-            pixel[3] =
-                masked_alpha(&job->request, color, stretched(mask, &whole, x, y), mask_has_alpha);
         }
     job->texture = clv_texture_create(context, &whole, &job->faults[MASK]);
     clv_image_free(context, &whole);
@@ -265,14 +265,14 @@ static bool find_entry(clv_load *load, clv_texture_batch *batch, const clv_textu
         return false;
     char key[2 * sizeof(clv_path) + 64];
     snprintf(key, sizeof key, "%s\n%s\n%d %a", colors.text, mask.text, request->mask_use,
-             request->clearing);
+             request->glossiness);
     clv_index *textures = &load->cache->textures;
     *entry = clv_index_find(textures, key);
     if (*entry != CLV_NONE)
         return true;
     *entry = (uint32_t)textures->ids.count;
     clv_texture_job job = {
-        .request = {.mask_use = request->mask_use, .clearing = request->clearing},
+        .request = {.mask_use = request->mask_use, .glossiness = request->glossiness},
         .entry = *entry,
         .is_own_mask = strcmp(colors.text, mask.text) == 0};
     if (!clv_index_add(load->context, textures, key, CLV_NONE) ||
@@ -347,6 +347,8 @@ static bool use_texture(clv_load *load, clv_texture_use use)
     clv_material_sampler(&material, use.slot)->texture = texture;
     if (use.slot == CLV_SLOT_EMISSIVE && texture == CLV_NONE)
         material.emissive = (clv_color){0}; // Or else the whole surface would glow.
+    if (use.slot == CLV_SLOT_METALLIC && texture == CLV_NONE)
+        material.metallic = 0; // Most of such a surface is usually not metal.
     return clv_material_set(load->scene, use.material, &material, load->error);
 }
 

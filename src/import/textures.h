@@ -14,10 +14,9 @@ typedef struct clv_image_source {
 } clv_image_source;
 
 typedef enum clv_mask {
-    CLV_MASK_OPACITY, // Replaces the alpha: by its own if it has any, or else by its brightness.
-    CLV_MASK_CLEARS,  // The alpha is 1 less its red channel times `clearing`.
-    CLV_MASK_CLEARS_ALPHA, // The same, times the alpha that the colours have.
-    CLV_MASK_RED,          // This and the next four replace the alpha by that channel.
+    CLV_MASK_OPACITY,    // Replaces the alpha: by its own if it has any, or else by its brightness.
+    CLV_MASK_GLOSSINESS, // Gives a grey of 1 less its alpha times `glossiness`: a roughness.
+    CLV_MASK_RED,        // This and the next four replace the alpha by that channel.
     CLV_MASK_GREEN,
     CLV_MASK_BLUE,
     CLV_MASK_ALPHA,
@@ -28,7 +27,7 @@ typedef struct clv_texture_request {
     clv_image_source colors; // Without one the texture is white.
     clv_image_source mask;   // Optional. It is stretched to fit.
     clv_mask mask_use;
-    float clearing;
+    float glossiness;
 } clv_texture_request;
 
 // Empty when zeroed.

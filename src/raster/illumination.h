@@ -27,8 +27,8 @@ enum { CLV_SOFT_BOXES = 3 };
 
 // The default environment. Its parts add up, and are so simple that they are blurred by a formula.
 typedef struct clv_studio {
-    float floor;     // From all round.
-    clv_sky_cap sky; // A hemisphere.
+    float mean; // The room's radiance in a direction is this, plus its dot product with the next.
+    clv_vec3f gradient;
     clv_sky_cap soft_boxes[CLV_SOFT_BOXES];
 } clv_studio;
 

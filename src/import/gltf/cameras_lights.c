@@ -81,7 +81,10 @@ bool clv_gltf_add_light(const clv_gltf *gltf, const json_t *node, clv_node_id id
     light.node = id;
     light.direction = (clv_vec3){0, 0, -1};
     double color[3] = {1, 1, 1};
-    return !entry.json ||
-           ((read_light(gltf, entry.json, &light, color) || clv_gltf_blame(gltf, entry)) &&
-            clv_add_model_light(gltf->load, light, (clv_vec3){color[0], color[1], color[2]}));
+    if (!entry.json)
+        return true;
+    if (!read_light(gltf, entry.json, &light, color))
+        return clv_gltf_blame(gltf, entry);
+    light.intensity /= (float)CLV_PI; // A white surface spreads one lux over pi steradians.
+    return clv_add_model_light(gltf->load, light, (clv_vec3){color[0], color[1], color[2]});
 }

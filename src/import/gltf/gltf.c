@@ -17,9 +17,11 @@ static bool is_supported(const char *extension)
     static const char *const supported[] = {
         "EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression", "KHR_lights_punctual",
         "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_mesh_quantization",
-        "KHR_node_visibility", "KHR_texture_transform", "EXT_meshopt_compression",
-        "KHR_meshopt_compression", "EXT_texture_webp",
+        "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_ior",
+        "KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_specular",
+        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume",
+        "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform",
+        "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_texture_webp",
         // A texture of these has a fallback, or else a warning of its own.
         "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds",
         // These change nothing in the picture.

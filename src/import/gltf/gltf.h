@@ -16,7 +16,7 @@ typedef struct clv_gltf_material {
     bool is_made;
     clv_material_id id;
     clv_gltf_placing placings[2]; // For `uvs` and `second_uvs`.
-    bool uses_second;
+    bool uses_second, uses_tangents;
 } clv_gltf_material;
 
 // Where a mesh's primitives are among the reader's parts.
@@ -80,6 +80,7 @@ enum {
     CLV_GLTF_COLOR,
     CLV_GLTF_UV,
     CLV_GLTF_SECOND_UV,
+    CLV_GLTF_TANGENT,
     CLV_GLTF_ATTRIBUTES,
 };
 

@@ -1,5 +1,6 @@
-// glTF's physically based materials, as near as colour, opacity and a highlight can come.
+// glTF's materials, and the extensions that add to them.
 #include "base/maths.h"
+#include "frame/brdf.h"
 #include "import/gltf/gltf.h"
 
 #include <float.h>
@@ -9,6 +10,76 @@ enum { NEAREST = 9728, LINEAR = 9729, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 3
 
 enum { MODE_OPAQUE, MODE_MASK, MODE_BLEND };
 
+// The object of a material that holds a key: the material itself, or one of these.
+#define BASE "pbrMetallicRoughness"
+#define GLOSSY "KHR_materials_pbrSpecularGlossiness"
+#define OF(extension) "KHR_materials_" extension
+
+typedef struct material_number {
+    const char *owner, *key;
+    size_t offset; // Of a float in clv_material, or of a clv_color.
+    double least, most;
+} material_number;
+
+#define AT(member) offsetof(clv_material, member)
+static const material_number numbers[] = {
+    {BASE, "metallicFactor", AT(metallic), 0, 1},
+    {BASE, "roughnessFactor", AT(roughness), 0, 1},
+    {OF("emissive_strength"), "emissiveStrength", AT(emissive_strength), 0, FLT_MAX},
+    {OF("ior"), "ior", AT(ior), 0, FLT_MAX},
+    {OF("specular"), "specularFactor", AT(specular), 0, 1},
+    {OF("transmission"), "transmissionFactor", AT(transmission), 0, 1},
+    {OF("volume"), "thicknessFactor", AT(thickness), 0, FLT_MAX},
+    {OF("volume"), "attenuationDistance", AT(attenuation_distance), 0, FLT_MAX},
+    {OF("clearcoat"), "clearcoatFactor", AT(clearcoat), 0, 1},
+    {OF("clearcoat"), "clearcoatRoughnessFactor", AT(clearcoat_roughness), 0, 1},
+    {OF("sheen"), "sheenRoughnessFactor", AT(sheen_roughness), 0, 1},
+    {OF("iridescence"), "iridescenceFactor", AT(iridescence), 0, 1},
+    {OF("iridescence"), "iridescenceIor", AT(iridescence_ior), 1, FLT_MAX},
+    {OF("iridescence"), "iridescenceThicknessMinimum", AT(iridescence_thickness_min), 0, FLT_MAX},
+    {OF("iridescence"), "iridescenceThicknessMaximum", AT(iridescence_thickness_max), 0, FLT_MAX},
+    {OF("anisotropy"), "anisotropyStrength", AT(anisotropy), 0, 1},
+};
+
+static const material_number colors[] = {
+    {OF("specular"), "specularColorFactor", AT(specular_color), 0, 1e12},
+    {OF("volume"), "attenuationColor", AT(attenuation_color), 0, 1},
+    {OF("sheen"), "sheenColorFactor", AT(sheen_color), 0, 1},
+};
+
+typedef struct material_texture {
+    const char *owner, *key;
+    clv_slot slot;
+    const char *factor; // A number that stands beside the texture's index, and where it goes.
+    size_t offset;
+} material_texture;
+
+// The first that wants a set of texture coordinates to itself gets it.
+static const material_texture textures[] = {
+    {BASE, "baseColorTexture", .slot = CLV_SLOT_COLOR},
+    {GLOSSY, "diffuseTexture", .slot = CLV_SLOT_COLOR},
+    {NULL, "emissiveTexture", .slot = CLV_SLOT_EMISSIVE},
+    {NULL, "normalTexture", CLV_SLOT_NORMAL, "scale", AT(normal_scale)},
+    {BASE, "metallicRoughnessTexture", .slot = CLV_SLOT_ROUGHNESS},
+    {BASE, "metallicRoughnessTexture", .slot = CLV_SLOT_METALLIC},
+    {GLOSSY, "specularGlossinessTexture", .slot = CLV_SLOT_ROUGHNESS},
+    {GLOSSY, "specularGlossinessTexture", .slot = CLV_SLOT_SPECULAR_COLOR},
+    {NULL, "occlusionTexture", CLV_SLOT_OCCLUSION, "strength", AT(occlusion_strength)},
+    {OF("specular"), "specularTexture", .slot = CLV_SLOT_SPECULAR},
+    {OF("specular"), "specularColorTexture", .slot = CLV_SLOT_SPECULAR_COLOR},
+    {OF("transmission"), "transmissionTexture", .slot = CLV_SLOT_TRANSMISSION},
+    {OF("volume"), "thicknessTexture", .slot = CLV_SLOT_THICKNESS},
+    {OF("clearcoat"), "clearcoatTexture", .slot = CLV_SLOT_CLEARCOAT},
+    {OF("clearcoat"), "clearcoatRoughnessTexture", .slot = CLV_SLOT_CLEARCOAT_ROUGHNESS},
+    {OF("clearcoat"), "clearcoatNormalTexture", CLV_SLOT_CLEARCOAT_NORMAL, "scale",
+     AT(clearcoat_normal_scale)},
+    {OF("sheen"), "sheenColorTexture", .slot = CLV_SLOT_SHEEN_COLOR},
+    {OF("sheen"), "sheenRoughnessTexture", .slot = CLV_SLOT_SHEEN_ROUGHNESS},
+    {OF("iridescence"), "iridescenceTexture", .slot = CLV_SLOT_IRIDESCENCE},
+    {OF("iridescence"), "iridescenceThicknessTexture", .slot = CLV_SLOT_IRIDESCENCE_THICKNESS},
+    {OF("anisotropy"), "anisotropyTexture", .slot = CLV_SLOT_ANISOTROPY},
+};
+
 // A material's reference to a texture.
 typedef struct gltf_texture_ref {
     clv_path name;
@@ -16,6 +87,21 @@ typedef struct gltf_texture_ref {
     clv_sampler sampler;
     clv_gltf_placing placing;
 } gltf_texture_ref;
+
+// Specular-glossiness stands in for the base, and may not be mixed with the other extensions.
+static const json_t *owner_of(const json_t *material, const char *name)
+{
+    bool is_glossy = clv_gltf_extension(material, GLOSSY) != NULL;
+    if (!name)
+        return material;
+    if (strcmp(name, BASE) == 0)
+        return is_glossy ? NULL : json_object_get(material, BASE);
+    bool is_allowed =
+        !is_glossy || strcmp(name, GLOSSY) == 0 || strcmp(name, OF("emissive_strength")) == 0;
+    return is_allowed ? clv_gltf_extension(material, name) : NULL;
+}
+
+// Textures ---------------------------------------------------------------------------------------
 
 static clv_wrap wrap_of(uint64_t code)
 {
@@ -69,9 +155,8 @@ static bool same_placing(const clv_gltf_placing *a, const clv_gltf_placing *b)
     return same;
 }
 
-static bool read_map(clv_gltf *gltf, const json_t *owner, const char *key, gltf_texture_ref *result)
+static bool read_map(clv_gltf *gltf, const json_t *info, gltf_texture_ref *result)
 {
-    const json_t *info = json_object_get(owner, key);
     result->picture = (clv_image_source){0};
     result->sampler = clv_material_default().texture;
     clv_gltf_entry texture, sampler;
@@ -82,11 +167,123 @@ static bool read_map(clv_gltf *gltf, const json_t *owner, const char *key, gltf_
            clv_gltf_picture(gltf, texture, &result->name, &result->picture);
 }
 
-static clv_color encode(const double *linear, double factor)
+// The transform that gives `wanted` from the coordinates that a mesh holds. False if there is none.
+static bool relate(const clv_gltf_placing *held, const clv_gltf_placing *wanted, float rows[2][3])
 {
-    return (clv_color){clv_encode_channel(linear[0] * factor),
-                       clv_encode_channel(linear[1] * factor),
-                       clv_encode_channel(linear[2] * factor), 1};
+    const double(*from)[3] = held->rows;
+    double determinant = from[0][0] * from[1][1] - from[0][1] * from[1][0];
+    if (same_placing(held, wanted))
+        return true;
+    if (held->set != wanted->set || determinant == 0)
+        return false;
+    float found[2][3];
+    for (int row = 0; row < 2; row++) {
+        const double *to = wanted->rows[row];
+        double of_u = (to[0] * from[1][1] - to[1] * from[1][0]) / determinant;
+        double of_v = (to[1] * from[0][0] - to[0] * from[0][1]) / determinant;
+        const double terms[3] = {of_u, of_v, to[2] - of_u * from[0][2] - of_v * from[1][2]};
+        for (int column = 0; column < 3; column++) {
+            if (!(fabs(terms[column]) <= FLT_MAX))
+                return false;
+            found[row][column] = (float)terms[column];
+        }
+    }
+    memcpy(rows, found, sizeof found);
+    return true;
+}
+
+// A mesh holds two sets of coordinates, each with the transform of its first texture baked in.
+// `taken` says which have one. False if neither will do.
+static bool choose_set(clv_gltf_material *made, bool taken[2], const clv_gltf_placing *wanted,
+                       clv_slot slot, clv_material *def)
+{
+    for (uint32_t set = 0; set < 2; set++) {
+        if (!taken[set])
+            made->placings[set] = *wanted;
+        if (slot < CLV_COLOR_SLOT_COUNT ? same_placing(&made->placings[set], wanted)
+                                        : relate(&made->placings[set], wanted,
+                                                 clv_material_texture_ref(def, slot)->transform)) {
+            taken[set] = true;
+            made->uses_second = taken[1];
+            clv_material_sampler(def, slot)->uv_set = set;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_number(const clv_gltf *gltf, const json_t *owner, material_number row,
+                        clv_material *def)
+{
+    float *member = (float *)((char *)def + row.offset);
+    double value = *member;
+    if (!clv_gltf_number(gltf, owner, row.key, &value))
+        return false;
+    *member = (float)clv_clamp(value, row.least, row.most);
+    return true;
+}
+
+// The batch gives the material its textures later. `glossiness` is for specular-glossiness.
+static bool add_textures(clv_gltf_reader *reader, const json_t *json, double glossiness,
+                         clv_material *def, clv_gltf_material *made)
+{
+    clv_gltf *gltf = &reader->gltf;
+    bool taken[2] = {false, false};
+    for (const material_texture *row = textures; row < textures + CLV_COUNT_OF(textures); row++) {
+        const json_t *info = json_object_get(owner_of(json, row->owner), row->key);
+        if (!info || (def->unlit && row->slot != CLV_SLOT_COLOR) ||
+            !clv_slot_matters(def, row->slot))
+            continue;
+        gltf_texture_ref ref;
+        double most = row->slot == CLV_SLOT_OCCLUSION ? 1 : FLT_MAX;
+        material_number factor = {NULL, row->factor, row->offset, most == 1 ? 0 : -most, most};
+        if (!read_map(gltf, info, &ref) || (row->factor && !read_number(gltf, info, factor, def)))
+            return false;
+        if (row->slot == CLV_SLOT_EMISSIVE && !ref.picture.name)
+            def->emissive = (clv_color){0};
+        if (!ref.picture.name)
+            continue;
+        *clv_material_sampler(def, row->slot) = ref.sampler;
+        if (!choose_set(made, taken, &ref.placing, row->slot, def)) {
+            if (!clv_load_warn(gltf->load, CLV_WARN_UNSUPPORTED_FEATURE,
+                               "left out a %s, which needs a third set of texture coordinates",
+                               row->key))
+                return false;
+            continue;
+        }
+        clv_texture_request request = {.colors = ref.picture};
+        if (row->slot == CLV_SLOT_ROUGHNESS && owner_of(json, GLOSSY)) {
+            request = (clv_texture_request){.mask = ref.picture,
+                                            .mask_use = CLV_MASK_GLOSSINESS,
+                                            .glossiness = (float)glossiness};
+            def->roughness = 1;
+        }
+        if (!clv_texture_batch_add(gltf->load, &reader->textures, &request, made->id, row->slot))
+            return false;
+    }
+    return true;
+}
+
+// Numbers ----------------------------------------------------------------------------------------
+
+static clv_color encode(const double *linear, double factor, double most)
+{
+    float channels[3];
+    for (int i = 0; i < 3; i++)
+        channels[i] = (float)clv_srgb_encode(clv_clamp(linear[i] * factor, 0, most));
+    return (clv_color){channels[0], channels[1], channels[2], 1};
+}
+
+static bool read_color(const clv_gltf *gltf, const json_t *owner, material_number row,
+                       clv_material *def)
+{
+    double linear[3];
+    if (!json_object_get(owner, row.key))
+        return true;
+    if (!clv_gltf_numbers(gltf, owner, row.key, linear, 3))
+        return false;
+    *(clv_color *)((char *)def + row.offset) = encode(linear, 1, row.most);
+    return true;
 }
 
 // A hole is where `alpha` times the texture's falls below the cutoff.
@@ -106,101 +303,77 @@ static bool read_alpha(const clv_gltf *gltf, const json_t *json, double alpha, c
     return true;
 }
 
-static bool read_surface(clv_gltf *gltf, const json_t *json, clv_material *def,
-                         gltf_texture_ref *base)
+// A colour above 1, which the format forbids and programs write, goes into the strength.
+static bool read_emission(const clv_gltf *gltf, const json_t *json, clv_material *def)
 {
-    const json_t *glossy = clv_gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
-    const json_t *pbr = glossy ? glossy : json_object_get(json, "pbrMetallicRoughness");
-    double color[4] = {1, 1, 1, 1}, finish = 1;
-    if (!clv_gltf_numbers(gltf, pbr, glossy ? "diffuseFactor" : "baseColorFactor", color, 4) ||
-        !clv_gltf_number(gltf, pbr, glossy ? "glossinessFactor" : "roughnessFactor", &finish) ||
-        !read_map(gltf, pbr, glossy ? "diffuseTexture" : "baseColorTexture", base))
+    double color[3] = {0};
+    if (!clv_gltf_numbers(gltf, json, "emissiveFactor", color, 3))
         return false;
-    // A texture that we do not read would scale the factor, by about this much.
-    if (json_object_get(pbr, glossy ? "specularGlossinessTexture" : "metallicRoughnessTexture"))
-        finish *= glossy ? 0.4 : 0.6;
-    def->roughness = (float)clv_clamp(glossy ? 1 - finish : finish, 0, 1);
-    def->color = encode(color, 1);
-    def->unlit = clv_gltf_extension(json, "KHR_materials_unlit") != NULL;
-    def->double_sided = false;
-    return clv_gltf_flag(gltf, json, "doubleSided", &def->double_sided) &&
-           read_alpha(gltf, json, clv_clamp(color[3], 0, 1), def);
-}
-
-static bool read_glow(clv_gltf *gltf, const json_t *json, clv_material *def, gltf_texture_ref *glow)
-{
-    double color[3] = {0}, strength = 1;
-    if (def->unlit)
-        json = NULL;
-    if (!clv_gltf_numbers(gltf, json, "emissiveFactor", color, 3) ||
-        !clv_gltf_number(gltf, clv_gltf_extension(json, "KHR_materials_emissive_strength"),
-                         "emissiveStrength", &strength))
-        return false;
-    def->emissive = encode(color, strength);
-    bool glows = def->emissive.r > 0 || def->emissive.g > 0 || def->emissive.b > 0;
-    return read_map(gltf, glows ? json : NULL, "emissiveTexture", glow);
-}
-
-// Transmission becomes opacity. Clear glass keeps a quarter and turns a little grey, so that it
-// shows on a white page; the deeper the tint, the more it keeps. Its texture goes into the base
-// texture's alpha if it can.
-static bool read_glass(clv_gltf *gltf, const json_t *json, clv_material *def,
-                       gltf_texture_ref *base, gltf_texture_ref *clear, float *clearing)
-{
-    const json_t *glass = clv_gltf_extension(json, "KHR_materials_transmission");
-    double factor = 0;
-    if (!clv_gltf_number(gltf, glass, "transmissionFactor", &factor) ||
-        !read_map(gltf, factor > 0 ? glass : NULL, "transmissionTexture", clear))
-        return false;
-    double weakest = CLV_MIN(def->color.r, CLV_MIN(def->color.g, def->color.b));
-    *clearing = (float)(clv_clamp(factor, 0, 1) * (0.35 + 0.4 * weakest));
-    if (clear->picture.name && !base->picture.name) {
-        base->placing = clear->placing;
-        base->sampler = clear->sampler;
-    }
-    if (def->alpha == CLV_ALPHA_CUTOUT || !same_placing(&base->placing, &clear->placing))
-        clear->picture.name = NULL;
-    if (clear->picture.name)
-        return true;
-    float dimming = (float)(1 - 0.3 * clv_clamp(factor, 0, 1) * weakest);
-    def->color = (clv_color){def->color.r * dimming, def->color.g * dimming, def->color.b * dimming,
-                             def->color.a * (1 - *clearing)};
+    double peak = CLV_MAX(CLV_MAX(color[0], color[1]), CLV_MAX(color[2], 1));
+    def->emissive = encode(color, 1 / peak, 1);
+    def->emissive_strength = (float)CLV_MIN(def->emissive_strength * peak, FLT_MAX);
     return true;
+}
+
+// With no limit to the index of refraction, the specular colour is the reflectance itself.
+static bool read_glossy(const clv_gltf *gltf, const json_t *glossy, double *glossiness,
+                        clv_material *def)
+{
+    if (!clv_gltf_number(gltf, glossy, "glossinessFactor", glossiness))
+        return false;
+    *glossiness = clv_clamp(*glossiness, 0, 1);
+    def->roughness = (float)(1 - *glossiness);
+    def->metallic = def->ior = 0;
+    return read_color(gltf, glossy,
+                      (material_number){NULL, "specularFactor", AT(specular_color), 0, 1}, def);
+}
+
+static bool read_finish(const clv_gltf *gltf, const json_t *json, double *glossiness,
+                        clv_material *def)
+{
+    def->metallic = def->roughness = 1;
+    for (size_t i = 0; i < CLV_COUNT_OF(numbers); i++)
+        if (!read_number(gltf, owner_of(json, numbers[i].owner), numbers[i], def))
+            return false;
+    for (size_t i = 0; i < CLV_COUNT_OF(colors); i++)
+        if (!read_color(gltf, owner_of(json, colors[i].owner), colors[i], def))
+            return false;
+    def->ior = def->ior > 0 ? CLV_MAX(def->ior, 1) : 0;
+    double radians = 0;
+    if (!clv_gltf_number(gltf, owner_of(json, OF("anisotropy")), "anisotropyRotation", &radians))
+        return false;
+    def->anisotropy_angle = (float)(clv_clamp(radians, -1e30, 1e30) * 180 / CLV_PI);
+    const json_t *glossy = owner_of(json, GLOSSY);
+    return read_emission(gltf, json, def) &&
+           (!glossy || read_glossy(gltf, glossy, glossiness, def));
 }
 
 static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_material *made)
 {
     clv_gltf *gltf = &reader->gltf;
+    clv_scene *scene = gltf->load->scene;
     clv_material def = clv_material_default();
     def.name = clv_gltf_name(json);
     def.linear_vertex_colors = true;
-    gltf_texture_ref base, glow, clear;
-    clv_texture_request surface = {0};
-    float clearing;
-    if (!read_surface(gltf, json, &def, &base) || !read_glow(gltf, json, &def, &glow) ||
-        !read_glass(gltf, json, &def, &base, &clear, &clearing))
+    def.double_sided = false;
+    def.unlit = clv_gltf_extension(json, OF("unlit")) != NULL;
+    double color[4] = {1, 1, 1, 1}, glossiness = 1;
+    if (!clv_gltf_numbers(gltf, owner_of(json, BASE), "baseColorFactor", color, 4) ||
+        !clv_gltf_numbers(gltf, owner_of(json, GLOSSY), "diffuseFactor", color, 4))
         return false;
-    surface.colors = base.picture;
-    if (clear.picture.name) {
-        surface.mask = clear.picture;
-        surface.mask_use = def.alpha == CLV_ALPHA_BLEND ? CLV_MASK_CLEARS_ALPHA : CLV_MASK_CLEARS;
-        surface.clearing = clearing;
-        def.alpha = CLV_ALPHA_BLEND;
-    }
-    made->placings[0] = base.placing;
-    made->placings[1] = glow.placing;
-    made->uses_second = glow.picture.name && !same_placing(&base.placing, &glow.placing);
-    def.texture = base.sampler;
-    def.emissive_texture = glow.sampler;
-    def.emissive_texture.uv_set = made->uses_second;
-    made->id = clv_material_add(gltf->load->scene, &def, gltf->error);
-    made->is_made = true;
-    return made->id != CLV_NONE &&
-           clv_texture_batch_add(gltf->load, &reader->textures, &surface, made->id,
-                                 CLV_SLOT_COLOR) &&
-           clv_texture_batch_add(gltf->load, &reader->textures,
-                                 &(clv_texture_request){.colors = glow.picture}, made->id,
-                                 CLV_SLOT_EMISSIVE);
+    def.color = encode(color, 1, 1);
+    if (!clv_gltf_flag(gltf, json, "doubleSided", &def.double_sided) ||
+        !read_alpha(gltf, json, clv_clamp(color[3], 0, 1), &def) ||
+        (!def.unlit && !read_finish(gltf, json, &glossiness, &def)))
+        return false;
+    *made = (clv_gltf_material){.is_made = true, .placings[0].rows = {{1}, {0, 1}}};
+    made->id = clv_material_add(scene, &def, gltf->error);
+    if (made->id == CLV_NONE || !add_textures(reader, json, glossiness, &def, made))
+        return false;
+    made->uses_tangents =
+        !def.unlit && (json_object_get(json, "normalTexture") || def.anisotropy > 0 ||
+                       json_object_get(owner_of(json, OF("clearcoat")), "clearcoatNormalTexture"));
+    return clv_material_set(scene, made->id, &def, gltf->error);
 }
 
 bool clv_gltf_use_material(clv_gltf_reader *reader, clv_gltf_entry entry,

@@ -20,12 +20,14 @@ typedef struct primitive_assembler {
 
 static bool open_accessors(primitive_assembler *a)
 {
-    static const int least[] = {3, 3, 3, 2, 2}, most[] = {3, 3, 4, 3, 3};
+    static const int least[] = {3, 3, 3, 2, 2, 3}, most[] = {3, 3, 4, 3, 3, 4};
     clv_gltf_primitive *p = &a->primitive;
     for (int set = 0; set <= a->material->uses_second; set++)
         snprintf(p->keys[CLV_GLTF_UV + set], sizeof *p->keys, "TEXCOORD_%" PRIu64,
                  a->material->placings[set].set);
     const json_t *attributes = json_object_get(p->json, "attributes");
+    if (a->material->uses_tangents && json_object_get(attributes, "NORMAL"))
+        strcpy(p->keys[CLV_GLTF_TANGENT], "TANGENT");
     for (int i = 0; i < CLV_GLTF_ATTRIBUTES; i++)
         if (!clv_gltf_accessor(a->gltf, attributes, p->keys[i], least[i], most[i],
                                &p->attributes[i]))
@@ -148,6 +150,7 @@ static bool read_vertices(primitive_assembler *a)
     if (!clv_array_resize(a->context, &builder->positions, counts[CLV_GLTF_POSITION]) ||
         !clv_array_resize(a->context, &builder->normals, counts[CLV_GLTF_NORMAL]) ||
         !clv_array_resize(a->context, &builder->colors, counts[CLV_GLTF_COLOR]) ||
+        !clv_array_resize(a->context, &builder->tangents, counts[CLV_GLTF_TANGENT]) ||
         !clv_array_resize(a->context, &builder->uvs, counts[CLV_GLTF_UV]) ||
         !clv_array_resize(a->context, &builder->second_uvs, counts[CLV_GLTF_SECOND_UV]))
         return clv_fail_memory(a->gltf->error);
@@ -161,6 +164,11 @@ static bool read_vertices(primitive_assembler *a)
         builder->uvs.items[i] = uv_at(a, 0, i);
     for (size_t i = 0; i < builder->second_uvs.count; i++)
         builder->second_uvs.items[i] = uv_at(a, 1, i);
+    for (size_t i = 0; i < builder->tangents.count; i++) {
+        double sign;
+        clv_vec3f direction = clv_narrow(vector_at(a, &from[CLV_GLTF_TANGENT], i, &sign));
+        builder->tangents.items[i] = (clv_tangent){direction, sign < 0 ? -1 : 1};
+    }
     return true;
 }
 

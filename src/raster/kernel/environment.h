@@ -37,9 +37,9 @@ INLINE floats signed_share(const clv_sky_cap *cap, points axis, floats bluntness
 
 INLINE floats glossy_studio(const clv_studio *studio, points axis)
 {
-    floats bluntness = max_floats(1 - dot(axis, axis), all_floats(1e-5F));
-    float middle = studio->floor + studio->sky.radiance / 2;
-    floats sum = signed_share(&studio->sky, axis, bluntness) * (studio->sky.radiance / 2);
+    floats bluntness = max_floats(1 - dot(axis, axis), all_floats(1e-3F));
+    float middle = studio->mean;
+    floats sum = dot(axis, all_points(studio->gradient));
     CLV_UNROLL
     for (int i = 0; i < CLV_SOFT_BOXES; i++) {
         const clv_sky_cap *box = &studio->soft_boxes[i];
@@ -60,8 +60,7 @@ INLINE floats diffuse_cap(const clv_sky_cap *cap, points normal)
 
 INLINE floats diffuse_studio(const clv_studio *studio, points normal)
 {
-    float half_sky = studio->sky.radiance / 2;
-    floats sum = dot(normal, all_points(studio->sky.axis)) * half_sky + (studio->floor + half_sky);
+    floats sum = dot(normal, all_points(studio->gradient)) * (2.0F / 3) + studio->mean;
     CLV_UNROLL
     for (int i = 0; i < CLV_SOFT_BOXES; i++)
         sum += diffuse_cap(&studio->soft_boxes[i], normal);
