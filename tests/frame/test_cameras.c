@@ -226,7 +226,16 @@ static clv_light_id add_light(stage *s, clv_light_type type, clv_color color, cl
 static stage *matt_stage(void)
 {
     stage *s = test_stage();
-    EDIT_MATERIAL(s, stage_color(s, WHITE(1)), it.roughness = 1);
+    EDIT_MATERIAL(s, stage_color(s, WHITE(1)), it.specular = 0);
+    return s;
+}
+
+static stage *dark_stage(void)
+{
+    stage *s = matt_stage();
+    clv_settings settings = clv_settings_default();
+    settings.environment_intensity = 0;
+    assert_ok(clv_settings_set(s->scene, &settings, &test_error));
     return s;
 }
 
@@ -234,13 +243,14 @@ static clv_view lit_view(void)
 {
     clv_view view = front_view(CLV_SORT_AUTO);
     view.shade = CLV_SHADE_LIT;
+    view.tonemap = CLV_TONEMAP_NONE;
     view.background = memcpy(test_lend(sizeof(clv_color)), &GREEN(1), sizeof(clv_color));
     return view;
 }
 
 TEST(lights_shine_only_on_their_layers)
 {
-    stage *s = matt_stage();
+    stage *s = dark_stage();
     stage_square(s, stage_at(XYZ(-1, 1, 0)));
     clv_layers props = define_layer(s, "props", 20, CLV_SORT_EXACT);
     EDIT_NODE(s, stage_square(s, stage_at(XYZ(1, 1, 0))), it.layers = props);
@@ -255,7 +265,7 @@ TEST(lights_shine_only_on_their_layers)
 
 TEST(a_light_turns_and_hides_with_its_node)
 {
-    stage *s = matt_stage();
+    stage *s = dark_stage();
     card(s, "", 0);
     clv_node_id arm = stage_enter(s, stage_at(XYZ(0, 0, 0)), false);
     stage_animate(s, arm, CLV_DEGREES, XYZ(0, 0, 0), XYZ(0, 60, 0));
@@ -263,14 +273,14 @@ TEST(a_light_turns_and_hides_with_its_node)
     clv_view view = lit_view();
     assert_middle(s, view, 255, 0, 0);
     view.time = 1;
-    assert_middle(s, view, 180, 0, 0); // The root of cos 60.
+    assert_middle(s, view, 188, 0, 0); // cos 60, in sRGB.
     EDIT_NODE(s, arm, it.visible = false);
     assert_middle(s, view, 0, 0, 0);
 }
 
 TEST(a_spot_that_follows_the_eye_is_a_torch)
 {
-    stage *s = matt_stage();
+    stage *s = dark_stage();
     wall_layer(s, "wall");
     EDIT_NODE(s, stage_enter(s, stage_at(XYZ(0, 0, 0)), false), it.follow_eye = true);
     EDIT_LIGHT(s, add_light(s, CLV_SPOT, RED(1), CLV_ALL_LAYERS), it.angle = 6);
@@ -279,7 +289,7 @@ TEST(a_spot_that_follows_the_eye_is_a_torch)
     assert_pixel(picture, 5, MIDDLE, 0, 0, 0);
 }
 
-TEST(the_rig_moves_with_the_camera_and_shows_three_faces_apart)
+TEST(the_studio_moves_with_the_camera_and_shows_three_faces_apart)
 {
     stage *s = matt_stage();
     stage_shape(s, CLV_BOX, 0, stage_place(2, XYZ(0, 0, 0), XYZ(0, 0, 0)));
@@ -299,12 +309,13 @@ TEST(the_rig_moves_with_the_camera_and_shows_three_faces_apart)
                  picture.pixels[24 * picture.pitch + 54]);
 }
 
-TEST(the_rig_leaves_a_white_model_neither_white_nor_black)
+TEST(the_studio_leaves_a_white_model_neither_white_nor_black)
 {
     stage *s = matt_stage();
     stage_shape(s, CLV_SPHERE, 0, stage_place(3.9, XYZ(0, 0, 0), XYZ(0, 0, 0)));
     clv_view view = lit_view();
     view.background = &(clv_color){0.5F, 0.5F, 0.5F, 1};
+    view.tonemap = CLV_TONEMAP_NEUTRAL;
     clv_image picture = shoot(s, view);
     int darkest = 255, lightest = 0;
     for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {

@@ -52,33 +52,97 @@ TEST(gltf_colours_are_encoded_and_alpha_modes_kept_apart)
 TEST(gltf_material_extensions_are_read)
 {
     ck_assert(material_of(EXTENSION("materials_unlit", "")).unlit);
-    assert_color(material_of("'emissiveFactor':[0.25,0,1]," EXTENSION("materials_emissive_strength",
-                                                                      "'emissiveStrength':2"))
-                     .emissive,
-                 0.7354, 0, 1, 1);
-    clv_material glossy = material_of(EXTENSION(
-        "materials_pbrSpecularGlossiness",
-        "'diffuseFactor':[1,0,0,1],'diffuseTexture':{'index':0},'glossinessFactor':0.75"));
-    assert_color(glossy.color, 1, 0, 0, 1);
-    ck_assert(glossy.texture.texture == 0 && glossy.roughness == 0.25F);
+    clv_material it = material_of("'name':'plain'");
+    ck_assert(it.metallic == 1 && it.roughness == 1 && it.ior == 1.5F && it.specular == 1);
+    it = material_of("'emissiveFactor':[0.5,0,1]," EXTENSION("materials_emissive_strength",
+                                                             "'emissiveStrength':20"));
+    assert_color(it.emissive, 0.7354, 0, 1, 1);
+    ck_assert(it.emissive_strength == 20);
+    it = material_of(
+        EXTENSION("materials_specular", "'specularFactor':0.5,'specularColorFactor':[4,1,0]"));
+    assert_color(it.specular_color, 1.8248, 1, 0, 1);
+    ck_assert(it.specular == 0.5F);
+    ck_assert(material_of(EXTENSION("materials_ior", "'ior':2")).ior == 2);
+    it = material_of(EXTENSION("materials_clearcoat",
+                               "'clearcoatFactor':1,'clearcoatRoughnessFactor':0.25,"
+                               "'clearcoatNormalTexture':{'index':0,'scale':-2}"));
+    ck_assert(it.clearcoat == 1 && it.clearcoat_roughness == 0.25F &&
+              it.clearcoat_normal_scale == -2);
+    ck_assert_uint_eq(it.clearcoat_normal_texture.sampler.texture, 0);
+    it = material_of(
+        EXTENSION("materials_sheen", "'sheenColorFactor':[0.5,0,0],'sheenRoughnessFactor':0.5"));
+    assert_color(it.sheen_color, 0.7354, 0, 0, 1);
+    ck_assert(it.sheen_roughness == 0.5F);
+    it = material_of(EXTENSION("materials_iridescence",
+                               "'iridescenceFactor':1,'iridescenceThicknessMaximum':500"));
+    ck_assert(it.iridescence == 1 && it.iridescence_thickness_min == 100 &&
+              it.iridescence_thickness_max == 500);
+    it = material_of(EXTENSION("materials_anisotropy",
+                               "'anisotropyStrength':0.5,'anisotropyRotation':1.5707963"));
+    ck_assert(it.anisotropy == 0.5F && fabsf(it.anisotropy_angle - 90) < 1e-4F);
+    it = material_of(
+        EXTENSION("materials_volume",
+                  "'thicknessFactor':2,'attenuationDistance':3,'attenuationColor':[0.5,1,1]"));
+    assert_color(it.attenuation_color, 0.7354, 1, 1, 1);
+    ck_assert(it.thickness == 2 && it.attenuation_distance == 3);
+}
+
+TEST(specular_glossiness_becomes_a_non_metal_of_any_reflectance)
+{
+    clv_material it = material_of(EXTENSION(
+        "materials_pbrSpecularGlossiness", "'diffuseFactor':[1,0,0,1],'diffuseTexture':{'index':0},"
+                                           "'glossinessFactor':0.75,'specularFactor':[1,0.5,0]"));
+    assert_color(it.color, 1, 0, 0, 1);
+    assert_color(it.specular_color, 1, 0.7354, 0, 1);
+    ck_assert(it.texture.texture == 0 && it.roughness == 0.25F && it.metallic == 0 && it.ior == 0);
+
+    model m =
+        with_material(EXTENSION("materials_pbrSpecularGlossiness",
+                                "'glossinessFactor':0.5,'specularGlossinessTexture':{'index':0}"));
+    it = m.pieces[0].material;
+    ck_assert(it.roughness == 1);
+    ck_assert_uint_eq(texture_of(m, it.roughness_texture.sampler)->texels[0], 0xFFDFDFDF);
+    ck_assert_uint_eq(texture_of(m, it.roughness_texture.sampler)->texels[1], 0xFF808080);
+    ck_assert_mem_eq(texture_of(m, it.specular_color_texture.sampler)->texels, texels,
+                     sizeof texels);
 }
 
 #define GLASS(members) EXTENSION("materials_transmission", "'transmissionFactor':1" members)
 
-TEST(transmission_becomes_tinted_glass)
+TEST(transmission_leaves_the_colour_and_the_alpha_alone)
 {
-    assert_color(material_of(GLASS("")).color, 0.7, 0.7, 0.7, 0.25);
-    assert_color(material_of(PBR("'baseColorFactor':[1,0,0,1]") "," GLASS("")).color, 1, 0, 0,
-                 0.65);
-    clv_material broken = material_of("'alphaMode':'MASK'," GLASS(""));
-    ck_assert(broken.alpha == CLV_ALPHA_CUTOUT && broken.color.a == 0.25F);
+    clv_material it =
+        material_of("'alphaMode':'MASK'," GLASS(",'transmissionTexture':{'index':1}"));
+    assert_color(it.color, 1, 1, 1, 1);
+    ck_assert(it.alpha == CLV_ALPHA_CUTOUT && it.transmission == 1);
+    ck_assert(it.transmission_texture.sampler.texture == 0 && it.texture.texture == CLV_NONE);
+}
 
-    model m = with_material(
-        PBR("'baseColorTexture':{'index':0}") "," GLASS(",'transmissionTexture':{'index':1}"));
-    clv_material material = m.pieces[0].material;
-    ck_assert(material.alpha == CLV_ALPHA_BLEND && material.color.a == 1);
-    ck_assert_uint_eq(texture_of(m, material.texture)->texels[0], 0x400000FF);
-    ck_assert_uint_eq(texture_of(m, material.texture)->texels[1], 0xFF00FF00);
+#define SCALED(scale) EXTENSION("texture_transform", "'offset':[1,0],'scale':" scale)
+
+TEST(each_texture_keeps_its_own_coordinates_and_transform)
+{
+    model m = with_material(PBR("'baseColorTexture':{'index':0," SCALED(
+        "[2,2]") "},'metallicRoughnessTexture':{'index':1}") ",'normalTexture':{'index':1,'scale':"
+                                                             "0.5," SCALED("[8,4]") "},"
+                                                                                    "'occlusionText"
+                                                                                    "ure':{'index':"
+                                                                                    "1,'texCoord':"
+                                                                                    "1,'strength':"
+                                                                                    "0.25}");
+    clv_material it = m.pieces[0].material;
+    ck_assert(it.normal_scale == 0.5F && it.occlusion_strength == 0.25F);
+    ck_assert_mem_eq(it.normal_texture.transform, ((float[]){4, 0, -3, 0, 2, 0}), sizeof(float[6]));
+    ck_assert(it.roughness_texture.transform[0][0] == 0.5F &&
+              it.metallic_texture.transform[0][2] == -0.5F);
+    ck_assert(it.normal_texture.sampler.uv_set == 0 && it.occlusion_texture.sampler.uv_set == 1);
+    assert_uv(m.pieces[0].corners[0].uvs[1], 2, 3);
+    load_warned(
+        write_material(
+            PBR("'baseColorTexture':{'index':0}") ",'normalTexture':{'index':0,'texCoord':1},"
+                                                  "'occlusionTexture':{'index':0,'texCoord':2}",
+            ""),
+        "occlusionTexture");
 }
 
 TEST(gltf_images_are_files_or_embedded)

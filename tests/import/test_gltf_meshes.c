@@ -207,8 +207,8 @@ LOOP_TEST(every_cut_gltf_is_refused, 2)
 
 TEST(an_extension_that_is_not_supported_is_named)
 {
-    load_warned(gltf_plain("'extensionsUsed':['KHR_materials_sheen']," ONE_NODE "," TRIANGLE),
-                "KHR_materials_sheen");
+    load_warned(gltf_plain("'extensionsUsed':['KHR_materials_dispersion']," ONE_NODE "," TRIANGLE),
+                "KHR_materials_dispersion");
     load_warned(gltf_plain("'extensionsUsed':['KHR_animation_pointer'],"
                            "'extensionsRequired':['KHR_animation_pointer']," ONE_NODE "," TRIANGLE),
                 "KHR_animation_pointer");

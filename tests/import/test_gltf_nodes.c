@@ -196,14 +196,14 @@ static const char *write_lit(const char *light)
 static clv_light light_of(const char *members)
 {
     const clv_scene *scene = load(write_lit(members)).scene;
-    ck_assert(scene->lights.count == 2 && scene->lights.items[1].type == CLV_AMBIENT);
+    ck_assert_uint_eq(scene->lights.count, 1);
     return scene->lights.items[0];
 }
 
 TEST(gltf_lights_are_dimmed_until_none_burns_out)
 {
-    clv_light sun = light_of("'type':'directional','color':[1,0.5,0],'intensity':0.5");
-    ck_assert(sun.type == CLV_DIRECTIONAL && sun.intensity == 0.5F);
+    clv_light sun = light_of("'type':'directional','color':[1,0.5,0],'intensity':1.5707963");
+    ck_assert(sun.type == CLV_DIRECTIONAL && fabsf(sun.intensity - 0.5F) < 1e-6F);
     assert_color(sun.color, 1, 0.7354, 0, 1);
     assert_near(sun.direction, XYZ(0, 0, -1));
     ck_assert(light_of("'type':'directional','intensity':683").intensity == 1);
@@ -238,9 +238,9 @@ LOOP_TEST(a_hidden_light_changes_nothing, 2)
              _i ? "true" : "false");
     const clv_scene *scene = load(gltf_plain(text.data)).scene;
     if (_i)
-        ck_assert(scene->lights.items[0].intensity == 1);
+        ck_assert_float_eq_tol(scene->lights.items[0].intensity, 0.31831F, 1e-5F);
     for (size_t i = 0; !_i && i < scene->lights.count; i++)
-        ck_assert(scene->lights.items[i].layers == 0); // So the default lights shine.
+        ck_assert(scene->lights.items[i].layers == 0);
 }
 
 TEST(a_gltf_camera_keeps_its_far_plane)

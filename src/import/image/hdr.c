@@ -20,7 +20,8 @@ typedef struct hdr_source {
     bool ran_out;
 } hdr_source;
 
-// At the end of a file stb_image would read empty runs for ever, so it is given long ones.
+// Past the end of a file, stb_image would read empty runs for ever. Line feeds end its header, and
+// then its rows.
 static int read_bytes(void *user, char *bytes, int wanted)
 {
     hdr_source *source = user;
@@ -30,7 +31,7 @@ static int read_bytes(void *user, char *bytes, int wanted)
     if (size == wanted || (size > 0 && wanted > 4)) // It asks for one pixel, or fills its buffer.
         return size;
     source->ran_out = true;
-    memset(bytes, 0xFF, (size_t)wanted);
+    memset(bytes, '\n', (size_t)wanted);
     return wanted;
 }
 

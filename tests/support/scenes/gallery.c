@@ -59,7 +59,9 @@ static const recipe recipes[] = {
     {"x-ray", look_still_life, .opacity = 0.4F, .shade = CLV_SHADE_HEADLIGHT},
     {"outlines", look_still_life, .edges = CLV_EDGES_CREASE},
 
-    {"light-rig", look_still_life, .shade = CLV_SHADE_LIT},
+    {"studio", look_still_life, .shade = CLV_SHADE_LIT},
+    {"finishes", look_finishes, .eye = {0, 0, 5}},
+    {"finishes-outdoors", look_finishes_outdoors, .eye = {0, 0, 5}},
     {"lamps", look_lamps, .shade = CLV_SHADE_LIT},
     {"filter-nearest", look_floor, .filter = CLV_FILTER_NEAREST, UNLIT},
     {"filter-linear", look_floor, .filter = CLV_FILTER_LINEAR, UNLIT},

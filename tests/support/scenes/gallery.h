@@ -25,6 +25,8 @@ void gallery_build_treeless(int index, stage *s, exhibit *shown);
 // The scenes of looks.c, which show materials, lights, layers and cameras.
 void look_still_life(stage *s);
 void look_lamps(stage *s);
+void look_finishes(stage *s);
+void look_finishes_outdoors(stage *s);
 void look_floor(stage *s);
 void look_wraps(stage *s);
 void look_materials(stage *s);

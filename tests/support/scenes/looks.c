@@ -33,6 +33,9 @@ static void add_lamp(stage *s, clv_light_type type, clv_color color, clv_vec3 po
 void look_lamps(stage *s)
 {
     look_still_life(s);
+    clv_settings settings = clv_settings_default();
+    settings.environment_intensity = 0;
+    stage_require(s, clv_settings_set(s->scene, &settings, &s->error));
     add_lamp(s, CLV_AMBIENT, slate, XYZ(0, 1, 0));
     add_lamp(s, CLV_DIRECTIONAL, (clv_color){0.2F, 0.4F, 0.6F, 1}, XYZ(3, 1, -1));
     add_lamp(s, CLV_POINT, orange, XYZ(-1, 0.2, 1.4));
