@@ -23,19 +23,14 @@ static void find_eye(clv_source *source, const clv_affine *to_view, clv_vec3 cen
     source->anchor = clv_narrow(distant ? clv_map_point(&from_view, on_axis) : source->eye);
 }
 
-static void place_normals(clv_source *source, const clv_affine *to_view)
+static void keep_directions(const clv_affine *map, float rows[3][3])
 {
-    clv_affine turn = clv_affine_for_normals(to_view);
     double largest = 0;
     for (int row = 0; row < 3; row++)
-        largest = CLV_MAX(largest, clv_length(clv_affine_row(&turn, row)));
+        largest = CLV_MAX(largest, clv_length(clv_affine_row(map, row)));
     for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++) {
-            source->normal_rows[row][column] =
-                largest > 0 ? (float)(turn.m[row][column] / largest) : 0;
-            source->tangent_rows[row][column] =
-                (float)(to_view->m[row][column] * source->projection->unit);
-        }
+        for (int column = 0; column < 3; column++)
+            rows[row][column] = largest > 0 ? (float)(map->m[row][column] / largest) : 0;
 }
 
 void clv_source_place(clv_source *source, const clv_projection *projection,
@@ -44,7 +39,9 @@ void clv_source_place(clv_source *source, const clv_projection *projection,
     source->projection = projection;
     source->mirrored = clv_affine_determinant(to_view) < 0;
     find_eye(source, to_view, centre, radius);
-    place_normals(source, to_view);
+    clv_affine for_normals = clv_affine_for_normals(to_view);
+    keep_directions(&for_normals, source->normal_rows);
+    keep_directions(to_view, source->tangent_rows);
 
     double across = projection->scale * (projection->orthographic ? 1 : projection->unit);
     const double factors[3] = {across, -across, -projection->unit};

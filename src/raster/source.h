@@ -75,10 +75,9 @@ typedef struct clv_source {
     // eye or beside distant geometry, so what is rounded is no larger than it has to be.
     clv_vec3f anchor;
     float rows[3][4];
-    float anchor_rise;       // The projection's reference, less the anchor's depth.
-    float stretch;           // The most that a length grows on the way to view space, times `unit`.
-    float normal_rows[3][3]; // To view space, with no care for length.
-    float tangent_rows[3][3]; // To view space, times `unit`.
+    float anchor_rise; // The projection's reference, less the anchor's depth.
+    float stretch;     // The most that a length grows on the way to view space, times `unit`.
+    float normal_rows[3][3], tangent_rows[3][3]; // To view space, with no care for length.
     // In the geometry's coordinates. With a weight of 0, it is the direction toward the eye.
     clv_vec3 eye;
     double eye_weight;

@@ -52,7 +52,8 @@ static bool set_environment(clv_scene *scene, clv_bytes file, clv_error *error)
     const hdr_source start = {file.bytes, file.bytes + file.size, false};
     hdr_source source = start;
     int width, height, channels;
-    if (!stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels))
+    if (!stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels) || width < 1 ||
+        height < 1)
         return clv_fail(error, CLV_ERROR_FORMAT,
                         "is not a Radiance picture (.hdr) of RGBE pixels, with rows from the top");
     if (!clv_image_check_size(width, height, error))

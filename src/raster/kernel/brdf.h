@@ -139,6 +139,14 @@ static void add_film(const clv_brdf *brdf, lit_points *at, reflectance *base)
     at->film = rgb_lerp(non_metal, metal, own->metallic);
 }
 
+// The first two are the light that a perfect mirror would give, parted by Schlick's weight. `again`
+// times as much is masked, and mirrored once more.
+INLINE rgb highlight_of(rgb head_on, rgb grazing, rgb f0, floats f90, floats again)
+{
+    rgb once = rgb_sum(rgb_product(head_on, f0), rgb_times(grazing, f90));
+    return rgb_sum(once, rgb_times(rgb_product(once, f0), again));
+}
+
 // Adds the lights to what is scattered, and returns their highlights.
 static rgb add_lights(const clv_brdf *brdf, const clv_illumination *light, lit_points *at,
                       const reflectance *base)
@@ -159,14 +167,14 @@ static rgb add_lights(const clv_brdf *brdf, const clv_illumination *light, lit_p
         head_on = rgb_sum(head_on, rgb_times(from.light, mirrored * (1 - schlick)));
         grazing = rgb_sum(grazing, rgb_times(from.light, mirrored * schlick));
     }
-    rgb f0 = rgb_lerp(base->f0, own->color, own->metallic);
-    rgb highlight = rgb_sum(rgb_product(head_on, f0),
-                            rgb_times(grazing, lerp(base->f90, all_floats(1), own->metallic)));
-    if (brdf->features & CLV_HAS_IRIDESCENCE)
-        highlight =
-            rgb_lerp(highlight, rgb_product(rgb_sum(head_on, grazing), at->film), own->iridescence);
-    return rgb_sum(highlight,
-                   rgb_times(rgb_product(highlight, f0), base->masked / (1 - base->masked)));
+    floats again = base->masked / (1 - base->masked);
+    rgb highlight =
+        rgb_lerp(highlight_of(head_on, grazing, base->f0, base->f90, again),
+                 highlight_of(head_on, grazing, own->color, all_floats(1), again), own->metallic);
+    return brdf->features & CLV_HAS_IRIDESCENCE
+               ? rgb_lerp(highlight, rgb_product(rgb_sum(head_on, grazing), at->film),
+                          own->iridescence)
+               : highlight;
 }
 
 // Beer's law. The light crosses the solid once, which the front face accounts for.

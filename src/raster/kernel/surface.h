@@ -185,6 +185,7 @@ static void derive_tangents(const clv_uv *uvs, const shapes *shape, ints missing
     points along = negate_points_where(
         reversed, minus(times(minus(shape->position[1], shape->position[0]), v_to_third),
                         times(minus(shape->position[2], shape->position[0]), v_to_second)));
+    along = times(along, 1 / max_floats(largest_part(along), all_floats(1e-37F)));
     for (points *own = found->corners; own < found->corners + 3; own++)
         *own =
             (points){pick_floats(missing, along.x, own->x), pick_floats(missing, along.y, own->y),

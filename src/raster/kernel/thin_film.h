@@ -64,7 +64,7 @@ INLINE floats airy_sum(const thin_film *film, floats f0, floats first_fringe, fl
     floats outer = film->outer_reflectance, passed = 1 - outer;
     floats inner =
         lerp(reflectance_between(base_ior, film->ior), all_floats(1), film->inner_schlick);
-    floats both = clamp_floats(outer * inner, 1e-5F, 0.9999F);
+    floats both = clamp_floats(outer * inner, 0, 0.9999F);
     floats returned = passed * passed * inner / (1 - both);
     // Light turns half a cycle where it is mirrored by the denser side, and once more in each trip.
     floats trip = negate_where(base_ior >= film->ior, square_root(both));
