@@ -79,6 +79,45 @@ TEST(no_frame_is_drawn_if_a_later_one_would_replace_a_texture)
     ck_assert_str_eq(new_files(), "f2.png");
 }
 
+TEST(no_output_replaces_a_collada_image_that_no_material_uses)
+{
+    test_write_text(
+        "m.dae",
+        "<COLLADA version='1.4.1'><library_images><image id='none'/>"
+        "<image id='a'><init_from>\n  a%20&amp;b.png\n</init_from></image>"
+        "<image id='c'><init_from>c.png</init_from></image></library_images>"
+        "<library_geometries><geometry id='g'><mesh><source id='p'>"
+        "<float_array id='f' count='9'>0 0 0 1 0 0 0 1 0</float_array><technique_common>"
+        "<accessor source='#f' count='3' stride='3'><param name='X' type='float'/>"
+        "<param name='Y' type='float'/><param name='Z' type='float'/></accessor>"
+        "</technique_common></source><vertices id='v'><input semantic='POSITION' source='#p'/>"
+        "</vertices><triangles count='1'><input semantic='VERTEX' source='#v' offset='0'/>"
+        "<p>0 1 2</p></triangles></mesh></geometry></library_geometries><library_visual_scenes>"
+        "<visual_scene id='s'><node><instance_geometry url='#g'/></node></visual_scene>"
+        "</library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>");
+    expect_success("touch 'a &b.png' c.png d.png && cleave render m.dae --size 8x8 -o d.png");
+    IS_REFUSED("cleave render m.dae -o 'a &b.png'");
+    IS_REFUSED("cleave render m.dae -o c.png");
+    expect_success("sed 's/1.4.1/1.5.0/; s|>c.png<|><ref>d.png</ref><|' m.dae >later.dae");
+    IS_REFUSED("cleave render later.dae -o d.png");
+}
+
+TEST(no_output_replaces_an_fbx_image_that_no_material_uses)
+{
+    test_write_text("m.fbx",
+                    "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+                    "Objects: {\nGeometry: 1, \"Geometry::g\", \"Mesh\" {\n"
+                    "Vertices: *9 {\na: 0,0,0,1,0,0,0,1,0\n}\n"
+                    "PolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n"
+                    "Model: 2, \"Model::m\", \"Mesh\" {\nVersion: 232\n}\n"
+                    "Video: 3, \"Video::v\", \"Clip\" {\n"
+                    "RelativeFilename: \"art\\spare.png\"\n}\n}\n"
+                    "Connections: {\nC: \"OO\",2,0\nC: \"OO\",1,2\n}\n");
+    expect_success(
+        "mkdir art && touch art/spare.png d.png && cleave render m.fbx --size 8x8 -o d.png");
+    IS_REFUSED("cleave render m.fbx -o art/spare.png");
+}
+
 static void make_textured_model(void)
 {
     test_write_text("tile.mtl", "newmtl paint\nmap_Kd wood.png\n");

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "import/assimp/client.h"
+#include "import/assimp/declared_images.h"
 #include "import/assimp/ending.h"
 #include "import/cache.h"
 #include "import/conversions.h"
@@ -166,7 +167,8 @@ bool clv_read_with_assimp(clv_load *load, clv_bytes file)
     bool ok = clv_assimp_read_input(load, file, &assimp);
     if (!ok)
         clv_suggest_conversion(extension, file, load->error);
-    ok = ok && clv_assimp_adapt(load, &assimp.model);
+    ok = ok && clv_note_declared_images(load, extension, file) &&
+         clv_assimp_adapt(load, &assimp.model);
     clv_assimp_close(&assimp);
     return ok;
 }
