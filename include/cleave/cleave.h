@@ -17,6 +17,7 @@
 #include <cleave/base.h>
 #include <cleave/compare.h>
 #include <cleave/compile.h>
+#include <cleave/display_list.h>
 #include <cleave/export.h>
 #include <cleave/import.h>
 #include <cleave/level.h>

@@ -22,6 +22,10 @@ typedef struct clv_export_def {
     void *user;
     /// The same with the warning's kind. If it is set, it is called in place of `warn`.
     bool (*on_warning)(void *user, clv_warning warning, const char *message);
+    /// The page of an SVG or a PDF, in millimetres, from 1 to 5,080. The figure is scaled to fit,
+    /// and centred. One that is 0 follows from the other; with both 0, there are 96 pixels to the
+    /// inch.
+    double page_width, page_height;
 } clv_export_def;
 
 /// All zero.
@@ -36,6 +40,10 @@ CLV_API clv_export_def *clv_export_def_init(clv_export_def *def, size_t size);
 /// million pieces fails with CLV_ERROR_LIMIT. Warnings and that limit come before any byte is
 /// written.
 CLV_API bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
+                           clv_writer writer, clv_error *error);
+
+/// The same figure as one page of PDF 1.4, with its transparency. It holds no date and no name.
+CLV_API bool clv_pdf_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
                            clv_writer writer, clv_error *error);
 
 typedef enum clv_model_format { CLV_MODEL_GLB, CLV_MODEL_OBJ, CLV_MODEL_PLY } clv_model_format;

@@ -100,7 +100,7 @@ DEFAULTS(clv_hit, padding, .node = CLV_NONE, .material = CLV_NONE)
 
 DEFAULTS(clv_stats, padding, )
 
-DEFAULTS(clv_export_def, on_warning, )
+DEFAULTS(clv_export_def, page_height, )
 
 DEFAULTS(clv_sorted_def, max_growth, .layers = CLV_ALL_LAYERS, .max_growth = 128)
 
@@ -140,7 +140,7 @@ BY_VALUE(clv_info, tree_bytes)
 BY_VALUE(clv_ray, padding)
 BY_VALUE(clv_hit, padding)
 BY_VALUE(clv_stats, padding)
-BY_VALUE(clv_export_def, on_warning)
+BY_VALUE(clv_export_def, page_height)
 BY_VALUE(clv_sorted_def, max_growth)
 BY_VALUE(clv_difference, padding)
 BY_VALUE(clv_view, tonemap, END_OF(clv_immediate, width))

@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -47,6 +48,13 @@ static trailer png_trailer(const char *before, uint64_t sum)
     return end;
 }
 
+static trailer pdf_trailer(uint64_t sum, uint64_t table_offset)
+{
+    char after[TRAILER_BYTES / 2];
+    snprintf(after, sizeof after, "\nstartxref\n%010" PRIu64 "\n%%%%EOF\n", table_offset);
+    return text_trailer("% cleave ", sum ^ table_offset, after);
+}
+
 static trailer trailer_of(clv_mark_kind mark, uint64_t sum)
 {
     if (mark == CLV_MARK_SVG)
@@ -81,6 +89,12 @@ clv_writer clv_marker_begin(clv_marker *marker, clv_writer next)
 bool clv_marker_end(clv_marker *marker, clv_mark_kind mark, clv_error *error)
 {
     trailer end = trailer_of(mark, XXH3_64bits_digest(&marker->state));
+    return write_all(marker->next, &end, error);
+}
+
+bool clv_marker_end_pdf(clv_marker *marker, uint64_t table_offset, clv_error *error)
+{
+    trailer end = pdf_trailer(XXH3_64bits_digest(&marker->state), table_offset);
     return write_all(marker->next, &end, error);
 }
 
@@ -139,6 +153,20 @@ static bool ends_with_mark(old_file file, clv_mark_kind mark)
     if (!holds_at(file, body, end.bytes, end.fixed) || !sum_range(file, 0, body, &sum))
         return false;
     end = trailer_of(mark, sum);
+    return holds_at(file, body, end.bytes, end.size);
+}
+
+static bool ends_with_pdf_mark(old_file file)
+{
+    char last_lines[sizeof "0123456789\n%%EOF\n"] = {0};
+    trailer end = pdf_trailer(0, 0);
+    off_t body = file.size - (off_t)end.size, length = sizeof last_lines - 1;
+    uint64_t sum;
+    if (!holds_at(file, body, end.bytes, end.fixed) ||
+        pread(file.descriptor, last_lines, (size_t)length, file.size - length) != length ||
+        !sum_range(file, 0, body, &sum))
+        return false;
+    end = pdf_trailer(sum, strtoull(last_lines, NULL, 10) % CLV_MOST_PDF_BYTES);
     return holds_at(file, body, end.bytes, end.size);
 }
 
@@ -242,7 +270,8 @@ bool clv_output_is_replaceable(const char *path)
         return true;
     old_file file = open_regular(path);
     bool is_own = ends_with_mark(file, CLV_MARK_PICTURE) || ends_with_mark(file, CLV_MARK_SVG) ||
-                  is_compiled_scene(file) || matches_sidecar(file, path);
+                  ends_with_pdf_mark(file) || is_compiled_scene(file) ||
+                  matches_sidecar(file, path);
     close_regular(file);
     return is_own;
 }

@@ -29,6 +29,11 @@ clv_writer clv_marker_begin(clv_marker *marker, clv_writer next);
 // Writes the mark, which ends the file.
 bool clv_marker_end(clv_marker *marker, clv_mark_kind mark, clv_error *error);
 
+// The same for a PDF, whose last lines must say where its table of objects starts. The mark comes
+// before them, and covers them too.
+#define CLV_MOST_PDF_BYTES UINT64_C(10000000000)
+bool clv_marker_end_pdf(clv_marker *marker, uint64_t table_offset, clv_error *error);
+
 // Whether `path` is a regular file, and no link to one, that ends with a true `mark`.
 bool clv_has_mark(const char *path, clv_mark_kind mark);
 

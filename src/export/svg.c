@@ -1,10 +1,8 @@
 // Spells a display list as SVG 1.1, with `mix-blend-mode` from CSS Compositing and Blending.
 #include "base/stream.h"
+#include "export/figure.h"
 #include "export/mark.h"
 #include "export/report.h"
-#include "vector/figure.h"
-
-#include <math.h>
 
 enum { NUMBER_BYTES = 24 };
 
@@ -22,11 +20,6 @@ typedef struct path_data {
     char command;   // That more numbers would repeat.
     bool has_point; // The last number has one, so a second starts a new number.
 } path_data;
-
-static int64_t hundredths(double pixels)
-{
-    return (int64_t)floor(pixels * 100 + 0.5);
-}
 
 // As short as the grammar allows: no zero before or after the digits, and no needless space.
 static void write_number(path_data *data, int64_t value, bool follows_number)
@@ -67,11 +60,11 @@ static void write_step(path_data *data, char command, int64_t x, int64_t y)
 static void write_subpath(path_data *data, const clv_display_point *points, size_t count,
                           bool closed)
 {
-    write_step(data, 'm', hundredths(points[0].x), hundredths(points[0].y));
+    write_step(data, 'm', clv_hundredths(points[0].x), clv_hundredths(points[0].y));
     data->command = 'l';
     path_data start = *data;
     for (size_t i = 1; i < count; i++) {
-        int64_t x = hundredths(points[i].x), y = hundredths(points[i].y);
+        int64_t x = clv_hundredths(points[i].x), y = clv_hundredths(points[i].y);
         if (x != data->x || y != data->y)
             write_step(data, (char)(y == data->y ? 'h' : x == data->x ? 'v' : 'l'), x, y);
     }
@@ -90,8 +83,8 @@ static void write_path_data(svg_document *document, const clv_display_path *path
     path_data data = {.out = &document->out};
     clv_stream_text(data.out, " d=\"");
     for (size_t i = 0; i < path->subpath_count; i++) {
-        clv_display_subpath subpath = list->subpaths.items[path->first_subpath + i];
-        write_subpath(&data, list->points.items + subpath.first_point, subpath.point_count, closed);
+        clv_display_subpath subpath = list->subpaths[path->first_subpath + i];
+        write_subpath(&data, list->points + subpath.first_point, subpath.point_count, closed);
     }
     clv_stream_text(data.out, "\"");
 }
@@ -102,13 +95,10 @@ static void write_color(clv_stream *out, const char *name, uint32_t color)
                       color >> 16 & 255);
 }
 
-// Two digits are enough where they name the same level, as for the opacities that people type.
 static void write_opacity(clv_stream *out, const char *name, uint32_t color)
 {
-    uint32_t alpha = color >> 24, percent = (alpha * 100 + 127) / 255;
-    if (alpha < 255)
-        clv_stream_printf(out, " %s=\"%.3g\"", name,
-                          (percent * 255 + 50) / 100 == alpha ? percent / 100.0 : alpha / 255.0);
+    if (color >> 24 < 255)
+        clv_stream_printf(out, " %s=\"%.3g\"", name, clv_opacity_of(color));
 }
 
 static void write_blend(clv_stream *out, clv_blend blend)
@@ -177,7 +167,7 @@ static void write_stroke(svg_document *document, const clv_display_command *stro
     clv_stream_printf(out, " stroke-width=\"%.6g\" stroke-linejoin=\"round\"", path->width);
     if (path->dash > 0)
         clv_stream_printf(out, " stroke-dasharray=\"%.6g %.6g\"", path->dash, path->gap);
-    if (path->round_caps)
+    if (path->cap == CLV_CAP_ROUND)
         clv_stream_text(out, " stroke-linecap=\"round\"");
     write_path_data(document, path, false);
     clv_stream_text(out, "/>\n");
@@ -202,7 +192,7 @@ static void begin_group(svg_document *document, const clv_display_command *group
 
 static void write_command(svg_document *document, size_t index)
 {
-    const clv_display_command *command = &document->list->commands.items[index];
+    const clv_display_command *command = &document->list->commands[index];
     clv_stream *out = &document->out;
     switch (command->op) {
     case CLV_DISPLAY_RECTANGLE:
@@ -238,55 +228,32 @@ static void write_command(svg_document *document, size_t index)
     }
 }
 
-static bool write_document(const clv_scene *scene, const clv_display_list *list, clv_writer writer,
-                           clv_error *error)
+// A viewer centres the figure on a page of another shape, and does not clip it. An inner one does.
+static bool write_document(const clv_scene *scene, const clv_display_list *list, clv_page page,
+                           clv_writer writer, clv_error *error)
 {
     svg_document document = {.scene = scene, .list = list};
+    clv_stream *out = &document.out;
     clv_marker marker;
-    clv_stream_open(&document.out, clv_marker_begin(&marker, writer));
-    clv_stream_printf(&document.out,
-                      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-                      "viewBox=\"0 0 %d %d\">\n",
-                      list->width, list->height, list->width, list->height);
-    for (size_t i = 0; i < list->commands.count; i++)
+    clv_stream_open(out, clv_marker_begin(&marker, writer));
+    clv_stream_text(out, "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+    if (page.is_physical)
+        clv_stream_printf(out, " width=\"%.7gmm\" height=\"%.7gmm\"", page.width, page.height);
+    else
+        clv_stream_printf(out, " width=\"%d\" height=\"%d\"", list->width, list->height);
+    clv_stream_printf(out, " viewBox=\"0 0 %d %d\">\n", list->width, list->height);
+    bool has_margin =
+        page.width + page.height > page.pixel_size * (list->width + list->height + 0.01);
+    if (has_margin)
+        clv_stream_printf(out, "<svg width=\"%d\" height=\"%d\">\n", list->width, list->height);
+    for (size_t i = 0; i < list->command_count; i++)
         write_command(&document, i);
-    clv_stream_text(&document.out, "</svg>\n");
-    return clv_stream_finish(&document.out, error) && clv_marker_end(&marker, CLV_MARK_SVG, error);
-}
-
-static bool warn_of_losses(const clv_display_notes *notes, const clv_export_def *def,
-                           clv_error *error)
-{
-    const struct {
-        bool applies;
-        clv_warning warning;
-        const char *message;
-    } losses[] = {{notes->averages_textures, CLV_WARN_EXPORT_TEXTURES,
-                   "SVG holds no textures: each textured face takes its mean colour"},
-                  {notes->drops_camera_textures, CLV_WARN_EXPORT_TEXTURES,
-                   "SVG holds no textures that are drawn in each frame: they count as white"},
-                  {notes->adds, CLV_WARN_EXPORT_MATERIALS,
-                   "SVG has no additive blending: \"screen\" stands in for it"},
-                  {notes->drops_debug_shading, CLV_WARN_NO_EFFECT,
-                   "SVG has no debug shadings: the figure is unlit"},
-                  {notes->ignores_sort, CLV_WARN_NO_EFFECT,
-                   "SVG is always in exact order: the sort is ignored"},
-                  {notes->may_show_seams, CLV_WARN_HEAVY_OVERLAP,
-                   "too many faces overlap to hide the seams between them: the order "
-                   "is exact, but an SVG viewer may show hairlines"}};
-    for (size_t i = 0; i < CLV_COUNT_OF(losses); i++)
-        if (!clv_export_warn(def, losses[i].applies, losses[i].warning, losses[i].message, error))
-            return false;
-    return true;
+    clv_stream_text(out, has_margin ? "</svg>\n</svg>\n" : "</svg>\n");
+    return clv_stream_finish(out, error) && clv_marker_end(&marker, CLV_MARK_SVG, error);
 }
 
 bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
                    clv_writer writer, clv_error *error)
 {
-    clv_display_list list;
-    bool ok = clv_figure_make(&list, scene, view, CLV_OPACITY_IN_GROUPS, error) &&
-              warn_of_losses(&list.notes, def, error) &&
-              write_document(scene, &list, writer, error);
-    clv_display_list_free(&list);
-    return ok;
+    return clv_figure_write(write_document, scene, view, def, writer, error);
 }

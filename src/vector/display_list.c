@@ -7,45 +7,68 @@ static bool has_path(const clv_display_command *command)
     return command->op == CLV_DISPLAY_FILL || command->op == CLV_DISPLAY_STROKE;
 }
 
-bool clv_display_add(clv_display_list *list, clv_display_command command)
+// A sliver can leave a fill with no subpath.
+static void drop_empty_path(clv_figure *figure)
 {
+    size_t count = figure->commands.count;
+    if (count && has_path(&figure->commands.items[count - 1]) &&
+        !figure->commands.items[count - 1].path.subpath_count)
+        figure->commands.count--;
+}
+
+bool clv_display_add(clv_figure *figure, clv_display_command command)
+{
+    drop_empty_path(figure);
     if (has_path(&command)) {
-        command.path.first_subpath = list->subpaths.count;
+        command.path.first_subpath = (uint32_t)figure->subpaths.count;
         command.path.subpath_count = 0;
     }
-    return clv_array_push(list->context, &list->commands, command);
+    return clv_array_push(figure->context, &figure->commands, command);
 }
 
-bool clv_display_move_to(clv_display_list *list, clv_vec3 to)
+bool clv_display_move_to(clv_figure *figure, clv_vec3 to)
 {
-    assert(list->commands.count && has_path(&list->commands.items[list->commands.count - 1]));
-    if (!clv_array_push(list->context, &list->subpaths,
-                        (clv_display_subpath){list->points.count, 0}))
+    assert(figure->commands.count && has_path(&figure->commands.items[figure->commands.count - 1]));
+    if (!clv_array_push(figure->context, &figure->subpaths,
+                        (clv_display_subpath){(uint32_t)figure->points.count, 0}))
         return false;
-    list->commands.items[list->commands.count - 1].path.subpath_count++;
-    return clv_display_line_to(list, to);
+    figure->commands.items[figure->commands.count - 1].path.subpath_count++;
+    return clv_display_line_to(figure, to);
 }
 
-bool clv_display_line_to(clv_display_list *list, clv_vec3 to)
+bool clv_display_line_to(clv_figure *figure, clv_vec3 to)
 {
-    assert(list->subpaths.count);
-    if (!clv_array_push(list->context, &list->points, (clv_display_point){to.x, to.y}))
+    assert(figure->subpaths.count);
+    if (figure->points.count >= CLV_NONE ||
+        !clv_array_push(figure->context, &figure->points, (clv_display_point){to.x, to.y}))
         return false;
-    list->subpaths.items[list->subpaths.count - 1].point_count++;
+    figure->subpaths.items[figure->subpaths.count - 1].point_count++;
     return true;
 }
 
-bool clv_display_polygon(clv_display_list *list, const clv_vec3 *corners, size_t count)
+bool clv_display_polygon(clv_figure *figure, const clv_vec3 *corners, size_t count)
 {
     for (size_t i = 0; count >= 3 && i < count; i++)
-        if (!(i ? clv_display_line_to : clv_display_move_to)(list, corners[i]))
+        if (!(i ? clv_display_line_to : clv_display_move_to)(figure, corners[i]))
             return false;
     return true;
 }
 
-void clv_display_list_free(clv_display_list *list)
+void clv_display_finish(clv_figure *figure)
 {
-    clv_array_free(list->context, &list->commands);
-    clv_array_free(list->context, &list->subpaths);
-    clv_array_free(list->context, &list->points);
+    drop_empty_path(figure);
+    clv_display_list *list = &figure->list;
+    list->commands = figure->commands.items;
+    list->command_count = figure->commands.count;
+    list->subpaths = figure->subpaths.items;
+    list->subpath_count = figure->subpaths.count;
+    list->points = figure->points.items;
+    list->point_count = figure->points.count;
+}
+
+void clv_figure_free(clv_figure *figure)
+{
+    clv_array_free(figure->context, &figure->commands);
+    clv_array_free(figure->context, &figure->subpaths);
+    clv_array_free(figure->context, &figure->points);
 }

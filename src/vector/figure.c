@@ -10,9 +10,8 @@
 #include "vector/painters_order.h"
 
 typedef struct figure_builder {
-    clv_display_list *list;
+    clv_figure *figure;
     const clv_snapshot *snapshot;
-    clv_figure_opacity opacity;
     clv_error *error;
 } figure_builder;
 
@@ -32,7 +31,7 @@ static void note_paints(const clv_snapshot *snapshot, clv_display_notes *notes)
 
 static bool add_command(const figure_builder *job, clv_display_command command)
 {
-    return clv_display_add(job->list, command) || clv_fail_memory(job->error);
+    return clv_display_add(job->figure, command) || clv_fail_memory(job->error);
 }
 
 // A plotter would draw round white paper, so a figure of lines leaves that out.
@@ -50,8 +49,8 @@ static bool add_background(const figure_builder *job, clv_color color, int width
 
 static bool add_paper(const figure_builder *job)
 {
-    return add_background(job, job->snapshot->background, job->list->width, job->list->height,
-                          true);
+    return add_background(job, job->snapshot->background, job->figure->list.width,
+                          job->figure->list.height, true);
 }
 
 static bool order_faces(clv_visibility *visibility, clv_error *error)
@@ -62,22 +61,29 @@ static bool order_faces(clv_visibility *visibility, clv_error *error)
             clv_find_painters_order(visibility, CLV_CROWD_FACES, error));
 }
 
+static void keep_nodes_apart(clv_strokes *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        lines->items[i].chain = lines->items[i].item;
+}
+
 static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera_pass)
 {
-    clv_context *context = job->list->context;
+    clv_context *context = job->figure->context;
     const clv_outline *style = &job->snapshot->view.outline;
     clv_error *error = job->error;
     clv_visibility visibility = {.context = context};
-    bool ok = (clv_projected_scene_make(&visibility.scene, context, job->snapshot, camera_pass) ||
-               clv_fail_memory(error)) &&
-              (style->lines_only || order_faces(&visibility, error)) &&
-              clv_outline_strokes(&visibility.scene, style, true,
-                                  visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS
-                                                             : CLV_TRANSLUCENT_COUNTS,
-                                  &visibility.strokes, error) &&
-              (clv_list_fills(&visibility, job->opacity == CLV_OPACITY_IN_GROUPS, job->list) ||
-               clv_fail_memory(error));
-    job->list->notes.may_show_seams |= visibility.is_depth_sorted;
+    bool ok = clv_projected_scene_make(&visibility.scene, context, job->snapshot, camera_pass) ||
+              clv_fail_memory(error);
+    if (job->figure->form == CLV_FORM_PLAIN)
+        keep_nodes_apart(&visibility.scene.lines);
+    ok = ok && (style->lines_only || order_faces(&visibility, error)) &&
+         clv_outline_strokes(&visibility.scene, style, true,
+                             visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS
+                                                        : CLV_TRANSLUCENT_COUNTS,
+                             &visibility.strokes, error) &&
+         (clv_list_fills(&visibility, job->figure) || clv_fail_memory(error));
+    job->figure->notes.may_show_seams |= visibility.is_depth_sorted;
     clv_visibility_free(&visibility);
     return ok;
 }
@@ -87,7 +93,7 @@ static bool add_camera_pass(const figure_builder *job, const clv_camera_pass *ca
 {
     clv_display_box box = {camera_pass->x, camera_pass->y, camera_pass->frustum.width,
                            camera_pass->frustum.height};
-    bool is_whole = box.width == job->list->width && box.height == job->list->height;
+    bool is_whole = box.width == job->figure->list.width && box.height == job->figure->list.height;
     if (is_first && !(is_whole && camera_pass->has_background) && !add_paper(job))
         return false;
     if (!is_whole &&
@@ -103,10 +109,10 @@ static bool add_camera_pass(const figure_builder *job, const clv_camera_pass *ca
 static bool add_camera_passes(const figure_builder *job)
 {
     const clv_snapshot *snapshot = job->snapshot;
-    job->list->width = snapshot->view.width;
-    job->list->height = snapshot->view.height;
+    job->figure->list.width = snapshot->view.width;
+    job->figure->list.height = snapshot->view.height;
     if (!snapshot->view.outline.lines_only)
-        note_paints(snapshot, &job->list->notes);
+        note_paints(snapshot, &job->figure->notes);
     size_t added = 0;
     for (size_t i = 0; i < snapshot->camera_passes.count; i++) {
         const clv_camera_pass *camera_pass = &snapshot->camera_passes.items[i];
@@ -124,19 +130,20 @@ static clv_sort sort_without_trees(const clv_scene *scene, clv_sort sort)
     return (sort == CLV_SORT_AUTO ? walks : sort <= CLV_SORT_DIRECT) ? CLV_SORT_PER_PIXEL : sort;
 }
 
-bool clv_figure_make(clv_display_list *list, const clv_scene *scene, const clv_view *view,
-                     clv_figure_opacity opacity, clv_error *error)
+bool clv_figure_make(clv_figure *figure, const clv_scene *scene, const clv_view *view,
+                     clv_display_form form, clv_error *error)
 {
     clv_view own = clv_view_default();
-    *list = (clv_display_list){.context = scene->context};
+    *figure = (clv_figure){.context = scene->context, .form = form};
     if (!clv_sized_read(clv_view, &own, view, error))
         return false;
-    list->notes.drops_debug_shading = own.shade > CLV_SHADE_UNLIT;
-    list->notes.ignores_sort = own.sort > CLV_SORT_PER_PIXEL;
+    figure->notes.drops_debug_shading = own.shade > CLV_SHADE_UNLIT;
+    figure->notes.ignores_sort = own.sort > CLV_SORT_PER_PIXEL;
     own.sort = sort_without_trees(scene, own.sort);
     clv_frame *frame = clv_frame_create(scene->context, error);
     bool ok = frame && clv_frame_begin_capture(frame, scene, &own, error) &&
-              add_camera_passes(&(figure_builder){list, clv_frame_snapshot(frame), opacity, error});
+              add_camera_passes(&(figure_builder){figure, clv_frame_snapshot(frame), error});
     clv_frame_destroy(frame);
+    clv_display_finish(figure);
     return ok;
 }

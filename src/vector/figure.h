@@ -27,15 +27,8 @@
 
 #include <cleave/render.h>
 
-typedef enum clv_figure_opacity {
-    CLV_OPACITY_IN_GROUPS,
-    // For a format with no groups or masks. Each path has its own alpha and blend, and hairlines
-    // may show between translucent ones.
-    CLV_OPACITY_IN_PATHS,
-} clv_figure_opacity;
-
-// The scene must be compiled, with or without trees. Free the list either way.
-bool clv_figure_make(clv_display_list *list, const clv_scene *scene, const clv_view *view,
-                     clv_figure_opacity opacity, clv_error *error);
+// The scene must be compiled, with or without trees. Free the figure either way.
+bool clv_figure_make(clv_figure *figure, const clv_scene *scene, const clv_view *view,
+                     clv_display_form form, clv_error *error);
 
 #endif

@@ -16,7 +16,7 @@ static const double underlay_inset = 1;
 
 typedef struct fill_lister {
     const clv_visibility *visibility;
-    clv_display_list *list;
+    clv_figure *figure;
     bool uses_groups;
     clv_planar_map map;
     clv_planar_region region;
@@ -33,19 +33,19 @@ static uint32_t color_of(const fill_lister *job, const clv_planar_cell *cell)
 }
 
 // `face` is one of the region's.
-static bool add_fill(fill_lister *job, uint32_t color, const clv_face *face, bool one_paint)
+static bool add_fill(fill_lister *job, uint32_t color, const clv_face *face, clv_display_path path)
 {
     if (!job->region.sides.count)
         return true;
     const clv_projected_scene *scene = &job->visibility->scene;
-    bool is_named = one_paint && !job->paints_alpha;
+    if (job->paints_alpha)
+        path.node = path.material = CLV_NONE;
     clv_display_command fill = {
         .op = CLV_DISPLAY_FILL,
         .color = job->hides_seams ? color | clv_pack_rgba(0, 0, 0, 255) : color,
         .blend = job->hides_seams ? CLV_BLEND_OVER : clv_face_blend(scene, face),
-        .path = {.source = CLV_SOURCE_SURFACE,
-                 .material = is_named ? clv_face_material(scene, face) : CLV_NONE}};
-    return clv_display_add(job->list, fill) && clv_region_list(&job->region, job->list);
+        .path = path};
+    return clv_display_add(job->figure, fill) && clv_region_list(&job->region, job->figure);
 }
 
 static bool add_to_underlay(fill_lister *job, const clv_planar_cell *cell)
@@ -82,10 +82,13 @@ static bool add_underlay(fill_lister *job, const uint64_t *pairs, size_t count)
     uint32_t mean = 0;
     for (int k = 0; k < 3; k++)
         mean |= (uint32_t)(sums[k] / count) << 8 * k;
-    for (size_t i = 0; i < count; i++)
+    clv_display_path path = {.source = CLV_SOURCE_SURFACE};
+    for (size_t i = 0; i < count; i++) {
+        clv_name_path(&job->visibility->scene, cells[(uint32_t)pairs[i]].face, !i, &path);
         if (!add_to_underlay(job, &cells[(uint32_t)pairs[i]]))
             return false;
-    return add_fill(job, mean, cells[(uint32_t)pairs[0]].face, true);
+    }
+    return add_fill(job, mean, cells[(uint32_t)pairs[0]].face, path);
 }
 
 static bool add_underlays(fill_lister *job, uint32_t first, uint32_t end)
@@ -111,14 +114,14 @@ static bool add_paths(fill_lister *job, uint32_t first, uint32_t end)
     const clv_planar_cell *cells = job->map.cells.items;
     for (uint32_t next = first; next < end;) {
         const clv_planar_cell *leader = &cells[next];
-        bool one_paint = true;
+        clv_display_path path = {.source = CLV_SOURCE_SURFACE};
         for (; next < end && cells[next].path == leader->path; next++) {
-            one_paint &= cells[next].face->shading == leader->face->shading;
+            clv_name_path(&job->visibility->scene, cells[next].face, &cells[next] == leader, &path);
             if (!clv_region_add(&job->region, &cells[next], NULL, 0, NULL))
                 return false;
         }
         if ((job->hides_seams && !clv_region_trap(&job->region, &job->trapper, leader)) ||
-            !add_fill(job, color_of(job, leader), leader->face, one_paint))
+            !add_fill(job, color_of(job, leader), leader->face, path))
             return false;
     }
     return true;
@@ -131,8 +134,8 @@ static bool add_mask(fill_lister *job, uint32_t first, uint32_t end)
     clv_display_command mask = {.op = CLV_DISPLAY_BEGIN_MASK,
                                 .box = {0, 0, frustum->width, frustum->height}};
     job->paints_alpha = true;
-    bool ok = clv_display_add(job->list, mask) && add_paths(job, first, end) &&
-              clv_display_add(job->list, (clv_display_command){.op = CLV_DISPLAY_END_MASK});
+    bool ok = clv_display_add(job->figure, mask) && add_paths(job, first, end) &&
+              clv_display_add(job->figure, (clv_display_command){.op = CLV_DISPLAY_END_MASK});
     job->paints_alpha = false;
     return ok;
 }
@@ -185,9 +188,9 @@ static bool add_group(fill_lister *job, uint32_t first, uint32_t end)
     clv_display_command group = {.op = CLV_DISPLAY_BEGIN_GROUP,
                                  .color = clv_pack_rgba(0, 0, 0, varies ? 255 : alpha),
                                  .blend = clv_face_blend(&visibility->scene, face)};
-    return (!varies || add_mask(job, first, end)) && clv_display_add(job->list, group) &&
+    return (!varies || add_mask(job, first, end)) && clv_display_add(job->figure, group) &&
            add_paths(job, first, end) &&
-           clv_display_add(job->list, (clv_display_command){.op = CLV_DISPLAY_END_GROUP});
+           clv_display_add(job->figure, (clv_display_command){.op = CLV_DISPLAY_END_GROUP});
 }
 
 static bool add_groups(fill_lister *job, clv_loose_order *loose)
@@ -199,19 +202,21 @@ static bool add_groups(fill_lister *job, clv_loose_order *loose)
         end = group_end(&job->map, first);
         if (!clv_planar_cell_comes_first(&cells[first]) &&
             !clv_list_points_and_lines(job->visibility, loose, cells[first].depth_layer + 1,
-                                       job->list))
+                                       job->figure))
             return false;
         if (!add_group(job, first, end))
             return false;
     }
-    return clv_list_points_and_lines(job->visibility, loose, 0, job->list);
+    return clv_list_points_and_lines(job->visibility, loose, 0, job->figure);
 }
 
-bool clv_list_fills(const clv_visibility *visibility, bool uses_groups, clv_display_list *list)
+bool clv_list_fills(const clv_visibility *visibility, clv_figure *figure)
 {
     clv_context *context = visibility->context;
-    fill_lister job = {
-        .visibility = visibility, .list = list, .uses_groups = uses_groups, .region.map = &job.map};
+    fill_lister job = {.visibility = visibility,
+                       .figure = figure,
+                       .uses_groups = figure->form == CLV_FORM_GROUPED,
+                       .region.map = &job.map};
     clv_loose_order loose = {0};
     bool ok =
         clv_planar_map_build(&job.map, visibility) && clv_sort_points_and_lines(visibility, &loose);

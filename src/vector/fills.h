@@ -5,8 +5,7 @@
 #include "vector/display_list.h"
 #include "vector/visibility.h"
 
-// Appends them with the points and strokes in their places among them. Without `uses_groups`, each
-// translucent path has its own alpha. False when memory runs out.
-bool clv_list_fills(const clv_visibility *visibility, bool uses_groups, clv_display_list *list);
+// Appends them with the points and strokes in their places among them. False when memory runs out.
+bool clv_list_fills(const clv_visibility *visibility, clv_figure *figure);
 
 #endif

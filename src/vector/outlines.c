@@ -70,11 +70,11 @@ static bool check_dashes(const clv_strokes *strokes, clv_error *error)
                       ((CLV_DASH_LENGTH + CLV_DASH_GAP) * CLV_MAX(stroke->width, 1));
     }
     size_t most = clv_overlap_fragment_limit(strokes->count);
-    return dashes <= (double)most ||
-           clv_fail(error, CLV_ERROR_LIMIT,
-                    "the hidden outlines need %.0f dashes, past the limit of %zu; an SVG has no "
-                    "such limit",
-                    dashes, most);
+    return dashes <= (double)most || clv_fail(error, CLV_ERROR_LIMIT,
+                                              "the hidden outlines need %.0f dashes, past the "
+                                              "limit of %zu; a vector figure has no "
+                                              "such limit",
+                                              dashes, most);
 }
 
 static bool add_strokes(clv_context *context, clv_overlay_lines *lines, const clv_strokes *strokes)

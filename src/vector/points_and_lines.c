@@ -88,7 +88,8 @@ bool clv_sort_points_and_lines(const clv_visibility *visibility, clv_loose_order
 }
 
 // What is in one path is not blended with itself, so only opaque things may share one.
-static bool shares_path(const clv_visibility *visibility, uint32_t last, uint32_t next)
+static bool shares_path(const clv_visibility *visibility, clv_display_form form, uint32_t last,
+                        uint32_t next)
 {
     const clv_stroke *first = stroke_of(visibility, last), *second = stroke_of(visibility, next);
     loose_key one = key_of(visibility, last), other = key_of(visibility, next);
@@ -99,6 +100,7 @@ static bool shares_path(const clv_visibility *visibility, uint32_t last, uint32_
     if (!one.face || !other.face || one.face == other.face)
         return true;
     return one.face->opaque && other.face->opaque &&
+           (form == CLV_FORM_GROUPED || one.face->item == other.face->item) &&
            (first || one.face->color == other.face->color);
 }
 
@@ -107,29 +109,27 @@ static clv_display_command command_for(const clv_visibility *visibility, const u
                                        size_t count)
 {
     const clv_face *face = key_of(visibility, loose[0]).face;
-    clv_display_command command = {.path = {.source = CLV_SOURCE_OUTLINE, .material = CLV_NONE}};
+    clv_display_command command = {
+        .path = {.source = CLV_SOURCE_OUTLINE, .node = CLV_NONE, .material = CLV_NONE}};
     if (!face)
         return command;
     command.color = face->color;
     command.blend = clv_face_blend(&visibility->scene, face);
     command.path.source = face->kind == CLV_FACE_LINE ? CLV_SOURCE_LINE : CLV_SOURCE_POINT;
-    command.path.material = clv_face_material(&visibility->scene, face);
-    for (size_t i = 1; i < count; i++)
-        if (clv_face_material(&visibility->scene, key_of(visibility, loose[i]).face) !=
-            command.path.material)
-            command.path.material = CLV_NONE;
+    for (size_t i = 0; i < count; i++)
+        clv_name_path(&visibility->scene, key_of(visibility, loose[i]).face, !i, &command.path);
     return command;
 }
 
 static bool add_fills(const clv_visibility *visibility, const uint32_t *loose, size_t count,
-                      clv_display_list *list)
+                      clv_figure *figure)
 {
     clv_display_command fill = command_for(visibility, loose, count);
     fill.op = CLV_DISPLAY_FILL;
-    bool ok = clv_display_add(list, fill);
+    bool ok = clv_display_add(figure, fill);
     for (size_t i = 0; ok && i < count; i++) {
         const clv_face_fragment *fragment = fragment_of(visibility, loose[i]);
-        ok = clv_display_polygon(list, clv_face_fragment_corners(&visibility->visible, fragment),
+        ok = clv_display_polygon(figure, clv_face_fragment_corners(&visibility->visible, fragment),
                                  fragment->corner_count);
     }
     return ok;
@@ -148,42 +148,44 @@ static clv_vec3 tip_of(const clv_stroke *stroke, int end)
 
 static void set_stroke_style(clv_display_command *command, const clv_stroke *style)
 {
-    double unit = style->dashed ? CLV_MAX(style->width, 1) : 0;
+    float unit = style->dashed ? CLV_MAX(style->width, 1) : 0;
     command->op = CLV_DISPLAY_STROKE;
     command->color = style->color;
     command->path.width = style->width;
     command->path.dash = CLV_DASH_LENGTH * unit;
     command->path.gap = CLV_DASH_GAP * unit;
-    command->path.round_caps = !style->dashed && style->line_face == CLV_NONE;
+    command->path.cap =
+        !style->dashed && style->line_face == CLV_NONE ? CLV_CAP_ROUND : CLV_CAP_BUTT;
 }
 
 static bool add_strokes(const clv_visibility *visibility, const uint32_t *loose, size_t count,
-                        clv_display_list *list)
+                        clv_figure *figure)
 {
     const clv_stroke *strokes = visibility->strokes.items;
     clv_display_command command = command_for(visibility, loose, count);
     set_stroke_style(&command, &strokes[loose[0]]);
-    bool ok = clv_display_add(list, command), joined = false;
+    bool ok = clv_display_add(figure, command), joined = false;
     for (size_t i = 0; ok && i < count; i++) {
         const clv_stroke *stroke = &strokes[loose[i]];
-        ok = joined || clv_display_move_to(list, tip_of(stroke, 0));
+        ok = joined || clv_display_move_to(figure, tip_of(stroke, 0));
         joined = i + 1 < count && clv_stroke_continues(stroke, &strokes[loose[i + 1]]);
-        ok = ok && clv_display_line_to(list, joined ? stroke->ends[1] : tip_of(stroke, 1));
+        ok = ok && clv_display_line_to(figure, joined ? stroke->ends[1] : tip_of(stroke, 1));
     }
     return ok;
 }
 
 bool clv_list_points_and_lines(const clv_visibility *visibility, clv_loose_order *loose,
-                               uint32_t depth_layer, clv_display_list *list)
+                               uint32_t depth_layer, clv_figure *figure)
 {
     while (loose->next < loose->count &&
            key_of(visibility, loose->order[loose->next]).depth_layer >= depth_layer) {
         const uint32_t *run = loose->order + loose->next;
         size_t count = 1;
         while (loose->next + count < loose->count &&
-               shares_path(visibility, run[count - 1], run[count]))
+               shares_path(visibility, figure->form, run[count - 1], run[count]))
             count++;
-        if (!(stroke_of(visibility, *run) ? add_strokes : add_fills)(visibility, run, count, list))
+        if (!(stroke_of(visibility, *run) ? add_strokes : add_fills)(visibility, run, count,
+                                                                     figure))
             return false;
         loose->next += count;
     }

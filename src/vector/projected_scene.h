@@ -84,12 +84,6 @@ static inline const clv_projected_item *clv_face_item(const clv_projected_scene 
     return &scene->items.items[face->item];
 }
 
-static inline clv_material_id clv_face_material(const clv_projected_scene *scene,
-                                                const clv_face *face)
-{
-    return clv_face_item(scene, face)->source->item.material;
-}
-
 static inline clv_blend clv_face_blend(const clv_projected_scene *scene, const clv_face *face)
 {
     return scene->snapshot->shadings.items[face->shading].blend;

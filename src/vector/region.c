@@ -153,7 +153,7 @@ size_t clv_region_run_end(const clv_planar_region *region, size_t first)
 }
 
 // Adds the loop that starts at `*next` without its straight corners, and moves `*next` past it.
-static bool add_loop(clv_planar_region *region, size_t *next, clv_display_list *list)
+static bool add_loop(clv_planar_region *region, size_t *next, clv_figure *figure)
 {
     const clv_half_edge *sides = region->loops.items;
     clv_vec3 *corners = region->shapes[0].items;
@@ -168,16 +168,16 @@ static bool add_loop(clv_planar_region *region, size_t *next, clv_display_list *
         count--;
     size_t start = count >= 3 && is_straight(corners[count - 1], corners[0], corners[1]);
     *next = end;
-    return clv_display_polygon(list, corners + start, count - start);
+    return clv_display_polygon(figure, corners + start, count - start);
 }
 
-bool clv_region_list(clv_planar_region *region, clv_display_list *list)
+bool clv_region_list(clv_planar_region *region, clv_figure *figure)
 {
     if (!clv_region_trace(region) ||
         !clv_array_reserve(context_of(region), &region->shapes[0], region->loops.count))
         return false;
     for (size_t next = 0; next < region->loops.count;)
-        if (!add_loop(region, &next, list))
+        if (!add_loop(region, &next, figure))
             return false;
     region->sides.count = 0;
     return true;

@@ -30,7 +30,7 @@ bool clv_region_trace(clv_planar_region *region);
 size_t clv_region_run_end(const clv_planar_region *region, size_t first);
 
 // Traces the region, adds its loops to the list's last path, and empties it.
-bool clv_region_list(clv_planar_region *region, clv_display_list *list);
+bool clv_region_list(clv_planar_region *region, clv_figure *figure);
 
 void clv_region_free(clv_planar_region *region);
 

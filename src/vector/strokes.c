@@ -28,7 +28,8 @@ static int compare_styles(const clv_stroke *a, const clv_stroke *b)
                                   b->dashed - a->dashed,
                                   a->depth_sorted - b->depth_sorted,
                                   (double)a->color - b->color,
-                                  a->width - b->width};
+                                  a->width - b->width,
+                                  (double)a->chain - b->chain};
     for (size_t i = 0; i < CLV_COUNT_OF(differences); i++)
         if (differences[i] != 0)
             return differences[i] > 0 ? 1 : -1;

@@ -13,6 +13,7 @@ typedef struct clv_stroke {
     float tolerance; // As a face's.
     uint32_t item;
     uint32_t line_face;   // The face of a line of the scene, or CLV_NONE for an outline.
+    uint32_t chain;       // Strokes that differ in this are never in one path.
     uint32_t depth_layer; // The translucent surfaces in front of it.
     bool capped[2];       // It reaches half its width past this end.
     bool dashed;          // It is hidden.

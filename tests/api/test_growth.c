@@ -184,6 +184,8 @@ LOOP_TEST(what_uses_a_compiled_scene_refuses_them_too, 2)
     ASSERT_REFUSED(clv_view, !clv_model_write(scene, &it, CLV_MODEL_PLY, NULL, nowhere, e));
     ASSERT_REFUSED(clv_stats, !clv_render(renderer, scene, &view, &picture, &it, e));
     ASSERT_REFUSED(clv_export_def, !clv_svg_write(scene, &view, &it, nowhere, e));
+    ASSERT_REFUSED(clv_export_def, !clv_pdf_write(scene, &view, &it, nowhere, e));
+    ASSERT_REFUSED(clv_export_def, !clv_display_list_create(scene, &view, CLV_FORM_PLAIN, &it, e));
     ASSERT_REFUSED(clv_export_def, !clv_model_write(scene, &view, CLV_MODEL_PLY, &it, nowhere, e));
     ASSERT_REFUSED(clv_sorted_def, !clv_sorted_mesh_create(scene, &it, e));
     ASSERT_REFUSED(clv_difference, !clv_compare(&picture, &picture, 0, &it, e));

@@ -17,6 +17,7 @@ static const struct {
 } defaults[] = {
     {"render cube.obj --size 8x8", "cube.png"},
     {"render cube.obj --size 8x8 --format svg", "cube.svg"},
+    {"render cube.obj --size 8x8 --format pdf", "cube.pdf"},
     {"render cube.obj --size 8x8 --format raw", "cube.raw"},
     {"render cube.obj --size 8x8 --frames 3", "cube-0002.png"},
     {"build cube.obj", "cube.clv"},

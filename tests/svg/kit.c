@@ -4,6 +4,7 @@
 #include "support/fixture.h"
 #include "support/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 clv_view figure_view(const clv_camera *camera, int side)
@@ -41,11 +42,11 @@ test_bytes depth_sorted_figure_of(stage *s, const clv_view *view)
     return svg;
 }
 
-clv_image figure_draw(test_bytes svg, double zoom)
+clv_image figure_run(const char *command)
 {
-    test_write("figure.svg", svg.data, svg.size);
-    test_outcome run = test_shell("rsvg-convert --zoom %g figure.svg -o figure.png", zoom);
-    ck_assert_msg(run.status == 0, "rsvg-convert: %s", run.err.data);
+    test_outcome run = test_shell("%s", command);
+    ck_assert_msg(run.status == 0 && !run.err.size && !run.out.size, "%s: %s%s", command,
+                  run.out.data, run.err.data);
     clv_image loaded;
     assert_ok(clv_image_load(test_context(), test_path("figure.png"), &loaded, &test_error));
     clv_image picture = test_image(loaded.width, loaded.height);
@@ -54,20 +55,57 @@ clv_image figure_draw(test_bytes svg, double zoom)
     return picture;
 }
 
-clv_image figure_draw_finely(test_bytes svg)
+clv_image figure_draw(test_bytes svg, double zoom)
 {
-    enum { ZOOM = 4, SAMPLES = ZOOM * ZOOM };
-    clv_image large = figure_draw(svg, ZOOM);
-    clv_image picture = test_image(large.width / ZOOM, large.height / ZOOM);
+    test_write("figure.svg", svg.data, svg.size);
+    char command[80];
+    snprintf(command, sizeof command, "rsvg-convert --zoom %g figure.svg -o figure.png", zoom);
+    return figure_run(command);
+}
+
+static clv_image shrink(clv_image large, int zoom)
+{
+    int samples = zoom * zoom;
+    clv_image picture = test_image(large.width / zoom, large.height / zoom);
     for (int y = 0; y < picture.height; y++) {
         for (int i = 0; i < 4 * picture.width; i++) {
-            int x = i / 4, sum = SAMPLES / 2;
-            for (int k = 0; k < SAMPLES; k++)
-                sum += clv_image_pixel(&large, x * ZOOM + k % ZOOM, y * ZOOM + k / ZOOM)[i % 4];
-            clv_image_pixel(&picture, x, y)[i % 4] = (uint8_t)(sum / SAMPLES);
+            int x = i / 4, sum = samples / 2;
+            for (int k = 0; k < samples; k++)
+                sum += clv_image_pixel(&large, x * zoom + k % zoom, y * zoom + k / zoom)[i % 4];
+            clv_image_pixel(&picture, x, y)[i % 4] = (uint8_t)(sum / samples);
         }
     }
     return picture;
+}
+
+clv_image figure_draw_finely(test_bytes svg)
+{
+    return shrink(figure_draw(svg, 4), 4);
+}
+
+test_bytes pdf_of(stage *s, const clv_view *view, const clv_export_def *def)
+{
+    stage_compile(s, 0);
+    test_bytes pdf = {0};
+    assert_ok(clv_pdf_write(s->scene, view, def, test_writer(&pdf), &test_error));
+    return pdf;
+}
+
+clv_image figure_read(stage *s, const clv_view *view, figure_reader reader, int zoom)
+{
+    static const char *const commands[][2] = {
+        [FIGURE_POPPLER] = {"pdftoppm -png -singlefile -r ", " figure.pdf figure"},
+        [FIGURE_MUPDF] = {"mutool draw -q -N -r ", " -o figure.png figure.pdf"},
+        [FIGURE_GHOSTSCRIPT] = {"gs -q -sDEVICE=png16m -dGraphicsAlphaBits=4 -r",
+                                " -o figure.png figure.pdf"}};
+    if (reader == FIGURE_RSVG)
+        return shrink(figure_draw(figure_of(s, view), zoom), zoom);
+    test_bytes pdf = pdf_of(s, view, NULL);
+    test_write("figure.pdf", pdf.data, pdf.size);
+    char command[120];
+    snprintf(command, sizeof command, "%s%d%s", commands[reader][0], 96 * zoom,
+             commands[reader][1]);
+    return shrink(figure_run(command), zoom);
 }
 
 int count_of(test_bytes svg, const char *text)

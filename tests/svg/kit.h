@@ -1,4 +1,4 @@
-// Writing figures in tests, and drawing them with rsvg-convert. What these return lasts until the
+// Writing figures in tests, and drawing them with other programs. What these return lasts until the
 // test ends.
 #ifndef CLV_TESTS_SVG_KIT_H
 #define CLV_TESTS_SVG_KIT_H
@@ -25,6 +25,23 @@ clv_image figure_draw(test_bytes svg, double zoom);
 
 // At its own size, from 4 x 4 pixels for each.
 clv_image figure_draw_finely(test_bytes svg);
+
+test_bytes pdf_of(stage *s, const clv_view *view, const clv_export_def *def);
+
+// Runs a command that must write figure.png, and say nothing.
+clv_image figure_run(const char *command);
+
+// The first reads SVG, and the others PDF.
+typedef enum figure_reader {
+    FIGURE_RSVG,
+    FIGURE_POPPLER,
+    FIGURE_MUPDF,
+    FIGURE_GHOSTSCRIPT,
+    FIGURE_READERS
+} figure_reader;
+
+// Writes the figure and draws it at its own size, from `zoom` x `zoom` pixels for each.
+clv_image figure_read(stage *s, const clv_view *view, figure_reader reader, int zoom);
 
 int count_of(test_bytes svg, const char *text);
 

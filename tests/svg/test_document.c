@@ -123,7 +123,7 @@ static bool discard(void *user, const void *bytes, size_t count, clv_error *erro
 }
 
 // Only the figure's allocations fail: the stage would abort if its own did.
-TEST(any_allocation_may_fail)
+LOOP_TEST(any_allocation_may_fail, 2)
 {
     test_heap heap = {0};
     clv_context *context = test_counting_context(&heap, 1);
@@ -141,7 +141,8 @@ TEST(any_allocation_may_fail)
     size_t blocks = heap.blocks, failing = 0;
     for (bool failed = true; failed;) {
         heap.fail_at = heap.allocations + ++failing;
-        bool ok = clv_svg_write(s->scene, &view, NULL, (clv_writer){discard, NULL}, &test_error);
+        bool ok = (_i ? clv_pdf_write : clv_svg_write)(s->scene, &view, NULL,
+                                                       (clv_writer){discard, NULL}, &test_error);
         failed = heap.allocations >= heap.fail_at;
         ck_assert(ok || (failed && test_error.code == CLV_ERROR_MEMORY));
         ck_assert_uint_eq(heap.blocks, blocks);

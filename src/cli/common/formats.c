@@ -12,6 +12,11 @@ static bool write_svg(const cli_frame *frame, clv_writer writer, clv_error *erro
     return clv_svg_write(frame->scene, frame->view, &frame->def, writer, error);
 }
 
+static bool write_pdf(const cli_frame *frame, clv_writer writer, clv_error *error)
+{
+    return clv_pdf_write(frame->scene, frame->view, &frame->def, writer, error);
+}
+
 static bool write_raw(const cli_frame *frame, clv_writer writer, clv_error *error)
 {
     const clv_image *image = frame->image;
@@ -22,6 +27,7 @@ static bool write_raw(const cli_frame *frame, clv_writer writer, clv_error *erro
 static const cli_picture_format formats[] = {
     {.name = "png", .write = write_png},
     {.name = "svg", .write = write_svg, .is_vector = true, .is_text = true},
+    {.name = "pdf", .write = write_pdf, .is_vector = true},
     {.name = "raw", .write = write_raw, .holds_many = true, .needs_sidecar = true},
 };
 

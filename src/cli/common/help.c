@@ -10,7 +10,7 @@ const cli_command_help cli_commands[CLI_COMMAND_COUNT] = {
                    "command takes it, with any view option, and starts at once.",
                    "  cleave build engine.glb --effort best\n"
                    "  cleave build e1m1.map --wad base.wad -o e1m1.clv\n"},
-    [CLI_RENDER] = {"render", "INPUT... [-o OUT]", "Draw a PNG, an SVG or raw frames",
+    [CLI_RENDER] = {"render", "INPUT... [-o OUT]", "Draw a PNG, an SVG, a PDF or raw frames",
                     "With no camera given, a scene uses its cameras, a map its player start, and a "
                     "model a three-quarter view that fills the picture.",
                     "  cleave render engine.glb --opacity 0.5\n"
