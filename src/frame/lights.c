@@ -35,9 +35,10 @@ static clv_vec3 turned(clv_vec3 direction, double angle)
 static clv_sky_cap cap_of(const soft_box *part, double angle, double gain)
 {
     double sine = clv_sin_degrees(part->degrees);
-    return (clv_sky_cap){clv_narrow(turned(part->from, angle)),
-                         (float)clv_cos_degrees(part->degrees), (float)sine,
-                         (float)(gain * part->irradiance / (sine * sine))};
+    double radiance = gain * part->irradiance / (sine * sine);
+    return (clv_sky_cap){clv_narrow(clv_scale(turned(part->from, angle), 1 / sine)),
+                         (float)(clv_cos_degrees(part->degrees) / sine), (float)(radiance / 2),
+                         (float)(radiance * sine * sine * sine)};
 }
 
 // The studio moves with the camera, so it lights a model well from any side.
@@ -46,8 +47,11 @@ static clv_studio studio_of(double angle, double gain)
     double half_range = gain * (room_brightest - room_darkest) / 2;
     clv_studio studio = {.mean = (float)(gain * room_darkest + half_range),
                          .gradient = clv_narrow(clv_scale(turned(room_zenith, angle), half_range))};
-    for (int i = 0; i < CLV_SOFT_BOXES; i++)
+    studio.glossy_mean = studio.mean;
+    for (int i = 0; i < CLV_SOFT_BOXES; i++) {
         studio.soft_boxes[i] = cap_of(&soft_boxes[i], angle, gain);
+        studio.glossy_mean += studio.soft_boxes[i].half_radiance;
+    }
     return studio;
 }
 
@@ -177,6 +181,7 @@ bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *cam
             continue;
         for (int channel = 0; light->type == CLV_AMBIENT && channel < 3; channel++)
             found->ambient[channel] += (float)CLV_MIN(light->power[channel], most_light);
+        found->has_ambient |= light->type == CLV_AMBIENT;
         if (light->type == CLV_AMBIENT)
             continue;
         found->light_count++;

@@ -16,11 +16,13 @@ typedef struct clv_view_light {
     bool inverse_square; // It fades with the square of the distance, and `power` holds at 1.
 } clv_view_light;
 
-// A round patch of the sky, of even, white radiance.
+// A round patch of the sky, of even, white radiance. The first two are over the sine of its angular
+// radius.
 typedef struct clv_sky_cap {
     clv_vec3f axis;
-    float cosine, sine; // Of its angular radius.
-    float radiance;
+    float cosine;
+    float half_radiance;
+    float diffuse; // The radiance times the cube of that sine.
 } clv_sky_cap;
 
 enum { CLV_SOFT_BOXES = 3 };
@@ -29,6 +31,7 @@ enum { CLV_SOFT_BOXES = 3 };
 typedef struct clv_studio {
     float mean; // The room's radiance in a direction is this, plus its dot product with the next.
     clv_vec3f gradient;
+    float glossy_mean; // With half the radiance of each soft box.
     clv_sky_cap soft_boxes[CLV_SOFT_BOXES];
 } clv_studio;
 
@@ -40,7 +43,8 @@ typedef struct clv_illumination {
     float ambient[3]; // The sum of the ambient lights.
     const clv_view_light *lights;
     uint32_t light_count;
-    double unit;            // The projection's.
+    double unit; // The projection's.
+    bool has_ambient;
     bool has_placed_lights; // Some are not directional.
     float exposure;         // For what surfaces emit.
     clv_tonemap tonemap;

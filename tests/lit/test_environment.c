@@ -64,7 +64,7 @@ LOOP_TEST(a_lobe_takes_as_much_of_a_cap_as_its_integral, 8)
     uint64_t random = (uint64_t)_i;
     double sharpness = test_uniform(&random, 0.5, 0.97), away = test_uniform(&random, 0, 1.5);
     clv_vec3 axis = XYZ(sharpness * sin(away), 0, sharpness * cos(away));
-    const clv_sky_cap cap = {{0, 0, 1}, 0.8F, 0.6F, 1};
+    const clv_sky_cap cap = {.axis = {0, 0, 1 / 0.6F}, .cosine = 0.8F / 0.6F};
     double inside = 0, whole = 0;
     for (int ring = 0; ring < STEPS; ring++)
         for (int step = 0; step < STEPS; step++) {
@@ -72,7 +72,7 @@ LOOP_TEST(a_lobe_takes_as_much_of_a_cap_as_its_integral, 8)
                    x = sqrt(1 - z * z) * cos(CLV_PI * (step + 0.5) / STEPS);
             double weight = pow(1 - axis.x * x - axis.z * z, -2);
             whole += weight;
-            inside += z > cap.cosine ? weight : 0;
+            inside += z > 0.8 ? weight : 0;
         }
     floats share = signed_share(&cap, all_points(clv_narrow(axis)),
                                 (floats){(float)(1 - sharpness * sharpness)});

@@ -114,7 +114,7 @@ INLINE uint32_t store_packed(void *to, ints a, lane_set set)
 
 INLINE ints load_packed(const void *from, lane_set set)
 {
-    return (ints)_mm512_maskz_expandloadu_epi32((__mmask16)set, from);
+    return (ints)_mm512_maskz_expand_epi32((__mmask16)set, _mm512_loadu_si512(from));
 }
 
 INLINE floats permute_floats(floats a, ints indices)

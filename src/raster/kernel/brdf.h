@@ -70,7 +70,7 @@ static void stretch_lobe(lit_points *at, points tangent, points bitangent)
                        at->toward_eye, own->roughness);
 }
 
-INLINE void orient(uint32_t features, lit_points *at)
+INLINE void orient(uint32_t features, const material_values *own, lit_points *at)
 {
     points normal = normalize(at->normal), tangent = normal, bitangent = normal;
     if (features & CLV_USES_TANGENTS) {
@@ -80,17 +80,17 @@ INLINE void orient(uint32_t features, lit_points *at)
     if (features & CLV_HAS_CLEARCOAT)
         at->clearcoat_normal =
             features & CLV_HAS_CLEARCOAT_MAP
-                ? from_tangent_space(at->material.clearcoat_bump, tangent, bitangent, normal)
+                ? from_tangent_space(own->clearcoat_bump, tangent, bitangent, normal)
                 : normal;
     at->normal = features & CLV_HAS_NORMAL_MAP
-                     ? from_tangent_space(at->material.bump, tangent, bitangent, normal)
+                     ? from_tangent_space(own->bump, tangent, bitangent, normal)
                      : normal;
     at->toward_eye = normalize(at->toward_eye);
     at->facing = facing_of(at->normal, at->toward_eye);
     if (features & CLV_HAS_ANISOTROPY)
         stretch_lobe(at, tangent, bitangent);
     else
-        at->lobe = lobe_of(at->normal, at->toward_eye, at->material.roughness);
+        at->lobe = lobe_of(at->normal, at->toward_eye, own->roughness);
 }
 
 // The base ---------------------------------------------------------------------------------------
@@ -187,9 +187,8 @@ static rgb attenuation_of(const clv_brdf *brdf, const lit_points *at)
 }
 
 INLINE void shade_base(const clv_brdf *brdf, uint32_t features, const clv_illumination *light,
-                       bool has_lights, lit_points *at)
+                       bool studio_alone, const material_values *own, lit_points *at)
 {
-    const material_values *own = &at->material;
     lobe_sums sums = sums_of(at->facing, own->roughness);
     reflectance base;
     base.masked = sums.masked;
@@ -221,10 +220,12 @@ INLINE void shade_base(const clv_brdf *brdf, uint32_t features, const clv_illumi
     }
     if (features & CLV_HAS_VOLUME)
         at->transmittance = rgb_product(at->transmittance, attenuation_of(brdf, at));
-    rgb mirrored = rgb_product(glossy, at->glossy_light);
-    if (has_lights)
+    rgb mirrored = rgb_product(glossy, studio_alone ? grey(at->glossy_light.r) : at->glossy_light);
+    if (!studio_alone && light->light_count)
         mirrored = rgb_sum(mirrored, add_lights(brdf, light, at, &base));
-    at->radiance = rgb_sum(rgb_product(diffuse, at->diffuse_light), mirrored);
+    at->radiance =
+        rgb_sum(rgb_product(diffuse, studio_alone ? grey(at->diffuse_light.r) : at->diffuse_light),
+                mirrored);
 }
 
 // The layers over it -----------------------------------------------------------------------------
@@ -276,20 +277,33 @@ static void add_clearcoat(const clv_brdf *brdf, const clv_illumination *light, l
 
 // All together -----------------------------------------------------------------------------------
 
-// `features` and `has_lights` restate the material's and the illumination's, as constants if they
-// can.
-INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const clv_illumination *light,
-                            bool has_lights, lit_points *first, size_t count)
+// The studio is white, so one channel will do for all.
+INLINE void gather_environment(const clv_illumination *light, bool studio_alone, floats occlusion,
+                               lit_points *at)
+{
+    if (studio_alone) {
+        at->diffuse_light.r = diffuse_studio(&light->studio, at->normal) * occlusion;
+        at->glossy_light.r = glossy_studio(&light->studio, at->lobe.axis) * occlusion;
+    } else {
+        at->diffuse_light = rgb_times(diffuse_light(light, &at->normal), occlusion);
+        at->glossy_light = rgb_times(glossy_light(light, &at->lobe), occlusion);
+    }
+}
+
+// `features` restates the material's, as a constant if it can. If there is a `shared` material, the
+// points need none of their own.
+INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const material_values *shared,
+                            const clv_illumination *light, bool studio_alone, lit_points *first,
+                            size_t count)
 {
     lit_points *end = first + count;
     for (lit_points *at = first; at < end; at++)
-        orient(features, at);
-    for (lit_points *at = first; at < end; at++) {
-        at->diffuse_light = rgb_times(diffuse_light(light, &at->normal), at->material.occlusion);
-        at->glossy_light = rgb_times(glossy_light(light, &at->lobe), at->material.occlusion);
-    }
+        orient(features, shared ? shared : &at->material, at);
     for (lit_points *at = first; at < end; at++)
-        shade_base(brdf, features, light, has_lights, at);
+        gather_environment(light, studio_alone, shared ? all_floats(1) : at->material.occlusion,
+                           at);
+    for (lit_points *at = first; at < end; at++)
+        shade_base(brdf, features, light, studio_alone, shared ? shared : &at->material, at);
     for (lit_points *at = first; (features & CLV_HAS_SHEEN) && at < end; at++)
         add_sheen(brdf, light, at);
     for (lit_points *at = first; (features & CLV_HAS_EMISSION) && at < end; at++)
@@ -299,16 +313,32 @@ INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const clv_i
         add_clearcoat(brdf, light, at);
 }
 
+// The default case: no extension, in the studio alone.
+INLINE bool is_basic(const clv_brdf *brdf, const clv_illumination *light)
+{
+    return !(brdf->features & CLV_USES_EXTENSIONS) && !light->environment && !light->light_count &&
+           !light->has_ambient;
+}
+
 static void shade_points(const clv_brdf *brdf, const clv_illumination *light, lit_points *first,
                          size_t count)
 {
-    // With copies, the compiler knows that no store changes them.
-    const clv_illumination own = *light;
-    uint32_t features = brdf->features;
-    if ((features & CLV_USES_EXTENSIONS) || own.light_count)
-        shade_points_as(brdf, features, light, own.light_count, first, count);
+    if (is_basic(brdf, light))
+        shade_points_as(brdf, brdf->features & ~(uint32_t)CLV_USES_EXTENSIONS, NULL, light, true,
+                        first, count);
     else
-        shade_points_as(brdf, features & ~(uint32_t)CLV_USES_EXTENSIONS, &own, false, first, count);
+        shade_points_as(brdf, brdf->features, NULL, light, false, first, count);
+}
+
+// For a basic material with no features, no texture and no vertex colours. All that depends on it
+// alone is then worked out once.
+INLINE void shade_even_points(const clv_brdf *brdf, const clv_illumination *light,
+                              lit_points *first, size_t count)
+{
+    const clv_brdf own = *brdf; // The compiler knows that no store changes a copy.
+    material_values shared;
+    start_base(&own, &shared);
+    shade_points_as(&own, 0, &shared, light, true, first, count);
 }
 
 #endif

@@ -32,30 +32,26 @@ INLINE glossy_lobe lobe_of(points normal, points toward_eye, floats roughness)
 INLINE floats signed_share(const clv_sky_cap *cap, points axis, floats bluntness)
 {
     floats inside = dot(axis, all_points(cap->axis)) - cap->cosine;
-    return inside / square_root(inside * inside + bluntness * (cap->sine * cap->sine));
+    return inside / square_root(inside * inside + bluntness);
 }
 
 INLINE floats glossy_studio(const clv_studio *studio, points axis)
 {
     floats bluntness = max_floats(1 - dot(axis, axis), all_floats(1e-3F));
-    float middle = studio->mean;
-    floats sum = dot(axis, all_points(studio->gradient));
+    floats sum = dot(axis, all_points(studio->gradient)) + studio->glossy_mean;
     CLV_UNROLL
-    for (int i = 0; i < CLV_SOFT_BOXES; i++) {
-        const clv_sky_cap *box = &studio->soft_boxes[i];
-        sum += signed_share(box, axis, bluntness) * (box->radiance / 2);
-        middle += box->radiance / 2;
-    }
-    return sum + middle;
+    for (const clv_sky_cap *box = studio->soft_boxes; box < studio->soft_boxes + CLV_SOFT_BOXES;
+         box++)
+        sum += signed_share(box, axis, bluntness) * box->half_radiance;
+    return sum;
 }
 
 // Lambert's law, rounded off by a parabola where the cap sinks below the horizon.
 INLINE floats diffuse_cap(const clv_sky_cap *cap, points normal)
 {
-    floats cosine = dot(normal, all_points(cap->axis));
-    floats risen = clamp_floats(cosine + cap->sine, 0, 2 * cap->sine);
-    return max_floats(cosine, risen * risen * (0.25F / cap->sine)) *
-           (cap->radiance * cap->sine * cap->sine);
+    floats height = dot(normal, all_points(cap->axis)); // Of its centre, in radii.
+    floats risen = clamp_floats(height * 0.5F + 0.5F, 0, 1);
+    return max_floats(height, risen * risen) * cap->diffuse;
 }
 
 INLINE floats diffuse_studio(const clv_studio *studio, points normal)

@@ -22,12 +22,17 @@ typedef struct material_values {
 } material_values;
 
 // Alpha leaves out the shading state's own.
-INLINE void start_material(const clv_brdf *brdf, material_values *own)
+INLINE void start_base(const clv_brdf *brdf, material_values *own)
 {
     own->color = all_rgb(brdf->color);
     own->alpha = own->occlusion = all_floats(1);
     own->roughness = all_floats(brdf->roughness);
     own->metallic = all_floats(brdf->metallic);
+}
+
+INLINE void start_material(const clv_brdf *brdf, material_values *own)
+{
+    start_base(brdf, own);
     if (brdf->features & CLV_HAS_EMISSION)
         own->emission = all_rgb(brdf->emission);
     if (!(brdf->features & CLV_USES_EXTENSIONS))

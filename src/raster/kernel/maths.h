@@ -77,10 +77,11 @@ INLINE floats srgb_decode(floats encoded)
 
 INLINE floats srgb_encode(floats linear)
 {
-    static const float terms[] = {-0.039985309F, 1.5148886F,  -1.3804424F,
-                                  1.9671177F,    -1.5448647F, 0.48328611F};
+    // A quintic in the square root. Its even and its odd terms do not wait for the root.
+    static const float even[] = {-0.039985309F, -1.3804424F, -1.5448647F};
+    static const float odd[] = {1.5148886F, 1.9671177F, 0.48328611F};
     return pick_floats(linear <= 0.0031308F, linear * 12.92F,
-                       POLYNOMIAL(terms, square_root(linear)));
+                       POLYNOMIAL(even, linear) + square_root(linear) * POLYNOMIAL(odd, linear));
 }
 
 // Colours ----------------------------------------------------------------------------------------

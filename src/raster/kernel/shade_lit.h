@@ -20,6 +20,7 @@ typedef struct pixel_uvs {
 typedef struct lit_job {
     const clv_tile *tile;
     const clv_shader *shader;
+    bool is_even; // See shade_even_points().
     // For each pixel, its surface less `first_surface` in the high 16 bits, and then a byte each
     // for its row and column in the tile.
     ints pixels[GROUP_PATCHES + 1];
@@ -152,7 +153,7 @@ INLINE floats interpolated(const lane_group *group, const attribute *value)
         own_floats(group, value->high));
 }
 
-static void interpolate_colors(const clv_shading *shading, const lane_group *group,
+INLINE void interpolate_colors(const clv_shading *shading, const lane_group *group,
                                material_values *to)
 {
     const attribute *channels = group->surface->color;
@@ -167,7 +168,7 @@ static void interpolate_colors(const clv_shading *shading, const lane_group *gro
 }
 
 // The z of its position holds the inverse depth, until find_rays().
-static void interpolate_depth(const lane_group *group, lit_points *to)
+INLINE void interpolate_depth(const lane_group *group, lit_points *to)
 {
     const depth_planes *planes = &group->surface->depth;
     floats inverse_depth = on_plane(group, own_points(group, &planes->inverse_depth));
@@ -176,10 +177,16 @@ static void interpolate_depth(const lane_group *group, lit_points *to)
                           own_floats(group, planes->nearest)));
 }
 
-// `x` and `y` are in the viewport.
-INLINE void interpolate_group(lit_job *job, size_t index, lane_group group, floats x, floats y)
+// For the pixels whose surface lies in one vector of surfaces. `x` and `y` are in the viewport.
+INLINE void interpolate_group(lit_job *job, size_t index, uint32_t vector, words surface_ids,
+                              bool is_first, floats x, floats y)
 {
-    const surfaces *surface = group.surface;
+    const surfaces *surface = &job->tile->surfaces.items[vector];
+    lane_group group; // An initialiser would have gcc clear it first.
+    group.surface = surface;
+    group.lanes = (ints)surface_ids;
+    group.mask = surface_ids / LANES == vector;
+    group.is_first = is_first;
     const clv_shading *shading = &job->shader->shading;
     uint32_t needs = job->shader->needs;
     lit_points *to = &job->lit[index];
@@ -206,55 +213,60 @@ INLINE void interpolate_group(lit_job *job, size_t index, lane_group group, floa
         ints back = (ints)own_floats(&group, (floats)surface->back);
         to->back = group.is_first ? back : pick_ints(group.mask, back, to->back);
     }
-    if (needs & (CLV_NEEDS_COLORS | CLV_NEEDS_DEPTH)) {
-        lane_group copy = group; // The original can then stay in registers.
-        if (needs & CLV_NEEDS_COLORS)
-            interpolate_colors(shading, &copy, &to->material);
-        if (needs & CLV_NEEDS_DEPTH)
-            interpolate_depth(&copy, to);
-    }
+    if (needs & CLV_NEEDS_COLORS)
+        interpolate_colors(shading, &group, &to->material);
+    if (needs & CLV_NEEDS_DEPTH)
+        interpolate_depth(&group, to);
 }
 
-INLINE void find_rays(const clv_projection *projection, floats x, floats y, bool placed,
-                      lit_points *to)
+// From a pixel to its ray.
+typedef struct ray_rule {
+    float centre[2], per_pixel, reference;
+    bool orthographic, placed;
+} ray_rule;
+
+INLINE ray_rule ray_rule_of(const clv_projection *projection, bool placed)
 {
-    float per_pixel =
-        (float)((projection->orthographic ? projection->unit : 1) / projection->scale);
-    floats left = ((float)(projection->width - 1) / 2 - x) * per_pixel;
-    floats down = (y - (float)(projection->height - 1) / 2) * per_pixel;
-    to->toward_eye = projection->orthographic ? all_points((clv_vec3f){0, 0, 1})
-                                              : (points){left, down, all_floats(1)};
-    if (!placed)
+    return (ray_rule){
+        {(float)(projection->width - 1) / 2, (float)(projection->height - 1) / 2},
+        (float)((projection->orthographic ? projection->unit : 1) / projection->scale),
+        (float)projection->reference,
+        projection->orthographic,
+        placed};
+}
+
+INLINE void find_rays(ray_rule rule, floats x, floats y, lit_points *to)
+{
+    floats left = (rule.centre[0] - x) * rule.per_pixel,
+           down = (y - rule.centre[1]) * rule.per_pixel;
+    to->toward_eye =
+        rule.orthographic ? all_points((clv_vec3f){0, 0, 1}) : (points){left, down, all_floats(1)};
+    if (!rule.placed)
         return;
     floats inverse_depth = to->position.z;
-    float reference = (float)projection->reference;
-    to->position = projection->orthographic
-                       ? (points){-left, -down, inverse_depth - reference}
-                       : times(to->toward_eye, -reference / (inverse_depth + 1));
+    to->position = rule.orthographic ? (points){-left, -down, inverse_depth - rule.reference}
+                                     : times(to->toward_eye, -rule.reference / (inverse_depth + 1));
 }
 
 static void interpolate_round(lit_job *job)
 {
     const clv_tile *tile = job->tile;
-    const clv_projection projection = *tile->rules->projection;
+    const ray_rule rays =
+        ray_rule_of(tile->rules->projection, job->shader->needs & CLV_NEEDS_DEPTH);
     for (size_t i = 0; i < job->count; i++) {
         ints pixels = job->pixels[job->first + i];
         words surface = (words)(pixels >> 16) + job->first_surface, vector = surface / LANES;
         floats x = to_floats((pixels & 255) + tile->rect.left);
         floats y = to_floats((pixels >> 8 & 255) + tile->rect.top);
-        start_material(&job->shader->shading.brdf, &job->lit[i].material);
+        if (!job->is_even)
+            start_material(&job->shader->shading.brdf, &job->lit[i].material);
         uint32_t own = vector[0];
-        interpolate_group(job, i,
-                          (lane_group){&tile->surfaces.items[own], (ints)surface, .is_first = true},
-                          x, y);
+        interpolate_group(job, i, own, surface, true, x, y);
         for (lane_set left = lanes_of(vector != own); left; left &= lanes_of(vector != own)) {
             own = vector[first_of(left)];
-            interpolate_group(
-                job, i,
-                (lane_group){&tile->surfaces.items[own], (ints)surface, .mask = vector == own}, x,
-                y);
+            interpolate_group(job, i, own, surface, false, x, y);
         }
-        find_rays(&projection, x, y, job->shader->needs & CLV_NEEDS_DEPTH, &job->lit[i]);
+        find_rays(rays, x, y, &job->lit[i]);
     }
 }
 
@@ -366,7 +378,7 @@ static void pack_round(lit_job *job)
 {
     const clv_shading *shading = &job->shader->shading;
     clv_tonemap tonemap = job->tile->rules->illumination.tonemap;
-    bool is_glass = clv_shading_is_glass(shading), varies = alpha_varies(shading);
+    bool is_glass = clv_shading_is_glass(shading), varies = alpha_varies(shading) && !job->is_even;
     floats opacity = all_floats(shading->color.a);
     for (size_t i = 0; i < job->count; i++) {
         const lit_points *at = &job->lit[i];
@@ -389,9 +401,12 @@ static void shade_lit(const clv_tile *tile, const hit_list *list, const patch_id
                       uint32_t count, stamp_color *colors)
 {
     const clv_shading *shading = &list->shader->shading;
+    const clv_illumination *light = &tile->rules->illumination;
     lit_job job;
     job.tile = tile;
     job.shader = list->shader;
+    job.is_even = is_basic(&shading->brdf, light) && !shading->brdf.features &&
+                  !(job.shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_UVS | CLV_NEEDS_SECOND_UVS));
     uint16_t starts[GROUP_PATCHES];
     size_t vectors = (pack_pixels(&job, list, ids, count, starts) + LANES - 1) / LANES;
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
@@ -402,7 +417,10 @@ static void shade_lit(const clv_tile *tile, const hit_list *list, const patch_id
         interpolate_round(&job);
         if (job.shader->needs & (CLV_NEEDS_UVS | CLV_NEEDS_SECOND_UVS))
             apply_maps(&job);
-        shade_points(&shading->brdf, &tile->rules->illumination, job.lit, job.count);
+        if (job.is_even)
+            shade_even_points(&shading->brdf, light, job.lit, job.count);
+        else
+            shade_points(&shading->brdf, light, job.lit, job.count);
         pack_round(&job);
     }
     job.red_blue[vectors] = job.green_alpha[vectors] = (shorts){0};
