@@ -11,11 +11,12 @@ FUZZ_SEED ?= 1
 FUZZ_CC ?= clang
 FUZZ_BUILD ?= $(BUILD)/asan
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map src/import/3mf src/import/vtk) \
+GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map src/import/3mf src/import/dxf src/import/vtk) \
 	$(addprefix src/import/,xml.c xyz.c) src/import/helper/helper.c \
 	$(addprefix src/import/assimp/,model.c adapter.c material.c mesh.c)
 
 3mf_SEEDS := $(wildcard fuzz/seeds/*.3mf-model)
+dxf_SEEDS := $(wildcard fuzz/seeds/*.dxf)
 vtk_SEEDS := $(wildcard fuzz/seeds/*.vtk fuzz/seeds/*.vtp)
 xyz_SEEDS := $(wildcard fuzz/seeds/*.xyz)
 answer_SEEDS := $(wildcard fuzz/seeds/*.answer)

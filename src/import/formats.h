@@ -31,6 +31,7 @@ typedef enum clv_input_kind {
     ROW("xyzn", clv_read_xyz, CLV_INPUT_MODEL)                                                     \
     ROW("xyzrgb", clv_read_xyz, CLV_INPUT_MODEL)                                                   \
     ROW("pts", clv_read_xyz, CLV_INPUT_MODEL)                                                      \
+    ROW("dxf", clv_read_dxf, CLV_INPUT_MODEL)                                                      \
     ROW("map", clv_read_map, CLV_INPUT_LEVEL)                                                      \
     ROW("json", clv_read_json, CLV_INPUT_SCENE)                                                    \
     ROW("clv", clv_read_compiled, CLV_INPUT_COMPILED)

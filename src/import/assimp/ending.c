@@ -43,24 +43,6 @@ static clv_bytes last_statement(clv_bytes file)
     return line;
 }
 
-// The group "0, EOF", which anything may follow. Some writers stop once they have closed the
-// entities, and then nothing is lost.
-static bool dxf_is_whole(clv_bytes file)
-{
-    if (clv_starts_any_case(file.bytes, "AutoCAD Binary DXF"))
-        return true;
-    clv_bytes line = take_last_line(&file);
-    bool is_closed = is_word(line, "ENDSEC");
-    while (line.size) {
-        clv_bytes code = take_last_line(&file);
-        if ((is_word(line, "EOF") && is_word(code, "0")) ||
-            (is_closed && is_word(line, "ENTITIES") && is_word(code, "2")))
-            return true;
-        line = code;
-    }
-    return false;
-}
-
 static bool step_is_whole(clv_bytes file)
 {
     return !holds(file, "ISO-10303-21") || holds(file, "END-ISO-10303-21");
@@ -148,7 +130,6 @@ bool clv_check_ending(const char *extension, clv_bytes file, clv_error *error)
         {"ase", braces_are_closed, "a closing brace"},
         {"ask", braces_are_closed, "a closing brace"},
         {"cob", truespace_is_whole, "its END chunk"},
-        {"dxf", dxf_is_whole, "its closing EOF"},
         {"ifc", step_is_whole, "its closing END-ISO-10303-21"},
         {"md5mesh", braces_are_closed, "a closing brace"},
         {"mdl", half_life_is_whole, "some of the bytes that its header counts"},
