@@ -17,7 +17,10 @@ typedef struct tiling {
 int clv_tile_side(int width, int height, int samples)
 {
     int side = (int64_t)width * height * samples >= 1 << 20 ? CLV_TILE_SIDE : 192;
-    return side / (samples == 1 ? 1 : samples == 4 ? 2 : 4) / CLV_TILE_STEP * CLV_TILE_STEP;
+    side = side / (samples == 1 ? 1 : samples == 4 ? 2 : 4) / CLV_TILE_STEP * CLV_TILE_STEP;
+    // Else one thread would draw all of a thumbnail.
+    int half = (CLV_MAX(width, height) / 2 + CLV_TILE_STEP - 1) / CLV_TILE_STEP * CLV_TILE_STEP;
+    return CLV_MIN(side, CLV_MAX(half, 2 * CLV_TILE_STEP));
 }
 
 static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *worker, size_t index,
