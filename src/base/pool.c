@@ -13,7 +13,8 @@ enum {
     STACK_BYTES = 1 << 20,
     // What glibc reserves for a thread's malloc arena, 64 MB, and as much again for the job.
     BYTES_A_THREAD = 128 << 20,
-    ITEMS_A_SLICE = 16384, // Fewer are done before another thread has woken.
+    BYTES_A_COPY = 2 << 20, // A huge page, which two threads would both wait for.
+    ITEMS_A_SLICE = 16384,  // Fewer are done before another thread has woken.
 };
 
 typedef struct loop {
@@ -195,6 +196,26 @@ size_t clv_parallel_slices(clv_context *context, size_t count, clv_slice_job *jo
     slices = slices < CLV_MAX_SLICES ? slices : CLV_MAX_SLICES;
     clv_parallel_for(context, slices, run_slice, &(sliced_loop){count, slices, job, data});
     return slices;
+}
+
+typedef struct byte_copy {
+    char *to;
+    const char *from;
+    size_t size;
+} byte_copy;
+
+static void copy_block(void *data, size_t index, int worker)
+{
+    (void)worker;
+    const byte_copy *job = data;
+    size_t first = index * BYTES_A_COPY, left = job->size - first;
+    memcpy(job->to + first, job->from + first, left < BYTES_A_COPY ? left : BYTES_A_COPY);
+}
+
+void clv_parallel_copy(clv_context *context, void *to, const void *from, size_t size)
+{
+    clv_parallel_for(context, (size + BYTES_A_COPY - 1) / BYTES_A_COPY, copy_block,
+                     &(byte_copy){to, from, size});
 }
 
 int clv_thread_count(const clv_context *context)

@@ -27,6 +27,9 @@ typedef struct clv_slice {
 typedef void clv_slice_job(void *data, clv_slice slice);
 size_t clv_parallel_slices(clv_context *context, size_t count, clv_slice_job *job, void *data);
 
+// memcpy() on every core. Most of the time of a large copy is the system's, in supplying new pages.
+void clv_parallel_copy(clv_context *context, void *to, const void *from, size_t size);
+
 int clv_thread_count(const clv_context *context);
 
 // Those of them that the system lets run, the caller's included. It starts them to find out.

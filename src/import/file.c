@@ -1,4 +1,5 @@
 // Reading whole files.
+#include "base/pool.h"
 #include "import/import.h"
 #include "import/text.h"
 
@@ -15,6 +16,34 @@ static bool fail_with_errno(clv_error *error)
                     strerror_r(errno, buffer, sizeof buffer));
 }
 
+enum { BLOCK_BYTES = 2 << 20 }; // A huge page.
+
+typedef struct block_reading {
+    int descriptor;
+    char *bytes;
+    atomic_bool fell_short;
+} block_reading;
+
+static void read_block(void *data, size_t index, int worker)
+{
+    (void)worker;
+    block_reading *job = data;
+    size_t first = index * BLOCK_BYTES;
+    if (pread(job->descriptor, job->bytes + first, BLOCK_BYTES, (off_t)first) != BLOCK_BYTES)
+        job->fell_short = true;
+}
+
+// Reads the whole blocks of a large file on every core, and returns the place after them. If
+// anything goes wrong that is 0, and read() then finds out what.
+static size_t read_blocks(clv_context *context, block_reading *job, size_t likely_size)
+{
+    size_t count = likely_size / BLOCK_BYTES, size = count * BLOCK_BYTES;
+    if (count < 2)
+        return 0;
+    clv_parallel_for(context, count, read_block, job);
+    return !job->fell_short && lseek(job->descriptor, (off_t)size, SEEK_SET) >= 0 ? size : 0;
+}
+
 // A pipe has no size, so this goes by what read() says.
 static bool read_to_end(clv_context *context, int descriptor, size_t likely_size, clv_bytes *file,
                         clv_error *error)
@@ -26,6 +55,9 @@ static bool read_to_end(clv_context *context, int descriptor, size_t likely_size
             if (!bytes || file->size == room)
                 return clv_fail_memory(error);
             file->bytes = bytes;
+            if (!file->size)
+                file->size =
+                    read_blocks(context, &(block_reading){descriptor, bytes, false}, likely_size);
         }
         ssize_t got = read(descriptor, file->bytes + file->size, room - file->size);
         if (got == 0)
