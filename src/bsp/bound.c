@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "bsp/fragment.h"
+#include "geometry/bvh.h"
 
 enum { BOUNDS_A_JOB = 32 };
 
@@ -10,31 +11,40 @@ typedef struct bounding {
     clv_context *context;
     const clv_geometry *geometry;
     clv_tree *tree;
-    CLV_ARRAY(clv_subtree) subtrees; // One a bound.
+    CLV_ARRAY(clv_subtree) subtrees;  // One a bound.
+    CLV_ARRAY(clv_tree_bound) bounds; // For the tree to take over.
 } bounding;
 
-static uint32_t run_count_of(const clv_tree *tree, clv_subtree subtree)
-{
-    uint32_t own =
-        clv_subtree_fragment_count(tree, (clv_subtree){subtree.first, subtree.first + 1});
-    return clv_subtree_is_large(tree, subtree)
-               ? (own + CLV_CHUNK_FRAGMENTS - 1) / CLV_CHUNK_FRAGMENTS
-               : 0;
-}
+// A subtree that is still to be listed.
+typedef struct unlisted_subtree {
+    clv_subtree nodes;
+    uint32_t back_of; // The bound whose back child it is, or CLV_NONE.
+} unlisted_subtree;
 
-static bool list_subtrees(bounding *job)
+// Fills in all of each bound but its box.
+static bool list_bounds(bounding *job)
 {
-    clv_subtree stack[CLV_MAX_TREE_DEPTH + 1] = {{0, job->tree->node_count}};
+    clv_tree *tree = job->tree;
+    tree->run_count = 0;
+    unlisted_subtree stack[CLV_MAX_TREE_DEPTH + 1] = {{{0, tree->node_count}, CLV_NONE}};
     for (size_t height = 1; height > 0;) {
-        clv_subtree subtree = stack[--height];
-        if (clv_subtree_is_empty(subtree))
+        unlisted_subtree next = stack[--height];
+        if (clv_subtree_is_empty(next.nodes))
             continue;
-        if (!clv_array_push(job->context, &job->subtrees, subtree))
+        uint32_t index = (uint32_t)job->bounds.count;
+        if (!clv_array_push(job->context, &job->subtrees, next.nodes) ||
+            !clv_array_push(job->context, &job->bounds,
+                            (clv_tree_bound){.first_run = tree->run_count}))
             return false;
-        if (clv_subtree_is_large(job->tree, subtree)) {
-            stack[height++] = clv_subtree_child(job->tree, subtree, true);
-            stack[height++] = clv_subtree_child(job->tree, subtree, false);
-        }
+        if (next.back_of != CLV_NONE)
+            job->bounds.items[next.back_of].back = index;
+        if (!clv_subtree_is_large(tree, next.nodes))
+            continue;
+        clv_subtree root = {next.nodes.first, next.nodes.first + 1};
+        tree->run_count += (clv_subtree_fragment_count(tree, root) + CLV_CHUNK_FRAGMENTS - 1) /
+                           CLV_CHUNK_FRAGMENTS;
+        stack[height++] = (unlisted_subtree){clv_subtree_child(tree, next.nodes, true), index};
+        stack[height++] = (unlisted_subtree){clv_subtree_child(tree, next.nodes, false), CLV_NONE};
     }
     return true;
 }
@@ -101,49 +111,51 @@ static void box_some(void *data, size_t index, int worker)
     }
 }
 
-// Goes backwards, so that the children of a bound are on top of the stack when it is reached.
+// Goes backwards, so that a bound's children are whole when it is reached.
 static void join_children(const bounding *job)
 {
     clv_tree_bound *bounds = job->tree->bounds;
-    uint32_t stack[CLV_MAX_TREE_DEPTH + 1] = {0}, height = 0;
-    for (uint32_t i = job->tree->bound_count; i-- > 0;) {
-        clv_subtree subtree = job->subtrees.items[i];
-        while (height > 0 && job->subtrees.items[stack[height - 1]].first < subtree.end) {
-            uint32_t child = stack[--height];
-            if (job->subtrees.items[child].first == job->tree->nodes[subtree.first].back)
-                bounds[i].back = child;
-            bounds[i].box = clv_box_narrow(
-                clv_box_union(clv_box_widen(bounds[i].box), clv_box_widen(bounds[child].box)));
-        }
-        stack[height++] = i;
+    const clv_subtree *subtrees = job->subtrees.items;
+    for (uint32_t count = job->tree->bound_count, i = count; i-- > 0;) {
+        if (i + 1 < count && subtrees[i + 1].first < subtrees[i].end)
+            bounds[i].box = clv_boxf_union(bounds[i].box, bounds[i + 1].box);
+        if (bounds[i].back)
+            bounds[i].box = clv_boxf_union(bounds[i].box, bounds[bounds[i].back].box);
     }
 }
 
-static bool allocate(const bounding *job)
+static bool take_box(const void *boxes, size_t index, clv_box room, clv_boxf *box)
 {
-    clv_tree *tree = job->tree;
-    tree->bound_count = (uint32_t)job->subtrees.count;
-    tree->bounds = clv_alloc(job->context, tree->bound_count, sizeof *tree->bounds);
-    if (!tree->bounds)
-        return false;
-    tree->run_count = 0;
-    for (uint32_t i = 0; i < tree->bound_count; i++) {
-        tree->bounds[i] = (clv_tree_bound){.first_run = tree->run_count};
-        tree->run_count += run_count_of(tree, job->subtrees.items[i]);
-    }
-    tree->runs = clv_alloc(job->context, tree->run_count, sizeof *tree->runs);
-    return tree->runs != NULL;
+    memcpy(box, (const char *)boxes + index * sizeof *box, sizeof *box);
+    clv_box wide = clv_box_widen(*box);
+    return clv_box_holds(room, wide) && clv_boxes_meet(wide, wide);
 }
 
-bool clv_tree_add_bounds(clv_context *context, const clv_geometry *geometry, clv_tree *tree)
+static bool take_boxes(const clv_known_boxes *known, const clv_tree *tree)
+{
+    bool ok = known->bound_count == tree->bound_count && known->run_count == tree->run_count;
+    // The corners that cuts make are rounded outwards.
+    clv_box room = clv_box_grow(known->whole, tree->scales.epsilon);
+    for (size_t i = 0; ok && i < tree->bound_count; i++)
+        ok = take_box(known->bounds, i, room, &tree->bounds[i].box);
+    for (size_t i = 0; ok && i < tree->run_count; i++)
+        ok = take_box(known->runs, i, room, &tree->runs[i]);
+    return ok;
+}
+
+bool clv_tree_add_bounds(clv_context *context, const clv_geometry *geometry,
+                         const clv_known_boxes *known, clv_tree *tree)
 {
     bounding job = {.context = context, .geometry = geometry, .tree = tree};
-    bool ok = list_subtrees(&job) && allocate(&job);
-    if (ok) {
-        size_t jobs = (job.subtrees.count + BOUNDS_A_JOB - 1) / BOUNDS_A_JOB;
-        clv_parallel_for(context, jobs, box_some, &job);
+    bool ok =
+        list_bounds(&job) && (tree->runs = clv_alloc(context, tree->run_count, sizeof *tree->runs));
+    tree->bounds = job.bounds.items;
+    tree->bound_count = (uint32_t)job.bounds.count;
+    if (ok && !(known && take_boxes(known, tree)))
+        clv_parallel_for(context, (job.subtrees.count + BOUNDS_A_JOB - 1) / BOUNDS_A_JOB, box_some,
+                         &job);
+    if (ok)
         join_children(&job);
-    }
     clv_array_free(context, &job.subtrees);
     return ok;
 }

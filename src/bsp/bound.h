@@ -1,4 +1,4 @@
-// What follows from a tree's nodes, fragments and geometry, and so is never stored.
+// What follows from a tree's nodes, fragments and geometry.
 #ifndef CLV_BSP_BOUND_H
 #define CLV_BSP_BOUND_H
 
@@ -13,7 +13,16 @@ static inline void clv_tree_close_lists(clv_tree *tree)
     tree->fragments[tree->fragment_count] = (clv_fragment){0, tree->cut_count};
 }
 
-// Fills in `bounds` and `runs`, with their counts. False when memory runs out.
-bool clv_tree_add_bounds(clv_context *context, const clv_geometry *geometry, clv_tree *tree);
+// What an earlier call worked out: arrays of clv_boxf, which may not be aligned.
+typedef struct clv_known_boxes {
+    const void *bounds, *runs;
+    size_t bound_count, run_count;
+    clv_box whole; // Of the geometry.
+} clv_known_boxes;
+
+// Fills in `bounds` and `runs`, with their counts. Nearly all the time goes on the boxes, so it
+// takes the `known` ones if there are any and they could be the tree's. False when memory runs out.
+bool clv_tree_add_bounds(clv_context *context, const clv_geometry *geometry,
+                         const clv_known_boxes *known, clv_tree *tree);
 
 #endif

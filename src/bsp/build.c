@@ -192,7 +192,7 @@ bool clv_tree_build(clv_context *context, const clv_geometry *geometry, clv_tree
     for (size_t i = 0; i < job.tasks.count; i++)
         clv_build_task_destroy(context, job.tasks.items[i]);
     clv_array_free(context, &job.tasks);
-    ok = ok && (clv_tree_add_bounds(context, geometry, tree) || clv_fail_memory(error));
+    ok = ok && (clv_tree_add_bounds(context, geometry, NULL, tree) || clv_fail_memory(error));
     if (!ok)
         clv_tree_free(context, tree);
     return ok;

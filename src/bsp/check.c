@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "bsp/fragment.h"
 
 #define fail_node(error, path, fault, ...)                                                         \
@@ -20,7 +21,7 @@ typedef struct tree_path {
 // Moves to the next node, or is false after the last. It reads only nodes that it has passed, so
 // the caller can check each of them first. A node with children must have a depth below
 // CLV_MAX_TREE_DEPTH.
-static bool next_node(tree_path *path, const clv_tree *tree)
+static inline bool next_node(tree_path *path, const clv_tree *tree)
 {
     if (path->subtree.end == 0) {
         path->subtree.end = tree->node_count;
@@ -41,6 +42,15 @@ static bool next_node(tree_path *path, const clv_tree *tree)
 
 // The half of the validator that needs no geometry. It trusts nothing but the arrays' lengths.
 
+// The sides rise from the root down. This binary search has no branch to mispredict.
+static inline bool has_side(const tree_path *path, clv_cut side)
+{
+    const clv_cut *at = path->sides;
+    for (uint32_t count = path->depth; count > 1; count -= count / 2)
+        at += at[count / 2] <= side ? count / 2 : 0;
+    return path->depth > 0 && *at == side;
+}
+
 static bool check_cuts(const clv_tree *tree, const tree_path *path, uint32_t index,
                        clv_error *error)
 {
@@ -48,18 +58,9 @@ static bool check_cuts(const clv_tree *tree, const tree_path *path, uint32_t ind
     if (end < first || end > tree->cut_count || end - first > CLV_MAX_CUTS)
         return fail_node(error, path, "fragment %u has cuts %u to %u, of %u", index, first, end,
                          tree->cut_count);
-    // Both lists rise, so each search starts after the last one's find.
-    for (uint32_t i = first, low = 0; i < end; i++, low++) {
-        for (uint32_t high = path->depth; low < high;) {
-            uint32_t middle = (low + high) / 2;
-            if (path->sides[middle] < tree->cuts[i])
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        if (low >= path->depth || path->sides[low] != tree->cuts[i])
+    for (uint32_t i = first; i < end; i++)
+        if (!has_side(path, tree->cuts[i]) || (i > first && tree->cuts[i] <= tree->cuts[i - 1]))
             return fail_node(error, path, "fragment %u has a cut that no ancestor made", index);
-    }
     return true;
 }
 
@@ -87,9 +88,7 @@ static bool check_fragments(const clv_tree *tree, const tree_path *path, uint32_
     return true;
 }
 
-// `planes` counts those of the nodes so far.
-static bool check_node(const clv_tree *tree, const tree_path *path, uint32_t *planes,
-                       clv_error *error)
+static inline bool check_nesting(const clv_tree *tree, const tree_path *path, clv_error *error)
 {
     clv_subtree subtree = path->subtree;
     const clv_tree_node *node = &tree->nodes[subtree.first];
@@ -97,9 +96,17 @@ static bool check_node(const clv_tree *tree, const tree_path *path, uint32_t *pl
         return fail_node(error, path, "it is deeper than the limit of %d", CLV_MAX_TREE_DEPTH);
     if (node->back <= subtree.first || node->back > subtree.end)
         return fail_node(error, path, "its back subtree starts outside its own, at %u", node->back);
+    return !clv_tree_is_leaf(node) || subtree.end == subtree.first + 1 ||
+           fail_node(error, path, "a leaf has descendants, up to node %u", subtree.end);
+}
+
+// `planes` counts those of the nodes so far.
+static bool check_plane(const clv_tree *tree, const tree_path *path, uint32_t *planes,
+                        clv_error *error)
+{
+    const clv_tree_node *node = &tree->nodes[path->subtree.first];
     if (clv_tree_is_leaf(node))
-        return subtree.end == subtree.first + 1 ||
-               fail_node(error, path, "a leaf has descendants, up to node %u", subtree.end);
+        return true;
     if (node->plane != (*planes)++ || node->plane >= tree->plane_count)
         return fail_node(error, path, "plane %u is not its own", node->plane);
     return clv_plane_is_sound(tree->planes[node->plane]) ||
@@ -107,20 +114,69 @@ static bool check_node(const clv_tree *tree, const tree_path *path, uint32_t *pl
                      node->plane);
 }
 
-bool clv_tree_check_links(const clv_tree *tree, uint32_t triangle_count, uint32_t *depth,
-                          clv_error *error)
+// Goes from the root down to a node.
+static bool find_node(tree_path *path, const clv_tree *tree, uint32_t index, clv_error *error)
 {
-    tree_path path = {0};
-    uint32_t planes = 0;
-    *depth = 0;
-    while (next_node(&path, tree)) {
-        if (!check_node(tree, &path, &planes, error) ||
-            !check_fragments(tree, &path, triangle_count, error))
+    for (path->subtree = (clv_subtree){0, tree->node_count}; path->subtree.first < index;) {
+        if (!check_nesting(tree, path, error))
             return false;
-        *depth = CLV_MAX(*depth, path.depth + 1);
+        const clv_tree_node *node = &tree->nodes[path->subtree.first];
+        path->ancestors[path->depth] = path->subtree;
+        path->sides[path->depth++] = clv_cut_make(node->plane, index >= node->back);
+        path->subtree = clv_subtree_child(tree, path->subtree, index >= node->back);
     }
-    return (planes == tree->plane_count && tree->nodes[0].first_fragment == 0 &&
-            tree->fragments[0].first_cut == 0) ||
+    return true;
+}
+
+// If the nodes before this one are sound.
+static uint32_t planes_before(const clv_tree *tree, uint32_t index)
+{
+    while (index > 0 && clv_tree_is_leaf(&tree->nodes[index - 1]))
+        index--;
+    return index > 0 ? tree->nodes[index - 1].plane + 1 : 0;
+}
+
+// Each thread checks a slice of the nodes. It relies on those before for its verdict, but never for
+// its safety, and the first slice's fault is the one that is reported.
+typedef struct link_checker {
+    const clv_tree *tree;
+    uint32_t triangle_count;
+    uint32_t depths[CLV_MAX_SLICES];
+    clv_error faults[CLV_MAX_SLICES];
+} link_checker;
+
+static void check_slice(void *data, clv_slice slice)
+{
+    link_checker *job = data;
+    const clv_tree *tree = job->tree;
+    clv_error *error = &job->faults[slice.index];
+    error->code = CLV_OK;
+    tree_path path = {0};
+    uint32_t planes = planes_before(tree, (uint32_t)slice.first), depth = 0;
+    for (bool more = find_node(&path, tree, (uint32_t)slice.first, error); more;) {
+        more = check_nesting(tree, &path, error) && check_plane(tree, &path, &planes, error) &&
+               check_fragments(tree, &path, job->triangle_count, error);
+        depth = CLV_MAX(depth, path.depth + 1);
+        more = more && path.subtree.first + 1 < slice.end && next_node(&path, tree);
+    }
+    job->depths[slice.index] = CLV_MIN(depth, CLV_MAX_TREE_DEPTH);
+}
+
+bool clv_tree_check_links(clv_context *context, const clv_tree *tree, uint32_t triangle_count,
+                          uint32_t *depth, clv_error *error)
+{
+    link_checker job;
+    job.tree = tree;
+    job.triangle_count = triangle_count;
+    size_t slices = clv_parallel_slices(context, tree->node_count, check_slice, &job);
+    *depth = 0;
+    for (size_t i = 0; i < slices; i++) {
+        *depth = CLV_MAX(*depth, job.depths[i]);
+        if (job.faults[i].code != CLV_OK)
+            return clv_fail(error, job.faults[i].code, "%s", job.faults[i].message);
+    }
+    return (planes_before(tree, tree->node_count) == tree->plane_count &&
+            tree->nodes[0].first_fragment == 0 && tree->fragments[0].first_cut == 0) ||
            clv_fail(error, CLV_ERROR_FORMAT, "some planes, fragments or cuts belong to no node");
 }
 
@@ -318,7 +374,7 @@ bool clv_tree_check(clv_context *context, const clv_tree *tree, const clv_geomet
                     clv_error *error)
 {
     uint32_t depth;
-    if (!clv_tree_check_links(tree, geometry->triangle_count, &depth, error))
+    if (!clv_tree_check_links(context, tree, geometry->triangle_count, &depth, error))
         return false;
     if (depth != tree->depth)
         return clv_fail(error, CLV_ERROR_FORMAT, "the depth is %u, not %u", depth, tree->depth);

@@ -6,8 +6,8 @@
 
 // Verifies all that makes a tree safe to walk, in linear time: every index, the nesting of the
 // subtrees, the limits and the planes' numbers. It needs no bounds, and works out `depth`.
-bool clv_tree_check_links(const clv_tree *tree, uint32_t triangle_count, uint32_t *depth,
-                          clv_error *error);
+bool clv_tree_check_links(clv_context *context, const clv_tree *tree, uint32_t triangle_count,
+                          uint32_t *depth, clv_error *error);
 
 // Verifies that too, and all that makes the walk's order right.
 bool clv_tree_check(clv_context *context, const clv_tree *tree, const clv_geometry *geometry,

@@ -1,6 +1,7 @@
 #include "compiled/mesh_tree.h"
 
 #include "base/error.h"
+#include "base/pool.h"
 
 static void free_mesh_tree(clv_context *context, void *object)
 {
@@ -21,14 +22,21 @@ clv_mesh_tree *clv_mesh_tree_create(clv_context *context, const clv_merged_mesh 
     return bsp;
 }
 
+static void copy_triangles(void *data, clv_slice slice)
+{
+    const clv_mesh_tree *bsp = data;
+    const clv_triangle *triangles = bsp->merged->geometry.triangles;
+    for (size_t i = slice.first; i < slice.end; i++)
+        bsp->fragment_triangles[i] = triangles[bsp->tree.fragments[i].triangle];
+}
+
 bool clv_mesh_tree_lay_out(clv_context *context, clv_mesh_tree *bsp, clv_error *error)
 {
     const clv_tree *tree = &bsp->tree;
     bsp->fragment_triangles = clv_alloc(context, tree->fragment_count, sizeof(clv_triangle));
     if (!bsp->fragment_triangles || !clv_walk_tables_build(context, tree, &bsp->tables))
         return clv_fail_memory(error);
-    for (uint32_t i = 0; i < tree->fragment_count; i++)
-        bsp->fragment_triangles[i] = bsp->merged->geometry.triangles[tree->fragments[i].triangle];
+    clv_parallel_slices(context, tree->fragment_count, copy_triangles, bsp);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "compiled/walk_tables.h"
 
+#include "base/pool.h"
+
 // More packed nodes than a chunk can count, and so also the count of a subtree that has to be
 // walked.
 enum { TOO_MANY = UINT8_MAX + 1 };
@@ -26,7 +28,7 @@ static void pack_merging(const clv_tree *tree, const clv_tree_node *node,
     }
 }
 
-// Returns how many packed nodes the subtree has.
+// Returns how many packed nodes the subtree has. Of a large one it packs only the root.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
 static uint32_t pack_nodes(const clv_tree *tree, clv_subtree subtree, clv_walk_tables *tables)
 {
@@ -39,11 +41,14 @@ static uint32_t pack_nodes(const clv_tree *tree, clv_subtree subtree, clv_walk_t
         pack_leaf(node, tables->fragments);
         return 0;
     }
-    uint32_t count = 1 + pack_nodes(tree, clv_subtree_child(tree, subtree, false), tables) +
-                     pack_nodes(tree, clv_subtree_child(tree, subtree, true), tables);
-    pack_merging(tree, node, tables->fragments);
-    if (count > TOO_MANY || clv_subtree_is_large(tree, subtree))
-        count = TOO_MANY;
+    uint32_t count = TOO_MANY;
+    if (!clv_subtree_is_large(tree, subtree))
+        count = 1 + pack_nodes(tree, clv_subtree_child(tree, subtree, false), tables) +
+                pack_nodes(tree, clv_subtree_child(tree, subtree, true), tables);
+    count = CLV_MIN(count, TOO_MANY);
+    if (node->first_fragment < node->first_back_facing &&
+        node->first_back_facing < node[1].first_fragment)
+        pack_merging(tree, node, tables->fragments);
     tables->nodes[node->plane] =
         (clv_packed_node){{(uint8_t)node->first_fragment, (uint8_t)node[1].first_fragment,
                            (uint8_t)tree->nodes[node->back].first_fragment,
@@ -78,15 +83,30 @@ clv_packed_subtree clv_pack_subtree(const clv_tree *tree, const clv_walk_tables 
     return packed;
 }
 
+typedef struct tree_packing {
+    const clv_tree *tree;
+    clv_walk_tables *tables;
+} tree_packing;
+
+// Packs those of the subtrees with bounds whose roots are in the slice of nodes.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MAX_TREE_DEPTH.
-static void pack_subtrees(const clv_tree *tree, clv_bounded branch, clv_walk_tables *tables)
+static void pack_subtrees(const tree_packing *job, clv_bounded branch, const clv_slice *slice)
 {
-    if (branch.bound == CLV_NONE)
+    if (branch.bound == CLV_NONE || branch.nodes.end <= slice->first ||
+        branch.nodes.first >= slice->end)
         return;
-    clv_packed_subtree *packed = &tables->subtrees[branch.bound];
-    *packed = clv_pack_subtree(tree, tables, branch);
-    for (int back = 0; packed->kind == CLV_SUBTREE_NODE && back < 2; back++)
-        pack_subtrees(tree, clv_bounded_child(tree, branch, back), tables);
+    if (branch.nodes.first >= slice->first) {
+        pack_nodes(job->tree, branch.nodes, job->tables);
+        job->tables->subtrees[branch.bound] = clv_pack_subtree(job->tree, job->tables, branch);
+    }
+    for (int back = 0; back < 2; back++)
+        pack_subtrees(job, clv_bounded_child(job->tree, branch, back), slice);
+}
+
+static void pack_slice(void *data, clv_slice slice)
+{
+    const tree_packing *job = data;
+    pack_subtrees(job, (clv_bounded){{0, job->tree->node_count}, 0}, &slice);
 }
 
 bool clv_walk_tables_build(clv_context *context, const clv_tree *tree, clv_walk_tables *tables)
@@ -96,8 +116,6 @@ bool clv_walk_tables_build(clv_context *context, const clv_tree *tree, clv_walk_
     tables->subtrees = clv_alloc(context, tree->bound_count, sizeof *tables->subtrees);
     if (!tables->nodes || !tables->fragments || !tables->subtrees)
         return false;
-    clv_bounded whole = {{0, tree->node_count}, tree->node_count ? 0 : CLV_NONE};
-    pack_nodes(tree, whole.nodes, tables);
-    pack_subtrees(tree, whole, tables);
+    clv_parallel_slices(context, tree->node_count, pack_slice, &(tree_packing){tree, tables});
     return true;
 }

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "bsp/check.h"
 
+#include <stdlib.h>
+
 static clv_tree_node *find_node(const model *self, bool leaf, uint32_t least_fragments)
 {
     for (clv_tree_node *node = self->tree.nodes; node < self->tree.nodes + self->tree.node_count;
@@ -186,7 +188,42 @@ LOOP_TEST(a_chain_may_reach_the_depth_limit_but_not_pass_it, 2)
                      .node_count = count,
                      .plane_count = count,
                      .fragment_count = 1};
-    ck_assert_int_eq(clv_tree_check_links(&tree, 1, &depth, &test_error), !_i);
+    ck_assert_int_eq(clv_tree_check_links(test_context(), &tree, 1, &depth, &test_error), !_i);
     ck_assert_uint_eq(depth, CLV_MAX_TREE_DEPTH);
+}
+END_TEST
+
+// Threads check a large tree in slices, each of which starts in the middle of it.
+TEST(damage_is_found_in_every_slice_of_a_large_tree)
+{
+    enum { LEVELS = 15, NODES = (2 << LEVELS) - 1, LEAVES = 1 << LEVELS };
+    static clv_tree_node nodes[NODES + 1];
+    static clv_planef planes[LEAVES];
+    static clv_fragment fragments[LEAVES + 1];
+    clv_tree tree = {.nodes = nodes, .planes = planes, .fragments = fragments, .node_count = NODES};
+    uint32_t sizes[LEVELS + 2] = {NODES}, depth;
+    for (uint32_t i = 0, height = 1; i < NODES; i++) {
+        uint32_t half = sizes[--height] / 2, first = tree.fragment_count;
+        tree.fragment_count += !half;
+        nodes[i] =
+            (clv_tree_node){half ? tree.plane_count : CLV_CONVEX_LEAF, i + 1 + half, first, first};
+        if (half) {
+            planes[tree.plane_count++] = (clv_planef){{0, 0, 1}, 0};
+            sizes[height++] = half;
+            sizes[height++] = half;
+        }
+    }
+    nodes[NODES].first_fragment = LEAVES;
+    assert_ok(clv_tree_check_links(test_context(), &tree, 1, &depth, &test_error));
+    ck_assert_uint_eq(depth, LEVELS + 1);
+    for (uint32_t quarter = 1; quarter <= 4; quarter++)
+        for (uint32_t i = NODES * quarter / 4 - 2; i < CLV_MIN(NODES * quarter / 4 + 2, NODES); i++)
+            for (int field = 0; field < 2; field++) {
+                clv_tree_node sound = nodes[i];
+                *(field ? &nodes[i].back : &nodes[i].plane) = NODES + 1;
+                ck_assert(!clv_tree_check_links(test_context(), &tree, 1, &depth, &test_error));
+                ck_assert_uint_eq(strtoul(test_error.message + strlen("node "), NULL, 10), i);
+                nodes[i] = sound;
+            }
 }
 END_TEST

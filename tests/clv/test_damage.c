@@ -159,6 +159,29 @@ TEST(a_tree_of_other_geometry_is_left_to_be_built_again)
 }
 END_TEST
 
+// Boxes that cannot be the tree's are worked out again. One that can be is taken, and if it is
+// wrong the check says so.
+TEST(stored_boxes_are_used_only_if_they_fit_the_geometry)
+{
+    const test_bytes whole = saved(sample_stage()->scene);
+    static const float forged[] = {NAN, -1e30F, INFINITY};
+    for (size_t i = 0; i <= CLV_COUNT_OF(forged); i++) {
+        test_bytes file = saved(sample_stage()->scene);
+        char *box = record_of(file, "TREE", "sbox");
+        bool is_plausible = i == CLV_COUNT_OF(forged);
+        if (is_plausible)
+            memcpy(box, box + sizeof(clv_vec3f), sizeof(clv_vec3f));
+        else
+            memcpy(box, &forged[i], sizeof(float));
+        reseal(test_context(), file.data, file.size);
+        clv_scene *scene = test_stage()->scene;
+        assert_ok(read_stored(scene, file, &test_error));
+        ck_assert(clv_scene_check(scene, &test_error) != is_plausible);
+        ck_assert(test_same_bytes(saved(scene), whole) != is_plausible);
+    }
+}
+END_TEST
+
 // What is accepted must be safe to use, which the sanitizers see to.
 static clv_error_code try_using(test_bytes file, clv_renderer *renderer, const clv_image *image)
 {

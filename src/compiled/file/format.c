@@ -186,6 +186,8 @@ static const clv_field tree_fields[] = {
     ARRAY("plan", tree.planes, clv_planef)
     ARRAY("frag", tree.fragments, clv_fragment)
     ARRAY("cuts", tree.cuts, clv_cut)
+    ARRAY("sbox", tree.boxes, clv_boxf)
+    ARRAY("rbox", tree.run_boxes, clv_boxf)
     FLAG("tol1", tree.has_one_tolerance)
     {0},
 };

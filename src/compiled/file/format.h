@@ -86,6 +86,7 @@ typedef struct clv_stored_tree {
     clv_stored_array meshes, placements; // One of each a part.
     uint64_t fingerprint;
     clv_stored_array nodes, planes, fragments, cuts;
+    clv_stored_array boxes, run_boxes;
     bool has_one_tolerance;
 } clv_stored_tree;
 

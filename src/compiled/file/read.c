@@ -140,6 +140,8 @@ static bool read_section(clv_file_reader *reader, uint32_t version, file_record 
     clv_section_kind kind = clv_find_section(record->tag);
     if (kind == CLV_SECTION_KINDS)
         return skip_unknown(record);
+    if (kind != CLV_SECTION_TEXTURE)
+        clv_fill_textures(reader);
     clv_section section;
     clv_section_default(kind, &section);
     if (version == 1)
@@ -176,6 +178,8 @@ bool clv_file_read(clv_scene *scene, clv_node_id parent, const void *bytes, size
     if (!ok && error && error->code == CLV_ERROR_ARGUMENT)
         error->code = CLV_ERROR_FORMAT; // The bad value came from the file.
 
+    clv_fill_textures(&reader);
+    clv_array_free(context, &reader.unfilled);
     for (size_t i = 0; i < reader.trees.count; i++)
         clv_release(reader.trees.items[i]);
     clv_array_free(context, &reader.trees);

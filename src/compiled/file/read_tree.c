@@ -1,5 +1,5 @@
-// The section of a tree. Its merged mesh is flattened afresh from the meshes, and its boxes are
-// worked out again, so that neither has to be trusted.
+// The section of a tree. Its merged mesh is made afresh from the meshes, and so need not be
+// trusted. Its boxes only cull, so wrong ones can lose polygons but do no harm.
 #include "compiled/file/read_tree.h"
 
 #include "bsp/bound.h"
@@ -77,9 +77,12 @@ static bool read_into(clv_file_reader *in, const clv_stored_tree *stored, clv_me
         return true;
     clv_tree_close_lists(tree);
     tree->scales = merged->scales;
-    if (!clv_tree_check_links(tree, merged->geometry.triangle_count, &tree->depth, in->error))
+    if (!clv_tree_check_links(context, tree, merged->geometry.triangle_count, &tree->depth,
+                              in->error))
         return false;
-    if (!clv_tree_add_bounds(context, &merged->geometry, tree) ||
+    clv_known_boxes known = {stored->boxes.items, stored->run_boxes.items, stored->boxes.count,
+                             stored->run_boxes.count, clv_box_widen(merged->bounds)};
+    if (!clv_tree_add_bounds(context, &merged->geometry, &known, tree) ||
         !clv_array_push(context, &in->trees, bsp))
         return clv_fail_memory(in->error);
     clv_retain(bsp);

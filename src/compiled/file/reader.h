@@ -5,6 +5,12 @@
 
 #include "compiled/file/cursor.h"
 
+// A texture of the scene, whose texels are still only in the file.
+typedef struct clv_unfilled_texture {
+    clv_texture *texture;
+    clv_image image;
+} clv_unfilled_texture;
+
 typedef struct clv_file_reader {
     clv_scene *scene;
     clv_node_id parent;
@@ -14,9 +20,13 @@ typedef struct clv_file_reader {
     // By material. They may name later ones, so they are set last.
     CLV_ARRAY(clv_material_id) backs;
     CLV_ARRAY(const clv_mesh_tree *) trees;
+    CLV_ARRAY(clv_unfilled_texture) unfilled;
     uint64_t merged_triangles;
     clv_error *error; // Each function that fails fills it in.
 } clv_file_reader;
+
+// Fills those, on every core. Call it before anything reads a texture, and at the end.
+void clv_fill_textures(clv_file_reader *in);
 
 // Records the scene's id for the file's next thing of a kind. CLV_NONE is a failure to add it.
 bool clv_note_id(clv_file_reader *in, clv_kind kind, uint32_t id);

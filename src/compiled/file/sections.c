@@ -49,7 +49,15 @@ static bool add_texture(clv_file_reader *in, const clv_stored_texture *texture)
         return clv_fail_file(in, "%d x %d is not %zu texels", width, height, texture->texels.count);
     clv_image image = {(uint8_t *)texture->texels.items, width, height, (ptrdiff_t)width * 4,
                        CLV_RGBA};
-    return clv_note_id(in, CLV_TEXTURES, clv_texture_add(in->scene, name, &image, in->error));
+    clv_context *context = in->scene->context;
+    if (!clv_array_reserve(context, &in->unfilled, in->unfilled.count + 1))
+        return clv_fail_memory(in->error);
+    clv_texture *made = clv_texture_allocate(context, width, height, in->error);
+    clv_texture_id id = made ? clv_scene_adopt_texture(in->scene, name, made, in->error) : CLV_NONE;
+    if (id != CLV_NONE)
+        in->unfilled.items[in->unfilled.count++] = (clv_unfilled_texture){made, image};
+    clv_release(made);
+    return clv_note_id(in, CLV_TEXTURES, id);
 }
 
 static bool add_material(clv_file_reader *in, clv_material material)

@@ -212,6 +212,9 @@ static void put_tree(file_writer *out, const clv_compile_group *group)
         .planes = ARRAY_OF(tree->planes, tree->plane_count),
         .fragments = ARRAY_OF(tree->fragments, tree->fragment_count),
         .cuts = ARRAY_OF(tree->cuts, tree->cut_count),
+        .boxes = {tree->bounds, tree->bound_count,
+                  sizeof *tree->bounds}, // Each starts with its box.
+        .run_boxes = ARRAY_OF(tree->runs, tree->run_count),
         .has_one_tolerance = tree->has_one_tolerance};
     put_section(out, CLV_SECTION_TREE, &(clv_section){.tree = stored});
 }
