@@ -66,6 +66,7 @@ static const struct {
     {"every-key",
      "every-key.json --shade headlight --time 0.5 --view iso --opacity 0.5 --effort fast"},
     {"baked", "baked.clv --shade headlight"},
+    {"baked-lit", "baked.clv"},
     {"sample", "sample.clv --shade headlight --time 0.5"},
 };
 
