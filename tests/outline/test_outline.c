@@ -42,8 +42,8 @@ static stroke_lengths lengths_of(stage *s, clv_view view)
     clv_strokes strokes = {0};
     ck_assert(
         clv_projected_scene_make(&projected, s->context, snapshot, snapshot->camera_passes.items));
-    assert_ok(
-        clv_outline_strokes(&projected, &style, CLV_TRANSLUCENT_COUNTS, &strokes, &test_error));
+    assert_ok(clv_outline_strokes(&projected, &style, true, CLV_TRANSLUCENT_COUNTS, &strokes,
+                                  &test_error));
     stroke_lengths sum = {0};
     for (size_t i = 0; i < strokes.count; i++) {
         const clv_stroke *stroke = &strokes.items[i];
