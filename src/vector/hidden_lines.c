@@ -182,7 +182,7 @@ static bool classify(line_clipper *job, clv_stroke *span)
     for (size_t i = 0; i < job->active.count; i++) {
         const occluded_interval *part = &job->intervals.items[job->active.items[i]];
         bool is_surface = part->face->kind == CLV_FACE_SURFACE;
-        span->depth_layer += is_surface && job->translucency == CLV_TRANSLUCENT_COUNTS;
+        span->depth_layer += is_surface;
         if (part->only_crosses)
             span->depth_sorted = true;
         else if (job->translucency != CLV_TRANSLUCENT_COUNTS || !is_surface)

@@ -6,10 +6,11 @@
 #include "base/error.h"
 #include "vector/projected_scene.h"
 
-// What a translucent surface does to a stroke behind it.
+// What a translucent surface does to a stroke behind it. One that is seen raises its depth layer,
+// so that the stroke passes under those in front.
 typedef enum clv_translucency {
     CLV_TRANSLUCENT_TINTS,   // It changes its colour, so the stroke can be drawn over the picture.
-    CLV_TRANSLUCENT_COUNTS,  // It raises its depth layer, so that the stroke is drawn under it.
+    CLV_TRANSLUCENT_COUNTS,  // It leaves its colour, since the stroke is drawn under it.
     CLV_TRANSLUCENT_IGNORED, // Nothing: only strokes are drawn.
 } clv_translucency;
 

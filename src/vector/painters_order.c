@@ -116,7 +116,8 @@ static bool sort_components(order_finder *job, component_batch *all, clv_error *
 }
 
 // Keeps the fragments, but for those of a face that has all its parts in one round: that is kept
-// whole. The last round is the nearest, so it becomes the least depth layer.
+// whole. The last round is the nearest, so it becomes the least depth layer. Strokes go on top,
+// and their layers count faces, so even that is more.
 static bool keep_fragments(const order_finder *job, const component_batch *all)
 {
     enum { UNSEEN, PARTED, KEPT, FIRST_ROUND };
@@ -135,7 +136,8 @@ static bool keep_fragments(const order_finder *job, const component_batch *all)
     for (size_t i = 0; ok && i < sorted->fragments.count; i++) {
         clv_face_fragment fragment = sorted->fragments.items[i];
         uint32_t *state = &states[fragment.face];
-        fragment.depth_layer = all->round_count - fragment.depth_layer;
+        fragment.depth_layer =
+            (uint32_t)visibility->scene.faces.count + all->round_count - fragment.depth_layer;
         if (*state == PARTED) {
             ok = clv_face_fragments_add(visibility->context, &visibility->visible, fragment,
                                         clv_face_fragment_corners(sorted, &fragment));
