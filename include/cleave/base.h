@@ -62,12 +62,13 @@ enum {
     CLV_MAX_TRIANGLES = 50000000,
     CLV_MAX_INSTANCED_TRIANGLES = 2000000000, ///< The same, counting every instance.
     CLV_MAX_IMAGE_SIDE = 16384,               ///< Pixels on a side of a picture or a texture.
-    CLV_MAX_TEXELS = 1 << 29, ///< In a scene's textures, when an image is decoded for it.
-    CLV_MAX_NESTING = 4096,   ///< Levels of nodes, or of included scenes.
-    CLV_MAX_LAYERS = 64,      ///< In a scene, the built-in ones included.
-    CLV_MAX_NODES = 2000000,  ///< In a scene, counting every copy.
-    CLV_MAX_LIGHTS = 100000,  ///< In a scene, counting every copy.
-    CLV_MAX_CORNERS = 250000, ///< Of one face.
+    CLV_MAX_TEXELS = 1 << 29,   ///< In a scene's textures, when an image is decoded for it.
+    CLV_MAX_NESTING = 4096,     ///< Levels of nodes, or of included scenes.
+    CLV_MAX_LAYERS = 64,        ///< In a scene, the built-in ones included.
+    CLV_MAX_NODES = 2000000,    ///< In a scene, counting every copy.
+    CLV_MAX_LIGHTS = 100000,    ///< In a scene, counting every copy.
+    CLV_MAX_SHADOW_LIGHTS = 64, ///< That one camera sees, when they cast shadows.
+    CLV_MAX_CORNERS = 250000,   ///< Of one face.
 };
 
 /// The version of the library in use, which may be newer than CLV_VERSION. A static string.

@@ -93,6 +93,11 @@ typedef struct clv_view {
     size_t immediate_size; ///< sizeof(clv_immediate), which clv_view_default() fills in.
     float exposure;        ///< Multiplies the light that leaves lit surfaces. Above 0.
     clv_tonemap tonemap;
+    /// For CLV_SHADE_LIT: surfaces shade each other from the lights and the environment. At most
+    /// CLV_MAX_SHADOW_LIGHTS may shine. Vector figures leave shadows out.
+    bool shadows;
+    bool ground_shadow; ///< They also fall on an unseen plane under the scene. Implies `shadows`.
+    uint8_t padding[6];
 } clv_view;
 
 /// 1280x720 with 4 samples, lit at exposure 1, of all layers, with no x-ray and no limits. Outlines

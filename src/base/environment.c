@@ -180,10 +180,7 @@ typedef struct blur_job {
 // Of a place in a level, in texels from the corner of its interior.
 static clv_vec3 direction_at(double column, double row, int side)
 {
-    double x = 2 * column / side - 1, z = 2 * row / side - 1, y = 1 - fabs(x) - fabs(z);
-    return clv_normalize(y >= 0
-                             ? (clv_vec3){x, y, z}
-                             : (clv_vec3){copysign(1 - fabs(z), x), y, copysign(1 - fabs(x), z)});
+    return clv_normalize(clv_octahedron_point(2 * column / side - 1, 2 * row / side - 1));
 }
 
 // The weight is the GGX distribution times the cosine, for an eye that looks along the normal.

@@ -28,6 +28,14 @@ typedef struct clv_environment {
     uint32_t first_texels[CLV_ENVIRONMENT_LEVELS];
 } clv_environment;
 
+// The point of the octahedron at a place in such a map, from -1 to 1 each way.
+static inline clv_vec3 clv_octahedron_point(double x, double z)
+{
+    double y = 1 - fabs(x) - fabs(z);
+    return y >= 0 ? (clv_vec3){x, y, z}
+                  : (clv_vec3){copysign(1 - fabs(z), x), y, copysign(1 - fabs(x), z)};
+}
+
 // The caller releases the result.
 clv_environment *clv_environment_create(clv_context *context, const float *pixels, int width,
                                         int height, clv_error *error);

@@ -3,6 +3,9 @@
 #define CLV_BASE_TEXTURE_H
 
 #include "base/memory.h"
+#include "base/vector.h"
+
+#include <cleave/scene.h>
 
 enum { CLV_MAX_MIP_LEVELS = 15 };
 
@@ -30,6 +33,16 @@ void clv_texture_make_mipmaps(clv_texture *texture);
 
 // Takes new pixels of the same size. Only for a texture that has never been shared.
 void clv_texture_fill(clv_texture *texture, const clv_image *image);
+
+// The column or row that a coordinate lies in, of a level that has `size` of them.
+static inline uint32_t clv_texel_index(double coordinate, clv_wrap wrap, int32_t size)
+{
+    if (wrap == CLV_WRAP_REPEAT)
+        coordinate -= floor(coordinate);
+    else if (wrap == CLV_WRAP_MIRROR)
+        coordinate = fabs(coordinate - 2 * floor(coordinate / 2 + 0.5));
+    return coordinate > 0 ? (uint32_t)CLV_MIN(coordinate * size, size - 1) : 0;
+}
 
 // The last mipmap.
 static inline uint32_t clv_texture_mean(const clv_texture *texture)

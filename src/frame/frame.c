@@ -26,6 +26,7 @@ static void empty(clv_frame *frame)
     snapshot->camera_passes.count = snapshot->passes.count = snapshot->items.count = 0;
     snapshot->instances.count = snapshot->placed_parts.count = 0;
     snapshot->shadings.count = snapshot->details.count = snapshot->lights.count = 0;
+    snapshot->casters.count = 0;
     snapshot->culled_items = snapshot->state_changes = 0;
 }
 
@@ -43,6 +44,7 @@ void clv_frame_destroy(clv_frame *frame)
                             snapshot->shadings.items,
                             snapshot->details.items,
                             snapshot->lights.items,
+                            snapshot->casters.items,
                             frame->held.items,
                             frame->lone_meshes.items,
                             frame->immediates.items,

@@ -105,6 +105,30 @@ static clv_placed_light place_light(const clv_capture *job, const clv_light *lig
         .follows_eye = node->follows_eye};
 }
 
+static bool casts_shadows(const clv_view *view)
+{
+    return view->shade == CLV_SHADE_LIT && (view->shadows || view->ground_shadow);
+}
+
+// What stands behind or before the world, or moves with the eye, is no part of it.
+static bool list_casters(const clv_capture *job)
+{
+    const clv_layers apart = clv_layer_bit(CLV_LAYER_BACKGROUND) | clv_layer_bit(CLV_LAYER_SKYBOX) |
+                             clv_layer_bit(CLV_LAYER_UI);
+    job->snapshot->up = clv_normalize(job->scene->settings.up);
+    for (size_t i = 0; i < job->frame->objects.count; i++) {
+        const clv_object *object = &job->frame->objects.items[i];
+        clv_caster caster = {object->mesh, object->to_world, object->faces,
+                             object->layers & ~apart};
+        if (object->mesh->topology == CLV_POLYGONS && !object->screen && !object->follows_eye &&
+            caster.layers &&
+            !(clv_capture_hold(job, caster.mesh) &&
+              clv_capture_push(job, &job->snapshot->casters, caster)))
+            return false;
+    }
+    return true;
+}
+
 bool clv_capture_lights(const clv_capture *job)
 {
     clv_resolver resolver;
@@ -120,7 +144,8 @@ bool clv_capture_lights(const clv_capture *job)
             !clv_capture_push(job, &job->frame->lights, placed))
             return false;
     }
-    return clv_capture_hold(job, job->scene->environment);
+    return clv_capture_hold(job, job->scene->environment) &&
+           (!casts_shadows(&job->view) || list_casters(job));
 }
 
 void clv_capture_ambient(const clv_capture *job, float light[3])
@@ -169,6 +194,8 @@ bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *cam
                                 .environment_gain = (float)environment_gain(job),
                                 .exposure = (float)CLV_MIN(job->view.exposure, most_light),
                                 .unit = clv_unit_for(camera_pass->far_depth),
+                                .casts_shadows = casts_shadows(&job->view),
+                                .needs_positions = casts_shadows(&job->view),
                                 .tonemap = job->view.tonemap};
     if (found->environment)
         place_picture(settings, &camera_pass->frustum, found->to_environment);
@@ -184,8 +211,11 @@ bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *cam
         found->has_ambient |= light->type == CLV_AMBIENT;
         if (light->type == CLV_AMBIENT)
             continue;
-        found->light_count++;
-        found->has_placed_lights |= light->type != CLV_DIRECTIONAL;
+        if (++found->light_count > CLV_MAX_SHADOW_LIGHTS && found->casts_shadows)
+            return clv_fail(job->error, CLV_ERROR_LIMIT,
+                            "the lights are past the limit of %d that cast shadows",
+                            CLV_MAX_SHADOW_LIGHTS);
+        found->needs_positions |= light->type != CLV_DIRECTIONAL;
         if (!clv_capture_push(job, &job->snapshot->lights,
                               view_light_of(light, &camera_pass->frustum, found->unit)))
             return false;

@@ -41,6 +41,14 @@ typedef struct clv_draw_item {
     float size[2];           // Of a line or point in pixels, or of a sprite in world units.
 } clv_draw_item;
 
+// Polygons that cast a shadow, whether or not they are in view.
+typedef struct clv_caster {
+    const clv_mesh *mesh;
+    clv_affine to_world; // From the coordinates of `mesh->bounds`.
+    clv_face_shadings faces;
+    clv_layers layers;
+} clv_caster;
+
 typedef enum clv_method {
     CLV_METHOD_TREES, // The exact walk. Only dynamic meshes lack trees, and no polygon is loose.
     CLV_METHOD_PER_PIXEL, // Each sample's surfaces by depth. Exact too, with no tree.
@@ -82,6 +90,7 @@ typedef struct clv_camera_pass {
     bool has_cull_frustum;
     clv_frustum cull_frustum;
     double near_depth, far_depth; // Of the nearest and the farthest corner of its items' bounds.
+    clv_layers layers;            // What it sees.
     clv_range passes;             // In the order in which they run.
 } clv_camera_pass;
 
@@ -97,6 +106,8 @@ typedef struct clv_snapshot {
     CLV_ARRAY(clv_shading) shadings;
     CLV_ARRAY(clv_detail_map) details;
     CLV_ARRAY(clv_view_light) lights;
+    CLV_ARRAY(clv_caster) casters;
+    clv_vec3 up; // The scene's, of unit length.
     uint64_t culled_items, state_changes;
     double capture_ms;
 } clv_snapshot;

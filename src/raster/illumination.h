@@ -3,6 +3,7 @@
 #define CLV_RASTER_ILLUMINATION_H
 
 #include "base/environment.h"
+#include "raster/shadow_map.h"
 
 #include <cleave/render.h>
 
@@ -44,9 +45,11 @@ typedef struct clv_illumination {
     const clv_view_light *lights;
     uint32_t light_count;
     double unit; // The projection's.
+    bool casts_shadows;
+    clv_shadows shadows; // The renderer fills it in.
     bool has_ambient;
-    bool has_placed_lights; // Some are not directional.
-    float exposure;         // For what surfaces emit.
+    bool needs_positions; // For shadows, or for lights that are not directional.
+    float exposure;       // For what surfaces emit.
     clv_tonemap tonemap;
 } clv_illumination;
 

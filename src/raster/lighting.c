@@ -35,7 +35,7 @@ clv_color clv_lit_color(const clv_shading *shading, const clv_detail_map *detail
                      .toward_eye = all_points(point->toward_eye),
                      .tangent = times(all_points(point->tangent.direction), side),
                      .handedness = point->tangent.handedness < 0 ? -side : side,
-                     .position = all_points(point->position),
+                     .place.position = all_points(point->position),
                      .back = side < 0};
     find_material(shading, details, point, &at.material);
     shade_points(&shading->brdf, light, &at, 1);

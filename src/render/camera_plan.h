@@ -2,6 +2,7 @@
 #ifndef CLV_RENDER_CAMERA_PLAN_H
 #define CLV_RENDER_CAMERA_PLAN_H
 
+#include "render/shadow/shadows.h"
 #include "traverse/items.h"
 
 typedef struct clv_camera_plan {
@@ -11,6 +12,7 @@ typedef struct clv_camera_plan {
     const clv_camera_pass *camera_pass;
     // By camera pass, what each camera has drawn so far for a texture.
     const clv_texture *const *textures;
+    const clv_shadow_store *shadows;
     bool reference;
     bool painter_only; // Each surface must be painted as it comes, for a probe or a debug view.
     clv_framebuffer framebuffer;

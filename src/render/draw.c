@@ -32,6 +32,7 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
                               .snapshot = job->snapshot,
                               .camera_pass = camera_pass,
                               .textures = renderer->shown.items,
+                              .shadows = &renderer->shadows,
                               .reference = view->reference || observed,
                               .painter_only = observed,
                               .framebuffer = framebuffer,
@@ -39,7 +40,8 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
                                                          framebuffer.image.height, view->samples),
                               .plans = renderer->plans.items + camera_pass->passes.first,
                               .places = job->stats.places};
-    if (!clv_plan_states(&camera) ||
+    if (!clv_shadows_draw(renderer->context, job->snapshot, camera_pass, &renderer->shadows) ||
+        !clv_plan_states(&camera) ||
         !clv_plan_steps(&camera, &renderer->walk, &renderer->spare_steps, renderer->workers->tile))
         return false;
     job->stats.places = camera.places;

@@ -48,6 +48,7 @@ void clv_renderer_destroy(clv_renderer *renderer)
     clv_array_free(context, &renderer->shown);
     clv_array_free(context, &renderer->texels);
     clv_traversal_free(context, &renderer->walk);
+    clv_shadow_store_free(context, &renderer->shadows);
     clv_release(renderer->clear);
     clv_frame_destroy(renderer->frame);
     clv_free(context, renderer->workers);

@@ -2,6 +2,7 @@
 #ifndef CLV_RENDER_RENDERER_H
 #define CLV_RENDER_RENDERER_H
 
+#include "render/shadow/shadows.h"
 #include "render/tiles.h"
 
 struct clv_renderer {
@@ -17,6 +18,7 @@ struct clv_renderer {
     CLV_ARRAY(const clv_texture *) shown;
     CLV_ARRAY(uint32_t) texels; // A camera draws here before its mipmaps are made.
     const clv_texture *clear;
+    clv_shadow_store shadows;
 };
 
 // Makes ready for a frame. False when memory runs out.

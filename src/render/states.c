@@ -105,7 +105,7 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *
     shader.details = clv_details_of(camera->snapshot, &shading);
     shader.needs =
         clv_shader_needs(&shader, shade == CLV_SHADE_FRAGMENTS || shade == CLV_SHADE_ORDER);
-    if (shading.lighting == CLV_LIGHTING_LIGHTS && pass->illumination.has_placed_lights)
+    if (shading.lighting == CLV_LIGHTING_LIGHTS && pass->illumination.needs_positions)
         shader.needs |= CLV_NEEDS_DEPTH;
     // A layer's opaque surfaces hide its translucent ones by their place in the walk.
     shader.hides =
@@ -129,6 +129,8 @@ static bool make_shaders(const clv_camera_plan *camera, clv_plan *plan)
     plan->rules = (clv_pass_rules){.projection = &plan->projection,
                                    .shaders = plan->shaders.items,
                                    .illumination = clv_illumination_of(snapshot, &plan->pass)};
+    if (plan->pass.illumination.casts_shadows)
+        plan->rules.illumination.shadows = clv_shadows_of(camera->shadows, &plan->pass);
     return true;
 }
 

@@ -31,6 +31,11 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
     walker.places = camera->snapshot->view.shade == CLV_SHADE_ORDER ? camera->places : 0;
     kernels->begin(worker->tile, &camera->framebuffer, rect,
                    clv_recorder_callback(&worker->recorder), &worker->recorder);
+    for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++)
+        if (plan->rules.illumination.shadows.ground.fade > 0) {
+            kernels->draw_ground(worker->tile, &plan->rules);
+            break;
+        }
     for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
         size_t first = index ? plan->bin_ends.items[index - 1] : 0;
         size_t count = plan->bin_ends.items[index] - first;

@@ -59,7 +59,7 @@ static bool is_evenly_painted(const clv_projected_scene *scene, const clv_face *
 {
     const clv_shading *shading = &scene->snapshot->shadings.items[face->shading];
     if (shading->lighting == CLV_LIGHTING_LIGHTS &&
-        clv_face_item(scene, face)->pass->illumination.has_placed_lights)
+        clv_face_item(scene, face)->pass->illumination.needs_positions)
         return false;
     return !clv_shading_is_textured(shading) && !shading->detail_count;
 }

@@ -155,6 +155,7 @@ static clv_color lit(const clv_snapshot *snapshot, const clv_projected_item *ite
                 mean_of_map(&details[i].map, geometry, corners, true).a;
     }
     clv_illumination light = clv_illumination_of(snapshot, item->pass);
+    light.casts_shadows = false;
     return clv_lit_color(shading, details, &light, point, alpha);
 }
 

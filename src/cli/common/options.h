@@ -77,6 +77,7 @@ typedef struct cli_options {
     double environment_angle, environment_intensity; // NaN if not given.
     double exposure;
     clv_tonemap tonemap;
+    bool shadows, ground_shadow;
 
     int edges; // A clv_edges, or CLI_UNSET.
     cli_color edge_color;

@@ -157,6 +157,10 @@ const cli_option cli_table[] = {
      STORE(positive, exposure), .high = 1e6, .commands = DRAWS},
     {"tonemap", NULL, "Compress highlights as Khronos PBR Neutral does, or clamp them (neutral)",
      CHOOSE(tonemaps, tonemap), .commands = DRAWS},
+    {"shadows", NULL, "Soft shadows from the lights and the environment",
+     STORE(switch, shadows), .commands = RENDER | VIEW},
+    {"ground-shadow", NULL, "They also fall on an unseen plane under the scene; implies --shadows",
+     STORE(switch, ground_shadow), .commands = RENDER | VIEW},
 
     {HEADING("Outlines")},
     {"edges", NULL, "Outline the input's polygons; crease is sharp edges, borders and silhouettes "

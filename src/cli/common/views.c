@@ -215,6 +215,8 @@ clv_view cli_view_of_frame(const cli_views *views, int frame)
     view.samples = options->samples;
     view.shade = options->shade;
     view.exposure = (float)options->exposure;
+    view.shadows = options->shadows;
+    view.ground_shadow = options->ground_shadow;
     view.tonemap = options->tonemap;
     view.time = time_of(options, frame);
     view.orbit = turn_of(options, frame);

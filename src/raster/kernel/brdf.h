@@ -21,13 +21,14 @@ typedef struct lit_points {
     points normal, toward_eye;
     points tangent; // For CLV_USES_TANGENTS, like the next.
     floats handedness;
-    points position; // If the illumination has placed lights.
-    ints back;       // For CLV_HAS_VOLUME.
+    receiver place; // Its position, if the illumination needs positions.
+    ints back;      // For CLV_HAS_VOLUME.
     material_values material;
 
     floats facing; // normal . toward_eye, from 0 to 1.
     glossy_lobe lobe;
     rgb diffuse_light, glossy_light;
+    openness open; // Of the environment, unless the studio is alone.
     points clearcoat_normal;
     stretch anisotropy;
     rgb film; // Its reflectance, over the metal and the non-metal together.
@@ -70,9 +71,11 @@ static void stretch_lobe(lit_points *at, points tangent, points bitangent)
                        at->toward_eye, own->roughness);
 }
 
-INLINE void orient(uint32_t features, const material_values *own, lit_points *at)
+INLINE void orient(uint32_t features, bool studio_alone, const material_values *own, lit_points *at)
 {
     points normal = normalize(at->normal), tangent = normal, bitangent = normal;
+    if (!studio_alone)
+        at->place.normal = normal;
     if (features & CLV_USES_TANGENTS) {
         tangent = normalize(minus(at->tangent, times(normal, dot(normal, at->tangent))));
         bitangent = times(cross(normal, tangent), at->handedness);
@@ -156,7 +159,7 @@ static rgb add_lights(const clv_brdf *brdf, const clv_illumination *light, lit_p
     rgb head_on = grey(all_floats(0)), grazing = head_on;
     for (uint32_t i = 0; i < light->light_count; i++) {
         incidence from;
-        if (!find_incidence(&light->lights[i], &at->position, at->normal, at->toward_eye, &from))
+        if (!find_incidence(light, i, &at->place, at->normal, at->toward_eye, &from))
             continue;
         floats mirrored =
             brdf->features & CLV_HAS_ANISOTROPY
@@ -246,10 +249,11 @@ static void add_sheen(const clv_brdf *brdf, const clv_illumination *light, lit_p
     floats albedo = clamp_floats(r * (0.2644F - 0.1843F * r + grazing * (1.2848F * r - 0.6706F)) +
                                      squared * squared * (1.0898F + r * (0.5976F - 1.8669F * r)),
                                  0, 1);
-    rgb gathered = rgb_times(diffuse_light(light, &at->normal), albedo * own->occlusion);
+    rgb gathered =
+        rgb_times(rgb_product(diffuse_light(light, &at->normal), at->open.diffuse), albedo);
     for (uint32_t i = 0; i < light->light_count; i++) {
         incidence from;
-        if (find_incidence(&light->lights[i], &at->position, at->normal, at->toward_eye, &from))
+        if (find_incidence(light, i, &at->place, at->normal, at->toward_eye, &from))
             gathered =
                 rgb_sum(gathered, rgb_times(from.light, charlie(&from, at->normal, at->facing, r)));
     }
@@ -263,10 +267,10 @@ static void add_clearcoat(const clv_brdf *brdf, const clv_illumination *light, l
     points normal = at->clearcoat_normal;
     floats facing = facing_of(normal, at->toward_eye), roughness = own->clearcoat_roughness;
     glossy_lobe lobe = lobe_of(normal, at->toward_eye, roughness);
-    rgb gathered = rgb_times(glossy_light(light, &lobe), own->occlusion);
+    rgb gathered = rgb_product(glossy_light(light, &lobe), at->open.glossy);
     for (uint32_t i = 0; i < light->light_count; i++) {
         incidence from;
-        if (find_incidence(&light->lights[i], &at->position, normal, at->toward_eye, &from))
+        if (find_incidence(light, i, &at->place, normal, at->toward_eye, &from))
             gathered = rgb_sum(gathered, rgb_times(from.light, ggx(&from, normal, facing,
                                                                    alpha_for_lights(roughness))));
     }
@@ -277,6 +281,33 @@ static void add_clearcoat(const clv_brdf *brdf, const clv_illumination *light, l
 
 // All together -----------------------------------------------------------------------------------
 
+INLINE rgb lesser(rgb a, rgb b)
+{
+    return (rgb){min_floats(a.r, b.r), min_floats(a.g, b.g), min_floats(a.b, b.b)};
+}
+
+INLINE rgb partly(rgb blocked, rgb open, rgb share)
+{
+    return (rgb){lerp(blocked.r, open.r, share.r), lerp(blocked.g, open.g, share.g),
+                 lerp(blocked.b, open.b, share.b)};
+}
+
+// What blocks the environment is lit by it too. It is taken to be halfway between this surface's
+// colour and a light grey, and to see some of the sky. That also keeps an interior from going
+// black. An occlusion texture tells of the same blockers, so the darker holds.
+static void shade_environment(const clv_shadows *shadows, lit_points *at)
+{
+    const float light_grey = 0.7F, blocker_sees = 0.6F;
+    openness found = environment_visibility(&shadows->environment, &at->place, at->lobe.axis);
+    at->open =
+        (openness){lesser(at->open.diffuse, found.diffuse), lesser(at->open.glossy, found.glossy)};
+    rgb bounce = rgb_times(rgb_product(at->material.color, all_rgb(shadows->mean_radiance)),
+                           all_floats(blocker_sees));
+    at->diffuse_light =
+        partly(lesser(bounce, at->diffuse_light), at->diffuse_light, at->open.diffuse);
+    at->glossy_light = partly(lesser(bounce, at->glossy_light), at->glossy_light, at->open.glossy);
+}
+
 // The studio is white, so one channel will do for all.
 INLINE void gather_environment(const clv_illumination *light, bool studio_alone, floats occlusion,
                                lit_points *at)
@@ -284,10 +315,17 @@ INLINE void gather_environment(const clv_illumination *light, bool studio_alone,
     if (studio_alone) {
         at->diffuse_light.r = diffuse_studio(&light->studio, at->normal) * occlusion;
         at->glossy_light.r = glossy_studio(&light->studio, at->lobe.axis) * occlusion;
-    } else {
-        at->diffuse_light = rgb_times(diffuse_light(light, &at->normal), occlusion);
-        at->glossy_light = rgb_times(glossy_light(light, &at->lobe), occlusion);
+        return;
     }
+    at->open = (openness){grey(occlusion), grey(occlusion)};
+    at->diffuse_light = diffuse_light(light, &at->normal);
+    at->glossy_light = glossy_light(light, &at->lobe);
+    if (light->casts_shadows) {
+        shade_environment(&light->shadows, at);
+        return;
+    }
+    at->diffuse_light = rgb_times(at->diffuse_light, occlusion);
+    at->glossy_light = rgb_times(at->glossy_light, occlusion);
 }
 
 // `features` restates the material's, as a constant if it can. If there is a `shared` material, the
@@ -298,7 +336,7 @@ INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const mater
 {
     lit_points *end = first + count;
     for (lit_points *at = first; at < end; at++)
-        orient(features, shared ? shared : &at->material, at);
+        orient(features, studio_alone, shared ? shared : &at->material, at);
     for (lit_points *at = first; at < end; at++)
         gather_environment(light, studio_alone, shared ? all_floats(1) : at->material.occlusion,
                            at);
@@ -317,7 +355,7 @@ INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const mater
 INLINE bool is_basic(const clv_brdf *brdf, const clv_illumination *light)
 {
     return !(brdf->features & CLV_USES_EXTENSIONS) && !light->environment && !light->light_count &&
-           !light->has_ambient;
+           !light->has_ambient && !light->casts_shadows;
 }
 
 static void shade_points(const clv_brdf *brdf, const clv_illumination *light, lit_points *first,

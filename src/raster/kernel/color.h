@@ -106,6 +106,8 @@ INLINE rgb unpack_roots(shorts packed)
     return rgb_product(roots, roots);
 }
 
+enum { CLEAR_GLASS = (1 << 30) - 1 }; // A transmittance of 1, packed.
+
 INLINE stamp_color pack_glass(glass pane)
 {
     return (stamp_color){pack_roots(pane.radiance), pack_roots(pane.transmittance)};

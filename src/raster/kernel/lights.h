@@ -3,7 +3,7 @@
 #define CLV_RASTER_KERNEL_LIGHTS_H
 
 #include "raster/illumination.h"
-#include "raster/kernel/maths.h"
+#include "raster/kernel/shadows.h"
 
 // One light at some points of a surface.
 typedef struct incidence {
@@ -34,16 +34,19 @@ INLINE floats arriving(const clv_view_light *light, const points *position, poin
 
 // False if none of it falls on any of the points. Every term that is made of the result is finite,
 // so a lane that is dark gains exactly 0, as if the light had been skipped.
-INLINE bool find_incidence(const clv_view_light *light, const points *position, points normal,
-                           points toward_eye, incidence *found)
+INLINE bool find_incidence(const clv_illumination *all, uint32_t index, const receiver *at,
+                           points normal, points toward_eye, incidence *found)
 {
-    floats share = arriving(light, position, &found->toward_light);
+    const clv_view_light *light = &all->lights[index];
+    floats share = arriving(light, &at->position, &found->toward_light);
     found->cosine = clamp_floats(dot(normal, found->toward_light), 0, 1);
     share = clamp_floats(share * found->cosine, 0, 1e12F);
     if (!lanes_of(share != 0))
         return false;
     found->halfway = normalize(plus(found->toward_light, toward_eye));
     found->light = rgb_times(all_rgb(light->power), share);
+    if (all->casts_shadows)
+        found->light = rgb_product(found->light, light_visibility(&all->shadows.lights[index], at));
     return true;
 }
 

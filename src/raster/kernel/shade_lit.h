@@ -172,7 +172,7 @@ INLINE void interpolate_depth(const lane_group *group, lit_points *to)
 {
     const depth_planes *planes = &group->surface->depth;
     floats inverse_depth = on_plane(group, own_points(group, &planes->inverse_depth));
-    set_floats(group, &to->position.z,
+    set_floats(group, &to->place.position.z,
                min_floats(max_floats(inverse_depth, own_floats(group, planes->farthest)),
                           own_floats(group, planes->nearest)));
 }
@@ -243,9 +243,10 @@ INLINE void find_rays(ray_rule rule, floats x, floats y, lit_points *to)
         rule.orthographic ? all_points((clv_vec3f){0, 0, 1}) : (points){left, down, all_floats(1)};
     if (!rule.placed)
         return;
-    floats inverse_depth = to->position.z;
-    to->position = rule.orthographic ? (points){-left, -down, inverse_depth - rule.reference}
-                                     : times(to->toward_eye, -rule.reference / (inverse_depth + 1));
+    floats inverse_depth = to->place.position.z;
+    to->place.position = rule.orthographic
+                             ? (points){-left, -down, inverse_depth - rule.reference}
+                             : times(to->toward_eye, -rule.reference / (inverse_depth + 1));
 }
 
 static void interpolate_round(lit_job *job)

@@ -3,6 +3,7 @@
 #define CLV_RASTER_KERNEL_TABLE_H
 
 #include "raster/kernel/cover.h"
+#include "raster/kernel/ground.h"
 #include "raster/kernel/splats.h"
 
 static void forget_groups(clv_tile *tile)
@@ -141,6 +142,7 @@ static const clv_kernels table = {.lanes = LANES,
                                   .begin_pass = begin_pass,
                                   .end_pass = end_pass,
                                   .capture = capture,
+                                  .draw_ground = draw_ground,
                                   .project_boxes = project_boxes,
                                   .is_hidden = is_hidden,
                                   .set_up = set_up,
