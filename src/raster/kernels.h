@@ -147,7 +147,9 @@ typedef struct clv_kernels {
     clv_tile_result (*end)(clv_tile *tile, clv_tile_counts *counts);
     void (*begin_pass)(clv_tile *tile, const clv_pass_rules *rules);
     void (*end_pass)(clv_tile *tile);
-    // Before any pass, paints the shadow on the ground.
+    // Fills a row of the ground's texels, from the shadow maps.
+    void (*shade_ground)(const clv_illumination *light, int row);
+    // Before any pass, paints those texels.
     void (*draw_ground)(clv_tile *tile, const clv_pass_rules *rules);
     // Between passes, keeps the tile as it stands for CLV_TEXELS_COLOR and CLV_TEXELS_DEPTH.
     void (*capture)(clv_tile *tile);

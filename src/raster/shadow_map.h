@@ -3,7 +3,7 @@
 #ifndef CLV_RASTER_SHADOW_MAP_H
 #define CLV_RASTER_SHADOW_MAP_H
 
-#include "base/vector.h"
+#include "base/environment.h"
 
 // Each kind says what a point (x, y, z) of the map's own coordinates has for a texel and for a
 // nearness to the light.
@@ -42,10 +42,12 @@ typedef struct clv_shadow_set {
     uint32_t count;
 } clv_shadow_set;
 
-// A plane that is not drawn, but for the shadows that fall on it.
+// A square that is not drawn, but for the shadows that fall on it.
 typedef struct clv_ground {
-    clv_vec3f centre, up;
-    float radius, fade; // Beyond the radius they fade out, over this distance.
+    clv_vec3f corner, up;   // The first is the centre of texel (0, 0).
+    clv_vec3f across, down; // From one texel to the next.
+    int32_t side;           // 0 for no ground.
+    clv_radiance *shade;    // The share of the light that is lost. None is at the border.
 } clv_ground;
 
 typedef struct clv_shadows {

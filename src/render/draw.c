@@ -40,7 +40,8 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
                                                          framebuffer.image.height, view->samples),
                               .plans = renderer->plans.items + camera_pass->passes.first,
                               .places = job->stats.places};
-    if (!clv_shadows_draw(renderer->context, job->snapshot, camera_pass, &renderer->shadows) ||
+    if (!clv_shadows_draw(renderer->context, renderer->kernels, job->snapshot, camera_pass,
+                          &renderer->shadows) ||
         !clv_plan_states(&camera) ||
         !clv_plan_steps(&camera, &renderer->walk, &renderer->spare_steps, renderer->workers->tile))
         return false;

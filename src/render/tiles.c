@@ -32,7 +32,7 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
     kernels->begin(worker->tile, &camera->framebuffer, rect,
                    clv_recorder_callback(&worker->recorder), &worker->recorder);
     for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++)
-        if (plan->rules.illumination.shadows.ground.fade > 0) {
+        if (plan->rules.illumination.shadows.ground.side) {
             kernels->draw_ground(worker->tile, &plan->rules);
             break;
         }

@@ -301,11 +301,12 @@ static void shade_environment(const clv_shadows *shadows, lit_points *at)
     openness found = environment_visibility(&shadows->environment, &at->place, at->lobe.axis);
     at->open =
         (openness){lesser(at->open.diffuse, found.diffuse), lesser(at->open.glossy, found.glossy)};
-    rgb bounce = rgb_times(rgb_product(at->material.color, all_rgb(shadows->mean_radiance)),
-                           all_floats(blocker_sees));
+    rgb albedo = rgb_lerp(at->material.color, grey(all_floats(light_grey)), all_floats(0.5F));
+    rgb bounce =
+        rgb_times(rgb_product(albedo, all_rgb(shadows->mean_radiance)), all_floats(blocker_sees));
     at->diffuse_light =
         partly(lesser(bounce, at->diffuse_light), at->diffuse_light, at->open.diffuse);
-    at->glossy_light = partly(lesser(bounce, at->glossy_light), at->glossy_light, at->open.glossy);
+    at->glossy_light = partly(bounce, at->glossy_light, at->open.glossy);
 }
 
 // The studio is white, so one channel will do for all.

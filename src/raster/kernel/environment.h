@@ -81,26 +81,32 @@ INLINE map_place place_of(const clv_illumination *light, points direction)
                        clamp_floats((z + negate_where(z < 0, folded)) * half + 0.5F, 0, 1)};
 }
 
-INLINE rgb load_radiance(const clv_environment *map, ints texel)
+INLINE rgb load_radiance(const clv_radiance *texels, ints index)
 {
     VECTOR_ALIGNED uint32_t indices[LANES];
     words columns[4];
-    store_ints(indices, texel);
-    load_columns(map->texels, sizeof *map->texels, indices, columns);
+    store_ints(indices, index);
+    load_columns(texels, sizeof *texels, indices, columns);
     return (rgb){(floats)columns[0], (floats)columns[1], (floats)columns[2]};
 }
 
-static rgb read_level(const clv_environment *map, map_place at, ints level)
+// Bilinear, in a picture that starts at `first`. A texel's centre has whole coordinates.
+static rgb read_radiance(const clv_radiance *texels, ints first, ints stride, floats x, floats y)
 {
-    ints side = (ints)gather(map->sides, level), stride = side + 2;
-    floats x = at.across * to_floats(side) + 0.5F, y = at.down * to_floats(side) + 0.5F;
-    ints column = to_ints(x), row = to_ints(y);
-    ints first = (ints)gather(map->first_texels, level) + row * stride + column;
+    ints column = to_ints(x), row = to_ints(y), upper = first + row * stride + column,
+         lower = upper + stride;
     floats across = x - to_floats(column);
-    return rgb_lerp(rgb_lerp(load_radiance(map, first), load_radiance(map, first + 1), across),
-                    rgb_lerp(load_radiance(map, first + stride),
-                             load_radiance(map, first + stride + 1), across),
-                    y - to_floats(row));
+    return rgb_lerp(
+        rgb_lerp(load_radiance(texels, upper), load_radiance(texels, upper + 1), across),
+        rgb_lerp(load_radiance(texels, lower), load_radiance(texels, lower + 1), across),
+        y - to_floats(row));
+}
+
+INLINE rgb read_level(const clv_environment *map, map_place at, ints level)
+{
+    ints side = (ints)gather(map->sides, level);
+    return read_radiance(map->texels, (ints)gather(map->first_texels, level), side + 2,
+                         at.across * to_floats(side) + 0.5F, at.down * to_floats(side) + 0.5F);
 }
 
 static rgb glossy_picture(const clv_illumination *light, const glossy_lobe *lobe)

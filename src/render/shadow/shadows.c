@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/pool.h"
+#include "render/shadow/ground.h"
 #include "render/shadow/sky_samples.h"
 
 // With so many, the edge of one map's shadow is a step of under one level in 255.
@@ -86,28 +87,6 @@ static bool place_casters(shadow_job *job, double unit)
     job->centre = clv_map_point(&job->to_view, clv_box_centre(focus));
     job->radius = clv_box_is_empty(focus) ? 0 : clv_box_diagonal(focus) / 2 * unit;
     return true;
-}
-
-// It touches the lowest vertex.
-static clv_ground find_ground(const shadow_job *job)
-{
-    clv_vec3 up = clv_normalize(clv_map_direction(&job->to_view, job->snapshot->up));
-    double lowest = INFINITY, highest = -INFINITY, reach = 0;
-    for (size_t i = 0; i < job->store->casters.count; i++) {
-        const clv_view_caster *caster = &job->store->casters.items[i];
-        for (uint32_t vertex = 0; vertex < caster->geometry->vertex_count; vertex++) {
-            clv_vec3 away = clv_sub(
-                clv_map_point(&caster->to_view, clv_widen(caster->geometry->positions[vertex])),
-                job->centre);
-            double height = clv_dot(away, up);
-            lowest = CLV_MIN(lowest, height);
-            highest = CLV_MAX(highest, height);
-            reach = CLV_MAX(reach, clv_dot(away, away) - height * height);
-        }
-    }
-    return (clv_ground){clv_narrow(clv_add(job->centre, clv_scale(up, lowest))), clv_narrow(up),
-                        (float)(0.75 * sqrt(reach)),
-                        (float)(0.6 * CLV_MAX(highest - lowest, sqrt(reach)))};
 }
 
 // The maps ---------------------------------------------------------------------------------------
@@ -288,23 +267,40 @@ static void draw_map(void *data, size_t index, int worker)
                      store->vertices.items + (size_t)worker * job->most_vertices);
 }
 
-bool clv_shadows_draw(clv_context *context, const clv_snapshot *snapshot,
-                      const clv_camera_pass *camera_pass, clv_shadow_store *store)
+static bool add_ground(const shadow_job *job, const clv_kernels *kernels, const clv_draw_pass *pass)
 {
-    const clv_illumination *light = NULL;
+    clv_shadow_store *store = job->store;
+    if (!clv_array_resize(job->context, &store->ground, 3 * (size_t)job->side * (size_t)job->side))
+        return false;
+    clv_vec3 up = clv_normalize(clv_map_direction(&job->to_view, job->snapshot->up));
+    store->shadows.ground =
+        clv_place_ground(store->casters.items, store->casters.count, job->centre, up, job->side);
+    store->shadows.ground.shade = store->ground.items;
+    clv_illumination light = clv_illumination_of(job->snapshot, pass);
+    light.shadows = clv_shadows_of(store, pass);
+    clv_shade_ground(job->context, kernels, &light);
+    return true;
+}
+
+bool clv_shadows_draw(clv_context *context, const clv_kernels *kernels,
+                      const clv_snapshot *snapshot, const clv_camera_pass *camera_pass,
+                      clv_shadow_store *store)
+{
+    const clv_draw_pass *lit = NULL;
     uint32_t first = UINT32_MAX, end = 0;
     for (uint32_t i = 0; i < camera_pass->passes.count; i++) {
         const clv_draw_pass *pass = &snapshot->passes.items[camera_pass->passes.first + i];
         if (!pass->illumination.casts_shadows)
             continue;
-        light = light ? light : &pass->illumination;
+        lit = lit ? lit : pass;
         first = CLV_MIN(first, pass->first_light);
         end = CLV_MAX(end, pass->first_light + pass->illumination.light_count);
     }
     store->shadows = (clv_shadows){0};
     store->casters.count = store->maps.count = 0;
-    if (!light)
+    if (!lit)
         return true;
+    const clv_illumination *light = &lit->illumination;
     const clv_frustum *frustum = &camera_pass->frustum;
     shadow_job job = {
         context, snapshot, camera_pass, store,
@@ -318,10 +314,8 @@ bool clv_shadows_draw(clv_context *context, const clv_snapshot *snapshot,
     if (!add_environment(&job, light) || !add_lights(&job, first, end) || !give_memory(&job))
         return false;
     store->shadows.environment.maps = store->maps.items;
-    if (snapshot->view.ground_shadow)
-        store->shadows.ground = find_ground(&job);
     clv_parallel_for(context, store->maps.count, draw_map, &job);
-    return true;
+    return !snapshot->view.ground_shadow || add_ground(&job, kernels, lit);
 }
 
 clv_shadows clv_shadows_of(const clv_shadow_store *store, const clv_draw_pass *pass)
@@ -338,5 +332,6 @@ void clv_shadow_store_free(clv_context *context, clv_shadow_store *store)
     clv_array_free(context, &store->light_sets);
     clv_array_free(context, &store->nearness);
     clv_array_free(context, &store->tints);
+    clv_array_free(context, &store->ground);
     clv_array_free(context, &store->vertices);
 }

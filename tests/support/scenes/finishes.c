@@ -85,3 +85,18 @@ void look_finishes_outdoors(stage *s)
     stage_require(s, clv_light_add(s->scene, &lamp, &s->error) != CLV_NONE);
     look_finishes(s);
 }
+
+// A box and a pane of glass, under a lamp between them.
+void look_shadows(stage *s)
+{
+    stage_color(s, (clv_color){0.8F, 0.8F, 0.7F, 1});
+    stage_shape(s, CLV_BOX, 0, stage_place(0.7, XYZ(0, 20, 0), XYZ(-0.4, -0.15, 0)));
+    clv_material glass = finish(8, CLV_NONE, CLV_NONE);
+    stage_material(s, &glass);
+    stage_square(s, stage_place(0.4, XYZ(-50, 0, 0), XYZ(0.6, 0, 0)));
+    clv_light lamp = clv_light_default();
+    lamp.type = CLV_POINT;
+    lamp.position = XYZ(0.2, 0.9, 0.2);
+    lamp.intensity = 0.5F;
+    stage_require(s, clv_light_add(s->scene, &lamp, &s->error) != CLV_NONE);
+}

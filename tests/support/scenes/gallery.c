@@ -15,7 +15,7 @@ typedef struct recipe {
     clv_cull cull;
     clv_sort sort;
     clv_edges edges;
-    bool clear_background;
+    bool clear_background, ground_shadow;
 } recipe;
 
 static void jumble(stage *s)
@@ -62,6 +62,7 @@ static const recipe recipes[] = {
     {"studio", look_still_life, .shade = CLV_SHADE_LIT},
     {"finishes", look_finishes, .eye = {0, 0, 5}},
     {"finishes-outdoors", look_finishes_outdoors, .eye = {0, 0, 5}},
+    {"shadows", look_shadows, .samples = 1, .clear_background = true, .ground_shadow = true},
     {"lamps", look_lamps, .shade = CLV_SHADE_LIT},
     {"filter-nearest", look_floor, .filter = CLV_FILTER_NEAREST, UNLIT},
     {"filter-linear", look_floor, .filter = CLV_FILTER_LINEAR, UNLIT},
@@ -108,6 +109,7 @@ void gallery_build_treeless(int index, stage *s, exhibit *shown)
     view->opacity = how->opacity > 0 ? how->opacity : -1;
     view->background = how->clear_background ? &shown->background : NULL;
     view->shade = how->shade;
+    view->ground_shadow = how->ground_shadow;
     view->filter = how->filter;
     view->cull = how->cull;
     view->sort = how->sort;

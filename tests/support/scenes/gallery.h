@@ -27,6 +27,7 @@ void look_still_life(stage *s);
 void look_lamps(stage *s);
 void look_finishes(stage *s);
 void look_finishes_outdoors(stage *s);
+void look_shadows(stage *s);
 void look_floor(stage *s);
 void look_wraps(stage *s);
 void look_materials(stage *s);
