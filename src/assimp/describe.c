@@ -2,6 +2,7 @@
 // wild pointer is one more crash.
 #include "assimp/helper.h"
 
+#include <assimp/commonMetaData.h>
 #include <assimp/material.h>
 #include <stdlib.h>
 
@@ -117,6 +118,16 @@ static void describe_node(const struct aiNode *node, uint32_t parent)
     channel_begin(CLV_WIRE_NODE, parent, node->mName.data, sizeof transform + list_size);
     channel_put(&transform, sizeof transform);
     channel_put(node->mMeshes, list_size);
+
+    // As FBX has them.
+    const struct aiMetadata *data = node->mMetaData;
+    bool shows =
+        metadata_number(data, "Visibility", 1) != 0 && metadata_number(data, "Show", 1) != 0;
+    bool inherits = metadata_number(data, "Visibility Inheritance", 1) != 0;
+    if (!shows || !inherits)
+        channel_record(CLV_WIRE_VISIBILITY,
+                       (shows ? 0 : CLV_WIRE_HIDDEN) | (inherits ? 0 : CLV_WIRE_OWN_VISIBILITY), "",
+                       NULL, 0);
 }
 
 // In pre-order, with an explicit stack.
@@ -166,6 +177,10 @@ void describe_scene(const struct aiScene *scene)
     channel_record(CLV_WIRE_SUMMARY, 0, "", &summary, sizeof summary);
     if (summary.is_incomplete)
         return;
+    const struct aiMetadataEntry *writer =
+        find_metadata(scene->mMetaData, AI_METADATA_SOURCE_GENERATOR);
+    if (writer && writer->mType == AI_AISTRING)
+        channel_record(CLV_WIRE_WRITER, 0, ((const struct aiString *)writer->mData)->data, NULL, 0);
     for (unsigned i = 0; i < scene->mNumTextures; i++)
         describe_image(scene->mTextures[i]);
     for (unsigned i = 0; i < scene->mNumMaterials; i++)

@@ -15,10 +15,12 @@ static const struct aiScene *import(message input)
         channel_fail(CLV_WIRE_UNSUPPORTED,
                      "its extension is not that of a model, a map or a scene, such as .glb, "
                      ".obj, .stl, .ply, .map, .json or .clv");
+    repair_input(&input);
     const struct aiScene *scene = aiImportFileEx(input.name, 0, files_start(input));
     if (!scene)
         channel_fail(CLV_WIRE_REFUSED, aiGetErrorString());
     files_finish();
+    repair_up_axis(scene);
     return scene;
 }
 

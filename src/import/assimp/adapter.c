@@ -5,6 +5,7 @@
 #include "import/assimp/client.h"
 #include "import/assimp/declared_images.h"
 #include "import/assimp/ending.h"
+#include "import/assimp/supplement.h"
 #include "import/cache.h"
 #include "import/conversions.h"
 #include "import/formats.h"
@@ -58,8 +59,11 @@ static bool gather_parts(adapter *a, const clv_assimp_node *node)
     return true;
 }
 
-static bool add_node(adapter *a, const clv_assimp_node *node)
+static bool add_node(adapter *a, const clv_assimp_node *source)
 {
+    clv_assimp_node shown = *source, *node = &shown;
+    if (shown.visibility & CLV_WIRE_HIDDEN)
+        shown.mesh_count = 0;
     clv_node def = clv_node_default();
     def.name = node->name;
     def.transform = *node->transform;
@@ -75,7 +79,7 @@ static bool add_node(adapter *a, const clv_assimp_node *node)
 
 static clv_node_id node_called(const adapter *a, const char *name)
 {
-    uint32_t found = clv_index_find(&a->nodes, name);
+    uint32_t found = a->model->places_from_root ? 0 : clv_index_find(&a->nodes, name);
     return found < a->nodes.ids.count ? a->nodes.ids.items[found] : a->load->node;
 }
 
@@ -100,6 +104,10 @@ static bool add_camera(adapter *a, const clv_record *record)
 static bool add_light(adapter *a, const clv_record *record)
 {
     const clv_wire_light *source = record->body;
+    uint32_t holder = clv_index_find(&a->nodes, record->name);
+    if (holder < a->model->nodes.count &&
+        a->model->nodes.items[holder].visibility & CLV_WIRE_HIDDEN)
+        return true;
     clv_light light = clv_light_default();
     light.name = record->name;
     light.node = node_called(a, light.name);
@@ -168,6 +176,7 @@ bool clv_read_with_assimp(clv_load *load, clv_bytes file)
     if (!ok)
         clv_suggest_conversion(extension, file, load->error);
     ok = ok && clv_note_declared_images(load, extension, file) &&
+         clv_assimp_supplement(load, extension, file, &assimp.model) &&
          clv_assimp_adapt(load, &assimp.model);
     clv_assimp_close(&assimp);
     return ok;

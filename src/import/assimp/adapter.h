@@ -3,6 +3,7 @@
 #define CLV_IMPORT_ASSIMP_ADAPTER_H
 
 #include "import/assimp/model.h"
+#include "import/assimp/projection.h"
 #include "import/mesh_builder.h"
 #include "import/textures.h"
 
@@ -10,6 +11,7 @@
 typedef struct clv_assimp_placing {
     int set;
     float shift[2], scale[2], radians;
+    clv_assimp_projection projection; // In place of those, unless its mapping is 0.
 } clv_assimp_placing;
 
 typedef struct clv_assimp_material {

@@ -1,6 +1,6 @@
 // Assimp's materials, which are lists of properties.
 #include "import/assimp/adapter.h"
-#include "import/text.h"
+#include "import/blender.h"
 
 #include <assimp/material.h> // For its constants alone.
 
@@ -123,12 +123,32 @@ static clv_wrap wrap_of(int mode)
                                              : CLV_WRAP_CLAMP;
 }
 
+// Only LightWave's formats project their textures.
+static clv_assimp_projection read_projection(const property_list *in, enum aiTextureType type,
+                                             const float repeats[2])
+{
+    int mapping = get_integer(in, AI_MATKEY_MAPPING(type, 0), aiTextureMapping_UV);
+    float axis[3] = {0, 0, 1};
+    get_floats(in, AI_MATKEY_TEXMAP_AXIS(type, 0), axis, 3);
+    uint32_t found = clv_names_find(&in->model->projector_names, get_string(in, AI_MATKEY_NAME));
+    return (clv_assimp_projection){
+        .mapping = mapping > aiTextureMapping_UV && mapping < aiTextureMapping_OTHER ? mapping : 0,
+        .axis = axis[0] != 0   ? 0
+                : axis[1] != 0 ? 1
+                               : 2,
+        .repeats = {repeats[0], repeats[1]},
+        .projector = found == CLV_NONE ? NULL : &in->model->projectors.items[found]};
+}
+
 static void read_map(const property_list *in, enum aiTextureType type, assimp_texture_ref *result)
 {
     float t[5] = {0, 0, 1, 1, 0}; // As in struct aiUVTransform.
     get_floats(in, AI_MATKEY_UVTRANSFORM(type, 0), t, 5);
-    result->placing = (clv_assimp_placing){
-        get_integer(in, AI_MATKEY_UVWSRC(type, 0), 0), {t[0], t[1]}, {t[2], t[3]}, t[4]};
+    result->placing = (clv_assimp_placing){get_integer(in, AI_MATKEY_UVWSRC(type, 0), 0),
+                                           {t[0], t[1]},
+                                           {t[2], t[3]},
+                                           t[4],
+                                           read_projection(in, type, t + 2)};
     result->sampler = clv_material_default().texture;
     result->sampler.wrap_u = wrap_of(get_integer(in, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
     result->sampler.wrap_v = wrap_of(get_integer(in, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
@@ -147,6 +167,18 @@ static bool read_opacity(const property_list *in, clv_material *def)
     return opacity > 0 ||
            clv_load_warn(in->load, CLV_WARN_ZERO_OPACITY,
                          "material \"%s\": took an opacity of 0 as opaque", def->name);
+}
+
+// Its Collada files have no shininess, and Assimp makes one up.
+static void correct_for_blender(const property_list *in, clv_material *def)
+{
+    float shininess = NAN;
+    get_floats(in, AI_MATKEY_SHININESS, &shininess, 1);
+    def->color = clv_blender_color(def->color);
+    def->emissive = clv_blender_color(def->emissive);
+    def->roughness = strstr(in->model->writer, "FBX") && !isnan(shininess)
+                         ? clv_blender_roughness(shininess, CLV_BLENDER_FBX_SHININESS)
+                         : CLV_BLENDER_ROUGHNESS;
 }
 
 static void read_finish(const property_list *in, clv_material *def)
@@ -188,6 +220,8 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
     def.emissive_texture = glow.sampler;
     def.emissive_texture.uv_set = material->glows;
     read_finish(&in, &def);
+    if (model->writer && clv_is_blender(model->writer))
+        correct_for_blender(&in, &def);
     if (!read_opacity(&in, &def))
         return false;
     // A picture that is named twice is there for its alpha, which is used anyway.

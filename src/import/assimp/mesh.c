@@ -27,9 +27,14 @@ static const float *uvs_for(const clv_assimp_mesh *mesh, const clv_assimp_placin
 }
 
 // Assimp scales, turns about the middle of the image and then shifts, with v running up.
-static void place_uvs(const float *from, size_t count, const clv_assimp_placing *placing,
+static void place_uvs(const clv_assimp_mesh *mesh, size_t count, const clv_assimp_placing *placing,
                       clv_uv *to)
 {
+    if (count && placing->projection.mapping) {
+        clv_assimp_project(mesh, &placing->projection, to);
+        return;
+    }
+    const float *from = uvs_for(mesh, placing);
     double degrees = isfinite(placing->radians) ? placing->radians * 180.0 / CLV_PI : 0;
     double sine = clv_sin_degrees(degrees), cosine = clv_cos_degrees(degrees);
     for (size_t i = 0; i < count; i++) {
@@ -44,8 +49,9 @@ static bool read_vertices(clv_context *context, const clv_assimp_mesh *mesh,
                           const clv_assimp_material *material, clv_mesh_builder *builder)
 {
     size_t count = mesh->vertex_count;
-    const float *uvs = uvs_for(mesh, &material->placings[0]);
-    const float *second_uvs = uvs_for(mesh, &material->placings[1]);
+    const clv_assimp_placing *placings = material->placings;
+    bool uvs = placings[0].projection.mapping || uvs_for(mesh, &placings[0]);
+    bool second_uvs = placings[1].projection.mapping || uvs_for(mesh, &placings[1]);
     const float *normals = mesh->normals, *colors = mesh->colors[0];
     if (!clv_array_resize(context, &builder->positions, count) ||
         !clv_array_resize(context, &builder->normals, normals ? count : 0) ||
@@ -60,9 +66,8 @@ static bool read_vertices(clv_context *context, const clv_assimp_mesh *mesh,
         if (colors)
             memcpy(&builder->colors.items[i], colors + 4 * i, sizeof(clv_color));
     }
-    place_uvs(uvs, builder->uvs.count, &material->placings[0], builder->uvs.items);
-    place_uvs(second_uvs, builder->second_uvs.count, &material->placings[1],
-              builder->second_uvs.items);
+    place_uvs(mesh, builder->uvs.count, &material->placings[0], builder->uvs.items);
+    place_uvs(mesh, builder->second_uvs.count, &material->placings[1], builder->second_uvs.items);
     return true;
 }
 

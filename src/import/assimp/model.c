@@ -85,7 +85,7 @@ static bool set_array(clv_assimp_mesh *mesh, clv_record record)
 
 static bool add_node(decoder *d, clv_record record)
 {
-    clv_assimp_node node = {record.name, record.index, record.body, NULL, 0};
+    clv_assimp_node node = {.name = record.name, .parent = record.index, .transform = record.body};
     if (record.size < sizeof(clv_affine) ||
         (node.parent != CLV_NONE && node.parent >= d->model->nodes.count))
         return clv_fail_answer(d->error, "Assimp");
@@ -125,6 +125,13 @@ static bool add_record(decoder *d, clv_record record)
                               set_array(&model->meshes.items[model->meshes.count - 1], record));
     case CLV_WIRE_NODE:
         return add_node(d, record);
+    case CLV_WIRE_VISIBILITY:
+        if (model->nodes.count)
+            model->nodes.items[model->nodes.count - 1].visibility = record.index;
+        return REQUIRE(d, model->nodes.count);
+    case CLV_WIRE_WRITER:
+        model->writer = record.name;
+        return true;
     case CLV_WIRE_CAMERA:
         return REQUIRE(d, record.size == sizeof(clv_wire_camera)) && APPEND(d, cameras, record);
     case CLV_WIRE_LIGHT:
@@ -177,4 +184,6 @@ void clv_assimp_model_free(clv_context *context, clv_assimp_model *model)
     clv_array_free(context, &model->properties);
     clv_array_free(context, &model->meshes);
     clv_array_free(context, &model->nodes);
+    clv_array_free(context, &model->projectors);
+    clv_names_free(context, &model->projector_names);
 }

@@ -5,6 +5,7 @@
 
 #include "import/assimp/wire.h"
 #include "import/helper/helper.h"
+#include "scene/names.h"
 
 typedef struct clv_assimp_property {
     const char *key, *text;
@@ -32,7 +33,14 @@ typedef struct clv_assimp_node {
     const clv_affine *transform;
     const uint32_t *meshes;
     size_t mesh_count;
+    uint32_t visibility;
 } clv_assimp_node;
+
+// Where a LightWave surface's texture is projected from, in the file's own coordinates.
+typedef struct clv_assimp_projector {
+    clv_vec3 centre, size;
+    clv_vec3 angles; // Heading, pitch and bank, in radians.
+} clv_assimp_projector;
 
 // Empty when zeroed.
 typedef struct clv_assimp_model {
@@ -42,6 +50,12 @@ typedef struct clv_assimp_model {
     CLV_ARRAY(clv_assimp_property) properties;
     CLV_ARRAY(clv_assimp_mesh) meshes;
     CLV_ARRAY(clv_assimp_node) nodes;
+    const char *writer; // May be NULL.
+
+    // From supplement.c:
+    bool places_from_root; // Its cameras and lights are not in the coordinates of their own nodes.
+    CLV_ARRAY(clv_assimp_projector) projectors;
+    clv_names projector_names; // Those of their materials.
 } clv_assimp_model;
 
 // Fills an empty model, which then points into `records`. Free it after a failure too.

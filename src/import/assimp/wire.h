@@ -35,7 +35,15 @@ typedef enum clv_wire_type {
                          // CLV_NONE.
     CLV_WIRE_CAMERA,     // clv_wire_camera, named as its node is.
     CLV_WIRE_LIGHT,      // clv_wire_light, named as its node is. The index is an aiLightSourceType.
+
+    CLV_WIRE_WRITER,     // The name is what the file says wrote it.
+    CLV_WIRE_VISIBILITY, // Of the last node. The index has the bits below.
 } clv_wire_type;
+
+enum {
+    CLV_WIRE_HIDDEN = 1,
+    CLV_WIRE_OWN_VISIBILITY = 2, // It shows under a hidden parent.
+};
 
 typedef struct clv_wire_summary {
     uint32_t is_incomplete, animation_count;

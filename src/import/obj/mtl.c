@@ -1,5 +1,6 @@
 // The material libraries of an OBJ file.
 #include "import/access.h"
+#include "import/blender.h"
 #include "import/obj/obj.h"
 #include "import/text.h"
 
@@ -188,7 +189,9 @@ static bool read_property(clv_load *load, const char *library, clv_scanner *text
         return read_opacity(text, &mtl->transparency);
     double number;
     if (clv_word_is(keyword, "Ns") && clv_scan_try_number(text, &number))
-        mtl->def.roughness = clv_roughness_of_shininess(number);
+        mtl->def.roughness = mtl->is_from_blender
+                                 ? clv_blender_roughness(number, CLV_BLENDER_MTL_SHININESS)
+                                 : clv_roughness_of_shininess(number);
     if (clv_word_is(keyword, "Pr") && clv_scan_try_number(text, &number))
         mtl->def.roughness = fraction(number);
     return true;
@@ -221,6 +224,7 @@ static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_s
     clv_scanner text;
     if (!clv_scan_text(file, &text, load->error))
         return false;
+    bool is_from_blender = *text.at == '#' && clv_is_blender(text.at + strspn(text.at, "# \t"));
     clv_mtl *current = NULL;
     for (; clv_scan_onward(&text); clv_scan_skip_line(&text)) {
         clv_word keyword = clv_scan_word(&text);
@@ -230,6 +234,7 @@ static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_s
             if (!start_material(load, clv_scan_rest(&text), set))
                 return false;
             current = &set->materials.items[set->materials.count - 1];
+            current->is_from_blender = is_from_blender;
         } else if (current && !read_property(load, library, &text, keyword, current) &&
                    !forgive_line(load, library, &text, set)) {
             return false;
@@ -328,10 +333,14 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
     const clv_color white = {1, 1, 1, 1};
     clv_material *def = &mtl->def;
     clv_mtl_map *maps = mtl->maps;
-    // Programs that let a map replace its colour write that colour as black, or not at all.
-    if (maps[CLV_MTL_COLOR].path && is_black(def->color))
+    if (mtl->is_from_blender) {
+        def->color = clv_blender_color(def->color);
+        def->emissive = clv_blender_color(def->emissive);
+    }
+    // Other programs that let a map replace its colour write that colour as black, or not at all.
+    if (maps[CLV_MTL_COLOR].path && (mtl->is_from_blender || is_black(def->color)))
         def->color = white;
-    if (maps[CLV_MTL_EMISSIVE].path && is_black(def->emissive))
+    if (maps[CLV_MTL_EMISSIVE].path && (mtl->is_from_blender || is_black(def->emissive)))
         def->emissive = white;
     set_wrap(clv_mtl_main_map(mtl), &def->texture);
     set_wrap(&maps[CLV_MTL_EMISSIVE], &def->emissive_texture);

@@ -25,6 +25,7 @@ typedef struct clv_mtl {
     clv_mtl_map maps[CLV_MTL_MAPS];
     double opacity, transparency; // `d` and `Tr`; NaN if not given.
     clv_material_id id;           // CLV_NONE until a face uses it.
+    bool is_from_blender;
 } clv_mtl;
 
 // The colour and opacity maps become one texture, which this one places.

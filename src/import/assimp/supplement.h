@@ -1,0 +1,12 @@
+// Reading from a file what Assimp drops or gets wrong, and putting that into its model.
+#ifndef CLV_IMPORT_ASSIMP_SUPPLEMENT_H
+#define CLV_IMPORT_ASSIMP_SUPPLEMENT_H
+
+#include "import/assimp/model.h"
+
+// Assimp has accepted the file, so what cannot be followed is passed over. False when memory runs
+// out.
+bool clv_assimp_supplement(clv_load *load, const char *extension, clv_bytes file,
+                           clv_assimp_model *model);
+
+#endif
