@@ -20,6 +20,13 @@ DOC_FILES = README.md CHANGELOG.md $(shell find docs -type f) $(wildcard example
 # Libraries in a system folder are found through a cache, which only root can refresh.
 REFRESH_LINKER = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig || true
 
+# File managers know a type through a database that is made from each program's list.
+MIME_DIR = $(DATADIR)/mime
+REFRESH_MIME = [ -n "$(DESTDIR)" ] || [ ! -d $(call staged,$(MIME_DIR)/packages) ] || \
+	! command -v update-mime-database >/dev/null || update-mime-database $(call staged,$(MIME_DIR)) 2>/dev/null || true
+MIME_DATABASE := XMLnamespaces aliases generic-icons globs globs2 icons magic mime.cache subclasses treemagic types version
+THUMBNAILER_COMMAND = $(if $(word 2,$(BINDIR)),"$(BINDIR)/cleave",$(BINDIR)/cleave)
+
 # The manual page and the completion are made from the table of options.
 GENERATED := $(BUILD)/cleave.1 $(BUILD)/cleave.bash
 test-cli: $(GENERATED)
@@ -84,6 +91,10 @@ install: all $(GENERATED) $(addprefix $(BUILD)/installed-,$(PROGRAMS) libcleave 
 	install -D -m 644 -t $(call staged,$(DATADIR)/man/man1) $(BUILD)/cleave.1
 	install -D -m 644 -t $(call staged,$(DATADIR)/cleave) docs/scene.schema.json
 	install -D -m 644 $(BUILD)/cleave.bash $(call staged,$(DATADIR)/bash-completion/completions/cleave)
+	install -D -m 644 -t $(call staged,$(MIME_DIR)/packages) packaging/cleave.xml
+	sed $(call shell_quote,s|@PROGRAM@|$(BINDIR)/cleave|; s|@COMMAND@|$(THUMBNAILER_COMMAND)|) packaging/cleave.thumbnailer.in | \
+		install -D -m 644 /dev/stdin $(call staged,$(DATADIR)/thumbnailers/cleave.thumbnailer)
+	@$(REFRESH_MIME)
 	set -e; for file in $(SHARED_FILES); do \
 		install -D -m 644 $$file $(call staged,$(DATADIR)/cleave/)$$file; \
 	done
@@ -103,6 +114,10 @@ uninstall:
 	rm -f $(foreach name,$(CMAKE_FILES),$(call staged,$(CMAKE_DIR)/$(name)))
 	rm -f $(call staged,$(DATADIR)/man/man1/cleave.1) $(call staged,$(DATADIR)/cleave/scene.schema.json) \
 		$(call staged,$(DATADIR)/bash-completion/completions/cleave)
+	rm -f $(call staged,$(MIME_DIR)/packages/cleave.xml) $(call staged,$(DATADIR)/thumbnailers/cleave.thumbnailer)
+	@$(REFRESH_MIME)
+	! rmdir $(call staged,$(MIME_DIR)/packages) 2>/dev/null || \
+		rm -f $(foreach name,$(MIME_DATABASE),$(call staged,$(MIME_DIR)/$(name)))
 	for file in $(SHARED_FILES); do rm -f $(call staged,$(DATADIR)/cleave/)$$file; done
 	for file in $(DOC_FILES); do rm -f $(call staged,$(DATADIR)/doc/cleave/)$$file; done
 	for folder in $(call staged,$(DATADIR)/cleave) $(call staged,$(DATADIR)/doc/cleave) \

@@ -30,6 +30,7 @@ Section: graphics
 Priority: optional
 Installed-Size: $(du -sk $root/usr | cut -f1)
 Depends: ${depends#shlibs:Depends=}
+Recommends: shared-mime-info
 Suggests: pkg-config, libpng-dev, libjpeg-dev, libjansson-dev, libsdl2-dev
 Description: BSP-tree software rasterizer that draws every surface in exact order
  Renders models, Quake maps and scenes with correct transparency and the same

@@ -117,7 +117,7 @@ const cli_option cli_table[] = {
      STORE(point, eye), .commands = LOOKS},
     {"target", "X,Y,Z", "What it looks at",
      STORE(point, target), .commands = LOOKS},
-    {"up", "X,Y,Z", "Which way is up (+Z for .map and STL, else +Y)",
+    {"up", "X,Y,Z", "Which way is up (+Z for .map, STL and 3MF, else +Y)",
      STORE(point, up), .commands = LOOKS},
     {"fov", "DEG", "Vertical field of view (45; 75 in maps)",
      STORE(positive, fov), .high = 180, .commands = LOOKS},
