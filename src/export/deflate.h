@@ -1,7 +1,9 @@
 // Deflate (RFC 1951) for filtered pictures: runs of one byte, and a Huffman code for the rest.
 //
-// That is zlib's Z_RLE strategy, but eight bytes at a time, which takes a quarter of the time of
-// zlib or libdeflate. And no release of a library can change the bytes.
+// That is zlib's Z_RLE strategy, but eight bytes at a time. A 1280x720 picture takes 2 to 5 ms,
+// where libdeflate at level 1 takes 10 to 21 and zlib 8 to 35, for files of much the same size. And
+// libdeflate's streams cannot be joined, so it would run on one thread: a whole run that makes one
+// picture would take about a third longer.
 #ifndef CLV_EXPORT_DEFLATE_H
 #define CLV_EXPORT_DEFLATE_H
 
