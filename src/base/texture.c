@@ -53,24 +53,6 @@ static inline bool average_squares(const uint32_t *top, const uint32_t *bottom, 
     return (unlike[0] | unlike[1] | unlike[2] | unlike[3]) >> 24 == 0;
 }
 
-// Where a side is odd, texels take in three of the level above, so that none is left out.
-static void shrink(clv_texture *texture, clv_mip_level from, clv_mip_level to)
-{
-    int columns = from.width - 2 * (to.width - 1), rows = from.height - 2 * (to.height - 1);
-    bool even = columns == 2 && rows == 2, has_alpha = texture->has_alpha;
-    for (int y = 0; y < to.height; y++) {
-        const uint32_t *in = texture->texels + from.first_texel + (size_t)2 * y * from.width;
-        uint32_t *out = texture->texels + to.first_texel + (size_t)y * to.width;
-        for (int x = 0; x < to.width; x += 4, in += 8, out += 4) {
-            size_t count = (size_t)CLV_MIN(to.width - x, 4);
-            if (even && count == 4 && average_squares(in, in + from.width, has_alpha, out))
-                continue;
-            for (size_t i = 0; i < count; i++)
-                out[i] = average(in + 2 * i, from.width, columns, rows);
-        }
-    }
-}
-
 static bool are_opaque(const uint32_t *texels, size_t count)
 {
     four_texels common = ~(four_texels){0};
@@ -82,10 +64,31 @@ static bool are_opaque(const uint32_t *texels, size_t count)
     return (common[0] & common[1] & common[2] & common[3]) >> 24 == 255;
 }
 
+// Where a side is odd, texels take in three of the level above, so that none is left out.
+static void shrink(clv_texture *texture, clv_mip_level from, clv_mip_level to)
+{
+    int columns = from.width - 2 * (to.width - 1), rows = from.height - 2 * (to.height - 1);
+    bool even = columns == 2 && rows == 2;
+    for (int y = 0; y < to.height; y++) {
+        const uint32_t *in = texture->texels + from.first_texel + (size_t)2 * y * from.width;
+        uint32_t *out = texture->texels + to.first_texel + (size_t)y * to.width;
+        // Looking for alpha here reads the first level from memory only once.
+        if (from.first_texel == 0 && !texture->has_alpha)
+            texture->has_alpha = !are_opaque(in, (size_t)rows * (size_t)from.width);
+        bool has_alpha = texture->has_alpha;
+        for (int x = 0; x < to.width; x += 4, in += 8, out += 4) {
+            size_t count = (size_t)CLV_MIN(to.width - x, 4);
+            if (even && count == 4 && average_squares(in, in + from.width, has_alpha, out))
+                continue;
+            for (size_t i = 0; i < count; i++)
+                out[i] = average(in + 2 * i, from.width, columns, rows);
+        }
+    }
+}
+
 void clv_texture_make_mipmaps(clv_texture *texture)
 {
-    clv_mip_level top = texture->levels[0];
-    texture->has_alpha = !are_opaque(texture->texels, (size_t)top.width * (size_t)top.height);
+    texture->has_alpha = !are_opaque(texture->texels, 1);
     for (int level = 1; level < texture->level_count; level++)
         shrink(texture, texture->levels[level - 1], texture->levels[level]);
 }

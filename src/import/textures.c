@@ -87,6 +87,8 @@ static uint32_t stretched(const clv_image *image, const clv_image *whole, int x,
 {
     if (!image->pixels)
         return UINT32_MAX;
+    if (image->width == whole->width && image->height == whole->height)
+        return clv_image_rgba(image, x, y);
     return clv_image_rgba(image, (2 * x + 1) * image->width / (2 * whole->width),
                           (2 * y + 1) * image->height / (2 * whole->height));
 }
@@ -114,7 +116,7 @@ static void make_masked(clv_context *context, clv_texture_job *job, const clv_im
     if (!clv_image_allocate(context, CLV_MAX(colors->width, mask->width),
                             CLV_MAX(colors->height, mask->height), &whole, &job->faults[MASK]))
         return;
-    bool mask_has_alpha = has_alpha(mask);
+    bool mask_has_alpha = job->request.mask_use == CLV_MASK_OPACITY && has_alpha(mask);
     for (int y = 0; y < whole.height; y++)
         for (int x = 0; x < whole.width; x++) {
             uint8_t *pixel = clv_image_pixel(&whole, x, y);

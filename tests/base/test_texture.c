@@ -37,3 +37,18 @@ LOOP_TEST(a_mipmap_is_the_weighted_mean_of_its_squares, 3)
             ck_assert_uint_eq(*next++, mean_of_square(&texels[y * WIDTH + x], WIDTH));
     clv_release(texture);
 }
+
+LOOP_TEST(one_clear_texel_anywhere_gives_a_texture_alpha, 4)
+{
+    const int width = _i % 2 ? 5 : 1, height = _i / 2 ? 7 : 1;
+    for (int clear = 0; clear < width * height; clear++) {
+        uint32_t texels[5 * 7];
+        memset(texels, 0xFF, sizeof texels);
+        texels[clear] = 0xFE000000;
+        clv_image image = {(uint8_t *)texels, width, height, (ptrdiff_t)4 * width, CLV_RGBA};
+        clv_texture *texture;
+        assert_ok(texture = clv_texture_create(test_context(), &image, &test_error));
+        ck_assert(texture->has_alpha);
+        clv_release(texture);
+    }
+}
