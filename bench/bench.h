@@ -15,10 +15,11 @@
 #define BENCH_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 typedef struct bench_options {
-    const char *build;  // The folder of the programs, and of the files that are generated.
-    const char *data;   // A folder that holds models/ and maps/, or NULL.
-    const char *scenes; // Patterns, separated by commas.
-    const char *save;   // A folder for the last picture of each candidate, or NULL.
+    const char *build;    // The folder of the programs, and of the files that are generated.
+    const char *data;     // A folder that holds models/ and maps/, or NULL.
+    const char *scenes;   // Patterns, separated by commas.
+    const char *save;     // A folder for the last picture of each candidate, or NULL.
+    const char *baseline; // Another release's `cleave`, or NULL.
     int width, height, threads;
     int frames, rounds;
     clv_isa isa; // CLV_ISA_AUTO reports the best and, if that is AVX-512, AVX2 as well.
@@ -77,6 +78,10 @@ typedef struct bench_candidate {
 
 // Runs `frames` frames of each candidate in turn, after one to warm up, `bench.rounds` times over.
 void bench_time_in_turns(bench_candidate *candidates, size_t count, int frames);
+
+// The same for candidates that each start a process, which nothing warms up. The time is the best
+// of twice the rounds, less one: five by default.
+void bench_time_processes(bench_candidate *candidates, size_t count);
 
 // Runs a program, whose arguments end with NULL, and returns its peak memory in megabytes.
 double bench_spawn(const char *const *arguments);

@@ -9,18 +9,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char usage[] = "usage: bench [OPTION]... [SECTION]...\n"
-                            "  --data DIR      real models and maps, in place of generated scenes\n"
-                            "  --scene A,B     only the scenes that match these patterns\n"
-                            "  --size WxH      (1920x1080)\n"
-                            "  --threads N     for each contender (2)\n"
-                            "  --frames N      along the orbit (6)\n"
-                            "  --rounds N      each frame counts with its best round (3)\n"
-                            "  --isa NAME      only this instruction set\n"
-                            "  --no-peers      time cleave alone, as for a profile\n"
-                            "  --save DIR      keep each contender's last picture\n"
-                            "  --build DIR     where the programs are (build)\n"
-                            "sections (all):\n";
+static const char usage[] =
+    "usage: bench [OPTION]... [SECTION]...\n"
+    "  --data DIR      real models and maps, in place of generated scenes\n"
+    "  --scene A,B     only the scenes that match these patterns\n"
+    "  --size WxH      (1920x1080)\n"
+    "  --threads N     for each contender (2)\n"
+    "  --frames N      along the orbit (6)\n"
+    "  --rounds N      each frame counts with its best round (3)\n"
+    "  --isa NAME      only this instruction set\n"
+    "  --no-peers      time cleave alone, as for a profile\n"
+    "  --save DIR      keep each contender's last picture\n"
+    "  --build DIR     where the programs are (build)\n"
+    "  --baseline FILE another release's cleave, as the peer of the section clv\n"
+    "sections (all):\n";
 
 enum { MOST_SECTIONS = 64, MOST_REPEATS = 100000 };
 
@@ -96,11 +98,19 @@ static int read_count(const char *text)
 
 static void read_options(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"data", 1, NULL, 'd'},    {"scene", 1, NULL, 's'},    {"size", 1, NULL, 'z'},
-        {"threads", 1, NULL, 't'}, {"frames", 1, NULL, 'f'},   {"rounds", 1, NULL, 'r'},
-        {"isa", 1, NULL, 'i'},     {"no-peers", 0, NULL, 'n'}, {"save", 1, NULL, 'o'},
-        {"build", 1, NULL, 'b'},   {"help", 0, NULL, 'h'},     {0}};
+    static const struct option options[] = {{"data", 1, NULL, 'd'},
+                                            {"scene", 1, NULL, 's'},
+                                            {"size", 1, NULL, 'z'},
+                                            {"threads", 1, NULL, 't'},
+                                            {"frames", 1, NULL, 'f'},
+                                            {"rounds", 1, NULL, 'r'},
+                                            {"isa", 1, NULL, 'i'},
+                                            {"no-peers", 0, NULL, 'n'},
+                                            {"save", 1, NULL, 'o'},
+                                            {"build", 1, NULL, 'b'},
+                                            {"baseline", 1, NULL, 'l'},
+                                            {"help", 0, NULL, 'h'},
+                                            {0}};
     for (int letter; (letter = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (letter) {
         case 'd':
@@ -129,6 +139,9 @@ static void read_options(int argc, char **argv)
             break;
         case 'o':
             bench.save = optarg;
+            break;
+        case 'l':
+            bench.baseline = optarg;
             break;
         case 'b':
             bench.build = optarg;

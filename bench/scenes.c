@@ -29,6 +29,12 @@ static const bench_test_scene test_scenes[] = {
 const bench_test_scene bench_stack_of_quads = {
     .name = "quads", .generate = bench_quads, .eye = {0, 0, 3}, .fov = 45};
 
+const bench_test_scene bench_large_dragon = {.name = "dragon-871k",
+                                             .file = "dragon/dragon_871k.ply",
+                                             .eye = {-0.006, 0.16, 0.24},
+                                             .target = {-0.006, 0.12, 0},
+                                             .fov = 45};
+
 const bench_test_scene *bench_next_test_scene(const bench_test_scene *last)
 {
     const bench_test_scene *end = test_scenes + BENCH_COUNT_OF(test_scenes);

@@ -20,6 +20,9 @@ const bench_test_scene *bench_next_test_scene(const bench_test_scene *last);
 // 32 squares that each fill the picture.
 extern const bench_test_scene bench_stack_of_quads;
 
+// Of 871,000 triangles. It needs the data folder.
+extern const bench_test_scene bench_large_dragon;
+
 // Writes the file first, if it is generated.
 const char *bench_test_scene_path(const bench_test_scene *test_scene);
 

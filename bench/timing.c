@@ -65,6 +65,18 @@ void bench_time_in_turns(bench_candidate *candidates, size_t count, int frames)
     free(best);
 }
 
+void bench_time_processes(bench_candidate *candidates, size_t count)
+{
+    for (int run = 0; run < 2 * bench.rounds - 1; run++)
+        for (bench_candidate *next = candidates; next < candidates + count; next++) {
+            bench_time start = bench_now();
+            next->run(next->data, 0);
+            bench_time took = bench_since(start);
+            next->time.wall = run ? fmin(next->time.wall, took.wall) : took.wall;
+            next->time.cpu = run ? fmin(next->time.cpu, took.cpu) : took.cpu;
+        }
+}
+
 double bench_spawn(const char *const *arguments)
 {
     pid_t child;

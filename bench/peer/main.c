@@ -1,4 +1,4 @@
-// The program that `cleave render` is timed against: one opaque picture, drawn by llvmpipe.
+// The program that `cleave render` is timed against: one multisampled picture, by llvmpipe.
 #include "peer/peer.h"
 #include "peer/support.h"
 
@@ -28,20 +28,23 @@ static void save(uint8_t *pixels, int width, int height, const char *path)
 
 int main(int argc, char **argv)
 {
-    if (argc != 8)
-        peer_fail("usage: llvmpipe MODEL OUT.png WxH EYE TARGET FOV THREADS");
-    double size[2], fov, threads;
+    if (argc != 10)
+        peer_fail("usage: llvmpipe MODEL OUT.png WxH EYE TARGET FOV NEAR OPACITY THREADS");
+    double size[2], fov, near, opacity, threads;
     peer_read_numbers(argv[3], 'x', size, 2);
     peer_read_numbers(argv[6], ',', &fov, 1);
-    peer_read_numbers(argv[7], ',', &threads, 1);
+    peer_read_numbers(argv[7], ',', &near, 1);
+    peer_read_numbers(argv[8], ',', &opacity, 1);
+    peer_read_numbers(argv[9], ',', &threads, 1);
     peer_view settings = {.width = peer_whole_number(size[0], CLV_MAX_IMAGE_SIDE),
                           .height = peer_whole_number(size[1], CLV_MAX_IMAGE_SIDE),
                           .threads = peer_whole_number(threads, INT16_MAX),
-                          .samples = 1,
+                          .samples = 4,
                           .eye = read_point(argv[4]),
                           .target = read_point(argv[5]),
                           .fov = fov,
-                          .opacity = 1};
+                          .near_distance = near,
+                          .opacity = (float)opacity};
     // A program that is about to end has no need to tear these two down.
     void *peer = peer_llvmpipe.create(peer_model_load(argv[1], false), &settings);
     uint8_t *pixels = peer_allocate((size_t)settings.width * settings.height, 4);
