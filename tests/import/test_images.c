@@ -69,6 +69,56 @@ static clv_image load_image(test_bytes file)
     return image;
 }
 
+enum { LARGE_SIDE = 520 }; // Such a picture is inflated ahead of libpng, in several blocks.
+
+static uint8_t large_png_index(int x, int y)
+{
+    return (uint8_t)((x * x + 3 * y) / 5 % 3 == 0);
+}
+
+// With a palette, and with its data in many chunks. `extra` bytes follow its rows.
+static test_bytes make_large_png(size_t extra)
+{
+    static uint8_t rows[LARGE_SIDE + 1][1 + LARGE_SIDE], packed[sizeof rows];
+    for (int y = 0; y < LARGE_SIDE; y++)
+        for (int x = 0; x < LARGE_SIDE; x++)
+            rows[y][1 + x] = large_png_index(x, y);
+    uLongf size = sizeof packed;
+    ck_assert_int_eq(compress(packed, &size, *rows, LARGE_SIDE * sizeof *rows + extra), Z_OK);
+    test_bytes file = {0}, header = {0};
+    put_text(&file, "\x89PNG\r\n\x1A\n");
+    put_big(&header, LARGE_SIDE);
+    put_big(&header, LARGE_SIDE);
+    PUT(&header, uint8_t, 8, 3, 0, 0, 0);
+    put_chunk(&file, "IHDR", header.data, header.size);
+    put_chunk(&file, "PLTE", "\x80\x40\x20\x01\x02\x03", 6);
+    put_chunk(&file, "tRNS", "\x10", 1);
+    for (size_t at = 0; at < size; at += 100)
+        put_chunk(&file, "IDAT", packed + at, CLV_MIN(size - at, 100));
+    put_chunk(&file, "IEND", "", 0);
+    return file;
+}
+
+LOOP_TEST(a_large_png_is_read_or_refused_as_a_small_one_is, 2)
+{
+    test_bytes file = make_large_png(7 * (size_t)_i);
+    clv_image image = load_image(file);
+    size_t wrong = 0;
+    for (int y = 0; y < LARGE_SIDE; y++)
+        for (int x = 0; x < LARGE_SIDE; x++)
+            wrong +=
+                clv_image_rgba(&image, x, y) != (large_png_index(x, y) ? 0xFF030201 : 0x10204080);
+    ck_assert_uint_eq(wrong, 0);
+    clv_image_free(test_context(), &image);
+
+    ck_assert(!clv_image_load(test_context(), test_write("cut.png", file.data, file.size / 2),
+                              &image, &test_error));
+    ck_assert_ptr_nonnull(strstr(test_error.message, "cut short"));
+    ((char *)memmem(file.data, file.size, "IDAT", 4))[4 + 100] ^= 1;
+    ck_assert(!clv_image_load(test_context(), save("crc.png", file), &image, &test_error));
+    ck_assert_ptr_nonnull(strstr(test_error.message, "CRC"));
+}
+
 static void assert_pixels(test_bytes file, const uint32_t *expected, int width, int height)
 {
     clv_image image = load_image(file);

@@ -2,15 +2,18 @@
 #include "base/image.h"
 #include "base/memory.h"
 #include "import/image/decode.h"
+#include "import/image/png_inflate.h"
 
 #include <png.h>
 
 typedef struct png_source {
     clv_context *context;
-    const uint8_t *at, *end;
+    const uint8_t *start, *at, *end;
     clv_decode_goal goal;
     clv_error *error;
     bool out_of_memory;
+    uint8_t *inflated; // A faster form of the file, to be read in its place.
+    size_t inflated_size;
 } png_source;
 
 static void *allocate(png_struct *png, png_alloc_size_t size)
@@ -48,16 +51,37 @@ static void read_bytes(png_struct *png, png_byte *bytes, size_t size)
     source->at += size;
 }
 
+// libpng has just read the header of the first IDAT chunk.
+static bool inflate_ahead(const png_struct *png, const png_info *info, png_source *source)
+{
+    size_t rows = png_get_image_height(png, info);
+    clv_png_layout layout = {source->start, source->end, source->at,
+                             rows * (1 + png_get_rowbytes(png, info))};
+    return png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+           (source->inflated = clv_png_inflate(source->context, &layout, &source->inflated_size));
+}
+
+static void skip_checksums(png_struct *png)
+{
+    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
+#ifdef PNG_IGNORE_ADLER32
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
+}
+
 static bool read_pixels(png_struct *png, png_info *info, png_source *source, clv_image *image)
 {
     png_set_read_fn(png, source, read_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // Ours has the better message.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); // Text, profiles and such.
+    bool is_inflated = source->inflated;                                // And so checked already.
+    if (is_inflated)
+        skip_checksums(png);
     png_read_info(png, info);
     if (!clv_decode_start(source->context, png_get_image_width(png, info),
                           png_get_image_height(png, info), source->goal, image, source->error))
         return false;
-    if (source->goal == CLV_DECODE_SIZE)
+    if (source->goal == CLV_DECODE_SIZE || (!is_inflated && inflate_ahead(png, info, source)))
         return true;
     png_set_expand(png);
     png_set_scale_16(png);
@@ -78,15 +102,28 @@ static bool try_to_read(png_struct *png, png_info *info, png_source *source, clv
     return read_pixels(png, info, source, image);
 }
 
+static bool read_source(png_source *source, clv_image *image)
+{
+    png_struct *png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, source, on_error, on_warning,
+                                               source, allocate, release);
+    png_info *info = png_create_info_struct(png);
+    bool ok = info && try_to_read(png, info, source, image);
+    source->out_of_memory |= !info;
+    png_destroy_read_struct(&png, &info, NULL);
+    return source->out_of_memory ? clv_fail_memory(source->error) : ok;
+}
+
 bool clv_decode_png(clv_context *context, const uint8_t *bytes, size_t size, clv_decode_goal goal,
                     clv_image *image, clv_error *error)
 {
-    png_source source = {context, bytes, bytes + size, goal, error, false};
-    png_struct *png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &source, on_error, on_warning,
-                                               &source, allocate, release);
-    png_info *info = png_create_info_struct(png);
-    bool ok = info && try_to_read(png, info, &source, image);
-    source.out_of_memory |= !info;
-    png_destroy_read_struct(&png, &info, NULL);
-    return source.out_of_memory ? clv_fail_memory(error) : ok;
+    png_source source = {context, bytes, bytes, bytes + size, goal, .error = error};
+    bool ok = read_source(&source, image);
+    if (ok && source.inflated) {
+        source.start = source.at = source.inflated;
+        source.end = source.start + source.inflated_size;
+        source.goal = CLV_DECODE_IN_PLACE;
+        ok = read_source(&source, image);
+    }
+    clv_free(context, source.inflated);
+    return ok;
 }
