@@ -63,7 +63,7 @@ DEFAULTS(clv_settings, environment_angle, .up = {0, 1, 0}, .background = {WHITE}
 #define NUMBER(member, tag, value, ...) .member = value,
 #define COLOR(member, tag, grey, ...) .member = {grey, grey, grey, 1},
 #define SAMPLER(slot, member, tag) .member.texture = CLV_NONE,
-#define TEXTURE_REF(slot, member, tag) .member = {{CLV_NONE}, {{1, 0, 0}, {0, 1, 0}}},
+#define TEXTURE_REF(slot, member, tag) .member = {{.texture = CLV_NONE}, {{1, 0, 0}, {0, 1, 0}}},
 DEFAULTS(clv_material, padding, .color = {WHITE}, .cutoff = 0.5F, .back = CLV_NONE,
          .depth_test = true, .double_sided = true,
          CLV_MATERIAL_NUMBERS(NUMBER) CLV_MATERIAL_COLORS(COLOR) CLV_COLOR_SLOTS(SAMPLER)

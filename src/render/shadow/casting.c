@@ -208,8 +208,8 @@ static bool misses_all_texels(const shadow_raster *job, const clv_vec3 at[3])
            bottom = CLV_MAX(CLV_MAX(at[0].y, at[1].y), at[2].y);
     double left = CLV_MIN(CLV_MIN(at[0].x, at[1].x), at[2].x),
            right = CLV_MAX(CLV_MAX(at[0].x, at[1].x), at[2].x);
-    return (first_texel(top, job->height) == first_texel(bottom, job->height)) |
-           (first_texel(left, job->width) == first_texel(right, job->width));
+    return (int)(first_texel(top, job->height) == first_texel(bottom, job->height)) |
+           (int)(first_texel(left, job->width) == first_texel(right, job->width));
 }
 
 // The corners are a texel's x and y, and a nearness. `weights` place each in the mesh's triangle.
