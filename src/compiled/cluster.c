@@ -52,6 +52,8 @@ static bool build_hierarchy(clv_context *context, clv_merged_mesh *merged, uint3
 
 // Layout: input order often jumps about a model, which would cost drawing many cache misses -------
 
+enum { TRIANGLES_AHEAD = 32 };
+
 typedef struct cluster_layout {
     clv_merged_mesh *merged;
     uint32_t *numbers; // The new one of each vertex.
@@ -73,14 +75,17 @@ static void number_vertices(const cluster_layout *job)
     uint32_t *numbers = job->numbers, *sources = job->sources, next = 0;
     memset(numbers, 0xFF, geometry->vertex_count * sizeof *numbers);
     clv_triangle *at = job->merged->clustered_triangles;
-    for (const clv_triangle *end = at + geometry->triangle_count; at < end; at++)
+    for (const clv_triangle *end = at + geometry->triangle_count; at < end; at++) {
+        const clv_triangle *ahead = at + CLV_MIN(end - at - 1, TRIANGLES_AHEAD);
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
+            __builtin_prefetch(&numbers[ahead->corners[k]]);
             uint32_t vertex = at->corners[k], number = numbers[vertex];
             sources[next] = vertex;
             numbers[vertex] = at->corners[k] = CLV_MIN(number, next);
             next += number == CLV_NONE;
         }
+    }
     for (uint32_t vertex = 0; next < geometry->vertex_count; vertex++)
         if (numbers[vertex] == CLV_NONE)
             sources[next++] = vertex;

@@ -61,6 +61,7 @@ static uint32_t corners_a_primitive(clv_topology topology)
 static bool count_faces(builder *b, clv_error *error)
 {
     uint64_t corner_count = 0;
+    uint32_t largest = 0;
     for (uint32_t face = 0; face < b->def.face_count; face++) {
         uint32_t size = b->def.face_sizes[face];
         if (size < 3)
@@ -71,9 +72,10 @@ static bool count_faces(builder *b, clv_error *error)
                             "a face of %" PRIu32 " corners is past the limit of %d", size,
                             CLV_MAX_CORNERS);
         corner_count += size;
-        b->max_primitives += size - 2;
-        b->max_corners = CLV_MAX(b->max_corners, size);
+        largest = CLV_MAX(largest, size);
     }
+    b->max_primitives = corner_count - 2 * (uint64_t)b->def.face_count;
+    b->max_corners = largest;
     return corner_count == b->def.index_count ||
            clv_fail(error, CLV_ERROR_ARGUMENT,
                     "the faces have %" PRIu64 " corners in all, but %" PRIu32 " are given",

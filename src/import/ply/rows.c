@@ -110,15 +110,16 @@ uint64_t clv_ply_read_plain_faces(clv_context *context, clv_ply *ply,
         !clv_array_reserve(context, corners, corners->count + (size_t)(end - at) / size) ||
         !clv_array_reserve(context, sizes, sizes->count + element->count))
         return 0;
-    bool is_big = ply->format == CLV_PLY_BIG;
+    bool swaps = (ply->format == CLV_PLY_BIG) != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
     uint64_t rows = 0, vertex_count = ply->vertex_count;
     size_t next = corners->count;
     for (; rows < element->count && at < end && *at >= 3 && *at * size < (size_t)(end - at);
          rows++) {
         uint32_t count = *at, highest = 0;
         for (uint32_t k = 0; k < count; k++) {
-            uint32_t index = clv_scalar_read_index(at + 1 + k * size, CLV_INT32, is_big);
-            corners->items[next + k] = index;
+            uint32_t index; // A negative one is past any count of vertices.
+            memcpy(&index, at + 1 + k * size, size);
+            corners->items[next + k] = index = swaps ? __builtin_bswap32(index) : index;
             highest = CLV_MAX(highest, index);
         }
         if (highest >= vertex_count)
@@ -131,6 +132,26 @@ uint64_t clv_ply_read_plain_faces(clv_context *context, clv_ply *ply,
     sizes->count += rows;
     ply->body.at = (const char *)at;
     return rows;
+}
+
+// A binary row with no list, far enough from the end that no value can pass it.
+static bool read_plain_row(clv_ply *ply, const clv_ply_element *element, clv_ply_row *row)
+{
+    const char *at = ply->body.at;
+    const clv_ply_property *property = &ply->properties.items[element->first_property];
+    size_t count = element->property_count;
+    if ((size_t)(ply->body.end - at) < count * sizeof(double))
+        return false;
+    for (bool is_big = ply->format == CLV_PLY_BIG; count--; property++) {
+        if (property->is_list)
+            return false;
+        bool is_usual = property->type == CLV_FLOAT32 && !is_big;
+        row->values[property->role] = is_usual ? clv_scalar_read(at, CLV_FLOAT32, false)
+                                               : clv_scalar_read(at, property->type, is_big);
+        at += is_usual ? sizeof(float) : clv_scalar_size(property->type);
+    }
+    ply->body.at = at;
+    return true;
 }
 
 bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element *element,
@@ -146,6 +167,8 @@ bool clv_ply_read_row(clv_context *context, clv_ply *ply, const clv_ply_element 
             ply->body.at = line->end;
             return true;
         }
+    } else if (read_plain_row(ply, element, row)) {
+        return true;
     }
     for (size_t i = 0; i < element->property_count; i++) {
         const clv_ply_property *property = &ply->properties.items[element->first_property + i];
