@@ -12,6 +12,7 @@ FUZZ_CC ?= clang
 FUZZ_BUILD ?= $(BUILD)/asan
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
 GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map src/import/3mf src/import/dxf src/import/vtk) \
+	$(call sources_in,$(addprefix src/import/,gltf image obj ply twins)) src/import/off.c src/import/stl.c \
 	$(addprefix src/import/,xml.c xyz.c) src/import/helper/helper.c \
 	$(addprefix src/import/assimp/,model.c adapter.c supplement.c material.c mesh.c)
 
@@ -20,6 +21,7 @@ dxf_SEEDS := $(wildcard fuzz/seeds/*.dxf)
 supplement_SEEDS := $(wildcard $(addprefix fuzz/seeds/*.,3ds lwo dae))
 vtk_SEEDS := $(wildcard fuzz/seeds/*.vtk fuzz/seeds/*.vtp)
 xyz_SEEDS := $(wildcard fuzz/seeds/*.xyz)
+$(foreach name,image mesh meshopt,$(eval $(name)_SEEDS := $(wildcard fuzz/seeds/$(name)/*)))
 answer_SEEDS := $(wildcard fuzz/seeds/*.answer)
 clv_SEEDS := $(wildcard tests/clv/*/sample.clv tests/clv/*/unbaked.clv)
 

@@ -90,6 +90,9 @@ bool clv_path_is_folder(const char *path);
 // Undoes escapes such as "%20", and drops "file://".
 void clv_uri_unescape(const char *uri, clv_path *name);
 
+// Writes up to `room` bytes, with no terminator, and returns how many.
+size_t clv_percent_decode(const char *text, char *bytes, size_t room);
+
 // Looks for the file or folder `name` in `folder`, which need not end in a slash. It takes
 // backslashes for slashes and, where nothing has the very name, any letter case or Unicode form. If
 // there is none, the result is false and `found` is where it should have been.

@@ -266,14 +266,24 @@ static const char *skip_file_scheme(const char *uri)
     return uri;
 }
 
-void clv_uri_unescape(const char *uri, clv_path *name)
+size_t clv_percent_decode(const char *text, char *bytes, size_t room)
 {
     size_t length = 0;
-    for (const char *at = skip_file_scheme(uri); *at && length + 1 < sizeof name->text; at++) {
+    for (const char *at = text; *at && length < room; at++) {
         bool is_escape = *at == '%' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
-        name->text[length++] = (char)(is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : *at);
+        bytes[length++] = (char)(is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : *at);
         at += is_escape ? 2 : 0;
     }
+    return length;
+}
+
+void clv_uri_unescape(const char *uri, clv_path *name)
+{
+    static const char spaces[] = " \t\r\n";
+    size_t length = clv_percent_decode(skip_file_scheme(uri + strspn(uri, spaces)), name->text,
+                                       sizeof name->text - 1);
+    for (const char *end = uri + strlen(uri); length && strchr(spaces, *--end);)
+        length--;
     name->text[length] = 0;
 }
 

@@ -248,3 +248,20 @@ TEST(instances_with_no_pose_are_counted_by_another_attribute)
                           .count,
                       3);
 }
+
+LOOP_TEST(a_uri_may_have_escapes_and_spaces_round_it, 3)
+{
+    static const char *const uris[] = {
+        ("data:application/gltf-buffer,%00%00%00%00%00%00%00%00%00%00%00%00>%00%00%00"
+         "%00%00%00%00%00%00%00%00%00%00%00%00%02%00%00%00%00%00%00%00"),
+        "data:;BASE64,AAAAAAAAAAAAAAAA%50gAAAAAAAAAAAAAAAAAAAAIAAAAAAAAA", " b.bin \\n"};
+    test_write("b.bin", (uint32_t[]){0, 0, 0, 62, 0, 0, 0, 2, 0}, 36);
+    test_bytes text = {0};
+    put_text(&text,
+             "{'asset':{'version':'2.0'},'buffers':[{'uri':'%s'}],'bufferViews':[{'buffer':0,'"
+             "byteLength':36}],"
+             "'accessors':[{'bufferView':0,'componentType':5125,'type':'VEC3','count':3}]," ONE_NODE
+             "," TRIANGLE "}",
+             uris[_i]);
+    assert_near(facing_area(load(save_json("a.gltf", text))), XYZ(0, 0, 62));
+}

@@ -14,20 +14,30 @@
 // Of all of a file's compressed views, which may share their bytes.
 static const uint64_t MAX_UNPACKED_BYTES = 1U << 31;
 
+// RFC 2397: the data may have escapes, whether or not it is in base64.
 static bool decode_data_uri(const clv_gltf *gltf, const char *uri, clv_bytes *data)
 {
     static const char marker[] = ";base64,";
-    const char *at = strstr(uri, marker);
-    if (!at)
-        return clv_gltf_fail(gltf, "its data URI is not in base64");
-    at += strlen(marker);
-    data->bytes = clv_alloc(gltf->load->context, strlen(at) / 4 + 1, 3);
+    const char *at = strchr(uri, ',');
+    if (!at++)
+        return clv_gltf_fail(gltf, "its data URI has no comma");
+    bool is_base64 =
+        (size_t)(at - uri) > strlen(marker) && clv_starts_any_case(at - strlen(marker), marker);
+    size_t size = strlen(at);
+    data->bytes = clv_alloc(gltf->load->context, size + 1, 1);
     if (!data->bytes)
         return clv_fail_memory(gltf->error);
-    clv_base64 text = {.at = at, .end = at + strlen(at)};
+    const char *start = at;
+    if (!is_base64 || strchr(at, '%')) {
+        size = data->size = clv_percent_decode(at, data->bytes, size);
+        start = data->bytes; // Base64 shrinks, so it can be decoded in place.
+    }
+    if (!is_base64)
+        return true;
+    clv_base64 text = {.at = start, .end = start + size};
     data->size = clv_base64_read(&text, data->bytes, SIZE_MAX);
-    return text.at == text.end ||
-           clv_gltf_fail(gltf, "its data URI is damaged at character %td", text.at - uri + 1);
+    return text.at == text.end || clv_gltf_fail(gltf, "its data URI is damaged at character %td",
+                                                (at - uri) + (text.at - start) + 1);
 }
 
 static bool is_data_uri(const char *uri)
