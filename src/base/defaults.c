@@ -27,7 +27,7 @@
 // old as the soname. So it returns a type that stops at what was then the `last` field, and takes
 // its name from the assembler, since C has the name down for the whole struct.
 #define BY_VALUE(type, last, ...)                                                                  \
-    _Static_assert(__builtin_strcmp(CLV_VERSION, "0.2.0") || sizeof(void *) != 8 ||                \
+    _Static_assert(__builtin_strcmp(CLV_VERSION, "0.2.0") != 0 || sizeof(void *) != 8 ||           \
                        END_OF(type, last) == sizeof(type),                                         \
                    #type                                                                           \
                    " has grown: name its last field, or if 0.2.0 is out, raise CLV_VERSION");      \

@@ -61,10 +61,12 @@ typedef struct {
     uint64_t items;
 } clv_stats;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them.
 #define DECLARE_THING(type)                                                                        \
     type *type##_init(type *thing, size_t size);                                                   \
     bool type##_get(const clv_scene *scene, uint32_t id, type *thing);                             \
     bool type##_set(clv_scene *scene, uint32_t id, const type *thing, clv_error *error)
+// NOLINTEND(bugprone-macro-parentheses)
 
 DECLARE_THING(clv_material);
 DECLARE_THING(clv_node);
