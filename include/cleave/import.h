@@ -13,6 +13,9 @@ typedef struct clv_load_def {
     float crease_angle; ///< For meshes without normals; see clv_mesh_def.
     /// More folders that models and maps may read from: NULL, or a list that ends with NULL.
     const char *const *allow;
+    /// The name of the glTF material variant to show, or NULL. It is an error if a model has other
+    /// variants but not this, and a warning if none has any.
+    const char *variant;
 } clv_load_def;
 
 /// No more places, and the `crease_angle` of a mesh.

@@ -42,8 +42,9 @@ typedef struct clv_vertices {
     const float *second_uvs; ///< Or NULL.
     const uint8_t *colors;   ///< Red, green, blue and alpha: sRGB, with straight alpha; or NULL.
     uint32_t vertex_count;
-    uint32_t index_count; ///< Three a triangle, and the same for every eye.
-    uint32_t max_runs;    ///< No eye needs more runs than this.
+    uint32_t index_count;  ///< Three a triangle, and the same for every eye.
+    uint32_t max_runs;     ///< No eye needs more runs than this.
+    const float *tangents; ///< As in clv_mesh_def, and zero for a part that has none; or NULL.
 } clv_vertices;
 
 /// They never change, and last as long as the mesh.

@@ -124,3 +124,23 @@ clv_brdf clv_brdf_of(const clv_material *material, const clv_detail_map *details
     }
     return brdf;
 }
+
+static double weakest_channel(clv_color color)
+{
+    return CLV_MIN(color.r, CLV_MIN(color.g, color.b));
+}
+
+// Clear glass keeps a quarter. The deeper the tint, the more it keeps.
+float clv_glass_clearing(const clv_material *material)
+{
+    return (float)(material->transmission * (0.35 + 0.4 * weakest_channel(material->color)));
+}
+
+// Clear glass turns a little grey, so that it shows on a white page.
+clv_color clv_glass_as_opacity(const clv_material *material)
+{
+    clv_color color = material->color;
+    float dimming = (float)(1 - 0.3 * material->transmission * weakest_channel(color));
+    return (clv_color){color.r * dimming, color.g * dimming, color.b * dimming,
+                       color.a * (1 - clv_glass_clearing(material))};
+}

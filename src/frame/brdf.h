@@ -17,6 +17,11 @@ static inline bool clv_material_transmits(const clv_material *material)
            (material->metallic < 1 || material->metallic_texture.sampler.texture != CLV_NONE);
 }
 
+// With no light to mirror, transmission becomes opacity. The first is the share of the alpha that
+// it takes away, and the second the colour that it leaves.
+float clv_glass_clearing(const clv_material *material);
+clv_color clv_glass_as_opacity(const clv_material *material);
+
 // Whether the size of its mesh changes how it looks.
 static inline bool clv_material_absorbs(const clv_material *material)
 {

@@ -113,20 +113,14 @@ static bool add_brdf(const clv_capture *job, const clv_material *material, doubl
     return true;
 }
 
-// With no light to mirror, transmission becomes opacity. Clear glass keeps a quarter and turns a
-// little grey, so that it shows on a white page. The deeper the tint, the more it keeps.
 static bool fade_glass(const clv_capture *job, const clv_material *material, clv_shading *shading)
 {
-    clv_color *color = &shading->color;
-    double weakest = CLV_MIN(color->r, CLV_MIN(color->g, color->b));
-    shading->clearing = (float)(material->transmission * (0.35 + 0.4 * weakest));
+    shading->clearing = clv_glass_clearing(material);
     if (clv_same_transform(material->transmission_texture.transform, clv_no_transform.transform) &&
         !add_detail(job, material, CLV_SLOT_TRANSMISSION, shading))
         return false;
-    float dimming = (float)(1 - 0.3 * material->transmission * weakest);
     if (!shading->detail_count)
-        *color = (clv_color){color->r * dimming, color->g * dimming, color->b * dimming,
-                             color->a * (1 - shading->clearing)};
+        shading->color = clv_glass_as_opacity(material);
     return true;
 }
 

@@ -38,6 +38,7 @@ typedef struct clv_load_cache {
     clv_index inputs;   // The node that holds each file.
     clv_index textures; // CLV_NONE for one that could not be made.
     clv_texel_tally tally;
+    bool has_variant; // Some model has the one that was asked for.
     clv_listings listings;
 } clv_load_cache;
 

@@ -98,7 +98,10 @@ static clv_node_id load_or_undo(clv_load *load, clv_node_id parent)
 {
     clv_mark mark;
     clv_scene_mark(load->scene, &mark);
-    bool ok = read_input(load, parent);
+    bool ok = read_input(load, parent) &&
+              (!load->def->variant || load->cache->has_variant ||
+               clv_load_warn(load, CLV_WARN_UNKNOWN_NAME, "there is no variant \"%s\"",
+                             load->def->variant));
     if (load->cache->listings.lacked_memory)
         ok = clv_fail_memory(load->error);
     clv_access_free(load->context, load->access);

@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "RGBA bytes are decoded into texels");
 
@@ -98,6 +99,8 @@ static uint32_t masked(const clv_texture_request *request, uint32_t color, uint3
 {
     uint32_t red = mask & 255, green = mask >> 8 & 255, blue = mask >> 16 & 255;
     clv_mask use = request->mask_use;
+    if (use == CLV_MASK_BUMP)
+        return mask | 0xFF000000;
     if (use == CLV_MASK_GLOSSINESS) {
         uint32_t roughness = (uint32_t)(255.5 - (double)request->glossiness * (mask >> 24));
         return clv_pack_rgba(roughness, roughness, roughness, 255);
@@ -109,6 +112,32 @@ static uint32_t masked(const clv_texture_request *request, uint32_t color, uint3
     return (color & 0xFFFFFF) | alpha << 24;
 }
 
+static bool is_grey(const clv_image *image)
+{
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++) {
+            uint32_t color = clv_image_rgba(image, x, y);
+            if (abs((int)(color & 255) - (int)(color >> 16 & 255)) > 16)
+                return false;
+        }
+    return true;
+}
+
+// From black to white is a rise of a 256th of the picture's width. It repeats.
+static uint32_t normal_of_heights(const clv_image *heights, int x, int y)
+{
+    int width = heights->width, height = heights->height;
+    double per_step = width / (256.0 * 2 * 255);
+    double left = clv_image_rgba(heights, (x + width - 1) % width, y) & 255,
+           right = clv_image_rgba(heights, (x + 1) % width, y) & 255;
+    double above = clv_image_rgba(heights, x, (y + height - 1) % height) & 255,
+           below = clv_image_rgba(heights, x, (y + 1) % height) & 255;
+    clv_vec3 normal =
+        clv_normalize((clv_vec3){(left - right) * per_step, (below - above) * per_step, 1});
+    return clv_pack_rgba((uint32_t)(normal.x * 127.49 + 128), (uint32_t)(normal.y * 127.49 + 128),
+                         (uint32_t)(normal.z * 127.49 + 128), 255);
+}
+
 static void make_masked(clv_context *context, clv_texture_job *job, const clv_image *colors,
                         const clv_image *mask)
 {
@@ -117,11 +146,13 @@ static void make_masked(clv_context *context, clv_texture_job *job, const clv_im
                             CLV_MAX(colors->height, mask->height), &whole, &job->faults[MASK]))
         return;
     bool mask_has_alpha = job->request.mask_use == CLV_MASK_OPACITY && has_alpha(mask);
+    bool is_heights = job->request.mask_use == CLV_MASK_BUMP && is_grey(mask);
     for (int y = 0; y < whole.height; y++)
         for (int x = 0; x < whole.width; x++) {
             uint8_t *pixel = clv_image_pixel(&whole, x, y);
-            uint32_t color = masked(&job->request, stretched(colors, &whole, x, y),
-                                    stretched(mask, &whole, x, y), mask_has_alpha);
+            uint32_t color = is_heights ? normal_of_heights(mask, x, y)
+                                        : masked(&job->request, stretched(colors, &whole, x, y),
+                                                 stretched(mask, &whole, x, y), mask_has_alpha);
             for (int channel = 0; channel < 4; channel++)
                 pixel[channel] = (uint8_t)(color >> 8 * channel);
         }

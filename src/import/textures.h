@@ -16,6 +16,7 @@ typedef struct clv_image_source {
 typedef enum clv_mask {
     CLV_MASK_OPACITY,    // Replaces the alpha: by its own if it has any, or else by its brightness.
     CLV_MASK_GLOSSINESS, // Gives a grey of 1 less its alpha times `glossiness`: a roughness.
+    CLV_MASK_BUMP,       // Gives a normal map: as it is or, if it is grey, from its heights.
     CLV_MASK_RED,        // This and the next four replace the alpha by that channel.
     CLV_MASK_GREEN,
     CLV_MASK_BLUE,

@@ -1,5 +1,6 @@
 // The schema, the manual and the reader must agree, and the sample scenes must suit them all.
 #include "kit.h"
+#include "support/fixture.h"
 #include "support/program.h"
 
 #include <glob.h>
@@ -46,6 +47,10 @@ TEST(every_key_of_the_schema_is_tested_and_documented)
     json_t *schema = json_load_file("docs/scene.schema.json", JSON_REJECT_DUPLICATES, NULL);
     ck_assert_uint_gt(assert_keys_appear(schema, test_read("tests/json/every-key.json").data, "\""),
                       80);
-    assert_keys_appear(schema, test_read("docs/scene-format.md").data, "`");
+    test_bytes scenes = test_read("docs/scene-format.md"),
+               materials = test_read("docs/materials.md");
+    char *manual = test_lend(scenes.size + materials.size + 1);
+    snprintf(manual, scenes.size + materials.size + 1, "%s%s", scenes.data, materials.data);
+    assert_keys_appear(schema, manual, "`");
     json_decref(schema);
 }

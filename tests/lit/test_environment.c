@@ -106,6 +106,12 @@ TEST(a_radiance_file_is_read_whole_or_not_at_all)
         ck_assert(test_error.code == CLV_ERROR_FORMAT && strstr(test_error.message, "cut.hdr"));
     }
     assert_light(shoot(s, lit_view()), XYZ(0.5, 0.25, 0), 1);
+    stage *named = test_stage();
+    const char *scene =
+        test_write_text("a.json", "{\"environment\": {\"file\": \"sky.HDR\", \"intensity\": 0.5}}");
+    assert_ok(clv_scene_load(named->scene, CLV_ROOT, scene, NULL, &test_error) != CLV_NONE);
+    add_mirror(named, stage_at(ORIGIN));
+    assert_light(shoot(named, lit_view()), XYZ(0.25, 0.125, 0), 1);
     ck_assert(!clv_environment_set(s->scene, (float[]){1, NAN, 1}, 1, 1, &test_error));
     ck_assert_ptr_nonnull(strstr(test_error.message, "not finite"));
 }

@@ -57,6 +57,7 @@ static bool read_inputs(clv_scene *scene, const cli_options *options, clv_error 
 {
     clv_load_def def = clv_load_def_default();
     def.allow = options->allowed.items;
+    def.variant = options->variant;
     def.wads = options->wads.items;
     def.texture_folders = options->textures.items;
     def.palettes = options->palettes.items;

@@ -52,6 +52,7 @@ typedef struct cli_options {
     int format; // Of what the command writes, or CLI_UNSET.
 
     cli_words allowed, wads, textures, palettes, styles, configs;
+    const char *variant;
     clv_effort effort;
     double max_growth;
     bool no_bake, strict;

@@ -201,6 +201,8 @@ const cli_option cli_table[] = {
     {HEADING("Input")},
     {"style", "GLOB:KEY=VALUE,...", "Set material keys for each file, node, mesh or material whose "
      "name matches; repeatable", STORE(word, styles), .commands = LOADS},
+    {"variant", "NAME", "Show a glTF model's materials of this variant",
+     STORE(text, variant), .commands = LOADS},
     {"allow", "DIR", "A folder that models and maps may read from, besides their own; repeatable",
      STORE(word, allowed), .commands = LOADS},
     {"wad", "FILE", "A WAD with a map's textures; repeatable",

@@ -174,6 +174,8 @@ static const clv_field settings_fields[] = {
     FLAG("levl", settings.def.is_level)
     NUMBERS("envi", settings.def.environment_intensity)
     NUMBERS("enva", settings.def.environment_angle)
+    NUMBERS("envs", settings.environment_size)
+    ARRAY("envp", settings.environment, float[3])
     NUMBERS("brsh", settings.brush_count)
     {0},
 };

@@ -80,6 +80,8 @@ typedef struct clv_stored_entity {
 typedef struct clv_stored_settings {
     clv_settings def;
     uint64_t brush_count;
+    int32_t environment_size[2];
+    clv_stored_array environment; // Of three floats a pixel.
 } clv_stored_settings;
 
 typedef struct clv_stored_tree {

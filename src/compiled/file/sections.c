@@ -186,12 +186,27 @@ static bool add_entity(clv_file_reader *in, const clv_stored_entity *stored)
            clv_entity_add(in->scene, entity, in->error);
 }
 
+static bool add_environment(clv_file_reader *in, const clv_stored_settings *stored)
+{
+    int32_t width = stored->environment_size[0], height = stored->environment_size[1];
+    if (!stored->environment.count)
+        return true;
+    if (width < 1 || height < 1 || stored->environment.count != (size_t)width * (size_t)height)
+        return clv_fail_file(in, "%d x %d is not %zu pixels", width, height,
+                             stored->environment.count);
+    const float *pixels = clv_copy_stored_array(in, stored->environment, sizeof(float[3]));
+    bool ok = pixels && clv_environment_set(in->scene, pixels, width, height, in->error);
+    clv_free(in->scene->context, pixels);
+    return ok;
+}
+
 static bool add_settings(clv_file_reader *in, clv_stored_settings *stored)
 {
     if (!clv_resolve_id_or_none(in, CLV_CAMERAS, &stored->def.start_camera))
         return false;
     in->scene->brush_count += stored->brush_count;
-    return !in->take_settings || clv_settings_set(in->scene, &stored->def, in->error);
+    return !in->take_settings ||
+           (clv_settings_set(in->scene, &stored->def, in->error) && add_environment(in, stored));
 }
 
 bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *section)

@@ -1,5 +1,6 @@
 // clv_scene_save(). A length comes before what it measures and the writer cannot seek, so the file
 // and each section are first written to nowhere, to count their bytes.
+#include "base/environment.h"
 #include "base/stream.h"
 #include "compiled/file/format.h"
 
@@ -176,6 +177,18 @@ static void put_camera(file_writer *out, clv_camera camera)
     put_section(out, CLV_SECTION_CAMERA, &(clv_section){.camera = camera});
 }
 
+static void put_settings(file_writer *out, const clv_scene *scene)
+{
+    const clv_environment *own = scene->environment, none = {0};
+    own = own ? own : &none;
+    put_section(out, CLV_SECTION_SETTINGS,
+                &(clv_section){
+                    .settings = {scene->settings,
+                                 scene->brush_count,
+                                 {own->width, own->height},
+                                 ARRAY_OF(own->pixels, (size_t)own->width * (size_t)own->height)}});
+}
+
 static void put_level(file_writer *out, const clv_level *level)
 {
     clv_stored_level stored = {*level, ARRAY_OF(level->lights, level->light_count),
@@ -256,8 +269,7 @@ static void put_scene(file_writer *out)
         put_level(out, &scene->levels.items[i]);
     for (clv_entity_id id = 0; id < scene->entities.count; id++)
         put_entity(out, id);
-    put_section(out, CLV_SECTION_SETTINGS,
-                &(clv_section){.settings = {scene->settings, scene->brush_count}});
+    put_settings(out, scene);
     put_trees(out);
 }
 

@@ -4,15 +4,16 @@
 
 typedef struct model_format {
     const char *name;
+    clv_finish finish;
     bool (*write)(const clv_model *model, clv_writer writer, clv_error *error);
     // Takes the place of `write` in a folder, for a format that has files beside it.
     bool (*save)(const clv_model *model, const char *path, clv_file **file, clv_error *error);
 } model_format;
 
 static const model_format formats[] = {
-    [CLV_MODEL_GLB] = {"glb", clv_glb_write, NULL},
-    [CLV_MODEL_OBJ] = {"obj", clv_obj_write, clv_obj_save},
-    [CLV_MODEL_PLY] = {"ply", clv_ply_write, NULL},
+    [CLV_MODEL_GLB] = {"glb", CLV_FINISH_GLTF, clv_glb_write, NULL},
+    [CLV_MODEL_OBJ] = {"obj", CLV_FINISH_MTL, clv_obj_write, clv_obj_save},
+    [CLV_MODEL_PLY] = {"ply", CLV_FINISH_NONE, clv_ply_write, NULL},
 };
 
 const char *clv_model_format_name(clv_model_format format)
@@ -32,7 +33,7 @@ bool clv_model_write(const clv_scene *scene, const clv_view *view, clv_model_for
     if (!check_format(format, error))
         return false;
     clv_model model;
-    bool ok = clv_model_arrange(&model, scene, view, def, error) &&
+    bool ok = clv_model_arrange(&model, formats[format].finish, scene, view, def, error) &&
               formats[format].write(&model, writer, error);
     clv_model_free(&model);
     return ok;
@@ -49,7 +50,7 @@ bool clv_model_save(const clv_scene *scene, const clv_view *view, clv_model_form
     // Nothing belongs beside a device or a pipe.
     if (formats[format].save && clv_file_draft_path(file)) {
         clv_model model;
-        saved = clv_model_arrange(&model, scene, view, def, error) &&
+        saved = clv_model_arrange(&model, formats[format].finish, scene, view, def, error) &&
                 formats[format].save(&model, path, &file, error);
         clv_model_free(&model);
     } else {

@@ -29,12 +29,20 @@ static bool pad(chunk *to, const char filling[3], clv_error *error)
     return append(to, filling, clv_gltf_padded(to->bytes.count) - to->bytes.count, error);
 }
 
+// glTF wants unit length, even where a part has no tangent and so no use for one.
+static void settle_tangent(float values[4])
+{
+    clv_vec3 given = {values[0], values[1], values[2]};
+    clv_vec3f unit = clv_narrow(clv_length(given) > 0 ? clv_normalize(given) : (clv_vec3){1, 0, 0});
+    memcpy(values, (float[]){unit.x, unit.y, unit.z, values[3] < 0 ? -1 : 1}, sizeof(float[4]));
+}
+
 static bool append_attribute(const clv_model *model, clv_gltf_attribute attribute, chunk *to,
                              clv_error *error)
 {
     const clv_vertices *from = &model->mesh->vertices;
-    const float *const arrays[] = {from->positions, from->normals, from->uvs, from->second_uvs,
-                                   NULL};
+    const float *const arrays[] = {from->positions,  from->normals, from->uvs,
+                                   from->second_uvs, NULL,          from->tangents};
     float linear[256];
     for (int level = 0; level < 256; level++)
         linear[level] = (float)clv_srgb_decode(level / 255.0);
@@ -47,6 +55,8 @@ static bool append_attribute(const clv_model *model, clv_gltf_attribute attribut
         for (size_t k = 0; attribute == CLV_GLTF_COLOR && k < 4; k++)
             values[k] =
                 k < 3 ? linear[from->colors[first + k]] : (float)from->colors[first + k] / 255;
+        if (attribute == CLV_GLTF_TANGENT)
+            settle_tangent(values);
         if (!append(to, values, width * sizeof *values, error))
             return false;
     }

@@ -3,14 +3,12 @@
 #include "export/mesh/gltf.h"
 
 #include "base/maths.h"
+#include "export/mesh/gltf_materials.h"
 
 #include <stdio.h>
 
 // OpenGL's numbers, as glTF uses them.
 enum { UNSIGNED_INT = 5125, FLOAT = 5126, ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
-enum { NEAREST = 9728, LINEAR = 9729, LINEAR_MIPMAP_LINEAR = 9987 };
-static const int wraps[] = {
-    [CLV_WRAP_REPEAT] = 10497, [CLV_WRAP_CLAMP] = 33071, [CLV_WRAP_MIRROR] = 33648};
 
 static const char *comma_unless_first(size_t index)
 {
@@ -22,8 +20,12 @@ uint32_t clv_gltf_width(const clv_model *model, clv_gltf_attribute attribute)
     const clv_vertices *vertices = &model->mesh->vertices;
     // A texture needs its set of uvs to exist, and the second set needs the first.
     bool has_uvs = vertices->uvs || vertices->second_uvs || model->textures.keys.count;
-    const uint32_t widths[] = {3, 3, has_uvs ? 2 : 0, vertices->second_uvs ? 2 : 0,
-                               vertices->colors ? 4 : 0};
+    const uint32_t widths[] = {3,
+                               3,
+                               has_uvs ? 2 : 0,
+                               vertices->second_uvs ? 2 : 0,
+                               vertices->colors ? 4 : 0,
+                               vertices->tangents ? 4 : 0};
     return widths[attribute];
 }
 
@@ -79,17 +81,31 @@ static void describe_nodes(const clv_model *model, clv_stream *out)
     clv_stream_text(out, "]}]");
 }
 
+// A reader must derive the tangents of a run that lacks some.
+static bool has_tangents(const clv_model *model, const clv_model_run *run)
+{
+    for (uint32_t i = 0; i < run->vertex_count; i++)
+        if (model->mesh->geometry.tangents[model->vertices.items[run->first_vertex + i]]
+                .handedness == 0)
+            return false;
+    return true;
+}
+
 // Each run has an accessor for each attribute, and then one for its indices.
 static void describe_mesh(const clv_model *model, clv_stream *out)
 {
-    static const char *const names[] = {"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1",
-                                        "COLOR_0"};
+    static const char *const names[] = {"POSITION",   "NORMAL",  "TEXCOORD_0",
+                                        "TEXCOORD_1", "COLOR_0", "TANGENT"};
+    const clv_vertices *vertices = &model->mesh->vertices;
     size_t accessor = 0;
     clv_stream_text(out, ",\"meshes\":[{\"primitives\":[");
     for (size_t i = 0; i < model->runs.count; i++) {
         clv_stream_printf(out, "%s{\"attributes\":{", comma_unless_first(i));
         for (int attribute = 0; attribute < CLV_GLTF_ATTRIBUTES; attribute++)
-            if (clv_gltf_width(model, attribute))
+            if (attribute == CLV_GLTF_TANGENT && vertices->tangents &&
+                !has_tangents(model, &model->runs.items[i]))
+                accessor++;
+            else if (clv_gltf_width(model, attribute))
                 clv_stream_printf(out, "%s\"%s\":%zu", comma_unless_first(attribute),
                                   names[attribute], accessor++);
         clv_stream_printf(out, "},\"indices\":%zu,\"material\":%u}", accessor++,
@@ -150,102 +166,8 @@ static void describe_views(const clv_model *model, const size_t *view_bytes, siz
     clv_stream_printf(out, "],\"buffers\":[{\"byteLength\":%zu}]", offset);
 }
 
-// Each sampler of each material is a glTF texture, with a glTF sampler of the same index.
-static void describe_map(const char *key, clv_sampler sampler, uint32_t *next, clv_stream *out)
-{
-    if (sampler.texture != CLV_NONE)
-        clv_stream_printf(out, ",\"%s\":{\"index\":%u,\"texCoord\":%u}", key, (*next)++,
-                          sampler.uv_set);
-}
-
-static void describe_linear(clv_color color, clv_stream *out)
-{
-    clv_stream_printf(out, "%.7g,%.7g,%.7g", clv_srgb_decode(color.r), clv_srgb_decode(color.g),
-                      clv_srgb_decode(color.b));
-}
-
-static void describe_name(const char *name, clv_stream *out)
-{
-    clv_label label = clv_label_of(name ? name : "", "");
-    clv_stream_text(out, "\"name\":\"");
-    for (const char *at = label.text; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            clv_stream_text(out, "\\");
-        clv_stream_bytes(out, at, 1);
-    }
-    clv_stream_text(out, "\"");
-}
-
-static void describe_material(const clv_material *material, uint32_t *next_map, clv_stream *out)
-{
-    clv_stream_text(out, "{");
-    describe_name(material->name, out);
-    clv_stream_text(out, ",\"pbrMetallicRoughness\":{\"baseColorFactor\":[");
-    describe_linear(material->color, out);
-    clv_stream_printf(out, ",%.7g],\"metallicFactor\":0,\"roughnessFactor\":%.7g",
-                      material->color.a, material->roughness);
-    describe_map("baseColorTexture", material->texture, next_map, out);
-    clv_stream_text(out, "},\"emissiveFactor\":[");
-    describe_linear(material->emissive, out);
-    clv_stream_text(out, "]");
-    describe_map("emissiveTexture", material->emissive_texture, next_map, out);
-    if (material->color.a < 1 || material->alpha == CLV_ALPHA_BLEND)
-        clv_stream_text(out, ",\"alphaMode\":\"BLEND\"");
-    else if (material->alpha == CLV_ALPHA_CUTOUT)
-        clv_stream_printf(out, ",\"alphaMode\":\"MASK\",\"alphaCutoff\":%.7g", material->cutoff);
-    if (material->unlit)
-        clv_stream_text(out, ",\"extensions\":{\"KHR_materials_unlit\":{}}");
-    clv_stream_printf(out, ",\"doubleSided\":%s}", material->double_sided ? "true" : "false");
-}
-
-static void describe_materials(const clv_model *model, clv_stream *out)
-{
-    uint32_t next_map = 0;
-    bool any_unlit = false;
-    clv_stream_text(out, ",\"materials\":[");
-    for (size_t i = 0; i < model->materials.count; i++) {
-        clv_stream_text(out, comma_unless_first(i));
-        describe_material(&model->materials.items[i], &next_map, out);
-        any_unlit |= model->materials.items[i].unlit;
-    }
-    clv_stream_text(out, any_unlit ? "],\"extensionsUsed\":[\"KHR_materials_unlit\"]" : "]");
-}
-
-static void describe_texture(clv_sampler sampler, uint32_t index, clv_stream *out)
-{
-    clv_stream_printf(out, "{\"source\":%u,\"sampler\":%u}", sampler.texture, index);
-}
-
-static void describe_sampler(clv_sampler sampler, uint32_t index, clv_stream *out)
-{
-    (void)index;
-    int near = sampler.filter == CLV_FILTER_NEAREST ? NEAREST : LINEAR;
-    bool mipmaps = sampler.filter == CLV_FILTER_AUTO || sampler.filter == CLV_FILTER_TRILINEAR;
-    clv_stream_printf(out, "{\"magFilter\":%d,\"minFilter\":%d,\"wrapS\":%d,\"wrapT\":%d}", near,
-                      mipmaps ? LINEAR_MIPMAP_LINEAR : near, wraps[sampler.wrap_u],
-                      wraps[sampler.wrap_v]);
-}
-
-static void list_maps(const clv_model *model, const char *key,
-                      void (*describe)(clv_sampler, uint32_t, clv_stream *), clv_stream *out)
-{
-    uint32_t next = 0;
-    clv_stream_printf(out, ",\"%s\":[", key);
-    for (size_t i = 0; i < CLV_SLOT_COUNT * model->materials.count; i++) {
-        const clv_material *material = &model->materials.items[i / CLV_SLOT_COUNT];
-        clv_sampler sampler = *clv_material_sampler(material, i % CLV_SLOT_COUNT);
-        if (sampler.texture != CLV_NONE) {
-            clv_stream_text(out, comma_unless_first(next));
-            describe(sampler, next++, out);
-        }
-    }
-    clv_stream_text(out, "]");
-}
-
 static void describe_images(const clv_model *model, clv_stream *out)
 {
-    list_maps(model, "textures", describe_texture, out);
-    list_maps(model, "samplers", describe_sampler, out);
     clv_stream_text(out, ",\"images\":[");
     for (size_t i = 0; i < model->textures.keys.count; i++)
         clv_stream_printf(out, "%s{\"bufferView\":%zu,\"mimeType\":\"image/png\"}",
@@ -259,7 +181,7 @@ void clv_gltf_describe(const clv_model *model, const size_t *view_bytes, size_t 
     clv_stream_text(out, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"cleave\"}");
     describe_nodes(model, out);
     describe_camera(model, out);
-    describe_materials(model, out);
+    clv_gltf_describe_materials(model, out);
     if (model->textures.keys.count)
         describe_images(model, out);
     describe_mesh(model, out);

@@ -12,6 +12,7 @@ typedef enum clv_gltf_attribute {
     CLV_GLTF_UV,
     CLV_GLTF_SECOND_UV,
     CLV_GLTF_COLOR,
+    CLV_GLTF_TANGENT,
     CLV_GLTF_ATTRIBUTES,
 } clv_gltf_attribute;
 

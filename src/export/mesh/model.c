@@ -1,7 +1,9 @@
 #include "export/mesh/model.h"
 
+#include "base/maths.h"
 #include "base/sized.h"
 #include "export/png.h"
+#include "frame/brdf.h"
 #include "frame/snapshot.h"
 
 #include <stdio.h>
@@ -34,17 +36,52 @@ static bool is_drawn_texture(const clv_scene *scene, clv_sampler sampler)
     return sampler.texture != CLV_NONE && !clv_scene_texture(scene, sampler.texture);
 }
 
-// The slots that the writers have a place for.
-static bool is_exported(clv_slot slot)
+static bool share_texture(const clv_texture_ref *a, const clv_texture_ref *b)
 {
-    return slot == CLV_SLOT_COLOR || slot == CLV_SLOT_EMISSIVE;
+    return memcmp(&a->sampler, &b->sampler, sizeof a->sampler) == 0 &&
+           clv_same_transform(a->transform, b->transform);
 }
 
-static bool adopt_sampler(clv_model *model, clv_material *material, clv_slot slot)
+// Whether the format has a place for a texture. glTF has one for roughness and metalness together.
+static bool is_exported(const clv_model *model, const clv_material *material, clv_slot slot)
+{
+    if (slot < CLV_COLOR_SLOT_COUNT || model->finish == CLV_FINISH_NONE)
+        return slot == CLV_SLOT_COLOR || slot == CLV_SLOT_EMISSIVE;
+    if (model->finish == CLV_FINISH_MTL)
+        return (slot == CLV_SLOT_ROUGHNESS || slot == CLV_SLOT_METALLIC ||
+                slot == CLV_SLOT_NORMAL) &&
+               clv_same_transform(clv_material_texture_ref(material, slot)->transform,
+                                  clv_no_transform.transform);
+    return (slot != CLV_SLOT_ROUGHNESS && slot != CLV_SLOT_METALLIC) || material->metallic == 0 ||
+           share_texture(&material->roughness_texture, &material->metallic_texture);
+}
+
+// The mean of a texture that is left out stands in for it.
+static void apply_means(const clv_model *model, clv_material *material)
+{
+    const clv_slot slots[] = {CLV_SLOT_ROUGHNESS, CLV_SLOT_METALLIC};
+    float *numbers[] = {&material->roughness, &material->metallic}, factors[] = {1, 1};
+    for (int i = 0; i < 2; i++) {
+        clv_sampler sampler = *clv_material_sampler(material, slots[i]);
+        if (sampler.texture != CLV_NONE && !is_drawn_texture(model->scene, sampler) &&
+            !is_exported(model, material, slots[i]))
+            factors[i] =
+                (float)(clv_texture_mean(clv_scene_texture(model->scene, sampler.texture)) >>
+                            8 * (i + 1) &
+                        255) /
+                255;
+    }
+    for (int i = 0; i < 2; i++)
+        *numbers[i] *= factors[i];
+}
+
+static bool adopt_sampler(clv_model *model, const clv_material *given, clv_material *material,
+                          clv_slot slot)
 {
     clv_sampler *sampler = clv_material_sampler(material, slot);
     const clv_vertices *vertices = &model->mesh->vertices;
-    if (!is_exported(slot) || is_drawn_texture(model->scene, *sampler))
+    if (!is_exported(model, given, slot) || !clv_slot_matters(given, slot) ||
+        is_drawn_texture(model->scene, *sampler))
         sampler->texture = CLV_NONE;
     if (model->view.filter != CLV_FILTER_AUTO)
         sampler->filter = model->view.filter;
@@ -60,13 +97,19 @@ static clv_material material_of(const clv_scene *scene, clv_material_id id)
     return id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
 }
 
-static bool add_material(clv_model *model, clv_material_id id, bool has_vertex_alpha, bool is_back)
+static bool add_material(clv_model *model, clv_material_id id, bool has_vertex_alpha, bool is_back,
+                         float scale)
 {
     const clv_view *view = &model->view;
-    clv_material material = material_of(model->scene, id);
+    const clv_material given = material_of(model->scene, id);
+    clv_material material = given;
+    apply_means(model, &material);
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
-        if (!adopt_sampler(model, &material, slot))
+        if (!adopt_sampler(model, &given, &material, slot))
             return false;
+    material.thickness = CLV_MIN(material.thickness * scale, FLT_MAX);
+    if (model->finish != CLV_FINISH_GLTF && clv_material_transmits(&material))
+        material.color = clv_glass_as_opacity(&material);
     if (view->opacity >= 0)
         material.color.a = view->opacity;
     material.double_sided |= is_back || view->opacity >= 0;
@@ -88,12 +131,20 @@ static bool find_material(clv_model *model, const clv_index_span *span, clv_eye 
     bool is_back = back != CLV_NONE &&
                    !clv_eye_is_in_front(eye, clv_triangle_plane(&merged->geometry, span->triangle));
     id = is_back ? back : id;
-    bool has_alpha =
-        merged->sources[merged->geometry.triangles[span->triangle].part].mesh->has_vertex_alpha;
-    clv_key key = {
-        {[CLV_MATERIAL_ID] = id, [CLV_HAS_VERTEX_ALPHA] = has_alpha, [CLV_IS_BACK] = is_back}};
+    const clv_part_source *source =
+        &merged->sources[merged->geometry.triangles[span->triangle].part];
+    bool has_alpha = source->mesh->has_vertex_alpha;
+    // The export has no nodes to scale a solid's thickness.
+    float scale = 1;
+    if (id != CLV_NONE && clv_material_absorbs(&model->scene->materials.items[id]))
+        scale = (float)clv_pow(fabs(clv_affine_determinant(&source->to_container)), 1.0 / 3);
+    uint32_t scale_bits;
+    memcpy(&scale_bits, &scale, sizeof scale);
+    clv_key key = {{[CLV_MATERIAL_ID] = id,
+                    [CLV_HAS_VERTEX_ALPHA] = has_alpha,
+                    [CLV_SIDE_AND_SCALE] = (uint64_t)scale_bits << 1 | is_back}};
     return clv_number(model->scene->context, &model->material_keys, key, index) &&
-           (*index < model->materials.count || add_material(model, id, has_alpha, is_back));
+           (*index < model->materials.count || add_material(model, id, has_alpha, is_back, scale));
 }
 
 // `latest` has, for each vertex of the mesh, one more than its last place in `vertices`, or 0.
@@ -156,16 +207,20 @@ static bool warn_of_slots(const clv_export_def *def, const bool *dropped, clv_er
 
 static bool warn_of_losses(const clv_model *model, clv_error *error)
 {
-    bool drawn = false, blended = false, dropped[CLV_SLOT_COUNT] = {false};
+    bool drawn = false, blended = false, finished = false, dropped[CLV_SLOT_COUNT] = {false};
     for (size_t i = 0; i < model->materials.count; i++) {
         clv_material_id id =
             (clv_material_id)model->material_keys.keys.items[i].words[CLV_MATERIAL_ID];
         clv_material material = material_of(model->scene, id);
         for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
             clv_sampler sampler = *clv_material_sampler(&material, slot);
-            drawn |= is_exported(slot) && is_drawn_texture(model->scene, sampler);
-            dropped[slot] |= !is_exported(slot) && sampler.texture != CLV_NONE;
+            drawn |= is_exported(model, &material, slot) && is_drawn_texture(model->scene, sampler);
+            dropped[slot] |= !is_exported(model, &material, slot) && sampler.texture != CLV_NONE &&
+                             clv_slot_matters(&material, slot);
         }
+        finished |= model->finish != CLV_FINISH_GLTF &&
+                    (clv_material_transmits(&material) || material.iridescence > 0 ||
+                     (model->finish == CLV_FINISH_NONE && material.metallic > 0));
         blended |= material.blend != CLV_BLEND_OVER;
     }
     const clv_export_def *def = model->def;
@@ -176,14 +231,16 @@ static bool warn_of_losses(const clv_model *model, clv_error *error)
            clv_export_warn(def, drawn, CLV_WARN_EXPORT_TEXTURES,
                            "textures that are drawn in each frame are left out", error) &&
            warn_of_slots(def, dropped, error) &&
+           clv_export_warn(def, finished, CLV_WARN_EXPORT_MATERIALS,
+                           "only GLB holds all of a material's finish, such as glass", error) &&
            clv_export_warn(def, blended, CLV_WARN_EXPORT_MATERIALS,
                            "add and multiply blending become ordinary blending", error);
 }
 
-bool clv_model_arrange(clv_model *model, const clv_scene *scene, const clv_view *view,
-                       const clv_export_def *def, clv_error *error)
+bool clv_model_arrange(clv_model *model, clv_finish finish, const clv_scene *scene,
+                       const clv_view *view, const clv_export_def *def, clv_error *error)
 {
-    *model = (clv_model){.scene = scene, .def = def, .view = clv_view_default()};
+    *model = (clv_model){.scene = scene, .def = def, .finish = finish, .view = clv_view_default()};
     if (!clv_sized_read(clv_view, &model->view, view, error))
         return false;
     clv_sorted_def sorting = clv_sorted_def_default();

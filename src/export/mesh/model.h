@@ -18,11 +18,16 @@ typedef struct clv_model_run {
 } clv_model_run;
 
 // The words of a key in `material_keys`.
-enum { CLV_MATERIAL_ID, CLV_HAS_VERTEX_ALPHA, CLV_IS_BACK };
+// The last has 1 for a back face, and above that the bits of a float that scales the thickness.
+enum { CLV_MATERIAL_ID, CLV_HAS_VERTEX_ALPHA, CLV_SIDE_AND_SCALE };
+
+// How much of a physically based material a format has a place for.
+typedef enum clv_finish { CLV_FINISH_NONE, CLV_FINISH_MTL, CLV_FINISH_GLTF } clv_finish;
 
 typedef struct clv_model {
     const clv_scene *scene;
     const clv_export_def *def;
+    clv_finish finish;
     clv_view view;
     clv_frustum frustum;
     clv_sorted_mesh *mesh;
@@ -37,8 +42,8 @@ typedef struct clv_model {
 } clv_model;
 
 // Free it whether this succeeds or not.
-bool clv_model_arrange(clv_model *model, const clv_scene *scene, const clv_view *view,
-                       const clv_export_def *def, clv_error *error);
+bool clv_model_arrange(clv_model *model, clv_finish finish, const clv_scene *scene,
+                       const clv_view *view, const clv_export_def *def, clv_error *error);
 void clv_model_free(clv_model *model);
 
 const clv_texture *clv_model_texture(const clv_model *model, uint32_t index);

@@ -75,6 +75,20 @@ static void write_map(const char *keyword, clv_sampler sampler, const char *stem
                           sampler.texture);
 }
 
+// The physically based statements that most readers know.
+static void write_finish(const clv_material *material, const char *stem, clv_stream *out)
+{
+    clv_stream_printf(out, "Pr %.6g\nPm %.6g\n", material->roughness, material->metallic);
+    if (material->clearcoat > 0)
+        clv_stream_printf(out, "Pc %.6g\nPcr %.6g\n", material->clearcoat,
+                          material->clearcoat_roughness);
+    write_map("map_Pr -imfchan g", material->roughness_texture.sampler, stem, out);
+    write_map("map_Pm -imfchan b", material->metallic_texture.sampler, stem, out);
+    char normal[32];
+    snprintf(normal, sizeof normal, "norm -bm %.6g", material->normal_scale);
+    write_map(normal, material->normal_texture.sampler, stem, out);
+}
+
 static bool write_library(const clv_model *model, const char *stem, clv_writer writer,
                           clv_error *error)
 {
@@ -87,6 +101,7 @@ static bool write_library(const clv_model *model, const char *stem, clv_writer w
         write_material_name(model, "newmtl", i, &out);
         clv_stream_printf(&out, "Kd %.6g %.6g %.6g\nKe %.6g %.6g %.6g\nd %.6g\nillum %d\n", color.r,
                           color.g, color.b, glow.r, glow.g, glow.b, color.a, !material->unlit);
+        write_finish(material, stem, &out);
         write_map("map_Kd", material->texture, stem, &out);
         write_map("map_Ke", material->emissive_texture, stem, &out);
         uint32_t texture = material->texture.texture;

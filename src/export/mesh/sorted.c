@@ -110,6 +110,7 @@ static bool publish(clv_sorted_mesh *mesh)
     out->normals = (const float *)mesh->geometry.normals;
     out->uvs = (const float *)mesh->geometry.uvs[0];
     out->second_uvs = (const float *)mesh->geometry.uvs[1];
+    out->tangents = (const float *)mesh->geometry.tangents;
     out->colors = (const uint8_t *)mesh->geometry.colors;
     out->vertex_count = mesh->geometry.vertex_count;
     out->index_count = (uint32_t)mesh->indices.count;

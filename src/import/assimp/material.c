@@ -179,6 +179,10 @@ static void correct_for_blender(const property_list *in, clv_material *def)
     def->roughness = strstr(in->model->writer, "FBX") && !isnan(shininess)
                          ? clv_blender_roughness(shininess, CLV_BLENDER_FBX_SHININESS)
                          : CLV_BLENDER_ROUGHNESS;
+    // Both its exporters write the metalness as a share of reflection.
+    float metallic = 0;
+    get_floats(in, AI_MATKEY_REFLECTIVITY, &metallic, 1);
+    def->metallic = metallic > 0 ? CLV_MIN(metallic, 1) : 0;
 }
 
 static void read_finish(const property_list *in, clv_material *def)
@@ -187,9 +191,78 @@ static void read_finish(const property_list *in, clv_material *def)
     get_floats(in, AI_MATKEY_SHININESS, &shininess, 1);
     if (!isnan(shininess))
         def->roughness = clv_roughness_of_shininess(shininess);
+    // Assimp makes up a roughness for any FBX material, but only a physically based one is
+    // metallic.
+    float metallic = NAN, roughness = def->roughness;
+    get_floats(in, AI_MATKEY_METALLIC_FACTOR, &metallic, 1);
+    get_floats(in, AI_MATKEY_ROUGHNESS_FACTOR, &roughness, 1);
+    if (metallic >= 0 && roughness >= 0) {
+        def->metallic = CLV_MIN(metallic, 1);
+        def->roughness = CLV_MIN(roughness, 1);
+    }
     if (get_integer(in, AI_MATKEY_BLEND_FUNC, aiBlendMode_Default) == aiBlendMode_Additive)
         def->blend = CLV_BLEND_ADD;
     def->unlit = get_integer(in, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit;
+}
+
+static bool placed_alike(const clv_assimp_placing *a, const clv_assimp_placing *b)
+{
+    return a->set == b->set && a->shift[0] == b->shift[0] && a->shift[1] == b->shift[1] &&
+           a->scale[0] == b->scale[0] && a->scale[1] == b->scale[1] && a->radians == b->radians &&
+           a->projection.mapping == b->projection.mapping;
+}
+
+// A texture stands in for its number. CLV_SLOT_COUNT is for one that is not drawn.
+static bool add_details(const property_list *in, clv_texture_batch *textures, bool is_placed,
+                        clv_material *def, clv_assimp_material *material)
+{
+    bool is_from_blender = in->model->writer && clv_is_blender(in->model->writer);
+    const struct {
+        enum aiTextureType type;
+        clv_slot slot;
+        const char *name;
+    } rows[] = {
+        {aiTextureType_NORMALS, CLV_SLOT_NORMAL, "normal"},
+        {aiTextureType_NORMAL_CAMERA, CLV_SLOT_NORMAL, "normal"},
+        {aiTextureType_HEIGHT, CLV_SLOT_NORMAL, "bump"},
+        {aiTextureType_DIFFUSE_ROUGHNESS, CLV_SLOT_ROUGHNESS, "roughness"},
+        {aiTextureType_METALNESS, CLV_SLOT_METALLIC, "metalness"},
+        {aiTextureType_AMBIENT_OCCLUSION, CLV_SLOT_OCCLUSION, "occlusion"},
+        {aiTextureType_SPECULAR, CLV_SLOT_SPECULAR_COLOR, "specular"},
+        {aiTextureType_SHININESS, is_from_blender ? CLV_SLOT_ROUGHNESS : CLV_SLOT_COUNT,
+         "shininess"},
+        {aiTextureType_REFLECTION, is_from_blender ? CLV_SLOT_METALLIC : CLV_SLOT_COUNT,
+         "reflection"},
+        {aiTextureType_DISPLACEMENT, CLV_SLOT_COUNT, "displacement"},
+        {aiTextureType_LIGHTMAP, CLV_SLOT_COUNT, "light"},
+    };
+    uint32_t filled = 0;
+    for (size_t i = 0; i < CLV_COUNT_OF(rows); i++) {
+        clv_slot slot = rows[i].slot;
+        assimp_texture_ref ref;
+        read_map(in, rows[i].type, &ref);
+        if (!ref.picture.name || filled >> slot & 1)
+            continue;
+        if (slot == CLV_SLOT_COUNT ||
+            (is_placed && !placed_alike(&material->placings[0], &ref.placing))) {
+            if (!clv_load_warn(in->load, CLV_WARN_UNSUPPORTED_FEATURE, "left out a %s map",
+                               rows[i].name))
+                return false;
+            continue;
+        }
+        filled |= 1U << slot;
+        material->placings[0] = is_placed ? material->placings[0] : ref.placing;
+        is_placed = true;
+        *clv_material_sampler(def, slot) = ref.sampler;
+        def->roughness = slot == CLV_SLOT_ROUGHNESS ? 1 : def->roughness;
+        def->metallic = slot == CLV_SLOT_METALLIC ? 1 : def->metallic;
+        clv_texture_request request = {.colors = ref.picture};
+        if (slot == CLV_SLOT_NORMAL)
+            request = (clv_texture_request){.mask = ref.picture, .mask_use = CLV_MASK_BUMP};
+        if (!clv_texture_batch_add(in->load, textures, &request, material->id, slot))
+            return false;
+    }
+    return clv_material_set(in->load->scene, material->id, def, in->load->error);
 }
 
 bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint32_t index,
@@ -232,5 +305,6 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
     return material->id != CLV_NONE &&
            clv_texture_batch_add(load, textures, &surface, material->id, CLV_SLOT_COLOR) &&
            clv_texture_batch_add(load, textures, &(clv_texture_request){.colors = glow.picture},
-                                 material->id, CLV_SLOT_EMISSIVE);
+                                 material->id, CLV_SLOT_EMISSIVE) &&
+           add_details(&in, textures, main_map->picture.name, &def, material);
 }

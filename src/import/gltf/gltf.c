@@ -19,15 +19,16 @@ static bool is_supported(const char *extension)
         "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_ior",
         "KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_specular",
-        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume",
-        "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform",
-        "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_texture_webp",
+        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants",
+        "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility",
+        "KHR_texture_transform", "EXT_meshopt_compression", "KHR_meshopt_compression",
+        "EXT_texture_webp",
         // A texture of these has a fallback, or else a warning of its own.
         "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds",
         // These change nothing in the picture.
-        "KHR_materials_variants", "KHR_xmp", "KHR_xmp_json_ld", "EXT_instance_features",
-        "EXT_mesh_features", "EXT_mesh_manifold", "EXT_structural_metadata",
-        "KHR_node_hoverability", "KHR_node_selectability", "MSFT_lod"};
+        "KHR_xmp", "KHR_xmp_json_ld", "EXT_instance_features", "EXT_mesh_features",
+        "EXT_mesh_manifold", "EXT_structural_metadata", "KHR_node_hoverability",
+        "KHR_node_selectability", "MSFT_lod"};
     return is_among(extension, supported, CLV_COUNT_OF(supported));
 }
 
@@ -75,8 +76,8 @@ static bool read_document(clv_gltf_reader *reader)
     load->default_is_one_sided = load->default_has_linear_colors = true;
     clv_light_id first_light = clv_scene_count(load->scene, CLV_LIGHTS);
     return check_extensions(gltf, true) && check_extensions(gltf, false) &&
-           clv_gltf_add_nodes(reader) && clv_gltf_animate(reader) &&
-           clv_set_auto_exposure(load, first_light) &&
+           clv_gltf_choose_variant(reader) && clv_gltf_add_nodes(reader) &&
+           clv_gltf_animate(reader) && clv_set_auto_exposure(load, first_light) &&
            clv_texture_batch_finish(load, &reader->textures);
 }
 

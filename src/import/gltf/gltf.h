@@ -49,8 +49,12 @@ typedef struct clv_gltf_reader {
     clv_submeshes parts;
     clv_mesh_builder builder;
     clv_texture_batch textures;
+    uint32_t variant; // The one that was asked for, or CLV_NONE.
 } clv_gltf_reader;
 
+bool clv_gltf_choose_variant(clv_gltf_reader *reader);
+bool clv_gltf_material_of(const clv_gltf_reader *reader, const json_t *primitive,
+                          clv_gltf_entry *material);
 bool clv_gltf_use_material(clv_gltf_reader *reader, clv_gltf_entry entry,
                            const clv_gltf_material **material);
 

@@ -1,4 +1,5 @@
 // glTF's materials, and the extensions that add to them.
+#include "base/gltf_material_keys.h"
 #include "base/maths.h"
 #include "frame/brdf.h"
 #include "import/gltf/gltf.h"
@@ -9,76 +10,6 @@
 enum { NEAREST = 9728, LINEAR = 9729, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 enum { MODE_OPAQUE, MODE_MASK, MODE_BLEND };
-
-// The object of a material that holds a key: the material itself, or one of these.
-#define BASE "pbrMetallicRoughness"
-#define GLOSSY "KHR_materials_pbrSpecularGlossiness"
-#define OF(extension) "KHR_materials_" extension
-
-typedef struct material_number {
-    const char *owner, *key;
-    size_t offset; // Of a float in clv_material, or of a clv_color.
-    double least, most;
-} material_number;
-
-#define AT(member) offsetof(clv_material, member)
-static const material_number numbers[] = {
-    {BASE, "metallicFactor", AT(metallic), 0, 1},
-    {BASE, "roughnessFactor", AT(roughness), 0, 1},
-    {OF("emissive_strength"), "emissiveStrength", AT(emissive_strength), 0, FLT_MAX},
-    {OF("ior"), "ior", AT(ior), 0, FLT_MAX},
-    {OF("specular"), "specularFactor", AT(specular), 0, 1},
-    {OF("transmission"), "transmissionFactor", AT(transmission), 0, 1},
-    {OF("volume"), "thicknessFactor", AT(thickness), 0, FLT_MAX},
-    {OF("volume"), "attenuationDistance", AT(attenuation_distance), 0, FLT_MAX},
-    {OF("clearcoat"), "clearcoatFactor", AT(clearcoat), 0, 1},
-    {OF("clearcoat"), "clearcoatRoughnessFactor", AT(clearcoat_roughness), 0, 1},
-    {OF("sheen"), "sheenRoughnessFactor", AT(sheen_roughness), 0, 1},
-    {OF("iridescence"), "iridescenceFactor", AT(iridescence), 0, 1},
-    {OF("iridescence"), "iridescenceIor", AT(iridescence_ior), 1, FLT_MAX},
-    {OF("iridescence"), "iridescenceThicknessMinimum", AT(iridescence_thickness_min), 0, FLT_MAX},
-    {OF("iridescence"), "iridescenceThicknessMaximum", AT(iridescence_thickness_max), 0, FLT_MAX},
-    {OF("anisotropy"), "anisotropyStrength", AT(anisotropy), 0, 1},
-};
-
-static const material_number colors[] = {
-    {OF("specular"), "specularColorFactor", AT(specular_color), 0, 1e12},
-    {OF("volume"), "attenuationColor", AT(attenuation_color), 0, 1},
-    {OF("sheen"), "sheenColorFactor", AT(sheen_color), 0, 1},
-};
-
-typedef struct material_texture {
-    const char *owner, *key;
-    clv_slot slot;
-    const char *factor; // A number that stands beside the texture's index, and where it goes.
-    size_t offset;
-} material_texture;
-
-// The first that wants a set of texture coordinates to itself gets it.
-static const material_texture textures[] = {
-    {BASE, "baseColorTexture", .slot = CLV_SLOT_COLOR},
-    {GLOSSY, "diffuseTexture", .slot = CLV_SLOT_COLOR},
-    {NULL, "emissiveTexture", .slot = CLV_SLOT_EMISSIVE},
-    {NULL, "normalTexture", CLV_SLOT_NORMAL, "scale", AT(normal_scale)},
-    {BASE, "metallicRoughnessTexture", .slot = CLV_SLOT_ROUGHNESS},
-    {BASE, "metallicRoughnessTexture", .slot = CLV_SLOT_METALLIC},
-    {GLOSSY, "specularGlossinessTexture", .slot = CLV_SLOT_ROUGHNESS},
-    {GLOSSY, "specularGlossinessTexture", .slot = CLV_SLOT_SPECULAR_COLOR},
-    {NULL, "occlusionTexture", CLV_SLOT_OCCLUSION, "strength", AT(occlusion_strength)},
-    {OF("specular"), "specularTexture", .slot = CLV_SLOT_SPECULAR},
-    {OF("specular"), "specularColorTexture", .slot = CLV_SLOT_SPECULAR_COLOR},
-    {OF("transmission"), "transmissionTexture", .slot = CLV_SLOT_TRANSMISSION},
-    {OF("volume"), "thicknessTexture", .slot = CLV_SLOT_THICKNESS},
-    {OF("clearcoat"), "clearcoatTexture", .slot = CLV_SLOT_CLEARCOAT},
-    {OF("clearcoat"), "clearcoatRoughnessTexture", .slot = CLV_SLOT_CLEARCOAT_ROUGHNESS},
-    {OF("clearcoat"), "clearcoatNormalTexture", CLV_SLOT_CLEARCOAT_NORMAL, "scale",
-     AT(clearcoat_normal_scale)},
-    {OF("sheen"), "sheenColorTexture", .slot = CLV_SLOT_SHEEN_COLOR},
-    {OF("sheen"), "sheenRoughnessTexture", .slot = CLV_SLOT_SHEEN_ROUGHNESS},
-    {OF("iridescence"), "iridescenceTexture", .slot = CLV_SLOT_IRIDESCENCE},
-    {OF("iridescence"), "iridescenceThicknessTexture", .slot = CLV_SLOT_IRIDESCENCE_THICKNESS},
-    {OF("anisotropy"), "anisotropyTexture", .slot = CLV_SLOT_ANISOTROPY},
-};
 
 // A material's reference to a texture.
 typedef struct gltf_texture_ref {
@@ -91,13 +22,13 @@ typedef struct gltf_texture_ref {
 // Specular-glossiness stands in for the base, and may not be mixed with the other extensions.
 static const json_t *owner_of(const json_t *material, const char *name)
 {
-    bool is_glossy = clv_gltf_extension(material, GLOSSY) != NULL;
+    bool is_glossy = clv_gltf_extension(material, CLV_GLTF_GLOSSY) != NULL;
     if (!name)
         return material;
-    if (strcmp(name, BASE) == 0)
-        return is_glossy ? NULL : json_object_get(material, BASE);
-    bool is_allowed =
-        !is_glossy || strcmp(name, GLOSSY) == 0 || strcmp(name, OF("emissive_strength")) == 0;
+    if (strcmp(name, CLV_GLTF_BASE) == 0)
+        return is_glossy ? NULL : json_object_get(material, CLV_GLTF_BASE);
+    bool is_allowed = !is_glossy || strcmp(name, CLV_GLTF_GLOSSY) == 0 ||
+                      strcmp(name, "KHR_materials_emissive_strength") == 0;
     return is_allowed ? clv_gltf_extension(material, name) : NULL;
 }
 
@@ -212,7 +143,7 @@ static bool choose_set(clv_gltf_material *made, bool taken[2], const clv_gltf_pl
     return false;
 }
 
-static bool read_number(const clv_gltf *gltf, const json_t *owner, material_number row,
+static bool read_number(const clv_gltf *gltf, const json_t *owner, clv_gltf_number_key row,
                         clv_material *def)
 {
     float *member = (float *)((char *)def + row.offset);
@@ -229,14 +160,15 @@ static bool add_textures(clv_gltf_reader *reader, const json_t *json, double glo
 {
     clv_gltf *gltf = &reader->gltf;
     bool taken[2] = {false, false};
-    for (const material_texture *row = textures; row < textures + CLV_COUNT_OF(textures); row++) {
+    for (const clv_gltf_texture_key *row = clv_gltf_texture_keys;
+         row < clv_gltf_texture_keys + CLV_COUNT_OF(clv_gltf_texture_keys); row++) {
         const json_t *info = json_object_get(owner_of(json, row->owner), row->key);
         if (!info || (def->unlit && row->slot != CLV_SLOT_COLOR) ||
             !clv_slot_matters(def, row->slot))
             continue;
         gltf_texture_ref ref;
         double most = row->slot == CLV_SLOT_OCCLUSION ? 1 : FLT_MAX;
-        material_number factor = {NULL, row->factor, row->offset, most == 1 ? 0 : -most, most};
+        clv_gltf_number_key factor = {NULL, row->factor, row->offset, most == 1 ? 0 : -most, most};
         if (!read_map(gltf, info, &ref) || (row->factor && !read_number(gltf, info, factor, def)))
             return false;
         if (row->slot == CLV_SLOT_EMISSIVE && !ref.picture.name)
@@ -252,7 +184,7 @@ static bool add_textures(clv_gltf_reader *reader, const json_t *json, double glo
             continue;
         }
         clv_texture_request request = {.colors = ref.picture};
-        if (row->slot == CLV_SLOT_ROUGHNESS && owner_of(json, GLOSSY)) {
+        if (row->slot == CLV_SLOT_ROUGHNESS && owner_of(json, CLV_GLTF_GLOSSY)) {
             request = (clv_texture_request){.mask = ref.picture,
                                             .mask_use = CLV_MASK_GLOSSINESS,
                                             .glossiness = (float)glossiness};
@@ -274,7 +206,7 @@ static clv_color encode(const double *linear, double factor, double most)
     return (clv_color){channels[0], channels[1], channels[2], 1};
 }
 
-static bool read_color(const clv_gltf *gltf, const json_t *owner, material_number row,
+static bool read_color(const clv_gltf *gltf, const json_t *owner, clv_gltf_number_key row,
                        clv_material *def)
 {
     double linear[3];
@@ -324,26 +256,31 @@ static bool read_glossy(const clv_gltf *gltf, const json_t *glossy, double *glos
     *glossiness = clv_clamp(*glossiness, 0, 1);
     def->roughness = (float)(1 - *glossiness);
     def->metallic = def->ior = 0;
-    return read_color(gltf, glossy,
-                      (material_number){NULL, "specularFactor", AT(specular_color), 0, 1}, def);
+    return read_color(
+        gltf, glossy,
+        (clv_gltf_number_key){NULL, "specularFactor", offsetof(clv_material, specular_color), 0, 1},
+        def);
 }
 
 static bool read_finish(const clv_gltf *gltf, const json_t *json, double *glossiness,
                         clv_material *def)
 {
     def->metallic = def->roughness = 1;
-    for (size_t i = 0; i < CLV_COUNT_OF(numbers); i++)
-        if (!read_number(gltf, owner_of(json, numbers[i].owner), numbers[i], def))
+    for (size_t i = 0; i < CLV_COUNT_OF(clv_gltf_number_keys); i++)
+        if (!read_number(gltf, owner_of(json, clv_gltf_number_keys[i].owner),
+                         clv_gltf_number_keys[i], def))
             return false;
-    for (size_t i = 0; i < CLV_COUNT_OF(colors); i++)
-        if (!read_color(gltf, owner_of(json, colors[i].owner), colors[i], def))
+    for (size_t i = 0; i < CLV_COUNT_OF(clv_gltf_color_keys); i++)
+        if (!read_color(gltf, owner_of(json, clv_gltf_color_keys[i].owner), clv_gltf_color_keys[i],
+                        def))
             return false;
     def->ior = def->ior > 0 ? CLV_MAX(def->ior, 1) : 0;
     double radians = 0;
-    if (!clv_gltf_number(gltf, owner_of(json, OF("anisotropy")), "anisotropyRotation", &radians))
+    if (!clv_gltf_number(gltf, owner_of(json, "KHR_materials_anisotropy"), "anisotropyRotation",
+                         &radians))
         return false;
     def->anisotropy_angle = (float)(clv_clamp(radians, -1e30, 1e30) * 180 / CLV_PI);
-    const json_t *glossy = owner_of(json, GLOSSY);
+    const json_t *glossy = owner_of(json, CLV_GLTF_GLOSSY);
     return read_emission(gltf, json, def) &&
            (!glossy || read_glossy(gltf, glossy, glossiness, def));
 }
@@ -356,10 +293,10 @@ static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_m
     def.name = clv_gltf_name(json);
     def.linear_vertex_colors = true;
     def.double_sided = false;
-    def.unlit = clv_gltf_extension(json, OF("unlit")) != NULL;
+    def.unlit = clv_gltf_extension(json, "KHR_materials_unlit") != NULL;
     double color[4] = {1, 1, 1, 1}, glossiness = 1;
-    if (!clv_gltf_numbers(gltf, owner_of(json, BASE), "baseColorFactor", color, 4) ||
-        !clv_gltf_numbers(gltf, owner_of(json, GLOSSY), "diffuseFactor", color, 4))
+    if (!clv_gltf_numbers(gltf, owner_of(json, CLV_GLTF_BASE), "baseColorFactor", color, 4) ||
+        !clv_gltf_numbers(gltf, owner_of(json, CLV_GLTF_GLOSSY), "diffuseFactor", color, 4))
         return false;
     def.color = encode(color, 1, 1);
     if (!clv_gltf_flag(gltf, json, "doubleSided", &def.double_sided) ||
@@ -371,8 +308,9 @@ static bool add_material(clv_gltf_reader *reader, const json_t *json, clv_gltf_m
     if (made->id == CLV_NONE || !add_textures(reader, json, glossiness, &def, made))
         return false;
     made->uses_tangents =
-        !def.unlit && (json_object_get(json, "normalTexture") || def.anisotropy > 0 ||
-                       json_object_get(owner_of(json, OF("clearcoat")), "clearcoatNormalTexture"));
+        !def.unlit &&
+        (json_object_get(json, "normalTexture") || def.anisotropy > 0 ||
+         json_object_get(owner_of(json, "KHR_materials_clearcoat"), "clearcoatNormalTexture"));
     return clv_material_set(scene, made->id, &def, gltf->error);
 }
 

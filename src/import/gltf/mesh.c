@@ -242,7 +242,7 @@ static bool add_primitive(clv_gltf_reader *reader, const json_t *json, const cha
         .primitive = {.json = json, .keys = {"POSITION", "NORMAL", "COLOR_0"}}};
     clv_gltf_entry material;
     clv_mesh_builder_clear(a.builder);
-    bool ok = clv_gltf_link(gltf, json, "material", CLV_GLTF_MATERIALS, &material) &&
+    bool ok = clv_gltf_material_of(reader, json, &material) &&
               clv_gltf_use_material(reader, material, &a.material) && fill_builder(&a, weights) &&
               clv_mesh_builder_finish(gltf->load, a.builder, name, a.material->id, &reader->parts);
     clv_array_free(a.context, &a.source_vertices);

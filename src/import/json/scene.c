@@ -97,8 +97,9 @@ static bool warn_of_undrawn_textures(clv_load *load, clv_texture_id first)
 
 bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes text)
 {
-    static const char *const keys[] = {"$schema", "cleave", "up",      "background", "materials",
-                                       "layers",  "lights", "cameras", "nodes",      NULL};
+    static const char *const keys[] = {"$schema",     "cleave",    "up",     "background",
+                                       "environment", "materials", "layers", "lights",
+                                       "cameras",     "nodes",     NULL};
     *reader = (clv_json_reader){.load = load,
                                 .scene = load->scene,
                                 .error = load->error,
@@ -115,12 +116,34 @@ bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes tex
            clv_json_read_viewing(reader, file, load->node);
 }
 
+// Like the other settings, it counts only in the first file.
+static bool read_environment(const clv_json_reader *reader, clv_json at)
+{
+    static const char *const keys[] = {"file", "intensity", "angle", NULL};
+    clv_load *load = reader->load;
+    const char *name = "";
+    if (!at.value)
+        return true;
+    if (!clv_json_object(at, keys) || !clv_json_string(clv_json_member(&at, "file"), &name) ||
+        !clv_json_float(clv_json_member(&at, "intensity"), 0, 1e6,
+                        &load->settings.environment_intensity) ||
+        !clv_json_float(clv_json_member(&at, "angle"), -1e6, 1e6,
+                        &load->settings.environment_angle))
+        return false;
+    if (!name[0] || !load->is_first)
+        return true;
+    clv_path path;
+    clv_load_find(load, load->path, name, &path); // Loading it tells what is wrong.
+    return clv_json_check(&at, clv_environment_load(load->scene, path.text, load->error));
+}
+
 bool clv_json_end_scene(clv_json_reader *reader)
 {
     reader->load->settings.use_cameras = reader->has_picture_camera;
     // The layers are defined again, to overrule the files that this one included.
     return clv_json_define_layers(reader, clv_json_member(&reader->file, "layers")) &&
-           warn_of_undrawn_textures(reader->load, reader->first_texture);
+           warn_of_undrawn_textures(reader->load, reader->first_texture) &&
+           read_environment(reader, clv_json_member(&reader->file, "environment"));
 }
 
 void clv_json_free_reader(clv_json_reader *reader)

@@ -49,8 +49,8 @@ static clv_mask channel_of(clv_word word)
 // False at the file's name, which may start with '-' too.
 static bool read_option(clv_scanner *text, clv_mtl_map *map)
 {
-    static const char *const with_one_word[] = {"-blendu", "-blendv", "-bm",   "-boost",
-                                                "-cc",     "-texres", "-type", "-colorspace"};
+    static const char *const with_one_word[] = {"-blendu", "-blendv", "-boost",     "-cc",
+                                                "-texres", "-type",   "-colorspace"};
     clv_scanner ahead = *text;
     clv_word option = clv_scan_word(&ahead);
     bool takes_a_word = false;
@@ -62,6 +62,8 @@ static bool read_option(clv_scanner *text, clv_mtl_map *map)
         map->clamp = clv_word_is(clv_scan_word(&ahead), "on");
     else if (clv_word_is(option, "-imfchan"))
         map->channel = channel_of(clv_scan_word(&ahead));
+    else if (clv_word_is(option, "-bm"))
+        clv_scan_try_number(&ahead, &map->bump_scale);
     else if (clv_word_is(option, "-s"))
         read_up_to_three(&ahead, map->scale);
     else if (clv_word_is(option, "-o"))
@@ -151,7 +153,7 @@ static clv_word read_late_options(clv_scanner text, clv_word name, clv_mtl_map *
 static bool read_map(clv_load *load, const char *library, clv_scanner *text, clv_mtl_map *map)
 {
     clv_free(load->context, map->path);
-    *map = (clv_mtl_map){.scale = {1, 1, 1}};
+    *map = (clv_mtl_map){.scale = {1, 1, 1}, .bump_scale = 1};
     while (read_option(text, map))
         continue;
     clv_word name = clv_scan_rest(text);
@@ -171,14 +173,68 @@ static bool read_opacity(clv_scanner *text, double *value)
     return clv_scan_numbers(text, value, 1);
 }
 
-// Statements about highlights, bumps and reflections have no part in cleave's shading.
+// The last two are Blender's own uses. CLV_MTL_MAPS for none.
+static int map_of(clv_word keyword, bool is_from_blender)
+{
+    static const struct {
+        const char *keyword;
+        int map;
+    } rows[] = {
+        {"map_Kd", CLV_MTL_COLOR},     {"map_d", CLV_MTL_OPACITY},    {"map_Ke", CLV_MTL_EMISSIVE},
+        {"map_Pr", CLV_MTL_ROUGHNESS}, {"map_Pm", CLV_MTL_METALLIC},  {"map_Ks", CLV_MTL_SPECULAR},
+        {"norm", CLV_MTL_BUMP},        {"bump", CLV_MTL_BUMP},        {"map_bump", CLV_MTL_BUMP},
+        {"map_Ns", CLV_MTL_ROUGHNESS}, {"map_refl", CLV_MTL_METALLIC}};
+    for (size_t i = 0; i < CLV_COUNT_OF(rows) - (is_from_blender ? 0 : 2); i++)
+        if (clv_word_is(keyword, rows[i].keyword))
+            return rows[i].map;
+    return CLV_MTL_MAPS;
+}
+
+static void read_finish(clv_word keyword, double number, clv_mtl *mtl)
+{
+    clv_material *def = &mtl->def;
+    if (clv_word_is(keyword, "Ns"))
+        def->roughness = mtl->is_from_blender
+                             ? clv_blender_roughness(number, CLV_BLENDER_MTL_SHININESS)
+                             : clv_roughness_of_shininess(number);
+    else if (clv_word_is(keyword, "Pr"))
+        mtl->roughness = number;
+    else if (clv_word_is(keyword, "Pm"))
+        mtl->metallic = number;
+    else if (clv_word_is(keyword, "Ka"))
+        mtl->ambient = number;
+    else if (clv_word_is(keyword, "illum"))
+        mtl->illumination = (int)clv_clamp(number, 0, 10);
+    else if (clv_word_is(keyword, "Ks")) // A half is what a non-metal usually has.
+        def->specular = fraction(2 * number);
+    else if (clv_word_is(keyword, "Ni") && number > 1 && !mtl->is_from_blender)
+        def->ior = (float)CLV_MIN(number, 10); // Many programs write 0 or 1 to say nothing.
+    else if (clv_word_is(keyword, "Pc"))
+        def->clearcoat = fraction(number);
+    else if (clv_word_is(keyword, "Pcr"))
+        def->clearcoat_roughness = fraction(number);
+    else if (clv_word_is(keyword, "Ps")) {
+        float level = clv_encode_channel(number);
+        def->sheen_color = (clv_color){level, level, level, 1};
+        def->sheen_roughness = 0.5F;
+    } else if (clv_word_is(keyword, "aniso"))
+        def->anisotropy = fraction(number);
+    else if (clv_word_is(keyword, "anisor"))
+        def->anisotropy_angle = 360 * fraction(number);
+}
+
+// An ambient map repeats the colour's, and so is passed over with no warning.
 static bool read_property(clv_load *load, const char *library, clv_scanner *text, clv_word keyword,
                           clv_mtl *mtl)
 {
-    static const char *const maps[CLV_MTL_MAPS] = {"map_Kd", "map_d", "map_Ke"};
-    for (int i = 0; i < CLV_MTL_MAPS; i++)
-        if (clv_word_is(keyword, maps[i]))
-            return read_map(load, library, text, &mtl->maps[i]);
+    static const char *const unread[] = {"map_Ns", "map_refl", "refl",  "decal",
+                                         "disp",   "map_Ps",   "map_Tr"};
+    int map = map_of(keyword, mtl->is_from_blender);
+    if (map < CLV_MTL_MAPS)
+        return read_map(load, library, text, &mtl->maps[map]);
+    for (size_t i = 0; i < CLV_COUNT_OF(unread); i++)
+        if (clv_word_is(keyword, unread[i]))
+            mtl->unread_map = unread[i];
     if (clv_word_is(keyword, "Kd"))
         return read_color(load, text, &mtl->def.color);
     if (clv_word_is(keyword, "Ke"))
@@ -188,18 +244,15 @@ static bool read_property(clv_load *load, const char *library, clv_scanner *text
     if (clv_word_is(keyword, "Tr"))
         return read_opacity(text, &mtl->transparency);
     double number;
-    if (clv_word_is(keyword, "Ns") && clv_scan_try_number(text, &number))
-        mtl->def.roughness = mtl->is_from_blender
-                                 ? clv_blender_roughness(number, CLV_BLENDER_MTL_SHININESS)
-                                 : clv_roughness_of_shininess(number);
-    if (clv_word_is(keyword, "Pr") && clv_scan_try_number(text, &number))
-        mtl->def.roughness = fraction(number);
+    if (clv_scan_try_number(text, &number) && isfinite(number))
+        read_finish(keyword, number, mtl);
     return true;
 }
 
 static bool start_material(clv_load *load, clv_word word, clv_mtl_set *set)
 {
-    clv_mtl mtl = {clv_material_default(), .opacity = NAN, .transparency = NAN, .id = CLV_NONE};
+    clv_mtl mtl = {clv_material_default(), .opacity = NAN, .transparency = NAN, .roughness = NAN,
+                   .metallic = NAN,        .ambient = NAN, .id = CLV_NONE};
     char *name = clv_word_string(load->context, word);
     mtl.def.name = name ? clv_index_add(load->context, &set->names, name, 0) : NULL;
     clv_free(load->context, name);
@@ -328,6 +381,65 @@ static void set_wrap(const clv_mtl_map *map, clv_sampler *sampler)
     sampler->wrap_u = sampler->wrap_v = map->clamp ? CLV_WRAP_CLAMP : CLV_WRAP_REPEAT;
 }
 
+// From the coordinates that the main map has placed. v runs the other way than in the file.
+static void place_detail(const clv_mtl_map *held, const clv_mtl_map *wanted, clv_texture_ref *ref)
+{
+    set_wrap(wanted, &ref->sampler);
+    for (int axis = 0; axis < 2; axis++) {
+        double scale = held->path ? held->scale[axis] : 1,
+               offset = held->path ? held->offset[axis] : 0;
+        double ratio = wanted->scale[axis] / scale;
+        double shift = axis ? 1 - (1 - offset) * ratio - wanted->offset[1]
+                            : wanted->offset[0] - offset * ratio;
+        if (fabs(ratio) < 1e30 && fabs(shift) < 1e30) {
+            ref->transform[axis][axis] = (float)ratio;
+            ref->transform[axis][2] = (float)shift;
+        }
+    }
+}
+
+// A map with no number beside it stands alone. So does any of Blender's, which writes its metalness
+// as `Ka`, under an illumination model with reflections.
+static void settle_finish(clv_mtl *mtl)
+{
+    clv_material *def = &mtl->def;
+    bool mirrors = mtl->is_from_blender && (mtl->illumination == 3 || mtl->illumination == 6);
+    if (mirrors && isnan(mtl->metallic))
+        mtl->metallic = mtl->ambient;
+    if (mtl->maps[CLV_MTL_ROUGHNESS].path && (mtl->is_from_blender || isnan(mtl->roughness)))
+        mtl->roughness = 1;
+    if (mtl->maps[CLV_MTL_METALLIC].path && (mtl->is_from_blender || isnan(mtl->metallic)))
+        mtl->metallic = 1;
+    def->roughness = isnan(mtl->roughness) ? def->roughness : fraction(mtl->roughness);
+    def->metallic = isnan(mtl->metallic) ? 0 : fraction(mtl->metallic);
+    if (mtl->maps[CLV_MTL_SPECULAR].path)
+        def->specular = 1;
+    if (mtl->maps[CLV_MTL_BUMP].path)
+        def->normal_scale = (float)clv_clamp(mtl->maps[CLV_MTL_BUMP].bump_scale, -1e6, 1e6);
+}
+
+static bool add_details(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
+{
+    static const clv_slot slots[CLV_MTL_MAPS] = {[CLV_MTL_ROUGHNESS] = CLV_SLOT_ROUGHNESS,
+                                                 [CLV_MTL_METALLIC] = CLV_SLOT_METALLIC,
+                                                 [CLV_MTL_SPECULAR] = CLV_SLOT_SPECULAR_COLOR,
+                                                 [CLV_MTL_BUMP] = CLV_SLOT_NORMAL};
+    for (int map = CLV_MTL_ROUGHNESS; map < CLV_MTL_MAPS; map++) {
+        const clv_mtl_map *own = &mtl->maps[map];
+        if (!own->path)
+            continue;
+        place_detail(clv_mtl_main_map(mtl), own, clv_material_texture_ref(&mtl->def, slots[map]));
+        clv_texture_request request = {.colors.name = own->path};
+        if (map == CLV_MTL_BUMP)
+            request = (clv_texture_request){.mask.name = own->path, .mask_use = CLV_MASK_BUMP};
+        if (!clv_texture_batch_add(load, &set->textures, &request, mtl->id, slots[map]))
+            return false;
+    }
+    return clv_material_set(load->scene, mtl->id, &mtl->def, load->error) &&
+           (!mtl->unread_map || clv_load_warn(load, CLV_WARN_UNSUPPORTED_FEATURE,
+                                              "\"%s\" pictures are not drawn", mtl->unread_map));
+}
+
 static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
 {
     const clv_color white = {1, 1, 1, 1};
@@ -345,6 +457,7 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
     set_wrap(clv_mtl_main_map(mtl), &def->texture);
     set_wrap(&maps[CLV_MTL_EMISSIVE], &def->emissive_texture);
     def->emissive_texture.uv_set = maps[CLV_MTL_EMISSIVE].path != NULL;
+    settle_finish(mtl);
     if (!settle_opacity(load, mtl))
         return false;
     mtl->id = clv_material_add(load->scene, def, load->error);
@@ -354,7 +467,8 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
     clv_texture_request glow = {.colors.name = maps[CLV_MTL_EMISSIVE].path};
     return mtl->id != CLV_NONE &&
            clv_texture_batch_add(load, &set->textures, &surface, mtl->id, CLV_SLOT_COLOR) &&
-           clv_texture_batch_add(load, &set->textures, &glow, mtl->id, CLV_SLOT_EMISSIVE);
+           clv_texture_batch_add(load, &set->textures, &glow, mtl->id, CLV_SLOT_EMISSIVE) &&
+           add_details(load, set, mtl);
 }
 
 bool clv_mtl_use(clv_load *load, clv_mtl_set *set, clv_word word, const clv_mtl **material)

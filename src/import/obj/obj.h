@@ -13,18 +13,30 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj);
 // A `map_` statement.
 typedef struct clv_mtl_map {
     char *path; // NULL for none.
-    double scale[3], offset[3];
+    double scale[3], offset[3], bump_scale;
     clv_mask channel; // Of an opacity map.
     bool clamp;
 } clv_mtl_map;
 
-enum { CLV_MTL_COLOR, CLV_MTL_OPACITY, CLV_MTL_EMISSIVE, CLV_MTL_MAPS };
+enum {
+    CLV_MTL_COLOR,
+    CLV_MTL_OPACITY,
+    CLV_MTL_EMISSIVE,
+    CLV_MTL_ROUGHNESS,
+    CLV_MTL_METALLIC,
+    CLV_MTL_SPECULAR,
+    CLV_MTL_BUMP,
+    CLV_MTL_MAPS
+};
 
 typedef struct clv_mtl {
     clv_material def;
     clv_mtl_map maps[CLV_MTL_MAPS];
-    double opacity, transparency; // `d` and `Tr`; NaN if not given.
-    clv_material_id id;           // CLV_NONE until a face uses it.
+    double opacity, transparency;        // `d` and `Tr`; NaN if not given.
+    clv_material_id id;                  // CLV_NONE until a face uses it.
+    double roughness, metallic, ambient; // `Pr`, `Pm` and `Ka`, likewise.
+    int illumination;
+    const char *unread_map; // A statement whose picture is not drawn, or NULL.
     bool is_from_blender;
 } clv_mtl;
 
