@@ -106,7 +106,7 @@ TEST(the_adapter_survives_a_lack_of_memory)
 
 TEST(every_image_that_a_material_names_is_among_the_scenes_files)
 {
-    model m = load(write_collada("<specular><texture texture='i' texcoord='uv'/></specular>"));
+    model m = load(write_collada("<ambient><texture texture='i' texcoord='uv'/></ambient>"));
     ck_assert_uint_eq(m.scene->textures.count, 0);
     ck_assert(clv_scene_find(m.scene, CLV_FILES, test_path("Wood grain.png")) != CLV_NONE);
 }

@@ -1,4 +1,5 @@
 // Materials and environments, through each kind of file.
+#include "base/image.h"
 #include "kit.h"
 #include "scene/scene.h"
 #include "support/scenes/gallery.h"
@@ -34,7 +35,10 @@ TEST(a_compiled_file_keeps_every_finish_and_the_environment)
     stage *s = test_stage();
     look_finishes_outdoors(s);
     clv_image before = shoot(s, wide_view());
-    assert_ok(clv_scene_save(s->scene, test_path("a.clv"), &test_error));
+    clv_file *file = clv_file_create(s->context, test_path("a.clv"), &test_error);
+    assert_ok(file && clv_scene_save(s->scene, clv_file_writer(file), &test_error) &&
+              clv_file_commit(file, &test_error));
+    clv_file_destroy(file);
     assert_same_picture(before, shoot(loaded(test_path("a.clv"), NULL), wide_view()), "loaded");
 }
 

@@ -182,11 +182,11 @@ static void put_settings(file_writer *out, const clv_scene *scene)
     const clv_environment *own = scene->environment, none = {0};
     own = own ? own : &none;
     put_section(out, CLV_SECTION_SETTINGS,
-                &(clv_section){
-                    .settings = {scene->settings,
-                                 scene->brush_count,
-                                 {own->width, own->height},
-                                 ARRAY_OF(own->pixels, (size_t)own->width * (size_t)own->height)}});
+                &(clv_section){.settings = {scene->settings,
+                                            scene->brush_count,
+                                            {own->width, own->height},
+                                            ARRAY_OF((const clv_vec3f *)own->pixels,
+                                                     (size_t)own->width * (size_t)own->height)}});
 }
 
 static void put_level(file_writer *out, const clv_level *level)

@@ -6,6 +6,8 @@
 
 #include <signal.h>
 
+#include <stdio.h>
+
 // Names may be missing or repeated, so each ends with its number.
 static void write_material_name(const clv_model *model, const char *keyword, uint32_t index,
                                 clv_stream *out)

@@ -234,7 +234,6 @@ static bool add_details(const property_list *in, clv_texture_batch *textures, bo
         {aiTextureType_REFLECTION, is_from_blender ? CLV_SLOT_METALLIC : CLV_SLOT_COUNT,
          "reflection"},
         {aiTextureType_DISPLACEMENT, CLV_SLOT_COUNT, "displacement"},
-        {aiTextureType_LIGHTMAP, CLV_SLOT_COUNT, "light"},
     };
     uint32_t filled = 0;
     for (size_t i = 0; i < CLV_COUNT_OF(rows); i++) {
