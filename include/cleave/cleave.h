@@ -12,6 +12,7 @@
 #ifndef CLEAVE_CLEAVE_H
 #define CLEAVE_CLEAVE_H
 
+#include <cleave/animation.h>
 #include <cleave/audit.h>
 #include <cleave/bake.h>
 #include <cleave/base.h>

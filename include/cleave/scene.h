@@ -246,6 +246,14 @@ typedef struct clv_mesh_def {
     /// x, y, z and w, for normal maps: the way that u runs, and 1 or -1, by which the bitangent is
     /// w (normal x tangent). Missing or zero ones are derived from the texture coordinates.
     const float *tangents;
+
+    // With joints or morph targets a mesh is `dynamic`, and each node poses it: see animation.h.
+    const uint32_t *joints;     ///< `influence_count` a vertex: indices into the node's skin.
+    const float *joint_weights; ///< As many. None is negative, and a vertex's may have any sum.
+    /// For each of `target_count` targets, the x, y and z that it adds to each vertex. Any of the
+    /// three lists may be NULL, and so may any target in them.
+    const float *const *target_positions, *const *target_normals, *const *target_tangents;
+    uint32_t influence_count, target_count;
 } clv_mesh_def;
 
 /// No vertices, and a `crease_angle` of 40.
@@ -324,7 +332,7 @@ CLV_API bool clv_node_set(clv_scene *scene, clv_node_id id, const clv_node *node
 CLV_API clv_node_id clv_node_parent(const clv_scene *scene, clv_node_id id);
 
 /// Adds a copy of `id` and its descendants under `parent`. The copy shares their meshes, and has
-/// copies of their lights.
+/// copies of their lights, skins and clips.
 CLV_API clv_node_id clv_node_copy(clv_scene *scene, clv_node_id id, clv_node_id parent,
                                   clv_error *error);
 
@@ -337,6 +345,7 @@ typedef enum clv_channel {
     CLV_ROTATION,    ///< A quaternion: x, y, z, w.
     CLV_DEGREES,     ///< A rotation about x, then y, then z, which may pass a full turn.
     CLV_SCALE,       ///< x, y, z.
+    CLV_WEIGHTS,     ///< Of morph targets: `weight_count` numbers.
 } clv_channel;
 
 typedef enum clv_interpolation { CLV_LINEAR, CLV_STEP, CLV_CUBIC } clv_interpolation;
@@ -348,20 +357,23 @@ typedef struct clv_track {
     uint32_t key_count;
     clv_channel channel;
     clv_interpolation interpolation;
+    uint32_t clip; ///< One of the animator's (see animation.h), or CLV_NONE for the node's own.
+    uint32_t weight_count;
     uint8_t padding[4];
 } clv_track;
 
-/// All zero.
+/// No keys, and no clip.
 CLV_API clv_track clv_track_default(void);
 CLV_API clv_track *clv_track_init(clv_track *track, size_t size);
 #define clv_track_default() CLV_DEFAULT(clv_track, sizeof(clv_track))
 
 /// Replaces one channel's keys, or with no keys removes them. An animated node is a container. It
-/// is scaled, rotated and translated by its tracks, and then placed by its `transform`.
+/// is scaled, rotated and translated by its tracks, and then placed by its `transform`. Its own
+/// tracks always play, but for the channels that a playing clip has.
 CLV_API bool clv_node_animate(clv_scene *scene, clv_node_id id, const clv_track *track,
                               clv_error *error);
 
-/// The time of the last key, or 0.
+/// The time of the last key that plays, or 0. A clip that loops counts for one round.
 CLV_API double clv_scene_duration(const clv_scene *scene);
 
 /// The box of all that is visible at `time`, `screen` and `follow_eye` nodes aside. False if there

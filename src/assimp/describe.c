@@ -107,13 +107,12 @@ static void describe_mesh(const struct aiMesh *mesh, unsigned material_count)
         return;
     describe_vertices(mesh);
     describe_faces(mesh->mFaces, mesh->mFaces ? mesh->mNumFaces : 0);
+    describe_deformation(mesh);
 }
 
 static void describe_node(const struct aiNode *node, uint32_t parent)
 {
-    const struct aiMatrix4x4 *m = &node->mTransformation;
-    clv_affine transform = {
-        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+    clv_affine transform = affine_of(&node->mTransformation);
     size_t list_size = node->mNumMeshes * sizeof(uint32_t);
     channel_begin(CLV_WIRE_NODE, parent, node->mName.data, sizeof transform + list_size);
     channel_put(&transform, sizeof transform);
@@ -192,4 +191,6 @@ void describe_scene(const struct aiScene *scene)
         describe_camera(scene->mCameras[i]);
     for (unsigned i = 0; i < scene->mNumLights; i++)
         describe_light(scene->mLights[i]);
+    for (unsigned i = 0; i < scene->mNumAnimations; i++)
+        describe_animation(scene->mAnimations[i]);
 }

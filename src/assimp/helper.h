@@ -28,4 +28,15 @@ double metadata_number(const struct aiMetadata *data, const char *key, double fa
 
 void describe_scene(const struct aiScene *scene);
 
+static inline clv_affine affine_of(const struct aiMatrix4x4 *m)
+{
+    return (clv_affine){
+        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+}
+
+// describe_animation.c
+
+void describe_deformation(const struct aiMesh *mesh);
+void describe_animation(const struct aiAnimation *animation);
+
 #endif

@@ -69,13 +69,19 @@ DEFAULTS(clv_material, padding, .color = {WHITE}, .cutoff = 0.5F, .back = CLV_NO
          CLV_MATERIAL_NUMBERS(NUMBER) CLV_MATERIAL_COLORS(COLOR) CLV_COLOR_SLOTS(SAMPLER)
              CLV_DETAIL_SLOTS(TEXTURE_REF))
 
-DEFAULTS(clv_mesh_def, tangents, .crease_angle = CREASE_ANGLE)
+DEFAULTS(clv_mesh_def, target_count, .crease_angle = CREASE_ANGLE)
 
 DEFAULTS(clv_node, padding, .transform.m = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
          .mesh = CLV_NONE, .material = CLV_NONE, .bucket = -1, .width = 1, .sprite_size = {1, 1},
          .visible = true)
 
-DEFAULTS(clv_track, padding, )
+DEFAULTS(clv_track, padding, .clip = CLV_NONE)
+
+DEFAULTS(clv_skin, padding, )
+
+DEFAULTS(clv_clip, padding, )
+
+DEFAULTS(clv_playback, padding, .speed = 1, .clip = CLV_AUTOPLAY)
 
 DEFAULTS(clv_light, padding, .type = CLV_DIRECTIONAL, .direction = {0, -1, 0},
          .layers = CLV_ALL_LAYERS, .color = {WHITE}, .intensity = 1, .angle = 45, .inner_angle = -1)
@@ -127,9 +133,12 @@ clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
 BY_VALUE(clv_context_def, padding)
 BY_VALUE(clv_settings, environment_angle)
 BY_VALUE(clv_material, padding)
-BY_VALUE(clv_mesh_def, tangents)
+BY_VALUE(clv_mesh_def, target_count)
 BY_VALUE(clv_node, padding)
 BY_VALUE(clv_track, padding)
+BY_VALUE(clv_skin, padding)
+BY_VALUE(clv_clip, padding)
+BY_VALUE(clv_playback, padding)
 BY_VALUE(clv_light, padding)
 BY_VALUE(clv_camera, far_distance)
 BY_VALUE(clv_framing, padding)

@@ -74,4 +74,10 @@ void *clv_shared_create(clv_context *context, size_t size,
 const void *clv_retain(const void *object);
 void clv_release(const void *object);
 
+// Then that owner may change it after all.
+static inline bool clv_has_one_owner(const void *object)
+{
+    return atomic_load_explicit(&((clv_shared *)object)->owners, memory_order_acquire) == 1;
+}
+
 #endif

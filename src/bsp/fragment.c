@@ -49,8 +49,8 @@ static void clip(clv_fragment_polygon *polygon, clv_plane plane, uint32_t new_ed
         return;
     clv_fragment_corner kept[CLV_MAX_FRAGMENT_CORNERS];
     fragment_clipper job = {polygon->corners, distances, new_edge, kept};
-    clv_clip((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job,
-             clv_keep_one_run(distances, count), count);
+    clv_clip_by_plane((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job,
+                      clv_keep_one_run(distances, count), count);
     polygon->count = (uint32_t)(job.end - kept);
     memcpy(polygon->corners, kept, polygon->count * sizeof *kept);
 }

@@ -162,14 +162,19 @@ static void try_sphere(clv_ray_query *query, clv_vec3 corners[3], uint32_t trian
     }
 }
 
+void clv_ray_query_corners(clv_ray_query *query, const clv_vec3 corners[3], uint32_t triangle)
+{
+    if (query->radius > 0)
+        try_sphere(query, (clv_vec3[]){corners[0], corners[1], corners[2]}, triangle);
+    else
+        try_ray(query, corners, triangle);
+}
+
 void clv_ray_query_triangle(clv_ray_query *query, uint32_t triangle)
 {
     clv_vec3 corners[3];
     clv_triangle_corners(query->geometry, triangle, corners);
-    if (query->radius > 0)
-        try_sphere(query, corners, triangle);
-    else
-        try_ray(query, corners, triangle);
+    clv_ray_query_corners(query, corners, triangle);
 }
 
 // The walk that takes a query through a tree, near side first. It tries whole triangles, so the

@@ -53,6 +53,9 @@ clv_ray_interval clv_ray_query_box(const clv_ray_query *query, const clv_boxf *b
 
 void clv_ray_query_triangle(clv_ray_query *query, uint32_t triangle);
 
+// The same for a triangle that is not in the geometry, which may then be NULL.
+void clv_ray_query_corners(clv_ray_query *query, const clv_vec3 corners[3], uint32_t triangle);
+
 // Tries the triangles of a tree.
 void clv_ray_query_tree(clv_ray_query *query, const clv_tree *tree);
 

@@ -1,4 +1,5 @@
 // cleave info. The figures are gathered once, as JSON, and the table is a view of that.
+#include "cli/common/clips.h"
 #include "cli/common/json.h"
 #include "cli/output.h"
 
@@ -56,11 +57,41 @@ static json_t *entities_of(const clv_scene *scene)
     return entities;
 }
 
+static json_t *clips_of_model(const clv_scene *scene, clv_node_id id)
+{
+    json_t *clips = json_array();
+    clv_clip clip = clv_clip_default();
+    for (uint32_t i = 0; clv_clip_get(scene, id, i, &clip); i++)
+        cli_json_append(&clips, json_pack("{so sI so sf sb}", "model",
+                                          cli_json_text(clv_scene_name(scene, CLV_NODES, id)),
+                                          "index", (json_int_t)i, "name", cli_json_text(clip.name),
+                                          "duration", clip.duration, "autoplay", clip.autoplay));
+    return clips;
+}
+
+// The copies of a model are listed once.
+static json_t *clips_of(const clv_scene *scene)
+{
+    json_t *all = json_array(), *seen = json_object();
+    for (clv_node_id id = cli_next_animator(scene, 0); id != CLV_NONE;
+         id = cli_next_animator(scene, id + 1)) {
+        const char *model = clv_scene_name(scene, CLV_NODES, id);
+        json_t *clips = clips_of_model(scene, id);
+        bool is_new = !json_equal(clips, json_object_get(seen, model));
+        for (size_t i = 0; is_new && i < json_array_size(clips); i++)
+            cli_json_append(&all, json_incref(json_array_get(clips, i)));
+        json_object_set_new_nocheck(seen, model, clips);
+    }
+    json_decref(seen);
+    return all;
+}
+
 static json_t *describe(const clv_scene *scene, const clv_info *info)
 {
     json_t *facts = cli_json_figures(info);
     cli_json_set(&facts, "bounds", bounds_of(scene));
     cli_json_set(&facts, "duration", json_real(clv_scene_duration(scene)));
+    cli_json_set(&facts, "clips", clips_of(scene));
     cli_json_set(&facts, "names",
                  json_pack("{so so so so so so so}", "nodes", names_of(scene, CLV_NODES), "meshes",
                            names_of(scene, CLV_MESHES), "materials", names_of(scene, CLV_MATERIALS),
@@ -95,6 +126,27 @@ static void print_names(const char *label, const json_t *names)
     putchar('\n');
 }
 
+static void print_clips(const json_t *clips)
+{
+    size_t count = json_array_size(clips);
+    for (size_t i = 0; i < count && i < NAMES_SHOWN; i++) {
+        const json_t *clip = json_array_get(clips, i);
+        json_int_t index = json_integer_value(json_object_get(clip, "index"));
+        if (index == 0) {
+            printf("%-*s", LABEL_WIDTH, "clips of");
+            cli_print_plain(stdout, json_string_value(json_object_get(clip, "model")));
+            putchar('\n');
+        }
+        const char *name = json_string_value(json_object_get(clip, "name"));
+        printf("  %-*" JSON_INTEGER_FORMAT, LABEL_WIDTH - 2, index);
+        cli_print_plain(stdout, name);
+        printf("%s%g s%s\n", *name ? ", " : "", json_real_value(json_object_get(clip, "duration")),
+               json_is_true(json_object_get(clip, "autoplay")) ? ", by default" : "");
+    }
+    if (count > NAMES_SHOWN)
+        printf("%*sand %zu more, which --json lists\n", LABEL_WIDTH, "", count - NAMES_SHOWN);
+}
+
 static void print_count(const char *key, json_int_t count, uint64_t triangles)
 {
     printf("%-*s%" JSON_INTEGER_FORMAT, LABEL_WIDTH, key, count);
@@ -123,6 +175,7 @@ static void print_table(json_t *facts, const clv_info *info)
     double duration = json_real_value(json_object_get(facts, "duration"));
     if (duration > 0)
         printf("%-*s%g s\n", LABEL_WIDTH, "duration", duration);
+    print_clips(json_object_get(facts, "clips"));
     if ((value = json_object_get(facts, "check")))
         printf("%-*s%s\n", LABEL_WIDTH, "check", json_string_value(value));
     puts("names");

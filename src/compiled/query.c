@@ -5,6 +5,7 @@
 #include "compiled/compiled.h"
 #include "compiled/lone_mesh.h"
 #include "geometry/triangle.h"
+#include "scene/animation/pose.h"
 #include "scene/edit.h"
 #include "scene/resolve.h"
 
@@ -65,10 +66,14 @@ static void trace_cluster(clv_ray_query *query, const clv_merged_mesh *merged, u
         clv_ray_query_triangle(query, merged->clustered[cluster->first + i]);
 }
 
-static void record_hit(scene_query *job, const clv_affine *placement, const clv_triangle_hit *hit)
+// `corners` are those of the triangle that the query found.
+static void record_hit(scene_query *job, const clv_ray_query *query, const clv_vec3 corners[3])
 {
-    clv_vec3 corners[3];
-    clv_triangle_corners(&job->group.merged->geometry, hit->triangle, corners);
+    const clv_affine *placement = query->placement;
+    const clv_triangle_hit *hit = &query->hit;
+    if (job->rank_of_hit > job->rank && hit->distance == job->path.end)
+        return;
+    job->rank_of_hit = job->rank;
     clv_hit *out = &job->hit;
     out->node = node_of(job, hit->triangle);
     out->material = material_of(job->scene, out->node);
@@ -99,10 +104,11 @@ static void trace_group(scene_query *job, const clv_affine *to_world)
     for (uint32_t i = 0; !job->group.bsp && i < merged->part_count; i++)
         if (merged->parts[i].triangle_count)
             trace_cluster(&query, merged, merged->parts[i].root_cluster);
-    if (!query.found || (job->rank_of_hit > job->rank && query.hit.distance == job->path.end))
+    if (!query.found)
         return;
-    job->rank_of_hit = job->rank;
-    record_hit(job, &placement, &query.hit);
+    clv_vec3 corners[3];
+    clv_triangle_corners(&merged->geometry, query.hit.triangle, corners);
+    record_hit(job, &query, corners);
 }
 
 // NULL if the query does not meet what the node holds.
@@ -161,21 +167,89 @@ static void trace_instances(scene_query *job, const clv_affine *to_world, uint32
         try_group(job, first_group + compiled->instance_bvh.order[node->first + i]);
 }
 
+static bool may_meet(const scene_query *job, const clv_affine *to_world, clv_box bounds)
+{
+    clv_box box = clv_map_box(to_world, bounds);
+    return path_meets_box(&job->path,
+                          clv_box_grow(box, job->radius + 1e-5 * clv_box_diagonal(box)));
+}
+
+enum { CACHED_VERTICES = 512 };
+
+// Neighbouring triangles share most of their vertices.
+typedef struct posed_vertices {
+    clv_poser poser;
+    uint32_t cached[CACHED_VERTICES];
+    clv_vec3f positions[CACHED_VERTICES];
+} posed_vertices;
+
+// Returns their box.
+static clv_box pose_corners(posed_vertices *vertices, uint32_t triangle, clv_vec3 corners[3])
+{
+    clv_box box = clv_box_empty();
+    for (int k = 0; k < 3; k++) {
+        uint32_t vertex = vertices->poser.pose.mesh->geometry.triangles[triangle].corners[k];
+        uint32_t line = vertex % CACHED_VERTICES;
+        if (vertices->cached[line] != vertex)
+            vertices->positions[line] = clv_poser_position(&vertices->poser, vertex);
+        vertices->cached[line] = vertex;
+        corners[k] = clv_widen(vertices->positions[line]);
+        box = clv_box_include(box, corners[k]);
+    }
+    return box;
+}
+
+// A hierarchy for one query would cost more than trying each triangle. This has a large frame on
+// the stack, which other queries are spared.
+__attribute__((noinline)) static void trace_pose(scene_query *job, clv_node_id id)
+{
+    posed_vertices vertices;
+    const clv_pose *pose = &vertices.poser.pose;
+    if (!clv_poser_start(&vertices.poser, job->resolver, id) ||
+        !may_meet(job, &pose->to_world, pose->bounds))
+        return;
+    memset(vertices.cached, 0xFF, sizeof vertices.cached);
+    clv_affine to_pose = clv_affine_translation(pose->origin);
+    clv_affine placement = clv_affine_compose(&pose->to_world, &to_pose);
+    clv_scales scales = clv_single_scale(clv_pose_local_bounds(pose));
+    clv_ray_query query;
+    if (!clv_ray_query_start(&query, NULL, &scales, &placement, &job->path, job->radius))
+        return;
+    clv_vec3 corners[3];
+    for (uint32_t i = 0; i < pose->mesh->geometry.triangle_count; i++) {
+        clv_box box = pose_corners(&vertices, i, corners);
+        clv_boxf narrow = {clv_narrow(box.min), clv_narrow(box.max)};
+        clv_ray_interval whole = {job->path.start, query.end};
+        if (job->radius == 0 ||
+            clv_ray_query_needs(&query, clv_ray_query_box(&query, &narrow, whole)))
+            clv_ray_query_corners(&query, corners, i);
+    }
+    if (!query.found)
+        return;
+    pose_corners(&vertices, query.hit.triangle, corners);
+    record_hit(job, &query, corners);
+}
+
 static void trace_dynamic_node(scene_query *job, clv_node_id id)
 {
     const clv_scene_node *node = &job->scene->nodes.items[id];
     const clv_mesh *mesh = clv_scene_mesh(job->scene, node->def.mesh);
     const clv_affine *to_world = mesh->geometry.triangle_count ? place_of(job, id) : NULL;
-    if (!to_world || !(job->ray.layers & clv_resolve_node(job->resolver, id)->layers))
+    if (!to_world)
         return;
-    clv_box box = clv_map_box(to_world, mesh->bounds);
-    if (!path_meets_box(&job->path, clv_box_grow(box, job->radius + 1e-5 * clv_box_diagonal(box))))
+    const clv_resolved_node *resolved = clv_resolve_node(job->resolver, id);
+    if (!(job->ray.layers & resolved->layers) ||
+        (job->ray.solids ? node->def.passable : resolved->hidden) ||
+        !(mesh->deformation || may_meet(job, to_world, mesh->bounds)))
         return;
     job->group =
         (clv_compile_group){.container = id, .merged = clv_lone_mesh_init(&job->lone, mesh)};
     job->part_nodes = &job->group.container;
     job->rank = UINT32_MAX + node->serial;
-    trace_group(job, to_world);
+    if (mesh->deformation)
+        trace_pose(job, id);
+    else
+        trace_group(job, to_world);
 }
 
 static void trace_compiled(scene_query *job)

@@ -1,6 +1,7 @@
 // The steps of clv_frame_capture(), and the working memory that they share.
 //
 //     objects.c, immediate.c   list what the scene draws, once for all cameras
+//     poses.c                  bounds skinned and morphed meshes, and deforms those in view
 //     shadings.c, lights.c     apply the view to materials and lights
 //     cameras.c                chooses the cameras and orders them
 //     draw_list.c              culls the objects for one camera, and makes each pass's items
@@ -11,6 +12,7 @@
 
 #include "compiled/compiled.h"
 #include "compiled/lone_mesh.h"
+#include "frame/posed_objects.h"
 #include "frame/snapshot.h"
 
 enum { CLV_DEFAULT_BUCKET = 127 };
@@ -98,6 +100,7 @@ struct clv_frame {
     CLV_ARRAY(clv_triangle) triangles;
 
     clv_overlay_vertices overlay;
+    clv_frame_poses poses;
 
     // The rest means nothing between captures, and is kept only for its memory.
     CLV_ARRAY(struct clv_inherited) ancestors; // By level, down to the node in hand.
@@ -120,6 +123,7 @@ typedef struct clv_capture {
     const clv_scene *scene;
     const clv_compiled *compiled; // NULL only if the scene draws no polygon.
     clv_view view;
+    clv_sampled_nodes sampled;
     clv_layers layers_in_use[2]; // By the objects in the world, and by those on the screen.
     double scene_size;           // What the near distance is chosen from; 0 for no objects.
     clv_error *error;
@@ -134,6 +138,14 @@ bool clv_capture_hold(const clv_capture *job, const void *object);
 
 bool clv_capture_objects(clv_capture *job);
 bool clv_capture_immediates(clv_capture *job);
+
+// The steps of posing. The first comes before the nodes are walked and the second after, and the
+// last deforms the posed objects that are `in_view` and in any of `layers`.
+bool clv_capture_sample_tracks(clv_capture *job);
+bool clv_capture_bound_poses(const clv_capture *job);
+bool clv_capture_deform(const clv_capture *job, clv_layers layers);
+
+void clv_frame_poses_free(clv_context *context, clv_frame_poses *poses);
 
 // Gives an object its shading states, and lists it.
 bool clv_capture_add_object(clv_capture *job, clv_object *object);
@@ -158,7 +170,7 @@ bool clv_capture_camera_passes(clv_capture *job);
 
 // Culls the objects of `layers`, sets the camera pass's `far_depth`, and forgets the last camera
 // pass's listed objects.
-void clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers);
+bool clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers);
 
 // Extends a draw list, which ends where the listed objects and the instances do, by those of one
 // layer. It leaves out the objects that are also in `passed`.

@@ -76,10 +76,15 @@ static void cull_object(const clv_camera_pass *camera_pass, clv_object *object)
 }
 
 // Objects of other layers get a depth too, since they may lead a group.
-void clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers)
+bool clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_layers layers)
 {
     const clv_layers without_depth = clv_layer_bit(CLV_LAYER_BACKGROUND) |
                                      clv_layer_bit(CLV_LAYER_SKYBOX) | clv_layer_bit(CLV_LAYER_UI);
+    const clv_frame_poses *poses = &job->frame->poses;
+    for (size_t i = 0; i < poses->objects.count; i++)
+        cull_object(camera_pass, &job->frame->objects.items[poses->objects.items[i].object]);
+    if (!clv_capture_deform(job, layers))
+        return false;
     job->frame->listed_objects.count = 0;
     camera_pass->near_depth = INFINITY;
     camera_pass->far_depth = camera_pass->frustum.near_distance;
@@ -92,6 +97,7 @@ void clv_capture_cull(const clv_capture *job, clv_camera_pass *camera_pass, clv_
             CLV_MIN(camera_pass->near_depth, 2 * object->depth - object->far_depth);
         camera_pass->far_depth = CLV_MAX(camera_pass->far_depth, object->far_depth);
     }
+    return true;
 }
 
 static double linear_size(const clv_affine *map)

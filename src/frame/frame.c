@@ -35,6 +35,7 @@ void clv_frame_destroy(clv_frame *frame)
     if (!frame)
         return;
     empty(frame);
+    clv_frame_poses_free(frame->context, &frame->poses);
     const clv_snapshot *snapshot = &frame->snapshot;
     const void *arrays[] = {snapshot->camera_passes.items,
                             snapshot->passes.items,

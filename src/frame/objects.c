@@ -33,9 +33,10 @@ typedef struct node_walk {
     uint32_t lone_mesh_count;
 } node_walk;
 
-static void inherit_place(const clv_scene_node *node, double time, inherited *own)
+static void inherit_place(const clv_capture *job, clv_node_id id, inherited *own)
 {
-    clv_affine to_parent = clv_node_to_parent(node, time);
+    const clv_scene_node *node = &job->scene->nodes.items[id];
+    clv_affine to_parent = clv_sampled_to_parent(job->scene, job->sampled, id, job->view.time);
     bool leaves_world = node->def.screen && !own->screen;
     own->to_world = leaves_world ? to_parent : clv_affine_compose(&own->to_world, &to_parent);
     own->screen |= node->def.screen;
@@ -123,6 +124,10 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
     if ((is_lone || (is_compiled && job->compiled->is_instance[id])) &&
         !add_container(job, own, &object.container))
         return false;
+    if (mesh->deformation &&
+        !clv_capture_push(job, &job->frame->poses.objects,
+                          (clv_posed_object){.object = (uint32_t)job->frame->objects.count}))
+        return false;
     // What is compiled is drawn from the merged meshes, which are held already.
     return (is_compiled || clv_capture_hold(job, mesh)) && clv_capture_add_object(job, &object);
 }
@@ -136,7 +141,7 @@ static bool add_node(node_walk *walk, clv_node_id id)
         return false;
     inherited *parent = &job->frame->ancestors.items[node->level], *own = parent + 1;
     *own = *parent;
-    inherit_place(node, job->view.time, own);
+    inherit_place(job, id, own);
     inherit_order(&node->def, (uint32_t)job->frame->objects.count, own);
     own->layers = clv_node_layers(job->scene, node, parent->layers);
     if (node->def.material != CLV_NONE)
@@ -186,7 +191,7 @@ bool clv_capture_objects(clv_capture *job)
                           .group_leader = CLV_NONE,
                           .bucket = CLV_DEFAULT_BUCKET};
     job->frame->ancestors.count = 0;
-    if (!clv_capture_push(job, &job->frame->ancestors, defaults))
+    if (!clv_capture_sample_tracks(job) || !clv_capture_push(job, &job->frame->ancestors, defaults))
         return false;
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
         bool visible = job->scene->nodes.items[id].def.visible;
@@ -194,6 +199,8 @@ bool clv_capture_objects(clv_capture *job)
             return false;
         id = clv_node_next(job->scene, id, CLV_ROOT, visible);
     }
+    if (!clv_capture_bound_poses(job))
+        return false;
     job->scene_size = measure(job->frame);
     return make_lone_meshes(job, walk.lone_mesh_count);
 }

@@ -161,8 +161,8 @@ bool clv_capture_passes(const clv_capture *job, clv_camera_pass *camera_pass, cl
     step steps[MAX_STEPS];
     schedule plan = {job, camera_pass, 0, steps};
     camera_pass->layers = layers;
-    clv_capture_cull(job, camera_pass, layers);
-    if (!schedule_layers(&plan, layers, false) || !schedule_layers(&plan, layers, true))
+    if (!clv_capture_cull(job, camera_pass, layers) || !schedule_layers(&plan, layers, false) ||
+        !schedule_layers(&plan, layers, true))
         return false;
     if (reads_capture(job))
         steps[plan.count++] = (step){

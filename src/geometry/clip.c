@@ -49,7 +49,7 @@ uint32_t clv_clip_polygon(const clv_vec3 *corners, uint32_t count, clv_plane pla
     for (uint32_t i = 0; i < count; i++)
         distances[i] = clv_plane_distance(plane, corners[i]);
     point_clipper job = {corners, distances, kept};
-    clv_clip((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job,
-             clv_keep_one_run(distances, count), count);
+    clv_clip_by_plane((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job,
+                      clv_keep_one_run(distances, count), count);
     return (uint32_t)(job.end - kept);
 }

@@ -29,8 +29,8 @@ typedef struct clv_clip_calls {
 
 // Goes round from corner `first`, and reports the corners of what is not behind the plane. It is
 // always inlined, so that the calls are too.
-__attribute__((always_inline)) static inline void clv_clip(clv_clip_calls calls, void *polygon,
-                                                           uint32_t first, uint32_t count)
+__attribute__((always_inline)) static inline void
+clv_clip_by_plane(clv_clip_calls calls, void *polygon, uint32_t first, uint32_t count)
 {
     clv_clip_edge edge = {.to = first, .to_distance = count ? calls.distance(polygon, first) : 0};
     for (uint32_t i = 0; i < count; i++) {

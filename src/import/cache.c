@@ -19,6 +19,7 @@ void clv_index_free(clv_context *context, clv_index *index)
 void clv_load_cache_free(clv_context *context, clv_load_cache *cache)
 {
     clv_index_free(context, &cache->inputs);
+    clv_array_free(context, &cache->playings);
     clv_index_free(context, &cache->textures);
     clv_names_free(context, &cache->listings.folders);
     clv_names_free(context, &cache->listings.keys);

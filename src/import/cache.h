@@ -2,6 +2,7 @@
 #ifndef CLV_IMPORT_CACHE_H
 #define CLV_IMPORT_CACHE_H
 
+#include "scene/animation/clips.h"
 #include "scene/names.h"
 
 // Ids by name. Empty when zeroed.
@@ -35,8 +36,9 @@ typedef struct clv_listings {
 } clv_listings;
 
 typedef struct clv_load_cache {
-    clv_index inputs;   // The node that holds each file.
-    clv_index textures; // CLV_NONE for one that could not be made.
+    clv_index inputs;                // The node that holds each file.
+    CLV_ARRAY(clv_playing) playings; // What each of those played when it had been read.
+    clv_index textures;              // CLV_NONE for one that could not be made.
     clv_texel_tally tally;
     bool has_variant; // Some model has the one that was asked for.
     clv_listings listings;

@@ -33,10 +33,11 @@ typedef struct clv_load {
     bool is_first;                   // The scene takes its settings.
     clv_material_id default_materials[CLV_DEFAULT_MATERIALS]; // For meshes that have none.
     bool default_is_one_sided, default_has_linear_colors;
+    uint64_t moves, keys; // Counted towards their limits: see deformable.h and clips.h.
 } clv_load;
 
 // Reads the input at `path` under a new child of `parent`. A cycle is an error. A second include of
-// a file may copy the first's nodes, so leave them unchanged.
+// a file may copy the first's nodes, so leave them unchanged but for the clip that they play.
 //
 // Scenes include each other too deeply for the C stack. So the text of a JSON scene is left in
 // `scene`, for the caller to read into `included` and then to free; otherwise that stays empty.

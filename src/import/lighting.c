@@ -1,7 +1,7 @@
 #include "import/lighting.h"
 
 #include "import/mesh_builder.h"
-#include "scene/resolve.h"
+#include "scene/animation/pose.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -46,6 +46,16 @@ bool clv_add_model_light(clv_load *load, clv_light light, clv_vec3 linear_color)
            downgrade_to_warning(load, CLV_WARN_BAD_LIGHT, "light", light.name);
 }
 
+static clv_box bounds_in_world(clv_resolver *resolver, clv_node_id id, const clv_mesh *mesh)
+{
+    if (!mesh->deformation)
+        return clv_map_box(&clv_resolve_node(resolver, id)->to_world, mesh->bounds);
+    clv_pose pose;
+    float weights[CLV_MAX_TARGETS];
+    return clv_pose_start(&pose, resolver, id, weights) ? clv_map_box(&pose.to_world, pose.bounds)
+                                                        : clv_box_empty();
+}
+
 static clv_box measure(clv_resolver *resolver, clv_node_id top)
 {
     const clv_scene *scene = resolver->scene;
@@ -54,10 +64,8 @@ static clv_box measure(clv_resolver *resolver, clv_node_id top)
         clv_mesh_id mesh = scene->nodes.items[id].def.mesh;
         if (mesh == CLV_NONE || clv_box_is_empty(clv_scene_mesh(scene, mesh)->bounds))
             continue;
-        const clv_resolved_node *node = clv_resolve_node(resolver, id);
-        if (!node->hidden)
-            box = clv_box_union(box,
-                                clv_map_box(&node->to_world, clv_scene_mesh(scene, mesh)->bounds));
+        if (!clv_resolve_node(resolver, id)->hidden)
+            box = clv_box_union(box, bounds_in_world(resolver, id, clv_scene_mesh(scene, mesh)));
     }
     return box;
 }

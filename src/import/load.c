@@ -123,6 +123,17 @@ static void identify_input(const clv_load *included, char *key, size_t size)
     snprintf(key, size, "%s\n%s\n%s", file.text, folder.text, clv_path_base(included->path));
 }
 
+// The first includer may have chosen another clip since.
+static bool copy_input(clv_load *load, uint32_t known, clv_node_id parent)
+{
+    const clv_playing *playing = &load->cache->playings.items[known];
+    clv_node_id copy =
+        clv_node_copy(load->scene, load->cache->inputs.ids.items[known], parent, load->error);
+    return copy != CLV_NONE && (clv_node_animator(load->scene, copy) == CLV_NONE ||
+                                clv_node_blend(load->scene, copy, &playing->from, &playing->to,
+                                               playing->share, load->error));
+}
+
 bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv_load *included,
                        clv_bytes *scene)
 {
@@ -139,8 +150,7 @@ bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv
     identify_input(included, key, sizeof key);
     uint32_t known = clv_index_find(inputs, key);
     if (known < inputs->ids.count)
-        return clv_node_copy(load->scene, inputs->ids.items[known], parent, load->error) !=
-               CLV_NONE;
+        return copy_input(load, known, parent);
     return clv_input_format_of(path)->kind == CLV_INPUT_SCENE ? open_input(included, parent, scene)
                                                               : read_input(included, parent);
 }
@@ -155,8 +165,12 @@ bool clv_include_end(clv_load *included, bool ok)
     }
     char key[3 * sizeof(clv_path)];
     identify_input(included, key, sizeof key);
+    clv_playing playing = {clv_playback_default(), clv_playback_default(), 0};
+    clv_node_get_playback(included->scene, included->node, &playing.from, &playing.to,
+                          &playing.share);
     return included->node == CLV_NONE ||
-           clv_index_add(included->context, inputs, key, included->node) ||
+           (clv_array_push(included->context, &included->cache->playings, playing) &&
+            clv_index_add(included->context, inputs, key, included->node)) ||
            clv_fail_memory(included->error);
 }
 

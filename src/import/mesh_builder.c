@@ -102,6 +102,7 @@ static clv_mesh_def describe(const clv_mesh_builder *builder, clv_topology topol
     def.tangents = builder->tangents.count ? &builder->tangents.items->direction.x : NULL;
     def.second_uvs = builder->second_uvs.count ? &builder->second_uvs.items->u : NULL;
     def.colors = builder->colors.count ? builder->colors.items : NULL;
+    clv_deformable_describe(&builder->deformable, &def);
     def.indices = builder->corners[topology].items;
     def.index_count = (uint32_t)builder->corners[topology].count;
     if (topology == CLV_POLYGONS && builder->face_sizes.count) {
@@ -193,6 +194,7 @@ bool clv_mesh_builder_add(clv_load *load, const clv_mesh_builder *builder, clv_n
 
 void clv_mesh_builder_clear(clv_mesh_builder *builder)
 {
+    clv_deformable_clear(&builder->deformable);
     builder->positions.count = builder->normals.count = builder->colors.count = 0;
     builder->tangents.count = 0;
     builder->uvs.count = builder->second_uvs.count = builder->face_sizes.count = 0;
@@ -211,4 +213,5 @@ void clv_mesh_builder_free(clv_context *context, clv_mesh_builder *builder)
     for (size_t i = 0; i < CLV_COUNT_OF(builder->corners); i++)
         clv_array_free(context, &builder->corners[i]);
     clv_array_free(context, &builder->face_sizes);
+    clv_deformable_clear(&builder->deformable);
 }

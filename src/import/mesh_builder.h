@@ -3,7 +3,7 @@
 #define CLV_IMPORT_MESH_BUILDER_H
 
 #include "base/origin.h"
-#include "import/import.h"
+#include "import/deformable.h"
 
 // The colour of a surface that has none. It shows on a white page.
 #define CLV_DEFAULT_GREY 0.8F
@@ -25,6 +25,7 @@ typedef struct clv_mesh_builder {
     clv_colors colors;
     clv_indices corners[CLV_POINTS + 1]; // By topology.
     clv_indices face_sizes;
+    clv_deformable deformable;
     bool is_faceted; // The normals that it lacks are flat, whatever the crease angle.
 } clv_mesh_builder;
 

@@ -67,8 +67,9 @@ static outline clip_by(const clv_projection *projection, int plane, const outlin
 {
     outline clipped;
     clipped.count = 0;
-    clv_clip((clv_clip_calls){distance_inside, keep_corner, add_crossing},
-             &(view_clipper){projection, plane, shape, &clipped}, 0, (uint32_t)shape->count);
+    clv_clip_by_plane((clv_clip_calls){distance_inside, keep_corner, add_crossing},
+                      &(view_clipper){projection, plane, shape, &clipped}, 0,
+                      (uint32_t)shape->count);
     return clipped;
 }
 

@@ -28,6 +28,9 @@ bool clv_scene_add_root(clv_scene *scene, clv_error *error);
 bool clv_scene_add_builtin_layers(clv_scene *scene, clv_error *error);
 void clv_scene_roll_back_nodes(clv_scene *scene, const clv_mark *mark);
 
+// Frees a node's tracks, clips and skin.
+void clv_node_free_animation(clv_scene *scene, clv_node_id id);
+
 // Makes the nodes that draw a dynamic mesh draw another. False, with nothing changed, past a limit.
 bool clv_scene_replace_mesh(clv_scene *scene, clv_mesh_id id, const clv_mesh *mesh,
                             clv_error *error);

@@ -6,7 +6,8 @@
 enum { MOMENTS = 97 };
 
 // At those moments, a mesh with more vertices than this is represented by the corners of its box.
-enum { MAX_MOVING_VERTICES = 1024 };
+// One that deforms has looser boxes, one for each joint, and so keeps its vertices for longer.
+enum { MAX_MOVING_VERTICES = 1024, MAX_POSED_VERTICES = 8192 };
 
 typedef struct tour {
     const clv_scene *scene;
@@ -28,16 +29,16 @@ static clv_affine mesh_to_world(const clv_mesh *mesh, const clv_resolved_node *n
 }
 
 // Visits each run of vertices that start within the scope's box.
-static void visit_runs(const tour *trip, const clv_cloud *cloud, const clv_affine *at_start)
+static void visit_runs(const tour *trip, const clv_cloud *cloud, const clv_cloud *at_start)
 {
     clv_cloud run = *cloud;
     for (uint32_t first = 0, end = 0; first < cloud->count; first = ++end) {
         for (; end < cloud->count; end++) {
-            clv_vec3 point = clv_map_point(at_start, clv_widen(cloud->points[end]));
+            clv_vec3 point = clv_cloud_point(at_start, end);
             if (!clv_boxes_meet(*trip->scope.within, (clv_box){point, point}))
                 break;
         }
-        run.points = cloud->points + first;
+        run.first = first;
         run.count = end - first;
         if (run.count)
             trip->visit(trip->data, &run);
@@ -46,7 +47,7 @@ static void visit_runs(const tour *trip, const clv_cloud *cloud, const clv_affin
 
 static void visit_corners(const tour *trip, clv_cloud cloud, const clv_affine *at_start)
 {
-    clv_box box = clv_mesh_local_bounds(cloud.mesh);
+    clv_box box = cloud.bounds;
     clv_affine to_mesh;
     if (trip->scope.within && clv_affine_invert(at_start, &to_mesh))
         box = clv_box_intersect(box, clv_map_box(&to_mesh, *trip->scope.within));
@@ -56,8 +57,53 @@ static void visit_corners(const tour *trip, clv_cloud cloud, const clv_affine *a
     for (int i = 0; i < 8; i++)
         corners[i] = clv_narrow(clv_box_corner(box, i));
     cloud.points = corners;
+    cloud.poser = NULL;
     cloud.count = 8;
     trip->visit(trip->data, &cloud);
+}
+
+// Gives a cloud the pose of its node. False if that does not show.
+static bool pose_cloud(clv_cloud *cloud, clv_poser *poser, clv_resolver *resolver, clv_node_id id)
+{
+    bool shows = clv_poser_start(poser, resolver, id);
+    const clv_pose *pose = &poser->pose;
+    clv_affine to_pose = clv_affine_translation(pose->origin);
+    cloud->poser = poser;
+    cloud->to_world = clv_affine_compose(&pose->to_world, &to_pose);
+    cloud->bounds = clv_pose_local_bounds(pose);
+    return shows;
+}
+
+static void visit_joint_boxes(const tour *trip, clv_cloud cloud)
+{
+    const clv_poser *poser = cloud.poser;
+    const clv_deformation *deformation = cloud.mesh->deformation;
+    for (uint32_t joint = 0; joint < deformation->joint_count; joint++) {
+        cloud.to_world = clv_pose_joint_to_world(&poser->pose, poser->resolver, joint);
+        cloud.bounds = clv_pose_morph_box(&poser->pose, deformation->joint_boxes[joint]);
+        visit_corners(trip, cloud, NULL);
+    }
+}
+
+// Posers are large, so only those who need them have them on the stack.
+__attribute__((noinline)) static void visit_posed(const tour *trip, clv_resolver *resolver,
+                                                  clv_node_id id, clv_cloud cloud)
+{
+    clv_poser posers[2];
+    clv_cloud at_start = cloud;
+    if (!pose_cloud(&cloud, &posers[0], resolver, id))
+        return;
+    bool is_later = resolver != trip->at_start, is_skinned = posers[0].pose.skinned != CLV_NONE;
+    if (trip->scope.within) {
+        if (pose_cloud(&at_start, &posers[1], trip->at_start, id))
+            visit_runs(trip, &cloud, &at_start);
+    } else if (!is_later || cloud.count <= MAX_POSED_VERTICES) {
+        trip->visit(trip->data, &cloud);
+    } else if (is_skinned) {
+        visit_joint_boxes(trip, cloud);
+    } else {
+        visit_corners(trip, cloud, NULL);
+    }
 }
 
 static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
@@ -67,6 +113,7 @@ static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
     const clv_resolved_node *resolved = clv_resolve_node(resolver, id);
     clv_cloud cloud = {.points = mesh->geometry.positions,
                        .count = mesh->geometry.vertex_count,
+                       .bounds = clv_mesh_local_bounds(mesh),
                        .to_world = mesh_to_world(mesh, resolved),
                        .mesh = mesh,
                        .material = resolved->material,
@@ -74,11 +121,15 @@ static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
     for (int axis = 0; mesh->topology == CLV_SPRITES && axis < 2; axis++)
         cloud.half_size[axis] =
             node->sprite_size[axis] * clv_length(clv_affine_column(&cloud.to_world, axis)) / 2;
-    clv_affine at_start = trip->scope.within
-                              ? mesh_to_world(mesh, clv_resolve_node(trip->at_start, id))
-                              : cloud.to_world;
+    if (mesh->deformation) {
+        visit_posed(trip, resolver, id, cloud);
+        return;
+    }
+    clv_cloud at_start = cloud;
+    if (trip->scope.within)
+        at_start.to_world = mesh_to_world(mesh, clv_resolve_node(trip->at_start, id));
     if (resolver != trip->at_start && cloud.count > MAX_MOVING_VERTICES)
-        visit_corners(trip, cloud, &at_start);
+        visit_corners(trip, cloud, &at_start.to_world);
     else if (trip->scope.within)
         visit_runs(trip, &cloud, &at_start);
     else
@@ -95,7 +146,13 @@ static void visit_subtree(const tour *trip, clv_resolver *resolver, clv_node_id 
     }
 }
 
-// `top` is animated, and no ancestor is.
+static bool may_change(const clv_scene *scene, const clv_scene_node *node)
+{
+    return clv_motion_places(node->motion) ||
+           (node->def.mesh != CLV_NONE && clv_scene_mesh(scene, node->def.mesh)->deformation);
+}
+
+// `top` may change, and no ancestor does.
 static void visit_later(const tour *trip, clv_node_id top)
 {
     clv_node_id parent = trip->scene->nodes.items[top].parent;
@@ -114,22 +171,23 @@ void clv_scene_visit_clouds(const clv_scene *scene, clv_scope scope, clv_cloud_v
 {
     // No moment is spent after the last key.
     if (scope.seconds > 0)
-        scope.seconds = clv_clamp(clv_scene_duration(scene) - scope.time, 0, scope.seconds);
+        scope.seconds = clv_clamp(clv_scene_motion_end(scene) - scope.time, 0, scope.seconds);
     clv_resolver at_start;
     clv_resolver_start(&at_start, scene, scope.time);
     tour trip = {scene, scope, &at_start, visit, data};
     visit_subtree(&trip, &at_start, CLV_ROOT);
     for (clv_node_id id = CLV_ROOT; scope.seconds != 0 && id != CLV_NONE;) {
         const clv_scene_node *node = &scene->nodes.items[id];
-        if (node->tracks)
+        bool changes = may_change(scene, node);
+        if (changes)
             visit_later(&trip, id);
-        id = clv_node_next(scene, id, CLV_ROOT, stands_in_world(node) && !node->tracks);
+        id = clv_node_next(scene, id, CLV_ROOT, stands_in_world(node) && !changes);
     }
 }
 
 clv_box clv_cloud_bounds(const clv_cloud *cloud)
 {
-    clv_box box = clv_map_box(&cloud->to_world, clv_mesh_local_bounds(cloud->mesh));
+    clv_box box = clv_map_box(&cloud->to_world, cloud->bounds);
     double rounding = 1e-6 * clv_box_diagonal(box) + 1e-12 * clv_length(clv_box_centre(box));
     return clv_box_grow(box, rounding);
 }

@@ -2,12 +2,14 @@
 #ifndef CLV_SCENE_EXTENT_H
 #define CLV_SCENE_EXTENT_H
 
-#include "scene/scene.h"
+#include "scene/animation/pose.h"
 
 // The vertices of one node, at one moment.
 typedef struct clv_cloud {
     const clv_vec3f *points;
-    uint32_t count;
+    clv_poser *poser; // If set, it gives the points in their place.
+    uint32_t first, count;
+    clv_box bounds; // Holds the points.
     clv_affine to_world;
     double half_size[2]; // Of the sprite at each point; otherwise zero.
     // The mesh's primitives index `points` only in a scope that has just a time.
@@ -18,7 +20,9 @@ typedef struct clv_cloud {
 
 static inline clv_vec3 clv_cloud_point(const clv_cloud *cloud, uint32_t index)
 {
-    return clv_map_point(&cloud->to_world, clv_widen(cloud->points[index]));
+    index += cloud->first;
+    clv_vec3f point = cloud->poser ? clv_poser_position(cloud->poser, index) : cloud->points[index];
+    return clv_map_point(&cloud->to_world, clv_widen(point));
 }
 
 // A box that holds all of the cloud's points, by which a visitor may pass over those of a crowd's

@@ -44,7 +44,7 @@ void clv_scene_destroy(clv_scene *scene)
     clv_levels_truncate(scene, 0);
     release_assets(scene, (const uint32_t[CLV_KINDS]){0});
     for (size_t id = 0; id < scene->nodes.count; id++)
-        clv_release(scene->nodes.items[id].motion);
+        clv_node_free_animation(scene, (clv_node_id)id);
     for (int kind = 0; kind < CLV_KINDS; kind++)
         clv_names_free(context, &scene->names[kind]);
     clv_array_free(context, &scene->textures);

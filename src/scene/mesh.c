@@ -5,6 +5,7 @@
 #include "geometry/normals.h"
 #include "geometry/triangulate.h"
 #include "geometry/weld.h"
+#include "scene/animation/deformable_mesh.h"
 #include "scene/checks.h"
 
 #include <float.h>
@@ -31,6 +32,7 @@ static void free_mesh(clv_context *context, void *object)
     clv_free(context, mesh->clusters.nodes);
     clv_free(context, mesh->clusters.order);
     clv_free(context, mesh->clusters.triangles);
+    clv_deformation_destroy(context, mesh->deformation);
     clv_free(context, mesh->name);
 }
 
@@ -113,7 +115,7 @@ static bool check_def(builder *b, clv_error *error)
            clv_check_vector("origin", b->def.origin, error) &&
            clv_check_range("crease_angle", b->def.crease_angle, 0, 180, error) &&
            count_primitives(b, error) && clv_check_primitive_count(b->max_primitives, error) &&
-           check_indices(&b->def, error);
+           check_indices(&b->def, error) && clv_deformation_check(&b->def, error);
 }
 
 static bool is_finite(const builder *b, uint32_t vertex)
@@ -336,6 +338,25 @@ static bool lacks_normals(const clv_geometry *geometry)
     return geometry->triangles && !geometry->normals;
 }
 
+static bool make_vertices(builder *b)
+{
+    return read_vertices(b) &&
+           (!lacks_normals(&b->mesh->geometry) ||
+            clv_make_normals(b->context, &b->mesh->geometry, b->def.crease_angle));
+}
+
+static bool make_deformable_vertices(builder *b)
+{
+    clv_mesh *mesh = b->mesh;
+    clv_mesh_corners corners = {&mesh->geometry, mesh->corners,
+                                mesh->primitive_count * corners_a_primitive(mesh->topology)};
+    uint32_t *given = clv_mesh_corners_copy(b->context, &corners);
+    if (given && make_vertices(b))
+        mesh->deformation = clv_make_deformable(b->context, &corners, &b->def, given);
+    clv_free(b->context, given);
+    return mesh->deformation != NULL;
+}
+
 static bool build(builder *b)
 {
     b->mesh = clv_mesh_create(b->context);
@@ -345,9 +366,8 @@ static bool build(builder *b)
     b->mesh->topology = b->def.topology;
     b->mesh->origin = b->def.origin;
     b->mesh->close_junctions = b->def.close_junctions;
-    if (!b->mesh->name || !make_primitives(b) || !read_vertices(b) ||
-        (lacks_normals(&b->mesh->geometry) &&
-         !clv_make_normals(b->context, &b->mesh->geometry, b->def.crease_angle)))
+    if (!b->mesh->name || !make_primitives(b) ||
+        !(clv_mesh_def_deforms(&b->def) ? make_deformable_vertices(b) : make_vertices(b)))
         return false;
     clv_mesh_measure(b->mesh);
     return true;

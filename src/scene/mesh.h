@@ -34,9 +34,10 @@ typedef struct clv_mesh {
     uint32_t primitive_count; // Triangles, lines, points or sprites.
     bool has_vertex_alpha;    // Some vertex colour is not opaque.
     bool close_junctions;
-    bool dynamic;                // See dynamic.h, for this and the next two.
-    clv_clusters clusters;       // Empty unless it is dynamic and has triangles.
-    const struct clv_mesh *base; // What it is a pose of, or NULL.
+    bool dynamic;                        // See dynamic.h, for this and the next two.
+    clv_clusters clusters;               // Empty unless it is dynamic and has triangles.
+    const struct clv_mesh *base;         // What it is a pose of, or NULL.
+    struct clv_deformation *deformation; // NULL unless it has joints or morph targets.
 } clv_mesh;
 
 // Whether it belongs in a compile group.

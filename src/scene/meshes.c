@@ -41,8 +41,8 @@ static clv_mesh *make_mesh(clv_scene *scene, const clv_mesh_def *given, const cl
     uint32_t dropped;
     clv_mesh *mesh = clv_mesh_build(scene->context, &def, &dropped, error);
     if (mesh &&
-        (!(def.dynamic || earlier) || clv_mesh_make_dynamic(scene->context, mesh, earlier) ||
-         clv_fail_memory(error)) &&
+        (!(def.dynamic || earlier || mesh->deformation) ||
+         clv_mesh_make_dynamic(scene->context, mesh, earlier) || clv_fail_memory(error)) &&
         clv_warn_of_dropped(scene, mesh, dropped, error))
         return mesh;
     clv_release(mesh);

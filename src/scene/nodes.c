@@ -1,5 +1,7 @@
 // The hierarchy of nodes, and which of its edits call for new trees.
 #include "base/sized.h"
+#include "scene/animation/clips.h"
+#include "scene/animation/skin.h"
 #include "scene/edit.h"
 
 #include <inttypes.h>
@@ -22,6 +24,14 @@ clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id to
 clv_node_id clv_node_parent(const clv_scene *scene, clv_node_id id)
 {
     return clv_node_exists(scene, id) ? node_at(scene, id)->parent : CLV_NONE;
+}
+
+clv_node_id clv_node_find(const clv_scene *scene, clv_node_id top, const char *name)
+{
+    clv_node_id id = name && *name && clv_node_exists(scene, top) ? top : CLV_NONE;
+    while (id != CLV_NONE && strcmp(node_at(scene, id)->def.name, name) != 0)
+        id = clv_node_next(scene, id, top, true);
+    return id;
 }
 
 static uint32_t primitives_of(const clv_scene *scene, clv_mesh_id mesh)
@@ -172,6 +182,7 @@ static void link_last(clv_scene *scene, clv_node_id id)
     clv_scene_node *node = node_at(scene, id), *parent = node_at(scene, node->parent);
     node->level = (int16_t)(parent->level + 1);
     node->nesting = (int16_t)(parent->nesting + !node->def.is_file);
+    node->animated_by = parent->animated_by;
     node->previous_sibling = parent->last_child;
     if (parent->last_child == CLV_NONE)
         parent->first_child = id;
@@ -209,6 +220,8 @@ static clv_node_id insert(clv_scene *scene, clv_node_id parent, clv_node def, cl
                                            .last_child = CLV_NONE,
                                            .previous_sibling = CLV_NONE,
                                            .next_sibling = CLV_NONE,
+                                           .animated_by = CLV_NONE,
+                                           .copy = CLV_NONE,
                                            .serial = scene->nodes_made++};
     if (parent != CLV_NONE)
         link_last(scene, id);
@@ -284,6 +297,13 @@ bool clv_node_set(clv_scene *scene, clv_node_id id, const clv_node *node, clv_er
     return ok;
 }
 
+void clv_node_free_animation(clv_scene *scene, clv_node_id id)
+{
+    clv_release(node_at(scene, id)->motion);
+    clv_animator_destroy(scene->context, node_at(scene, id)->animator);
+    clv_node_unbind(scene, id);
+}
+
 static void discard_leaf(clv_scene *scene, clv_node_id id)
 {
     clv_scene_node *node = node_at(scene, id);
@@ -291,7 +311,7 @@ static void discard_leaf(clv_scene *scene, clv_node_id id)
     scene->live_nodes--;
     remove_use(scene, id);
     scene->geometry_version += is_compiled(scene, node->def.mesh);
-    clv_release(node->motion);
+    clv_node_free_animation(scene, id);
     *node = (clv_scene_node){.def = clv_node_default(),
                              .parent = CLV_NONE,
                              .first_child = CLV_NONE,
@@ -347,6 +367,8 @@ bool clv_node_remove(clv_scene *scene, clv_node_id id, clv_error *error)
         return false;
     if (id == CLV_ROOT)
         return clv_fail(error, CLV_ERROR_ARGUMENT, "the root cannot be removed");
+    if (!clv_check_joints_unused(scene, id, error))
+        return false;
     detach_cameras(scene, id);
     discard(scene, id);
     detach_lights_of_removed_nodes(scene);
@@ -397,13 +419,29 @@ static bool copy_lights(clv_scene *scene, clv_node_id from, clv_node_id to, clv_
     return true;
 }
 
-static clv_node_id copy_node(clv_scene *scene, clv_node_id id, clv_node_id parent, clv_error *error)
+// A part of a model that is copied out of it takes the model's clips along.
+static const clv_animator *animator_for_copy(const clv_scene *scene, clv_node_id top,
+                                             clv_node_id parent)
+{
+    const clv_scene_node *node = node_at(scene, top);
+    if (node->animator || node->animated_by == node_at(scene, parent)->animated_by)
+        return node->animator;
+    for (clv_node_id id = top; id != CLV_NONE;
+         id = clv_node_next(scene, id, top, !node_at(scene, id)->animator))
+        if (!node_at(scene, id)->animator && clv_motion_has_clips(node_at(scene, id)->motion))
+            return clv_animator_above(scene, top);
+    return NULL;
+}
+
+static clv_node_id copy_node(clv_scene *scene, clv_node_id id, clv_node_id parent,
+                             const clv_animator *animator, clv_error *error)
 {
     clv_node_id copy = insert(scene, parent, node_at(scene, id)->def, error);
-    if (copy == CLV_NONE || !copy_lights(scene, id, copy, error))
+    if (copy == CLV_NONE || !copy_lights(scene, id, copy, error) ||
+        (animator && !clv_node_copy_animator(scene, copy, animator, error)))
         return CLV_NONE;
     node_at(scene, copy)->path = node_at(scene, id)->path;
-    node_at(scene, copy)->tracks = node_at(scene, id)->tracks;
+    node_at(scene, id)->copy = copy;
     node_at(scene, copy)->motion = clv_retain(node_at(scene, id)->motion);
     return copy;
 }
@@ -412,7 +450,8 @@ static clv_node_id copy_node(clv_scene *scene, clv_node_id id, clv_node_id paren
 static clv_node_id copy_nodes(clv_scene *scene, clv_node_id top, clv_node_id parent,
                               const clv_mark *mark, clv_error *error)
 {
-    clv_node_id first = copy_node(scene, top, parent, error), last = first;
+    clv_node_id first = copy_node(scene, top, parent, animator_for_copy(scene, top, parent), error);
+    clv_node_id last = first;
     int shift = node_at(scene, parent)->level + 1 - node_at(scene, top)->level;
     for (clv_node_id id = clv_node_next(scene, top, top, true);
          id != CLV_NONE && last != CLV_NONE;) {
@@ -420,7 +459,7 @@ static clv_node_id copy_nodes(clv_scene *scene, clv_node_id top, clv_node_id par
         if (is_original) {
             while (node_at(scene, last)->level >= node_at(scene, id)->level + shift)
                 last = node_at(scene, last)->parent;
-            last = copy_node(scene, id, last, error);
+            last = copy_node(scene, id, last, node_at(scene, id)->animator, error);
         }
         id = clv_node_next(scene, id, top, is_original);
     }
@@ -436,6 +475,13 @@ clv_node_id clv_node_copy(clv_scene *scene, clv_node_id id, clv_node_id parent, 
     clv_mark mark;
     clv_scene_mark(scene, &mark);
     clv_node_id copy = copy_nodes(scene, id, parent, &mark, error);
+    // A skin may name a joint that comes after it.
+    for (clv_node_id at = id; at != CLV_NONE && copy != CLV_NONE;
+         at = clv_node_next(scene, at, id, true))
+        if (node_at(scene, at)->copy != CLV_NONE && !clv_node_copy_skin(scene, at, error))
+            copy = CLV_NONE;
+    for (clv_node_id at = id; at != CLV_NONE; at = clv_node_next(scene, at, id, true))
+        node_at(scene, at)->copy = CLV_NONE;
     if (copy == CLV_NONE)
         clv_scene_roll_back(scene, &mark);
     return copy;

@@ -1,9 +1,13 @@
 #include "scene/resolve.h"
 
+#include "scene/edit.h"
+
 void clv_resolver_start(clv_resolver *resolver, const clv_scene *scene, double time)
 {
     resolver->scene = scene;
     resolver->time = time;
+    resolver->sampled = (clv_sampled_nodes){0};
+    resolver->knows_screen = false;
     memset(resolver->ids, 0xFF, sizeof resolver->ids);
 }
 
@@ -38,8 +42,10 @@ static void inherit(clv_resolver *resolver, clv_node_id id)
                              .material = CLV_NONE};
     if (node->parent != CLV_NONE)
         own = resolver->nodes[slot_of(resolver, node->parent)];
-    clv_affine to_parent = clv_node_to_parent(node, resolver->time);
-    own.to_world = clv_affine_compose(&own.to_world, &to_parent);
+    clv_affine to_parent =
+        clv_sampled_to_parent(resolver->scene, resolver->sampled, id, resolver->time);
+    bool leaves_world = resolver->knows_screen && node->def.screen && !own.screen;
+    own.to_world = leaves_world ? to_parent : clv_affine_compose(&own.to_world, &to_parent);
     own.layers = clv_node_layers(resolver->scene, node, own.layers);
     if (node->def.material != CLV_NONE)
         own.material = node->def.material;
@@ -79,4 +85,13 @@ clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time
     clv_resolver resolver;
     clv_resolver_start(&resolver, scene, time);
     return clv_resolve_node(&resolver, id)->to_world;
+}
+
+bool clv_node_world(const clv_scene *scene, clv_node_id id, double time, clv_affine *to_world,
+                    clv_error *error)
+{
+    if (!clv_check_id(scene, CLV_NODES, id, error) || !clv_check_time(time, error))
+        return false;
+    *to_world = clv_node_to_world(scene, id, time);
+    return true;
 }

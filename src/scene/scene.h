@@ -5,12 +5,10 @@
 #include "base/error.h"
 #include "base/material_tables.h"
 #include "base/texture.h"
+#include "scene/animation/track_set.h"
 #include "scene/assets.h"
 #include "scene/mesh.h"
 #include "scene/names.h"
-
-// Translation, rotation of either kind, and scale.
-enum { CLV_TRACK_SLOTS = 3 };
 
 // The highest `level`. It is past CLV_MAX_NESTING, which does not count the nodes of files.
 enum { CLV_MAX_LEVEL = 2 * CLV_MAX_NESTING + 8 };
@@ -21,13 +19,19 @@ typedef struct clv_scene_node {
     clv_node def;
     clv_node_id parent, first_child, last_child, previous_sibling, next_sibling;
     clv_node_id previous_dynamic, next_dynamic; // Only if its mesh is dynamic.
-    const clv_track *tracks;  // NULL, or CLV_TRACK_SLOTS of them; an unused one has no keys.
-    const clv_shared *motion; // What owns `tracks`, which copies of the node share.
-    const char *path;         // Of the file that it holds, among the scene's files; or NULL.
-    uint64_t serial;          // How many nodes the scene had made before it.
+    const clv_motion *motion;                   // NULL if it has no tracks.
+    struct clv_animator *animator;              // NULL if it has no clips.
+    const struct clv_bind_pose *binds;          // NULL if it has no skin.
+    clv_node_id *joints;                        // Those of its skin.
+    clv_node_id animated_by; // The nearest with an animator, itself included; or CLV_NONE.
+    clv_node_id copy;        // CLV_NONE, except while clv_node_copy() runs.
+    uint32_t joint_uses;     // How often skins list it.
+    const char *path;        // Of the file that it holds, among the scene's files; or NULL.
+    uint64_t serial;         // How many nodes the scene had made before it.
     clv_light_id first_light, end_light; // Its lights are among those with these ids.
     int16_t level;                       // The root's is 0.
     int16_t nesting;                     // The level, counting only nodes that are not files.
+    bool may_hold_animator;              // False if neither it nor any descendant has one.
     bool removed; // The id is free for reuse, and `next_sibling` is the next such.
 } clv_scene_node;
 
@@ -56,6 +60,7 @@ struct clv_scene {
     clv_node_id first_dynamic; // The nodes that draw dynamic meshes are a list, in no order.
     uint32_t live_nodes;
     uint64_t nodes_made;
+    uint64_t joint_count;       // Over all skins.
     uint64_t primitive_count;   // Over all nodes.
     uint64_t stored_primitives; // The same, but a mesh that can be instanced counts once.
     // Rises with each edit that may change which polygons lie where in which container and layer.
@@ -86,7 +91,8 @@ static inline bool clv_is_white(clv_color color)
 
 static inline bool clv_node_is_container(const clv_scene_node *node)
 {
-    return node->def.container || node->def.follow_eye || node->def.screen || node->tracks;
+    return node->def.container || node->def.follow_eye || node->def.screen ||
+           clv_motion_places(node->motion);
 }
 
 static inline bool clv_node_exists(const clv_scene *scene, clv_node_id id)
@@ -106,9 +112,8 @@ static inline clv_layers clv_node_layers(const clv_scene *scene, const clv_scene
 // false, the descendants of `id` are passed over.
 clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id top, bool descend);
 
-// From a node's coordinates to its parent's, and to the world's. Neither knows of `follow_eye`.
-// The second takes time in proportion to the node's level: for many nodes, see resolve.h.
-clv_affine clv_node_to_parent(const clv_scene_node *node, double time);
+// From a node's coordinates to the world's. It knows nothing of `follow_eye`, and takes time in
+// proportion to the node's level: for many nodes, see resolve.h.
 clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time);
 
 // For a mesh that lost primitives for coordinates that are not finite. Call it before adopting one.

@@ -95,7 +95,7 @@ static void sample_cloud(void *data, const clv_cloud *cloud)
     sample *s = data;
     const clv_mesh *mesh = cloud->mesh;
     if (!s->is_picking && cloud->count)
-        s->box = clv_box_union(s->box, clv_map_box(&cloud->to_world, clv_mesh_local_bounds(mesh)));
+        s->box = clv_box_union(s->box, clv_map_box(&cloud->to_world, cloud->bounds));
     for (; s->next < mesh->primitive_count; s->next += s->stride) {
         primitive one = primitive_at(cloud, (uint32_t)s->next);
         clv_vec3 point = one.corners[0];

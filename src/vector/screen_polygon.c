@@ -110,7 +110,7 @@ uint32_t clv_screen_clip_corners(const clv_vec3 *corners, uint32_t count, clv_pl
                                  clv_vec3 *kept, uint32_t room)
 {
     screen_clipper job = {corners, plane, kept, 0, room};
-    clv_clip((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job, 0, count);
+    clv_clip_by_plane((clv_clip_calls){distance_of, keep_corner, add_crossing}, &job, 0, count);
     return job.count;
 }
 

@@ -1,6 +1,7 @@
 #include "viewer/actions.h"
 
 #include "cli/common/protect.h"
+#include "viewer/clips.h"
 #include "viewer/command.h"
 #include "viewer/inspect.h"
 #include "viewer/navigate.h"
@@ -101,6 +102,7 @@ static void do_to_scene(viewer *app, action asked, bool shift)
     case ACTION_SCRUB_ON:   inspect_scrub_by(shown, fragments); break;
     case ACTION_FREEZE:     inspect_toggle_frozen(shown); break;
     case ACTION_PLAY:       view_state_toggle_playing(shown); break;
+    case ACTION_CLIP:       clips_cycle(shown, step); break;
     case ACTION_COMMAND:    print_command(shown); break;
     case ACTION_SCREENSHOT: save_screenshot(app); break;
     case ACTION_RELOAD:     loader_open(app->loader, &shown->options); break;

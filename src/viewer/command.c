@@ -61,6 +61,8 @@ static cli_options restate(const view_state *shown, char layer_names[NAMES_SIZE]
         options.frame_range.first = options.frame_range.last = view_state_frame(shown);
     else
         options.time = view.time;
+    if (shown->clip[0])
+        options.animation = shown->clip;
     options.stats = false;
     if (options.effort == CLV_EFFORT_AUTO && !is_surely_small(shown->scene))
         options.effort = CLV_EFFORT_FAST;

@@ -26,7 +26,7 @@ static void retarget(cli_options *options, cli_words paths)
 {
     options->inputs = paths;
     options->styles = (cli_words){0};
-    options->camera = options->layers = NULL;
+    options->camera = options->layers = options->animation = NULL;
     options->eye = options->target = options->up = (cli_point){0};
     options->near_distance = options->far_distance = 0;
     if (options->ortho > 0)

@@ -31,6 +31,7 @@ static const binding bindings[] = {
     {ACTION_SCRUB_ON, .keys = {KEY(PERIOD)}},
     {ACTION_FREEZE, "Freeze the culling camera", .keys = {KEY(K)}},
     {ACTION_PLAY, "Play or pause", .keys = {KEY(P)}},
+    {ACTION_CLIP, "Next clip; with Shift, back", .keys = {KEY(N)}},
     {ACTION_COMMAND, "Print and copy the 'cleave render' command", .keys = {KEY(C)}},
     {ACTION_SCREENSHOT, "Save a screenshot", .keys = {KEY(F12)}},
     {ACTION_RELOAD, "Reload", .keys = {KEY(F5)}},

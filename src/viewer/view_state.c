@@ -1,5 +1,6 @@
 #include "viewer/view_state.h"
 
+#include "cli/common/clips.h"
 #include "viewer/vector.h"
 
 #include <stdarg.h>
@@ -38,6 +39,8 @@ bool view_state_adopt(view_state *self, clv_scene *scene, const cli_options *opt
     bool afresh = !self->scene || options->inputs.items != self->options.inputs.items;
     cli_options next = afresh ? *options : self->options;
     next.size = self->options.size;
+    if (!afresh && self->clip[0] && !cli_play_clip(scene, self->clip, &(clv_error){0}))
+        self->clip[0] = '\0'; // The file has lost it.
     cli_views views;
     if (!cli_views_choose(scene, &next, &views, error) ||
         (afresh && !cli_views_warn(scene, &views, error))) {

@@ -47,7 +47,8 @@ typedef struct view_state {
     character character;
 
     bool playing;
-    double played; // Seconds.
+    double played;  // Seconds.
+    char clip[256]; // In place of `options.animation`, once a key has chosen one.
 
     clv_layers layers; // One to show alone, or CLV_ALL_LAYERS to go by the options.
     bool tint;         // Marks the pixels that differ from the exact order's.

@@ -148,6 +148,10 @@ LOOP_TEST(a_scene_refuses_a_struct_of_zeros_or_from_newer_headers, 2)
     ASSERT_REFUSED(clv_node, clv_node_add(scene, CLV_ROOT, &it, e) == CLV_NONE);
     ASSERT_REFUSED(clv_node, !clv_node_set(scene, CLV_ROOT, &it, e));
     ASSERT_REFUSED(clv_track, !clv_node_animate(scene, CLV_ROOT, &it, e));
+    ASSERT_REFUSED(clv_skin, !clv_node_set_skin(scene, CLV_ROOT, &it, e));
+    ASSERT_REFUSED(clv_clip, clv_clip_add(scene, CLV_ROOT, &it, e) == CLV_NONE);
+    assert_ok(clv_clip_add(scene, CLV_ROOT, NULL, e) != CLV_NONE);
+    ASSERT_REFUSED(clv_playback, !clv_node_play(scene, CLV_ROOT, &it, e));
     ASSERT_REFUSED(clv_light, clv_light_add(scene, &it, e) == CLV_NONE);
     ASSERT_REFUSED(clv_camera, clv_camera_add(scene, &it, e) == CLV_NONE);
     ASSERT_REFUSED(clv_camera, !clv_camera_to_world(scene, 0, &it, e));

@@ -4,6 +4,7 @@
 #include "scene/entities.h"
 #include "scene/level.h"
 #include "scene/scene.h"
+#include "support/scenes/characters.h"
 
 static clv_layers add_layer(stage *s)
 {
@@ -68,7 +69,7 @@ static void add_nodes(stage *s, clv_layers glow)
     clv_node_id lift = stage_enter(s, stage_at(XYZ(0, 0, 0.3)), true);
     stage_animate(s, lift, CLV_TRANSLATION, XYZ(0, 0, 0), XYZ(0, 1, 0));
     static const double times[] = {0, 2}, turns[24] = {[7] = 1, [17] = 0.6, [19] = 0.8};
-    clv_track track = {sizeof track, times, turns, 2, CLV_ROTATION, CLV_CUBIC, {0}};
+    clv_track track = {sizeof track, times, turns, 2, CLV_ROTATION, CLV_CUBIC, .clip = CLV_NONE};
     stage_require(s, clv_node_animate(s->scene, lift, &track, &s->error));
     s->material = 0;
     clv_node_id id = add_painted_triangle(s);
@@ -152,6 +153,7 @@ stage *sample_stage(void)
 stage *full_sample_stage(void)
 {
     stage *s = sample_stage();
+    stage_copy(s, stage_worm(s, stage_at(XYZ(1, 0, 0)), 40), stage_at(XYZ(-1, 0, 0)));
     static const char keys[] = "classname\0func_door";
     stage_require(s, clv_entity_add(s->scene, (clv_entity){keys, sizeof keys, 1, 2}, &s->error));
     return s;

@@ -1,4 +1,5 @@
 // Removing meshes and textures, and changing and reading textures.
+#include "scene/level.h"
 #include "scene/scene.h"
 #include "support/edit.h"
 #include "support/picture.h"

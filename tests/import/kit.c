@@ -1,5 +1,6 @@
 #include "kit.h"
 
+#include "scene/animation/pose.h"
 #include "support/allocator.h"
 #include "support/fixture.h"
 
@@ -38,6 +39,15 @@ static void add_pieces(model *m, clv_node_id id, double time)
     const clv_node *node = &m->scene->nodes.items[id].def;
     const clv_mesh *mesh = clv_scene_mesh(m->scene, node->mesh);
     clv_affine to_world = clv_node_to_world(m->scene, id, time);
+    const clv_mesh *posed = NULL;
+    if (mesh->deformation) {
+        clv_resolver resolver;
+        clv_poser poser;
+        clv_resolver_start(&resolver, m->scene, time);
+        ck_assert(clv_poser_start(&poser, &resolver, id));
+        mesh = posed = clv_poser_make_mesh(&poser);
+        to_world = poser.pose.to_world;
+    }
     int size = mesh->topology == CLV_POLYGONS ? 3 : mesh->topology == CLV_LINES ? 2 : 1;
     for (size_t i = 0; i < mesh->primitive_count; i++) {
         piece *p = &m->pieces[m->count++];
@@ -48,6 +58,7 @@ static void add_pieces(model *m, clv_node_id id, double time)
         for (int k = 0; k < size; k++)
             p->corners[k] = corner_of(mesh, vertices[k], &to_world);
     }
+    clv_release(posed);
 }
 
 model model_at(clv_scene *scene, double time)

@@ -107,7 +107,7 @@ TEST(morph_targets_take_the_weights_of_the_node_or_the_mesh)
     assert_near(m.pieces[0].corners[1].at, XYZ(1.5, 0, 0));
     assert_near(m.pieces[1].corners[1].at, XYZ(3, 0, 0));
     assert_near(m.pieces[2].corners[1].at, XYZ(1.5, 0, 0));
-    ck_assert_uint_eq(m.scene->meshes.count, 2);
+    ck_assert_uint_eq(m.scene->meshes.count, 1);
 }
 
 // A rectangle of 2 by 1 with UVs and byte colours, as draco_transcoder 1.5.5 packs it.

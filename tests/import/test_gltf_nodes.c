@@ -60,24 +60,6 @@ TEST(gltf_nodes_must_be_a_tree_within_the_limit)
     assert_refused(gltf_plain("'nodes':[{'rotation':[0,0,0,0]}]"), CLV_ERROR_FORMAT, "quaternion");
 }
 
-static const char *write_skinned(void)
-{
-    gltf g = gltf_start();
-    ACCESSOR(&g, FLOAT, float, "MAT4", 16, "", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 9, 9, 9, 1, //
-             1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -3, 1);
-    return gltf_save(&g, "'skins':[{'joints':[2,1],'inverseBindMatrices':2}],'nodes':["
-                         "{'rotation':" QUARTER_TURN ",'children':[1]},"
-                         "{'translation':[0,0,3],'children':[2]},{'scale':[5,5,5]},"
-                         "{'mesh':0,'skin':0,'translation':[100,0,0]}]," TRIANGLE);
-}
-
-TEST(a_skinned_mesh_stands_in_its_bind_pose_where_its_skeleton_is)
-{
-    model m = load(write_skinned());
-    assert_near(tip_at(m, 0, 0), XYZ(0, 1, 0));
-    assert_near(facing_area(m), XYZ(0, 0, 0.5));
-}
-
 // Animation --------------------------------------------------------------------------------------
 
 // Accessor 2 has the times 1 and 3. Then come two translations, six, and two rotations.
@@ -132,7 +114,7 @@ static const char both[] = ANIMATIONS(MOTION("0", "translation", "3", "LINEAR") 
 
 TEST(animations_play_together_unless_they_clash)
 {
-    model m = load_warned(write_animated(both), "animations[2]");
+    model m = load(write_animated(both));
     assert_near(tip_at(m, 0, 2), XYZ(2, 0, 4));
     assert_near(tip_at(m, 1, 2), XYZ(1, 0, 4));
 }
@@ -140,9 +122,7 @@ TEST(animations_play_together_unless_they_clash)
 TEST(animation_that_is_left_out_or_damaged_is_named)
 {
     load_warned(write_animated(ANIMATIONS(MOTION("0", "weights", "2", "LINEAR"))), "morph");
-    load_warned(
-        write_animated("'skins':[{'joints':[1]}]," ANIMATIONS(MOTION("1", "scale", "3", "STEP"))),
-        "bind pose");
+    load_warned(write_animated(ANIMATIONS(MOTION("1", "pointer", "3", "STEP"))), "\"pointer\"");
     assert_refused(write_animated(ANIMATIONS(MOTION("0", "scale", "3", "CUBICSPLINE"))),
                    CLV_ERROR_FORMAT,
                    "animations[0]: channels[0]: output has 2 elements, and needs 6");
@@ -215,12 +195,11 @@ TEST(gltf_lights_are_dimmed_until_none_burns_out)
     ck_assert_uint_eq(load(write_lit("'type':'point','intensity':0")).scene->lights.count, 0);
 }
 
-LOOP_TEST(gltf_nodes_survive_damage_and_a_lack_of_memory, 4)
+LOOP_TEST(gltf_nodes_survive_damage_and_a_lack_of_memory, 3)
 {
     const char *path = _i == 0   ? write_animated(both)
                        : _i == 1 ? gltf_plain(cameras)
-                       : _i == 2 ? write_lit("'type':'spot'")
-                                 : write_skinned();
+                                 : write_lit("'type':'spot'");
     assert_survives_lack_of_memory(path);
     assert_survives_damage(path);
 }

@@ -20,6 +20,16 @@ static clv_layers layer_bit(const clv_scene *scene, const char *name)
     return (clv_layers)1 << clv_scene_find(scene, CLV_LAYERS, name) % CLV_MAX_LAYERS;
 }
 
+TEST(a_blend_takes_the_keys_that_it_leaves_out_from_the_first_clip)
+{
+    clv_playback from = clv_playback_default(), to = from;
+    double share;
+    ck_assert(clv_node_get_playback(kit_load_file("tests/json/clips.json"), CLV_ROOT, &from, &to,
+                                    &share));
+    ck_assert(from.clip == 1 && from.time == 0 && from.start == 1 && from.speed == 2 && from.loop);
+    ck_assert(to.clip == 2 && to.start == 1 && to.speed == 2 && to.loop && share == 0.25);
+}
+
 TEST(the_keys_of_the_file)
 {
     const clv_scene *scene = kit_load_file(EVERY_KEY);

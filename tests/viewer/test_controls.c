@@ -232,6 +232,28 @@ TEST(animation_plays_and_pauses)
 }
 END_TEST
 
+TEST(a_key_steps_through_the_clips_and_a_reload_keeps_the_choice)
+{
+    test_bytes model = test_read("maps/walker.glb");
+    viewer *app =
+        open_viewer(test_write("w.glb", model.data, model.size), "--no-hud", "--animation", "Walk");
+    const char *const words[] = {"Wave", "none", "Idle"};
+    for (int i = 0; i < 3; i++) {
+        tap(app, N);
+        ck_assert_str_eq(app->state.clip, words[i]);
+        ck_assert(app->state.playing == (i != 1));
+    }
+    tap_with(app, SDL_SCANCODE_N, KMOD_SHIFT);
+    tap_with(app, SDL_SCANCODE_N, KMOD_SHIFT);
+    tap(app, P);
+    assert_command_draws_the_window(app);
+    const clv_scene *before = app->state.scene;
+    tap(app, F5);
+    step_until(app, app->state.scene != before);
+    assert_command_draws_the_window(app);
+}
+END_TEST
+
 TEST(frames_play_at_once_as_a_turntable)
 {
     viewer *app = open_viewer(PANES, "--no-hud", "--frames", "1000", "--orbit", "3600");

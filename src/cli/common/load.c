@@ -1,5 +1,6 @@
 #include "cli/common/load.h"
 
+#include "cli/common/clips.h"
 #include "cli/common/message.h"
 
 #include <math.h>
@@ -90,7 +91,7 @@ bool cli_load(clv_scene *scene, const cli_options *options, clv_error *error)
     for (size_t i = 0; i < options->styles.count; i++)
         if (!clv_scene_style(scene, options->styles.items[i], error))
             return cli_fail(error, "--style: %s", error->message);
-    return true;
+    return !options->animation || cli_play_clip(scene, options->animation, error);
 }
 
 // The range of frames plays no part, so that the shards of an animation agree. 0 asks for a tree:

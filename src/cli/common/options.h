@@ -85,6 +85,7 @@ typedef struct cli_options {
     double edge_width, crease_angle;
     bool dash_hidden, lines_only;
 
+    const char *animation;
     double time, fps, orbit;
     int frames;
     cli_range frame_range; // Within `frames`; all of them if not given.

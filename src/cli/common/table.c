@@ -187,6 +187,8 @@ const cli_option cli_table[] = {
      STORE(switch, depth_prepass), .commands = DRAWS},
 
     {HEADING("Animation")},
+    {"animation", "NAME", "Play this clip alone, by name or index; 'none' is the rest pose",
+     STORE(text, animation), .commands = LOADS},
     {"time", "S", "The time of frame 0, in seconds (0)",
      STORE(number, time), .low = -INFINITY, .high = INFINITY, .commands = LOOKS},
     {"frames", "N", "How many frames there are (1)",

@@ -11,7 +11,8 @@ enum { TRIANGLES_A_BLOCK = 128 };
 _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
                    sizeof(clv_sort) == 4 && sizeof(int) == 4 && sizeof(clv_level_light) == 64 &&
                    sizeof(clv_level_surface) == 28 && sizeof(clv_tree_node) == 16 &&
-                   sizeof(clv_fragment) == 8,
+                   sizeof(clv_fragment) == 8 && sizeof(clv_influence) == 8 &&
+                   sizeof(clv_morph_block) == 588,
                "the layout of a .clv file has changed");
 
 // clang-format off
@@ -71,6 +72,12 @@ static const clv_field mesh_fields[] = {
     ARRAY("tris", mesh.triangles, uint32_t[3])
     ARRAY("edge", mesh.input_edges, uint8_t)
     ARRAY("indx", mesh.corners, uint32_t)
+    NUMBERS("Infn", mesh.deformation.influence_count)
+    ARRAY("Infl", mesh.deformation.influences, clv_influence)
+    ARRAY("Jnts", mesh.deformation.joints, uint32_t)
+    NUMBERS("Trgn", mesh.deformation.target_count)
+    ARRAY("Mrph", mesh.deformation.morphs, clv_morph_block)
+    FLAG("Flat", mesh.deformation.is_flat)
     {0},
 };
 
@@ -103,6 +110,41 @@ static const clv_field track_fields[] = {
     NUMBERS("intp", track.def.interpolation)
     ARRAY("time", track.times, double)
     ARRAY("vals", track.values, double)
+    NUMBERS("Clip", track.def.clip)
+    NUMBERS("Wgtn", track.def.weight_count)
+    NUMBERS("Like", track.like)
+    {0},
+};
+
+static const clv_field clip_fields[] = {
+    NUMBERS("node", clip.node)
+    TEXT("name", clip.def.name)
+    NUMBERS("secs", clip.def.duration)
+    FLAG("auto", clip.def.autoplay)
+    {0},
+};
+
+static const clv_field playing_fields[] = {
+    NUMBERS("node", playing.node)
+    NUMBERS("clp0", playing.playing.from.clip)
+    NUMBERS("tim0", playing.playing.from.time)
+    NUMBERS("sta0", playing.playing.from.start)
+    NUMBERS("spd0", playing.playing.from.speed)
+    FLAG("lop0", playing.playing.from.loop)
+    NUMBERS("clp1", playing.playing.to.clip)
+    NUMBERS("tim1", playing.playing.to.time)
+    NUMBERS("sta1", playing.playing.to.start)
+    NUMBERS("spd1", playing.playing.to.speed)
+    FLAG("lop1", playing.playing.to.loop)
+    NUMBERS("shar", playing.playing.share)
+    {0},
+};
+
+static const clv_field skin_fields[] = {
+    NUMBERS("node", skin.node)
+    ARRAY("jnts", skin.joints, clv_node_id)
+    ARRAY("bind", skin.inverse_binds, clv_affine)
+    NUMBERS("like", skin.like)
     {0},
 };
 
@@ -209,6 +251,9 @@ const clv_section_table clv_section_tables[] = {
     [CLV_SECTION_ENTITY] = {"enty", entity_fields},
     [CLV_SECTION_SETTINGS] = {"SETS", settings_fields},
     [CLV_SECTION_TREE] = {"TREE", tree_fields},
+    [CLV_SECTION_CLIP] = {"CLIP", clip_fields},
+    [CLV_SECTION_PLAYING] = {"PLAY", playing_fields},
+    [CLV_SECTION_SKIN] = {"SKIN", skin_fields},
 };
 
 void clv_section_default(clv_section_kind kind, clv_section *section)
@@ -226,6 +271,16 @@ void clv_section_default(clv_section_kind kind, clv_section *section)
         break;
     case CLV_SECTION_TRACK:
         section->track.def = clv_track_default();
+        section->track.like = CLV_NONE;
+        break;
+    case CLV_SECTION_CLIP:
+        section->clip.def = clv_clip_default();
+        break;
+    case CLV_SECTION_PLAYING:
+        section->playing.playing.from = section->playing.playing.to = clv_playback_default();
+        break;
+    case CLV_SECTION_SKIN:
+        section->skin.like = CLV_NONE;
         break;
     case CLV_SECTION_LIGHT:
         section->light = clv_light_default();

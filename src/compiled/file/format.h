@@ -4,6 +4,8 @@
 #define CLV_COMPILED_FILE_FORMAT_H
 
 #include "compiled/compiled.h"
+#include "scene/animation/clips.h"
+#include "scene/animation/deformation.h"
 #include "scene/entities.h"
 #include "scene/level.h"
 
@@ -45,6 +47,12 @@ typedef struct clv_stored_texture {
     clv_stored_array texels;
 } clv_stored_texture;
 
+typedef struct clv_stored_deformation {
+    uint32_t influence_count, target_count;
+    clv_stored_array influences, joints, morphs;
+    bool is_flat;
+} clv_stored_deformation;
+
 typedef struct clv_stored_mesh {
     const char *name;
     clv_topology topology;
@@ -53,6 +61,7 @@ typedef struct clv_stored_mesh {
     clv_stored_array attributes[CLV_ATTRIBUTE_COUNT];
     clv_stored_array triangles, input_edges; // Of polygons.
     clv_stored_array corners;                // Of anything else.
+    clv_stored_deformation deformation;
 } clv_stored_mesh;
 
 typedef struct clv_stored_node {
@@ -65,7 +74,24 @@ typedef struct clv_stored_track {
     clv_track def; // Without its keys.
     clv_node_id node;
     clv_stored_array times, values;
+    clv_node_id like; // Unless CLV_NONE, the section stands for all the tracks of that node.
 } clv_stored_track;
+
+typedef struct clv_stored_clip {
+    clv_clip def;
+    clv_node_id node;
+} clv_stored_clip;
+
+typedef struct clv_stored_playing {
+    clv_playing playing;
+    clv_node_id node;
+} clv_stored_playing;
+
+typedef struct clv_stored_skin {
+    clv_node_id node;
+    clv_node_id like; // Unless CLV_NONE, the node whose matrices it shares.
+    clv_stored_array joints, inverse_binds;
+} clv_stored_skin;
 
 typedef struct clv_stored_level {
     clv_level def; // Without its arrays.
@@ -105,6 +131,9 @@ typedef enum clv_section_kind {
     CLV_SECTION_ENTITY,
     CLV_SECTION_SETTINGS,
     CLV_SECTION_TREE,
+    CLV_SECTION_CLIP,
+    CLV_SECTION_PLAYING,
+    CLV_SECTION_SKIN,
     CLV_SECTION_KINDS
 } clv_section_kind;
 
@@ -115,6 +144,9 @@ typedef union clv_section {
     clv_stored_mesh mesh;
     clv_stored_node node;
     clv_stored_track track;
+    clv_stored_clip clip;
+    clv_stored_playing playing;
+    clv_stored_skin skin;
     clv_light light;
     clv_camera camera;
     clv_stored_level level;
@@ -158,12 +190,6 @@ const clv_field *clv_find_field(clv_section_kind kind, const char *tag);
 // Whether a field is as in `defaults`, and so needs no record.
 bool clv_field_is_default(const clv_field *field, const clv_section *section,
                           const clv_section *defaults);
-
-static inline size_t clv_track_value_count(const clv_track *track)
-{
-    return (size_t)track->key_count * (track->interpolation == CLV_CUBIC ? 3 : 1) *
-           (track->channel == CLV_ROTATION ? 4 : 3);
-}
 
 // For any topology but polygons.
 static inline size_t clv_corners_a_primitive(clv_topology topology)

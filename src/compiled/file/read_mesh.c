@@ -2,6 +2,7 @@
 // again, and all that mesh.h promises must be checked here.
 #include "compiled/file/read_mesh.h"
 
+#include "compiled/file/read_animation.h"
 #include "scene/dynamic.h"
 #include "scene/edit.h"
 
@@ -126,11 +127,12 @@ static bool read_into(clv_file_reader *in, const clv_stored_mesh *stored, clv_me
         !clv_check_vector("origin", mesh->origin, in->error) || !read_counts(in, stored, mesh) ||
         !read_vertices(in, stored, mesh) ||
         !(mesh->topology == CLV_POLYGONS ? read_triangles(in, stored, mesh)
-                                         : read_corners(in, stored->corners, mesh)))
+                                         : read_corners(in, stored->corners, mesh)) ||
+        !clv_read_stored_deformation(in, &stored->deformation, mesh))
         return false;
     clv_mesh_measure(mesh);
-    return !stored->dynamic || clv_mesh_make_dynamic(in->scene->context, mesh, NULL) ||
-           clv_fail_memory(in->error);
+    return !(stored->dynamic || mesh->deformation) ||
+           clv_mesh_make_dynamic(in->scene->context, mesh, NULL) || clv_fail_memory(in->error);
 }
 
 bool clv_add_stored_mesh(clv_file_reader *in, const clv_stored_mesh *stored)

@@ -2,6 +2,7 @@
 #include "compiled/file/sections.h"
 
 #include "base/image.h"
+#include "compiled/file/read_animation.h"
 #include "compiled/file/read_mesh.h"
 #include "compiled/file/read_tree.h"
 #include "scene/edit.h"
@@ -119,25 +120,6 @@ static bool add_node(clv_file_reader *in, clv_stored_node *stored)
                                : clv_node_add(in->scene, stored->parent, node, in->error));
 }
 
-static bool add_track(clv_file_reader *in, clv_stored_track *stored)
-{
-    if (!clv_resolve_id(in, CLV_NODES, &stored->node))
-        return false;
-    if (stored->node == in->parent) // Which is not the file's to change.
-        return clv_fail_file(in, "the root has a track, but is not marked as animated");
-    clv_track *track = &stored->def;
-    track->key_count = (uint32_t)stored->times.count;
-    if (stored->values.count != clv_track_value_count(track))
-        return clv_fail_file(in, "%zu keys have %zu numbers", stored->times.count,
-                             stored->values.count);
-    bool ok = (track->times = clv_copy_stored_array(in, stored->times, sizeof(double))) &&
-              (track->values = clv_copy_stored_array(in, stored->values, sizeof(double))) &&
-              clv_node_animate(in->scene, stored->node, track, in->error);
-    clv_free(in->scene->context, track->times);
-    clv_free(in->scene->context, track->values);
-    return ok;
-}
-
 static bool add_light(clv_file_reader *in, clv_light light)
 {
     light.layers = resolve_layers(in, light.layers);
@@ -223,7 +205,13 @@ bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *se
     case CLV_SECTION_NODE:
         return add_node(in, &section->node);
     case CLV_SECTION_TRACK:
-        return add_track(in, &section->track);
+        return clv_add_stored_track(in, &section->track);
+    case CLV_SECTION_CLIP:
+        return clv_add_stored_clip(in, &section->clip);
+    case CLV_SECTION_PLAYING:
+        return clv_add_stored_playing(in, &section->playing);
+    case CLV_SECTION_SKIN:
+        return clv_add_stored_skin(in, &section->skin);
     case CLV_SECTION_LIGHT:
         return add_light(in, section->light);
     case CLV_SECTION_CAMERA:

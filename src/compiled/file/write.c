@@ -1,8 +1,10 @@
 // clv_scene_save(). A length comes before what it measures and the writer cannot seek, so the file
 // and each section are first written to nowhere, to count their bytes.
 #include "base/environment.h"
+#include "base/hash.h"
 #include "base/stream.h"
 #include "compiled/file/format.h"
+#include "scene/animation/skin.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -15,7 +17,10 @@ typedef struct file_writer {
     uint32_t *part_meshes;       // The number of the mesh of each of `compiled->part_nodes`.
     clv_level_surface *surfaces; // Room for those of any level.
     const clv_section *defaults; // By kind.
-    clv_stream *stream;          // NULL while counting.
+    // By id: the first node that shares its tracks, and its skin's matrices. CLV_NONE for itself.
+    clv_node_id *tracks_like, *skin_like;
+    uint32_t *joint_numbers; // Room for those of any skin.
+    clv_stream *stream;      // NULL while counting.
     uint64_t size;
 } file_writer;
 
@@ -127,6 +132,20 @@ static void put_material(file_writer *out, clv_material material)
     put_section(out, CLV_SECTION_MATERIAL, &(clv_section){.material = material});
 }
 
+static clv_stored_deformation store_deformation(const clv_mesh *mesh)
+{
+    const clv_deformation *own = mesh->deformation;
+    if (!own)
+        return (clv_stored_deformation){0};
+    return (clv_stored_deformation){
+        own->influence_count,
+        own->target_count,
+        ARRAY_OF(own->influences, (size_t)own->influence_count * mesh->geometry.vertex_count),
+        ARRAY_OF(own->joints, own->joint_count),
+        ARRAY_OF(own->morphs, own->morph_count),
+        own->is_flat};
+}
+
 static void put_mesh(file_writer *out, const clv_mesh *mesh)
 {
     const clv_geometry *geometry = &mesh->geometry;
@@ -145,24 +164,59 @@ static void put_mesh(file_writer *out, const clv_mesh *mesh)
     if (mesh->topology != CLV_POLYGONS)
         stored.corners = ARRAY_OF(mesh->corners,
                                   mesh->primitive_count * clv_corners_a_primitive(mesh->topology));
+    stored.deformation = store_deformation(mesh);
     put_section(out, CLV_SECTION_MESH, &(clv_section){.mesh = stored});
+}
+
+static uint32_t number_or_none(const file_writer *out, clv_node_id id)
+{
+    return id == CLV_NONE ? CLV_NONE : out->node_numbers[id];
+}
+
+static void put_animator(file_writer *out, const clv_animator *animator, uint32_t node)
+{
+    for (size_t i = 0; i < animator->list->clips.count; i++)
+        put_section(out, CLV_SECTION_CLIP,
+                    &(clv_section){.clip = {animator->list->clips.items[i], node}});
+    put_section(out, CLV_SECTION_PLAYING, &(clv_section){.playing = {animator->playing, node}});
+}
+
+static void put_tracks(file_writer *out, const clv_motion *motion, uint32_t node, uint32_t like)
+{
+    if (like != CLV_NONE)
+        put_section(out, CLV_SECTION_TRACK,
+                    &(clv_section){.track = {clv_track_default(), node, .like = like}});
+    for (size_t i = 0; like == CLV_NONE && i < motion->tracks.count; i++) {
+        const clv_track *keys = &motion->tracks.items[i]->track;
+        clv_stored_track track = {*keys, node, ARRAY_OF(keys->times, keys->key_count),
+                                  ARRAY_OF(keys->values, clv_track_value_count(keys)), CLV_NONE};
+        put_section(out, CLV_SECTION_TRACK, &(clv_section){.track = track});
+    }
 }
 
 static void put_node(file_writer *out, clv_node_id id)
 {
     const clv_scene_node *node = &out->scene->nodes.items[id];
     clv_stored_node stored = {node->def, id == CLV_ROOT ? 0 : out->node_numbers[node->parent],
-                              node->tracks != NULL};
+                              node->motion || node->animator || node->binds};
     stored.def.mesh = mesh_number(out, stored.def.mesh);
     put_section(out, CLV_SECTION_NODE, &(clv_section){.node = stored});
-    for (int slot = 0; node->tracks && slot < CLV_TRACK_SLOTS; slot++) {
-        const clv_track *keys = &node->tracks[slot];
-        clv_stored_track track = {*keys, out->node_numbers[id],
-                                  ARRAY_OF(keys->times, keys->key_count),
-                                  ARRAY_OF(keys->values, clv_track_value_count(keys))};
-        if (keys->key_count)
-            put_section(out, CLV_SECTION_TRACK, &(clv_section){.track = track});
-    }
+    if (node->animator)
+        put_animator(out, node->animator, out->node_numbers[id]);
+    if (node->motion)
+        put_tracks(out, node->motion, out->node_numbers[id],
+                   number_or_none(out, out->tracks_like[id]));
+}
+
+static void put_skin(file_writer *out, clv_node_id id)
+{
+    const clv_scene_node *node = &out->scene->nodes.items[id];
+    uint32_t count = node->binds->joint_count, like = number_or_none(out, out->skin_like[id]);
+    for (uint32_t i = 0; i < count; i++)
+        out->joint_numbers[i] = out->node_numbers[node->joints[i]];
+    clv_stored_skin stored = {out->node_numbers[id], like, ARRAY_OF(out->joint_numbers, count),
+                              ARRAY_OF(node->binds->inverse_binds, like == CLV_NONE ? count : 0)};
+    put_section(out, CLV_SECTION_SKIN, &(clv_section){.skin = stored});
 }
 
 static void put_light(file_writer *out, clv_light light)
@@ -261,6 +315,9 @@ static void put_scene(file_writer *out)
             put_mesh(out, scene->meshes.items[i].object);
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
         put_node(out, id);
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
+        if (scene->nodes.items[id].binds)
+            put_skin(out, id);
     for (size_t i = 0; i < scene->lights.count; i++)
         put_light(out, scene->lights.items[i]);
     for (size_t i = 0; i < scene->cameras.count; i++)
@@ -362,6 +419,63 @@ static bool list_ids(file_writer *out)
     return true;
 }
 
+typedef struct shared_part {
+    const clv_scene *scene;
+    bool is_skin;
+    clv_node_id node;
+} shared_part;
+
+static const void *part_of(const shared_part *kind, clv_node_id id)
+{
+    const clv_scene_node *node = &kind->scene->nodes.items[id];
+    return kind->is_skin ? (const void *)node->binds : node->motion;
+}
+
+static bool has_same_part(const void *wanted, uint32_t id)
+{
+    const shared_part *part = wanted;
+    return part_of(part, id) == part_of(part, part->node);
+}
+
+// So that the copies of a character cost a file as little as they do the scene. Addresses go into
+// the hash, but decide only where to look.
+static clv_node_id *find_sharers(const clv_scene *scene, bool is_skin)
+{
+    shared_part part = {scene, is_skin, CLV_ROOT};
+    size_t count = 0;
+    for (clv_node_id id = 0; id < scene->nodes.count; id++)
+        count += part_of(&part, id) != NULL;
+    clv_hash_table table = {0};
+    clv_node_id *like = clv_hash_table_reset(scene->context, &table, count)
+                            ? clv_alloc(scene->context, scene->nodes.count, sizeof *like)
+                            : NULL;
+    for (; like && part.node != CLV_NONE;
+         part.node = clv_node_next(scene, part.node, CLV_ROOT, true)) {
+        uintptr_t address = (uintptr_t)part_of(&part, part.node);
+        if (!address)
+            continue;
+        uint32_t *first =
+            clv_hash_table_slot(&table, clv_hash_step(0, address), has_same_part, &part);
+        like[part.node] = *first;
+        *first = *first == CLV_NONE ? part.node : *first;
+    }
+    clv_hash_table_free(scene->context, &table);
+    return like;
+}
+
+static bool list_animation(file_writer *out)
+{
+    const clv_scene *scene = out->scene;
+    uint32_t most_joints = 0;
+    for (size_t id = 0; id < scene->nodes.count; id++)
+        if (scene->nodes.items[id].binds)
+            most_joints = CLV_MAX(most_joints, scene->nodes.items[id].binds->joint_count);
+    out->joint_numbers = clv_alloc(scene->context, most_joints, sizeof *out->joint_numbers);
+    out->tracks_like = find_sharers(scene, false);
+    out->skin_like = find_sharers(scene, true);
+    return out->joint_numbers && out->tracks_like && out->skin_like;
+}
+
 bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
 {
     clv_section defaults[CLV_SECTION_KINDS];
@@ -369,11 +483,15 @@ bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
         clv_section_default(kind, &defaults[kind]);
     file_writer out = {
         .scene = scene, .compiled = clv_require_compiled(scene, error), .defaults = defaults};
-    bool ok =
-        out.compiled && (list_ids(&out) || clv_fail_memory(error)) && put_file(out, writer, error);
+    bool ok = out.compiled &&
+              ((list_ids(&out) && list_animation(&out)) || clv_fail_memory(error)) &&
+              put_file(out, writer, error);
     clv_free(scene->context, out.node_numbers);
     clv_free(scene->context, out.mesh_numbers);
     clv_free(scene->context, out.texture_numbers);
+    clv_free(scene->context, out.joint_numbers);
+    clv_free(scene->context, out.tracks_like);
+    clv_free(scene->context, out.skin_like);
     clv_free(scene->context, out.part_meshes);
     clv_free(scene->context, out.surfaces);
     return ok;

@@ -2,7 +2,7 @@
 
 #include "base/sized.h"
 #include "compiled/compiled.h"
-#include "scene/resolve.h"
+#include "scene/animation/pose.h"
 
 // Within this many diagonals of zero, floats hold a scene well enough with no origin of its own.
 static const double near_zero = 16;
@@ -12,11 +12,29 @@ typedef struct part_collector {
     clv_sorted_def def;
     CLV_ARRAY(clv_part_source) sources;
     CLV_ARRAY(clv_material_id) materials;
+    CLV_ARRAY(const clv_mesh *) poses; // The sources that were made here, to be released.
     bool left_some_out;
 } part_collector;
 
-static bool gather_mesh(part_collector *job, const clv_mesh *mesh, const clv_resolved_node *own)
+// Leaves the source with no mesh if the pose does not show.
+static bool take_pose(part_collector *job, clv_resolver *resolver, clv_node_id id,
+                      clv_part_source *source)
 {
+    clv_poser poser;
+    source->mesh = NULL;
+    if (!clv_poser_start(&poser, resolver, id))
+        return true;
+    if (!clv_array_reserve(job->scene->context, &job->poses, job->poses.count + 1))
+        return false;
+    *source = (clv_part_source){clv_poser_make_mesh(&poser), poser.pose.to_world};
+    job->poses.items[job->poses.count++] = source->mesh;
+    return source->mesh != NULL;
+}
+
+static bool gather_mesh(part_collector *job, clv_resolver *resolver, clv_node_id id)
+{
+    const clv_mesh *mesh = clv_scene_mesh(job->scene, job->scene->nodes.items[id].def.mesh);
+    const clv_resolved_node *own = clv_resolve_node(resolver, id);
     if (!mesh->primitive_count || !(own->layers & job->def.layers))
         return true;
     if (mesh->topology != CLV_POLYGONS || own->screen || own->follows_eye) {
@@ -24,8 +42,12 @@ static bool gather_mesh(part_collector *job, const clv_mesh *mesh, const clv_res
         return true;
     }
     clv_context *context = job->scene->context;
-    return clv_array_push(context, &job->sources, (clv_part_source){mesh, own->to_world}) &&
-           clv_array_push(context, &job->materials, own->material);
+    clv_part_source source = {mesh, own->to_world};
+    clv_material_id material = own->material;
+    if (mesh->deformation && !take_pose(job, resolver, id, &source))
+        return false;
+    return !source.mesh || (clv_array_push(context, &job->sources, source) &&
+                            clv_array_push(context, &job->materials, material));
 }
 
 static bool gather(part_collector *job)
@@ -35,8 +57,7 @@ static bool gather(part_collector *job)
     clv_resolver_start(&resolver, scene, job->def.time);
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
         const clv_node *node = &scene->nodes.items[id].def;
-        if (node->visible && node->mesh != CLV_NONE &&
-            !gather_mesh(job, clv_scene_mesh(scene, node->mesh), clv_resolve_node(&resolver, id)))
+        if (node->visible && node->mesh != CLV_NONE && !gather_mesh(job, &resolver, id))
             return false;
         id = clv_node_next(scene, id, CLV_ROOT, node->visible);
     }
@@ -163,6 +184,9 @@ clv_sorted_mesh *clv_sorted_mesh_create(const clv_scene *scene, const clv_sorted
     }
     mesh->context = scene->context;
     bool built = build(&job, mesh, error);
+    for (size_t i = 0; i < job.poses.count; i++)
+        clv_release(job.poses.items[i]);
+    clv_array_free(scene->context, &job.poses);
     clv_array_free(scene->context, &job.sources);
     if (built)
         return mesh;

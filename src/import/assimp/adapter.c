@@ -2,6 +2,7 @@
 #include "import/assimp/adapter.h"
 
 #include "base/maths.h"
+#include "import/assimp/animation.h"
 #include "import/assimp/client.h"
 #include "import/assimp/declared_images.h"
 #include "import/assimp/ending.h"
@@ -29,6 +30,7 @@ typedef struct adapter {
     clv_index nodes; // In the model's order. Cameras and lights find theirs by name.
     clv_mesh_builder builder;
     clv_texture_batch textures;
+    clv_assimp_rig rig;
 } adapter;
 
 static bool make_mesh(adapter *a, const clv_assimp_mesh *mesh, made_mesh *made)
@@ -40,6 +42,7 @@ static bool make_mesh(adapter *a, const clv_assimp_mesh *mesh, made_mesh *made)
     bool ok = (material->is_made || clv_assimp_add_material(a->load, a->model, mesh->material,
                                                             &a->textures, material)) &&
               clv_assimp_read_mesh(a->load, mesh, material, &a->builder) &&
+              clv_assimp_read_deformation(a->load, a->model, mesh, &a->builder) &&
               clv_mesh_builder_finish(a->load, &a->builder, mesh->name, material->id, &a->parts);
     made->count = a->parts.count - made->first;
     return ok;
@@ -59,6 +62,24 @@ static bool gather_parts(adapter *a, const clv_assimp_node *node)
     return true;
 }
 
+// The parts are drawn by the node itself, or else by its first children.
+static bool list_deformed(adapter *a, const clv_assimp_node *node, clv_node_id holder)
+{
+    const clv_scene_node *nodes = a->load->scene->nodes.items;
+    clv_node_id id = a->node_parts.count == 1 ? holder : nodes[holder].first_child;
+    for (size_t i = 0; i < node->mesh_count; i++) {
+        const clv_assimp_mesh *mesh = &a->model->meshes.items[node->meshes[i]];
+        for (size_t part = 0; part < a->meshes[node->meshes[i]].count; part++) {
+            if ((mesh->bones.count || mesh->targets.count) &&
+                !clv_array_push(a->load->context, &a->rig.deformed,
+                                (clv_assimp_deformed){id, mesh, holder}))
+                return clv_fail_memory(a->load->error);
+            id = nodes[id].next_sibling;
+        }
+    }
+    return true;
+}
+
 static bool add_node(adapter *a, const clv_assimp_node *source)
 {
     clv_assimp_node shown = *source, *node = &shown;
@@ -73,8 +94,9 @@ static bool add_node(adapter *a, const clv_assimp_node *source)
         node->parent < a->nodes.ids.count ? a->nodes.ids.items[node->parent] : a->load->node;
     clv_node_id id =
         clv_add_model_node(a->load, parent, def, a->node_parts.items, a->node_parts.count);
-    return id != CLV_NONE && (clv_index_add(a->load->context, &a->nodes, def.name, id) ||
-                              clv_fail_memory(a->load->error));
+    return id != CLV_NONE && list_deformed(a, node, id) &&
+           (clv_index_add(a->load->context, &a->nodes, def.name, id) ||
+            clv_fail_memory(a->load->error));
 }
 
 static clv_node_id node_called(const adapter *a, const char *name)
@@ -144,21 +166,19 @@ static bool adapt(adapter *a)
         ok = add_camera(a, &model->cameras.items[i]);
     for (size_t i = 0; ok && i < model->lights.count; i++)
         ok = add_light(a, &model->lights.items[i]);
-    return ok && clv_set_auto_exposure(load, first_light) &&
-           clv_texture_batch_finish(load, &a->textures) &&
-           (!model->summary.animation_count ||
-            clv_load_warn(load, CLV_WARN_UNSUPPORTED_ANIMATION,
-                          "it is shown at rest, since only glTF's animations are supported"));
+    return ok && clv_assimp_bind(&a->rig) && clv_assimp_animate(&a->rig) &&
+           clv_set_auto_exposure(load, first_light) && clv_texture_batch_finish(load, &a->textures);
 }
 
 bool clv_assimp_adapt(clv_load *load, const clv_assimp_model *model)
 {
-    adapter a = {.load = load, .model = model};
+    adapter a = {.load = load, .model = model, .rig = {load, model, &a.nodes, {0}}};
     bool ok = adapt(&a);
     clv_free(load->context, a.materials);
     clv_free(load->context, a.meshes);
     clv_array_free(load->context, &a.parts);
     clv_array_free(load->context, &a.node_parts);
+    clv_array_free(load->context, &a.rig.deformed);
     clv_index_free(load->context, &a.nodes);
     clv_mesh_builder_free(load->context, &a.builder);
     clv_texture_batch_free(load->context, &a.textures);
@@ -177,7 +197,8 @@ bool clv_read_with_assimp(clv_load *load, clv_bytes file)
         clv_suggest_conversion(extension, file, load->error);
     ok = ok && clv_note_declared_images(load, extension, file) &&
          clv_assimp_supplement(load, extension, file, &assimp.model) &&
-         clv_assimp_adapt(load, &assimp.model);
+         clv_assimp_adapt(load, &assimp.model) &&
+         (assimp.model.summary.animation_count || clv_warn_of_lost_animation(load, file));
     clv_assimp_close(&assimp);
     return ok;
 }

@@ -98,6 +98,42 @@ static bool add_node(decoder *d, clv_record record)
     return APPEND(d, nodes, node);
 }
 
+static bool fits_mesh(const clv_assimp_mesh *mesh, const clv_record *record)
+{
+    if (record->type == CLV_WIRE_TARGET) {
+        size_t head = sizeof(clv_wire_target), array = mesh->vertex_count * sizeof(clv_vec3f);
+        return record->size == head || record->size == head + array ||
+               (mesh->normals && record->size == head + 2 * array);
+    }
+    bool fits = !mesh->targets.count && record->size >= sizeof(clv_affine);
+    for (size_t i = 0; fits && i < clv_bone_weight_count(record); i++)
+        fits = clv_bone_weights(record)[i].vertex < mesh->vertex_count;
+    return fits;
+}
+
+static bool add_deformer(decoder *d, clv_record record)
+{
+    clv_assimp_model *model = d->model;
+    clv_assimp_mesh *mesh =
+        model->meshes.count ? &model->meshes.items[model->meshes.count - 1] : NULL;
+    if (!mesh || !mesh->positions || !fits_mesh(mesh, &record))
+        return clv_fail_answer(d->error, "Assimp");
+    clv_assimp_range *range = record.type == CLV_WIRE_BONE ? &mesh->bones : &mesh->targets;
+    if (!range->count++)
+        range->first = model->deformers.count;
+    return APPEND(d, deformers, record);
+}
+
+static bool add_keys(decoder *d, clv_record record)
+{
+    size_t count, key_size = record.type == CLV_WIRE_MORPH_KEYS ? sizeof(clv_wire_morph_key)
+                             : record.index == CLV_ROTATION     ? 5 * sizeof(double)
+                                                                : 4 * sizeof(double);
+    return REQUIRE(d, d->model->animation.count && record.index <= CLV_SCALE &&
+                          count_items(record, key_size, &count)) &&
+           APPEND(d, animation, record);
+}
+
 static bool add_record(decoder *d, clv_record record)
 {
     clv_assimp_model *model = d->model;
@@ -136,6 +172,14 @@ static bool add_record(decoder *d, clv_record record)
         return REQUIRE(d, record.size == sizeof(clv_wire_camera)) && APPEND(d, cameras, record);
     case CLV_WIRE_LIGHT:
         return REQUIRE(d, record.size == sizeof(clv_wire_light)) && APPEND(d, lights, record);
+    case CLV_WIRE_BONE:
+    case CLV_WIRE_TARGET:
+        return add_deformer(d, record);
+    case CLV_WIRE_CLIP:
+        return APPEND(d, animation, record);
+    case CLV_WIRE_KEYS:
+    case CLV_WIRE_MORPH_KEYS:
+        return add_keys(d, record);
     default:
         return clv_fail_answer(d->error, "Assimp");
     }
@@ -180,6 +224,8 @@ void clv_assimp_model_free(clv_context *context, clv_assimp_model *model)
     clv_array_free(context, &model->images);
     clv_array_free(context, &model->cameras);
     clv_array_free(context, &model->lights);
+    clv_array_free(context, &model->deformers);
+    clv_array_free(context, &model->animation);
     clv_array_free(context, &model->materials);
     clv_array_free(context, &model->properties);
     clv_array_free(context, &model->meshes);

@@ -12,7 +12,7 @@ typedef struct clv_assimp_property {
     const clv_wire_property *value;
 } clv_assimp_property;
 
-// Where a material's properties are.
+// Where a material's properties are, or a mesh's bones or targets.
 typedef struct clv_assimp_range {
     size_t first, count;
 } clv_assimp_range;
@@ -25,7 +25,24 @@ typedef struct clv_assimp_mesh {
     const clv_vec3 *positions;
     const float *normals, *colors[CLV_WIRE_SETS], *uvs[CLV_WIRE_SETS];
     const uint32_t *face_sizes, *corners;
+    clv_assimp_range bones, targets; // Among the model's `deformers`.
 } clv_assimp_mesh;
+
+static inline const clv_wire_weight *clv_bone_weights(const clv_record *bone)
+{
+    return (const clv_wire_weight *)((const clv_affine *)bone->body + 1);
+}
+
+static inline size_t clv_bone_weight_count(const clv_record *bone)
+{
+    return (bone->size - sizeof(clv_affine)) / sizeof(clv_wire_weight);
+}
+
+static inline double clv_target_weight(const clv_record *target)
+{
+    float weight = ((const clv_wire_target *)target->body)->weight;
+    return isfinite(weight) ? weight : 0;
+}
 
 typedef struct clv_assimp_node {
     const char *name;
@@ -46,6 +63,8 @@ typedef struct clv_assimp_projector {
 typedef struct clv_assimp_model {
     clv_wire_summary summary;
     CLV_ARRAY(clv_record) images, cameras, lights;
+    CLV_ARRAY(clv_record) deformers;
+    CLV_ARRAY(clv_record) animation; // Each clip, followed by its keys.
     CLV_ARRAY(clv_assimp_range) materials;
     CLV_ARRAY(clv_assimp_property) properties;
     CLV_ARRAY(clv_assimp_mesh) meshes;

@@ -38,6 +38,16 @@ typedef enum clv_wire_type {
 
     CLV_WIRE_WRITER,     // The name is what the file says wrote it.
     CLV_WIRE_VISIBILITY, // Of the last node. The index has the bits below.
+
+    // Of the last mesh, after its arrays.
+    CLV_WIRE_BONE,   // Named as its node is: its inverse bind clv_affine, then clv_wire_weight[].
+    CLV_WIRE_TARGET, // After the bones: clv_wire_target, then float[][3] for the positions and for
+                     // the normals, as far as it has them.
+
+    CLV_WIRE_CLIP, // Has the keys that follow it. The index counts channels that are not sent.
+    CLV_WIRE_KEYS, // Of the named node: double[] of seconds, then the values as in clv_track.
+                   // The index is the clv_channel.
+    CLV_WIRE_MORPH_KEYS, // Of the named node: clv_wire_morph_key[], by rising time.
 } clv_wire_type;
 
 enum {
@@ -61,6 +71,21 @@ typedef struct clv_wire_camera {
     clv_vec3 position, look_at, up;
     double horizontal_fov, aspect, orthographic_width;
 } clv_wire_camera;
+
+typedef struct clv_wire_weight {
+    uint32_t vertex;
+    float weight;
+} clv_wire_weight;
+
+typedef struct clv_wire_target {
+    float weight;         // At rest.
+    uint32_t is_relative; // Its values are added to the mesh's, and do not replace them.
+} clv_wire_target;
+
+typedef struct clv_wire_morph_key {
+    double time, weight;
+    uint64_t target;
+} clv_wire_morph_key;
 
 typedef struct clv_wire_light {
     clv_vec3 position, direction, diffuse, ambient;

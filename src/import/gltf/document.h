@@ -52,7 +52,6 @@ typedef struct clv_gltf {
     clv_index block_keys;
     uint64_t unpacked_bytes;
     bool *has_sound_patches; // For each accessor, once its sparse indices are checked.
-    uint64_t morphs, keys;   // Counted towards their limits.
 } clv_gltf;
 
 // Parses a .gltf or .glb file, which must outlast `gltf`. Close it after a failure too.

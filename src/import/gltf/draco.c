@@ -62,11 +62,24 @@ static bool point_accessor(clv_gltf *gltf, clv_record values, uint32_t count,
     return true;
 }
 
+bool clv_gltf_decompress_attribute(clv_gltf *gltf, const clv_gltf_primitive *primitive,
+                                   const char *key, clv_accessor *accessor)
+{
+    uint64_t id = UINT64_MAX;
+    if (!clv_gltf_size(gltf, primitive->decoded_ids, key, &id))
+        return false;
+    if (id == UINT64_MAX || !accessor->width)
+        return true;
+    clv_record values;
+    if (!find_record(clv_helper_answer(&gltf->draco), CLV_DRACO_ATTRIBUTE, id, &values))
+        return clv_gltf_fail(gltf, "%s: the Draco data has no attribute %" PRIu64, key, id);
+    return point_accessor(gltf, values, primitive->decoded_count, accessor);
+}
+
 static bool point_accessors(clv_gltf *gltf, const json_t *ids, clv_gltf_primitive *primitive)
 {
-    clv_bytes answer = clv_helper_answer(&gltf->draco);
-    clv_record faces, values;
-    if (!find_record(answer, CLV_DRACO_FACES, 0, &faces))
+    clv_record faces;
+    if (!find_record(clv_helper_answer(&gltf->draco), CLV_DRACO_FACES, 0, &faces))
         return clv_fail_answer(gltf->error, "Draco");
     size_t face_count = faces.size / sizeof(uint32_t[3]);
     if (!clv_check_room(gltf->load, face_count ? face_count : faces.index, "triangles"))
@@ -77,18 +90,12 @@ static bool point_accessors(clv_gltf *gltf, const json_t *ids, clv_gltf_primitiv
         primitive->indices = (clv_accessor){(uint32_t)(3 * face_count), 1, faces.body,
                                             sizeof(uint32_t), .type = CLV_UINT32};
     }
-    for (int i = 0; i < CLV_GLTF_ATTRIBUTES; i++) {
-        uint64_t id = UINT64_MAX;
-        if (!clv_gltf_size(gltf, ids, primitive->keys[i], &id))
+    primitive->decoded_ids = ids;
+    primitive->decoded_count = faces.index;
+    for (int i = 0; i < CLV_GLTF_ATTRIBUTES; i++)
+        if (!clv_gltf_decompress_attribute(gltf, primitive, primitive->keys[i],
+                                           &primitive->attributes[i]))
             return false;
-        if (id == UINT64_MAX || !primitive->attributes[i].width)
-            continue;
-        if (!find_record(answer, CLV_DRACO_ATTRIBUTE, id, &values))
-            return clv_gltf_fail(gltf, "%s: the Draco data has no attribute %" PRIu64,
-                                 primitive->keys[i], id);
-        if (!point_accessor(gltf, values, faces.index, &primitive->attributes[i]))
-            return false;
-    }
     return true;
 }
 

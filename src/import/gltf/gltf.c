@@ -77,7 +77,8 @@ static bool read_document(clv_gltf_reader *reader)
     clv_light_id first_light = clv_scene_count(load->scene, CLV_LIGHTS);
     return check_extensions(gltf, true) && check_extensions(gltf, false) &&
            clv_gltf_choose_variant(reader) && clv_gltf_add_nodes(reader) &&
-           clv_gltf_animate(reader) && clv_set_auto_exposure(load, first_light) &&
+           clv_gltf_bind_skins(reader) && clv_gltf_animate(reader) &&
+           clv_set_auto_exposure(load, first_light) &&
            clv_texture_batch_finish(load, &reader->textures);
 }
 

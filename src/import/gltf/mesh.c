@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// Targets may share their accessors, so a small file could take any time.
-enum { MAX_MORPHS = 200000000 }; // Of one vertex by one target.
-
 typedef struct primitive_assembler {
     clv_gltf *gltf;
     clv_context *context;
@@ -172,44 +169,7 @@ static bool read_vertices(primitive_assembler *a)
     return true;
 }
 
-static bool morph(primitive_assembler *a, const json_t *target, double weight)
-{
-    uint32_t count = a->primitive.attributes[CLV_GLTF_POSITION].count;
-    clv_accessor moves, turns;
-    if (!clv_gltf_accessor(a->gltf, target, "POSITION", 3, 3, &moves) ||
-        !clv_gltf_accessor(a->gltf, target, "NORMAL", 3, 3, &turns) ||
-        !clv_accessor_check_count(a->gltf, &moves, "a target's POSITION", count) ||
-        !clv_accessor_check_count(a->gltf, &turns, "a target's NORMAL", count))
-        return false;
-    clv_vec3 *positions = a->builder->positions.items;
-    clv_vec3f *normals = a->builder->normals.items;
-    for (size_t i = 0; i < a->builder->positions.count; i++)
-        positions[i] = clv_add(positions[i], clv_scale(vector_at(a, &moves, i, NULL), weight));
-    for (size_t i = 0; i < a->builder->normals.count; i++)
-        normals[i] = clv_narrow(
-            clv_add(clv_widen(normals[i]), clv_scale(vector_at(a, &turns, i, NULL), weight)));
-    return true;
-}
-
-static bool morph_by_all(primitive_assembler *a, const json_t *weights)
-{
-    const json_t *targets = json_object_get(a->primitive.json, "targets");
-    size_t count = CLV_MIN(json_array_size(targets), json_array_size(weights));
-    for (size_t i = 0; i < count; i++)
-        if (json_number_value(json_array_get(weights, i)) != 0)
-            a->gltf->morphs += a->builder->positions.count;
-    if (a->gltf->morphs > MAX_MORPHS)
-        return clv_fail(a->gltf->error, CLV_ERROR_LIMIT,
-                        "morph targets move vertices past the limit of %d times", MAX_MORPHS);
-    for (size_t i = 0; i < count; i++) {
-        double weight = json_number_value(json_array_get(weights, i));
-        if (weight != 0 && !morph(a, json_array_get(targets, i), weight))
-            return false;
-    }
-    return true;
-}
-
-static bool fill_builder(primitive_assembler *a, const json_t *weights)
+static bool fill_builder(primitive_assembler *a, bool is_skinned)
 {
     uint64_t kind = CLV_MODE_TRIANGLES;
     if (!clv_gltf_size(a->gltf, a->primitive.json, "mode", &kind))
@@ -230,11 +190,12 @@ static bool fill_builder(primitive_assembler *a, const json_t *weights)
     a->builder->is_faceted = !a->primitive.attributes[CLV_GLTF_NORMAL].width;
     if (!pick_vertices(a, corners) || !read_vertices(a))
         return false;
-    return morph_by_all(a, weights);
+    return clv_gltf_read_deformation(a->gltf, &a->primitive, &a->source_vertices, is_skinned,
+                                     a->builder);
 }
 
 static bool add_primitive(clv_gltf_reader *reader, const json_t *json, const char *name,
-                          const json_t *weights)
+                          bool is_skinned)
 {
     clv_gltf *gltf = &reader->gltf;
     primitive_assembler a = {
@@ -243,7 +204,8 @@ static bool add_primitive(clv_gltf_reader *reader, const json_t *json, const cha
     clv_gltf_entry material;
     clv_mesh_builder_clear(a.builder);
     bool ok = clv_gltf_material_of(reader, json, &material) &&
-              clv_gltf_use_material(reader, material, &a.material) && fill_builder(&a, weights) &&
+              clv_gltf_use_material(reader, material, &a.material) &&
+              fill_builder(&a, is_skinned) &&
               clv_mesh_builder_finish(gltf->load, a.builder, name, a.material->id, &reader->parts);
     clv_array_free(a.context, &a.source_vertices);
     return ok;
@@ -272,7 +234,14 @@ static bool check_total(const clv_gltf_reader *reader, const json_t *primitives)
     return true;
 }
 
-static bool add_mesh(clv_gltf_reader *reader, clv_gltf_entry entry, const json_t *weights,
+static void note_deformation(const clv_gltf_reader *reader, clv_submesh part, clv_gltf_mesh *mesh)
+{
+    const clv_deformation *own = clv_scene_mesh(reader->gltf.load->scene, part.mesh)->deformation;
+    if (own && own->joint_count)
+        mesh->joints_needed = CLV_MAX(mesh->joints_needed, own->joints[own->joint_count - 1] + 1);
+}
+
+static bool add_mesh(clv_gltf_reader *reader, clv_gltf_entry entry, bool is_skinned,
                      clv_gltf_mesh *mesh)
 {
     const json_t *primitives = NULL;
@@ -282,18 +251,24 @@ static bool add_mesh(clv_gltf_reader *reader, clv_gltf_entry entry, const json_t
     char numbered[32];
     snprintf(numbered, sizeof numbered, "mesh%" PRIu32, entry.index);
     const char *name = clv_gltf_name(entry.json);
-    *mesh = (clv_gltf_mesh){.is_made = true, .first = reader->parts.count};
-    for (size_t i = 0; i < json_array_size(primitives); i++)
-        if (!add_primitive(reader, json_array_get(primitives, i), name && *name ? name : numbered,
-                           weights)) {
+    *mesh = (clv_gltf_mesh){entry.json, .first = reader->parts.count};
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *primitive = json_array_get(primitives, i);
+        if (!add_primitive(reader, primitive, name && *name ? name : numbered, is_skinned)) {
             clv_error_prefix(reader->gltf.error, "primitives[%zu]", i);
             return false;
         }
+        size_t targets = json_array_size(json_object_get(primitive, "targets"));
+        mesh->target_count = CLV_MAX(mesh->target_count, (uint32_t)targets);
+    }
     mesh->count = reader->parts.count - mesh->first;
+    for (size_t i = mesh->first; i < reader->parts.count; i++)
+        note_deformation(reader, reader->parts.items[i], mesh);
     return true;
 }
 
-bool clv_gltf_use_mesh(clv_gltf_reader *reader, const json_t *node, clv_gltf_mesh *mesh)
+bool clv_gltf_use_mesh(clv_gltf_reader *reader, const json_t *node, bool is_skinned,
+                       clv_gltf_mesh *mesh)
 {
     *mesh = (clv_gltf_mesh){0};
     clv_gltf_entry entry;
@@ -301,12 +276,8 @@ bool clv_gltf_use_mesh(clv_gltf_reader *reader, const json_t *node, clv_gltf_mes
         return false;
     if (!entry.json)
         return true;
-    // A node with weights of its own cannot share the mesh.
-    const json_t *own_weights = json_object_get(node, "weights");
-    clv_gltf_mesh *made = own_weights ? mesh : &reader->meshes[entry.index];
-    if (!made->is_made &&
-        !add_mesh(reader, entry, own_weights ? own_weights : json_object_get(entry.json, "weights"),
-                  made))
+    clv_gltf_mesh *made = &reader->meshes[entry.index][is_skinned];
+    if (!made->json && !add_mesh(reader, entry, is_skinned, made))
         return clv_gltf_blame(&reader->gltf, entry);
     *mesh = *made;
     return true;

@@ -1,11 +1,11 @@
-// glTF's hierarchy: nodes, their instances, and where a skinned mesh stands.
+// glTF's hierarchy: nodes, and their instances.
 #include "import/gltf/gltf.h"
 
 #include <inttypes.h>
 
-static const clv_gltf_pose at_rest = {{{0}, {0, 0, 0, 1}, {1, 1, 1}}};
+static const clv_rest_pose at_rest = {{{0}, {0, 0, 0, 1}, {1, 1, 1}}};
 
-bool clv_gltf_read_pose(const clv_gltf *gltf, const json_t *node, clv_gltf_pose *pose)
+bool clv_gltf_read_pose(const clv_gltf *gltf, const json_t *node, clv_rest_pose *pose)
 {
     *pose = at_rest;
     const double *q = pose->values[1];
@@ -16,25 +16,7 @@ bool clv_gltf_read_pose(const clv_gltf *gltf, const json_t *node, clv_gltf_pose 
             clv_gltf_fail(gltf, "rotation must be a quaternion of length 1"));
 }
 
-clv_track clv_gltf_hold(const clv_gltf_pose *pose, int slot)
-{
-    static const clv_channel channels[] = {CLV_TRANSLATION, CLV_ROTATION, CLV_SCALE};
-    static const double start = 0;
-    clv_track track = clv_track_default();
-    track.times = &start;
-    track.values = pose->values[slot];
-    track.key_count = 1;
-    track.channel = channels[slot];
-    return track;
-}
-
-static clv_affine map_of_pose(const clv_gltf_pose *pose)
-{
-    clv_track tracks[] = {clv_gltf_hold(pose, 0), clv_gltf_hold(pose, 1), clv_gltf_hold(pose, 2)};
-    return clv_node_to_parent(&(clv_scene_node){clv_node_default(), .tracks = tracks}, 0);
-}
-
-static clv_affine map_of_columns(const double *matrix)
+clv_affine clv_gltf_map_of_columns(const double matrix[16])
 {
     clv_affine map;
     for (int row = 0; row < 3; row++)
@@ -47,34 +29,31 @@ bool clv_gltf_read_matrix(const clv_gltf *gltf, const json_t *node, clv_affine *
 {
     double matrix[16] = {[0] = 1, [5] = 1, [10] = 1};
     bool ok = clv_gltf_numbers(gltf, node, "matrix", matrix, 16);
-    *map = map_of_columns(matrix);
+    *map = clv_gltf_map_of_columns(matrix);
     return ok;
 }
 
 static bool read_transform(const clv_gltf *gltf, const json_t *node, clv_affine *transform)
 {
     clv_affine outer;
-    clv_gltf_pose pose;
+    clv_rest_pose pose;
     if (!clv_gltf_read_matrix(gltf, node, &outer) || !clv_gltf_read_pose(gltf, node, &pose))
         return false;
-    clv_affine inner = map_of_pose(&pose);
+    clv_affine inner = clv_rest_pose_map(&pose);
     *transform = clv_affine_compose(&outer, &inner);
     return true;
 }
 
-// Gives the node that item `i` of a list names.
-static bool follow_item(const clv_gltf *gltf, const json_t *list, size_t i, clv_gltf_entry *node)
+bool clv_gltf_follow_node(const clv_gltf *gltf, const json_t *list, size_t i, clv_gltf_entry *node)
 {
     return clv_gltf_follow(gltf, json_array_get(list, i), CLV_GLTF_NODES, node) &&
            (node->json || clv_gltf_fail(gltf, "a list of nodes cannot hold null"));
 }
 
-// Skins -------------------------------------------------------------------------------------------
-
-// Lists a node and its ancestors, as far as the first whose place is known.
-static bool list_unplaced(const clv_gltf_reader *reader, uint32_t node, clv_indices *path)
+// Lists a node and its ancestors, as far as the first that the scene has.
+static bool list_missing(const clv_gltf_reader *reader, uint32_t node, clv_indices *path)
 {
-    for (; node != CLV_NONE && !reader->nodes[node].has_rest_to_world;
+    for (; node != CLV_NONE && reader->nodes[node].id == CLV_NONE;
          node = reader->nodes[node].parent) {
         if (path->count == CLV_MAX_NESTING)
             return clv_fail(reader->gltf.error, CLV_ERROR_LIMIT,
@@ -85,65 +64,28 @@ static bool list_unplaced(const clv_gltf_reader *reader, uint32_t node, clv_indi
     return true;
 }
 
-static bool place_at_rest(clv_gltf_reader *reader, uint32_t index)
+static bool add_bare_node(clv_gltf_reader *reader, uint32_t index)
 {
+    clv_load *load = reader->gltf.load;
+    clv_gltf_entry entry = clv_gltf_at(&reader->gltf, CLV_GLTF_NODES, index);
     clv_gltf_node *node = &reader->nodes[index];
-    clv_affine to_parent;
-    if (!read_transform(&reader->gltf, clv_gltf_at(&reader->gltf, CLV_GLTF_NODES, index).json,
-                        &to_parent))
-        return false;
-    node->rest_to_world =
-        node->parent == CLV_NONE
-            ? to_parent
-            : clv_affine_compose(&reader->nodes[node->parent].rest_to_world, &to_parent);
-    node->has_rest_to_world = true;
-    return true;
+    clv_node def = clv_node_default();
+    def.name = clv_gltf_name(entry.json);
+    clv_node_id parent = node->parent == CLV_NONE ? load->node : reader->nodes[node->parent].id;
+    if (read_transform(&reader->gltf, entry.json, &def.transform))
+        node->id = clv_node_add(load->scene, parent, &def, load->error);
+    return node->id != CLV_NONE || clv_gltf_blame(&reader->gltf, entry);
 }
 
-static bool rest_to_world(clv_gltf_reader *reader, uint32_t node, clv_affine *map)
+bool clv_gltf_add_joint(clv_gltf_reader *reader, clv_gltf_entry joint)
 {
     clv_indices path = {0};
-    bool ok = list_unplaced(reader, node, &path);
+    bool ok = list_missing(reader, joint.index, &path);
     while (ok && path.count > 0)
-        ok = place_at_rest(reader, path.items[--path.count]);
+        ok = add_bare_node(reader, path.items[--path.count]);
     clv_array_free(reader->gltf.load->context, &path);
-    *map = reader->nodes[node].rest_to_world;
     return ok;
 }
-
-// The vertices are stored in the bind pose, but it is the joints that place them, and not their
-// node. So the whole mesh goes with the topmost joint.
-static bool place_skin(clv_gltf_reader *reader, uint32_t node, const json_t *skin,
-                       clv_affine *transform)
-{
-    const json_t *joints = json_object_get(skin, "joints");
-    clv_gltf_entry joint = {0};
-    uint32_t top = 0;
-    for (; top < json_array_size(joints); top++) {
-        if (!follow_item(&reader->gltf, joints, top, &joint))
-            return false;
-        uint32_t parent = reader->nodes[joint.index].parent;
-        if (parent == CLV_NONE || !reader->nodes[parent].is_joint)
-            break;
-    }
-    clv_accessor inverses;
-    if (!clv_gltf_accessor(&reader->gltf, skin, "inverseBindMatrices", 16, 16, &inverses))
-        return false;
-    if (top == json_array_size(joints) || (inverses.width && top >= inverses.count))
-        return true;
-    double matrix[16] = {[0] = 1, [5] = 1, [10] = 1};
-    clv_accessor_get(&inverses, top, matrix);
-    clv_affine mesh_to_joint = map_of_columns(matrix), joint_to_world, node_to_world, back;
-    if (!rest_to_world(reader, joint.index, &joint_to_world) ||
-        !rest_to_world(reader, node, &node_to_world))
-        return false;
-    clv_affine mesh_to_world = clv_affine_compose(&joint_to_world, &mesh_to_joint);
-    if (clv_affine_invert(&node_to_world, &back))
-        *transform = clv_affine_compose(&back, &mesh_to_world);
-    return true;
-}
-
-// Nodes -------------------------------------------------------------------------------------------
 
 static clv_node_id add_with_mesh(clv_gltf_reader *reader, clv_node_id parent, clv_node def,
                                  clv_gltf_mesh mesh)
@@ -156,9 +98,9 @@ static bool add_instances(clv_gltf_reader *reader, const json_t *attributes, clv
                           clv_node def, clv_gltf_mesh mesh)
 {
     static const char *const keys[] = {"TRANSLATION", "ROTATION", "SCALE"};
-    clv_accessor poses[CLV_TRACK_SLOTS];
+    clv_accessor poses[CLV_PLACING_SLOTS];
     uint32_t count = 0;
-    for (int slot = 0; slot < CLV_TRACK_SLOTS; slot++) {
+    for (int slot = 0; slot < CLV_PLACING_SLOTS; slot++) {
         int width = slot == 1 ? 4 : 3;
         if (!clv_gltf_accessor(&reader->gltf, attributes, keys[slot], width, width, &poses[slot]))
             return false;
@@ -172,14 +114,14 @@ static bool add_instances(clv_gltf_reader *reader, const json_t *attributes, clv
             return false;
         count = counter.count;
     }
-    for (int slot = 0; slot < CLV_TRACK_SLOTS; slot++)
+    for (int slot = 0; slot < CLV_PLACING_SLOTS; slot++)
         if (!clv_accessor_check_count(&reader->gltf, &poses[slot], keys[slot], count))
             return false;
     for (uint32_t i = 0; i < count; i++) {
-        clv_gltf_pose pose = at_rest;
-        for (int slot = 0; slot < CLV_TRACK_SLOTS; slot++)
+        clv_rest_pose pose = at_rest;
+        for (int slot = 0; slot < CLV_PLACING_SLOTS; slot++)
             clv_accessor_get(&poses[slot], i, pose.values[slot]);
-        def.transform = map_of_pose(&pose);
+        def.transform = clv_rest_pose_map(&pose);
         if (add_with_mesh(reader, parent, def, mesh) == CLV_NONE)
             return false;
     }
@@ -200,18 +142,14 @@ static bool add_node(clv_gltf_reader *reader, clv_gltf_entry node, clv_node_id p
         !clv_gltf_flag(gltf, clv_gltf_extension(node.json, "KHR_node_visibility"), "visible",
                        &def.visible) ||
         !clv_gltf_link(gltf, node.json, "skin", CLV_GLTF_SKINS, &skin) ||
-        !clv_gltf_use_mesh(reader, node.json, &mesh))
+        !clv_gltf_use_mesh(reader, node.json, skin.json && !instances, &mesh))
         return false;
-    bool is_plain = !instances && !skin.json;
-    clv_node_id id = add_with_mesh(reader, parent, def, is_plain ? mesh : (clv_gltf_mesh){0});
+    clv_node_id id = add_with_mesh(reader, parent, def, instances ? (clv_gltf_mesh){0} : mesh);
     reader->nodes[node.index].id = id;
-    if (id == CLV_NONE || !clv_gltf_add_camera(gltf, node.json, id) ||
-        !clv_gltf_add_light(gltf, node.json, id))
-        return false;
-    if (instances)
-        return add_instances(reader, instances, id, placed, mesh);
-    return is_plain || (place_skin(reader, node.index, skin.json, &placed.transform) &&
-                        add_with_mesh(reader, id, placed, mesh) != CLV_NONE);
+    reader->nodes[node.index].joints_needed = mesh.joints_needed;
+    return id != CLV_NONE && clv_gltf_set_weights(reader, node, mesh) &&
+           clv_gltf_add_camera(gltf, node.json, id) && clv_gltf_add_light(gltf, node.json, id) &&
+           (!instances || add_instances(reader, instances, id, placed, mesh));
 }
 
 // Depth first. Each node counts the children that it has had, so its link to its parent is the
@@ -230,7 +168,7 @@ static bool add_subtree(clv_gltf_reader *reader, clv_gltf_entry root)
             continue;
         }
         clv_gltf_entry child;
-        if (!follow_item(gltf, children, node->children_added++, &child))
+        if (!clv_gltf_follow_node(gltf, children, node->children_added++, &child))
             return false;
         if (!add_node(reader, child, node->id))
             return clv_gltf_blame(gltf, child);
@@ -239,33 +177,29 @@ static bool add_subtree(clv_gltf_reader *reader, clv_gltf_entry root)
     return true;
 }
 
-// Notes the nodes that a node lists as its children, or a skin as its joints.
-static bool note_members(clv_gltf_reader *reader, clv_gltf_entry owner)
+static bool note_children(clv_gltf_reader *reader, clv_gltf_entry parent)
 {
     const clv_gltf *gltf = &reader->gltf;
-    bool is_skin = owner.table == CLV_GLTF_SKINS;
     const json_t *list = NULL;
-    if (!clv_gltf_array(gltf, owner.json, is_skin ? "joints" : "children", &list))
+    if (!clv_gltf_array(gltf, parent.json, "children", &list))
         return false;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        clv_gltf_entry member;
-        if (!follow_item(gltf, list, i, &member))
+        clv_gltf_entry child;
+        if (!clv_gltf_follow_node(gltf, list, i, &child))
             return false;
-        clv_gltf_node *node = &reader->nodes[member.index];
-        if (!is_skin && node->parent != CLV_NONE)
-            return clv_gltf_fail(gltf, "nodes[%" PRIu32 "] already has a parent", member.index);
-        node->parent = is_skin ? node->parent : owner.index;
-        node->is_joint |= is_skin;
+        if (reader->nodes[child.index].parent != CLV_NONE)
+            return clv_gltf_fail(gltf, "nodes[%" PRIu32 "] already has a parent", child.index);
+        reader->nodes[child.index].parent = parent.index;
     }
     return true;
 }
 
-static bool note_all_members(clv_gltf_reader *reader, clv_gltf_table table)
+static bool note_parents(clv_gltf_reader *reader)
 {
-    for (uint32_t i = 0; i < clv_gltf_count(&reader->gltf, table); i++) {
-        clv_gltf_entry owner = clv_gltf_at(&reader->gltf, table, i);
-        if (!note_members(reader, owner))
-            return clv_gltf_blame(&reader->gltf, owner);
+    for (uint32_t i = 0; i < clv_gltf_count(&reader->gltf, CLV_GLTF_NODES); i++) {
+        clv_gltf_entry parent = clv_gltf_at(&reader->gltf, CLV_GLTF_NODES, i);
+        if (!note_children(reader, parent))
+            return clv_gltf_blame(&reader->gltf, parent);
     }
     return true;
 }
@@ -285,13 +219,13 @@ static bool add_scene(clv_gltf_reader *reader, clv_gltf_entry scene)
     if (!clv_gltf_array(gltf, scene.json, "nodes", &roots))
         return clv_gltf_blame(gltf, scene);
     for (size_t i = 0; i < json_array_size(roots); i++) {
-        if (!follow_item(gltf, roots, i, &root))
+        if (!clv_gltf_follow_node(gltf, roots, i, &root))
             return clv_gltf_blame(gltf, scene);
         if (!add_root(reader, root))
             return false;
     }
     for (size_t i = 0; i < json_array_size(roots); i++)
-        if (follow_item(gltf, roots, i, &root) && reader->nodes[root.index].id == CLV_NONE)
+        if (clv_gltf_follow_node(gltf, roots, i, &root) && reader->nodes[root.index].id == CLV_NONE)
             return clv_gltf_fail(gltf,
                                  "nodes[%" PRIu32 "] is in a cycle, or under a node that is not "
                                  "in the scene",
@@ -306,8 +240,7 @@ bool clv_gltf_add_nodes(clv_gltf_reader *reader)
     for (uint32_t i = 0; i < count; i++)
         reader->nodes[i] = (clv_gltf_node){.parent = CLV_NONE, .id = CLV_NONE};
     clv_gltf_entry scene;
-    if (!note_all_members(reader, CLV_GLTF_NODES) || !note_all_members(reader, CLV_GLTF_SKINS) ||
-        !clv_gltf_link(gltf, gltf->root, "scene", CLV_GLTF_SCENES, &scene))
+    if (!note_parents(reader) || !clv_gltf_link(gltf, gltf->root, "scene", CLV_GLTF_SCENES, &scene))
         return false;
     if (clv_gltf_count(gltf, CLV_GLTF_SCENES))
         return add_scene(reader, scene.json ? scene : clv_gltf_at(gltf, CLV_GLTF_SCENES, 0));

@@ -10,7 +10,7 @@
 
 #include <cleave/base.h>
 
-enum { CLV_WIRE_VERSION = 3 };
+enum { CLV_WIRE_VERSION = 4 };
 
 enum {
     CLV_WIRE_HELLO,   // The index is the version.

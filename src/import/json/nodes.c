@@ -54,11 +54,11 @@ static bool read_ordering(clv_json_reader *reader, const clv_json *object, clv_n
 static bool read_node(level *own)
 {
     static const char *const keys[] = {
-        "polygon",   "uv",        "colors", "extrude",       "shape",      "lathe",    "segments",
-        "line",      "width",     "point",  "sprite",        "size",       "model",    "children",
-        "lights",    "cameras",   "name",   "material",      "visible",    "scale",    "rotate",
-        "translate", "container", "keys",   "interpolation", "follow_eye", "passable", "layer",
-        "screen",    "order",     "bucket", "group",         "no_sort",    NULL};
+        "polygon",   "uv",        "colors", "extrude",       "shape",      "lathe",     "segments",
+        "line",      "width",     "point",  "sprite",        "size",       "model",     "children",
+        "lights",    "cameras",   "name",   "material",      "visible",    "scale",     "rotate",
+        "translate", "container", "keys",   "interpolation", "follow_eye", "passable",  "layer",
+        "screen",    "order",     "bucket", "group",         "no_sort",    "animation", NULL};
     const clv_json *object = &own->node;
     clv_json_reader *reader = own->reader;
     clv_node def = clv_node_default();
@@ -128,7 +128,8 @@ static bool push_child(stack *levels)
     own->node = clv_json_item(&parent->children, parent->children_read++);
     const char *model = NULL;
     return read_node(own) && clv_json_string(clv_json_member(&own->node, "model"), &model) &&
-           (!model || push_model(levels, model));
+           (model ? push_model(levels, model)
+                  : clv_json_read_playback(own->reader, &own->node, CLV_NONE));
 }
 
 // Finishes the top level. After a failure, each include on the way out adds its place to the
@@ -142,6 +143,8 @@ static bool pop(stack *levels, bool ok)
         clv_json at = clv_json_member(&own->outer->node, "model");
         ok = ok && (!own->reader->load || clv_json_end_scene(own->reader));
         ok = clv_json_check(&at, clv_include_end(&own->model->load, ok));
+        clv_node_id model = own->outer->reader->scene->nodes.items[own->outer->id].last_child;
+        ok = ok && clv_json_read_playback(own->outer->reader, &own->outer->node, model);
         clv_json_free_reader(own->reader);
         clv_free(levels->context, own->model);
     }

@@ -72,6 +72,11 @@ bool clv_json_is_placed(const clv_json *object);
 bool clv_json_add_placed(clv_json_reader *reader, const clv_json *object, clv_node_id parent,
                          clv_node *def, clv_node_id *id);
 
+// playback.c -------------------------------------------------------------------------------------
+
+// The "animation" of a node, for the node of its model, which is CLV_NONE if it has none.
+bool clv_json_read_playback(clv_json_reader *reader, const clv_json *object, clv_node_id model);
+
 // points.c ---------------------------------------------------------------------------------------
 
 // A point in the mesh's coordinates: the space's origin is taken from it.

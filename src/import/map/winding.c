@@ -81,6 +81,7 @@ bool clv_winding_clip(clv_context *context, clv_winding winding, clv_plane plane
                       clv_points *points)
 {
     winding_clipper job = {context, winding.corners, plane, epsilon, points, true};
-    clv_clip((clv_clip_calls){distance_behind, keep_corner, add_crossing}, &job, 0, winding.count);
+    clv_clip_by_plane((clv_clip_calls){distance_behind, keep_corner, add_crossing}, &job, 0,
+                      winding.count);
     return job.ok;
 }

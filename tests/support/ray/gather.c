@@ -1,5 +1,7 @@
 // Reads a scene's nodes, meshes and materials into the ray caster's list.
+#include "scene/animation/motion.h"
 #include "scene/scene.h"
+#include "support/ray/deform.h"
 #include "support/ray/world.h"
 
 #include <stdlib.h>
@@ -15,6 +17,7 @@ typedef struct gathering {
     const clv_view *view;
     ray_vector eye, right, up, back;
     ray_vector min, max;
+    const ray_posed_vertex *posed; // Those of the mesh in hand, if it deforms.
 } gathering;
 
 // What a node hands down to its children.
@@ -98,12 +101,16 @@ static size_t add_materials(const gathering *job, clv_material_id id, bool polyg
     return world->material_count - 2;
 }
 
-static double headlight_at(const gathering *job, const basis *place, clv_vec3f normal)
+static double headlight_at(const gathering *job, const basis *place, const clv_mesh *mesh,
+                           uint32_t vertex)
 {
+    clv_vec3f normal = mesh->geometry.normals[vertex];
     const ray_vector *axes = place->axes;
     ray_vector faces[3] = {ray_cross(axes[1], axes[2]), ray_cross(axes[2], axes[0]),
                            ray_cross(axes[0], axes[1])};
     ray_vector turned = combine((ray_vector){0}, faces, (ray_vector){normal.x, normal.y, normal.z});
+    if (job->posed)
+        turned = vector_of(job->posed[vertex].normal);
     return 0.25 + 0.75 * fabs(ray_dot(ray_unit(turned), job->back));
 }
 
@@ -114,7 +121,8 @@ static ray_corner corner_of(gathering *job, const basis *place, const clv_mesh *
     clv_vec3f stored = geometry->positions[vertex];
     ray_vector local = {mesh->origin.x + stored.x, mesh->origin.y + stored.y,
                         mesh->origin.z + stored.z};
-    ray_vector at = combine(place->origin, place->axes, local);
+    ray_vector at = job->posed ? vector_of(job->posed[vertex].position)
+                               : combine(place->origin, place->axes, local);
     job->min = (ray_vector){fmin(job->min.x, at.x), fmin(job->min.y, at.y), fmin(job->min.z, at.z)};
     job->max = (ray_vector){fmax(job->max.x, at.x), fmax(job->max.y, at.y), fmax(job->max.z, at.z)};
 
@@ -123,7 +131,7 @@ static ray_corner corner_of(gathering *job, const basis *place, const clv_mesh *
         .at = {ray_dot(seen, job->right), ray_dot(seen, job->up), ray_dot(seen, job->back)},
         .light = 1};
     if (mesh->topology == CLV_POLYGONS)
-        corner.light = headlight_at(job, place, geometry->normals[vertex]);
+        corner.light = headlight_at(job, place, mesh, vertex);
     uint32_t color = geometry->colors ? geometry->colors[vertex] : UINT32_MAX;
     for (int k = 0; k < 4; k++) {
         double level = corner.color[k] = (color >> 8 * k & 255) / 255.0;
@@ -139,12 +147,18 @@ static ray_corner corner_of(gathering *job, const basis *place, const clv_mesh *
     return corner;
 }
 
-static void add_mesh(gathering *job, const clv_node *node, const heritage *own)
+static void add_mesh(gathering *job, clv_node_id id, const heritage *own)
 {
+    const clv_node *node = &job->scene->nodes.items[id].def;
     const clv_mesh *mesh = clv_scene_mesh(job->scene, node->mesh);
     const basis *place = &own->place;
     size_t front = add_materials(job, own->material, mesh->topology == CLV_POLYGONS);
     bool mirrored = ray_dot(ray_cross(place->axes[0], place->axes[1]), place->axes[2]) < 0;
+    ray_posed_vertex *posed =
+        mesh->deformation ? ray_deform(job->scene, id, job->view->time) : NULL;
+    job->posed = posed;
+    if (posed)
+        mirrored = posed->is_mirrored;
     for (size_t i = 0; i < mesh->primitive_count; i++) {
         if (mesh->topology == CLV_POLYGONS) {
             ray_triangle triangle = {.front = front};
@@ -165,21 +179,24 @@ static void add_mesh(gathering *job, const clv_node *node, const heritage *own)
                            node->sprite_size[1] * ray_length(place->axes[1]));
         }
     }
+    job->posed = NULL;
+    free(posed);
 }
 
 // Leaves what the node hands down after what its parent does. False if it hides its children.
-static bool add_node(gathering *job, const clv_scene_node *node, heritage *parent)
+static bool add_node(gathering *job, clv_node_id id, heritage *parent)
 {
+    const clv_scene_node *node = &job->scene->nodes.items[id];
     if (!node->def.visible || node->def.screen)
         return false;
-    clv_affine to_parent = clv_node_to_parent(node, job->view->time);
+    clv_affine to_parent = clv_node_to_parent(job->scene, id, job->view->time);
     heritage own = {nest(&parent->place, &to_parent),
                     node->def.material == CLV_NONE ? parent->material : node->def.material,
                     node->def.layers ? node->def.layers : parent->layers};
     if (node->def.follow_eye)
         own.place.origin = ray_along(own.place.origin, 1, job->eye);
     if (node->def.mesh != CLV_NONE && (own.layers & job->view->layers & job->view->camera->layers))
-        add_mesh(job, &node->def, &own);
+        add_mesh(job, id, &own);
     parent[1] = own;
     return true;
 }
@@ -193,7 +210,7 @@ static void add_nodes(gathering *job)
         {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, CLV_NONE, (clv_layers)1 << CLV_LAYER_WORLD};
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
         const clv_scene_node *node = &job->scene->nodes.items[id];
-        id = clv_node_next(job->scene, id, CLV_ROOT, add_node(job, node, &by_level[node->level]));
+        id = clv_node_next(job->scene, id, CLV_ROOT, add_node(job, id, &by_level[node->level]));
     }
     free(by_level);
 }

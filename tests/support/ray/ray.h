@@ -4,9 +4,10 @@
 // triangles, finds every hit of each sample's ray in double precision, sorts the hits, and blends
 // them in real numbers. It needs no tree, so the scene need not be compiled.
 //
-// It knows polygons, sprites, points, lines, animation, textures read by the nearest or linear
-// filter, cut-outs, emission, the three blends, and the unlit and headlight shadings. It treats all
-// layers as one in exact order, and knows nothing of lights, mipmaps, viewports or `screen` nodes.
+// It knows polygons, sprites, points, lines, animation, skins, morphs, textures read by the nearest
+// or linear filter, cut-outs, emission, the three blends, and the unlit and headlight shadings. It
+// treats all layers as one in exact order, and knows nothing of lights, mipmaps, viewports or
+// `screen` nodes.
 #ifndef CLV_TESTS_RAY_H
 #define CLV_TESTS_RAY_H
 

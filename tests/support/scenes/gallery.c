@@ -1,6 +1,7 @@
 #include "support/scenes/gallery.h"
 
 #include "support/scenes/cases.h"
+#include "support/scenes/characters.h"
 
 // What is left at zero is lit, with four samples a pixel, from the usual eye.
 typedef struct recipe {
@@ -46,6 +47,7 @@ static const recipe recipes[] = {
     {"loose", loose_things, UNLIT},
     {"containers", case_nested_containers, .shade = CLV_SHADE_HEADLIGHT},
     {"waterfall", case_waterfall, UNLIT},
+    {"worms", case_worms, .shade = CLV_SHADE_HEADLIGHT},
     {"jumble", jumble, .samples = 1},
     {"jumble-inside", jumble, {0.4, 0.5, 1.6}, .opacity = 0.3F},
 
