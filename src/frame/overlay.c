@@ -9,7 +9,8 @@ static bool add_shadings(clv_frame *frame)
         clv_shading shading = {.color = {1, 1, 1, 1},
                                .alpha = translucent ? CLV_ALPHA_BLEND : CLV_ALPHA_IGNORE,
                                .vertex_colors = true,
-                               .translucent = translucent};
+                               .translucent = translucent,
+                               .is_stroke = translucent};
         if (!clv_array_push(frame->context, &frame->snapshot.shadings, shading))
             return false;
     }
@@ -40,6 +41,7 @@ static bool choose_item(clv_frame *frame, const clv_overlay_line *line, clv_rang
         .instance = CLV_NONE,
         .part = CLV_NONE,
         .to_world = clv_affine_identity(),
+        .is_one_stroke = true,
         .size = {line->width, line->width}};
     items->count++;
     return clv_array_push(frame->context, &snapshot->items, item);

@@ -24,4 +24,14 @@ static inline clv_vec3 clv_lift(const clv_frustum *frustum, clv_vec3 point, doub
 bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,
                  uint32_t primitive, clv_quad *quad);
 
+// Whether a segment of an item's lines is of one stroke with the segment before it.
+static inline bool clv_segment_continues(const clv_draw_item *item, uint32_t segment)
+{
+    if (!segment || item->is_one_stroke)
+        return segment;
+    clv_vec3f end = item->geometry.positions[item->corners[2 * (size_t)segment - 1]];
+    clv_vec3f start = item->geometry.positions[item->corners[2 * (size_t)segment]];
+    return end.x == start.x && end.y == start.y && end.z == start.z;
+}
+
 #endif

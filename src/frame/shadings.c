@@ -4,7 +4,14 @@
 #include "frame/capture.h"
 
 // What an object adds to its material. Each mix that occurs gets a shading state of its own.
-enum { VERTEX_COLORS = 1, VERTEX_ALPHA = 2, NEVER_LIT = 4, ONE_VERTEX = 8, VARIANTS = 16 };
+enum {
+    VERTEX_COLORS = 1,
+    VERTEX_ALPHA = 2,
+    NEVER_LIT = 4,
+    ONE_VERTEX = 8,
+    LINES = 16,
+    VARIANTS = 32
+};
 
 bool clv_capture_begin_shadings(const clv_capture *job)
 {
@@ -155,6 +162,7 @@ static bool add_shading(const clv_capture *job, const clv_material *material, un
                           shading.blend != CLV_BLEND_OVER || clv_shading_reads_capture(&shading) ||
                           clv_shading_is_glass(&shading) ||
                           (shading.detail_count && shading.clearing > 0);
+    shading.is_stroke = shading.translucent && variant & LINES;
     shading.depth_write =
         material->depth_write == CLV_AUTO ? !shading.translucent : material->depth_write == CLV_ON;
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
@@ -195,7 +203,9 @@ bool clv_capture_shadings(const clv_capture *job, clv_object *object)
     bool polygons = mesh->topology == CLV_POLYGONS;
     unsigned variant = (mesh->geometry.colors ? VERTEX_COLORS : 0) |
                        (mesh->has_vertex_alpha ? VERTEX_ALPHA : 0) |
-                       (polygons || mesh->topology == CLV_LINES ? 0 : ONE_VERTEX) |
+                       (polygons                      ? 0
+                        : mesh->topology == CLV_LINES ? LINES
+                                                      : ONE_VERTEX) |
                        (!polygons || object->screen || object->node == CLV_NONE ? NEVER_LIT : 0);
     uint32_t *sides = object->faces.sides;
     if (!find_shading(job, object, object->material, variant, &sides[0]))

@@ -38,6 +38,7 @@ typedef struct clv_draw_item {
     clv_geometry geometry;   // Only polygons need normals and triangles.
     const uint32_t *corners; // Two vertices a line, or one a point or sprite.
     clv_affine to_world;     // From the positions of `geometry`.
+    bool is_one_stroke;      // Its lines blend once where they overlap, whether they join or not.
     float size[2];           // Of a line or point in pixels, or of a sprite in world units.
 } clv_draw_item;
 

@@ -44,6 +44,7 @@ typedef struct clv_pass_rules {
     const clv_projection *projection;
     const clv_shader *shaders;
     clv_illumination illumination;
+    const uint32_t *strokes; // For a shader that `is_stroke`: which one each two triangles are of.
     clv_procedure procedure;
     bool tests_depth, writes_depth; // Some shader does.
     bool has_occluders;             // Some shader hides.

@@ -106,6 +106,7 @@ typedef struct clv_shading {
     bool vertex_colors; // The mesh has them.
     bool linear_colors; // They are interpolated in linear light.
     bool translucent;   // What lies behind may show: it belongs to the transparent pass.
+    bool is_stroke;     // That of lines. Segments of one polyline do not blend with each other.
     bool depth_test, depth_write;
 } clv_shading;
 

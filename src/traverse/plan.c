@@ -16,6 +16,7 @@ void clv_plan_free(clv_plan *plan)
     clv_array_free(context, &plan->quads.colors);
     clv_array_free(context, &plan->quads.triangles);
     clv_array_free(context, &plan->quads.rects);
+    clv_array_free(context, &plan->quads.strokes);
     clv_array_free(context, &plan->quads.fragments);
     clv_array_free(context, &plan->quads.cuts);
     clv_array_free(context, &plan->quads.planes);
@@ -190,6 +191,25 @@ static void make_quads(void *data, size_t job, int worker)
     }
 }
 
+static bool number_strokes(clv_plan *plan)
+{
+    clv_quads *quads = &plan->quads;
+    for (size_t i = 0; i < plan->loose.count; i++) {
+        const clv_loose *loose = &plan->loose.items[i];
+        uint32_t shader = plan->parts.items[i].faces.sides[0];
+        if (shader == CLV_NONE || !plan->shaders.items[shader].shading.is_stroke)
+            continue;
+        if (!clv_array_reserve(plan->context, &quads->strokes, quads->rects.count))
+            return false;
+        for (uint32_t quad = loose->first_quad, first = quad; quad < loose->end_quad; quad++) {
+            first = clv_segment_continues(loose->item, quad - loose->first_quad) ? first : quad;
+            quads->strokes.items[quad] = first;
+        }
+    }
+    plan->rules.strokes = quads->strokes.items;
+    return true;
+}
+
 static bool place_quads(clv_plan *plan, size_t count)
 {
     clv_context *context = plan->context;
@@ -199,7 +219,7 @@ static bool place_quads(clv_plan *plan, size_t count)
         !clv_array_resize(context, &quads->uvs, 4 * count) ||
         !clv_array_resize(context, &quads->colors, 4 * count) ||
         !clv_array_resize(context, &quads->triangles, 2 * count) ||
-        !clv_array_resize(context, &quads->rects, count))
+        !clv_array_resize(context, &quads->rects, count) || !number_strokes(plan))
         return false;
     clv_parallel_for(context, (count + QUADS_A_JOB - 1) / QUADS_A_JOB, make_quads, plan);
     // No quad is lit, so nothing reads its normals.

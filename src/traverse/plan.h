@@ -55,7 +55,8 @@ typedef struct clv_quads {
     CLV_ARRAY(clv_uv) uvs;
     CLV_ARRAY(uint32_t) colors;
     CLV_ARRAY(clv_triangle) triangles;
-    CLV_ARRAY(clv_rect) rects; // One a quad; empty if it cannot show.
+    CLV_ARRAY(clv_rect) rects;   // One a quad; empty if it cannot show.
+    CLV_ARRAY(uint32_t) strokes; // By quad, for translucent lines: the first of its polyline.
     // The pieces that the trees cut them into.
     CLV_ARRAY(clv_fragment) fragments;
     CLV_ARRAY(clv_cut) cuts;

@@ -61,10 +61,12 @@ static bool order_faces(clv_visibility *visibility, clv_error *error)
             clv_find_painters_order(visibility, CLV_CROWD_FACES, error));
 }
 
-static void keep_nodes_apart(clv_strokes *lines)
+static void keep_nodes_apart(clv_projected_scene *scene)
 {
+    clv_strokes *lines = &scene->lines;
     for (size_t i = 0; i < lines->count; i++)
-        lines->items[i].chain = lines->items[i].item;
+        if (!lines->items[i].chain)
+            lines->items[i].chain = (uint32_t)INT32_MAX + lines->items[i].item;
 }
 
 static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera_pass)
@@ -76,7 +78,7 @@ static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera
     bool ok = clv_projected_scene_make(&visibility.scene, context, job->snapshot, camera_pass) ||
               clv_fail_memory(error);
     if (job->figure->form == CLV_FORM_PLAIN)
-        keep_nodes_apart(&visibility.scene.lines);
+        keep_nodes_apart(&visibility.scene);
     ok = ok && (style->lines_only || order_faces(&visibility, error)) &&
          clv_outline_strokes(&visibility.scene, style, true,
                              visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS

@@ -113,6 +113,7 @@ static bool find_interval(const line_clipper *job, uint32_t index, occluded_inte
         return false;
     if (part->only_crosses)
         return index != whole->line_face && face->color != whole->color &&
+               (!face->polyline || face->polyline != whole->chain) &&
                narrow_to_face(job, part, whole->width / 2);
     return narrow_to_behind(job, part) && narrow_to_face(job, part, 0);
 }
@@ -198,6 +199,20 @@ static clv_vec3 point_at(const clv_stroke *whole, double share)
     return share >= 1 ? whole->ends[1] : clv_lerp(whole->ends[0], whole->ends[1], share);
 }
 
+// What is sorted by depth takes the depth of its joint, to stay with the span across that. So a
+// span with two joints is halved.
+static bool push_span(const line_clipper *job, clv_stroke span)
+{
+    if (span.depth_sorted && span.tips[0] == CLV_TIP_JOINS && span.tips[1] == CLV_TIP_JOINS) {
+        clv_stroke first = span;
+        first.ends[1] = span.ends[0] = clv_lerp(span.ends[0], span.ends[1], 0.5);
+        first.tips[1] = span.tips[0] = CLV_TIP_ABUTS;
+        if (!clv_array_push(job->scene->context, job->shown, first))
+            return false;
+    }
+    return clv_array_push(job->scene->context, job->shown, span);
+}
+
 // The span looks as it does between `judged` and `to`.
 static bool add_span(line_clipper *job, double from, double judged, double to)
 {
@@ -207,15 +222,17 @@ static bool add_span(line_clipper *job, double from, double judged, double to)
         return true;
     span.ends[0] = point_at(job->whole, from);
     span.ends[1] = point_at(job->whole, to);
-    span.capped[0] &= from == 0;
-    span.capped[1] &= to == 1;
+    span.tips[0] = from == 0 ? span.tips[0] : CLV_TIP_CUT;
+    span.tips[1] = to == 1 ? span.tips[1] : CLV_TIP_CUT;
     bool adjoins = job->shown->count > job->first_shown && job->shown_up_to == from;
     job->shown_up_to = to;
     clv_stroke *last = adjoins ? &job->shown->items[job->shown->count - 1] : NULL;
+    if (last && span.line_face != CLV_NONE)
+        last->tips[1] = span.tips[0] = CLV_TIP_ABUTS;
     if (!last || span.depth_sorted || !clv_stroke_same_style(last, &span))
-        return clv_array_push(job->scene->context, job->shown, span);
+        return push_span(job, span);
     last->ends[1] = span.ends[1];
-    last->capped[1] = span.capped[1];
+    last->tips[1] = span.tips[1];
     return true;
 }
 

@@ -9,7 +9,7 @@ bool clv_outline_strokes(const clv_projected_scene *scene, const clv_outline *st
     clv_strokes edges = {0};
     translucency = style->lines_only ? CLV_TRANSLUCENT_IGNORED : translucency;
     bool ok =
-        (clv_find_feature_edges(scene, style, &edges) || clv_fail_memory(error)) &&
+        clv_find_feature_edges(scene, style, &edges, error) &&
         clv_remove_hidden_lines(scene, &edges, translucency, style->dash_hidden, shown, error) &&
         (!with_lines ||
          clv_remove_hidden_lines(scene, &scene->lines, translucency, false, shown, error)) &&
@@ -55,8 +55,8 @@ static bool add_solid(clv_context *context, clv_overlay_lines *lines, const clv_
 {
     double length = clv_distance2d(stroke->ends[0], stroke->ends[1]);
     double cap = stroke->line_face == CLV_NONE ? 0 : CLV_MIN(stroke->width / 2, length * 0.49);
-    return add_line(context, lines, stroke, stroke->capped[0] ? 0 : cap,
-                    length - (stroke->capped[1] ? 0 : cap));
+    return add_line(context, lines, stroke, stroke->tips[0] == CLV_TIP_CUT ? cap : 0,
+                    length - (stroke->tips[1] == CLV_TIP_CUT ? cap : 0));
 }
 
 // Each dash becomes a line of its own, so a few long edges can ask for any amount of memory.

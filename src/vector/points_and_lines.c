@@ -37,8 +37,12 @@ static loose_key key_of(const clv_visibility *visibility, uint32_t entry)
     }
     if (stroke->line_face == CLV_NONE)
         return (loose_key){stroke->depth_layer, OUTLINE, NULL, 0};
+    double share = stroke->tips[0] == CLV_TIP_JOINS   ? 0
+                   : stroke->tips[1] == CLV_TIP_JOINS ? 1
+                                                      : 0.5;
     return (loose_key){stroke->depth_layer, stroke->depth_sorted ? BY_DEPTH : PLAIN_LINE,
-                       &faces[stroke->line_face], (stroke->ends[0].z + stroke->ends[1].z) / 2};
+                       &faces[stroke->line_face],
+                       clv_lerp(stroke->ends[0], stroke->ends[1], share).z};
 }
 
 // Rounds to 40 bits by Veltkamp's splitting, so that the rounding in a cut does not part what lies
@@ -66,6 +70,8 @@ static int by_key(void *data, uint32_t a, uint32_t b)
         return first.inverse_depth > second.inverse_depth ? 1 : -1;
     if (one->input_order != other->input_order)
         return one->input_order > other->input_order ? 1 : -1;
+    if (first.face->polyline && first.face->polyline == second.face->polyline)
+        return 0;
     return (first.face > second.face) - (first.face < second.face);
 }
 
@@ -87,7 +93,8 @@ bool clv_sort_points_and_lines(const clv_visibility *visibility, clv_loose_order
     return true;
 }
 
-// What is in one path is not blended with itself, so only opaque things may share one.
+// What is in one path is not blended with itself, so only opaque things may share one, or the parts
+// of one polyline.
 static bool shares_path(const clv_visibility *visibility, clv_display_form form, uint32_t last,
                         uint32_t next)
 {
@@ -97,7 +104,7 @@ static bool shares_path(const clv_visibility *visibility, clv_display_form form,
         return false;
     if (first && !clv_stroke_same_style(first, second))
         return false;
-    if (!one.face || !other.face || one.face == other.face)
+    if (!one.face || !other.face || one.face == other.face || one.face->polyline)
         return true;
     return one.face->opaque && other.face->opaque &&
            (form == CLV_FORM_GROUPED || one.face->item == other.face->item) &&
@@ -138,8 +145,8 @@ static bool add_fills(const clv_visibility *visibility, const uint32_t *loose, s
 // Lines have butt ends, so that they stop where they are hidden, and are lengthened for a cap.
 static clv_vec3 tip_of(const clv_stroke *stroke, int end)
 {
-    double more = stroke->capped[end] ? stroke->width / 2 : 0;
-    if (!stroke->capped[end] && stroke->depth_sorted && stroke->color >> 24 == 255)
+    double more = stroke->tips[end] == CLV_TIP_CAPPED ? stroke->width / 2 : 0;
+    if (stroke->tips[end] == CLV_TIP_ABUTS && stroke->color >> 24 == 255)
         more = overlap;
     clv_vec3 out = clv_sub(stroke->ends[end], stroke->ends[!end]);
     out.z = 0;

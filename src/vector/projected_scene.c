@@ -218,7 +218,16 @@ static int count_steps(uint32_t from, uint32_t to, double length)
     double change = 0;
     for (int shift = 0; shift < 32; shift += 8)
         change = CLV_MAX(change, fabs((double)(from >> shift & 255) - (to >> shift & 255)));
-    return 1 + (int)CLV_MIN(change / LEVELS_A_STEP, length / PIXELS_A_STEP);
+    return (change > 0) + (int)CLV_MIN(change / LEVELS_A_STEP, length / PIXELS_A_STEP);
+}
+
+// Where a segment starts, or the one before it ends. A translucent cap would show as a bead.
+static clv_tip tip_at(const clv_projected_item *item, const clv_face *face, uint32_t segment)
+{
+    return face->polyline && segment < item->primitives.first + item->primitives.count &&
+                   clv_segment_continues(item->source, segment)
+               ? CLV_TIP_JOINS
+               : CLV_TIP_CAPPED;
 }
 
 // The middle of a line's quad, without its caps. It belongs to the face that was added last.
@@ -234,19 +243,24 @@ static bool add_line(clv_projected_scene *scene, const clv_face *face, const clv
     cap.z = 0;
     // A line of no length still needs a direction for its caps.
     clv_vec3 start = clv_add(ends[0], cap), end = clv_sub(ends[1], clv_scale(cap, 1 - 1e-9));
+    // The first and the last piece are half steps in the colours of the ends, so that a polyline
+    // changes colour within its segments and not at its joints.
     int steps = count_steps(quad->colors[0], quad->colors[1], length);
-    for (int i = 0; i < steps; i++) {
-        uint32_t color = mix_colors(quad->colors[0], quad->colors[1], (i + 0.5) / steps);
+    for (int i = 0; i <= steps; i++) {
+        uint32_t color =
+            mix_colors(quad->colors[0], quad->colors[1], steps ? (double)i / steps : 0);
         clv_stroke stroke = {
-            .ends = {clv_lerp(start, end, (double)i / steps),
-                     clv_lerp(start, end, (i + 1.0) / steps)},
+            .ends = {i ? clv_lerp(start, end, (i - 0.5) / steps) : start,
+                     i < steps ? clv_lerp(start, end, (i + 0.5) / steps) : end},
             .color = clv_flat_shade_quad(&scene->snapshot->shadings.items[face->shading], color,
                                          quad->uvs[0], quad->uvs[2]),
             .width = width,
             .tolerance = scene->faces.items[scene->faces.count - 1].tolerance,
             .item = face->item,
             .line_face = (uint32_t)scene->faces.count - 1,
-            .capped = {i == 0, i == steps - 1}};
+            .chain = face->polyline,
+            .tips = {i ? CLV_TIP_ABUTS : tip_at(item, face, face->primitive),
+                     i < steps ? CLV_TIP_ABUTS : tip_at(item, face, face->primitive + 1)}};
         if (!clv_array_push(scene->context, &scene->lines, stroke))
             return false;
     }
@@ -318,11 +332,15 @@ bool clv_projected_scene_make(clv_projected_scene *scene, clv_context *context,
         (clv_projected_scene){.context = context, .snapshot = snapshot, .camera_pass = camera_pass};
     if (!clv_project_items(context, snapshot, camera_pass, &scene->items, &scene->size))
         return false;
-    for (uint32_t i = 0; i < scene->items.count; i++) {
+    for (uint32_t i = 0, polylines = 0; i < scene->items.count; i++) {
         const clv_projected_item *item = &scene->items.items[i];
         bool polygons = item->source->topology == CLV_POLYGONS;
+        bool strokes =
+            !polygons && snapshot->shadings.items[item->source->faces.sides[0]].is_stroke;
         for (uint32_t k = 0; k < item->primitives.count; k++) {
             clv_face face = {.item = i, .primitive = item->primitives.first + k};
+            if (strokes)
+                face.polyline = polylines += !clv_segment_continues(item->source, face.primitive);
             if (!(polygons ? add_triangle(scene, face) : add_quad(scene, face)))
                 return false;
         }

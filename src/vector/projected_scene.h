@@ -21,7 +21,8 @@ typedef struct clv_face {
     float rounding;       // How far the rounding of its corners to floats can have moved its plane.
     uint32_t first_corner;
     uint32_t item, primitive, shading;
-    uint32_t color; // clv_pack_rgba().
+    uint32_t color;    // clv_pack_rgba().
+    uint32_t polyline; // For a translucent line, a number from 1 that only its stroke has.
     uint8_t corner_count;
     uint8_t kind; // A clv_face_kind.
     bool opaque;

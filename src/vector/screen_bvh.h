@@ -1,5 +1,6 @@
 // A bounding-volume hierarchy over boxes in the picture, and its traversal by a box or a segment.
-// It is a clv_bvh collapsed to four children a node, whose boxes are tested together.
+// It is a clv_bvh collapsed to four children a node, whose boxes are tested together. With a
+// ceiling, a query for a box works in any space.
 #ifndef CLV_VECTOR_SCREEN_BVH_H
 #define CLV_VECTOR_SCREEN_BVH_H
 

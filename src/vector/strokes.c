@@ -76,9 +76,7 @@ static bool attach(stroke_chainer *job, uint32_t stroke, uint32_t style)
     clv_key ends = {{CLV_MIN(joints[0], joints[1]), CLV_MAX(joints[0], joints[1])}};
     if (!clv_number(job->context, &job->links, ends, &link))
         return false;
-    // A translucent line over itself is darker, so that one stays.
-    job->used[stroke] = link < known && (job->strokes[stroke].line_face == CLV_NONE ||
-                                         job->strokes[stroke].color >> 24 == 255);
+    job->used[stroke] = link < known;
     for (uint32_t k = 0; k < 2 && !job->used[stroke]; k++) {
         job->next_end[2 * stroke + k] = job->first_end.items[joints[k]];
         job->first_end.items[joints[k]] = 2 * stroke + k;
@@ -102,7 +100,7 @@ static void follow(stroke_chainer *job, uint32_t joint)
         *turned = *stroke;
         for (uint32_t k = 0; k < 2; k++) {
             turned->ends[k] = stroke->ends[k ^ start];
-            turned->capped[k] = stroke->capped[k ^ start];
+            turned->tips[k] = stroke->tips[k ^ start];
         }
         job->is_odd.items[joint] ^= true;
         joint = job->joint_of_end[end ^ 1];

@@ -5,6 +5,13 @@
 #include "base/memory.h"
 #include "base/vector.h"
 
+typedef enum clv_tip {
+    CLV_TIP_CUT,    // It stops there, as where something hides it.
+    CLV_TIP_CAPPED, // It reaches half its width further.
+    CLV_TIP_ABUTS,  // It goes on straight, in another style.
+    CLV_TIP_JOINS,  // A joint of a translucent polyline, which must stay within a path.
+} clv_tip;
+
 // A straight segment of a line or an outline.
 typedef struct clv_stroke {
     clv_vec3 ends[2];
@@ -15,7 +22,7 @@ typedef struct clv_stroke {
     uint32_t line_face;   // The face of a line of the scene, or CLV_NONE for an outline.
     uint32_t chain;       // Strokes that differ in this are never in one path.
     uint32_t depth_layer; // The translucent surfaces in front of it.
-    bool capped[2];       // It reaches half its width past this end.
+    uint8_t tips[2];      // Each a clv_tip.
     bool dashed;          // It is hidden.
     bool culled;          // None of its faces is drawn, so it shows only where it is dashed.
     bool depth_sorted;    // It meets a point or a line of another colour, so depth orders the two.

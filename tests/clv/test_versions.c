@@ -61,7 +61,7 @@ static const struct {
 } drawn[] = {
     {"layers", "layers.clv --shade headlight --time 0.7"},
     {"layers", "layers.json --shade headlight --time 0.7 --effort fast"},
-    {"layers-map", "layers.clv --shade unlit --camera map --opacity 0.5"},
+    {"layers-map", "layers.clv --shade unlit --camera map"},
     {"every-key", "every-key.clv --shade headlight --time 0.5 --view iso --opacity 0.5"},
     {"every-key",
      "every-key.json --shade headlight --time 0.5 --view iso --opacity 0.5 --effort fast"},

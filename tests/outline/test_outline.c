@@ -83,7 +83,7 @@ TEST(an_edge_exactly_behind_another_is_not_drawn_again)
                             1e-3);
 }
 
-LOOP_TEST(crossing_squares_show_their_eight_edges_and_no_cut, 2)
+LOOP_TEST(crossing_squares_show_their_eight_edges_and_where_they_meet, 2)
 {
     stage *s = test_stage();
     stage_color(s, RED(0.5F));
@@ -91,7 +91,7 @@ LOOP_TEST(crossing_squares_show_their_eight_edges_and_no_cut, 2)
     stage_square(s, stage_place(0.5, XYZ(0, 90, 0), ORIGIN));
     stroke_lengths sum =
         lengths_of(s, view_from(XYZ(3, 3, 3), _i ? CLV_EDGES_ALL : CLV_EDGES_CREASE));
-    ck_assert_double_eq_tol(sum.solid, (4 * 2 + 4 * 1) * foreshortened, 1e-3);
+    ck_assert_double_eq_tol(sum.solid, (4 * 2 + 4 * 1 + 1) * foreshortened, 1e-3);
 }
 
 TEST(an_opaque_face_hides_the_part_of_an_edge_that_passes_through_it)
@@ -102,7 +102,7 @@ TEST(an_opaque_face_hides_the_part_of_an_edge_that_passes_through_it)
     clv_view view = view_from(XYZ(0, 0, 5), CLV_EDGES_CREASE);
     view.outline.dash_hidden = true;
     stroke_lengths sum = lengths_of(s, view);
-    ck_assert_double_eq_tol(sum.solid, 12 + 4, 1e-3);
+    ck_assert_double_eq_tol(sum.solid, 12 + 4 + 2, 1e-3);
     ck_assert_double_eq_tol(sum.dashed, 4, 1e-3);
 }
 
@@ -126,6 +126,57 @@ TEST(all_shows_the_edges_between_flat_neighbours_and_crease_does_not)
     ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_CREASE)).solid, 6,
                             1e-3);
     ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_ALL)).solid, 7, 1e-3);
+}
+
+// The ball's equator is a row of its edges, and the first plane goes right through that.
+LOOP_TEST(a_ball_is_outlined_once_where_it_sinks_into_a_plane, 2)
+{
+    stage *s = test_stage();
+    stage_square(s, stage_place(1.5, XYZ(-90, 0, 0), XYZ(0, 0.6 * _i, 0)));
+    stage_shape(s, CLV_SPHERE, 64, stage_place(2, ORIGIN, ORIGIN));
+    clv_view view = view_from(XYZ(0, 5, 0.02), CLV_EDGES_CREASE);
+    ck_assert_double_eq_tol(lengths_of(s, view).solid, 12 + 2 * M_PI * (_i ? 0.8 : 1), 0.02);
+}
+
+TEST(two_meshes_of_one_cylinder_are_not_outlined_where_they_cross)
+{
+    stage *s = test_stage();
+    stage_shape(s, CLV_CYLINDER, 32, clv_affine_place(XYZ(2, 9, 2), ORIGIN, ORIGIN));
+    stage_shape(s, CLV_CYLINDER, 32, clv_affine_place(XYZ(2, 10, 2), XYZ(0, 5, 0), ORIGIN));
+    ck_assert_double_le(lengths_of(s, view_from(XYZ(0, 0, 5), CLV_EDGES_CREASE)).solid, 4 * 4.001);
+}
+
+// A square, and beside it a patch whose near side is `gaps` away at its ends and in its middle. Its
+// far side is at a height of `rise`.
+static const struct {
+    double gaps[3], rise, length;
+} patches[] = {{{0, 0, 0}, 0, 8},            // A T-junction.
+               {{0, 2e-3, 0}, 0.3, 8},       // Two meshes of one arc.
+               {{1e-5, -1e-5, 2e-5}, 0, 8},  // Rounding.
+               {{0, 2e-3, 0}, 2, 8 + 2 * 2}, // A crease.
+               {{0.02, 0.02, 0.02}, 0, 8 + 2 * 2}};
+
+LOOP_TEST(a_crack_in_a_smooth_surface_is_no_border, sizeof patches / sizeof *patches)
+{
+    stage *s = test_stage();
+    const double *gaps = patches[_i].gaps, rise = patches[_i].rise;
+    stage_polygon(s, (clv_vec3[]){{-1, -1, 0}, {0, -1, 0}, {0, 1, 0}, {-1, 1, 0}}, 4);
+    for (int k = 0; k < 2; k++)
+        stage_polygon(
+            s,
+            (clv_vec3[]){{gaps[k], k - 1, 0}, {1, k - 1, rise}, {1, k, rise}, {gaps[k + 1], k, 0}},
+            4);
+    ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 5), CLV_EDGES_CREASE)).solid,
+                            patches[_i].length, 0.05);
+}
+
+TEST(a_narrow_slit_of_even_width_has_two_borders)
+{
+    stage *s = test_stage();
+    stage_square(s, stage_place(0.5, ORIGIN, XYZ(-0.5, 0, 0)));
+    stage_square(s, stage_place(0.5, ORIGIN, XYZ(0.501, 0, 0)));
+    ck_assert_double_eq_tol(lengths_of(s, view_from(XYZ(0, 0, 3), CLV_EDGES_CREASE)).solid, 8,
+                            1e-3);
 }
 
 // A blue square from pixel 50 to 150, behind a red one that covers all from x = 100 on.

@@ -114,6 +114,8 @@ static void flush(clv_tile *tile)
     if (!tile->filled)
         fill(tile);
     tile->counts.covered = true;
+    if (list->shader->shading.is_stroke)
+        prepare(tile, list, ORDER_NEEDS);
     if (tile->rules->procedure == CLV_PER_SAMPLE)
         flush_per_sample(tile, list);
     else if (tile->rules->procedure >= CLV_DEPTH_BUFFERED)

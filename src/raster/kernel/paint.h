@@ -2,8 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_PAINT_H
 #define CLV_RASTER_KERNEL_PAINT_H
 
-#include "raster/kernel/depth.h"
-#include "raster/kernel/shade.h"
+#include "raster/kernel/strokes.h"
 
 INLINE void blend_patch(clv_tile *tile, const hit_list *list, patch_id id, stamp_color color,
                         mixing how, int samples)
@@ -198,7 +197,9 @@ INLINE void paint_as(clv_tile *tile, hit_list *list, mixing how, int samples)
 static void paint_hits(clv_tile *tile, hit_list *list)
 {
     mixing how = mixing_of(list->shader);
-    if (how == REPLACE) {
+    if (list->shader->shading.is_stroke) {
+        paint_strokes(tile, list, how);
+    } else if (how == REPLACE) {
         WITH_SAMPLES(paint_as, tile, list, REPLACE);
     } else if (how == OVER) {
         WITH_SAMPLES(paint_as, tile, list, OVER);

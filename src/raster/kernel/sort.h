@@ -248,7 +248,12 @@ static void paint_layers(clv_tile *tile, const layer_stack *stack, size_t sample
             alike = lanes_alike(layer, left);
             if (!own->shader->paints)
                 continue;
-            blend(&tile->color[sample_stamp], layer->color, mask_of(alike), mixing_of(own->shader));
+            if (own->shader->shading.is_stroke)
+                blend_stroke(tile, sample_stamp, layer->color, mask_of(alike),
+                             mixing_of(own->shader), stroke_of(tile, (uint32_t)own->plane.rank));
+            else
+                blend(&tile->color[sample_stamp], layer->color, mask_of(alike),
+                      mixing_of(own->shader));
             if (own->shader->writes_depth)
                 tile->depth[sample_stamp] =
                     pick_floats(mask_of(alike), layer->least, tile->depth[sample_stamp]);
@@ -276,7 +281,7 @@ static void drop_hidden_layers(const clv_tile *tile, const layer_stack *stack)
     }
 }
 
-INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples)
+INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, bool has_strokes, int samples)
 {
     for (int sample = 0; sample < samples; sample++) {
         size_t sample_stamp =
@@ -288,7 +293,7 @@ INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, int samples
         }
         if (stack.doubtful)
             settle_ties(tile, &stack);
-        if (!plain) {
+        if (!plain || has_strokes) {
             paint_layers(tile, &stack, sample_stamp,
                          samples_of(tile, from.where, from.stamp, samples, sample));
             continue;
@@ -373,15 +378,18 @@ INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
         !make_room(tile, &sort->lanes, count + 1) ||
         !make_aligned_room(tile, &sort->layers, 2 * count))
         return;
-    bool plain = !tile->on_sample;
+    bool plain = !tile->on_sample, has_strokes = false;
     for (size_t i = 0; i < count; i++) {
         const unsorted_hit *own = &sort->hits.items[sort->members.items[stack.first + i]];
         plain &= only_blends(own->shader);
+        has_strokes |= own->shader->shading.is_stroke;
         for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
             __builtin_prefetch(&sort->colors.items[own->first_color] + stamp);
     }
+    if (has_strokes && !start_strokes(tile))
+        return;
     for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-        paint_stamp(tile, list_stamp(tile, stack, stamp, samples), plain, samples);
+        paint_stamp(tile, list_stamp(tile, stack, stamp, samples), plain, has_strokes, samples);
 }
 
 // The last is painted first.

@@ -30,6 +30,7 @@ static clv_tile *create_tile(clv_context *context)
     memset(&tile->splat_keys, 0, sizeof tile->splat_keys);
     memset(&tile->deferred, 0, sizeof tile->deferred);
     memset(&tile->surfaces, 0, sizeof tile->surfaces);
+    memset(&tile->strokes, 0, sizeof tile->strokes);
     memset(tile->open, 0, sizeof tile->open);
     forget_groups(tile);
     return tile;
@@ -57,6 +58,7 @@ static void destroy_tile(clv_tile *tile)
     clv_array_free(context, &tile->deferred.covered);
     clv_free(context, tile->occluders.planes.allocation);
     clv_free(context, tile->surfaces.allocation);
+    clv_free(context, tile->strokes.allocation);
     clv_free(context, tile->allocation);
 }
 
@@ -114,6 +116,7 @@ static void begin_pass(clv_tile *tile, const clv_pass_rules *rules)
     tile->rules = rules;
     tile->tested_depth = tile->depth;
     tile->occluders.cleared = false;
+    tile->strokes.count = 0;
     open_all_samples(tile);
     // Near to far, no sample is tested after it has been written, so that needs no copy.
     if ((rules->procedure == CLV_FAR_FIRST || rules->procedure == CLV_PER_SAMPLE) &&

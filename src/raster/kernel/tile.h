@@ -249,6 +249,12 @@ typedef struct depth_window {
     float least, most;
 } depth_window;
 
+// What the last segment of a translucent stroke did to each sample of a sample stamp.
+typedef struct stroke_samples {
+    stamp_color before, after;
+    ints stroke; // -1 for none.
+} stroke_samples;
+
 // Hits of one shader or, with none, stacks.
 typedef struct deferred_run {
     const clv_shader *shader;
@@ -289,6 +295,7 @@ struct clv_tile {
     hit_list pending, diverted;
     deferred deferred;
     ALIGNED_ARRAY(surfaces) surfaces;
+    ALIGNED_ARRAY(stroke_samples) strokes; // By sample stamp. Empty until a pass paints one.
 
     clv_context *context;
     void *allocation;

@@ -180,8 +180,12 @@ int ray_cast_samples(ray_caster *caster, double x, double y, bool contrary, bool
         size_t count = find_hits(caster, sample_at(world->samples, i, centre), centre, contrary);
         *covered |= count > 0;
         colors[i] = world->background;
-        for (size_t k = 0; k < count; k++)
-            ray_blend(&colors[i], caster->hits[k].color, caster->hits[k].blend);
+        for (const hit *own = caster->hits; own < caster->hits + count; own++) {
+            size_t stroke = world->triangles[own->triangle].stroke;
+            if (!stroke || own + 1 == caster->hits + count ||
+                world->triangles[own[1].triangle].stroke != stroke)
+                ray_blend(&colors[i], own->color, own->blend);
+        }
     }
     return world->samples;
 }

@@ -159,6 +159,8 @@ static void add_mesh(gathering *job, clv_node_id id, const heritage *own)
     job->posed = posed;
     if (posed)
         mirrored = posed->is_mirrored;
+    size_t stroke = 0;
+    ray_vector last_end = {0, 0, 0};
     for (size_t i = 0; i < mesh->primitive_count; i++) {
         if (mesh->topology == CLV_POLYGONS) {
             ray_triangle triangle = {.front = front};
@@ -169,7 +171,13 @@ static void add_mesh(gathering *job, clv_node_id id, const heritage *own)
         } else if (mesh->topology == CLV_LINES) {
             ray_corner ends[2] = {corner_of(job, place, mesh, mesh->corners[2 * i]),
                                   corner_of(job, place, mesh, mesh->corners[2 * i + 1])};
+            size_t first = job->world->triangle_count;
+            if (!i || ray_length(ray_minus(ends[0].at, last_end)) > 0)
+                stroke = first + 1;
+            last_end = ends[1].at;
             ray_add_line(job->world, front, ends, node->width);
+            for (size_t k = first; k < job->world->triangle_count; k++)
+                job->world->triangles[k].stroke = stroke;
         } else if (mesh->topology == CLV_POINTS) {
             ray_add_point(job->world, front, corner_of(job, place, mesh, mesh->corners[i]),
                           node->width);

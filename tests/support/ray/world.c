@@ -66,8 +66,8 @@ void ray_add_triangle(ray_world *world, const ray_triangle *triangle)
 
 static void add_quad(ray_world *world, size_t front, const ray_corner quad[4], double slack)
 {
-    ray_add_triangle(world, &(ray_triangle){{quad[0], quad[1], quad[2]}, front, slack});
-    ray_add_triangle(world, &(ray_triangle){{quad[0], quad[2], quad[3]}, front, slack});
+    ray_add_triangle(world, &(ray_triangle){{quad[0], quad[1], quad[2]}, front, slack, 0});
+    ray_add_triangle(world, &(ray_triangle){{quad[0], quad[2], quad[3]}, front, slack, 0});
 }
 
 // Counter-clockwise from the bottom left.

@@ -76,6 +76,7 @@ typedef struct ray_triangle {
     size_t front;          // Its material. The back's is the next.
     // How far the rules for drawing it leave its depth open or, in perspective, one over its depth.
     double slack;
+    size_t stroke; // For a line, a number from 1 that only its polyline has.
 } ray_triangle;
 
 typedef struct ray_world {
