@@ -18,7 +18,8 @@ static void adapt(clv_context *context, const clv_assimp_model *model)
                      .node = CLV_ROOT,
                      .cache = &cache,
                      .default_materials = {CLV_NONE, CLV_NONE, CLV_NONE}};
-    fuzz_require(load.scene && clv_access_confine(&load), &error);
+    load.file_path = load.path;
+    fuzz_require(load.scene && clv_access_confine(&load, false), &error);
     clv_assimp_adapt(&load, model);
     clv_access_free(context, load.access);
     clv_load_cache_free(context, &cache);

@@ -31,6 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
                      .def = &def,
                      .error = &error,
                      .path = "fuzz/seeds/input.map",
+                     .file_path = "fuzz/seeds/input.map",
                      .node = CLV_ROOT,
                      .settings = clv_settings_default(),
                      .cache = &cache};

@@ -16,7 +16,8 @@ static void decode(clv_context *context, clv_indexed_image indexed)
     clv_texels_lit(&indexed, rule, &image);
     clv_texels_fullbright(&indexed, rule, &image);
     image.width /= 2;
-    clv_texels_sky(&indexed, &image);
+    clv_texels_sky(&indexed, CLV_SKY_FRONT, &image);
+    clv_texels_sky(&indexed, CLV_SKY_BOTH, &image);
     clv_image_free(context, &image);
 }
 
@@ -29,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (uint32_t i = 0; i < wad.lump_count; i++) {
         clv_lump lump = clv_wad_lump(&wad, i);
         clv_indexed_image indexed;
-        if (lump.kind == CLV_LUMP_TEXTURE && clv_wad_image(&wad, &lump, &indexed, NULL))
+        if (lump.kind == CLV_LUMP_TEXTURE && clv_wad_image(&lump, &indexed, NULL))
             decode(context, indexed);
     }
     clv_context_destroy(context);

@@ -33,7 +33,7 @@ Depends: ${depends#shlibs:Depends=}
 Recommends: shared-mime-info
 Suggests: pkg-config, libpng-dev, libjpeg-dev, libjansson-dev, libsdl2-dev
 Description: BSP-tree software rasterizer that draws every surface in exact order
- Renders models, Quake maps and scenes with correct transparency and the same
+ Renders models, Quake levels and scenes with correct transparency and the same
  pixels on any machine, with no GPU or display. Also writes vector figures and
  sorted meshes. This package has the programs, the libraries and their headers.
 END

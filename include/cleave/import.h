@@ -23,14 +23,15 @@ CLV_API clv_load_def clv_load_def_default(void);
 CLV_API clv_load_def *clv_load_def_init(clv_load_def *def, size_t size);
 #define clv_load_def_default() CLV_DEFAULT(clv_load_def, sizeof(clv_load_def))
 
-/// Adds a model, a `.map`, a `.json` scene or a `.clv` file, known by its extension, under a new
+/// Adds a model, a level, a `.json` scene or a `.clv` file, known by its extension, under a new
 /// child of `parent`, which it returns. The first file also gives the scene its settings. What is
 /// missing or unsupported becomes one of the scene's warnings. After a failure the scene draws
 /// what it drew before.
 ///
 /// A model or a map reads only what lies, once links are resolved, under its own folder, a
-/// `textures` folder beside it or an ancestor, or a folder of `def`; a map also reads WADs and
-/// `palette.lmp`. A `.json` scene may name any file, so load none that you do not trust.
+/// `textures` folder beside it or an ancestor, or a folder of `def`; a level also reads its
+/// game's WADs, packs, palette, skyboxes and shader scripts. One in a pack has a path such as
+/// "pak0.pk3:maps/dm1.bsp". A `.json` scene may name any file, so load none that you do not trust.
 CLV_API clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
                                    const clv_load_def *def, clv_error *error);
 

@@ -4,6 +4,16 @@
 
 #include <cleave/scene.h>
 
+/// Tells `found` the name of each compiled level in a `.pak` or `.pk3`, such as "maps/start.bsp",
+/// in the pack's order. To clv_scene_load(), its path is the pack's, a colon, and that name.
+CLV_API bool clv_pack_list_levels(clv_context *context, const char *path,
+                                  void (*found)(void *user, const char *name), void *user,
+                                  clv_error *error);
+
+/// Whether a sky, a liquid, an animated texture or a light style changes with a view's `time`.
+/// These have no end, and clv_scene_duration() leaves them out.
+CLV_API bool clv_scene_has_moving_textures(const clv_scene *scene);
+
 // Entities ---------------------------------------------------------------------------------------
 
 /// Entities are of the kind CLV_ENTITIES, in the order of their files, and each is named by its

@@ -97,7 +97,10 @@ typedef struct clv_view {
     /// CLV_MAX_SHADOW_LIGHTS may shine. Vector figures leave shadows out.
     bool shadows;
     bool ground_shadow; ///< They also fall on an unseen plane under the scene. Implies `shadows`.
-    uint8_t padding[6];
+    /// Leaves out the scene's fog, which only CLV_SHADE_LIT shows. So does an orthographic camera,
+    /// and the one that frames a scene which has none, since both look on from outside.
+    bool no_fog;
+    uint8_t padding[5];
 } clv_view;
 
 /// 1280x720 with 4 samples, lit at exposure 1, of all layers, with no x-ray and no limits. Outlines

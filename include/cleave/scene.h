@@ -66,6 +66,10 @@ typedef struct clv_settings {
     bool has_background;
     float environment_intensity; ///< Multiplies the light from all round; 0 leaves only the lights.
     float environment_angle;     ///< Turns it counter-clockwise about `up`. Degrees.
+    /// Of a surface at depth d, the share exp(-(d x `fog_density`)^2) shows through the fog. A sky
+    /// is covered by the share `sky_fog`. See `no_fog` in clv_view.
+    float fog_density, sky_fog;
+    clv_color fog_color; ///< `a` is unused.
 } clv_settings;
 
 /// y is up, the background is white, there is no start camera, and the environment has intensity 1.

@@ -2,6 +2,7 @@
 #include "bake/baker.h"
 #include "base/context.h"
 #include "base/pool.h"
+#include "scene/texture_effect.h"
 
 #include <cleave/bake.h>
 
@@ -54,17 +55,80 @@ static bool measure_light(clv_baker *baker, clv_error *error)
            clv_fail(error, CLV_ERROR_CANCELLED, "baking was cancelled");
 }
 
-static clv_texture *encode(const clv_baker *baker, clv_error *error)
+// Light styles -----------------------------------------------------------------------------------
+
+// What a level's light comes to.
+typedef struct baked_light {
+    clv_image steady, styled; // The second is the first with one style.
+    clv_vec3f *steady_direct; // By texel.
+    CLV_ARRAY(clv_styled_light) entries;
+    uint8_t *is_listed; // By texel: it has an entry for its steady light.
+} baked_light;
+
+// A style adds the difference that its lamps make to the picture. They do not bounce.
+static bool list_differences(const clv_baker *baker, baked_light *light, size_t texel_count)
 {
-    clv_image image;
-    if (!clv_image_allocate(baker->context, (int)baker->level->width, (int)baker->level->height,
-                            &image, error))
-        return NULL;
-    clv_bake_encode(baker, &image);
-    clv_texture *lightmap = clv_texture_create(baker->context, &image, error);
-    clv_image_free(baker->context, &image);
-    return lightmap;
+    for (uint32_t i = 0; i < texel_count; i++) {
+        const uint8_t *steady = &light->steady.pixels[(size_t)4 * i];
+        clv_styled_light entry = {i, {0}, baker->style}, rest = {i, {0}, 0};
+        for (int k = 0; k < 3; k++) {
+            entry.color[k] =
+                (uint8_t)CLV_MAX(light->styled.pixels[(size_t)4 * i + k] - steady[k], 0);
+            rest.color[k] = steady[k];
+        }
+        if (!(entry.color[0] | entry.color[1] | entry.color[2]))
+            continue;
+        if (!clv_array_push(baker->context, &light->entries, entry) ||
+            (!light->is_listed[i] && !clv_array_push(baker->context, &light->entries, rest)))
+            return false;
+        light->is_listed[i] = true;
+    }
+    return true;
 }
+
+static bool bake_style(clv_baker *baker, baked_light *light, size_t texel_count, clv_error *error)
+{
+    if (!run_pass(baker, clv_bake_direct, 1, 1) || !run_pass(baker, clv_bake_soften, 1, 1))
+        return clv_fail(error, CLV_ERROR_CANCELLED, "baking was cancelled");
+    for (size_t i = 0; i < texel_count; i++) {
+        clv_texel *texel = &baker->texels[i];
+        texel->is_styled = clv_peak(clv_widen(texel->direct)) > 0;
+        texel->direct =
+            clv_narrow(clv_add(clv_widen(texel->direct), clv_widen(light->steady_direct[i])));
+    }
+    memcpy(light->styled.pixels, light->steady.pixels, 4 * texel_count);
+    clv_bake_encode(baker, &light->styled);
+    return list_differences(baker, light, texel_count) || clv_fail_memory(error);
+}
+
+static bool bake_styles(clv_baker *baker, baked_light *light, clv_error *error)
+{
+    const clv_level *level = baker->level;
+    size_t count = (size_t)level->width * level->height;
+    light->steady_direct = clv_alloc(baker->context, count, sizeof *light->steady_direct);
+    light->is_listed = clv_alloc_zero(baker->context, count, 1);
+    if (!light->steady_direct || !light->is_listed)
+        return clv_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        light->steady_direct[i] = baker->texels[i].direct;
+    bool ok = clv_image_allocate(baker->context, (int)level->width, (int)level->height,
+                                 &light->styled, error);
+    for (int style = 1; ok && style < CLV_LIGHT_STYLES; style++) {
+        baker->style = (uint8_t)style;
+        ok = !memchr(level->styles, style, level->light_count) ||
+             bake_style(baker, light, count, error);
+    }
+    for (size_t i = 0; ok && i < light->entries.count; i++) { // The still picture has them all.
+        clv_styled_light entry = light->entries.items[i];
+        for (uint8_t k = 0, *pixel = &light->steady.pixels[(size_t)4 * entry.texel]; k < 3; k++)
+            pixel[k] = (uint8_t)CLV_MIN(pixel[k] + (entry.style ? entry.color[k] : 0), 255);
+    }
+    return ok &&
+           (clv_sort_styled_lights(baker->context, light->entries.items, light->entries.count) ||
+            clv_fail_memory(error));
+}
+
+// Levels -----------------------------------------------------------------------------------------
 
 static void free_baker(clv_context *context, clv_baker *baker)
 {
@@ -79,14 +143,40 @@ static void free_baker(clv_context *context, clv_baker *baker)
     clv_free(context, baker->owned);
 }
 
-static clv_texture *bake_level(const clv_scene *scene, const clv_level *level, clv_error *error)
+// A failure leaves the even light.
+static bool replace_lightmap(clv_scene *scene, const clv_level *level, const baked_light *light,
+                             clv_error *error)
 {
-    clv_baker baker = {.context = scene->context, .scene = scene, .level = level};
-    bool ok = clv_bake_assemble(&baker, error) &&
-              (clv_bake_claim(&baker) || clv_fail_memory(error)) && measure_light(&baker, error);
-    clv_texture *lightmap = ok ? encode(&baker, error) : NULL;
-    free_baker(scene->context, &baker);
-    return lightmap;
+    clv_texture_effect styles = {.lights = light->entries.items,
+                                 .light_count = (uint32_t)light->entries.count,
+                                 .patterns = level->patterns};
+    const clv_texture *lightmap = clv_texture_create(scene->context, &light->steady, error);
+    bool ok = lightmap && clv_texture_replace(scene, level->lightmap, lightmap,
+                                              styles.light_count ? &styles : NULL, error);
+    clv_release(lightmap);
+    return ok;
+}
+
+static bool bake_level(clv_scene *scene, const clv_level *level, clv_error *error)
+{
+    clv_context *context = scene->context;
+    clv_baker baker = {.context = context, .scene = scene, .level = level};
+    baked_light light = {0};
+    bool ok =
+        clv_bake_assemble(&baker, error) && (clv_bake_claim(&baker) || clv_fail_memory(error)) &&
+        measure_light(&baker, error) &&
+        clv_image_allocate(context, (int)level->width, (int)level->height, &light.steady, error);
+    if (ok)
+        clv_bake_encode(&baker, &light.steady);
+    ok = ok && (!level->styles || bake_styles(&baker, &light, error));
+    free_baker(context, &baker);
+    ok = ok && replace_lightmap(scene, level, &light, error);
+    clv_image_free(context, &light.steady);
+    clv_image_free(context, &light.styled);
+    clv_free(context, light.steady_direct);
+    clv_free(context, light.is_listed);
+    clv_array_free(context, &light.entries);
+    return ok;
 }
 
 bool clv_scene_needs_bake(const clv_scene *scene)
@@ -97,12 +187,8 @@ bool clv_scene_needs_bake(const clv_scene *scene)
 bool clv_bake(clv_scene *scene, clv_error *error)
 {
     while (scene->levels.count) {
-        const clv_level *level = &scene->levels.items[scene->levels.count - 1];
-        clv_texture *lightmap = bake_level(scene, level, error);
-        if (!lightmap)
+        if (!bake_level(scene, &scene->levels.items[scene->levels.count - 1], error))
             return false;
-        clv_asset_replace(clv_assets_find(&scene->textures, level->lightmap), lightmap);
-        clv_release(lightmap);
         clv_levels_truncate(scene, scene->levels.count - 1);
     }
     return true;

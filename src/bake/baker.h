@@ -17,6 +17,7 @@ typedef struct clv_texel {
     clv_vec3f least;    // From those that only set a minimum.
     clv_vec3f gathered; // From the sky and from other surfaces.
     float openness;     // From 0 in a crack to 1 in the open.
+    bool is_styled;     // The style in hand reaches it.
     bool is_seen;       // Filtering reads it. Its eight neighbours then have owners in its chart.
 } clv_texel;
 
@@ -31,6 +32,7 @@ typedef struct clv_baker {
     // their triangles.
     clv_geometry receivers, blockers;
     clv_wide_bvh bvh; // Of the blockers.
+    uint8_t style;    // Only the lights that have it shine.
     clv_texel *texels;
     uint64_t *owned; // The texels that have owners, as clv_keyed(owner, texel), in order.
     size_t owned_count;
@@ -93,7 +95,8 @@ void clv_bake_direct(const clv_baker *baker, clv_texel_run run);
 void clv_bake_soften(const clv_baker *baker, clv_texel_run run);
 void clv_bake_indirect(const clv_baker *baker, clv_texel_run run);
 
-// Sums the light of each texel into an RGBA image of the lightmap's size.
+// Sums the light of each texel into an RGBA image of the lightmap's size. For a style other
+// than 0 the image holds the steady light, and only what that style reaches is changed.
 void clv_bake_encode(const clv_baker *baker, const clv_image *image);
 
 #endif

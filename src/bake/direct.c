@@ -141,7 +141,8 @@ static void shine(const light_batch *self)
     for (uint32_t i = 0; i < self->count; i++)
         box = clv_box_include(box, self->samples[i].point.position);
     for (uint32_t i = 0; i < self->baker->level->light_count; i++) {
-        if (!(self->slots & in_slot(i, 3)))
+        const uint8_t *styles = self->baker->level->styles;
+        if (!(self->slots & in_slot(i, 3)) || (styles && styles[i] != self->baker->style))
             continue;
         if (self->baker->level->lights[i].falloff == CLV_FALLOFF_SUN)
             shine_sun(self, i);
@@ -173,7 +174,8 @@ void clv_bake_direct(const clv_baker *baker, clv_texel_run run)
     for (uint32_t i = 0; i < run.count; i++) {
         clv_texel *texel = &baker->texels[(uint32_t)run.texels[i]];
         texel->direct = clv_narrow(samples[i].sum);
-        texel->least = clv_narrow(samples[i].least);
+        if (!baker->style)
+            texel->least = clv_narrow(samples[i].least);
         texel->shadows = samples[i].shadows;
     }
 }

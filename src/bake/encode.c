@@ -61,7 +61,7 @@ void clv_bake_encode(const clv_baker *baker, const clv_image *image)
     const clv_texel *texel = baker->texels;
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++, texel++)
-            if (texel->is_seen)
+            if (texel->is_seen && (texel->is_styled || !baker->style))
                 put(clv_image_pixel(image, x, y), expose(baker->level, light_of(baker, texel)));
     texel = baker->texels;
     for (int y = 0; y < image->height; y++)

@@ -57,8 +57,8 @@ static void *fill(void *out, size_t size, const void *values, size_t known)
 
 DEFAULTS(clv_context_def, padding, )
 
-DEFAULTS(clv_settings, environment_angle, .up = {0, 1, 0}, .background = {WHITE},
-         .start_camera = CLV_NONE, .environment_intensity = 1)
+DEFAULTS(clv_settings, fog_color, .up = {0, 1, 0}, .background = {WHITE}, .start_camera = CLV_NONE,
+         .environment_intensity = 1)
 
 #define NUMBER(member, tag, value, ...) .member = value,
 #define COLOR(member, tag, grey, ...) .member = {grey, grey, grey, 1},
@@ -131,7 +131,7 @@ clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
 
 // The last fields of version 0.2.0, the first with this soname.
 BY_VALUE(clv_context_def, padding)
-BY_VALUE(clv_settings, environment_angle)
+BY_VALUE(clv_settings, fog_color)
 BY_VALUE(clv_material, padding)
 BY_VALUE(clv_mesh_def, target_count)
 BY_VALUE(clv_node, padding)

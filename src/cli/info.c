@@ -208,9 +208,43 @@ static bool print_graph(cli_job *job)
     return cli_output_close(job, &output, ok);
 }
 
+static void append_level(void *levels, const char *name)
+{
+    cli_json_append(levels, cli_json_text(name));
+}
+
+static bool is_pack(const char *path)
+{
+    return cli_has_extension(path, "pak") || cli_has_extension(path, "pk3");
+}
+
+// The plain list has whole paths, so that a script can hand each line back.
+static bool print_levels(cli_job *job)
+{
+    const char *path = job->options->inputs.items[0];
+    json_t *levels = json_array();
+    if (!clv_pack_list_levels(job->context, path, append_level, &levels, &job->error)) {
+        json_decref(levels);
+        return false;
+    }
+    if (job->options->json || !levels)
+        return cli_json_print(stdout, json_pack("{so}", "levels", levels), &job->error);
+    for (size_t i = 0; i < json_array_size(levels); i++) {
+        cli_print_plain(stdout, path);
+        putchar(':');
+        cli_print_plain(stdout, json_string_value(json_array_get(levels, i)));
+        putchar('\n');
+    }
+    json_decref(levels);
+    return true;
+}
+
 cli_status cli_info(cli_job *job)
 {
     const cli_options *options = job->options;
+    if (options->inputs.count == 1 && is_pack(options->inputs.items[0]) && !options->check &&
+        !options->dot)
+        return print_levels(job) ? CLI_SUCCESS : CLI_FAILURE;
     if (!cli_job_load(job) || !cli_job_compile(job, CLV_SORT_EXACT))
         return CLI_FAILURE;
     clv_error verdict = {CLV_OK, ""};

@@ -11,6 +11,9 @@ bool cli_name_default(const cli_options *options, const char *extension, bool nu
                       cli_name *name, clv_error *error)
 {
     const char *input = cli_base_name(options->inputs.items[0]);
+    const char *in_pack = strcasestr(input, ".pak:");
+    in_pack = in_pack ? in_pack : strcasestr(input, ".pk3:");
+    input = in_pack ? in_pack + strlen(".pak:") : input;
     size_t old_extension = strlen(cli_extension(input));
     int stem = (int)(strlen(input) - (old_extension ? old_extension + 1 : 0));
     name->number_at = numbered ? stem + 1 : CLI_UNSET;

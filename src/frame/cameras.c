@@ -252,6 +252,7 @@ static bool choose_camera(const clv_capture *job, clv_camera *camera)
     clv_framing framing = clv_framing_default();
     framing.aspect = (double)job->view.width / job->view.height;
     framing.time = job->view.time;
+    job->snapshot->fog_density = 0;
     return clv_camera_frame(scene, &framing, camera, job->error);
 }
 

@@ -3,6 +3,7 @@
 //     objects.c, immediate.c   list what the scene draws, once for all cameras
 //     poses.c                  bounds skinned and morphed meshes, and deforms those in view
 //     shadings.c, lights.c     apply the view to materials and lights
+//     effects.c                brings the textures that move to the view's time
 //     cameras.c                chooses the cameras and orders them
 //     draw_list.c              culls the objects for one camera, and makes each pass's items
 //     passes.c                 lays out the passes
@@ -14,6 +15,7 @@
 #include "compiled/lone_mesh.h"
 #include "frame/posed_objects.h"
 #include "frame/snapshot.h"
+#include "scene/texture_effect.h"
 
 enum { CLV_DEFAULT_BUCKET = 127 };
 
@@ -86,6 +88,13 @@ typedef struct clv_overlay_vertices {
     size_t item_count;
 } clv_overlay_vertices;
 
+// A frame's own copy of a lightmap that has styles.
+typedef struct clv_styled_lightmap {
+    const clv_shared_effect *effect;
+    clv_texture *texture;
+    bool is_used; // By the latest capture.
+} clv_styled_lightmap;
+
 struct clv_frame {
     clv_context *context;
     clv_snapshot snapshot;
@@ -101,6 +110,7 @@ struct clv_frame {
 
     clv_overlay_vertices overlay;
     clv_frame_poses poses;
+    CLV_ARRAY(clv_styled_lightmap) lightmaps;
 
     // The rest means nothing between captures, and is kept only for its memory.
     CLV_ARRAY(struct clv_inherited) ancestors; // By level, down to the node in hand.
@@ -154,6 +164,13 @@ bool clv_capture_add_object(clv_capture *job, clv_object *object);
 // its camera.
 bool clv_capture_begin_shadings(const clv_capture *job);
 bool clv_capture_shadings(const clv_capture *job, clv_object *object);
+
+// Applies the effects of a material's textures to its maps. A sky turns as `to_world` does.
+bool clv_capture_effects(const clv_capture *job, const clv_material *material,
+                         const clv_affine *to_world, clv_shading *shading);
+
+// Lets go of the styled lightmaps, or of those that the latest capture did not use.
+void clv_frame_drop_lightmaps(clv_frame *frame, bool keeps_used);
 
 bool clv_capture_lights(const clv_capture *job);
 

@@ -27,6 +27,8 @@ static void empty(clv_frame *frame)
     snapshot->instances.count = snapshot->placed_parts.count = 0;
     snapshot->shadings.count = snapshot->details.count = snapshot->lights.count = 0;
     snapshot->casters.count = 0;
+    snapshot->skies.count = 0;
+    clv_frame_drop_lightmaps(frame, true);
     snapshot->culled_items = snapshot->state_changes = 0;
 }
 
@@ -36,6 +38,7 @@ void clv_frame_destroy(clv_frame *frame)
         return;
     empty(frame);
     clv_frame_poses_free(frame->context, &frame->poses);
+    clv_frame_drop_lightmaps(frame, false);
     const clv_snapshot *snapshot = &frame->snapshot;
     const void *arrays[] = {snapshot->camera_passes.items,
                             snapshot->passes.items,
@@ -44,6 +47,8 @@ void clv_frame_destroy(clv_frame *frame)
                             snapshot->placed_parts.items,
                             snapshot->shadings.items,
                             snapshot->details.items,
+                            snapshot->skies.items,
+                            frame->lightmaps.items,
                             snapshot->lights.items,
                             snapshot->casters.items,
                             frame->held.items,
@@ -98,6 +103,11 @@ static bool capture(clv_capture *job)
     if (!clv_capture_check_view(job) || !clv_capture_hold(job, job->compiled) ||
         !clv_capture_begin_shadings(job) || !clv_capture_objects(job) || !clv_capture_lights(job))
         return false;
+    const clv_settings *settings = &job->scene->settings;
+    job->snapshot->fog_density =
+        view->no_fog || view->shade != CLV_SHADE_LIT ? 0 : settings->fog_density;
+    job->snapshot->sky_fog = settings->sky_fog;
+    job->snapshot->fog_color = settings->fog_color;
     // Immediates come and go, and the background must not follow them.
     job->snapshot->background = clv_capture_background(job);
     return clv_capture_immediates(job) &&

@@ -133,7 +133,7 @@ static bool fade_glass(const clv_capture *job, const clv_material *material, clv
 
 // `scale` is the length in the world of one unit of the mesh.
 static bool add_shading(const clv_capture *job, const clv_material *material, unsigned variant,
-                        double scale)
+                        const clv_affine *to_world, double scale)
 {
     clv_shading shading = {.color = material->color,
                            .first_detail = (uint32_t)job->snapshot->details.count,
@@ -151,6 +151,8 @@ static bool add_shading(const clv_capture *job, const clv_material *material, un
     if (shading.lighting == CLV_LIGHTING_LIGHTS
             ? !add_brdf(job, material, scale, &shading)
             : clv_material_transmits(material) && !fade_glass(job, material, &shading))
+        return false;
+    if (!clv_capture_effects(job, material, to_world, &shading))
         return false;
     if (job->view.opacity >= 0)
         shading.color.a = job->view.opacity;
@@ -184,10 +186,10 @@ static bool find_shading(const clv_capture *job, const clv_object *object, clv_m
     *index = (uint32_t)job->snapshot->shadings.count;
     clv_material material = id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
     if (job->view.shade == CLV_SHADE_LIT && clv_material_absorbs(&material))
-        return add_shading(job, &material, variant,
+        return add_shading(job, &material, variant, &object->to_world,
                            clv_pow(fabs(clv_affine_determinant(&object->to_world)), 1.0 / 3));
     *known = *index;
-    return add_shading(job, &material, variant, 1);
+    return add_shading(job, &material, variant, &object->to_world, 1);
 }
 
 static bool shows_back(const clv_view *view, const clv_material *material)

@@ -3,6 +3,7 @@
 #ifndef CLV_FRAME_SNAPSHOT_H
 #define CLV_FRAME_SNAPSHOT_H
 
+#include "base/sky.h"
 #include "compiled/mesh_tree.h"
 #include "frame/frustum.h"
 #include "raster/illumination.h"
@@ -109,6 +110,9 @@ typedef struct clv_snapshot {
     CLV_ARRAY(clv_view_light) lights;
     CLV_ARRAY(clv_caster) casters;
     clv_vec3 up; // The scene's, of unit length.
+    CLV_ARRAY(clv_sky) skies;
+    float fog_density, sky_fog; // As in the settings, but the first is 0 if the view has no fog.
+    clv_color fog_color;
     uint64_t culled_items, state_changes;
     double capture_ms;
 } clv_snapshot;

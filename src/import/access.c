@@ -14,8 +14,15 @@ typedef struct allowed_folder {
     char *spelt, *real;
 } allowed_folder;
 
+typedef struct mounted_pack {
+    char *path;
+    clv_pack *pack;
+} mounted_pack;
+
 struct clv_access {
     CLV_ARRAY(allowed_folder) folders; // The first is the input's own.
+    CLV_ARRAY(mounted_pack) packs;
+    bool is_level;
 };
 
 // The rule ---------------------------------------------------------------------------------------
@@ -25,12 +32,34 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-// Whether `real` is under a `textures` folder of `home` or of one of its ancestors. A link with
-// that name does not count, since a real path has none.
-static bool is_in_textures(const char *home, const char *real)
+static bool is_side_of_skybox(const char *path)
 {
+    static const char *const endings[] = {"rt.", "lf.", "bk.", "ft.", "up.", "dn."};
+    const char *extension = clv_path_extension(path);
+    for (size_t i = 0; *extension && i < CLV_COUNT_OF(endings); i++)
+        if (extension - clv_path_base(path) >= 3 && clv_starts_any_case(extension - 3, endings[i]))
+            return true;
+    return false;
+}
+
+// These folders have common names, so only what a game would keep in them counts.
+static bool is_game_file(const char *path)
+{
+    if (clv_starts_any_case(path, "env/") || clv_starts_any_case(path, "gfx/env/"))
+        return is_side_of_skybox(path);
+    if (clv_starts_any_case(path, "scripts/"))
+        return clv_same_word(clv_path_extension(path), "shader");
+    return clv_same_word(path, "pics/colormap.pcx");
+}
+
+// Whether `real` is under a `textures` folder of the input's own or of one of its ancestors, or is
+// a game's file there. A link with such a name does not count, since a real path has none.
+static bool is_shared_asset(const clv_access *access, const char *real)
+{
+    const char *home = access->folders.items[0].real;
     for (size_t i = 0; home[i] && home[i] == real[i]; i++)
-        if (home[i] == '/' && clv_starts_any_case(real + i + 1, "textures/"))
+        if (home[i] == '/' && (clv_starts_any_case(real + i + 1, "textures/") ||
+                               (access->is_level && is_game_file(real + i + 1))))
             return true;
     return false;
 }
@@ -41,7 +70,7 @@ static bool is_allowed(const clv_access *access, const char *real)
     for (size_t i = 0; i < access->folders.count; i++)
         if (starts_with(real, access->folders.items[i].real))
             return true;
-    return is_in_textures(access->folders.items[0].real, real);
+    return is_shared_asset(access, real);
 }
 
 // A path that enters some other folder and comes back by ".." would show that the folder exists.
@@ -159,17 +188,34 @@ bool clv_access_locate(const clv_access *access, const char *path, clv_path *rea
     return is_own_folder || is_allowed(access, real->text);
 }
 
+// The mounted pack that a path leads into, and the name in it; or NULL.
+static const clv_pack *find_pack(const clv_access *access, const char *path, const char **name)
+{
+    for (size_t i = 0; access && i < access->packs.count; i++) {
+        const mounted_pack *mounted = &access->packs.items[i];
+        if (starts_with(path, mounted->path) && path[strlen(mounted->path)] == ':') {
+            *name = path + strlen(mounted->path) + 1;
+            return mounted->pack;
+        }
+    }
+    return NULL;
+}
+
 bool clv_access_allows(const clv_access *access, const char *path)
 {
     clv_path real;
-    return !access || clv_access_locate(access, path, &real);
+    const char *name;
+    return !access || find_pack(access, path, &name) || clv_access_locate(access, path, &real);
 }
 
 // The size and the time are for file systems that make up their inode numbers.
 void clv_access_identify(const clv_access *access, const char *path, clv_path *identity)
 {
     struct stat file;
-    if (clv_access_allows(access, path) && stat(path, &file) == 0)
+    const char *name;
+    if (find_pack(access, path, &name))
+        snprintf(identity->text, sizeof identity->text, ":%s", path);
+    else if (clv_access_allows(access, path) && stat(path, &file) == 0)
         snprintf(identity->text, sizeof identity->text, "%jx %jx %jx %jx.%lx",
                  (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
                  (uintmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
@@ -197,6 +243,10 @@ bool clv_access_read(clv_context *context, const clv_access *access, const char 
     *file = (clv_bytes){0};
     if (!access)
         return clv_read_ordinary_file(context, path, file, error);
+    const char *name;
+    const clv_pack *pack = find_pack(access, path, &name);
+    if (pack)
+        return clv_pack_read(pack, name, file, error);
     clv_path real;
     if (!clv_access_locate(access, path, &real))
         return clv_access_refuse(error);
@@ -208,6 +258,26 @@ bool clv_load_read(clv_load *load, const char *path, clv_bytes *file)
     *file = (clv_bytes){0};
     return clv_scene_note_file(load->scene, path, load->error) &&
            clv_access_read(load->context, load->access, path, file, load->error);
+}
+
+// Packs ------------------------------------------------------------------------------------------
+
+bool clv_access_mount(clv_load *load, const char *path, clv_pack *pack)
+{
+    mounted_pack mounted = {clv_string_copy(load->context, path), pack};
+    if (mounted.path && clv_array_push(load->context, &load->access->packs, mounted))
+        return true;
+    clv_free(load->context, mounted.path);
+    clv_pack_close(pack);
+    return clv_fail_memory(load->error);
+}
+
+const clv_pack *clv_access_pack(const clv_access *access, const char *path)
+{
+    for (size_t i = 0; access && i < access->packs.count; i++)
+        if (strcmp(access->packs.items[i].path, path) == 0)
+            return access->packs.items[i].pack;
+    return NULL;
 }
 
 // The allowed folders ----------------------------------------------------------------------------
@@ -249,13 +319,14 @@ bool clv_access_check_def(const clv_load_def *def, clv_error *error)
 
 // An input that is a link has the link's folder, where its names are looked for. To give it the
 // target's too would let whoever made the link choose any folder that holds a model.
-bool clv_access_confine(clv_load *load)
+bool clv_access_confine(clv_load *load, bool is_level)
 {
     load->access = clv_alloc_zero(load->context, 1, sizeof *load->access);
     if (!load->access)
         return clv_fail_memory(load->error);
+    load->access->is_level = is_level;
     clv_path home;
-    clv_path_folder(load->path, &home);
+    clv_path_folder(load->file_path, &home);
     return add_folder(load, home.text) && add_folders(load, load->def->allow) &&
            add_folders(load, load->def->texture_folders);
 }
@@ -268,6 +339,11 @@ void clv_access_free(clv_context *context, clv_access *access)
         clv_free(context, access->folders.items[i].spelt);
         clv_free(context, access->folders.items[i].real);
     }
+    for (size_t i = 0; i < access->packs.count; i++) {
+        clv_free(context, access->packs.items[i].path);
+        clv_pack_close(access->packs.items[i].pack);
+    }
+    clv_array_free(context, &access->packs);
     clv_array_free(context, &access->folders);
     clv_free(context, access);
 }

@@ -1,18 +1,26 @@
 // Which files an input may read. Models come from strangers, and what they read ends up in pictures
 // and exports, so each is confined to its own folder, the `textures` folders beside it and its
 // ancestors, and the folders that the caller allows. A scene file is the user's own, and is not.
+// A level also reads its game's skyboxes, shader scripts and palette, and the packs mounted here.
 #ifndef CLV_IMPORT_ACCESS_H
 #define CLV_IMPORT_ACCESS_H
 
-#include "import/import.h"
+#include "import/pack.h"
 
 // Fails unless each folder that `def` allows is one.
 bool clv_access_check_def(const clv_load_def *def, clv_error *error);
 
-// Confines the input, whose path is set. Free `load->access` with clv_access_free(), after a
+// Confines the input, whose paths are set. Free `load->access` with clv_access_free(), after a
 // failure too.
-bool clv_access_confine(clv_load *load);
+bool clv_access_confine(clv_load *load, bool is_level);
 void clv_access_free(clv_context *context, clv_access *access);
+
+// Lets the input read the files of a pack, by paths that start with `path` and a colon. It takes
+// over the pack, after a failure too.
+bool clv_access_mount(clv_load *load, const char *path, clv_pack *pack);
+
+// The pack that was mounted with exactly this path, or NULL.
+const clv_pack *clv_access_pack(const clv_access *access, const char *path);
 
 // Gives the absolute path, free of links, at which `path` lies or would lie, and tells whether that
 // may be read. The answer does not depend on whether the file exists. `real` is "" for a path that

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -87,48 +88,29 @@ static bool check_kind(mode_t mode, bool allow_pipe, clv_error *error)
 }
 
 // With O_NONBLOCK among the flags, a pipe is refused. The kind is checked before opening, which can
-// disturb a device, and again after, since the name may have changed hands.
-static bool read_file(clv_context *context, int folder, const char *name, int flags,
-                      clv_bytes *file, clv_error *error)
+// disturb a device, and again after, since the name may have changed hands. -1 for a failure.
+static int open_file(int folder, const char *name, int flags, size_t *size, clv_error *error)
 {
-    *file = (clv_bytes){0};
     bool allow_pipe = !(flags & O_NONBLOCK);
     struct stat status;
-    if (fstatat(folder, name, &status, flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0) != 0)
-        return fail_with_errno(error);
-    if (!check_kind(status.st_mode, allow_pipe, error))
-        return false;
+    if (!(fstatat(folder, name, &status, flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0) == 0 ||
+          fail_with_errno(error)) ||
+        !check_kind(status.st_mode, allow_pipe, error))
+        return -1;
     int descriptor = openat(folder, name, flags | O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (descriptor < 0)
-        return fail_with_errno(error);
-    bool ok = (fstat(descriptor, &status) == 0 || fail_with_errno(error)) &&
-              check_kind(status.st_mode, allow_pipe, error) &&
-              read_to_end(context, descriptor, (size_t)status.st_size, file, error) &&
-              check_is_fetched(*file, error);
-    close(descriptor);
-    if (!ok) {
-        clv_free(context, file->bytes);
-        *file = (clv_bytes){0};
+    if (((descriptor >= 0 && fstat(descriptor, &status) == 0) || fail_with_errno(error)) &&
+        check_kind(status.st_mode, allow_pipe, error)) {
+        *size = (size_t)status.st_size;
+        return descriptor;
     }
-    return ok;
-}
-
-bool clv_read_whole_file(clv_context *context, const char *path, clv_bytes *file, clv_error *error)
-{
-    return read_file(context, AT_FDCWD, path, 0, file, error);
-}
-
-bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *file,
-                            clv_error *error)
-{
-    return read_file(context, AT_FDCWD, path, O_NONBLOCK, file, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
 }
 
 // O_NOFOLLOW guards only the last part of a path, so each folder is opened from the one before.
-bool clv_read_without_links(clv_context *context, const char *path, clv_bytes *file,
-                            clv_error *error)
+static int open_without_links(const char *path, size_t *size, clv_error *error)
 {
-    *file = (clv_bytes){0};
     const int flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
     clv_path parts;
     snprintf(parts.text, sizeof parts.text, "%s", path);
@@ -143,10 +125,71 @@ bool clv_read_without_links(clv_context *context, const char *path, clv_bytes *f
         folder = inner;
     }
     if (!ok)
-        return false;
-    ok = read_file(context, folder, name, O_NONBLOCK | O_NOFOLLOW, file, error);
+        return -1;
+    int descriptor = open_file(folder, name, O_NONBLOCK | O_NOFOLLOW, size, error);
     close(folder);
+    return descriptor;
+}
+
+static bool read_and_close(clv_context *context, int descriptor, size_t likely_size,
+                           clv_bytes *file, clv_error *error)
+{
+    *file = (clv_bytes){0};
+    if (descriptor < 0)
+        return false;
+    bool ok = read_to_end(context, descriptor, likely_size, file, error) &&
+              check_is_fetched(*file, error);
+    close(descriptor);
+    if (!ok) {
+        clv_free(context, file->bytes);
+        *file = (clv_bytes){0};
+    }
     return ok;
+}
+
+bool clv_read_whole_file(clv_context *context, const char *path, clv_bytes *file, clv_error *error)
+{
+    size_t size = 0;
+    int descriptor = open_file(AT_FDCWD, path, 0, &size, error);
+    return read_and_close(context, descriptor, size, file, error);
+}
+
+bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *file,
+                            clv_error *error)
+{
+    size_t size = 0;
+    int descriptor = open_file(AT_FDCWD, path, O_NONBLOCK, &size, error);
+    return read_and_close(context, descriptor, size, file, error);
+}
+
+bool clv_read_without_links(clv_context *context, const char *path, clv_bytes *file,
+                            clv_error *error)
+{
+    size_t size = 0;
+    int descriptor = open_without_links(path, &size, error);
+    return read_and_close(context, descriptor, size, file, error);
+}
+
+bool clv_mmap_file(const char *path, bool without_links, clv_bytes *file, clv_error *error)
+{
+    *file = (clv_bytes){0};
+    size_t size = 0;
+    int descriptor = without_links ? open_without_links(path, &size, error)
+                                   : open_file(AT_FDCWD, path, O_NONBLOCK, &size, error);
+    if (descriptor < 0)
+        return false;
+    void *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
+    bool ok = (size || clv_fail(error, CLV_ERROR_FORMAT, "the file is empty")) &&
+              (bytes != MAP_FAILED || fail_with_errno(error));
+    close(descriptor);
+    if (ok)
+        *file = (clv_bytes){bytes, size};
+    return ok;
+}
+
+void clv_munmap_file(clv_bytes file)
+{
+    munmap(file.bytes, file.size);
 }
 
 bool clv_file_starts_with(const char *path, const char *signature)

@@ -33,6 +33,9 @@ typedef enum clv_input_kind {
     ROW("pts", clv_read_xyz, CLV_INPUT_MODEL)                                                      \
     ROW("dxf", clv_read_dxf, CLV_INPUT_MODEL)                                                      \
     ROW("map", clv_read_map, CLV_INPUT_LEVEL)                                                      \
+    ROW("bsp", clv_read_bsp, CLV_INPUT_LEVEL)                                                      \
+    ROW("pak", clv_read_bsp, CLV_INPUT_LEVEL)                                                      \
+    ROW("pk3", clv_read_bsp, CLV_INPUT_LEVEL)                                                      \
     ROW("json", clv_read_json, CLV_INPUT_SCENE)                                                    \
     ROW("clv", clv_read_compiled, CLV_INPUT_COMPILED)
 

@@ -24,6 +24,8 @@ typedef struct clv_load {
     const clv_load_def *def; // With every field filled in.
     clv_error *error;        // Never NULL.
     const char *path;
+    const char *member;    // Its name in its pack, or NULL.
+    const char *file_path; // That of its pack if it lies in one, and otherwise the same.
     clv_access *access;    // The files that it may read; NULL for all.
     clv_node_id node;      // New, and named after the file. The reader adds its nodes under it.
     clv_settings settings; // The defaults, for the reader to change. The scene takes the first's.
@@ -62,6 +64,11 @@ bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *f
 // since.
 bool clv_read_without_links(clv_context *context, const char *path, clv_bytes *file,
                             clv_error *error);
+
+// Maps an ordinary file, of which little will be read, into memory. No byte follows its end. With
+// `without_links`, the path is as above.
+bool clv_mmap_file(const char *path, bool without_links, clv_bytes *file, clv_error *error);
+void clv_munmap_file(clv_bytes file);
 
 // Whether `path` is an ordinary file that starts with these few bytes. No more of it is read.
 bool clv_file_starts_with(const char *path, const char *signature);

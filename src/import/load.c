@@ -59,18 +59,57 @@ static bool read_contents(clv_load *load, clv_bytes *file)
                            : clv_read_whole_file(load->context, load->path, file, load->error));
 }
 
+static clv_pack *open_pack(clv_load *load)
+{
+    const clv_access *outer = load->includer ? load->includer->access : NULL;
+    clv_path real;
+    if (outer && !clv_access_locate(outer, load->file_path, &real)) {
+        (void)clv_access_refuse(load->error);
+        return NULL;
+    }
+    return clv_pack_open(load->context, outer ? real.text : load->file_path, outer != NULL,
+                         load->error);
+}
+
+// A pack's own path stands for its only level.
+static bool read_from_pack(clv_load *load, size_t pack_length, clv_bytes *file)
+{
+    clv_path path;
+    snprintf(path.text, sizeof path.text, "%.*s", (int)pack_length, load->path);
+    if (!clv_scene_note_file(load->scene, path.text, load->error) ||
+        !clv_scene_note_file(load->scene, load->path, load->error))
+        return false;
+    load->file_path =
+        clv_scene_name(load->scene, CLV_FILES, clv_scene_find(load->scene, CLV_FILES, path.text));
+    if (clv_input_format_of(load->path)->kind != CLV_INPUT_LEVEL)
+        return clv_fail(load->error, CLV_ERROR_UNSUPPORTED,
+                        "only .bsp and .map files are read from a pack");
+    clv_pack *pack = clv_access_confine(load, true) ? open_pack(load) : NULL;
+    load->member = load->path + pack_length + 1;
+    return pack && clv_access_mount(load, load->file_path, pack) &&
+           (load->path[pack_length] || clv_pack_only_level(pack, &load->member, load->error)) &&
+           clv_pack_read(pack, load->member, file, load->error);
+}
+
 static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
 {
+    load->file_path = load->path;
     load->settings = clv_settings_default();
     for (int kind = 0; kind < CLV_DEFAULT_MATERIALS; kind++)
         load->default_materials[kind] = CLV_NONE;
     const clv_input_format *format = clv_input_format_of(load->path);
+    size_t pack_length = clv_pack_path_length(load->path);
+    if (pack_length || clv_has_pack_extension(load->path))
+        return check_includers(load) &&
+               read_from_pack(load, pack_length ? pack_length : strlen(load->path), file) &&
+               add_file_node(load, parent);
     bool is_users_own =
         format->kind == CLV_INPUT_SCENE && !(load->includer && load->includer->access);
     return check_includers(load) && read_contents(load, file) &&
            (format->read == clv_read_with_assimp ||
             clv_check_encoding(file->bytes, file->size, load->error)) &&
-           (is_users_own || clv_access_confine(load)) && add_file_node(load, parent);
+           (is_users_own || clv_access_confine(load, format->kind == CLV_INPUT_LEVEL)) &&
+           add_file_node(load, parent);
 }
 
 // A scene may mean a model to be invisible, but nobody asks for a picture of one.

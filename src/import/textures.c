@@ -410,6 +410,19 @@ void clv_texture_batch_free(clv_context *context, clv_texture_batch *batch)
     clv_array_free(context, &batch->uses);
 }
 
+bool clv_preload_textures(clv_load *load, const clv_names *paths)
+{
+    clv_texture_batch batch = {0};
+    bool ok = true;
+    for (uint32_t i = 0, entry; ok && i < paths->entries.count; i++)
+        ok =
+            find_entry(load, &batch,
+                       &(clv_texture_request){.colors.name = paths->entries.items[i].text}, &entry);
+    ok = ok && clv_texture_batch_finish(load, &batch);
+    clv_texture_batch_free(load->context, &batch);
+    return ok;
+}
+
 bool clv_load_texture(clv_load *load, const char *path, clv_texture_id *texture)
 {
     clv_texture_batch batch = {0};

@@ -47,6 +47,9 @@ bool clv_texture_batch_finish(clv_load *load, clv_texture_batch *batch);
 
 void clv_texture_batch_free(clv_context *context, clv_texture_batch *batch);
 
+// Decodes image files on every core, so that clv_load_texture() finds them ready.
+bool clv_preload_textures(clv_load *load, const clv_names *paths);
+
 // Fails if so many more texels would take the scene past CLV_MAX_TEXELS.
 bool clv_check_texels(const clv_scene *scene, clv_texel_tally *tally, uint64_t more,
                       clv_error *error);

@@ -25,5 +25,7 @@ uint32_t clv_shader_needs(const clv_shader *shader, bool tinted)
         needs |= shading->brdf.tangent_set ? CLV_NEEDS_SECOND_TANGENTS : CLV_NEEDS_TANGENTS;
     if (shading->lighting == CLV_LIGHTING_LIGHTMAP)
         needs |= CLV_NEEDS_WEIGHTS;
+    if (shader->fog.thickness > 0)
+        needs |= CLV_NEEDS_WEIGHTS | CLV_NEEDS_DEPTH;
     return needs;
 }

@@ -2,6 +2,7 @@
 #ifndef CLV_RASTER_SHADER_H
 #define CLV_RASTER_SHADER_H
 
+#include "base/sky.h"
 #include "raster/shading.h"
 
 // What is interpolated across a triangle. Each is set up only for triangles that turn out to need
@@ -26,9 +27,19 @@ typedef enum clv_depth_test {
     CLV_TEST_VACANT, // No depth has been written.
 } clv_depth_test;
 
+// All zero for none.
+typedef struct clv_fog {
+    float thickness; // The density times the projection's reference depth.
+    float over_sky;  // The share of a sky that it covers.
+    clv_color color; // What the surface fades to.
+} clv_fog;
+
 typedef struct clv_shader {
     clv_shading shading; // No map is CLV_TEXELS_CAMERA: it has that camera's texture instead.
     const clv_detail_map *details;
+    const clv_sky *sky;    // Or NULL.
+    clv_vec3f sky_axes[3]; // In view space.
+    clv_fog fog;
     uint32_t needs; // For the colour.
     clv_depth_test test;
     bool writes_depth;

@@ -16,6 +16,12 @@ typedef enum clv_texel_source {
     CLV_TEXELS_DEPTH,  // Its depth, likewise.
 } clv_texel_source;
 
+// Texture coordinates that move. Each sways by `warp` along a sine of the other, which is two
+// repeats long and starts at `phase` turns, and is then shifted.
+typedef struct clv_flow {
+    float offset[2], warp, phase;
+} clv_flow;
+
 typedef struct clv_texture_map {
     clv_texel_source source;
     const clv_texture *texture; // For CLV_TEXELS_STORED.
@@ -23,6 +29,8 @@ typedef struct clv_texture_map {
     clv_wrap wrap_u, wrap_v;
     clv_filter filter; // Never CLV_FILTER_AUTO.
     uint32_t uv_set;
+    bool flows;
+    clv_flow flow;
 } clv_texture_map;
 
 typedef enum clv_lighting {
@@ -100,6 +108,8 @@ typedef struct clv_shading {
     // the transmission's, whose red takes away up to `clearing` of the alpha.
     uint32_t first_detail, detail_count;
     float clearing;
+    uint32_t sky; // One of the frame's, which stands in for `texture` if `is_sky`.
+    bool is_sky;
     clv_alpha alpha; // CLV_ALPHA_IGNORE too where the texture and the vertices are all opaque.
     float cutoff;
     clv_blend blend;

@@ -78,6 +78,7 @@ static void make_debug_shading(clv_shading *shading, clv_shade shade)
     shading->vertex_colors = shading->linear_colors = false;
     shading->blend = CLV_BLEND_OVER;
     shading->detail_count = 0;
+    shading->is_sky = false;
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         if (slot != CLV_SLOT_COLOR || shading->alpha != CLV_ALPHA_CUTOUT)
             shading->maps[slot].source = CLV_TEXELS_NONE;
@@ -92,9 +93,39 @@ static void make_debug_shading(clv_shading *shading, clv_shade shade)
     }
 }
 
-static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *pass,
+// Fog lies only between the eye and what shares its depth. Light that adds fades to nothing in it,
+// and a filter to white.
+static clv_fog fog_of(const clv_plan *plan, const clv_shading *shading)
+{
+    const clv_snapshot *snapshot = plan->snapshot;
+    if (snapshot->fog_density == 0 || plan->projection.orthographic ||
+        plan->pass.depth_role != CLV_DEPTH_SHARED)
+        return (clv_fog){0};
+    clv_color color = shading->blend == CLV_BLEND_ADD        ? (clv_color){0}
+                      : shading->blend == CLV_BLEND_MULTIPLY ? (clv_color){1, 1, 1, 1}
+                                                             : snapshot->fog_color;
+    color.a = 1;
+    double thickness = snapshot->fog_density * plan->projection.reference / plan->projection.unit;
+    return shading->is_sky ? (clv_fog){0, snapshot->sky_fog, color}
+                           : (clv_fog){(float)CLV_MIN(thickness, 1e15), 0, color};
+}
+
+static void set_sky(const clv_plan *plan, clv_shader *shader)
+{
+    const clv_frustum *frustum = &plan->frustum;
+    shader->sky = &plan->snapshot->skies.items[shader->shading.sky];
+    for (int i = 0; i < 3; i++) {
+        clv_vec3 axis = clv_widen(shader->sky->axes[i]);
+        shader->sky_axes[i] =
+            clv_narrow((clv_vec3){clv_dot(axis, frustum->right), clv_dot(axis, frustum->up),
+                                  -clv_dot(axis, frustum->forward)});
+    }
+}
+
+static clv_shader shader_of(const clv_camera_plan *camera, const clv_plan *plan,
                             clv_shading shading)
 {
+    const clv_draw_pass *pass = &plan->pass;
     clv_shade shade = camera->snapshot->view.shade;
     clv_shader shader = {.paints = shading.translucent ? pass->translucent : pass->opaque};
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
@@ -103,6 +134,9 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_draw_pass *
         make_debug_shading(&shading, shade);
     shader.shading = shading;
     shader.details = clv_details_of(camera->snapshot, &shading);
+    shader.fog = fog_of(plan, &shading);
+    if (shading.is_sky)
+        set_sky(plan, &shader);
     shader.needs =
         clv_shader_needs(&shader, shade == CLV_SHADE_FRAGMENTS || shade == CLV_SHADE_ORDER);
     if (shading.lighting == CLV_LIGHTING_LIGHTS && pass->illumination.needs_positions)
@@ -125,7 +159,7 @@ static bool make_shaders(const clv_camera_plan *camera, clv_plan *plan)
     if (!clv_array_resize(camera->context, &plan->shaders, snapshot->shadings.count))
         return false;
     for (size_t i = 0; i < snapshot->shadings.count; i++)
-        plan->shaders.items[i] = shader_of(camera, &plan->pass, snapshot->shadings.items[i]);
+        plan->shaders.items[i] = shader_of(camera, plan, snapshot->shadings.items[i]);
     plan->rules = (clv_pass_rules){.projection = &plan->projection,
                                    .shaders = plan->shaders.items,
                                    .illumination = clv_illumination_of(snapshot, &plan->pass)};

@@ -31,7 +31,8 @@ uint32_t clv_assets_add(clv_context *context, clv_assets *assets, clv_names *nam
         (void)clv_fail_memory(error);
         return CLV_NONE;
     }
-    assets->items[assets->count++] = (clv_asset){clv_retain(object), assets->next_id, 0, false};
+    assets->items[assets->count++] =
+        (clv_asset){.object = clv_retain(object), .id = assets->next_id};
     return assets->next_id++;
 }
 
@@ -39,7 +40,9 @@ void clv_asset_replace(clv_asset *asset, const void *object)
 {
     clv_retain(object);
     clv_release(asset->object);
+    clv_release(asset->effect);
     asset->object = object;
+    asset->effect = NULL;
 }
 
 static void close_gaps(clv_context *context, clv_assets *assets, clv_names *names)
@@ -73,6 +76,7 @@ void clv_assets_truncate(clv_context *context, clv_assets *assets, clv_names *na
         const clv_asset *last = &assets->items[--assets->count];
         assets->removed_count -= last->removed;
         clv_release(last->object);
+        clv_release(last->effect);
     }
     assets->next_id = first_id;
     clv_names_truncate(context, names, (uint32_t)assets->count);

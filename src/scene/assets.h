@@ -8,7 +8,8 @@
 #include "scene/names.h"
 
 typedef struct clv_asset {
-    const void *object; // A clv_shared that it owns, or NULL.
+    const void *object;                     // A clv_shared that it owns, or NULL.
+    const struct clv_shared_effect *effect; // Of a texture, or NULL. It goes with the object.
     uint32_t id;
     uint32_t uses; // Of a mesh: the nodes that draw it.
     bool removed;

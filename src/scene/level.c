@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 #include "scene/scene.h"
+#include "scene/texture_effect.h"
 
 #include <inttypes.h>
 
@@ -36,7 +37,8 @@ static bool is_sound_surface(const clv_scene *scene, const clv_level_surface *su
 static bool check(const clv_scene *scene, const clv_level *level, clv_error *error)
 {
     bool sound = is_stored_texture(scene, level->lightmap) && is_finite(level->skylight) &&
-                 isfinite((double)level->bounce + level->dirt + level->scale + level->gamma);
+                 isfinite((double)level->bounce + level->dirt + level->scale + level->gamma) &&
+                 clv_are_style_patterns(level->patterns);
     for (uint32_t i = 0; sound && i < level->light_count; i++)
         sound = is_sound_light(&level->lights[i]);
     for (uint32_t i = 0; sound && i < level->surface_count; i++)
@@ -50,6 +52,8 @@ static void free_arrays(clv_context *context, const clv_level *level)
 {
     clv_free(context, level->lights);
     clv_free(context, level->surfaces);
+    clv_free(context, level->styles);
+    clv_free(context, level->patterns);
 }
 
 bool clv_level_add(clv_scene *scene, const clv_level *level, clv_error *error)
@@ -61,7 +65,11 @@ bool clv_level_add(clv_scene *scene, const clv_level *level, clv_error *error)
     copy.lights = clv_alloc_copy(context, level->lights, level->light_count, sizeof *copy.lights);
     copy.surfaces =
         clv_alloc_copy(context, level->surfaces, level->surface_count, sizeof *copy.surfaces);
-    if (copy.lights && copy.surfaces && clv_array_push(context, &scene->levels, copy))
+    copy.styles =
+        level->styles ? clv_alloc_copy(context, level->styles, level->light_count, 1) : NULL;
+    copy.patterns = clv_string_copy(context, level->patterns);
+    if (copy.lights && copy.surfaces && (copy.styles || !level->styles) && copy.patterns &&
+        clv_array_push(context, &scene->levels, copy))
         return true;
     free_arrays(context, &copy);
     return clv_fail_memory(error);

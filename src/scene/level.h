@@ -60,6 +60,8 @@ typedef struct clv_level {
     uint32_t light_count, surface_count;
     const clv_level_light *lights;
     const clv_level_surface *surfaces;
+    const uint8_t *styles; // One for each light, where 0 is steady; NULL if all are.
+    const char *patterns;  // Of the styles, as in clv_texture_effect.
 } clv_level;
 
 // Copies a level with its arrays. It checks every id, size and number, so they may come from a

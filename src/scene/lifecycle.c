@@ -108,6 +108,9 @@ bool clv_settings_set(clv_scene *scene, const clv_settings *settings, clv_error 
         !clv_check_color("background", def.background, error) ||
         !clv_check_size("environment_intensity", def.environment_intensity, error) ||
         !clv_check_range("environment_angle", def.environment_angle, -FLT_MAX, FLT_MAX, error) ||
+        !clv_check_size("fog_density", def.fog_density, error) ||
+        !clv_check_range("sky_fog", def.sky_fog, 0, 1, error) ||
+        !clv_check_color("fog_color", def.fog_color, error) ||
         !clv_check_id_or_none(scene, CLV_CAMERAS, def.start_camera, error))
         return false;
     scene->settings = def;

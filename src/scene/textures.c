@@ -2,6 +2,7 @@
 #include "base/image.h"
 #include "scene/edit.h"
 #include "scene/level.h"
+#include "scene/texture_effect.h"
 
 #include <inttypes.h>
 
@@ -74,7 +75,8 @@ bool clv_texture_remove(clv_scene *scene, clv_texture_id id, clv_error *error)
                 return clv_fail(error, CLV_ERROR_STATE,
                                 "texture %" PRIu32 " is in use: it is the %s of material %zu", id,
                                 clv_slot_name(slot), i);
-    if (!clv_check_unused_by_levels(scene, CLV_TEXTURES, id, error))
+    if (!clv_check_unused_by_levels(scene, CLV_TEXTURES, id, error) ||
+        !clv_check_unused_by_effects(scene, id, error))
         return false;
     clv_assets_remove(scene->context, &scene->textures, &scene->names[CLV_TEXTURES],
                       clv_assets_find(&scene->textures, id));

@@ -90,8 +90,10 @@ int view_state_frame(const view_state *self)
 static double looped_time(const view_state *self)
 {
     double duration = clv_scene_duration(self->scene);
-    if (self->played == 0 || duration == 0)
+    if (self->played == 0)
         return self->options.time;
+    if (duration == 0) // A level's textures move without end.
+        duration = INFINITY;
     // Whole milliseconds are short to print.
     return round(1000 * fmod(self->options.time + self->played, duration)) / 1000;
 }
@@ -104,6 +106,10 @@ clv_view view_state_view(const view_state *self)
     if (self->camera_moved) {
         view.camera = &self->control.camera;
         view.orbit = 0;
+        // From outside, a level would be lost in its own fog.
+        view.no_fog = self->options.no_fog || vec_length(vec_between(self->control.camera.eye,
+                                                                     self->control.scene_centre)) >
+                                                  self->control.scene_size / 2;
     }
     if (self->layers != CLV_ALL_LAYERS)
         view.layers = self->layers;
@@ -131,7 +137,8 @@ clv_camera view_state_camera(const view_state *self)
 
 void view_state_toggle_playing(view_state *self)
 {
-    bool animated = self->options.frames > 1 || clv_scene_duration(self->scene) > 0;
+    bool animated = self->options.frames > 1 || clv_scene_duration(self->scene) > 0 ||
+                    clv_scene_has_moving_textures(self->scene);
     self->playing = animated && !self->playing;
     view_state_notify(self, "%s",
                       !animated       ? "nothing is animated"

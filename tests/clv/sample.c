@@ -4,6 +4,7 @@
 #include "scene/entities.h"
 #include "scene/level.h"
 #include "scene/scene.h"
+#include "scene/texture_effect.h"
 #include "support/scenes/characters.h"
 
 static clv_layers add_layer(stage *s)
@@ -123,7 +124,7 @@ static void add_light_and_camera(stage *s, clv_layers glow)
                              true,
                              false,
                              1,
-                             0};
+                             .fog_density = 0};
     stage_require(s, settings.start_camera != CLV_NONE &&
                          clv_settings_set(s->scene, &settings, &s->error));
 }
@@ -133,7 +134,8 @@ static void add_level(stage *s)
     const clv_level_light light = {
         .falloff = CLV_FALLOFF_SUN, .direction = {0, 0, -1}, .power = 300};
     const clv_level_surface surface = {.mesh = 1, .flags = CLV_SURFACE_SHADOWS, .opacity = 1};
-    clv_level level = {0, 16, 8, {1, 2, 3}, 0.5F, 0.25F, 2, 1.5F, 1, 1, &light, &surface};
+    clv_level level = {0,    16, 8, {1, 2, 3}, 0.5F,     0.25F, 2,
+                       1.5F, 1,  1, &light,    &surface, NULL,  NULL};
     stage_require(s, clv_level_add(s->scene, &level, &s->error));
     s->scene->brush_count = 7;
 }
@@ -156,6 +158,22 @@ stage *full_sample_stage(void)
     stage_copy(s, stage_worm(s, stage_at(XYZ(1, 0, 0)), 40), stage_at(XYZ(-1, 0, 0)));
     static const char keys[] = "classname\0func_door";
     stage_require(s, clv_entity_add(s->scene, (clv_entity){keys, sizeof keys, 1, 2}, &s->error));
+    const clv_texture_id frames[CLV_SKY_SIDES] = {0};
+    const clv_texture_effect effect = {.frames = frames,
+                                       .frame_count = 2,
+                                       .frame_rate = 5,
+                                       .scroll = {1, 2},
+                                       .warp = 0.5F,
+                                       .sides = frames,
+                                       .side_count = CLV_SKY_SIDES,
+                                       .clouds =
+                                           &(clv_cloud_layer){0, CLV_CLOUD_ADD, {1, 2}, {3, 4}},
+                                       .cloud_count = 1,
+                                       .cloud_height = 512,
+                                       .lights = &(clv_styled_light){3, {10, 20, 30}, 1},
+                                       .light_count = 1,
+                                       .patterns = ",az"};
+    stage_require(s, clv_texture_set_effect(s->scene, 0, &effect, &s->error));
     return s;
 }
 

@@ -214,7 +214,7 @@ TEST(the_sky_is_its_two_layers_and_needs_no_light)
     clv_scene *scene = level_load(slab_of("wad=a.wad,light=1", "sky1"), NULL);
     assert_ok(clv_bake(scene, &test_error));
     assert_index(scene, 2, -2, 8); // Through the hole of index 0.
-    assert_index(scene, 6, -10, 33);
+    assert_pixel(level_look(scene, XYZ(6, -10, 0), XYZ(-1.5, -2.5, 8)), 0, 0, 33, 222, 40);
 }
 
 static const char *const tools[] = {

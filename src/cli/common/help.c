@@ -106,7 +106,7 @@ void cli_print_help(cli_command command, FILE *to)
 
 static void print_inputs(FILE *to)
 {
-    char text[512] = "INPUT is a model, a Quake map, a scene or a compiled file: ";
+    char text[512] = "INPUT is a model, a level, a scene or a compiled file: ";
     for (int i = 0; clv_input_extension(i); i++)
         cli_append(text, sizeof text, ".%s, ", clv_input_extension(i));
     cli_append(text, sizeof text, "or whatever Assimp reads. Several inputs form one scene.");

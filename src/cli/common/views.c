@@ -227,6 +227,7 @@ clv_view cli_view_of_frame(const cli_views *views, int frame)
     view.filter = options->filter;
     view.sort = options->sort;
     view.isa = options->isa;
+    view.no_fog = options->no_fog || views->is_framed;
     view.reference = options->reference;
     view.depth_prepass = options->depth_prepass;
     view.layers = views->layers;

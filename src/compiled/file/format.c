@@ -12,7 +12,8 @@ _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
                    sizeof(clv_sort) == 4 && sizeof(int) == 4 && sizeof(clv_level_light) == 64 &&
                    sizeof(clv_level_surface) == 28 && sizeof(clv_tree_node) == 16 &&
                    sizeof(clv_fragment) == 8 && sizeof(clv_influence) == 8 &&
-                   sizeof(clv_morph_block) == 588,
+                   sizeof(clv_morph_block) == 588 && sizeof(clv_cloud_layer) == 24 &&
+                   sizeof(clv_styled_light) == 8,
                "the layout of a .clv file has changed");
 
 // clang-format off
@@ -40,6 +41,20 @@ static const clv_field texture_fields[] = {
     TEXT("name", texture.name)
     NUMBERS("size", texture.size)
     ARRAY("rgba", texture.texels, uint32_t)
+    {0},
+};
+
+static const clv_field effect_fields[] = {
+    NUMBERS("texr", effect.texture)
+    ARRAY("frms", effect.frames, clv_texture_id)
+    NUMBERS("rate", effect.def.frame_rate)
+    NUMBERS("scrl", effect.def.scroll)
+    NUMBERS("warp", effect.def.warp)
+    ARRAY("side", effect.sides, clv_texture_id)
+    ARRAY("clds", effect.clouds, clv_cloud_layer)
+    NUMBERS("hght", effect.def.cloud_height)
+    ARRAY("lite", effect.lights, clv_styled_light)
+    TEXT("ptns", effect.def.patterns)
     {0},
 };
 
@@ -197,6 +212,8 @@ static const clv_field level_fields[] = {
     NUMBERS("gama", level.def.gamma)
     ARRAY("lite", level.lights, clv_level_light)
     ARRAY("surf", level.surfaces, clv_level_surface)
+    ARRAY("styl", level.styles, uint8_t)
+    TEXT("ptns", level.def.patterns)
     {0},
 };
 
@@ -218,6 +235,9 @@ static const clv_field settings_fields[] = {
     NUMBERS("enva", settings.def.environment_angle)
     NUMBERS("envs", settings.environment_size)
     ARRAY("envp", settings.environment, float[3])
+    NUMBERS("fogd", settings.def.fog_density)
+    NUMBERS("fogs", settings.def.sky_fog)
+    NUMBERS("fogc", settings.def.fog_color)
     NUMBERS("brsh", settings.brush_count)
     {0},
 };
@@ -241,6 +261,7 @@ static const clv_field tree_fields[] = {
 const clv_section_table clv_section_tables[] = {
     [CLV_SECTION_LAYER] = {"LAYR", layer_fields},
     [CLV_SECTION_TEXTURE] = {"TEXR", texture_fields},
+    [CLV_SECTION_EFFECT] = {"efct", effect_fields},
     [CLV_SECTION_MATERIAL] = {"MATL", material_fields},
     [CLV_SECTION_MESH] = {"MESH", mesh_fields},
     [CLV_SECTION_NODE] = {"NODE", node_fields},

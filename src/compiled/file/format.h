@@ -8,6 +8,7 @@
 #include "scene/animation/deformation.h"
 #include "scene/entities.h"
 #include "scene/level.h"
+#include "scene/texture_effect.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");
@@ -53,6 +54,12 @@ typedef struct clv_stored_deformation {
     bool is_flat;
 } clv_stored_deformation;
 
+typedef struct clv_stored_effect {
+    clv_texture_effect def; // Without its arrays.
+    clv_texture_id texture;
+    clv_stored_array frames, sides, clouds, lights;
+} clv_stored_effect;
+
 typedef struct clv_stored_mesh {
     const char *name;
     clv_topology topology;
@@ -95,7 +102,7 @@ typedef struct clv_stored_skin {
 
 typedef struct clv_stored_level {
     clv_level def; // Without its arrays.
-    clv_stored_array lights, surfaces;
+    clv_stored_array lights, surfaces, styles;
 } clv_stored_level;
 
 typedef struct clv_stored_entity {
@@ -121,6 +128,7 @@ typedef struct clv_stored_tree {
 typedef enum clv_section_kind {
     CLV_SECTION_LAYER,
     CLV_SECTION_TEXTURE,
+    CLV_SECTION_EFFECT,
     CLV_SECTION_MATERIAL,
     CLV_SECTION_MESH,
     CLV_SECTION_NODE,
@@ -140,6 +148,7 @@ typedef enum clv_section_kind {
 typedef union clv_section {
     clv_layer layer;
     clv_stored_texture texture;
+    clv_stored_effect effect;
     clv_material material;
     clv_stored_mesh mesh;
     clv_stored_node node;

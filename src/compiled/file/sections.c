@@ -61,6 +61,38 @@ static bool add_texture(clv_file_reader *in, const clv_stored_texture *texture)
     return clv_note_id(in, CLV_TEXTURES, id);
 }
 
+static clv_texture_id *resolve_textures(clv_file_reader *in, clv_stored_array stored)
+{
+    clv_texture_id *ids = clv_copy_stored_array(in, stored, sizeof *ids);
+    for (size_t i = 0; ids && i < stored.count; i++)
+        if (!clv_resolve_id(in, CLV_TEXTURES, &ids[i])) {
+            clv_free(in->scene->context, ids);
+            return NULL;
+        }
+    return ids;
+}
+
+static bool add_effect(clv_file_reader *in, clv_stored_effect *stored)
+{
+    clv_texture_effect *effect = &stored->def;
+    effect->frame_count = (uint32_t)stored->frames.count;
+    effect->side_count = (uint32_t)stored->sides.count;
+    effect->cloud_count = (uint32_t)stored->clouds.count;
+    effect->light_count = (uint32_t)stored->lights.count;
+    clv_cloud_layer *clouds = clv_copy_stored_array(in, stored->clouds, sizeof *clouds);
+    bool ok = (effect->clouds = clouds) && clv_resolve_id(in, CLV_TEXTURES, &stored->texture) &&
+              (effect->frames = resolve_textures(in, stored->frames)) &&
+              (effect->sides = resolve_textures(in, stored->sides)) &&
+              (effect->lights = clv_copy_stored_array(in, stored->lights, sizeof *effect->lights));
+    for (uint32_t i = 0; ok && i < effect->cloud_count; i++)
+        ok = clv_resolve_id(in, CLV_TEXTURES, &clouds[i].texture);
+    ok = ok && clv_texture_set_effect(in->scene, stored->texture, effect, in->error);
+    const void *arrays[] = {effect->frames, effect->sides, effect->clouds, effect->lights};
+    for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
+        clv_free(in->scene->context, arrays[i]);
+    return ok;
+}
+
 static bool add_material(clv_file_reader *in, clv_material material)
 {
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
@@ -144,6 +176,10 @@ static bool add_level(clv_file_reader *in, const clv_stored_level *stored)
     clv_level level = stored->def;
     if (!clv_resolve_id(in, CLV_TEXTURES, &level.lightmap))
         return false;
+    if (stored->styles.count && stored->styles.count != stored->lights.count)
+        return clv_fail_file(in, "%zu lights have %zu styles", stored->lights.count,
+                             stored->styles.count);
+    level.styles = stored->styles.count ? stored->styles.items : NULL;
     level.light_count = (uint32_t)stored->lights.count;
     level.surface_count = (uint32_t)stored->surfaces.count;
     level.lights = clv_copy_stored_array(in, stored->lights, sizeof *level.lights);
@@ -198,6 +234,8 @@ bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *se
         return add_layer(in, section->layer);
     case CLV_SECTION_TEXTURE:
         return add_texture(in, &section->texture);
+    case CLV_SECTION_EFFECT:
+        return add_effect(in, &section->effect);
     case CLV_SECTION_MATERIAL:
         return add_material(in, section->material);
     case CLV_SECTION_MESH:

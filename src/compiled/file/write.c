@@ -123,6 +123,27 @@ static void put_texture(file_writer *out, clv_texture_id id)
     put_section(out, CLV_SECTION_TEXTURE, &(clv_section){.texture = stored});
 }
 
+static void put_effect(file_writer *out, clv_texture_id id, const clv_texture_effect *effect)
+{
+    uint32_t frames[CLV_MAX_FRAMES], sides[CLV_SKY_SIDES];
+    clv_cloud_layer clouds[CLV_MAX_CLOUDS];
+    for (uint32_t i = 0; i < effect->frame_count; i++)
+        frames[i] = texture_number(out, effect->frames[i]);
+    for (uint32_t i = 0; i < effect->side_count; i++)
+        sides[i] = texture_number(out, effect->sides[i]);
+    for (uint32_t i = 0; i < effect->cloud_count; i++) {
+        clouds[i] = effect->clouds[i];
+        clouds[i].texture = texture_number(out, clouds[i].texture);
+    }
+    clv_stored_effect stored = {*effect,
+                                texture_number(out, id),
+                                ARRAY_OF(frames, effect->frame_count),
+                                ARRAY_OF(sides, effect->side_count),
+                                ARRAY_OF(clouds, effect->cloud_count),
+                                ARRAY_OF(effect->lights, effect->light_count)};
+    put_section(out, CLV_SECTION_EFFECT, &(clv_section){.effect = stored});
+}
+
 static void put_material(file_writer *out, clv_material material)
 {
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++) {
@@ -246,7 +267,8 @@ static void put_settings(file_writer *out, const clv_scene *scene)
 static void put_level(file_writer *out, const clv_level *level)
 {
     clv_stored_level stored = {*level, ARRAY_OF(level->lights, level->light_count),
-                               ARRAY_OF(out->surfaces, level->surface_count)};
+                               ARRAY_OF(out->surfaces, level->surface_count),
+                               ARRAY_OF(level->styles, level->styles ? level->light_count : 0)};
     stored.def.lightmap = texture_number(out, level->lightmap);
     for (uint32_t i = 0; i < level->surface_count; i++) {
         clv_level_surface *surface =
@@ -308,6 +330,9 @@ static void put_scene(file_writer *out)
     for (size_t i = 0; i < scene->textures.count; i++)
         if (!scene->textures.items[i].removed)
             put_texture(out, scene->textures.items[i].id);
+    for (size_t i = 0; i < scene->textures.count; i++)
+        if (scene->textures.items[i].effect)
+            put_effect(out, scene->textures.items[i].id, &scene->textures.items[i].effect->def);
     for (size_t i = 0; i < scene->materials.count; i++)
         put_material(out, scene->materials.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++)

@@ -80,28 +80,11 @@ enum { FLAG_EMITS = 1 };
 // Finding islands takes quadratic time, and it only improves the light.
 enum { MOST_PIECES_TO_GROUP = 256 };
 
-// One coordinate of a projection, in repeats. Whole ones are dropped to keep floats precise.
-static clv_plane in_repeats(clv_plane axis, double size, clv_vec3 near)
-{
-    clv_plane scaled = {clv_scale(axis.normal, 1 / size), axis.offset / size};
-    scaled.offset -= floor(clv_plane_distance(scaled, near));
-    return scaled;
-}
-
-static clv_texture_axes projection_of(const clv_map *map, uint32_t side, clv_vec3 near)
-{
-    clv_texture_axes given = map->document.sides.items[side].projection;
-    const clv_map_texture *texture = &map->textures.items[map->side_surfaces[side].texture];
-    return (clv_texture_axes){in_repeats(given.u, given.in_texels ? texture->width : 1, near),
-                              in_repeats(given.v, given.in_texels ? texture->height : 1, near),
-                              false};
-}
-
 // Charts lie on one grid that is fixed to the world, so faces in a plane agree where they meet.
 static bool add_piece(clv_map *map, uint32_t index, clv_texture_axes projection, clv_winding piece)
 {
     const clv_map_side *side = &map->document.sides.items[index];
-    bool emits = side->flags & FLAG_EMITS && !map->document.is_quake3;
+    bool emits = side->flags & FLAG_EMITS && map->game != CLV_GAME_QUAKE_3;
     clv_map_polygon polygon = {map->side_surfaces[index], (uint32_t)map->vertices.count,
                                piece.count, clv_narrow(side->plane.normal),
                                emits ? side->value : 0};
@@ -140,7 +123,9 @@ static bool add_face(clv_map *map, uint32_t side, clv_polyhedron *pieces)
     size_t count = pieces->facets.count;
     if (!count)
         return true;
-    clv_texture_axes projection = projection_of(map, side, pieces->corners.items[0]);
+    clv_texture_axes projection =
+        clv_map_projection(map, &map->side_surfaces[side],
+                           map->document.sides.items[side].projection, pieces->corners.items[0]);
     for (size_t next = 0; next < count;) {
         clv_chart chart = {(uint32_t)map->vertices.count, 0};
         for (size_t end = count > MOST_PIECES_TO_GROUP ? count : next + 1; next < end; next++) {

@@ -54,12 +54,23 @@ typedef struct clv_map_document {
     bool is_quake3; // Its faces have Quake 2's three numbers, but they mean nothing.
 } clv_map_document;
 
-// A syntax error names its line. Free the document whatever the result.
-bool clv_map_parse(clv_load *load, clv_bytes file, clv_map_document *document);
+// A syntax error names its line. The entities of a compiled level are read as the games do, for
+// which the end of a line means nothing. Free the document whatever the result.
+bool clv_map_parse(clv_load *load, clv_bytes file, bool is_compiled, clv_map_document *document);
 void clv_map_document_free(clv_context *context, clv_map_document *document);
 
 // Warns that a brush or a patch is left out, and why.
 bool clv_map_warn_skipped(clv_load *load, clv_map_place place, const char *reason);
+
+// Texture names ----------------------------------------------------------------------------------
+
+enum { CLV_LONGEST_TEXTURE_NAME = 255 };
+
+// How far a liquid's texture sways each way, in repeats.
+#define CLV_LIQUID_WARP 0.125F
+
+// A .map leaves out the folder that the game's own names start with.
+const char *clv_without_textures_folder(const char *name);
 
 // Keys -------------------------------------------------------------------------------------------
 //

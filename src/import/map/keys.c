@@ -31,6 +31,11 @@ bool clv_map_matches(const char *text, const char *patterns)
     return false;
 }
 
+const char *clv_without_textures_folder(const char *name)
+{
+    return clv_map_matches(name, "textures/*|textures\\*") ? name + strlen("textures/") : name;
+}
+
 const char *clv_map_text(const clv_map_document *document, uint32_t entity, const char *keys)
 {
     if (entity == CLV_NONE)

@@ -116,13 +116,14 @@ bool clv_lexer_name(clv_lexer *lexer, const char *expected, const char **name)
     bool is_quoted = clv_lexer_accept(lexer, '"');
     const char *start = lexer->at, *end = is_quoted ? start : start + word_length(start);
     for (; is_quoted && !(*end == '"' && closes_text(end)); end++)
-        if (ends_line(*end))
+        if (!*end || (ends_line(*end) && !lexer->spans_lines))
             return clv_fail(lexer->error, CLV_ERROR_FORMAT, "line %u: %s", lexer->line,
                             *end ? "a quote is not closed" : "the file is cut short in a quote");
     size_t length = (size_t)(end - start);
     *name = memcpy(lexer->strings, start, length);
     lexer->strings[length] = 0;
     lexer->strings += length + 1;
-    lexer->at = end + is_quoted;
+    while (lexer->at < end + is_quoted)
+        advance(lexer);
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct clv_lexer {
     uint32_t line;
     char *strings; // Where the next name is copied to. It needs as much room as the text.
     clv_error *error;
+    bool spans_lines; // A key and its value may.
 } clv_lexer;
 
 // Passes over spaces and comments, and returns the next character: 0 at the end.

@@ -1,26 +1,13 @@
 #include "import/map/library.h"
 
 #include "import/access.h"
+#include "import/map/document.h"
+#include "import/map/wal.h"
 #include "import/text.h"
 
 #include <stdio.h>
 
-// Maps lie some folders below their game's, which holds textures/ and gfx/.
-enum { MOST_FOLDERS_UP = 6 };
-
 enum { MOST_LISTED = 256 };
-
-// Looks for `name` in the folder that is `steps` above the map's.
-static bool find_above(const clv_load *load, int steps, const char *name, clv_path *found)
-{
-    clv_path folder;
-    clv_path_folder(load->path, &folder);
-    for (size_t end = strlen(folder.text); steps > 0 && end + 3 < sizeof folder.text; end += 3) {
-        memcpy(folder.text + end, "../", 4);
-        steps--;
-    }
-    return clv_path_find(load, folder.text, name, found);
-}
 
 // For the files that need not lie in the map's own folders: WADs, and those that the caller names.
 static bool read_anywhere(clv_load *load, const char *path, clv_bytes *file)
@@ -80,8 +67,8 @@ static bool may_search(const clv_load *load, const char *folder)
 static bool add_listed_folder(clv_load *load, clv_library *library, const char *name)
 {
     clv_path found;
-    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
-        if (find_above(load, steps, name, &found) && may_search(load, found.text))
+    for (int steps = 0; steps <= CLV_MOST_FOLDERS_UP; steps++)
+        if (clv_find_above(load, steps, name, &found) && may_search(load, found.text))
             return add_folder(load, library, found.text);
     return true;
 }
@@ -98,8 +85,9 @@ static bool open_folders(clv_load *load, clv_library *library, const char *list)
     for (int count = 0; count < MOST_LISTED && next_listed(&list, &name); count++)
         if (!add_listed_folder(load, library, name.text))
             return false;
-    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
-        if (find_above(load, steps, "textures", &found) && !add_folder(load, library, found.text))
+    for (int steps = 0; steps <= CLV_MOST_FOLDERS_UP; steps++)
+        if (clv_find_above(load, steps, "textures", &found) &&
+            !add_folder(load, library, found.text))
             return false;
     return true;
 }
@@ -162,22 +150,48 @@ static bool may_be_wad(const clv_load *load, const char *path)
 static bool find_wad(const clv_load *load, const clv_library *library, const char *name,
                      clv_path *found)
 {
-    if ((clv_path_resolve(load, load->path, name, found) && may_be_wad(load, found->text)) ||
-        clv_load_find(load, load->path, name, found))
+    if ((clv_path_resolve(load, load->file_path, name, found) && may_be_wad(load, found->text)) ||
+        clv_load_find(load, load->file_path, name, found))
         return true;
-    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
-        if (find_above(load, steps, name, found) && may_be_wad(load, found->text))
+    for (int steps = 0; steps <= CLV_MOST_FOLDERS_UP; steps++)
+        if (clv_find_above(load, steps, name, found) && may_be_wad(load, found->text))
             return true;
     for (size_t i = 0; i < library->folders.count; i++)
         if (clv_path_find(load, library->folders.items[i], clv_path_base(name), found) &&
             may_be_wad(load, found->text))
             return true;
+    // Half-Life keeps its WADs in the game's folder, and a mod may use those of the game itself.
+    clv_path in_game;
+    snprintf(in_game.text, sizeof in_game.text, "valve/%s", clv_path_base(name));
+    for (int steps = 1; steps <= CLV_MOST_FOLDERS_UP; steps++)
+        if ((clv_find_above(load, steps, clv_path_base(name), found) &&
+             may_be_wad(load, found->text)) ||
+            (clv_find_above(load, steps, in_game.text, found) && may_be_wad(load, found->text)))
+            return true;
+    for (const char *const *folder = load->def->allow; folder && *folder; folder++)
+        if (clv_path_find(load, *folder, clv_path_base(name), found) &&
+            may_be_wad(load, found->text))
+            return true;
     return false;
+}
+
+static bool warn_of_wad(clv_load *load, const char *name)
+{
+    return clv_load_warn(load, CLV_WARN_MISSING_FILE,
+                         "the WAD \"%s\" was not found: supply it with --wad", name);
+}
+
+bool clv_library_warn_of_missing_wads(clv_load *load, const clv_library *library)
+{
+    for (size_t i = 0; i < library->missing_wads.entries.count; i++)
+        if (!warn_of_wad(load, library->missing_wads.entries.items[i].text))
+            return false;
+    return true;
 }
 
 static bool open_listed_wad(clv_load *load, clv_library *library, const char *name)
 {
-    if (!clv_load_note(load, load->path, name))
+    if (!clv_load_note(load, load->file_path, name))
         return false;
     clv_path found;
     bool exists = find_wad(load, library, name, &found);
@@ -185,8 +199,23 @@ static bool open_listed_wad(clv_load *load, clv_library *library, const char *na
         return !exists || clv_scene_note_file(load->scene, found.text, load->error);
     if (exists)
         return add_wad(load, library, found.text) || forgive(load);
-    return clv_load_warn(load, CLV_WARN_MISSING_FILE,
-                         "the WAD \"%s\" was not found: supply it with --wad", name);
+    clv_names *missing = &library->missing_wads;
+    if (!library->lists_missing_wads)
+        return warn_of_wad(load, name);
+    return clv_names_set(load->context, missing, (uint32_t)missing->entries.count, name) ||
+           clv_fail_memory(load->error);
+}
+
+static bool add_lump(clv_context *context, clv_library *library, clv_lump lump, const char *path)
+{
+    return clv_names_set(context, &library->lump_names, (uint32_t)library->lumps.count,
+                         lump.name) &&
+           clv_array_push(context, &library->lumps, (clv_library_lump){lump, path});
+}
+
+bool clv_library_embed(clv_load *load, clv_library *library, clv_lump lump)
+{
+    return add_lump(load->context, library, lump, load->path) || clv_fail_memory(load->error);
 }
 
 // The lowest id of a name is the one that is found, so the last WAD goes first.
@@ -195,14 +224,13 @@ static bool index_lumps(clv_context *context, clv_library *library)
     for (uint32_t wad = (uint32_t)library->wads.count; wad-- > 0;)
         for (uint32_t i = 0; i < library->wads.items[wad].wad.lump_count; i++) {
             clv_lump lump = clv_wad_lump(&library->wads.items[wad].wad, i);
-            if (lump.kind == CLV_LUMP_PALETTE && !library->has_palette) {
-                memcpy(library->palette, lump.bytes, CLV_PALETTE_BYTES);
-                library->has_palette = true;
+            clv_library_palette *palette = &library->palettes[CLV_QUAKE_PALETTE];
+            if (lump.kind == CLV_LUMP_PALETTE && !palette->is_known) {
+                memcpy(palette->colors, lump.bytes, CLV_PALETTE_BYTES);
+                palette->is_known = true;
             }
-            uint32_t id = (uint32_t)library->lumps.count;
             if (lump.kind == CLV_LUMP_TEXTURE &&
-                !(clv_names_set(context, &library->lump_names, id, lump.name) &&
-                  clv_array_push(context, &library->lumps, (clv_library_lump){wad, i})))
+                !add_lump(context, library, lump, library->wads.items[wad].path))
                 return false;
         }
     return true;
@@ -231,51 +259,76 @@ static bool open_wads(clv_load *load, clv_library *library, const char *list)
 static bool read_found_palette(clv_load *load, const char *path, clv_bytes *file)
 {
     clv_path real;
-    if (!load->access || clv_access_locate(load->access, path, &real) ||
+    if (clv_access_allows(load->access, path) || clv_access_locate(load->access, path, &real) ||
         !clv_same_word(clv_path_base(real.text), "palette.lmp"))
         return clv_load_read(load, path, file);
     return clv_scene_note_file(load->scene, path, load->error) &&
            clv_read_without_links(load->context, real.text, file, load->error);
 }
 
-static bool read_palette(clv_load *load, clv_library *library, const char *path, bool is_supplied)
+static bool read_palette(clv_load *load, clv_library_palette *palette, const char *path,
+                         bool is_supplied)
 {
     clv_bytes file = {0};
+    const uint8_t *colors = NULL;
     bool ok = (is_supplied ? read_anywhere : read_found_palette)(load, path, &file) &&
-              (file.size == CLV_PALETTE_BYTES ||
+              ((colors = clv_palette_in(file.bytes, file.size)) ||
                clv_fail(load->error, CLV_ERROR_FORMAT, "a palette has %d bytes, not %zu",
                         CLV_PALETTE_BYTES, file.size));
     if (ok)
-        memcpy(library->palette, file.bytes, CLV_PALETTE_BYTES);
+        memcpy(palette->colors, colors, CLV_PALETTE_BYTES);
     else
         clv_error_prefix(load->error, "%s", path);
-    library->has_palette |= ok;
+    palette->is_known |= ok;
     clv_free(load->context, file.bytes);
     return ok;
 }
 
-static bool find_palette(const clv_load *load, const clv_library *library, clv_path *found)
+static bool find_loose_palette(const clv_load *load, const clv_library *library, clv_path *found)
 {
-    if (find_above(load, 0, "palette.lmp", found))
+    static const char *const places[] = {"gfx/palette.lmp", "id1/gfx/palette.lmp"};
+    if (clv_find_above(load, 0, "palette.lmp", found))
         return true;
-    for (int steps = 0; steps <= MOST_FOLDERS_UP; steps++)
-        if (find_above(load, steps, "gfx/palette.lmp", found))
-            return true;
+    for (size_t i = 0; i < CLV_COUNT_OF(places); i++)
+        for (int steps = 0; steps <= CLV_MOST_FOLDERS_UP; steps++)
+            if (clv_find_above(load, steps, places[i], found))
+                return true;
     for (size_t i = 0; i < library->wads.count; i++)
         if (clv_path_resolve(load, library->wads.items[i].path, "palette.lmp", found))
             return true;
     return false;
 }
 
-static bool open_palette(clv_load *load, clv_library *library)
+static bool find_palette(clv_load *load, clv_library *library, clv_palette_kind kind,
+                         clv_path *found)
 {
-    for (const char *const *path = load->def->palettes; path && *path; path++)
-        if (!read_palette(load, library, *path, true))
-            return false;
+    if (kind == CLV_QUAKE_2_PALETTE)
+        return clv_game_find_palette(load, &library->game, "pics/colormap.pcx", "baseq2", found);
+    return find_loose_palette(load, library, found) ||
+           clv_game_find_palette(load, &library->game, "gfx/palette.lmp", "id1", found);
+}
+
+bool clv_library_palette_of(clv_load *load, clv_library *library, clv_palette_kind kind,
+                            const uint8_t **colors)
+{
+    clv_library_palette *palette = &library->palettes[kind];
     clv_path found;
-    if (library->has_palette || !library->wads.count || !find_palette(load, library, &found))
-        return true;
-    return read_palette(load, library, found.text, false) || forgive(load);
+    bool ok = palette->is_known || palette->was_sought ||
+              (find_palette(load, library, kind, &found) &&
+               (!*found.text || read_palette(load, palette, found.text, false) || forgive(load)));
+    palette->was_sought = true;
+    *colors = palette->is_known ? palette->colors : NULL;
+    return ok;
+}
+
+static bool read_supplied_palettes(clv_load *load, clv_library *library)
+{
+    for (const char *const *path = load->def->palettes; path && *path; path++) {
+        if (!read_palette(load, &library->palettes[CLV_QUAKE_PALETTE], *path, true))
+            return false;
+        library->palettes[CLV_QUAKE_2_PALETTE] = library->palettes[CLV_QUAKE_PALETTE];
+    }
+    return true;
 }
 
 // The library ------------------------------------------------------------------------------------
@@ -283,7 +336,7 @@ static bool open_palette(clv_load *load, clv_library *library)
 bool clv_library_open(clv_load *load, const char *wads, const char *folders, clv_library *library)
 {
     return open_folders(load, library, folders) && open_wads(load, library, wads) &&
-           open_palette(load, library);
+           read_supplied_palettes(load, library);
 }
 
 void clv_library_free(clv_context *context, clv_library *library)
@@ -298,12 +351,13 @@ void clv_library_free(clv_context *context, clv_library *library)
     clv_array_free(context, &library->wads);
     clv_array_free(context, &library->lumps);
     clv_array_free(context, &library->folders);
+    clv_game_free(context, &library->game);
+    clv_names_free(context, &library->missing_wads);
     clv_names_free(context, &library->lump_names);
     clv_names_free(context, &library->folder_identities);
 }
 
-const clv_library_wad *clv_library_find_lump(const clv_library *library, const char *name,
-                                             clv_lump *lump)
+const clv_library_lump *clv_library_find_lump(const clv_library *library, const char *name)
 {
     uint32_t id = clv_names_find(&library->lump_names, name);
     if (id == CLV_NONE) { // Tools drop the folder, and cut the name to leave room for a zero byte.
@@ -311,55 +365,73 @@ const clv_library_wad *clv_library_find_lump(const clv_library *library, const c
         snprintf(stored, sizeof stored, "%s", clv_path_base(name));
         id = clv_names_find(&library->lump_names, stored);
     }
-    if (id == CLV_NONE)
-        return NULL;
-    const clv_library_wad *holder = &library->wads.items[library->lumps.items[id].wad];
-    *lump = clv_wad_lump(&holder->wad, library->lumps.items[id].index);
-    return holder;
+    return id == CLV_NONE ? NULL : &library->lumps.items[id];
 }
 
-// Some file systems forbid '*', so it and '+' have other spellings.
-static bool find_spelling(clv_load *load, const char *folder, const char *name, clv_path *found)
+// Files ------------------------------------------------------------------------------------------
+
+static const char *const image_endings[] = {".png",  ".tga", ".jpg",     ".jpeg",
+                                            ".webp", ".bmp", "_fbr.png", NULL};
+
+// Some file systems forbid '*', so it and '+' have other spellings. A NULL folder is the packs.
+static bool find_spelling(clv_load *load, clv_library *library, const char *folder,
+                          const char *name, const char *const *endings, clv_path *found)
 {
     static const char *const spellings[][2] = {
         {"", ""}, {"*", "star_"}, {"*", "#"}, {"+", "plus_"}};
-    static const char *const endings[] = {".png", ".tga", ".jpg", ".jpeg", ".webp", "_fbr.png"};
     const char *base = clv_path_base(name);
-    for (size_t i = 0; i < CLV_COUNT_OF(spellings); i++) {
+    for (size_t i = 0; !*found->text && i < CLV_COUNT_OF(spellings); i++) {
         if (!clv_starts_any_case(base, spellings[i][0]))
             continue;
-        for (size_t k = 0; k < CLV_COUNT_OF(endings); k++) {
-            clv_path file, path;
-            snprintf(file.text, sizeof file.text, "%.*s%s%s%s", (int)(base - name), name,
-                     spellings[i][1], base + strlen(spellings[i][0]), endings[k]);
-            if (!clv_path_find(load, folder, file.text, &path))
-                continue;
-            if (clv_access_allows(load->access, path.text)) {
-                *found = path;
-                return true;
-            }
-            if (!clv_scene_note_file(load->scene, path.text, load->error))
-                return false;
-        }
+        clv_path stem;
+        snprintf(stem.text, sizeof stem.text, "%s%.*s%s%s", folder ? "" : "textures/",
+                 (int)(base - name), name, spellings[i][1], base + strlen(spellings[i][0]));
+        if (!(folder ? clv_game_find_in_folder(load, folder, stem.text, endings, found)
+                     : clv_game_find_packed(load, &library->game, stem.text, endings, found)))
+            return false;
     }
     return true;
 }
 
-static bool find_in_folders(clv_load *load, const clv_library *library, const char *name,
-                            clv_path *found)
+static bool find_anywhere(clv_load *load, clv_library *library, const char *name,
+                          const char *const *endings, clv_path *found)
 {
-    for (size_t i = 0; !*found->text && i < library->folders.count; i++)
-        if (!find_spelling(load, library->folders.items[i], name, found))
+    for (size_t i = 0; i < library->folders.count; i++)
+        if (!find_spelling(load, library, library->folders.items[i], name, endings, found))
             return false;
-    return true;
+    return find_spelling(load, library, NULL, name, endings, found);
 }
 
-bool clv_library_find_image(clv_load *load, const clv_library *library, const char *name,
-                            clv_path *found)
+static bool find_texture_file(clv_load *load, clv_library *library, const char *name,
+                              const char *const *endings, clv_path *found)
 {
     *found->text = 0;
     name += strspn(name, "/\\");
     const char *base = clv_path_base(name);
-    return find_in_folders(load, library, name, found) &&
-           (base == name || find_in_folders(load, library, base, found));
+    return find_anywhere(load, library, name, endings, found) &&
+           (base == name || find_anywhere(load, library, base, endings, found));
+}
+
+bool clv_library_find_image(clv_load *load, clv_library *library, const char *name, clv_path *found)
+{
+    return find_texture_file(load, library, name, image_endings, found);
+}
+
+bool clv_library_find_wal(clv_load *load, clv_library *library, const char *name, clv_path *found)
+{
+    return find_texture_file(load, library, name, (const char *[]){".wal", NULL}, found);
+}
+
+bool clv_library_find_game_image(clv_load *load, clv_library *library, const char *name,
+                                 clv_path *found)
+{
+    const char *extension = clv_path_extension(name);
+    bool has_extension = clv_map_matches(extension, "png|tga|jpg|jpeg|webp|bmp");
+    clv_path stem;
+    snprintf(stem.text, sizeof stem.text, "%.*s",
+             (int)(strlen(name) - (has_extension ? strlen(extension) + 1 : 0)), name);
+    const char *texture = clv_without_textures_folder(stem.text);
+    return texture != stem.text
+               ? clv_library_find_image(load, library, texture, found)
+               : clv_game_find(load, &library->game, stem.text, image_endings, found);
 }

@@ -15,14 +15,15 @@ static bool reaches_far(clv_level_light light)
     return light.falloff != CLV_FALLOFF_LINEAR || fabsf(light.power) >= SHORTEST_REACH * light.fade;
 }
 
-static bool add_light(clv_map *map, clv_level_light light)
+bool clv_map_add_light(clv_map *map, clv_level_light light, uint8_t style)
 {
     if (!reaches_far(light))
         return true;
     if (map->lights.count == MOST_LIGHTS)
         return clv_fail(map->load->error, CLV_ERROR_LIMIT, "has more than the limit of %d lights",
                         MOST_LIGHTS);
-    return clv_map_push(map, lights, light);
+    return clv_map_push(map, lights, light) &&
+           clv_map_push(map, light_styles, clv_map_style_moves(map, style) ? style : 0);
 }
 
 static double positive(const clv_map *map, uint32_t entity, const char *keys, double otherwise)
@@ -133,6 +134,7 @@ typedef struct surface_light {
     clv_level_light light;
     float offset; // From the surface.
     bool is_set, is_spot;
+    uint8_t style;
 } surface_light;
 
 // Halves a polygon until the pieces are small, and puts a light before each.
@@ -152,7 +154,7 @@ static bool subdivide_emitter(clv_map *map, const surface_light *source, clv_win
         light.position = clv_narrow(clv_add(centre, clv_scale(normal, source->offset)));
         if (source->is_spot)
             light.direction = clv_narrow(normal);
-        return add_light(map, light);
+        return clv_map_add_light(map, light, source->style);
     }
     clv_plane middle = {axis, -clv_dot(axis, clv_box_centre(box))};
     bool ok = true;
@@ -198,14 +200,15 @@ static bool read_entity(clv_map *map, uint32_t entity, surface_light *emitters)
     clv_level_light light = light_of(map, entity);
     const char *surface = clv_map_text(document, entity, "_surface");
     if (!*surface || !strcmp(surface, "0"))
-        return add_light(map, light);
+        return clv_map_add_light(map, light, clv_map_style_of(map, entity));
     uint32_t texture = clv_map_find_texture(map, surface);
     bool is_spot = clv_map_number(document, entity, "_surface_spotlight", 0) > 0;
     if (is_spot)
         read_cone(map, entity, &light);
     if (texture != CLV_NONE)
-        emitters[texture] = (surface_light){
-            light, (float)positive(map, entity, "_surface_offset", 2), true, is_spot};
+        emitters[texture] =
+            (surface_light){light, (float)positive(map, entity, "_surface_offset", 2), true,
+                            is_spot, clv_map_style_of(map, entity)};
     return true;
 }
 
@@ -219,8 +222,7 @@ static bool read_world(clv_map *map)
     level->skylight = clv_narrow(
         clv_scale(clv_map_color(document, world, "_sunlight2_color|_sunlight_color2"), dome));
     level->scale = (float)positive(map, world, "_range", 0.5);
-    // The game's own light is too dark to see a level by, and players turn their screens up.
-    level->gamma = (float)positive(map, world, "_gamma", 2);
+    level->gamma = (float)positive(map, world, "_gamma", CLV_USUAL_GAMMA);
     if (clv_map_number(document, world, "_bounce", 0) > 0)
         level->bounce = (float)positive(map, world, "_bouncescale", 1);
     if (clv_map_number(document, world, "_dirt", 0) > 0)
@@ -235,7 +237,7 @@ static bool read_world(clv_map *map)
     clv_vec3 angles;
     if (clv_map_vector(document, world, "_sunlight_mangle|_sun_mangle", &angles))
         sun.direction = clv_narrow(clv_map_heading(angles.x, angles.y));
-    return sun.power == 0 || add_light(map, sun);
+    return sun.power == 0 || clv_map_add_light(map, sun, 0);
 }
 
 bool clv_map_gather_lights(clv_map *map)

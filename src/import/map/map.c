@@ -11,22 +11,65 @@ static uint32_t find_world(const clv_map_document *document)
     return CLV_NONE;
 }
 
-static bool open_library(clv_map *map)
-{
-    return clv_library_open(map->load, clv_map_text(&map->document, map->world, "wad|_wad"),
-                            clv_map_text(&map->document, map->world, "_tb_textures"),
-                            &map->library);
-}
-
 // They are not drawn, but no output may replace them.
 static bool note_models(clv_map *map)
 {
     for (uint32_t i = 0; i < map->document.entities.count; i++) {
         const char *name = clv_map_text(&map->document, i, "model|_external_map");
-        if (*name != '*' && !clv_load_note(map->load, map->load->path, name))
+        if (*name != '*' && !clv_load_note(map->load, map->load->file_path, name))
             return false;
     }
     return true;
+}
+
+static bool is_quake3(const clv_map *map)
+{
+    for (uint32_t i = 0; i < map->document.entities.count; i++)
+        if (clv_map_is_class(&map->document, i,
+                             "target_position|target_location|team_ctf_*|weapon_plasmagun"))
+            return true;
+    return map->document.is_quake3;
+}
+
+clv_map clv_map_begin(clv_load *load)
+{
+    load->settings.up = (clv_vec3){0, 0, 1};
+    load->settings.is_level = true;
+    return (clv_map){.load = load,
+                     .grid = CLV_NONE,
+                     .black = CLV_NONE,
+                     .white = CLV_NONE,
+                     .sky_box = CLV_NONE,
+                     .level.lightmap = CLV_NONE};
+}
+
+bool clv_map_read_entities(clv_map *map, clv_bytes text)
+{
+    if (!clv_map_parse(map->load, text, map->is_compiled, &map->document))
+        return false;
+    map->world = find_world(&map->document);
+    if (!map->is_compiled && is_quake3(map))
+        map->game = CLV_GAME_QUAKE_3;
+    clv_map_read_fog(map);
+    return clv_map_index_targets(map) && clv_map_read_properties(map) && clv_map_read_styles(map) &&
+           note_models(map);
+}
+
+bool clv_map_open_library(clv_map *map, bool needs_wads)
+{
+    const clv_map_document *document = &map->document;
+    map->library.lists_missing_wads = map->is_compiled;
+    return clv_library_open(map->load,
+                            needs_wads ? clv_map_text(document, map->world, "wad|_wad") : "",
+                            clv_map_text(document, map->world, "_tb_textures"), &map->library) &&
+           (map->game != CLV_GAME_QUAKE_3 ||
+            clv_scripts_open(map->load, &map->library.game, &map->scripts));
+}
+
+bool clv_map_add_to_scene(clv_map *map)
+{
+    return clv_map_add_nodes(map) && clv_map_warn_of_textures(map) && clv_map_add_cameras(map) &&
+           clv_map_add_entities(map);
 }
 
 static bool leave_for_baking(clv_map *map)
@@ -36,24 +79,27 @@ static bool leave_for_baking(clv_map *map)
     level.light_count = (uint32_t)map->lights.count;
     level.surfaces = map->surfaces.items;
     level.surface_count = (uint32_t)map->surfaces.count;
+    for (size_t i = 0; i < map->light_styles.count; i++)
+        if (map->light_styles.items[i]) {
+            level.styles = map->light_styles.items;
+            level.patterns = map->joined_patterns;
+        }
     return !map->is_lit || clv_level_add(map->load->scene, &level, map->load->error);
 }
 
 static bool run_passes(clv_map *map, clv_bytes file)
 {
-    if (!clv_map_parse(map->load, file, &map->document))
-        return false;
-    map->world = find_world(&map->document);
-    return clv_map_check_keys(map->load, &map->document) && clv_map_index_targets(map) &&
-           clv_map_read_properties(map) && open_library(map) && note_models(map) &&
-           clv_map_make_solids(map) && clv_map_remove_hidden_faces(map) &&
-           clv_map_tessellate_patches(map) && clv_map_warn_of_textures(map) &&
-           clv_map_gather_lights(map) && clv_map_lay_out_lightmap(map) && clv_map_add_nodes(map) &&
-           clv_map_add_cameras(map) && clv_map_add_entities(map) && leave_for_baking(map);
+    return clv_map_read_entities(map, file) && clv_map_check_keys(map->load, &map->document) &&
+           clv_map_open_library(map, true) && clv_map_make_solids(map) &&
+           clv_map_remove_hidden_faces(map) && clv_map_tessellate_patches(map) &&
+           (map->game == CLV_GAME_QUAKE_3 ? clv_map_gather_quake3_lights(map)
+                                          : clv_map_gather_lights(map)) &&
+           clv_map_lay_out_lightmap(map) && clv_map_add_to_scene(map) && leave_for_baking(map);
 }
 
-static void free_map(clv_context *context, clv_map *map)
+void clv_map_free(clv_map *map)
 {
+    clv_context *context = map->load->context;
     clv_map_document_free(context, &map->document);
     clv_names_free(context, &map->targets);
     clv_free(context, map->properties);
@@ -61,6 +107,14 @@ static void free_map(clv_context *context, clv_map *map)
     clv_array_free(context, &map->textures);
     clv_names_free(context, &map->texture_names);
     clv_index_free(context, &map->texture_sources);
+    clv_names_free(context, &map->kept_names);
+    clv_index_free(context, &map->next_frames);
+    clv_scripts_free(context, &map->scripts);
+    for (size_t i = 0; i < map->kept_scripts.count; i++)
+        clv_free(context, map->kept_scripts.items[i]);
+    clv_array_free(context, &map->kept_scripts);
+    clv_array_free(context, &map->light_styles);
+    clv_free(context, map->joined_patterns);
     clv_free(context, map->side_surfaces);
     clv_array_free(context, &map->solids);
     clv_polyhedron_free(context, &map->shapes);
@@ -73,11 +127,9 @@ static void free_map(clv_context *context, clv_map *map)
 
 bool clv_read_map(clv_load *load, clv_bytes file)
 {
-    clv_map map = {.load = load, .grid = CLV_NONE};
-    load->settings.up = (clv_vec3){0, 0, 1};
-    load->settings.is_level = true;
+    clv_map map = clv_map_begin(load);
     bool ok = run_passes(&map, file);
     load->scene->brush_count += map.document.brushes.count;
-    free_map(load->context, &map);
+    clv_map_free(&map);
     return ok;
 }

@@ -2,14 +2,17 @@
 //
 //     document -> properties -> solids -> polygons -> lightmap layout -> nodes, lights, cameras
 //
+// A compiled level gets its polygons and its lightmap from src/import/bsp/, and shares the rest.
 // A pass that fails has filled in the load's error.
 #ifndef CLV_IMPORT_MAP_MAP_H
 #define CLV_IMPORT_MAP_MAP_H
 
-#include "import/cache.h"
 #include "import/map/library.h"
 #include "import/map/polyhedron.h"
+#include "import/map/script.h"
+#include "import/textures.h"
 #include "scene/level.h"
+#include "scene/texture_effect.h"
 
 // What a face or a brush is made of, as Quake's "contents", from the least solid to the most.
 typedef enum clv_contents {
@@ -29,6 +32,36 @@ static inline bool clv_is_liquid(clv_contents contents)
     return contents >= CLV_MAP_CONTENTS_WATER && contents <= CLV_MAP_CONTENTS_LAVA;
 }
 
+typedef enum clv_game_family {
+    CLV_GAME_QUAKE, // And any .map that is not Quake 3's.
+    CLV_GAME_HALF_LIFE,
+    CLV_GAME_QUAKE_2,
+    CLV_GAME_QUAKE_3,
+} clv_game_family;
+
+// The numbers of a Quake 2 face. Quake 3 has the same for liquids, mist, sky and tools.
+enum {
+    CLV_Q2_LAVA = 8,
+    CLV_Q2_SLIME = 16,
+    CLV_Q2_WATER = 32,
+    CLV_Q2_MIST = 64,
+    CLV_Q2_TOOL_CONTENTS =
+        0x8000 | 0x10000 | 0x20000 | 0x1000000, // Area portal, two clips, origin.
+};
+
+enum {
+    CLV_Q2_SKY = 4,
+    CLV_Q2_WARPS = 8,
+    CLV_Q2_THIRD_OPAQUE = 16,
+    CLV_Q2_TWO_THIRDS_OPAQUE = 32,
+    CLV_Q2_FLOWS = 64,
+    CLV_Q2_TOOL_FLAGS = 128 | 256 | 512, // No draw, hint, skip.
+    CLV_Q2_ALPHA_TEST = 1 << 25,
+};
+
+// How a surface's texture moves, as bits.
+enum { CLV_MAP_WARPS = 1, CLV_MAP_FLOWS = 2, CLV_MAP_MOTIONS = 4 };
+
 typedef struct clv_map_texture {
     const char *name; // As the map first spells it.
     clv_contents contents;
@@ -36,7 +69,16 @@ typedef struct clv_map_texture {
     clv_texture_id lit;        // The grid, if it is missing.
     clv_texture_id fullbright; // Or CLV_NONE.
     double width, height;      // Of one repeat, in the texels of a projection.
-    enum { CLV_FOUND, CLV_NOT_FOUND, CLV_NO_PALETTE } state;
+    enum { CLV_FOUND, CLV_NOT_FOUND, CLV_NO_PALETTE, CLV_NO_WAL_PALETTE } state;
+    bool is_indexed, ignores_alpha;
+    const clv_script *script;     // Or NULL.
+    clv_texture_id sky_layers[2]; // Quake's, from the back; or CLV_NONE.
+    const char *next_frame;       // The name that follows it in Quake 2's cycle, or NULL.
+    float frame_rate;
+    uint32_t flags, content_bits; // Quake 2's numbers, for the faces that have none.
+    // `lit` and `fullbright` with their effects, for each motion and then as a sky. CLV_NONE until
+    // they are needed.
+    clv_texture_id shown[CLV_MAP_MOTIONS + 1][2];
 } clv_map_texture;
 
 // What an entity's keys say about its brushes.
@@ -46,7 +88,8 @@ typedef struct clv_entity_properties {
     clv_contents contents;
     float opacity, smooth_angle;
     clv_vec3f minimum_light;
-    bool is_hidden, moves, is_passable, casts_shadows, shows_inside;
+    clv_vec3 shift; // From where a compiled level stores its brushes to where they stand.
+    bool is_hidden, moves, is_passable, casts_shadows, shows_inside, is_additive;
 } clv_entity_properties;
 
 // All that decides how a face is drawn and baked. Equal ones share a mesh.
@@ -55,9 +98,10 @@ typedef struct clv_map_surface {
     uint32_t texture; // Among the map's; CLV_NONE for a face that is not drawn.
     clv_contents contents;
     uint32_t bake_flags; // CLV_SURFACE_LIT and its kin.
+    uint32_t motion;
     float opacity, smooth_angle;
     clv_vec3f minimum_light;
-    bool is_two_sided, is_passable;
+    bool is_two_sided, is_passable, is_additive;
 } clv_map_surface;
 
 typedef struct clv_solid {
@@ -88,6 +132,8 @@ typedef struct clv_chart {
 
 typedef struct clv_map {
     clv_load *load;
+    clv_game_family game;
+    bool is_compiled;
     clv_map_document document;
     uint32_t world;    // The worldspawn entity, or CLV_NONE.
     clv_names targets; // Each entity's targetname.
@@ -98,7 +144,13 @@ typedef struct clv_map {
     CLV_ARRAY(clv_map_texture) textures;
     clv_index texture_sources; // The first texture that was made from each lump or image.
     clv_names texture_names;   // In lower case.
-    clv_texture_id grid;
+    clv_names kept_names;      // Those of textures that the document does not hold.
+    clv_index next_frames;     // From a texture's key to one of those, as a compiled level says.
+    clv_texture_id grid, black, white;
+    clv_scripts scripts;
+    CLV_ARRAY(clv_script *) kept_scripts;
+    clv_texture_id sky_box;
+    bool has_sought_sky_box;
 
     clv_map_surface *side_surfaces;
     CLV_ARRAY(clv_solid) solids;
@@ -108,10 +160,13 @@ typedef struct clv_map {
     CLV_ARRAY(clv_map_polygon) polygons;
     CLV_ARRAY(clv_chart) charts;
 
-    clv_level level; // Its arrays are the next two.
+    clv_level level; // Its arrays are the next three.
     CLV_ARRAY(clv_level_light) lights;
+    CLV_ARRAY(uint8_t) light_styles;
     CLV_ARRAY(clv_level_surface) surfaces;
     bool is_lit;
+    const char *patterns[CLV_LIGHT_STYLES]; // None is empty.
+    char *joined_patterns;                  // Those that move, as in clv_texture_effect.
 } clv_map;
 
 // For `return clv_map_push(...)`.
@@ -119,15 +174,101 @@ typedef struct clv_map {
     (clv_array_push((map)->load->context, &(map)->array, __VA_ARGS__) ||                           \
      clv_fail_memory((map)->load->error))
 
-// textures.c: the index of a texture, which is loaded when first asked for; or CLV_NONE.
+// map.c: the passes that come before the polygons, and after them. Free the map whatever the
+// result.
+clv_map clv_map_begin(clv_load *load);
+bool clv_map_read_entities(clv_map *map, clv_bytes text);
+bool clv_map_open_library(clv_map *map, bool needs_wads);
+bool clv_map_add_to_scene(clv_map *map);
+void clv_map_free(clv_map *map);
+
+// textures.c
+typedef struct clv_texture_key {
+    char text[CLV_LONGEST_TEXTURE_NAME + 1];
+} clv_texture_key;
+
+clv_texture_key clv_texture_key_of(const char *name);
+bool clv_map_is_tool(const char *name);
+
+// The index of a texture, which is loaded when first asked for; or CLV_NONE. The name must last.
 uint32_t clv_map_load_texture(clv_map *map, const char *name);
 uint32_t clv_map_find_texture(const clv_map *map, const char *name);
+
+// Loads one that the level can do without, whose index is then CLV_NONE.
+bool clv_map_try_texture(clv_map *map, const char *name, uint32_t *index);
+
+// Has one texture follow another in Quake 2's cycle, whatever their files say. Call it before
+// they are loaded.
+bool clv_map_chain_frames(clv_map *map, const char *name, const char *next);
+
+// The image file of a texture, or "".
+bool clv_map_find_image(clv_map *map, const char *name, clv_path *found);
+
+// One texel of black (0) or white (255).
+bool clv_map_flat_texture(clv_map *map, uint8_t grey, clv_texture_id *id);
+
 bool clv_map_warn_of_textures(const clv_map *map);
+
+// scripted.c. An image that is missing gives CLV_NONE.
+bool clv_map_load_scripted(clv_map *map, const clv_script *script, clv_map_texture *texture);
+bool clv_map_load_script_image(clv_map *map, clv_script_word image, clv_texture_id *id);
+
+// Appends the files that a Quake 3 texture will need, for clv_preload_textures().
+bool clv_map_list_images(clv_map *map, const char *name, clv_names *paths);
+
+// effects.c: a surface's lit and fullbright textures; and a new texture with another's texels.
+bool clv_map_shown_textures(clv_map *map, const clv_map_surface *surface, clv_texture_id shown[2]);
+bool clv_map_add_effect(clv_map *map, clv_texture_id still, const clv_texture_effect *effect,
+                        clv_texture_id *id);
+
+// sky.c
+bool clv_map_make_sky(clv_map *map, uint32_t texture, clv_texture_id *sky);
+void clv_map_read_fog(const clv_map *map);
+
+// styles.c
+bool clv_map_read_styles(clv_map *map);
+uint8_t clv_map_style_of(const clv_map *map, uint32_t entity);
+
+static inline bool clv_map_style_moves(const clv_map *map, int style)
+{
+    return map->patterns[style][1] != 0;
+}
+
+// lights.c and quake3_lights.c. Light that Quake 3's tools drop as too faint is so here too, if
+// each of their units is CLV_QUAKE_3_LIGHT of these.
+#define CLV_QUAKE_3_LIGHT 0.5
+
+// The game's own light is too dark to see a level by, and players turn their screens up.
+#define CLV_USUAL_GAMMA 2
+
+bool clv_map_add_light(clv_map *map, clv_level_light light, uint8_t style);
+bool clv_map_gather_quake3_lights(clv_map *map);
+
+// atlas.c: lays rectangles side by side, in a picture that is about square.
+typedef struct clv_atlas_rect {
+    uint32_t size[2], corner[2]; // In texels.
+} clv_atlas_rect;
+
+bool clv_pack_atlas(clv_context *context, clv_atlas_rect *rects, size_t count, uint32_t sides[2]);
+
+// patches.c: the point of a grid of control points that is so many steps from its corner.
+enum { CLV_PATCH_STEPS = 8 }; // Across a span of three points.
+
+typedef struct clv_patch_grid {
+    const clv_control_point *points;
+    uint32_t rows, columns;
+} clv_patch_grid;
+
+clv_control_point clv_patch_point(clv_patch_grid grid, uint32_t down, uint32_t across);
 
 // surfaces.c
 bool clv_map_read_properties(clv_map *map);
 bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
                         clv_map_surface *surface);
+
+// Restates a projection in repeats of a surface's texture, counted from near a point.
+clv_texture_axes clv_map_projection(const clv_map *map, const clv_map_surface *surface,
+                                    clv_texture_axes given, clv_vec3 near);
 
 bool clv_map_make_solids(clv_map *map);
 bool clv_map_remove_hidden_faces(clv_map *map);

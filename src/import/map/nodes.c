@@ -7,7 +7,7 @@
 typedef struct model_adder {
     clv_map *map;
     uint32_t *order;            // The polygons, by surface.
-    clv_material_id *materials; // The latest of each texture.
+    clv_material_id *materials; // The latest of each texture that has polygons.
     clv_node_id parent;         // The current model's node.
     clv_vec3 origin;            // Its centre.
     CLV_ARRAY(clv_vec3f) positions;
@@ -23,6 +23,8 @@ static int compare_surfaces(const clv_map_surface *a, const clv_map_surface *b)
     const double keys[][2] = {{(uint32_t)(a->model + 1), (uint32_t)(b->model + 1)},
                               {b->contents, a->contents},
                               {a->texture, b->texture},
+                              {a->motion, b->motion},
+                              {a->is_additive, b->is_additive},
                               {a->opacity, b->opacity},
                               {a->is_two_sided, b->is_two_sided},
                               {a->is_passable, b->is_passable},
@@ -48,37 +50,73 @@ static const clv_map_polygon *polygon_at(const model_adder *self, size_t place)
     return &self->map->polygons.items[self->order[place]];
 }
 
-static clv_material material_of(const clv_map *map, const clv_map_surface *surface)
+// What a stage does to what is behind it, as nearly as a material can.
+static void apply_stage(const clv_script_stage *stage, bool clamps, clv_material *material)
+{
+    static const struct {
+        clv_blend blend;
+        clv_alpha alpha;
+        float brightness, opacity;
+    } rules[] = {[CLV_STAGE_REPLACES] = {CLV_BLEND_OVER, CLV_ALPHA_IGNORE, 1, 1},
+                 [CLV_STAGE_COVERS] = {CLV_BLEND_OVER, CLV_ALPHA_BLEND, 1, 1},
+                 [CLV_STAGE_ADDS] = {CLV_BLEND_ADD, CLV_ALPHA_IGNORE, 1, 1},
+                 [CLV_STAGE_ADDS_BY_ALPHA] = {CLV_BLEND_ADD, CLV_ALPHA_BLEND, 1, 1},
+                 [CLV_STAGE_MULTIPLIES] = {CLV_BLEND_MULTIPLY, CLV_ALPHA_IGNORE, 1, 1},
+                 [CLV_STAGE_BRIGHTENS] = {CLV_BLEND_ADD, CLV_ALPHA_IGNORE, 1, 0.4F},
+                 [CLV_STAGE_DARKENS] = {CLV_BLEND_OVER, CLV_ALPHA_BLEND, 0, 0.3F},
+                 [CLV_STAGE_MODULATES] = {CLV_BLEND_OVER, CLV_ALPHA_IGNORE, 1, 0.3F}};
+    float brightness = rules[stage->blend].brightness;
+    material->color = (clv_color){stage->color.r * brightness, stage->color.g * brightness,
+                                  stage->color.b * brightness,
+                                  material->color.a * stage->color.a * rules[stage->blend].opacity};
+    material->blend = rules[stage->blend].blend;
+    material->alpha = stage->tests_alpha ? CLV_ALPHA_CUTOUT : rules[stage->blend].alpha;
+    if (clamps)
+        material->texture.wrap_u = material->texture.wrap_v = CLV_WRAP_CLAMP;
+}
+
+static clv_material material_of(const clv_map *map, const clv_map_surface *surface,
+                                const clv_texture_id shown[2])
 {
     const clv_map_texture *texture = &map->textures.items[surface->texture];
+    bool is_sky = surface->contents == CLV_MAP_CONTENTS_SKY;
     clv_material material = clv_material_default();
     material.name = texture->name;
     material.color.a = surface->opacity;
-    material.texture.texture = texture->lit;
+    material.texture.texture = shown[0];
     material.alpha = surface->contents == CLV_MAP_CONTENTS_CUTOUT ? CLV_ALPHA_CUTOUT
-                     : surface->contents == CLV_MAP_CONTENTS_SKY  ? CLV_ALPHA_IGNORE
+                     : is_sky || texture->ignores_alpha           ? CLV_ALPHA_IGNORE
                                                                   : CLV_ALPHA_BLEND;
+    material.blend = surface->is_additive ? CLV_BLEND_ADD : CLV_BLEND_OVER;
     material.roughness = 1;
     material.double_sided = surface->is_two_sided;
     material.unlit = !(surface->bake_flags & CLV_SURFACE_LIT);
     if (!material.unlit)
         material.lightmap = (clv_sampler){map->level.lightmap, CLV_WRAP_CLAMP, CLV_WRAP_CLAMP,
                                           CLV_FILTER_LINEAR, map->is_lit};
-    if (texture->fullbright != CLV_NONE) {
+    if (shown[1] != CLV_NONE) {
         material.emissive = (clv_color){1, 1, 1, 1};
-        material.emissive_texture.texture = texture->fullbright;
+        material.emissive_texture.texture = shown[1];
     }
+    // A .map's coordinates have lost their whole repeats, so they cannot be clamped.
+    if (texture->script && !is_sky)
+        apply_stage(&texture->script->base, texture->script->base.clamps && map->is_compiled,
+                    &material);
     return material;
 }
 
 static clv_material_id find_material(model_adder *self, const clv_map_surface *surface)
 {
     clv_load *load = self->map->load;
-    clv_material wanted = material_of(self->map, surface), latest = clv_material_default();
+    clv_texture_id shown[2];
+    if (!clv_map_shown_textures(self->map, surface, shown))
+        return CLV_NONE;
+    clv_material wanted = material_of(self->map, surface, shown), latest = clv_material_default();
     clv_material_id *id = &self->materials[surface->texture];
     if (!clv_material_get(load->scene, *id, &latest) || latest.color.a != wanted.color.a ||
         latest.alpha != wanted.alpha || latest.double_sided != wanted.double_sided ||
-        latest.unlit != wanted.unlit)
+        latest.unlit != wanted.unlit || latest.blend != wanted.blend ||
+        latest.texture.texture != wanted.texture.texture)
         *id = clv_material_add(load->scene, &wanted, load->error);
     return *id;
 }
@@ -87,8 +125,11 @@ static bool append_polygon(model_adder *self, const clv_map_polygon *polygon)
 {
     clv_context *context = self->map->load->context;
     const clv_map_vertex *vertices = &self->map->vertices.items[polygon->first_vertex];
+    const clv_script *script = self->map->textures.items[polygon->surface.texture].script;
     for (uint32_t i = 0; i < polygon->vertex_count; i++) {
         clv_map_vertex at = vertices[i];
+        if (script)
+            at.uv = (clv_uv){at.uv.u * script->base.scale[0], at.uv.v * script->base.scale[1]};
         if (!clv_array_push(context, &self->positions,
                             clv_narrow(clv_sub(at.position, self->origin))) ||
             !clv_array_push(context, &self->normals, polygon->normal) ||
@@ -131,11 +172,11 @@ static bool add_surface(model_adder *self, size_t *place)
         if (!append_polygon(self, polygon_at(self, (*place)++)))
             return clv_fail_memory(map->load->error);
 
-    const clv_map_texture *texture = &map->textures.items[surface->texture];
     clv_node node = clv_node_default();
+    node.material = find_material(self, surface);
+    const clv_map_texture *texture = &map->textures.items[surface->texture]; // That may move it.
     node.name = texture->name;
     node.passable = surface->is_passable;
-    node.material = find_material(self, surface);
     node.mesh = node.material == CLV_NONE ? CLV_NONE : add_mesh(self, surface);
     return node.mesh != CLV_NONE &&
            clv_node_add(map->load->scene, self->parent, &node, map->load->error) != CLV_NONE &&
@@ -199,7 +240,7 @@ static bool assemble(model_adder *self)
     for (size_t i = 0; i < count; i++)
         self->order[i] = (uint32_t)i;
     clv_sort_indices(self->order, self->order + count, count, by_surface, map->polygons.items);
-    bool ok = add_even_lightmap(map);
+    bool ok = map->level.lightmap != CLV_NONE || add_even_lightmap(map);
     for (size_t place = 0; ok && place < count;)
         ok = add_model(self, &place);
     return ok;

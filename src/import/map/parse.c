@@ -170,7 +170,7 @@ static bool read_pair(map_parser *self)
     if (!clv_lexer_name(lexer, "a key", &pair.key))
         return false;
     char next = clv_lexer_peek(lexer);
-    if (next && lexer->line != line)
+    if (next && lexer->line != line && !lexer->spans_lines)
         return clv_fail(lexer->error, CLV_ERROR_FORMAT, "line %u: the key \"%.40s\" has no value",
                         line, pair.key);
     if (next != '"')
@@ -205,7 +205,7 @@ static bool read_entity(map_parser *self)
     return push(self, entities, entity);
 }
 
-bool clv_map_parse(clv_load *load, clv_bytes file, clv_map_document *document)
+bool clv_map_parse(clv_load *load, clv_bytes file, bool is_compiled, clv_map_document *document)
 {
     if (file.size > INT32_MAX)
         return clv_fail(load->error, CLV_ERROR_LIMIT, "a map is limited to 2 GiB");
@@ -216,7 +216,10 @@ bool clv_map_parse(clv_load *load, clv_bytes file, clv_map_document *document)
     if (!document->strings)
         return clv_fail_memory(load->error);
     map_parser self = {
-        load, document, {clv_skip_byte_order_mark(file.bytes), 1, document->strings, load->error}};
+        load,
+        document,
+        {clv_skip_byte_order_mark(file.bytes), 1, document->strings, load->error, is_compiled}};
+    document->is_quake3 = clv_starts_any_case(self.lexer.at, "// Game: Quake 3");
     while (clv_lexer_peek(&self.lexer))
         if (!read_entity(&self))
             return false;

@@ -2,7 +2,7 @@
 #include "import/map/map.h"
 
 // Every span has as many steps, so that patches which share control points share vertices too.
-enum { STEPS = 8, SMOOTH_ANGLE = 60 };
+enum { STEPS = CLV_PATCH_STEPS, SMOOTH_ANGLE = 60 };
 
 static double blend(double a, double b, double c, int step)
 {
@@ -25,15 +25,21 @@ static uint32_t span_of(uint32_t step, uint32_t count)
     return CLV_MIN(step / STEPS * 2, count - 3);
 }
 
+clv_control_point clv_patch_point(clv_patch_grid grid, uint32_t down, uint32_t across)
+{
+    uint32_t row = span_of(down, grid.rows), column = span_of(across, grid.columns);
+    const clv_control_point *first = &grid.points[column];
+    clv_control_point curve[3];
+    for (size_t i = 0; i < 3; i++)
+        curve[i] = on_curve(first + (row + i) * grid.columns, (int)(across - column / 2 * STEPS));
+    return on_curve(curve, (int)(down - row / 2 * STEPS));
+}
+
 static clv_control_point on_patch(const clv_map *map, const clv_map_patch *patch, uint32_t down,
                                   uint32_t across)
 {
-    uint32_t row = span_of(down, patch->rows), column = span_of(across, patch->columns);
-    const clv_control_point *first = &map->document.points.items[patch->first_point + column];
-    clv_control_point curve[3];
-    for (size_t i = 0; i < 3; i++)
-        curve[i] = on_curve(first + (row + i) * patch->columns, (int)(across - column / 2 * STEPS));
-    return on_curve(curve, (int)(down - row / 2 * STEPS));
+    const clv_control_point *points = &map->document.points.items[patch->first_point];
+    return clv_patch_point((clv_patch_grid){points, patch->rows, patch->columns}, down, across);
 }
 
 static uint32_t steps_of(uint32_t control_points)

@@ -1,21 +1,6 @@
 // How a face is drawn, as its entity's keys, its texture and Quake 2's numbers decide.
 #include "import/map/map.h"
 
-enum {
-    CONTENTS_LAVA = 8,
-    CONTENTS_SLIME = 16,
-    CONTENTS_WATER = 32,
-    CONTENTS_MIST = 64,
-    CONTENTS_TOOL = 0x8000 | 0x10000 | 0x20000 | 0x1000000, // Area portal, two clips, origin.
-};
-
-enum {
-    FLAG_SKY = 4,
-    FLAG_THIRD_OPAQUE = 16,
-    FLAG_TWO_THIRDS_OPAQUE = 32,
-    FLAG_TOOL = 128 | 256 | 512, // No draw, hint, skip.
-};
-
 // Half-Life's modes in which `renderamt` is an opacity: colour, texture, glow and additive.
 static bool is_blending_mode(double mode)
 {
@@ -32,6 +17,12 @@ static float read_opacity(const clv_map *map, uint32_t entity, const char *keys,
 static clv_vec3f read_minimum_light(const clv_map *map, uint32_t entity)
 {
     const clv_map_document *document = &map->document;
+    if (map->game == CLV_GAME_QUAKE_3) {
+        double least = CLV_MAX(clv_map_number(document, entity, "_minlight", 0),
+                               clv_map_number(document, entity, "_ambient|ambient", 0));
+        return clv_narrow(clv_scale(clv_map_color(document, entity, "_color"),
+                                    CLV_MAX(least, 0) * CLV_QUAKE_3_LIGHT));
+    }
     const char *keys = entity == map->world ? "_minlight|light" : "_minlight";
     double level = clv_clamp(clv_map_number(document, entity, keys, 0), 0, INFINITY);
     return clv_narrow(
@@ -66,7 +57,8 @@ static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
                                   "func_rot*|rotate_*|func_bobbing|func_pendulum|func_water|"
                                   "func_pushable|momentary_*"),
         .casts_shadows = joins_world ? shadow >= 0 : shadow > 0,
-        .shows_inside = clv_map_number(document, entity, "_mirrorinside", 0) > 0};
+        .shows_inside = clv_map_number(document, entity, "_mirrorinside", 0) > 0,
+        .is_additive = clv_map_number(document, entity, "rendermode", 0) == 5};
     if (is_blending_mode(clv_map_number(document, entity, "rendermode", 0)))
         properties.opacity =
             (float)clv_clamp(clv_map_number(document, entity, "renderamt", 0) / 255, 0, 1);
@@ -102,22 +94,23 @@ bool clv_map_read_properties(clv_map *map)
 
 static clv_contents contents_by_numbers(uint32_t content_bits, uint32_t flags, clv_contents by_name)
 {
-    return flags & FLAG_SKY                ? CLV_MAP_CONTENTS_SKY
-           : content_bits & CONTENTS_LAVA  ? CLV_MAP_CONTENTS_LAVA
-           : content_bits & CONTENTS_SLIME ? CLV_MAP_CONTENTS_SLIME
-           : content_bits & CONTENTS_WATER ? CLV_MAP_CONTENTS_WATER
-           : content_bits & CONTENTS_MIST  ? CLV_MAP_CONTENTS_MIST
-                                           : by_name;
+    return flags & CLV_Q2_SKY            ? CLV_MAP_CONTENTS_SKY
+           : content_bits & CLV_Q2_LAVA  ? CLV_MAP_CONTENTS_LAVA
+           : content_bits & CLV_Q2_SLIME ? CLV_MAP_CONTENTS_SLIME
+           : content_bits & CLV_Q2_WATER ? CLV_MAP_CONTENTS_WATER
+           : flags & CLV_Q2_ALPHA_TEST   ? CLV_MAP_CONTENTS_CUTOUT
+           : content_bits & CLV_Q2_MIST  ? CLV_MAP_CONTENTS_MIST
+                                         : by_name;
 }
 
 static float opacity_of(const clv_map *map, clv_contents contents, uint32_t flags, float entity)
 {
-    return contents == CLV_MAP_CONTENTS_SKY ? 1
-           : entity < 1                     ? entity
-           : flags & FLAG_THIRD_OPAQUE      ? 0.33F
-           : flags & FLAG_TWO_THIRDS_OPAQUE ? 0.66F
-           : clv_is_liquid(contents)        ? map->liquid_opacity[contents]
-                                            : 1;
+    return contents == CLV_MAP_CONTENTS_SKY   ? 1
+           : entity < 1                       ? entity
+           : flags & CLV_Q2_THIRD_OPAQUE      ? 0.33F
+           : flags & CLV_Q2_TWO_THIRDS_OPAQUE ? 0.66F
+           : clv_is_liquid(contents)          ? map->liquid_opacity[contents]
+                                              : 1;
 }
 
 static uint32_t bake_flags_of(clv_contents contents, bool casts_shadows)
@@ -141,33 +134,89 @@ static uint32_t bake_flags_of(clv_contents contents, bool casts_shadows)
     }
 }
 
+// Quake 2's skies carry the flag that elsewhere means not to draw.
+static bool is_tool_by_numbers(uint32_t content_bits, uint32_t flags)
+{
+    return content_bits & CLV_Q2_TOOL_CONTENTS ||
+           (flags & CLV_Q2_TOOL_FLAGS && !(flags & CLV_Q2_SKY));
+}
+
+// A shader has the last word on all but what its entity decides.
+static void apply_script(const clv_script *script, clv_map_surface *surface)
+{
+    surface->motion = 0;
+    surface->is_two_sided = script->is_two_sided;
+    surface->is_passable |=
+        script->parameters & CLV_SCRIPT_NOT_SOLID && !(script->parameters & CLV_SCRIPT_PLAYER_CLIP);
+    if (surface->contents == CLV_MAP_CONTENTS_SKY)
+        return;
+    surface->bake_flags &= ~(uint32_t)CLV_SURFACE_LIT;
+    if (script->has_lightmap || script->has_vertex_light)
+        surface->bake_flags |= CLV_SURFACE_LIT;
+    if (script->base.blend != CLV_STAGE_REPLACES)
+        surface->bake_flags &= ~(uint32_t)CLV_SURFACE_SHADOWS;
+}
+
 bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
                         clv_map_surface *surface)
 {
     const clv_entity_properties *properties = &map->properties[entity];
-    uint32_t content_bits = map->document.is_quake3 ? 0 : side->contents;
-    uint32_t flags = map->document.is_quake3 ? 0 : side->flags;
+    bool has_numbers = map->is_compiled || map->game != CLV_GAME_QUAKE_3;
+    uint32_t content_bits = has_numbers ? side->contents : 0, flags = has_numbers ? side->flags : 0;
     *surface = (clv_map_surface){.texture = CLV_NONE, .contents = CLV_MAP_CONTENTS_SOLID};
-    // Quake 2's skies carry the flag that elsewhere means not to draw.
-    if (content_bits & CONTENTS_TOOL || (flags & FLAG_TOOL && !(flags & FLAG_SKY)))
+    if (is_tool_by_numbers(content_bits, flags))
         return true;
     uint32_t index = clv_map_load_texture(map, side->texture);
     if (index == CLV_NONE)
         return false;
     const clv_map_texture *texture = &map->textures.items[index];
+    if (!map->is_compiled && !content_bits && !flags) {
+        content_bits = texture->content_bits;
+        flags = texture->flags;
+    }
     clv_contents contents = contents_by_numbers(content_bits, flags, texture->contents);
     float opacity = opacity_of(map, contents, flags, properties->opacity);
     if (contents == CLV_MAP_CONTENTS_SOLID || contents == CLV_MAP_CONTENTS_MIST)
         contents = opacity < 1 ? CLV_MAP_CONTENTS_GLASS : CLV_MIN(contents, properties->contents);
-    bool is_fluid = clv_is_liquid(contents) || content_bits & CONTENTS_MIST;
-    *surface = (clv_map_surface){.model = properties->model,
-                                 .texture = texture->is_tool ? CLV_NONE : index,
-                                 .contents = contents,
-                                 .bake_flags = bake_flags_of(contents, properties->casts_shadows),
-                                 .opacity = opacity,
-                                 .smooth_angle = properties->smooth_angle,
-                                 .minimum_light = properties->minimum_light,
-                                 .is_two_sided = is_fluid || properties->shows_inside,
-                                 .is_passable = is_fluid || properties->is_passable};
+    bool is_fluid = clv_is_liquid(contents) || content_bits & CLV_Q2_MIST ||
+                    texture->contents == CLV_MAP_CONTENTS_MIST;
+    bool warps = clv_is_liquid(texture->contents) || flags & CLV_Q2_WARPS;
+    *surface = (clv_map_surface){
+        .model = properties->model,
+        .texture = texture->is_tool || is_tool_by_numbers(content_bits, flags) ? CLV_NONE : index,
+        .contents = contents,
+        .bake_flags = bake_flags_of(contents, properties->casts_shadows),
+        .motion = (warps ? CLV_MAP_WARPS : 0) | (flags & CLV_Q2_FLOWS ? CLV_MAP_FLOWS : 0),
+        .opacity = opacity,
+        .smooth_angle = properties->smooth_angle,
+        .minimum_light = properties->minimum_light,
+        .is_two_sided = is_fluid || properties->shows_inside,
+        .is_passable = is_fluid || properties->is_passable,
+        .is_additive = properties->is_additive};
+    if (texture->script)
+        apply_script(texture->script, surface);
     return true;
+}
+
+// Whole periods are dropped to keep floats precise.
+static clv_plane in_repeats(clv_plane axis, double size, double period, clv_vec3 near)
+{
+    clv_plane scaled = {clv_scale(axis.normal, 1 / size), axis.offset / size};
+    scaled.offset -= period * floor(clv_plane_distance(scaled, near) / period);
+    return scaled;
+}
+
+clv_texture_axes clv_map_projection(const clv_map *map, const clv_map_surface *surface,
+                                    clv_texture_axes given, clv_vec3 near)
+{
+    enum { LIQUID_SIDE = 64 }; // The games take that for granted.
+    const clv_map_texture *texture = &map->textures.items[surface->texture];
+    bool warps =
+        surface->motion & CLV_MAP_WARPS || (texture->script && texture->script->base.warp > 0);
+    double width = warps && texture->is_indexed ? LIQUID_SIDE : texture->width;
+    double height = warps && texture->is_indexed ? LIQUID_SIDE : texture->height;
+    double period = warps ? 2 : 1; // A wave is two repeats long.
+    return (clv_texture_axes){in_repeats(given.u, given.in_texels ? width : 1, period, near),
+                              in_repeats(given.v, given.in_texels ? height : 1, period, near),
+                              false};
 }

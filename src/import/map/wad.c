@@ -38,7 +38,8 @@ clv_lump clv_wad_lump(const clv_wad *wad, uint32_t index)
     const uint8_t *entry = wad->directory + (size_t)index * ENTRY_BYTES;
     clv_lump lump = {.bytes = wad->bytes + number_at(entry),
                      .size = (size_t)number_at(entry + 4),
-                     .is_compressed = entry[13] != 0};
+                     .is_compressed = entry[13] != 0,
+                     .has_own_palette = wad->has_own_palettes};
     for (int i = 0; i < CLV_WAD_NAME && entry[16 + i]; i++)
         lump.name[i] = (char)clv_lower_case((char)entry[16 + i]);
     if (entry[12] == (wad->has_own_palettes ? TYPE_HALF_LIFE_TEXTURE : TYPE_QUAKE_TEXTURE))
@@ -48,8 +49,7 @@ clv_lump clv_wad_lump(const clv_wad *wad, uint32_t index)
     return lump;
 }
 
-bool clv_wad_image(const clv_wad *wad, const clv_lump *lump, clv_indexed_image *image,
-                   clv_error *error)
+bool clv_wad_image(const clv_lump *lump, clv_indexed_image *image, clv_error *error)
 {
     if (lump->is_compressed)
         return clv_fail(error, CLV_ERROR_UNSUPPORTED, "compressed lumps are not read");
@@ -62,7 +62,7 @@ bool clv_wad_image(const clv_wad *wad, const clv_lump *lump, clv_indexed_image *
     if (texels < TEXTURE_HEADER_BYTES || texels + width * height > lump->size)
         return clv_fail(error, CLV_ERROR_FORMAT, "its texels lie outside its lump");
     *image = (clv_indexed_image){lump->bytes + texels, NULL, (int)width, (int)height};
-    if (!wad->has_own_palettes)
+    if (!lump->has_own_palette)
         return true;
     uint64_t palette = number_at(lump->bytes + 36) + (width / 8) * (height / 8) + 2;
     if (palette + CLV_PALETTE_BYTES > lump->size)
@@ -105,14 +105,14 @@ static bool is_fullbright(uint8_t index, clv_texel_rule rule)
 }
 
 // Filtering mixes in the colour of a hole, which palettes make pink or blue. So a hole takes the
-// index of a solid neighbour, where it has one.
-static uint8_t index_near_hole(const clv_indexed_image *image, int x, int y)
+// index of a solid neighbour, where it has one. The picture repeats after `width`.
+static uint8_t index_near_hole(const clv_indexed_image *image, int width, int x, int y)
 {
     static const int steps[8][2] = {{1, 0}, {-1, 0}, {0, 1},  {0, -1},
                                     {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
-    uint8_t index = HOLE;
-    for (int i = 0; i < 8 && index == HOLE; i++)
-        index = index_at(image, (x + steps[i][0] + image->width) % image->width,
+    uint8_t hole = index_at(image, x, y), index = hole;
+    for (int i = 0; i < 8 && index == hole; i++)
+        index = index_at(image, (x + steps[i][0] + width) % width,
                          (y + steps[i][1] + image->height) % image->height);
     return index;
 }
@@ -122,7 +122,8 @@ void clv_texels_lit(const clv_indexed_image *from, clv_texel_rule rule, const cl
     for (int y = 0; y < from->height; y++)
         for (int x = 0; x < from->width; x++) {
             bool is_clear = is_hole(index_at(from, x, y), rule);
-            uint8_t index = is_clear ? index_near_hole(from, x, y) : index_at(from, x, y);
+            uint8_t index =
+                is_clear ? index_near_hole(from, from->width, x, y) : index_at(from, x, y);
             bool is_black = is_fullbright(index, rule) || is_hole(index, rule);
             put(to, x, y, is_black ? black : color_of(from, index), is_clear ? 0 : 255);
         }
@@ -140,12 +141,16 @@ bool clv_texels_fullbright(const clv_indexed_image *from, clv_texel_rule rule, c
     return any;
 }
 
-void clv_texels_sky(const clv_indexed_image *from, const clv_image *to)
+void clv_texels_sky(const clv_indexed_image *from, clv_sky_part part, const clv_image *to)
 {
     for (int y = 0; y < to->height; y++)
         for (int x = 0; x < to->width; x++) {
             uint8_t front = index_at(from, x, y), back = index_at(from, x + to->width, y);
-            put(to, x, y, color_of(from, front == SKY_HOLE ? back : front), 255);
+            if (part == CLV_SKY_FRONT && front == SKY_HOLE)
+                put(to, x, y, color_of(from, index_near_hole(from, to->width, x, y)), 0);
+            else
+                put(to, x, y,
+                    color_of(from, part == CLV_SKY_BACK || front == SKY_HOLE ? back : front), 255);
         }
 }
 

@@ -24,7 +24,7 @@ typedef struct clv_lump {
     clv_lump_kind kind;
     const uint8_t *bytes;
     size_t size;
-    bool is_compressed;
+    bool is_compressed, has_own_palette;
 } clv_lump;
 
 // One byte a texel, row after row from the top.
@@ -40,8 +40,7 @@ bool clv_wad_open(const void *bytes, size_t size, clv_wad *wad, clv_error *error
 clv_lump clv_wad_lump(const clv_wad *wad, uint32_t index);
 
 // Finds the full-size image in a lump of the kind CLV_LUMP_TEXTURE.
-bool clv_wad_image(const clv_wad *wad, const clv_lump *lump, clv_indexed_image *image,
-                   clv_error *error);
+bool clv_wad_image(const clv_lump *lump, clv_indexed_image *image, clv_error *error);
 
 // Texels: each function fills an RGBA image of the right size ------------------------------------
 
@@ -58,7 +57,8 @@ void clv_texels_lit(const clv_indexed_image *from, clv_texel_rule rule, const cl
 bool clv_texels_fullbright(const clv_indexed_image *from, clv_texel_rule rule, const clv_image *to);
 
 // A Quake sky is two squares side by side, of which the left is laid over the right.
-void clv_texels_sky(const clv_indexed_image *from, const clv_image *to);
+typedef enum clv_sky_part { CLV_SKY_BACK, CLV_SKY_FRONT, CLV_SKY_BOTH } clv_sky_part;
+void clv_texels_sky(const clv_indexed_image *from, clv_sky_part part, const clv_image *to);
 
 // What stands in for a missing texture.
 enum { CLV_GRID_SIDE = 64 };

@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_LOOKUP_H
 #define CLV_RASTER_KERNEL_LOOKUP_H
 
-#include "raster/kernel/patch.h"
+#include "raster/kernel/flow.h"
 
 // A map, in a local variable: the compiler then knows that no store changes it.
 typedef struct sampler {
@@ -14,6 +14,7 @@ typedef struct sampler {
     clv_wrap wrap[2];
     clv_filter filter;
     bool confined;
+    const clv_flow *flow; // Or NULL.
     // Most textures repeat, are trilinear, and are square with a side of 1 << `side_bits`. Shifts
     // and masks then do the work of multiplying and wrapping.
     bool tiles_squarely;
@@ -33,8 +34,9 @@ INLINE sampler sampler_of(const clv_texture_map *map, bool confined)
                      {map->wrap_u, map->wrap_v},
                      map->filter,
                      confined,
+                     map->flows ? &map->flow : NULL,
                      map->wrap_u == CLV_WRAP_REPEAT && map->wrap_v == CLV_WRAP_REPEAT &&
-                         map->filter == CLV_FILTER_TRILINEAR && !confined &&
+                         map->filter == CLV_FILTER_TRILINEAR && !confined && !map->flows &&
                          texture->levels->width == side && texture->levels->height == side,
                      side_bits};
 }
@@ -53,7 +55,7 @@ INLINE bool is_usual_lightmap(const clv_texture_map *map)
 INLINE bool have_same_lookups(const clv_texture_map *a, const clv_texture_map *b)
 {
     return b->source == CLV_TEXELS_STORED && a->uv_set == b->uv_set && a->filter == b->filter &&
-           a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
+           a->flows == b->flows && a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
            a->texture->levels->width == b->texture->levels->width &&
            a->texture->levels->height == b->texture->levels->height;
 }
@@ -65,6 +67,7 @@ INLINE sampler as_square_tile(sampler map)
     map.filter = CLV_FILTER_TRILINEAR;
     map.sides[1] = map.sides[0];
     map.confined = false;
+    map.flow = NULL;
     map.tiles_squarely = true;
     return map;
 }
@@ -74,6 +77,7 @@ INLINE sampler as_lightmap(sampler map)
     map.wrap[0] = map.wrap[1] = CLV_WRAP_CLAMP;
     map.filter = CLV_FILTER_LINEAR;
     map.confined = true;
+    map.flow = NULL;
     map.tiles_squarely = false;
     return map;
 }
@@ -153,6 +157,8 @@ INLINE lookup lookup_at(const sampler *map, const patch *at, floats per_total)
     for (int axis = 0; axis < 2; axis++) {
         floats rise = rise_of(&uv[axis], at, per_total);
         floats coordinate = nudged(map, rise + uv[axis].first[at->lane]);
+        if (map->flow)
+            coordinate += flow_along(map->flow, axis, uv, at, per_total);
         if (map->confined)
             coordinate = keep_to_range(&uv[axis], at->lane, coordinate);
         found.uv[axis] = place_along(map, axis, coordinate);

@@ -5,12 +5,15 @@
 #include "raster/kernel/shade_any.h"
 #include "raster/kernel/shade_baked.h"
 #include "raster/kernel/shade_lit.h"
+#include "raster/kernel/shade_sky.h"
 
 // For at most GROUP_PATCHES.
 static void shade_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                           uint32_t count, stamp_color *colors)
 {
-    if (list->shader->shading.lighting == CLV_LIGHTING_LIGHTS)
+    if (list->shader->sky)
+        shade_sky(tile, list, ids, count, colors);
+    else if (list->shader->shading.lighting == CLV_LIGHTING_LIGHTS)
         shade_lit(tile, list, ids, count, colors);
     else if (is_plain(list->shader))
         shade_plainly(tile, list, ids, count, colors);
@@ -20,6 +23,8 @@ static void shade_patches(const clv_tile *tile, const hit_list *list, const patc
         shade_baked(tile, list, ids, count, colors);
     else
         shade_in_floats(tile, list, ids, count, colors);
+    if (list->shader->fog.thickness > 0)
+        apply_fog(tile, list, ids, count, colors);
 }
 
 // Cut-outs ---------------------------------------------------------------------------------------

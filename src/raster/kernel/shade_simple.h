@@ -30,10 +30,11 @@ INLINE bool is_simple(const clv_shader *shader)
            (shading->lighting == CLV_LIGHTING_NONE || shading->lighting == CLV_LIGHTING_HEADLIGHT);
 }
 
-// The same, with no texture.
+// The same, with no texture and no fog.
 INLINE bool is_plain(const clv_shader *shader)
 {
-    return is_simple(shader) && shader->shading.texture.source == CLV_TEXELS_NONE;
+    return is_simple(shader) && shader->shading.texture.source == CLV_TEXELS_NONE &&
+           shader->fog.thickness == 0;
 }
 
 INLINE stamp_color base_color(const clv_shader *shader)

@@ -384,7 +384,8 @@ static void fill_batch(const clv_tile *tile, splat_batch *batch, const uint64_t 
     for (batch->count = slot; slot % LANES; slot++)
         batch->indices[slot] = batch->indices[0];
     batch->shader = &tile->rules->shaders[shader];
-    batch->is_flat = !(batch->shader->needs & (CLV_NEEDS_UVS | CLV_NEEDS_SECOND_UVS));
+    batch->is_flat = !(batch->shader->needs & (CLV_NEEDS_UVS | CLV_NEEDS_SECOND_UVS)) &&
+                     batch->shader->fog.thickness == 0;
 }
 
 static void draw_splats(clv_tile *tile, const clv_splat *splats, uint32_t count,

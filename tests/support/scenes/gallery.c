@@ -72,6 +72,7 @@ static const recipe recipes[] = {
     {"wraps", look_wraps, {0, 0, 5}, UNLIT},
     {"materials", look_materials, .eye = {0, 0, 5}},
     {"lightmaps", look_lightmaps, .eye = {0, 0, 5}},
+    {"level", look_level, .eye = {0, 0, 5}},
     {"blends", look_blends, {0, 0, 5}, UNLIT},
     {"layers", look_layers, .shade = CLV_SHADE_HEADLIGHT},
     {"cameras", look_cameras, .shade = CLV_SHADE_HEADLIGHT},

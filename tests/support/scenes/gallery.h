@@ -32,6 +32,7 @@ void look_floor(stage *s);
 void look_wraps(stage *s);
 void look_materials(stage *s);
 void look_lightmaps(stage *s);
+void look_level(stage *s);
 void look_blends(stage *s);
 void look_layers(stage *s);
 void look_cameras(stage *s);

@@ -1,6 +1,8 @@
 // Scenes that show materials, lights, layers and cameras.
 #include "support/scenes/gallery.h"
 
+#include "scene/texture_effect.h"
+
 #define ORIGIN XYZ(0, 0, 0)
 
 static const clv_color white = {1, 1, 1, 1}, slate = {0.2F, 0.25F, 0.35F, 1},
@@ -129,6 +131,41 @@ void look_lightmaps(stage *s)
         stage_material(s, &material);
         add_tiled_square(s, 0, 2, tile(i, 20));
     }
+}
+
+// Three skies, a liquid, a flip book and a light style, in fog.
+void look_level(stage *s)
+{
+    const clv_color veil = {1, 1, 1, 0.25F};
+    clv_texture_id coarse = stage_chequer(s, 2, 16, slate, orange);
+    clv_texture_id fine = stage_chequer(s, 5, 3, veil, BLUE(1));
+    const clv_texture_id sides[CLV_SKY_SIDES] = {coarse, fine, fine, coarse, coarse, fine};
+    const clv_cloud_layer clouds[] = {{coarse, CLV_CLOUD_OPAQUE, {9, 9}, {0.1F, 0.2F}},
+                                      {fine, CLV_CLOUD_OVER, {7, 5}, {0.3F, 0}},
+                                      {coarse, CLV_CLOUD_MULTIPLY, {3, 3}, {0, 0}},
+                                      {fine, CLV_CLOUD_ADD, {2, 2}, {0, 1}}};
+    const clv_styled_light lights[] = {
+        {9, {40, 40, 40}, 0}, {9, {200, 0, 0}, 1}, {27, {0, 90, 0}, 1}};
+    const clv_texture_effect effects[] = {
+        {.sides = sides, .side_count = CLV_SKY_SIDES},
+        {.clouds = clouds, .cloud_count = 2},
+        {.clouds = clouds, .cloud_count = 4, .cloud_height = 4096},
+        {.warp = 0.125F, .scroll = {0.5F, 0}},
+        {.frames = sides, .frame_count = 3, .frame_rate = 5},
+        {.lights = lights, .light_count = 3, .patterns = ",abcdz"}};
+    for (int i = 0; i < 6; i++) {
+        clv_material material = chequered(s, 4, 2, slate, white);
+        material.unlit = true;
+        stage_require(
+            s, clv_texture_set_effect(s->scene, material.texture.texture, &effects[i], &s->error));
+        stage_material(s, &material);
+        add_tiled_square(s, 0, 2, tile(i, i ? 20 : 45));
+    }
+    clv_settings settings = clv_settings_default();
+    settings.fog_density = 0.12F;
+    settings.sky_fog = 0.25F;
+    settings.fog_color = (clv_color){0.2F, 0.6F, 0.3F, 1};
+    stage_require(s, clv_settings_set(s->scene, &settings, &s->error));
 }
 
 void look_blends(stage *s)

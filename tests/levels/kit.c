@@ -1,0 +1,409 @@
+#include "levels/kit.h"
+
+#include "base/vector.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static void put(test_bytes *to, const void *bytes, size_t size)
+{
+    clv_writer out = test_writer(to);
+    if (size)
+        out.write(out.user, bytes, size, &test_error);
+}
+
+static void put_zeros(test_bytes *to, size_t count)
+{
+    while (count--)
+        put(to, "", 1);
+}
+
+static void put_name(test_bytes *to, const char *name, size_t size)
+{
+    put(to, name, strlen(name));
+    put_zeros(to, size - strlen(name));
+}
+
+// Each letter takes an int: '1', '2' and '4' write so many bytes of it, and 'f' writes it as a
+// float.
+static void put_fields(test_bytes *to, const char *kinds, ...)
+{
+    va_list values;
+    va_start(values, kinds);
+    for (; *kinds; kinds++) {
+        int value = va_arg(values, int);
+        if (*kinds == 'f')
+            put(to, &(float){(float)value}, 4);
+        else
+            put(to, &value, (size_t)(*kinds - '0'));
+    }
+    va_end(values);
+}
+
+double kit_light(double x, double y)
+{
+    return 32 + x + y / 2;
+}
+
+static const int corners[4][2] = {{0, 0}, {0, 64}, {64, 64}, {64, 0}}; // Clockwise from above.
+
+// Lumps that the formats share --------------------------------------------------------------------
+
+static void put_entities(test_bytes *to, const bsp_recipe *recipe)
+{
+    level_printf(to, "{\n\"classname\" \"worldspawn\"\n%s\n}\n%s",
+                 recipe->world_keys ? recipe->world_keys : "",
+                 recipe->entities ? recipe->entities : "");
+    put_zeros(to, 1);
+}
+
+static void put_sample(test_bytes *to, int light, bool is_coloured)
+{
+    put_fields(to, is_coloured ? "111" : "1", light, light / 2, 0);
+}
+
+// Both faces share these. Rows run down y.
+static void put_samples(test_bytes *to, const bsp_recipe *recipe, bool is_coloured)
+{
+    for (int i = 0; i < SAMPLES_A_FACE && !recipe->has_no_light; i++)
+        put_sample(to, (int)kit_light(16 * (i % 5), 64 - 16 * (i / 5)), is_coloured);
+    for (int i = 0; i < SAMPLES_A_FACE && recipe->second_style; i++)
+        put_sample(to, 48, is_coloured);
+}
+
+test_bytes kit_lit(void)
+{
+    test_bytes lit = {0};
+    put(&lit, "QLIT\1\0\0", 8);
+    put_samples(&lit, &(bsp_recipe){0}, true);
+    return lit;
+}
+
+static void put_box(test_bytes *to, int model)
+{
+    put_fields(to, "ffffff", 128 * model, 0, -32, 128 * model + 64, 64, 0);
+}
+
+// Quake, Half-Life and Quake 2 -------------------------------------------------------------------
+
+static void put_picture(test_bytes *to, const bsp_recipe *recipe, int number)
+{
+    int width = strncmp(recipe->textures[number], "sky", 3) ? 16 : 32, texels = 16 * width;
+    put_name(to, recipe->textures[number], 16);
+    put_fields(to, "44", width, 16);
+    if (recipe->is_external) {
+        put_zeros(to, 16);
+        return;
+    }
+    put_fields(to, "4444", 40, 40 + texels, 40 + texels * 5 / 4, 40 + texels * 21 / 16);
+    for (int i = 0; i < texels * 85 / 64; i++)
+        put_fields(to, "1", recipe->has_ramp && !number ? i : FIRST_INDEX + 10 * number);
+    if (recipe->format == HALF_LIFE) {
+        put_fields(to, "2", 256);
+        put(to, kit_palette().data, 768);
+    }
+}
+
+static void put_pictures(test_bytes *to, const bsp_recipe *recipe)
+{
+    int count = 0;
+    while (count < 4 && recipe->textures[count])
+        count++;
+    test_bytes pictures = {0};
+    put_fields(to, "4", count);
+    for (int i = 0; i < count; i++) {
+        put_fields(to, "4", 4 + 4 * count + (int)pictures.size);
+        put_picture(&pictures, recipe, i);
+    }
+    put(to, pictures.data, pictures.size);
+}
+
+typedef struct polygon_lumps {
+    test_bytes *planes, *vertices, *edges, *corners, *faces;
+} polygon_lumps;
+
+// Every other corner names its edge backwards.
+static void put_polygons(polygon_lumps to, const bsp_recipe *recipe, bool is_wide)
+{
+    put_fields(to.planes, "ffff4", 0, 0, 1, 0, 2);
+    put_fields(to.edges, is_wide ? "44" : "22", 0, 0);
+    for (int i = 0; i < 8; i++) {
+        int next = i / 4 * 4 + (i + 1) % 4;
+        put_fields(to.vertices, "fff", i / 4 * 128 + corners[i % 4][0], corners[i % 4][1], 0);
+        put_fields(to.edges, is_wide ? "44" : "22", i % 2 ? next : i, i % 2 ? i : next);
+        put_fields(to.corners, "4", i % 2 ? -1 - i : 1 + i);
+    }
+    for (int face = 0; face < 2; face++)
+        put_fields(to.faces, is_wide ? "4444411114" : "2242211114", 0, 0, 4 * face, 4, 0, 0,
+                   recipe->second_style ? recipe->second_style : 255, 255, 255,
+                   recipe->has_no_light || recipe->has_extensions ? -1 : 0);
+}
+
+static void fill_quake(test_bytes *lumps, const bsp_recipe *recipe)
+{
+    bool is_wide = recipe->format == BSP2;
+    put_polygons((polygon_lumps){lumps + 1, lumps + 3, lumps + 12, lumps + 13, lumps + 7}, recipe,
+                 is_wide);
+    put_pictures(&lumps[2], recipe);
+    put_fields(&lumps[5], is_wide ? "444" : "422", 0, -2, -1);
+    put_zeros(&lumps[5], is_wide ? 32 : 16);
+    put_fields(&lumps[6], "ffffffff44", 1, 0, 0, 0, 0, -1, 0, 0, 0, (int)recipe->flags);
+    if (!recipe->has_extensions || recipe->format == HALF_LIFE)
+        put_samples(&lumps[8], recipe, recipe->format == HALF_LIFE);
+    put_fields(&lumps[9], is_wide ? "444" : "422", 0, -1, -2);
+    for (int i = 0; i < 2; i++) {
+        put_fields(&lumps[10], "4", i ? -1 : -2);
+        put_zeros(&lumps[10], is_wide ? 40 : 24);
+        put_box(&lumps[14], i);
+        put_fields(&lumps[14], "fff4444444", 0, 0, 0, 0, 0, 0, 7, 1, i, 1);
+    }
+}
+
+static void fill_quake_2(test_bytes *lumps, const bsp_recipe *recipe)
+{
+    bool is_wide = recipe->format == QBISM;
+    put_polygons((polygon_lumps){lumps + 1, lumps + 2, lumps + 11, lumps + 12, lumps + 6}, recipe,
+                 is_wide);
+    put_fields(&lumps[4], "444", 0, -2, -1);
+    put_zeros(&lumps[4], is_wide ? 32 : 16);
+    for (int i = 0; i < 4 && recipe->textures[i]; i++) {
+        put_fields(&lumps[5], "ffffffff44", 1, 0, 0, 0, 0, -1, 0, 0, (int)recipe->flags, 0);
+        put_name(&lumps[5], recipe->textures[i], 32);
+        put_fields(&lumps[5], "4", i < 3 && recipe->textures[i + 1] ? i + 1 : -1);
+    }
+    put_samples(&lumps[7], recipe, true);
+    for (int i = 0; i < 2; i++) {
+        put_fields(&lumps[8], "4", !i);
+        put_zeros(&lumps[8], is_wide ? 40 : 20);
+        put_fields(&lumps[8], is_wide ? "44" : "22", 0, !i);
+        put_box(&lumps[13], i);
+        put_fields(&lumps[13], "fff444", 0, 0, 0, 0, i, 1);
+    }
+    put_fields(&lumps[10], is_wide ? "4" : "2", 0);
+    put_fields(&lumps[14], "444", 0, 1, 1);
+    put_fields(&lumps[15], is_wide ? "44" : "22", 0, 0);
+}
+
+static void put_extensions(test_bytes *file, const bsp_recipe *recipe)
+{
+    test_bytes projections = {0}, colors = {0};
+    for (int face = 0; face < 2; face++) {
+        const float axes[8] = {0, 1.0F / 16, 0, 0, -1.0F / 16, 0, 0, 4 + 8.0F * (float)face};
+        put_fields(&projections, "224", 5, 5, 0);
+        put(&projections, axes, sizeof axes);
+    }
+    put_samples(&colors, recipe, true);
+    int start = (int)file->size + 8 + 2 * 32;
+    put(file, "BSPX\2\0\0", 8);
+    put_name(file, "DECOUPLED_LM", 24);
+    put_fields(file, "44", start, (int)projections.size);
+    put_name(file, recipe->format < HALF_LIFE ? "RGBLIGHTING" : "OTHER", 24);
+    put_fields(file, "44", start + (int)projections.size, (int)colors.size);
+    put(file, projections.data, projections.size);
+    put(file, colors.data, colors.size);
+}
+
+// Quake 3 ----------------------------------------------------------------------------------------
+
+static void put_vertex(test_bytes *to, int model, int x, int y, int z)
+{
+    const float uvs[4] = {(float)x / 16, (float)y / -16, ((float)x + 0.5F) / 128,
+                          ((float)y + 0.5F) / 128};
+    put_fields(to, "fff", 128 * model + x, y, z);
+    put(to, uvs, sizeof uvs);
+    put_fields(to, "fff", 0, 0, 1);
+    put_sample(to, (int)kit_light(x, y) / 2, true);
+    put_fields(to, "1", 255);
+}
+
+static void fill_quake_3(test_bytes *lumps, const bsp_recipe *recipe)
+{
+    int shape = recipe->shape ? recipe->shape : 1, count = shape == 2 ? 9 : 4;
+    test_bytes name = {0};
+    level_printf(&name, "textures/%s", recipe->textures[0]);
+    put_name(&lumps[1], name.data, 64);
+    put_fields(&lumps[1], "44", (int)recipe->flags, recipe->contents ? (int)recipe->contents : 1);
+    put_fields(&lumps[2], "ffff", 0, 0, 1, 0);
+    put_fields(&lumps[3], "444444444", 0, -2, -1, 0, 0, 0, 0, 0, 0);
+    for (int i = 0; i < 2; i++) {
+        put_zeros(&lumps[4], 40);
+        put_fields(&lumps[4], "44", 0, !i);
+        put_box(&lumps[7], i);
+        put_fields(&lumps[7], "4444", i, 1, 0, !i);
+        for (int k = 0; k < count; k++)
+            if (shape == 2)
+                put_vertex(&lumps[10], i, k % 3 * 32, k / 3 * 32, k % 3 == 1 ? 32 : 0);
+            else
+                put_vertex(&lumps[10], i, corners[k][0], corners[k][1], 0);
+        put_fields(&lumps[13], "44444444", 0, -1, shape, i * count, count, 0, 6, recipe->page);
+        put_zeros(&lumps[13], 52);
+        put_fields(&lumps[13], "fff44", 0, 0, 1, 3, 3);
+    }
+    put_fields(&lumps[6], "4", 0);
+    put_fields(&lumps[8], "444", 0, 1, 0);
+    put_fields(&lumps[9], "44", 0, 0);
+    put_fields(&lumps[11], "444444", 0, 1, 2, 0, 2, 3);
+    for (int i = 0; i < 128 * 128 && !recipe->has_no_light; i++)
+        put_sample(&lumps[14], (int)(kit_light(i % 128, i / 128) / 2 + 0.25), true);
+}
+
+test_bytes kit_bsp(bsp_recipe recipe)
+{
+    static const char starts[][9] = {"\35", "BSP2", "\36", "IBSP&", "QBSP&", "IBSP."};
+    test_bytes lumps[19] = {{0}}, file = {0}, body = {0};
+    int count = recipe.format == QUAKE_3 ? 17 : recipe.format >= QUAKE_2 ? 19 : 15;
+    if (!recipe.textures[0])
+        recipe.textures[0] = "wall";
+    put_entities(&lumps[0], &recipe);
+    (count == 17 ? fill_quake_3 : count == 19 ? fill_quake_2 : fill_quake)(lumps, &recipe);
+    put(&file, starts[recipe.format], count == 15 ? 4 : 8);
+    size_t start = file.size + 8 * (size_t)count;
+    for (int i = 0; i < count; i++) {
+        put_fields(&file, "44", (int)(start + body.size), (int)lumps[i].size);
+        put(&body, lumps[i].data, lumps[i].size);
+        put_zeros(&body, -body.size % 4);
+    }
+    put(&file, body.data, body.size);
+    if (recipe.has_extensions)
+        put_extensions(&file, &recipe);
+    return file;
+}
+
+// Other files ------------------------------------------------------------------------------------
+
+test_bytes kit_wal(uint8_t index, const char *next_frame, uint32_t flags)
+{
+    test_bytes wal = {0};
+    put_zeros(&wal, 32);
+    put_fields(&wal, "444444", 16, 16, 100, 0, 0, 0);
+    put_name(&wal, next_frame, 32);
+    put_fields(&wal, "444", (int)flags, 0, 0);
+    for (int i = 0; i < 256; i++)
+        put(&wal, &index, 1);
+    return wal;
+}
+
+test_bytes kit_palette(void)
+{
+    test_bytes palette = {0};
+    for (int i = 0; i < 256; i++)
+        put_fields(&palette, "111", i, 255 - i, 40);
+    return palette;
+}
+
+test_bytes kit_pcx(void)
+{
+    test_bytes pcx = {0};
+    put_name(&pcx, "\12\5\1\10", 128);
+    put_fields(&pcx, "11", 0, 12);
+    put(&pcx, kit_palette().data, 768);
+    return pcx;
+}
+
+test_bytes kit_png_of(const clv_color colors[4])
+{
+    clv_image image = test_image(8, 8);
+    for (size_t i = 0; i < 64; i++) {
+        clv_color color = colors[i / 32 * 2 + i % 8 / 4];
+        const float channels[4] = {color.r, color.g, color.b, color.a};
+        for (size_t k = 0; k < 4; k++)
+            image.pixels[4 * i + k] = (uint8_t)lroundf(channels[k] * 255);
+    }
+    test_bytes png = {0};
+    assert_ok(clv_png_write(test_context(), &image, test_writer(&png), &test_error));
+    return png;
+}
+
+test_bytes kit_png(clv_color color)
+{
+    return kit_png_of((clv_color[]){color, color, color, color});
+}
+
+test_bytes kit_pak(const test_member *members)
+{
+    test_bytes pak = {0}, body = {0}, directory = {0};
+    for (; members->name; members++) {
+        put_name(&directory, members->name, 56);
+        put_fields(&directory, "44", 12 + (int)body.size, (int)members->size);
+        put(&body, members->bytes, members->size);
+    }
+    put(&pak, "PACK", 4);
+    put_fields(&pak, "44", 12 + (int)body.size, (int)directory.size);
+    put(&pak, body.data, body.size);
+    put(&pak, directory.data, directory.size);
+    return pak;
+}
+
+const char *kit_write(const char *name, test_bytes bytes)
+{
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char folder[256];
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - name), name);
+        mkdir(test_path(folder), 0700);
+    }
+    return test_write(name, bytes.data, bytes.size);
+}
+
+test_bytes kit_text(const char *text)
+{
+    test_bytes bytes = {0};
+    put(&bytes, text, strlen(text));
+    return bytes;
+}
+
+test_member kit_member(const char *name, test_bytes bytes)
+{
+    return (test_member){name, bytes.data, bytes.size, 0};
+}
+
+clv_scene *kit_load(bsp_recipe recipe)
+{
+    if (recipe.format < HALF_LIFE)
+        kit_write("gfx/palette.lmp", kit_palette());
+    if (recipe.format == QUAKE_2 || recipe.format == QBISM) {
+        kit_write("pics/colormap.pcx", kit_pcx());
+        kit_write("textures/wall.wal", kit_wal(FIRST_INDEX, "", 0));
+    }
+    return level_open(kit_write("maps/a.bsp", kit_bsp(recipe)), NULL);
+}
+
+// Looking ----------------------------------------------------------------------------------------
+
+clv_image kit_look(const clv_scene *scene, clv_vec3 eye, clv_vec3 way, double time)
+{
+    const clv_color black = {0, 0, 0, 1};
+    clv_camera camera = clv_camera_default();
+    camera.eye = eye;
+    camera.target = clv_add(eye, way);
+    camera.up = XYZ(0.1, 0.2, 0.3);
+    camera.fov = 1;
+    camera.near_distance = 0.1;
+    clv_view view = stage_view(&camera);
+    view.width = view.height = 1;
+    view.shade = CLV_SHADE_LIT;
+    view.filter = CLV_FILTER_NEAREST;
+    view.background = &black;
+    view.time = time;
+    return test_render(scene, &view);
+}
+
+clv_image kit_floor(const clv_scene *scene, double x, double y, double time)
+{
+    return kit_look(scene, XYZ(x, y, 64), XYZ(0, 0, -1), time);
+}
+
+void assert_lit_index(clv_image pixel, int index, double red, double green, double blue)
+{
+    const double expected[3] = {index * red / 128, (255 - index) * green / 128, 40 * blue / 128};
+    for (int i = 0; i < 3; i++)
+        ck_assert_msg(fabs(pixel.pixels[i] - fmin(expected[i], 255)) <= 2,
+                      "the pixel is %d %d %d, not %.0f %.0f %.0f", pixel.pixels[0], pixel.pixels[1],
+                      pixel.pixels[2], expected[0], expected[1], expected[2]);
+}
+
+void assert_no_warnings(const clv_scene *scene)
+{
+    ck_assert_msg(!clv_scene_count(scene, CLV_WARNINGS), "%s",
+                  clv_scene_name(scene, CLV_WARNINGS, 0));
+}
