@@ -3,6 +3,8 @@ TEST_AREAS := $(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/test_*.c))))
 ifndef HAVE_SDL
 TEST_AREAS := $(filter-out sdl viewer,$(TEST_AREAS))
 endif
+# Python cannot load a library that needs a sanitizer's runtime.
+TEST_AREAS += $(if $(findstring -fsanitize,$(CFLAGS)),,python)
 TEST_FLAGS := -Itests $(call package_flags,check)
 TEST_LIBS := $(call package_libs,check)
 

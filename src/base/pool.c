@@ -25,6 +25,7 @@ typedef struct loop {
 } loop;
 
 typedef struct clv_pool {
+    atomic_int owner;     // The process that has the threads. Negated while one is taking over.
     pthread_mutex_t lock; // Guards everything below, though the atomics may be read without it.
     pthread_cond_t loop_opened, helpers_left;
     loop *open;          // The loop that threads may still join.
@@ -36,6 +37,31 @@ typedef struct clv_pool {
     int started;
     pthread_t threads[];
 } clv_pool;
+
+static void start_afresh(clv_pool *pool)
+{
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->loop_opened, NULL);
+    pthread_cond_init(&pool->helpers_left, NULL);
+    pool->open = NULL;
+    pool->working = 0;
+    pool->busy = pool->closing = pool->has_tried = false;
+    pool->started = 0;
+    pool->owner = getpid();
+}
+
+// Takes the lock, for a caller of the library. A child of fork() has none of the pool's threads,
+// one of which may have held it, so the first to come there starts afresh.
+static void enter(clv_pool *pool)
+{
+    for (int self = getpid(), owner; (owner = pool->owner) != self;) {
+        if (owner != -self && atomic_compare_exchange_strong(&pool->owner, &owner, -self))
+            start_afresh(pool);
+        else
+            sched_yield();
+    }
+    pthread_mutex_lock(&pool->lock);
+}
 
 static void run(loop *work, int worker)
 {
@@ -140,7 +166,7 @@ static void start_once(clv_pool *pool, int thread_count)
 
 static bool open_loop(clv_pool *pool, loop *work, int thread_count)
 {
-    pthread_mutex_lock(&pool->lock);
+    enter(pool);
     bool idle = !pool->busy;
     if (idle) {
         start_once(pool, thread_count);
@@ -226,7 +252,7 @@ int clv_thread_count(const clv_context *context)
 int clv_threads_running(clv_context *context)
 {
     clv_pool *pool = context->pool;
-    pthread_mutex_lock(&pool->lock);
+    enter(pool);
     start_once(pool, clv_thread_count(context));
     int running = pool->started + 1;
     pthread_mutex_unlock(&pool->lock);
@@ -260,11 +286,8 @@ clv_pool *clv_pool_create(clv_context *context)
 {
     size_t thread_bytes = (size_t)clv_thread_count(context) * sizeof(pthread_t);
     clv_pool *pool = clv_alloc_zero(context, 1, sizeof *pool + thread_bytes);
-    if (!pool)
-        return NULL;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->loop_opened, NULL);
-    pthread_cond_init(&pool->helpers_left, NULL);
+    if (pool)
+        start_afresh(pool);
     return pool;
 }
 
@@ -272,7 +295,7 @@ void clv_pool_destroy(clv_context *context, clv_pool *pool)
 {
     if (!pool)
         return;
-    pthread_mutex_lock(&pool->lock);
+    enter(pool);
     stop_helpers(pool);
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_destroy(&pool->helpers_left);
