@@ -102,7 +102,8 @@ BENCH_SECTION(22, characters, "100 animated characters inside a level, beside th
             add_crowd(scenes[1], "maps/walker.glb", 1, level->eye.x + 3.5);
         uint64_t added = compile_and_count(scenes[1]) - compile_and_count(scenes[0]);
         measure(level, scenes, added, CLV_SORT_EXACT);
-        measure(level, scenes, added, CLV_SORT_FRONT_TO_BACK);
+        // A crowd's frame does without the tree, so this compares like with like.
+        measure(level, scenes, added, CLV_SORT_PER_PIXEL);
         clv_scene_destroy(scenes[0]);
         clv_scene_destroy(scenes[1]);
     }

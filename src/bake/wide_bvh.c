@@ -224,14 +224,14 @@ void clv_wide_bvh_free(clv_context *context, clv_wide_bvh *bvh)
 
 // Casting a ray. Each lane rounds as a lone float would, so every processor agrees.
 
-typedef int32_t four_flags __attribute__((vector_size(sizeof(clv_float4))));
+typedef int32_t four_flags __attribute__((vector_size(sizeof(clv_wide_floats))));
 
 // Of a triangle's size. It closes the cracks that rounding would leave between neighbours.
 static const float overlap = 1e-4F;
 
 typedef struct wide_ray {
     const clv_ray_segment *ray;
-    clv_float4 origin[3], direction[3], inverse[3];
+    clv_wide_floats origin[3], direction[3], inverse[3];
     bool is_falling[3];
     float start, end;
 } wide_ray;
@@ -241,9 +241,9 @@ typedef struct wide_visit {
     float entry;
 } wide_visit;
 
-static clv_float4 four_of(float value)
+static clv_wide_floats four_of(float value)
 {
-    return (clv_float4){value, value, value, value};
+    return (clv_wide_floats){value, value, value, value};
 }
 
 #ifdef __SSE2__
@@ -251,17 +251,17 @@ static clv_float4 four_of(float value)
 #define greater _mm_max_ps
 #define lanes_of(flags) ((unsigned)_mm_movemask_ps((__m128)(flags)))
 #else
-static clv_float4 choose(four_flags take_first, clv_float4 first, clv_float4 second)
+static clv_wide_floats choose(four_flags take_first, clv_wide_floats first, clv_wide_floats second)
 {
-    return (clv_float4)((take_first & (four_flags)first) | (~take_first & (four_flags)second));
+    return (clv_wide_floats)((take_first & (four_flags)first) | (~take_first & (four_flags)second));
 }
 
-static clv_float4 lesser(clv_float4 a, clv_float4 b)
+static clv_wide_floats lesser(clv_wide_floats a, clv_wide_floats b)
 {
     return choose(a < b, a, b);
 }
 
-static clv_float4 greater(clv_float4 a, clv_float4 b)
+static clv_wide_floats greater(clv_wide_floats a, clv_wide_floats b)
 {
     return choose(a > b, a, b);
 }
@@ -288,8 +288,8 @@ static wide_ray wide_ray_of(const clv_ray_segment *ray)
     return self;
 }
 
-static inline clv_float4 crossing(const wide_ray *self, const clv_wide_node *node, int axis,
-                                  bool is_exit)
+static inline clv_wide_floats crossing(const wide_ray *self, const clv_wide_node *node, int axis,
+                                       bool is_exit)
 {
     return (node->limits[self->is_falling[axis] != is_exit][axis] - self->origin[axis]) *
            self->inverse[axis];
@@ -298,11 +298,12 @@ static inline clv_float4 crossing(const wide_ray *self, const clv_wide_node *nod
 // Pushes the children that the ray enters, with the nearest on top.
 static inline wide_visit *enter(const wide_ray *self, const clv_wide_node *node, wide_visit *top)
 {
-    clv_float4 entry =
+    clv_wide_floats entry =
         greater(greater(crossing(self, node, 0, false), crossing(self, node, 1, false)),
                 greater(crossing(self, node, 2, false), four_of(self->start)));
-    clv_float4 exit = lesser(lesser(crossing(self, node, 0, true), crossing(self, node, 1, true)),
-                             lesser(crossing(self, node, 2, true), four_of(self->end)));
+    clv_wide_floats exit =
+        lesser(lesser(crossing(self, node, 0, true), crossing(self, node, 1, true)),
+               lesser(crossing(self, node, 2, true), four_of(self->end)));
     const wide_visit *first = top;
     for (unsigned lanes = lanes_of(entry <= exit); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
@@ -314,14 +315,15 @@ static inline wide_visit *enter(const wide_ray *self, const clv_wide_node *node,
     return top;
 }
 
-static inline void cross(const clv_float4 a[3], const clv_float4 b[3], clv_float4 product[3])
+static inline void cross(const clv_wide_floats a[3], const clv_wide_floats b[3],
+                         clv_wide_floats product[3])
 {
     product[0] = a[1] * b[2] - a[2] * b[1];
     product[1] = a[2] * b[0] - a[0] * b[2];
     product[2] = a[0] * b[1] - a[1] * b[0];
 }
 
-static inline clv_float4 dot(const clv_float4 a[3], const clv_float4 b[3])
+static inline clv_wide_floats dot(const clv_wide_floats a[3], const clv_wide_floats b[3])
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
@@ -329,15 +331,15 @@ static inline clv_float4 dot(const clv_float4 a[3], const clv_float4 b[3])
 // The test of Moller and Trumbore (1997).
 static inline bool intersect_leaf(wide_ray *self, const clv_wide_leaf *leaf, clv_triangle_hit *hit)
 {
-    const clv_float4 offset[3] = {self->origin[0] - leaf->corner[0],
-                                  self->origin[1] - leaf->corner[1],
-                                  self->origin[2] - leaf->corner[2]};
-    clv_float4 p[3], q[3];
+    const clv_wide_floats offset[3] = {self->origin[0] - leaf->corner[0],
+                                       self->origin[1] - leaf->corner[1],
+                                       self->origin[2] - leaf->corner[2]};
+    clv_wide_floats p[3], q[3];
     cross(self->direction, leaf->second, p);
     cross(offset, leaf->first, q);
-    clv_float4 facing = dot(leaf->first, p), scale = 1 / facing;
-    clv_float4 u = dot(offset, p) * scale, v = dot(self->direction, q) * scale;
-    clv_float4 distance = dot(leaf->second, q) * scale;
+    clv_wide_floats facing = dot(leaf->first, p), scale = 1 / facing;
+    clv_wide_floats u = dot(offset, p) * scale, v = dot(self->direction, q) * scale;
+    clv_wide_floats distance = dot(leaf->second, q) * scale;
     bool found = false;
     for (unsigned lanes = lanes_of((u >= -overlap) & (v >= -overlap) & (u + v <= 1 + overlap) &
                                    (distance >= self->start) & (distance < self->end));

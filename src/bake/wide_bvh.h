@@ -17,19 +17,21 @@
 enum { CLV_BVH_WIDTH = 4 };
 
 // An allocator need not align to a vector's size.
-typedef float clv_float4 __attribute__((vector_size(CLV_BVH_WIDTH * sizeof(float)), aligned(4)));
+typedef float clv_wide_floats
+    __attribute__((vector_size(CLV_BVH_WIDTH * sizeof(float)), aligned(4)));
 
 // A child is a node's index or, with this bit, a leaf's.
 #define CLV_LEAF_BIT 0x80000000U
 
 typedef struct clv_wide_node {
-    clv_float4 limits[2][3]; // Of each child's box: low and high, by axis. An unused one is empty.
+    clv_wide_floats
+        limits[2][3]; // Of each child's box: low and high, by axis. An unused one is empty.
     uint32_t children[CLV_BVH_WIDTH];
 } clv_wide_node;
 
 // Triangles, each as a corner and the two edges from it, by axis. An unused one has no area.
 typedef struct clv_wide_leaf {
-    clv_float4 corner[3], first[3], second[3];
+    clv_wide_floats corner[3], first[3], second[3];
     uint32_t triangles[CLV_BVH_WIDTH];
 } clv_wide_leaf;
 

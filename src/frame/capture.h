@@ -149,11 +149,14 @@ bool clv_capture_hold(const clv_capture *job, const void *object);
 bool clv_capture_objects(clv_capture *job);
 bool clv_capture_immediates(clv_capture *job);
 
-// The steps of posing. The first comes before the nodes are walked and the second after, and the
-// last deforms the posed objects that are `in_view` and in any of `layers`.
+// The steps of posing, before the nodes are walked and after. A posed object's `mesh` is then only
+// a stand-in with its bounds, which cannot be held. They are empty if the pose does not show.
 bool clv_capture_sample_tracks(clv_capture *job);
 bool clv_capture_bound_poses(const clv_capture *job);
+
+// These give the real mesh to the posed objects of `layers`: those `in_view`, or all that show.
 bool clv_capture_deform(const clv_capture *job, clv_layers layers);
+bool clv_capture_deform_all(const clv_capture *job, clv_layers layers);
 
 void clv_frame_poses_free(clv_context *context, clv_frame_poses *poses);
 

@@ -116,12 +116,14 @@ static bool list_casters(const clv_capture *job)
     const clv_layers apart = clv_layer_bit(CLV_LAYER_BACKGROUND) | clv_layer_bit(CLV_LAYER_SKYBOX) |
                              clv_layer_bit(CLV_LAYER_UI);
     job->snapshot->up = clv_normalize(job->scene->settings.up);
+    if (!clv_capture_deform_all(job, ~apart))
+        return false;
     for (size_t i = 0; i < job->frame->objects.count; i++) {
         const clv_object *object = &job->frame->objects.items[i];
         clv_caster caster = {object->mesh, object->to_world, object->faces,
                              object->layers & ~apart};
         if (object->mesh->topology == CLV_POLYGONS && !object->screen && !object->follows_eye &&
-            caster.layers &&
+            caster.layers && !clv_box_is_empty(object->mesh->bounds) &&
             !(clv_capture_hold(job, caster.mesh) &&
               clv_capture_push(job, &job->snapshot->casters, caster)))
             return false;

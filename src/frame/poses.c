@@ -187,13 +187,13 @@ static void deform_due(void *data, size_t index, int worker)
     deform(job, &poses->objects.items[poses->due.items[index]], false);
 }
 
-// Nothing else holds the last frame's mesh, since capturing has replaced that frame.
+// The last frame's serves again, if it was made for the same mesh.
 static bool take_mesh(const clv_capture *job, size_t index)
 {
     clv_frame_poses *poses = &job->frame->poses;
     const clv_mesh *base = poses->objects.items[index].pose.mesh;
     clv_mesh **kept = &poses->meshes.items[index];
-    if (!*kept || (*kept)->base != base) {
+    if (!*kept || (*kept)->base != base || !clv_has_one_owner(*kept)) {
         clv_release(*kept);
         *kept = clv_mesh_create_posed(job->context, base, clv_pose_attributes(base));
     }
@@ -232,4 +232,14 @@ bool clv_capture_deform(const clv_capture *job, clv_layers layers)
     }
     clv_parallel_for(job->context, small, deform_due, (void *)job);
     return true;
+}
+
+bool clv_capture_deform_all(const clv_capture *job, clv_layers layers)
+{
+    const clv_frame_poses *poses = &job->frame->poses;
+    for (size_t i = 0; i < poses->objects.count; i++) {
+        clv_object *object = &job->frame->objects.items[poses->objects.items[i].object];
+        object->in_view = !clv_box_is_empty(object->mesh->bounds); // Until a camera culls it.
+    }
+    return clv_capture_deform(job, layers);
 }

@@ -3,6 +3,7 @@
 // on the hierarchy, and so none on what the mesh was before.
 #include "scene/dynamic.h"
 
+#include "base/float4.h"
 #include "base/pool.h"
 
 #include <assert.h>
@@ -11,42 +12,24 @@ enum { NODES_A_JOB = 512 }; // A mesh of up to about 10,000 triangles is one job
 
 // Boxes ------------------------------------------------------------------------------------------
 
-// A point and an unused lane.
-typedef float point __attribute__((vector_size(16)));
-typedef int32_t point_mask __attribute__((vector_size(16)));
-
-static inline point load_point(const clv_vec3f *position)
+// With an unused fourth lane.
+static inline clv_float4 load_point(const clv_vec3f *position)
 {
-    point loaded;
+    clv_float4 loaded;
     memcpy(&loaded, position, sizeof loaded); // Positions have an entry to spare.
     return loaded;
-}
-
-static inline point pick(point_mask mask, point yes, point no)
-{
-    return (point)(((point_mask)yes & mask) | ((point_mask)no & ~mask));
-}
-
-static inline point least(point a, point b)
-{
-    return pick(a < b, a, b);
-}
-
-static inline point most(point a, point b)
-{
-    return pick(a > b, a, b);
 }
 
 static inline clv_boxf box_of_triangles(const clv_vec3f *positions, const clv_triangle *triangles,
                                         uint32_t count)
 {
-    point low = load_point(&positions[triangles->corners[0]]), high = low;
+    clv_float4 low = load_point(&positions[triangles->corners[0]]), high = low;
     for (const clv_triangle *at = triangles; at < triangles + count; at++) {
-        point a = load_point(&positions[at->corners[0]]),
-              b = load_point(&positions[at->corners[1]]),
-              c = load_point(&positions[at->corners[2]]);
-        low = least(least(least(a, b), c), low);
-        high = most(most(most(a, b), c), high);
+        clv_float4 a = load_point(&positions[at->corners[0]]),
+                   b = load_point(&positions[at->corners[1]]),
+                   c = load_point(&positions[at->corners[2]]);
+        low = clv_min4(clv_min4(clv_min4(a, b), c), low);
+        high = clv_max4(clv_max4(clv_max4(a, b), c), high);
     }
     return (clv_boxf){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }

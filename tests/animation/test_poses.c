@@ -221,11 +221,12 @@ TEST(a_sorted_mesh_has_the_pose)
     ck_assert_double_eq_tol(area_of(worms(false)->scene), area_of(worms(true)->scene), 1e-3);
 }
 
-static int count_differences(clv_image a, clv_image b)
+// In green.
+static int count_differences(clv_image a, clv_image b, int tolerance)
 {
     int count = 0;
     for (ptrdiff_t i = 0; i < a.pitch * a.height; i += 4)
-        count += memcmp(a.pixels + i, b.pixels + i, 4) != 0;
+        count += abs(a.pixels[i + 1] - b.pixels[i + 1]) > tolerance;
     return count;
 }
 
@@ -237,9 +238,34 @@ TEST(outlines_follow_the_pose)
     view.outline.lines_only = true;
     stage *s = worms(false);
     clv_image expected = test_render(worms(true)->scene, &view);
-    ck_assert_int_le(count_differences(expected, test_render(s->scene, &view)), 4);
+    ck_assert_int_le(count_differences(expected, test_render(s->scene, &view), 0), 4);
     view.time = 0;
-    ck_assert_int_gt(count_differences(expected, test_render(s->scene, &view)), 100);
+    ck_assert_int_gt(count_differences(expected, test_render(s->scene, &view), 0), 100);
+}
+
+// The camera sees only the floor. Shadow maps are fitted to boxes, and the twin's are others.
+TEST(a_pose_that_is_out_of_view_casts_its_shadow)
+{
+    clv_camera camera = stage_camera(XYZ(0, -1.9, 0), XYZ(0, -5, 0));
+    camera.ortho = 4;
+    clv_view view = view_from(&camera);
+    view.shade = CLV_SHADE_LIT;
+    view.shadows = true;
+    clv_image pictures[3];
+    for (int i = 0; i < 3; i++) {
+        stage *s = worms(i == 0);
+        stage_color(s, GREEN(1));
+        stage_square(s, stage_place(3, XYZ(-90, 0, 0), XYZ(0, -3, 0)));
+        clv_settings settings = clv_settings_default();
+        settings.environment_intensity = 0;
+        assert_ok(clv_settings_set(s->scene, &settings, &test_error));
+        assert_ok(clv_light_add(s->scene, NULL, &test_error) != CLV_NONE);
+        stage_compile(s, 0);
+        view.time = i == 2 ? 0 : moment;
+        pictures[i] = test_render(s->scene, &view);
+    }
+    ck_assert_int_lt(4 * count_differences(pictures[0], pictures[1], 32),
+                     count_differences(pictures[0], pictures[2], 32));
 }
 
 static const char *save(const clv_scene *scene, const char *name, size_t *size)

@@ -82,6 +82,10 @@ static bool is_animated(const char *path, clv_bytes file)
     for (size_t i = 0; i < CLV_COUNT_OF(texts); i++)
         if (clv_same_word(extension, texts[i].extension))
             return holds(file, texts[i].word);
+    // Unreal keeps the frames in NAME_a.3d, which starts with their count.
+    if (clv_same_word(extension, "3d") && extension - path > 3 &&
+        clv_same_word(extension - 3, "_a.3d"))
+        return number_at(file, 0, CLV_UINT16) > 1;
     if (starts_with(file, "BLENDER"))
         return has_blender_action(file);
     return header_counts_frames(file) ||

@@ -11,37 +11,62 @@ _Static_assert(CLV_BLOCK_VERTICES % 3 == 0 && CLV_BLOCK_VERTICES % 4 == 0,
 
 // Vectors -----------------------------------------------------------------------------------------
 
-INLINE clv_column column_of(clv_vec3f v)
+INLINE clv_float4 column_of(clv_vec3f v)
 {
-    return (clv_column){v.x, v.y, v.z, 0};
+    return (clv_float4){v.x, v.y, v.z, 0};
 }
 
-INLINE void store(clv_vec3f *to, clv_column v)
+INLINE clv_vec3f vector_of(clv_float4 v)
 {
-    memcpy(to, &v, sizeof *to);
+    return (clv_vec3f){v[0], v[1], v[2]};
 }
 
-INLINE clv_column yzx(clv_column v)
+INLINE clv_float4 yzx(clv_float4 v)
 {
-    return (clv_column){v[1], v[2], v[0], v[3]};
+    return (clv_float4){v[1], v[2], v[0], v[3]};
 }
 
-// Where it has no direction that floats can find, the one that it had at rest.
-INLINE void store_unit(clv_vec3f *to, clv_column v, const clv_vec3f *at_rest)
+// Four at a time, and apart from skinning, whose loop would otherwise wait for each square root.
+// One that has no direction that floats can find takes that of its vertex at rest, which is
+// `stride` floats after the last.
+static void normalize(clv_float4 *vectors, uint32_t count, const float *at_rest, size_t stride)
 {
-    clv_column squares = v * v;
-    float square = squares[0] + squares[1] + squares[2];
-    if (__builtin_expect(square > 1e-36F && square < 1e36F, true))
-        store(to, v / sqrtf(square));
-    else
-        *to = *at_rest;
+    for (uint32_t i = count; i % 4; i++)
+        vectors[i] = (clv_float4){1, 0, 0, 0};
+    for (uint32_t i = 0; i < count; i += 4) {
+        clv_float4 *v = vectors + i;
+        clv_float4 a = v[0] * v[0], b = v[1] * v[1], c = v[2] * v[2], d = v[3] * v[3];
+        clv_float4 ab = (clv_float4){a[0], b[0], a[1], b[1]} + (clv_float4){a[2], b[2], a[3], b[3]};
+        clv_float4 cd = (clv_float4){c[0], d[0], c[1], d[1]} + (clv_float4){c[2], d[2], c[3], d[3]};
+        clv_float4 squares =
+            (clv_float4){ab[0], ab[1], cd[0], cd[1]} + (clv_float4){ab[2], ab[3], cd[2], cd[3]};
+        clv_float4 factors = 1 / clv_sqrt4(squares);
+        v[0] *= factors[0];
+        v[1] *= factors[1];
+        v[2] *= factors[2];
+        v[3] *= factors[3];
+        clv_mask4 is_sound = (squares > 1e-36F) & (squares < 1e36F);
+        uint64_t halves[2];
+        memcpy(halves, &is_sound, sizeof halves);
+        for (uint32_t k = 0; (halves[0] & halves[1]) != UINT64_MAX && k < 4; k++)
+            if (!is_sound[k])
+                v[k] = column_of(*(const clv_vec3f *)(at_rest + (i + k) * stride));
+    }
+}
+
+// Each store runs over into the next vertex, but for the last, since that may be another thread's.
+static void store(clv_vec3f *to, const clv_float4 *vectors, uint32_t count)
+{
+    for (uint32_t i = 0; i + 1 < count; i++)
+        memcpy((char *)to + i * sizeof *to, &vectors[i], sizeof *vectors);
+    to[count - 1] = vector_of(vectors[count - 1]);
 }
 
 // Skinning ----------------------------------------------------------------------------------------
 
 INLINE clv_joint_matrix weigh(const clv_joint_matrix *matrix, float weight)
 {
-    const clv_column *c = matrix->columns;
+    const clv_float4 *c = matrix->columns;
     return (clv_joint_matrix){{c[0] * weight, c[1] * weight, c[2] * weight, c[3] * weight}};
 }
 
@@ -51,22 +76,22 @@ INLINE clv_joint_matrix add(clv_joint_matrix a, clv_joint_matrix b)
                                a.columns[2] + b.columns[2], a.columns[3] + b.columns[3]}};
 }
 
-INLINE clv_column map_direction(const clv_joint_matrix *m, clv_vec3f v)
+INLINE clv_float4 map_direction(const clv_joint_matrix *m, clv_vec3f v)
 {
     return m->columns[0] * v.x + m->columns[1] * v.y + m->columns[2] * v.z;
 }
 
-INLINE clv_column map_point(const clv_joint_matrix *m, clv_vec3f v)
+INLINE clv_float4 map_point(const clv_joint_matrix *m, clv_vec3f v)
 {
     return map_direction(m, v) + m->columns[3];
 }
 
 // By the cofactors, which keep it at right angles to a surface that is stretched or sheared. They
 // are the cross products of the columns, and the three share their last shuffle.
-INLINE clv_column map_normal(const clv_joint_matrix *m, clv_vec3f v)
+INLINE clv_float4 map_normal(const clv_joint_matrix *m, clv_vec3f v)
 {
-    clv_column a = m->columns[0], b = m->columns[1], c = m->columns[2];
-    clv_column a1 = yzx(a), b1 = yzx(b), c1 = yzx(c);
+    clv_float4 a = m->columns[0], b = m->columns[1], c = m->columns[2];
+    clv_float4 a1 = yzx(a), b1 = yzx(b), c1 = yzx(c);
     return yzx((b * c1 - b1 * c) * v.x + (c * a1 - c1 * a) * v.y + (a * b1 - a1 * b) * v.z);
 }
 
@@ -76,30 +101,31 @@ typedef struct vertex_block {
     const clv_vec3f *values[CLV_DEFORMED_KINDS];
 } vertex_block;
 
+// The same after skinning.
+typedef clv_float4 block_results[CLV_DEFORMED_KINDS][CLV_BLOCK_VERTICES];
+
 INLINE void skin_by(const clv_deformer *deformer, vertex_block block, uint32_t width,
-                    const clv_geometry *out)
+                    block_results out)
 {
     const clv_joint_matrix *matrices = deformer->matrices;
     const clv_influence *by = deformer->deformation->influences + (size_t)block.first * width;
-    const clv_geometry rest = *deformer->rest, to = *out;
-    for (uint32_t i = 0, vertex = block.first; i < block.count; i++, vertex++, by += width) {
+    const clv_vec3f *positions = block.values[CLV_DEFORMED_POSITIONS];
+    const clv_vec3f *normals = block.values[CLV_DEFORMED_NORMALS];
+    const clv_vec3f *tangents = block.values[CLV_DEFORMED_TANGENTS];
+    for (size_t i = 0; i < block.count; i++, by += width) {
         clv_joint_matrix blend = weigh(&matrices[by[0].joint], by[0].weight);
 #pragma GCC unroll 4
         for (uint32_t k = 1; k < width; k++)
             blend = add(blend, weigh(&matrices[by[k].joint], by[k].weight));
-        store(&to.positions[vertex], map_point(&blend, block.values[CLV_DEFORMED_POSITIONS][i]));
-        if (block.values[CLV_DEFORMED_NORMALS])
-            store_unit(&to.normals[vertex],
-                       map_normal(&blend, block.values[CLV_DEFORMED_NORMALS][i]),
-                       &rest.normals[vertex]);
-        if (block.values[CLV_DEFORMED_TANGENTS])
-            store_unit(&to.tangents[vertex].direction,
-                       map_direction(&blend, block.values[CLV_DEFORMED_TANGENTS][i]),
-                       &rest.tangents[vertex].direction);
+        out[CLV_DEFORMED_POSITIONS][i] = map_point(&blend, positions[i]);
+        if (normals)
+            out[CLV_DEFORMED_NORMALS][i] = map_normal(&blend, normals[i]);
+        if (tangents)
+            out[CLV_DEFORMED_TANGENTS][i] = map_direction(&blend, tangents[i]);
     }
 }
 
-static void skin(const clv_deformer *deformer, vertex_block block, const clv_geometry *out)
+static void skin(const clv_deformer *deformer, vertex_block block, block_results out)
 {
     uint32_t width = deformer->deformation->influence_count;
     assert(width > 0);
@@ -109,19 +135,28 @@ static void skin(const clv_deformer *deformer, vertex_block block, const clv_geo
         skin_by(deformer, block, width, out);
 }
 
-static void store_unskinned(const clv_geometry *rest, vertex_block block, const clv_geometry *out)
+static void leave_unskinned(vertex_block block, block_results out)
 {
-    memcpy(out->positions + block.first, block.values[CLV_DEFORMED_POSITIONS],
-           block.count * sizeof(clv_vec3f));
-    for (uint32_t i = 0, vertex = block.first; i < block.count; i++, vertex++) {
-        if (block.values[CLV_DEFORMED_NORMALS])
-            store_unit(&out->normals[vertex], column_of(block.values[CLV_DEFORMED_NORMALS][i]),
-                       &rest->normals[vertex]);
-        if (block.values[CLV_DEFORMED_TANGENTS])
-            store_unit(&out->tangents[vertex].direction,
-                       column_of(block.values[CLV_DEFORMED_TANGENTS][i]),
-                       &rest->tangents[vertex].direction);
+    for (clv_deformed kind = 0; kind < CLV_DEFORMED_KINDS; kind++)
+        for (uint32_t i = 0; block.values[kind] && i < block.count; i++)
+            out[kind][i] = column_of(block.values[kind][i]);
+}
+
+static void finish(const clv_geometry *rest, vertex_block block, block_results results,
+                   const clv_geometry *out)
+{
+    uint32_t first = block.first, count = block.count;
+    store(out->positions + first, results[CLV_DEFORMED_POSITIONS], count);
+    if (block.values[CLV_DEFORMED_NORMALS]) {
+        normalize(results[CLV_DEFORMED_NORMALS], count, (const float *)(rest->normals + first), 3);
+        store(out->normals + first, results[CLV_DEFORMED_NORMALS], count);
     }
+    if (!block.values[CLV_DEFORMED_TANGENTS])
+        return;
+    normalize(results[CLV_DEFORMED_TANGENTS], count, (const float *)(rest->tangents + first), 4);
+    for (uint32_t i = 0; i < count; i++)
+        out->tangents[first + i] = (clv_tangent){vector_of(results[CLV_DEFORMED_TANGENTS][i]),
+                                                 rest->tangents[first + i].handedness};
 }
 
 // In doubles, since the square of an area soon leaves the range of a float.
@@ -142,13 +177,13 @@ static void face_flat(const clv_geometry *rest, vertex_block block, const clv_ge
 
 typedef union block_values {
     clv_vec3f vertices[CLV_BLOCK_VERTICES];
-    clv_column vectors[3 * CLV_BLOCK_VERTICES / 4];
+    clv_float4 vectors[3 * CLV_BLOCK_VERTICES / 4];
 } block_values;
 
 static void add_deltas(block_values *to, const clv_morph_block *morph, float weight)
 {
-    for (size_t i = 0; i < sizeof to->vectors / sizeof(clv_column); i++) {
-        clv_column deltas;
+    for (size_t i = 0; i < sizeof to->vectors / sizeof(clv_float4); i++) {
+        clv_float4 deltas;
         memcpy(&deltas, (const char *)morph->deltas + i * sizeof deltas, sizeof deltas);
         to->vectors[i] += deltas * weight;
     }
@@ -164,7 +199,7 @@ static void copy_to_room(vertex_block *block, clv_deformed kind, block_values *r
     block->values[kind] = room->vertices;
 }
 
-static vertex_block morph(const clv_deformer *deformer, uint32_t index, const clv_geometry *out,
+static vertex_block morph(const clv_deformer *deformer, uint32_t index,
                           block_values room[CLV_DEFORMED_KINDS])
 {
     const clv_geometry *rest = deformer->rest;
@@ -178,10 +213,8 @@ static vertex_block morph(const clv_deformer *deformer, uint32_t index, const cl
     if (rest->tangents) {
         block_values *directions = &room[CLV_DEFORMED_TANGENTS];
         *directions = (block_values){0};
-        for (uint32_t i = 0; i < block.count; i++) {
+        for (uint32_t i = 0; i < block.count; i++)
             directions->vertices[i] = rest->tangents[first + i].direction;
-            out->tangents[first + i].handedness = rest->tangents[first + i].handedness;
-        }
         block.values[CLV_DEFORMED_TANGENTS] = directions->vertices;
     }
     for (uint32_t i = deformation->first_morphs[index]; i < deformation->first_morphs[index + 1];
@@ -203,11 +236,13 @@ void clv_deform_blocks(const clv_deformer *deformer, uint32_t first, uint32_t en
     assert(end <= clv_block_count(deformer->rest->vertex_count));
     block_values room[CLV_DEFORMED_KINDS];
     for (uint32_t index = first; index < end; index++) {
-        vertex_block block = morph(deformer, index, out, room);
+        vertex_block block = morph(deformer, index, room);
+        block_results results;
         if (deformer->matrices)
-            skin(deformer, block, out);
+            skin(deformer, block, results);
         else
-            store_unskinned(deformer->rest, block, out);
+            leave_unskinned(block, results);
+        finish(deformer->rest, block, results, out);
         if (deformer->deformation->is_flat)
             face_flat(deformer->rest, block, out);
     }
@@ -223,7 +258,7 @@ clv_vec3f clv_deform_position(const clv_deformer *deformer, uint32_t vertex,
         const clv_morph_block *next = &deformation->morphs[i];
         float weight = deformer->weights[next->target];
         if (next->kind == CLV_DEFORMED_POSITIONS && weight != 0)
-            store(&position, column_of(position) +
+            position = vector_of(column_of(position) +
                                  column_of(next->deltas[vertex % CLV_BLOCK_VERTICES]) * weight);
     }
     if (!lookup)
@@ -233,6 +268,5 @@ clv_vec3f clv_deform_position(const clv_deformer *deformer, uint32_t vertex,
     clv_joint_matrix blend = weigh(lookup(data, by[0].joint), by[0].weight);
     for (uint32_t k = 1; k < width; k++)
         blend = add(blend, weigh(lookup(data, by[k].joint), by[k].weight));
-    store(&position, map_point(&blend, position));
-    return position;
+    return vector_of(map_point(&blend, position));
 }

@@ -6,12 +6,11 @@
 #ifndef CLV_SCENE_ANIMATION_DEFORM_H
 #define CLV_SCENE_ANIMATION_DEFORM_H
 
+#include "base/float4.h"
 #include "scene/animation/deformation.h"
 
-typedef float clv_column __attribute__((vector_size(16))); // x, y, z and 0.
-
 typedef struct clv_joint_matrix {
-    clv_column columns[4];
+    clv_float4 columns[4]; // Each is x, y, z and 0.
 } clv_joint_matrix;
 
 typedef struct clv_deformer {
