@@ -256,7 +256,7 @@ TEST(layers_that_lie_apart_are_stacked_in_order)
               m.pieces[2].material.blend == CLV_BLEND_MULTIPLY);
 }
 
-TEST(display_properties_give_translucency_and_roughness)
+TEST(display_properties_give_translucency_roughness_and_metal)
 {
     model m = load(pack(MODEL_WITH(
         "unit='meter'",
@@ -268,6 +268,14 @@ TEST(display_properties_give_translucency_and_roughness)
         ITEM)));
     assert_color(m.pieces[0].material.color, 1, 0, 0, 1 - exp(-0.5));
     ck_assert_float_eq(m.pieces[0].material.roughness, 0.25F);
+
+    m = load(
+        pack(MODEL("<m:pbmetallicdisplayproperties id='7'><m:pbmetallic metallicness='0'/>"
+                   "<m:pbmetallic metallicness='1' roughness='.5'/></m:pbmetallicdisplayproperties>"
+                   "<m:colorgroup id='1' displaypropertiesid='7'><m:color color='#000000'/>"
+                   "<m:color color='#FFFFFF'/></m:colorgroup>" OBJECT("id='9' pid='1' pindex='1'",
+                                                                      FACE("")))));
+    ck_assert(m.pieces[0].material.metallic == 1 && m.pieces[0].material.roughness == 0.5F);
 }
 
 TEST(a_property_or_image_that_is_lacking_is_a_warning)

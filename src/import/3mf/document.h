@@ -52,7 +52,7 @@ typedef struct clv_3mf_texture {
 
 // A display property.
 typedef struct clv_3mf_finish {
-    float roughness;
+    float roughness, metallic;
     bool is_translucent;
     clv_vec3 attenuation; // Of red, green and blue, for each metre.
 } clv_3mf_finish;

@@ -203,10 +203,12 @@ bool clv_3mf_start_finish(clv_xml *xml)
     clv_3mf_finish finish = {.is_translucent = numbers->count >= 3};
     if (finish.is_translucent)
         finish.attenuation = (clv_vec3){numbers->items[0], numbers->items[1], numbers->items[2]};
-    double glossiness, roughness;
-    if (!clv_xml_number_or(xml, "glossiness", finish.is_translucent, &glossiness) ||
+    double glossiness, roughness, metallic;
+    if (!clv_xml_number_or(xml, "metallicness", 0, &metallic) ||
+        !clv_xml_number_or(xml, "glossiness", finish.is_translucent, &glossiness) ||
         !clv_xml_number_or(xml, "roughness", 1 - glossiness, &roughness))
         return false;
+    finish.metallic = (float)clv_clamp(metallic, 0, 1);
     finish.roughness = (float)clv_clamp(roughness, 0, 1);
     open_group(xml)->count++;
     return clv_array_push(xml->context, &open_group(xml)->finishes, finish) ||

@@ -368,6 +368,7 @@ static bool add_material(clv_3mf_surfaces *all, const surface_look *look, clv_co
     def.name = look->name;
     def.color = color;
     def.roughness = look->finish ? look->finish->roughness : def.roughness;
+    def.metallic = look->finish ? look->finish->metallic : 0;
     def.alpha = look->ignores_alpha ? CLV_ALPHA_IGNORE : CLV_ALPHA_BLEND;
     def.blend = look->multiplies ? CLV_BLEND_MULTIPLY : CLV_BLEND_OVER;
     def.unlit = look->multiplies; // What it multiplies is lit already.
