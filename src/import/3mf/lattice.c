@@ -4,6 +4,8 @@
 #include "import/3mf/solid.h"
 #include "import/3mf/surfaces.h"
 
+#include <assert.h>
+
 enum { MOST_SIDES = 24, WANTED_TRIANGLES = 2000000 };
 
 // What a face of a polyhedron is.
@@ -40,6 +42,7 @@ static bool revolve(lattice_builder *builder, const lattice_piece *piece, const 
     clv_vec3 y = clv_normalize(clv_cross(piece->axis, other)), x = clv_cross(y, piece->axis);
     clv_vec3 points[MOST_SIDES / 2 + 1][MOST_SIDES], reversed[MOST_SIDES];
     int sides = builder->sides;
+    assert(sides >= 4 && ring_count >= 2);
     for (int ring = 0; ring < ring_count; ring++)
         for (int i = 0; i < sides; i++) {
             clv_vec3 out =
@@ -119,7 +122,7 @@ static bool add_polyhedron(lattice_builder *builder, const lattice_piece *piece)
 // Half of one lies on the side to which `axis` points.
 static bool add_sphere(lattice_builder *builder, clv_3mf_ball ball, clv_vec3 axis, bool is_half)
 {
-    lattice_ring rings[MOST_SIDES / 2 + 1];
+    lattice_ring rings[MOST_SIDES / 2 + 1] = {0};
     int count = builder->sides / (is_half ? 4 : 2) + 1;
     for (int i = 0; i < count; i++) {
         int from_pole = count - 1 - i;

@@ -9,4 +9,8 @@
 bool clv_assimp_supplement(clv_load *load, const char *extension, clv_bytes file,
                            clv_assimp_model *model);
 
+bool clv_supplement_3ds(clv_load *load, clv_bytes file, clv_assimp_model *model);
+bool clv_supplement_collada(clv_load *load, clv_bytes file, clv_assimp_model *model);
+bool clv_supplement_lightwave(clv_load *load, clv_bytes file, clv_assimp_model *model);
+
 #endif

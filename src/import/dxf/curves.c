@@ -2,6 +2,8 @@
 #include "base/maths.h"
 #include "import/dxf/dxf.h"
 
+#include <assert.h>
+
 enum { DEGREES_A_STEP = 5, STEPS_A_SPAN = 12, MOST_DEGREE = 11 };
 
 bool clv_dxf_add_point(clv_dxf *dxf, clv_vec3 point)
@@ -71,6 +73,7 @@ static clv_vec3 evaluate(const rational_spline *spline, size_t span, double at)
 static bool add_spans(clv_dxf *dxf, const rational_spline *spline, size_t point_count)
 {
     const double *knots = spline->knots.items;
+    assert(knots && spline->knots.count > point_count);
     int steps = spline->degree == 1 ? 1 : STEPS_A_SPAN;
     dxf->path.count = 0;
     for (size_t span = spline->degree; span < point_count; span++)

@@ -15,12 +15,11 @@ static uint32_t indexed_color(uint32_t index)
         return first[index];
     if (index >= 250)
         return index < 256 ? greys[index - 250] * 0x010101U : CLV_DXF_BY_LAYER;
-    uint32_t rgb = 0;
+    uint32_t rgb = 0, value = values[index % 10 / 2];
     for (int channel = 0; channel < 3; channel++) {
         int turn = ((int)index / 10 - 1 - 8 * channel + 24) % 24;
         double strength = clv_clamp(2 - CLV_MIN(turn, 24 - turn) / 4.0, 0, 1);
-        rgb = rgb << 8 |
-              (uint32_t)(values[index % 10 / 2] * (index % 2 ? (1 + strength) / 2 : strength));
+        rgb = rgb << 8 | (uint32_t)(value * (index % 2 ? (1 + strength) / 2 : strength));
     }
     return rgb;
 }

@@ -2,6 +2,7 @@
 
 #include "base/library.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <lz4.h>
 #include <lzma.h>
@@ -38,8 +39,11 @@ static bool has_room(const array_reader *r, uint64_t size)
 
 static bool take(array_reader *r, void *bytes, size_t size)
 {
-    if (!size || !has_room(r, size))
-        return !size;
+    if (!size)
+        return true;
+    assert(bytes);
+    if (!has_room(r, size))
+        return false;
     if (!r->is_raw)
         return clv_base64_read(&r->source, bytes, size) == size || fail_damaged(r);
     memcpy(bytes, r->source.at, size);
@@ -122,7 +126,7 @@ static bool read_stored(array_reader *r, clv_vtk_type type)
 {
     uint64_t size;
     return take_size(r, &size) && has_room(r, size) && reserve(r, (double)size, type) &&
-           take(r, r->bytes.items, size);
+           take(r, r->bytes.items, r->bytes.count);
 }
 
 bool clv_vtk_read_binary(clv_vtk_encoding *encoding, clv_base64 source, bool is_raw,
