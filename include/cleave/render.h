@@ -52,15 +52,19 @@ CLV_API const char *clv_isa_name(clv_isa isa);
 /// Whether this build and this processor can run it.
 CLV_API bool clv_isa_available(clv_isa isa);
 
-/// Lines or triangles, in world coordinates, for the `immediate` layer of one frame. Start it
-/// from zeros, as an initializer does: 0 is the default of any field that it gains.
+/// Triangles, lines, points or sprites, in world coordinates, for one frame. Start it from zeros,
+/// as an initializer does: 0 is the default of any field that it gains.
 typedef struct clv_immediate {
     const clv_vec3 *positions;
-    const clv_color *colors;  ///< One a vertex, or NULL.
-    uint32_t vertex_count;    ///< Three a triangle, two a line, one a point.
-    clv_topology topology;    ///< Any but CLV_SPRITES.
+    const clv_color *colors; ///< One a vertex, or NULL.
+    uint32_t vertex_count;   ///< Three a triangle, two a line, one a point or sprite.
+    clv_topology topology;
     clv_material_id material; ///< CLV_NONE for plain white. It is drawn unlit.
     float width;              ///< Of lines and points, in pixels.
+    const float *uvs;         ///< u, v a vertex, or NULL. A sprite shows all of its texture.
+    float sprite_size[2];     ///< Width and height, in world units. Each 0 takes `width`.
+    /// 0 for `immediate`, which is drawn after the world. In `world` it is in exact order with it.
+    clv_layers layers;
 } clv_immediate;
 
 /// Everything besides the scene that decides a picture.

@@ -112,7 +112,7 @@ DEFAULTS(clv_sorted_def, max_growth, .layers = CLV_ALL_LAYERS, .max_growth = 128
 
 DEFAULTS(clv_difference, padding, )
 
-CAN_GROW(clv_immediate, width);
+CAN_GROW(clv_immediate, layers);
 CAN_GROW(clv_view, padding);
 clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
 {
@@ -152,4 +152,4 @@ BY_VALUE(clv_stats, padding)
 BY_VALUE(clv_export_def, page_height)
 BY_VALUE(clv_sorted_def, max_growth)
 BY_VALUE(clv_difference, padding)
-BY_VALUE(clv_view, padding, END_OF(clv_immediate, width))
+BY_VALUE(clv_view, padding, END_OF(clv_immediate, layers))

@@ -105,6 +105,7 @@ struct clv_frame {
     // The view's immediates, as meshes that own nothing.
     CLV_ARRAY(clv_mesh) immediates;
     CLV_ARRAY(clv_vec3f) positions, normals;
+    CLV_ARRAY(clv_uv) uvs;
     CLV_ARRAY(uint32_t) colors, corners;
     CLV_ARRAY(clv_triangle) triangles;
 

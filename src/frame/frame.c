@@ -56,6 +56,7 @@ void clv_frame_destroy(clv_frame *frame)
                             frame->immediates.items,
                             frame->positions.items,
                             frame->normals.items,
+                            frame->uvs.items,
                             frame->colors.items,
                             frame->corners.items,
                             frame->triangles.items,

@@ -1,5 +1,4 @@
-// Copies the view's immediates into the frame, as objects of the `immediate` layer.
-#include "base/image.h"
+// Copies the view's immediates into the frame, as objects.
 #include "base/sized.h"
 #include "frame/capture.h"
 #include "scene/edit.h"
@@ -22,9 +21,12 @@ static clv_immediate immediate_at(const clv_view *view, uint32_t index)
 
 static bool check_immediate(const clv_scene *scene, const clv_immediate *given, clv_error *error)
 {
-    if (!clv_check_enum("an immediate's topology", given->topology, CLV_POINTS, error) ||
+    if (!clv_check_enum("an immediate's topology", given->topology, CLV_SPRITES, error) ||
         !clv_check_id_or_none(scene, CLV_MATERIALS, given->material, error) ||
-        !clv_check_size("width", given->width, error))
+        !clv_check_layers(scene, given->layers, error) ||
+        !clv_check_size("width", given->width, error) ||
+        !clv_check_size("a sprite's width", given->sprite_size[0], error) ||
+        !clv_check_size("a sprite's height", given->sprite_size[1], error))
         return false;
     if (given->vertex_count % corners_of(given->topology))
         return clv_fail(error, CLV_ERROR_ARGUMENT,
@@ -36,6 +38,9 @@ static bool check_immediate(const clv_scene *scene, const clv_immediate *given, 
         if (!clv_check_vector("a position", given->positions[i], error) ||
             (given->colors && !clv_check_color("a colour", given->colors[i], error)))
             return false;
+    for (size_t i = 0; given->uvs && i < 2 * (size_t)given->vertex_count; i++)
+        if (!isfinite(given->uvs[i]))
+            return clv_fail(error, CLV_ERROR_ARGUMENT, "uvs must be finite, not %g", given->uvs[i]);
     return true;
 }
 
@@ -83,6 +88,7 @@ static bool make_room(const clv_capture *job, size_t vertex_count)
     if (!clv_capture_resize(job, &frame->immediates, job->view.immediate_count) ||
         !clv_capture_resize(job, &frame->positions, vertex_count + 1) ||
         !clv_capture_resize(job, &frame->normals, vertex_count + 1) ||
+        !clv_capture_resize(job, &frame->uvs, vertex_count + 1) ||
         !clv_capture_resize(job, &frame->colors, vertex_count) ||
         !clv_capture_resize(job, &frame->corners, vertex_count) ||
         !clv_capture_resize(job, &frame->triangles, vertex_count / 3))
@@ -95,11 +101,6 @@ static bool make_room(const clv_capture *job, size_t vertex_count)
     for (uint32_t i = 0; i < vertex_count / 3; i++)
         frame->triangles.items[i] = (clv_triangle){{3 * i, 3 * i + 1, 3 * i + 2}, 0};
     return true;
-}
-
-static uint32_t byte_of(float channel)
-{
-    return (uint32_t)floorf(channel * 255 + 0.5F);
 }
 
 static clv_mesh copy_mesh(const clv_frame *frame, const clv_immediate *given, clv_vec3 origin,
@@ -120,16 +121,22 @@ static clv_mesh copy_mesh(const clv_frame *frame, const clv_immediate *given, cl
     }
     for (uint32_t i = 0; i < given->vertex_count; i++)
         geometry->positions[i] = clv_narrow(clv_sub(given->positions[i], origin));
+    if (given->uvs)
+        geometry->uvs[0] = memcpy(frame->uvs.items + first_vertex, given->uvs,
+                                  given->vertex_count * sizeof(clv_uv));
     if (given->colors) {
         geometry->colors = frame->colors.items + first_vertex;
-        for (uint32_t i = 0; i < given->vertex_count; i++) {
-            clv_color color = given->colors[i];
-            geometry->colors[i] = clv_pack_rgba(byte_of(color.r), byte_of(color.g),
-                                                byte_of(color.b), byte_of(color.a));
-        }
+        for (uint32_t i = 0; i < given->vertex_count; i++)
+            geometry->colors[i] = clv_vertex_color(given->colors[i]);
     }
     clv_mesh_measure(&mesh);
     return mesh;
+}
+
+static float size_of(const clv_immediate *given, int axis)
+{
+    return given->topology == CLV_SPRITES && given->sprite_size[axis] > 0 ? given->sprite_size[axis]
+                                                                          : given->width;
 }
 
 bool clv_capture_immediates(clv_capture *job)
@@ -149,7 +156,8 @@ bool clv_capture_immediates(clv_capture *job)
         first_vertex += given.vertex_count;
         clv_object object = {.mesh = &frame->immediates.items[i],
                              .to_world = clv_affine_identity(),
-                             .layers = clv_layer_bit(CLV_LAYER_IMMEDIATE),
+                             .layers = given.layers ? given.layers & clv_defined_layers(job->scene)
+                                                    : clv_layer_bit(CLV_LAYER_IMMEDIATE),
                              .node = CLV_NONE,
                              .mesh_id = CLV_NONE,
                              .material = given.material,
@@ -157,7 +165,7 @@ bool clv_capture_immediates(clv_capture *job)
                              .lone_mesh = CLV_NONE,
                              .leader = (uint32_t)frame->objects.count,
                              .bucket = CLV_DEFAULT_BUCKET,
-                             .size = {given.width, given.width}};
+                             .size = {size_of(&given, 0), size_of(&given, 1)}};
         if (!clv_capture_add_object(job, &object))
             return false;
     }

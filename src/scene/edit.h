@@ -8,6 +8,7 @@
 // False, with a message, for an id that names nothing.
 bool clv_check_id(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error *error);
 bool clv_check_id_or_none(const clv_scene *scene, clv_kind kind, uint32_t id, clv_error *error);
+bool clv_check_layers(const clv_scene *scene, clv_layers layers, clv_error *error);
 
 // Gives thing `id` a copy of `*name`, and points `*name` at that.
 bool clv_scene_keep_name(clv_scene *scene, clv_kind kind, uint32_t id, const char **name,

@@ -105,14 +105,6 @@ bool clv_node_holds_polygons(const clv_scene *scene, clv_node_id top, bool in_co
     return false;
 }
 
-static bool check_layers(const clv_scene *scene, clv_layers layers, clv_error *error)
-{
-    size_t count = scene->layers.count;
-    return layers == CLV_ALL_LAYERS || count == CLV_MAX_LAYERS || layers >> count == 0 ||
-           clv_fail(error, CLV_ERROR_ARGUMENT, "there is no layer %d",
-                    63 - __builtin_clzll(layers));
-}
-
 static bool check_node(const clv_scene *scene, const clv_node *def, clv_error *error)
 {
     for (int column = 0; column < 4; column++)
@@ -121,7 +113,7 @@ static bool check_node(const clv_scene *scene, const clv_node *def, clv_error *e
             return false;
     return clv_check_id_or_none(scene, CLV_MESHES, def->mesh, error) &&
            clv_check_id_or_none(scene, CLV_MATERIALS, def->material, error) &&
-           check_layers(scene, def->layers, error) &&
+           clv_check_layers(scene, def->layers, error) &&
            clv_check_range("bucket", def->bucket, -1, 255, error) &&
            clv_check_size("width", def->width, error) &&
            clv_check_size("a sprite's width", def->sprite_size[0], error) &&

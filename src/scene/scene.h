@@ -100,12 +100,16 @@ static inline bool clv_node_exists(const clv_scene *scene, clv_node_id id)
     return id < scene->nodes.count && !scene->nodes.items[id].removed;
 }
 
+static inline clv_layers clv_defined_layers(const clv_scene *scene)
+{
+    return CLV_ALL_LAYERS >> (CLV_MAX_LAYERS - scene->layers.count);
+}
+
 // A node's own layers or its parent's, without any that the scene has not defined.
 static inline clv_layers clv_node_layers(const clv_scene *scene, const clv_scene_node *node,
                                          clv_layers inherited)
 {
-    clv_layers defined = CLV_ALL_LAYERS >> (CLV_MAX_LAYERS - scene->layers.count);
-    return node->def.layers ? node->def.layers & defined : inherited;
+    return node->def.layers ? node->def.layers & clv_defined_layers(scene) : inherited;
 }
 
 // The node after `id` in input order among `top` and its descendants, or CLV_NONE. With `descend`

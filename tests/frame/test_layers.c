@@ -281,10 +281,11 @@ LOOP_TEST(immediates_last_one_frame_and_obey_depth, 2)
     clv_vec3 triangle[] = {{-9, -9, -1}, {9, -9, -1}, {0, 9, -1}};
     clv_vec3 line[] = {{-2, 0.55, 1}, {2, 0.55, 1}}, point = {1.05, -1.05, 1};
     const clv_color greens[] = {GREEN(1), GREEN(1), GREEN(1)};
-    clv_immediate immediates[] = {{line, NULL, 2, CLV_LINES, stage_color(s, BLUE(0.5F)), 3},
-                                  {triangle, greens, 3, CLV_POLYGONS, CLV_NONE, 1},
-                                  {NULL, NULL, 0, CLV_LINES, CLV_NONE, 1},
-                                  {&point, NULL, 1, CLV_POINTS, stage_color(s, BLUE(1)), 3}};
+    clv_immediate immediates[] = {
+        {line, NULL, 2, CLV_LINES, stage_color(s, BLUE(0.5F)), .width = 3},
+        {triangle, greens, 3, CLV_POLYGONS, CLV_NONE, .width = 1},
+        {NULL, NULL, 0, CLV_LINES, CLV_NONE, .width = 1},
+        {&point, NULL, 1, CLV_POINTS, stage_color(s, BLUE(1)), .width = 3}};
     clv_view view = front_view(CLV_SORT_AUTO);
     view.shade = CLV_SHADE_HEADLIGHT;
     view.immediates = immediates;

@@ -202,13 +202,15 @@ TEST(a_bad_immediate_is_refused_by_its_index)
 {
     stage *s = test_stage();
     const clv_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {NAN, 0, 0}};
-    const clv_immediate bad[] = {
-        {points, NULL, 2, CLV_POLYGONS, CLV_NONE, 1},   {points, NULL, 3, CLV_POINTS, CLV_NONE, 1},
-        {points, NULL, 2, CLV_SPRITES, CLV_NONE, 1},    {points, NULL, 2, CLV_LINES, 5, 1},
-        {points, NULL, 2, CLV_LINES, CLV_NONE, NAN},    {NULL, NULL, 2, CLV_LINES, CLV_NONE, 1},
-        {points, &RED(NAN), 1, CLV_POINTS, CLV_NONE, 1}};
+    const clv_immediate bad[] = {{points, NULL, 2, CLV_POLYGONS, CLV_NONE, .width = 1},
+                                 {points, NULL, 3, CLV_POINTS, CLV_NONE, .width = 1},
+                                 {points, NULL, 2, CLV_SPRITES + 1, CLV_NONE, .width = 1},
+                                 {points, NULL, 2, CLV_LINES, 5, .width = 1},
+                                 {points, NULL, 2, CLV_LINES, CLV_NONE, .width = NAN},
+                                 {NULL, NULL, 2, CLV_LINES, CLV_NONE, .width = 1},
+                                 {points, &RED(NAN), 1, CLV_POINTS, CLV_NONE, .width = 1}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        const clv_immediate pair[] = {{points, NULL, 2, CLV_LINES, CLV_NONE, 1}, bad[i]};
+        const clv_immediate pair[] = {{points, NULL, 2, CLV_LINES, CLV_NONE, .width = 1}, bad[i]};
         ASSERT_BAD_VIEW("immediates[1]: ", it.immediates = pair, it.immediate_count = 2);
     }
     ASSERT_BAD_VIEW("immediates", it.immediate_count = 1);
@@ -238,7 +240,7 @@ static clv_view furnish(stage *s)
     stage_compile(s, 0);
 
     static const clv_vec3 corners[] = {{-2, -2, 3}, {0, -2, 3}, {-2, 0, 3}};
-    static const clv_immediate triangle = {corners, NULL, 3, CLV_POLYGONS, CLV_NONE, 1};
+    static const clv_immediate triangle = {corners, NULL, 3, CLV_POLYGONS, CLV_NONE, .width = 1};
     clv_view view = front_view(CLV_SORT_AUTO);
     view.shade = CLV_SHADE_LIT;
     view.immediates = &triangle;
