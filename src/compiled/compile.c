@@ -207,15 +207,25 @@ static uint64_t count_copies(const clv_compile_job *job, uint32_t *copies)
     return repeated;
 }
 
-// A group that is merged already stays whole, so that a file's trees are not lost.
+static bool is_like_an_instance(const clv_compile_job *job, const request *wanted)
+{
+    const clv_part_source *source = &job->sources[wanted->first_part];
+    const clv_part_source instance = {source->mesh, clv_affine_identity()};
+    return wanted->part_count == 1 &&
+           memcmp((const void *)source, (const void *)&instance, sizeof instance) == 0;
+}
+
+// A group that is merged already stays whole, so that a file's trees are not lost. One that has
+// just what an instance has always does, so that a scene and its file come out the same.
 static void mark_instances(const clv_compile_job *job, const uint32_t *copies)
 {
     const clv_compiled *compiled = job->compiled;
     for (size_t i = 0; i < compiled->groups.count; i++) {
         const request *wanted = &job->requests.items[job->request_of_group[i]];
         uint32_t first = compiled->groups.items[i].first_part_node;
-        for (uint32_t part = first; !wanted->made.merged && part < first + wanted->part_count;
-             part++)
+        if (wanted->made.merged || is_like_an_instance(job, wanted))
+            continue;
+        for (uint32_t part = first; part < first + wanted->part_count; part++)
             if (copies[mesh_of_part(job, part)] > 1)
                 compiled->is_instance[compiled->part_nodes.items[part]] = true;
     }
