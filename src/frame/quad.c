@@ -9,7 +9,7 @@ typedef struct end {
     uint32_t color;
 } end;
 
-static end end_of(const clv_draw_item *item, const clv_affine *to_view, uint32_t vertex)
+static inline end end_of(const clv_draw_item *item, const clv_affine *to_view, uint32_t vertex)
 {
     const clv_geometry *geometry = &item->geometry;
     return (end){clv_map_point(to_view, clv_widen(geometry->positions[vertex])),
@@ -30,12 +30,6 @@ static end between(end from, end to, double t)
     return mixed;
 }
 
-// The length in view space that a pixel has at a point.
-static double pixel_at(const clv_frustum *frustum, clv_vec3 point)
-{
-    return (frustum->orthographic ? 1 : -point.z) / frustum->scale;
-}
-
 static bool clip_line(end ends[2], clv_plane plane)
 {
     double first = clv_plane_distance(plane, ends[0].position);
@@ -49,7 +43,7 @@ static bool clip_line(end ends[2], clv_plane plane)
 }
 
 // If so, it lies well within all the planes below.
-static bool is_in_view(const clv_frustum *frustum, clv_vec3 point)
+static inline bool is_in_view(const clv_frustum *frustum, clv_vec3 point)
 {
     double w = frustum->orthographic ? 1 : -point.z;
     return clv_frustum_has_depth(frustum, -point.z) &&
@@ -58,10 +52,9 @@ static bool is_in_view(const clv_frustum *frustum, clv_vec3 point)
 }
 
 // An end that lay far off the screen would leave no digits for the width of the band.
-static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
+static __attribute__((noinline)) bool clip_to_view(const clv_frustum *frustum, end ends[2],
+                                                   double pixels)
 {
-    if (is_in_view(frustum, ends[0].position) && is_in_view(frustum, ends[1].position))
-        return true;
     if (!clip_line(ends, (clv_plane){{0, 0, -1}, -frustum->near_distance}) ||
         !clip_line(ends, (clv_plane){{0, 0, 1}, frustum->far_distance}))
         return false;
@@ -80,22 +73,24 @@ static bool clip_to_view(const clv_frustum *frustum, end ends[2], double pixels)
 // A band from one end to the other that reaches half its width past each.
 static bool band(const clv_frustum *frustum, end ends[2], double pixels, clv_quad *quad)
 {
-    if (!clip_to_view(frustum, ends, pixels))
+    if (!(is_in_view(frustum, ends[0].position) && is_in_view(frustum, ends[1].position)) &&
+        !clip_to_view(frustum, ends, pixels))
         return false;
-    clv_vec3 at[2], shown[2];
-    for (int i = 0; i < 2; i++) {
-        at[i] = clv_lift(frustum, ends[i].position, pixels);
-        double pixel = pixel_at(frustum, at[i]);
-        shown[i] = (clv_vec3){at[i].x / pixel, at[i].y / pixel, 0};
-    }
-    clv_vec3 run = clv_sub(shown[1], shown[0]);
-    clv_vec3 along = clv_length(run) > 1e-6 ? clv_normalize(run) : (clv_vec3){1, 0, 0};
+    clv_vec3 from = clv_lift(frustum, ends[0].position, pixels);
+    clv_vec3 to = clv_lift(frustum, ends[1].position, pixels);
+    double from_w = frustum->orthographic ? 1 : -from.z, to_w = frustum->orthographic ? 1 : -to.z;
+    // In pixels, once it is multiplied by scale / (from_w to_w).
+    clv_vec3 run = {to.x * from_w - from.x * to_w, to.y * from_w - from.y * to_w, 0};
+    double length = sqrt(run.x * run.x + run.y * run.y), half_width = pixels / 2 / frustum->scale;
+    clv_vec3 along = length * frustum->scale > 1e-6 * from_w * to_w
+                         ? clv_scale(run, half_width / length)
+                         : (clv_vec3){half_width, 0, 0};
     clv_vec3 across = {-along.y, along.x, 0};
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         int which = signs[i][0] > 0;
         clv_vec3 out = clv_add(clv_scale(along, signs[i][0]), clv_scale(across, signs[i][1]));
-        double half_width = pixels / 2 * pixel_at(frustum, at[which]);
-        quad->corners[i] = clv_add(at[which], clv_scale(out, half_width));
+        quad->corners[i] = clv_add(which ? to : from, clv_scale(out, which ? to_w : from_w));
         quad->uvs[i] = ends[which].uv;
         quad->colors[i] = ends[which].color;
     }

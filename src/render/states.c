@@ -173,7 +173,7 @@ static bool make_shaders(const clv_camera_plan *camera, clv_plan *plan)
 // What is true of any of the shaders that a pass has geometry for.
 typedef struct traits {
     bool tests, skips_test, writes, reads_depth;
-    bool hides, only_hides, translucent, costly;
+    bool hides, only_hides, translucent, costly, costly_occluder;
 } traits;
 
 static traits traits_of(const clv_plan *plan)
@@ -191,7 +191,9 @@ static traits traits_of(const clv_plan *plan)
         found.hides |= shader->hides;
         found.only_hides |= !shader->paints;
         found.translucent |= shader->shading.translucent;
-        found.costly |= (shader->needs & ~(uint32_t)(CLV_NEEDS_WEIGHTS | CLV_NEEDS_HEADLIGHT)) != 0;
+        bool costly = (shader->needs & ~(uint32_t)(CLV_NEEDS_WEIGHTS | CLV_NEEDS_HEADLIGHT)) != 0;
+        found.costly |= costly;
+        found.costly_occluder |= costly && shader->hides;
     }
     return found;
 }
@@ -230,7 +232,7 @@ static void choose_procedure(const clv_camera_plan *camera, clv_plan *plan)
     if (plan->pass.method == CLV_METHOD_PER_PIXEL) {
         rules->procedure = CLV_PER_SAMPLE;
         rules->culls = !camera->reference;
-        rules->defers_shading = found.costly && !camera->reference;
+        rules->defers_shading = found.costly_occluder && !camera->reference;
         return;
     }
     if (plan->pass.method == CLV_METHOD_TREES) {

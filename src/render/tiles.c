@@ -61,24 +61,42 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
     return result;
 }
 
+// Roughly the pixels that the sorter will keep for a step, within `rect`. A line takes whole
+// stamps.
+static int64_t pixels_to_sort(const clv_plan *plan, const clv_step *step, clv_rect rect)
+{
+    enum { LINE_PIXELS = 8 };
+    clv_rect shared = clv_rect_overlap(step->rect, rect);
+    if (!step->in_sort_mask || clv_rect_is_empty(shared))
+        return 0;
+    if (step->kind == CLV_STEP_CLUSTERS)
+        return (shared.right - shared.left) * (int64_t)(shared.bottom - shared.top);
+    int64_t pixels = 0;
+    for (uint32_t i = step->first; step->kind == CLV_STEP_QUADS && i < step->end; i += 2) {
+        shared = clv_rect_overlap(plan->quads.rects.items[i / 2], rect);
+        if (!clv_rect_is_empty(shared))
+            pixels += LINE_PIXELS * (shared.right - shared.left + shared.bottom - shared.top);
+    }
+    return pixels;
+}
+
 // Whether so many objects overlap in a part of a tile that their layers would not fit in the cache.
 // It is better to halve it before it is drawn than when it proves too deep.
 static bool looks_too_deep(const clv_camera_plan *camera, size_t index, clv_rect rect)
 {
-    enum { MOST_PIXELS = 1 << 19, LEAST_SIDE = 4 * CLV_TILE_STEP };
+    enum { MOST_PIXELS = 1 << 18, LEAST_SIDE = 4 * CLV_TILE_STEP };
     if (rect.right - rect.left < LEAST_SIDE && rect.bottom - rect.top < LEAST_SIDE)
         return false;
     int64_t pixels = 0;
     for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
         size_t end = plan->pass.method == CLV_METHOD_PER_PIXEL ? plan->bin_ends.items[index] : 0;
         for (size_t i = index ? plan->bin_ends.items[index - 1] : 0; i < end; i++) {
-            const clv_step *step = &plan->steps.items[plan->binned.items[i]];
-            clv_rect shared = clv_rect_overlap(step->rect, rect);
-            if (step->in_sort_mask && step->kind == CLV_STEP_CLUSTERS && !clv_rect_is_empty(shared))
-                pixels += (shared.right - shared.left) * (int64_t)(shared.bottom - shared.top);
+            pixels += pixels_to_sort(plan, &plan->steps.items[plan->binned.items[i]], rect);
+            if (pixels > MOST_PIXELS)
+                return true;
         }
     }
-    return pixels > MOST_PIXELS;
+    return false;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each call halves the tile.

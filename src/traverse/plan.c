@@ -4,6 +4,8 @@
 #include "base/pool.h"
 #include "frame/quad.h"
 
+#include <float.h>
+
 void clv_plan_free(clv_plan *plan)
 {
     clv_context *context = plan->context;
@@ -128,13 +130,16 @@ static clv_rect rect_of(const clv_plan *plan, const clv_quad *quad)
 {
     const clv_frustum *frustum = &plan->frustum;
     clv_box shown = clv_box_empty();
+    // Corners 0 and 3 have one depth, and so have 1 and 2.
+    double scales[2];
+    for (int i = 0; i < 2; i++)
+        scales[i] = frustum->orthographic ? frustum->scale : frustum->scale / -quad->corners[i].z;
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         clv_vec3 corner = quad->corners[i];
-        if (!clv_is_finite(clv_widen(clv_narrow(corner))))
+        if (!(fabs(corner.x) + fabs(corner.y) + fabs(corner.z) <= FLT_MAX))
             return (clv_rect){0};
-        shown = clv_box_include(
-            shown,
-            clv_scale(corner, frustum->orthographic ? frustum->scale : frustum->scale / -corner.z));
+        shown = clv_box_include(shown, clv_scale(corner, scales[i == 1 || i == 2]));
     }
     double width = frustum->width, height = frustum->height;
     return (clv_rect){(int)clv_clamp(width / 2 + shown.min.x - 1, 0, width),
@@ -240,20 +245,31 @@ static bool is_debug_view(const clv_view *view)
            view->fragment_limit >= 0;
 }
 
+static uint64_t count_translucent(const clv_plan *plan, const clv_placement *placement)
+{
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; i < placement->merged->part_count; i++)
+        if (!clv_plan_hides(plan, placement->source.parts[i].faces))
+            triangles += placement->merged->parts[i].triangle_count;
+    return triangles;
+}
+
 // Sending a dynamic item down a tree takes one thread about as long as sorting the samples of 16
 // triangles takes them all. A dynamic mesh has its samples sorted either way, and more slowly
-// within a walk. The views that show a tree at work keep it.
+// within a walk, which makes up for that only on translucent triangles. The views that show a tree
+// at work keep it.
 static bool walk_pays(const clv_plan *plan)
 {
     enum { FEW_ITEMS = 1000, TRIANGLES_AN_ITEM = 16 };
-    uint64_t items = plan->pass.instances.count, in_trees = 0, treeless = 0;
+    uint64_t items = plan->pass.instances.count, in_trees = 0, treeless = 0, translucent = 0;
     for (size_t i = 0; i < plan->loose.count; i++)
         items += plan->loose.items[i].item->item.primitive_count;
     for (uint32_t i = 0; i < plan->pass.instances.count; i++) {
         const clv_placement *placement = &plan->placements.items[i];
         *(placement->bsp ? &in_trees : &treeless) += placement->source.geometry->triangle_count;
+        translucent += placement->bsp ? count_translucent(plan, placement) : 0;
     }
-    return (items <= FEW_ITEMS + in_trees / TRIANGLES_AN_ITEM && treeless <= in_trees) ||
+    return (items <= FEW_ITEMS + in_trees / TRIANGLES_AN_ITEM && treeless <= translucent) ||
            is_debug_view(&plan->snapshot->view);
 }
 
@@ -352,14 +368,19 @@ bool clv_plan_end_quads(clv_plan *plan)
 // Moves each touched tile's mark on by one and, if `filling`, lists the step there.
 static void spread_steps(clv_plan *plan, int tile_side, size_t columns, bool filling)
 {
-    for (size_t i = 0; i < plan->steps.count; i++) {
+    uint32_t per_side = clv_per_tile_side(tile_side), *binned = plan->binned.items;
+    size_t *marks = plan->bin_ends.items;
+    for (size_t i = 0, count = plan->steps.count; i < count; i++) {
         clv_rect rect = plan->steps.items[i].rect;
-        int first_column = rect.left / tile_side, last_column = (rect.right - 1) / tile_side;
-        for (int row = rect.top / tile_side; row * tile_side < rect.bottom; row++)
-            for (int column = first_column; column <= last_column; column++) {
-                size_t mark = plan->bin_ends.items[(size_t)row * columns + (size_t)column]++;
+        size_t left = clv_tile_at(rect.left, per_side),
+               right = clv_tile_at(rect.right - 1, per_side);
+        size_t last_row = clv_tile_at(rect.bottom - 1, per_side) * columns;
+        for (size_t row = clv_tile_at(rect.top, per_side) * columns; row <= last_row;
+             row += columns)
+            for (size_t tile = row + left; tile <= row + right; tile++) {
+                size_t mark = marks[tile]++;
                 if (filling)
-                    plan->binned.items[mark] = (uint32_t)i;
+                    binned[mark] = (uint32_t)i;
             }
     }
 }

@@ -12,6 +12,7 @@ typedef enum clv_step_kind {
     CLV_STEP_CLUSTERS,  // The hierarchy under cluster `first`.
     CLV_STEP_TRIANGLES, // Those from `first` up to `end`; at most a batch.
     CLV_STEP_FRAGMENTS, // Likewise.
+    CLV_STEP_QUADS,     // The same for the quads' triangles, of which only some may show.
     CLV_STEP_OPEN,      // The start and the end of a group that is sorted sample by sample.
     CLV_STEP_CLOSE,
 } clv_step_kind;
@@ -110,12 +111,33 @@ bool clv_plan_end_quads(clv_plan *plan);
 
 typedef CLV_ARRAY(uint64_t) clv_keys;
 
+// 1 / `tile_side` in 2^-24ths, which divides any coordinate of a viewport exactly.
+static inline uint32_t clv_per_tile_side(int tile_side)
+{
+    return (1U << 24) / (uint32_t)tile_side + 1;
+}
+
+// The column or the row of tiles that a pixel lies in.
+static inline size_t clv_tile_at(int pixel, uint32_t per_tile_side)
+{
+    return (size_t)pixel * per_tile_side >> 24;
+}
+
 // Sorts the steps into square tiles, counted row by row.
 bool clv_plan_bin(clv_plan *plan, int tile_side);
 
 static inline bool clv_eye_is_behind(const clv_source *source, clv_planef plane)
 {
     return clv_eye_distance(source, clv_plane_widen(plane)) < 0;
+}
+
+// Whether each side that is drawn hides what lies behind it.
+static inline bool clv_plan_hides(const clv_plan *plan, clv_face_shadings faces)
+{
+    for (int side = 0; side < 2; side++)
+        if (faces.sides[side] != CLV_NONE && !plan->shaders.items[faces.sides[side]].hides)
+            return false;
+    return true;
 }
 
 static inline clv_rect clv_plan_viewport(const clv_plan *plan)

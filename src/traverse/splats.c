@@ -10,7 +10,7 @@ enum { LEAST_A_JOB = 8192, MOST_JOBS = 256 };
 typedef struct binning {
     clv_plan *plan;
     size_t job_size, columns, tiles;
-    uint32_t per_tile_side; // In 2^-24ths, which divides any coordinate exactly.
+    uint32_t per_tile_side;
     bool placing;
 } binning;
 
@@ -72,7 +72,7 @@ project(const clv_plan *plan, const splat_item *item, clv_vec3f position, clv_sp
 
 static inline size_t tile_at(const binning *bins, float coordinate)
 {
-    return (size_t)(int)coordinate * bins->per_tile_side >> 24;
+    return clv_tile_at((int)coordinate, bins->per_tile_side);
 }
 
 // `marks` has a count for each tile or, if `placing`, where its next splat goes.
@@ -146,7 +146,7 @@ bool clv_bin_splats(clv_plan *plan, int tile_side)
         return true;
     binning bins = {plan, CLV_MAX(LEAST_A_JOB, splats->count / MOST_JOBS + 1),
                     (size_t)((plan->frustum.width + tile_side - 1) / tile_side),
-                    .per_tile_side = (1U << 24) / (uint32_t)tile_side + 1};
+                    .per_tile_side = clv_per_tile_side(tile_side)};
     bins.tiles = bins.columns * (size_t)((plan->frustum.height + tile_side - 1) / tile_side);
     size_t jobs = (splats->count + bins.job_size - 1) / bins.job_size, total = 0;
     if (!clv_array_resize(plan->context, &splats->marks, jobs * bins.tiles) ||

@@ -511,11 +511,12 @@ static void start_batch(clv_walker *walker, const clv_step *step)
     batch->clip_planes =
         step->clip_plane_count ? &plan->clip_planes.items[step->first_clip_plane] : NULL;
     batch->clip_plane_count = step->clip_plane_count;
-    batch->whole = clustered || step->kind == CLV_STEP_TRIANGLES;
+    batch->whole = clustered || step->kind == CLV_STEP_TRIANGLES || step->kind == CLV_STEP_QUADS;
     batch->in_sort_mask = step->in_sort_mask;
     batch->originals = clustered ? placement->merged->clustered : NULL;
     batch->copies = clustered                              ? placement->merged->clustered_triangles
                     : batch_kind(step) == CLV_STEP_SUBTREE ? placement->bsp->fragment_triangles
+                    : step->kind == CLV_STEP_QUADS         ? plan->quads.triangles.items
                                                            : NULL;
     walker->cache.filled = 0;
 }
@@ -530,6 +531,18 @@ static void add_primitives(clv_walker *walker, const clv_step *step)
     }
 }
 
+static void add_quads(clv_walker *walker, const clv_step *step)
+{
+    const clv_rect *rects = walker->plan->quads.rects.items;
+    for (uint32_t first = step->first; first < step->end; first += 2) {
+        clv_rect scissor = clv_rect_overlap(rects[first / 2], walker->rect);
+        if (clv_rect_is_empty(scissor))
+            continue;
+        clv_walker_add(walker, first, scissor, 0);
+        clv_walker_add(walker, first + 1, scissor, 0);
+    }
+}
+
 static void take_step(clv_walker *walker, const clv_step *step)
 {
     if (!joins_batch(walker, step)) {
@@ -539,6 +552,8 @@ static void take_step(clv_walker *walker, const clv_step *step)
     walker->step = step;
     if (step->kind == CLV_STEP_TRIANGLES || step->kind == CLV_STEP_FRAGMENTS)
         add_primitives(walker, step);
+    else if (step->kind == CLV_STEP_QUADS)
+        add_quads(walker, step);
     else if (step->kind == CLV_STEP_SUBTREE)
         walk_subtree(walker);
     else if (step->kind == CLV_STEP_NODE)

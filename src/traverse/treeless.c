@@ -5,8 +5,6 @@
 static clv_rect rect_of_triangles(const clv_plan *plan, uint32_t placement, uint32_t first,
                                   uint32_t end)
 {
-    if (placement == plan->quads.placement)
-        return plan->quads.rects.items[first / 2];
     const clv_geometry *geometry = plan->placements.items[placement].source.geometry;
     clv_box box = clv_box_empty();
     for (uint32_t i = first; i < end; i++)
@@ -18,13 +16,11 @@ static clv_rect rect_of_triangles(const clv_plan *plan, uint32_t placement, uint
                                 clv_plan_viewport(plan));
 }
 
-// In input order. A step holds one quad, one triangle that is to be sorted, or else a batch.
+// In input order. A step holds one triangle that is to be sorted, or else a batch.
 static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, uint32_t count,
                           bool in_sort_mask)
 {
-    uint32_t stride = placement == plan->quads.placement         ? 2
-                      : plan->pass.method == CLV_METHOD_CENTROID ? 1
-                                                                 : CLV_BATCH_SIZE;
+    uint32_t stride = plan->pass.method == CLV_METHOD_CENTROID ? 1 : CLV_BATCH_SIZE;
     for (uint32_t end = first + count; first < end; first += stride) {
         clv_step step = {.kind = CLV_STEP_TRIANGLES,
                          .placement = placement,
@@ -33,6 +29,32 @@ static bool add_triangles(clv_plan *plan, uint32_t placement, uint32_t first, ui
                          .in_sort_mask = in_sort_mask};
         step.rect = rect_of_triangles(plan, placement, step.first, step.end);
         if (!clv_plan_add(plan, step))
+            return false;
+    }
+    return true;
+}
+
+// Neighbours that lie close together share a step, as the segments of a curve do. Steps are listed
+// and binned on one thread, while the tiles pick their own quads out of them.
+static bool add_quads(clv_plan *plan, uint32_t first, uint32_t end, bool in_sort_mask)
+{
+    enum { MOST_PIXELS = 256 };
+    const clv_rect *rects = plan->quads.rects.items;
+    uint32_t most = plan->pass.method == CLV_METHOD_CENTROID ? 1 : CLV_BATCH_SIZE / 2;
+    for (uint32_t next; first < end; first = next) {
+        clv_rect rect = rects[first];
+        for (next = first + 1; next < CLV_MIN(end, first + most); next++) {
+            clv_rect both = clv_rect_union(rect, rects[next]);
+            if (CLV_MAX(both.right - both.left, both.bottom - both.top) > MOST_PIXELS)
+                break;
+            rect = both;
+        }
+        if (!clv_plan_add(plan, (clv_step){.rect = rect,
+                                           .kind = CLV_STEP_QUADS,
+                                           .placement = plan->quads.placement,
+                                           .first = 2 * first,
+                                           .end = 2 * next,
+                                           .in_sort_mask = in_sort_mask}))
             return false;
     }
     return true;
@@ -79,8 +101,7 @@ static bool add_loose(clv_plan *plan, const clv_loose *loose, bool in_sort_mask)
     uint32_t count = loose->item->item.primitive_count;
     return loose->item->topology == CLV_POLYGONS
                ? add_triangles(plan, loose->placement, 0, count, in_sort_mask)
-               : add_triangles(plan, plan->quads.placement, 2 * loose->first_quad,
-                               2 * (loose->end_quad - loose->first_quad), in_sort_mask);
+               : add_quads(plan, loose->first_quad, loose->end_quad, in_sort_mask);
 }
 
 static bool add_items(clv_plan *plan)
@@ -133,21 +154,13 @@ static bool sort_by_depth(clv_plan *plan, clv_keys *keys, bool near_first)
     return true;
 }
 
-static bool hides(const clv_plan *plan, clv_face_shadings faces)
-{
-    for (int side = 0; side < 2; side++)
-        if (faces.sides[side] != CLV_NONE && !plan->shaders.items[faces.sides[side]].hides)
-            return false;
-    return true;
-}
-
 // Adds what hides or, for sorting, all the rest.
 static bool add_parts(clv_plan *plan, bool in_sort_mask)
 {
     for (uint32_t i = 0; i < plan->pass.instances.count; i++) {
         const clv_placement *placed = &plan->placements.items[i];
         for (uint32_t part = 0; part < placed->merged->part_count; part++)
-            if (hides(plan, placed->source.parts[part].faces) != in_sort_mask &&
+            if (clv_plan_hides(plan, placed->source.parts[part].faces) != in_sort_mask &&
                 !add_part(plan, i, part, in_sort_mask))
                 return false;
     }
@@ -157,7 +170,7 @@ static bool add_parts(clv_plan *plan, bool in_sort_mask)
 static bool add_loose_items(clv_plan *plan, bool in_sort_mask)
 {
     for (size_t i = 0; i < plan->loose.count; i++)
-        if (hides(plan, plan->parts.items[i].faces) != in_sort_mask &&
+        if (clv_plan_hides(plan, plan->parts.items[i].faces) != in_sort_mask &&
             !add_loose(plan, &plan->loose.items[i], in_sort_mask))
             return false;
     return true;

@@ -110,6 +110,22 @@ static bool any_farther(const floats *depths, size_t first_cell, size_t end_cell
     return false;
 }
 
+// A group keeps its samples open until it closes, but knows what hides them so far.
+static bool any_open_in_groups(const clv_tile *tile, size_t first_cell, size_t end_cell,
+                               float inverse_depth)
+{
+    for (size_t cell = first_cell; cell < end_cell; cell++) {
+        byte_set open = tile->open[cell], taken = tile->sorter.taken[cell];
+        if (open & ~taken)
+            return true;
+        for (uint32_t stamp = 0; open && stamp < BLOCK_STAMPS; stamp++)
+            if (stamp_lanes(open, stamp) &
+                lanes_of(tile->occluders.least[cell * BLOCK_STAMPS + stamp] <= inverse_depth))
+                return true;
+    }
+    return false;
+}
+
 static bool is_hidden(const clv_tile *tile, clv_rect rect, float inverse_depth)
 {
     rect = clv_rect_overlap(rect, tile->rect);
@@ -125,9 +141,10 @@ static bool is_hidden(const clv_tile *tile, clv_rect rect, float inverse_depth)
     for (size_t band = (size_t)(rect.top - tile->rect.top) / LANES; band <= last_band; band++) {
         size_t first = (band * (size_t)tile->columns + first_column) * (size_t)tile->samples;
         size_t end = first + (end_column - first_column) * (size_t)tile->samples;
-        if (tile->rules->procedure == CLV_NEAR_FIRST
-                ? any_open(tile, first, end)
-                : any_farther(depths, first, end, inverse_depth))
+        if (tile->rules->procedure != CLV_NEAR_FIRST
+                ? any_farther(depths, first, end, inverse_depth)
+            : tile->sorter.mask_entries.count ? any_open_in_groups(tile, first, end, inverse_depth)
+                                              : any_open(tile, first, end))
             return false;
     }
     return true;

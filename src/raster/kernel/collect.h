@@ -17,21 +17,22 @@ INLINE bool make_room_for_hits(clv_tile *tile, size_t hits, size_t stamps)
 }
 
 // Adds some of a list's hits to their blocks' lists. Its patches must be listed, and the hits'
-// colours must follow the last of the sorter's.
+// colours must follow the last of the sorter's: one for each patch or, if `is_flat`, one in all.
 INLINE void keep_hits(clv_tile *tile, const hit_list *list, uint32_t first, uint32_t end,
-                      int samples)
+                      bool is_flat, int samples)
 {
     sorter *sort = &tile->sorter;
     uint32_t color = (uint32_t)sort->colors.count, index = (uint32_t)sort->hits.count;
     for (uint32_t i = first; i < end; i++, index++) {
-        unsorted_hit *kept = &sort->hits.items[index];
-        *kept = (unsorted_hit){depth_plane_of(tile, list->hits[i]), list->shader, color, 0};
+        uint32_t stamps = 0, first_color = color;
         CLV_UNROLL
         for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
             uint32_t touched = stamp_lanes(list->touched[i], stamp) != 0;
-            kept->stamps |= touched << stamp;
-            color += touched;
+            stamps |= touched << stamp;
+            color += touched & !is_flat;
         }
+        sort->hits.items[index] = (unsorted_hit){depth_plane_of(tile, list->hits[i]), list->shader,
+                                                 first_color, stamps, is_flat ? 0 : stamps};
         uint32_t *last = &sort->last_hit[block_of(list->hits[i].where)];
         sort->earlier_hit.items[index] = *last;
         *last = index;
@@ -41,7 +42,7 @@ INLINE void keep_hits(clv_tile *tile, const hit_list *list, uint32_t first, uint
            cells * sizeof(byte_set));
     sort->covered.count += cells;
     sort->hits.count = sort->earlier_hit.count = index;
-    sort->colors.count = color;
+    sort->colors.count = color + is_flat;
 }
 
 // Shades the hits, and adds them to their blocks' lists.
@@ -52,10 +53,12 @@ static void collect(clv_tile *tile, hit_list *list)
     if (!count || !make_room_for_hits(tile, list->count, count))
         return;
     prepare(tile, list, ORDER_NEEDS | list->shader->needs);
+    bool is_flat = is_plain(list->shader) && !list->shader->needs && !list->shader->sky;
+    count = is_flat ? 1 : count;
     for (uint32_t first = 0; first < count; first += GROUP_PATCHES)
         shade_patches(tile, list, list->patches + first, CLV_MIN(count - first, GROUP_PATCHES),
                       sort->colors.items + sort->colors.count + first);
-    WITH_SAMPLES(keep_hits, tile, list, 0, list->count);
+    WITH_SAMPLES(keep_hits, tile, list, 0, list->count, is_flat);
 }
 
 // Makes a stack of what a block's hits have on the samples that are `closing`, and clears those.
@@ -71,6 +74,7 @@ INLINE void stack_block(clv_tile *tile, uint32_t where, int samples)
         byte_set *covered = &sort->covered.items[(size_t)*link * samples], given = 0, left = 0;
         byte_set *own = sort->member_samples.items + sort->member_samples.count;
         __builtin_prefetch(&sort->hits.items[*link]);
+        __builtin_prefetch(&sort->hits.items[*link].color_stamps); // It straddles two lines.
         for (int sample = 0; sample < samples; sample++) {
             given |= own[sample] = covered[sample] & closing[sample];
             left |= covered[sample] &= ~closing[sample];

@@ -167,12 +167,19 @@ typedef struct stamp_hits {
     uint32_t where, stamp;
 } stamp_hits;
 
-INLINE stamp_color color_of(const sorter *sort, const unsorted_hit *own, uint32_t stamp)
+INLINE const stamp_color *color_of(const sorter *sort, const unsorted_hit *own, uint32_t stamp)
 {
     // How many bits are set in each number under 8.
     const uint32_t bit_counts = 0x32212110;
-    uint32_t earlier = own->stamps & ((1U << stamp) - 1);
-    return sort->colors.items[own->first_color + (bit_counts >> 4 * earlier & 3)];
+    uint32_t earlier = own->color_stamps & ((1U << stamp) - 1);
+    return &sort->colors.items[own->first_color + (bit_counts >> 4 * earlier & 3)];
+}
+
+INLINE void prefetch_color(const stamp_color *color)
+{
+    CLV_UNROLL
+    for (size_t offset = 0; offset < sizeof *color; offset += CLV_CACHE_LINE)
+        __builtin_prefetch((const char *)color + offset);
 }
 
 INLINE layer_stack stack_layers(const clv_tile *tile, stamp_hits from, int samples, int sample)
@@ -191,7 +198,8 @@ INLINE layer_stack stack_layers(const clv_tile *tile, stamp_hits from, int sampl
             stamp_lanes(covered[(size_t)(uint32_t)from.pairs[i] * samples], from.stamp);
         ints mask = mask_of(lanes);
         depth_range range = range_at(&hits[index].plane, at);
-        stamp_color color = color_of(sort, &hits[index], from.stamp);
+        const stamp_color *stored = color_of(sort, &hits[index], from.stamp), color = *stored;
+        prefetch_color(stored + 1); // That of its next stamp, if it has one.
         depth_layer *top = &stack.layers[stack.count];
         *top = (depth_layer){pick_floats(mask, range.least, under),
                              pick_floats(mask, range.most, all_floats(NO_DEPTH)),
@@ -383,8 +391,7 @@ INLINE void paint_stack(clv_tile *tile, hit_stack stack, int samples)
         const unsorted_hit *own = &sort->hits.items[sort->members.items[stack.first + i]];
         plain &= only_blends(own->shader);
         has_strokes |= own->shader->shading.is_stroke;
-        for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
-            __builtin_prefetch(&sort->colors.items[own->first_color] + stamp);
+        prefetch_color(&sort->colors.items[own->first_color]);
     }
     if (has_strokes && !start_strokes(tile))
         return;

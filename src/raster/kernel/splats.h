@@ -208,9 +208,9 @@ static void sort_splat(clv_tile *tile, hit_list *list, uint32_t index, const sta
     if (!make_room_for_hits(tile, 1, BLOCK_STAMPS))
         return;
     for (uint32_t i = 0; i < patches; i++)
-        sort->colors.items[sort->colors.count + i] = colors[is_flat ? 0 : i];
+        sort->colors.items[sort->colors.count + i] = colors[i];
     list_patches(tile, list);
-    WITH_SAMPLES(keep_hits, tile, list, index, index + 1);
+    WITH_SAMPLES(keep_hits, tile, list, index, index + 1, is_flat);
 }
 
 // What a painted hit leaves besides its colour.
@@ -234,7 +234,7 @@ INLINE void paint_flat_splats(clv_tile *tile, const splat_batch *batch, mixing h
         hit own = list->hits[i];
         stamp_color color = color_in_lane(batch, own.surface);
         if (!comes_next(tile, own)) {
-            sort_splat(tile, list, i, &color, BLOCK_STAMPS, true);
+            sort_splat(tile, list, i, &color, 1, true);
             continue;
         }
         for (int sample = 0; sample < samples; sample++) {

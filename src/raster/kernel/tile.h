@@ -193,8 +193,9 @@ INLINE void clear_hits(hit_list *list)
 typedef struct unsorted_hit {
     depth_plane plane;
     const clv_shader *shader;
-    uint32_t first_color; // It has one for each of its stamps.
-    uint32_t stamps;      // A bit for each that it covers some of.
+    uint32_t first_color;
+    uint16_t stamps;       // A bit for each that it covers some of.
+    uint16_t color_stamps; // Those that have a colour each; none if it has just one.
 } unsorted_hit;
 
 // Hits of one block that are sorted together: a range of the sorter's `members`.
