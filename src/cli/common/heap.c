@@ -12,6 +12,7 @@
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
     RESERVE_BYTES = 256 << 20, // Only addresses, until they are used.
+    MOST_IDLE_BYTES = 120 << 20,
     // glibc's own choices, which it stops making once any is set: see mallopt(3).
     MOST_MAPPINGS = 65536,
     LEAST_MAPPED_BYTES = 32 << 20,
@@ -43,4 +44,12 @@ void cli_prepare_heap(void)
     // a job under a limit needs. A sanitizer's allocator refuses the option.
     if (mallopt(M_ARENA_MAX, 1) == 1 && !is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA))
         reserve_huge_pages();
+}
+
+// Faulting pages in again takes time, so this leaves alone what all but the largest files free.
+void cli_trim_heap(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    if (heap.fordblks - heap.keepcost > MOST_IDLE_BYTES)
+        malloc_trim(RESERVE_BYTES);
 }

@@ -5,4 +5,7 @@
 // Call it before any thread starts.
 void cli_prepare_heap(void);
 
+// Gives back the memory that reading a very large file has left unused.
+void cli_trim_heap(void);
+
 #endif

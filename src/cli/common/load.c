@@ -1,6 +1,7 @@
 #include "cli/common/load.h"
 
 #include "cli/common/clips.h"
+#include "cli/common/heap.h"
 #include "cli/common/message.h"
 
 #include <math.h>
@@ -127,6 +128,7 @@ static bool has_only_polygons_at_one_point(const clv_scene *scene)
 bool cli_compile(clv_scene *scene, const cli_options *options, clv_sort sort, clv_error *error)
 {
     clv_compile_def def = cli_compile_def(options, sort);
+    cli_trim_heap();
     return clv_compile(scene, &def, error) &&
            (!has_only_polygons_at_one_point(scene) ||
             cli_fail(error,
