@@ -16,6 +16,12 @@ typedef struct clv_load_def {
     /// The name of the glTF material variant to show, or NULL. It is an error if a model has other
     /// variants but not this, and a warning if none has any.
     const char *variant;
+    /// For clv_scene_load_memory(): gives the contents and `*size` of a file that the input names,
+    /// or NULL if there is none. They are copied before the next call. It is called once for a
+    /// path, from any thread but from one at a time, and must not use the scene. Paths start from
+    /// the folder of the input's `name`, and have slashes and no "." or inner "..". May be NULL.
+    const void *(*read_file)(void *user, const char *path, size_t *size);
+    void *user;
 } clv_load_def;
 
 /// No more places, and the `crease_angle` of a mesh.
@@ -34,6 +40,13 @@ CLV_API clv_load_def *clv_load_def_init(clv_load_def *def, size_t size);
 /// "pak0.pk3:maps/dm1.bsp". A `.json` scene may name any file, so load none that you do not trust.
 CLV_API clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
                                    const clv_load_def *def, clv_error *error);
+
+/// The same from `size` bytes, which are not kept. `name` stands for their path, and its extension
+/// tells their format. No file is read from the disk: `read_file` is asked for each, within the
+/// same folders, and the paths in `def` are its paths too.
+CLV_API clv_node_id clv_scene_load_memory(clv_scene *scene, clv_node_id parent, const char *name,
+                                          const void *bytes, size_t size, const clv_load_def *def,
+                                          clv_error *error);
 
 /// The extensions that have a reader of their own, such as "glb", from 0 on; NULL past the last.
 /// Assimp is tried for any other. A static string.
@@ -58,5 +71,9 @@ CLV_API bool clv_scene_style(clv_scene *scene, const char *rule, clv_error *erro
 /// management. Free the pixels with clv_image_free().
 CLV_API bool clv_image_load(clv_context *context, const char *path, clv_image *image,
                             clv_error *error);
+
+/// The same from `size` bytes.
+CLV_API bool clv_image_load_memory(clv_context *context, const void *bytes, size_t size,
+                                   clv_image *image, clv_error *error);
 
 #endif

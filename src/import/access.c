@@ -1,5 +1,6 @@
 #include "import/access.h"
 
+#include "import/memory_files.h"
 #include "import/text.h"
 
 #include <stdio.h>
@@ -22,7 +23,8 @@ typedef struct mounted_pack {
 struct clv_access {
     CLV_ARRAY(allowed_folder) folders; // The first is the input's own.
     CLV_ARRAY(mounted_pack) packs;
-    bool is_level;
+    clv_memory_files *memory; // With it, the folders are as clv_memory_path() spells them.
+    bool is_level, is_users_own;
 };
 
 // The rule ---------------------------------------------------------------------------------------
@@ -80,6 +82,27 @@ static bool may_climb_from(const clv_access *access, const char *real)
         if (starts_with(access->folders.items[i].real, real))
             return true;
     return is_allowed(access, real);
+}
+
+// The same rule for a load from memory, whose paths have no links and may stay relative.
+static bool is_allowed_in_memory(const clv_access *access, const char *plain)
+{
+    for (size_t i = 0; i < access->folders.count; i++) {
+        const char *folder = access->folders.items[i].real;
+        if (starts_with(plain, folder) && plain[strlen(folder)] != '/' &&
+            !starts_with(plain + strlen(folder), "../"))
+            return true;
+    }
+    // What is left after the way up to an ancestor of the input's folder.
+    const char *home = access->folders.items[0].real, *rest = plain;
+    for (size_t i = 0; home[i] && home[i] == plain[i]; i++)
+        rest = home[i] == '/' ? plain + i + 1 : rest;
+    while (starts_with(rest, "../"))
+        rest += strlen("../");
+    const char *extension = clv_path_extension(plain);
+    return access->is_users_own || clv_starts_any_case(rest, "textures/") ||
+           (access->is_level && (is_game_file(rest) || clv_same_word(extension, "wad") ||
+                                 clv_same_word(extension, "lmp")));
 }
 
 // Following links --------------------------------------------------------------------------------
@@ -178,6 +201,10 @@ static bool follow_from_folder(path_walk *w, const char *path)
 
 bool clv_access_locate(const clv_access *access, const char *path, clv_path *real)
 {
+    if (access->memory) {
+        clv_memory_path(path, false, real);
+        return is_allowed_in_memory(access, real->text);
+    }
     path_walk w = {.access = access, .real = real->text};
     if (!follow_from_folder(&w, path)) {
         cut(&w, 0);
@@ -215,6 +242,8 @@ void clv_access_identify(const clv_access *access, const char *path, clv_path *i
     const char *name;
     if (find_pack(access, path, &name))
         snprintf(identity->text, sizeof identity->text, ":%s", path);
+    else if (access && access->memory && clv_access_allows(access, path))
+        clv_memory_path(path, false, identity);
     else if (clv_access_allows(access, path) && stat(path, &file) == 0)
         snprintf(identity->text, sizeof identity->text, "%jx %jx %jx %jx.%lx",
                  (uintmax_t)file.st_dev, (uintmax_t)file.st_ino, (uintmax_t)file.st_size,
@@ -250,7 +279,11 @@ bool clv_access_read(clv_context *context, const clv_access *access, const char 
     clv_path real;
     if (!clv_access_locate(access, path, &real))
         return clv_access_refuse(error);
-    return clv_read_without_links(context, real.text, file, error);
+    if (!access->memory)
+        return clv_read_without_links(context, real.text, file, error);
+    clv_bytes contents;
+    return clv_memory_file(access->memory, path, &contents, error) &&
+           clv_copy_whole_file(context, contents, file, error);
 }
 
 bool clv_load_read(clv_load *load, const char *path, clv_bytes *file)
@@ -287,10 +320,14 @@ static bool add_folder(clv_load *load, const char *path)
     clv_path spelt, real;
     path_walk spelling = {.real = spelt.text}, w = {.real = real.text};
     size_t length = strlen(path);
-    if (!append(&spelling, path, length) ||
-        (length && path[length - 1] != '/' && !append(&spelling, "/", 1)) ||
-        (*path != '/' && !start_in_current_folder(&w)) || !follow(&w, path, true))
+    if (load->memory) {
+        clv_memory_path(path, true, &real);
+        spelt = real;
+    } else if (!append(&spelling, path, length) ||
+               (length && path[length - 1] != '/' && !append(&spelling, "/", 1)) ||
+               (*path != '/' && !start_in_current_folder(&w)) || !follow(&w, path, true)) {
         return clv_fail(load->error, CLV_ERROR_IO, "the folder \"%s\" has no absolute path", path);
+    }
     allowed_folder folder = {clv_string_copy(load->context, spelt.text),
                              clv_string_copy(load->context, real.text)};
     if (folder.spelt && folder.real &&
@@ -304,7 +341,7 @@ static bool add_folder(clv_load *load, const char *path)
 static bool add_folders(clv_load *load, const char *const *paths)
 {
     for (; paths && *paths; paths++)
-        if (clv_path_is_folder(*paths) && !add_folder(load, *paths))
+        if ((load->memory || clv_path_is_folder(*paths)) && !add_folder(load, *paths))
             return false;
     return true;
 }
@@ -325,10 +362,26 @@ bool clv_access_confine(clv_load *load, bool is_level)
     if (!load->access)
         return clv_fail_memory(load->error);
     load->access->is_level = is_level;
+    load->access->memory = load->memory;
     clv_path home;
     clv_path_folder(load->file_path, &home);
     return add_folder(load, home.text) && add_folders(load, load->def->allow) &&
            add_folders(load, load->def->texture_folders);
+}
+
+bool clv_access_trust(clv_load *load)
+{
+    if (!load->memory)
+        return true;
+    if (!clv_access_confine(load, false))
+        return false;
+    load->access->is_users_own = true;
+    return true;
+}
+
+bool clv_access_is_confined(const clv_access *access)
+{
+    return access && !access->is_users_own;
 }
 
 void clv_access_free(clv_context *context, clv_access *access)

@@ -15,6 +15,10 @@ bool clv_access_check_def(const clv_load_def *def, clv_error *error);
 bool clv_access_confine(clv_load *load, bool is_level);
 void clv_access_free(clv_context *context, clv_access *access);
 
+// In place of confining it, for the user's own input. Only a load from memory then has an `access`.
+bool clv_access_trust(clv_load *load);
+bool clv_access_is_confined(const clv_access *access);
+
 // Lets the input read the files of a pack, by paths that start with `path` and a colon. It takes
 // over the pack, after a failure too.
 bool clv_access_mount(clv_load *load, const char *path, clv_pack *pack);

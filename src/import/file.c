@@ -154,6 +154,24 @@ bool clv_read_whole_file(clv_context *context, const char *path, clv_bytes *file
     return read_and_close(context, descriptor, size, file, error);
 }
 
+bool clv_copy_whole_file(clv_context *context, clv_bytes contents, clv_bytes *file,
+                         clv_error *error)
+{
+    *file = (clv_bytes){0};
+    if (!contents.size)
+        return clv_fail(error, CLV_ERROR_FORMAT, "the file is empty");
+    clv_bytes copy = {clv_alloc(context, contents.size + 1, 1), contents.size};
+    if (!copy.bytes)
+        return clv_fail_memory(error);
+    memcpy(copy.bytes, contents.bytes, copy.size);
+    copy.bytes[copy.size] = 0;
+    if (check_is_fetched(copy, error))
+        *file = copy;
+    else
+        clv_free(context, copy.bytes);
+    return file->bytes != NULL;
+}
+
 bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *file,
                             clv_error *error)
 {

@@ -30,6 +30,7 @@ typedef struct clv_load {
     clv_node_id node;      // New, and named after the file. The reader adds its nodes under it.
     clv_settings settings; // The defaults, for the reader to change. The scene takes the first's.
     const struct clv_load *includer; // NULL for the input that the caller named.
+    struct clv_memory_files *memory; // NULL unless the whole load is from memory.
     struct clv_load_cache *cache;    // The images and inputs that this call has read so far.
     uint64_t identity[2];            // The file's device and inode, which reveal a cycle.
     bool is_first;                   // The scene takes its settings.
@@ -56,7 +57,11 @@ bool clv_load_warn(clv_load *load, clv_warning warning, const char *format, ...)
 // CLV_ERROR_FORMAT. The message has the cause but not the path. Free `bytes` with clv_free().
 bool clv_read_whole_file(clv_context *context, const char *path, clv_bytes *file, clv_error *error);
 
-// The same, but a pipe is refused too, since nobody may ever write to it.
+// The same for contents that are in memory.
+bool clv_copy_whole_file(clv_context *context, clv_bytes contents, clv_bytes *file,
+                         clv_error *error);
+
+// The same as clv_read_whole_file(), but a pipe is refused too, since nobody may ever write to it.
 bool clv_read_ordinary_file(clv_context *context, const char *path, clv_bytes *file,
                             clv_error *error);
 
@@ -126,6 +131,9 @@ bool clv_load_find_uri(const clv_load *load, const char *uri, clv_path *found);
 // it. Call one for every name in an input, used or not. False when memory runs out.
 bool clv_load_note(clv_load *load, const char *referrer, const char *name);
 bool clv_load_note_uri(clv_load *load, const char *uri);
+
+// Makes the `.hdr` file at `path` the scene's environment.
+bool clv_load_environment(clv_load *load, const char *path);
 
 // Textures ---------------------------------------------------------------------------------------
 

@@ -4,6 +4,7 @@
 #include "import/cache.h"
 #include "import/formats.h"
 #include "import/lighting.h"
+#include "import/memory_files.h"
 #include "import/text.h"
 #include "import/twins/twins.h"
 
@@ -21,13 +22,24 @@ bool clv_load_warn(clv_load *load, clv_warning warning, const char *format, ...)
     return clv_scene_warn(load->scene, load->error, warning, "%s: %s", load->path, text);
 }
 
+// False if it is missing.
+static bool find_identity(clv_load *load)
+{
+    struct stat status = {0};
+    clv_bytes contents = {0};
+    bool exists =
+        load->memory ? (!load->includer || clv_access_allows(load->includer->access, load->path)) &&
+                           clv_memory_file(load->memory, load->path, &contents, NULL)
+                     : stat(load->path, &status) == 0;
+    load->identity[0] = status.st_dev;
+    load->identity[1] = load->memory ? (uintptr_t)contents.bytes : status.st_ino;
+    return exists;
+}
+
 static bool check_includers(clv_load *load)
 {
-    struct stat status;
-    if (stat(load->path, &status) != 0)
+    if (!find_identity(load))
         return true; // Reading it gives the message.
-    load->identity[0] = status.st_dev;
-    load->identity[1] = status.st_ino;
     int depth = 0;
     for (const clv_load *above = load->includer; above; above = above->includer, depth++)
         if (memcmp(above->identity, load->identity, sizeof load->identity) == 0)
@@ -53,10 +65,15 @@ static bool add_file_node(clv_load *load, clv_node_id parent)
 // The caller's own input may be a pipe. One that is included is a file that its includer names.
 static bool read_contents(clv_load *load, clv_bytes *file)
 {
-    return clv_scene_note_file(load->scene, load->path, load->error) &&
-           (load->includer ? clv_access_read(load->context, load->includer->access, load->path,
-                                             file, load->error)
-                           : clv_read_whole_file(load->context, load->path, file, load->error));
+    if (!clv_scene_note_file(load->scene, load->path, load->error))
+        return false;
+    if (load->includer)
+        return clv_access_read(load->context, load->includer->access, load->path, file,
+                               load->error);
+    clv_bytes given;
+    return load->memory ? clv_memory_file(load->memory, load->path, &given, load->error) &&
+                              clv_copy_whole_file(load->context, given, file, load->error)
+                        : clv_read_whole_file(load->context, load->path, file, load->error);
 }
 
 static clv_pack *open_pack(clv_load *load)
@@ -67,6 +84,11 @@ static clv_pack *open_pack(clv_load *load)
         (void)clv_access_refuse(load->error);
         return NULL;
     }
+    clv_bytes given;
+    if (load->memory)
+        return clv_memory_file(load->memory, load->file_path, &given, load->error)
+                   ? clv_pack_of_bytes(load->context, given, load->error)
+                   : NULL;
     return clv_pack_open(load->context, outer ? real.text : load->file_path, outer != NULL,
                          load->error);
 }
@@ -103,12 +125,13 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
         return check_includers(load) &&
                read_from_pack(load, pack_length ? pack_length : strlen(load->path), file) &&
                add_file_node(load, parent);
-    bool is_users_own =
-        format->kind == CLV_INPUT_SCENE && !(load->includer && load->includer->access);
+    bool is_users_own = format->kind == CLV_INPUT_SCENE &&
+                        !(load->includer && clv_access_is_confined(load->includer->access));
     return check_includers(load) && read_contents(load, file) &&
            (format->read == clv_read_with_assimp ||
             clv_check_encoding(file->bytes, file->size, load->error)) &&
-           (is_users_own || clv_access_confine(load, format->kind == CLV_INPUT_LEVEL)) &&
+           (is_users_own ? clv_access_trust(load)
+                         : clv_access_confine(load, format->kind == CLV_INPUT_LEVEL)) &&
            add_file_node(load, parent);
 }
 
@@ -141,7 +164,8 @@ static clv_node_id load_or_undo(clv_load *load, clv_node_id parent)
               (!load->def->variant || load->cache->has_variant ||
                clv_load_warn(load, CLV_WARN_UNKNOWN_NAME, "there is no variant \"%s\"",
                              load->def->variant));
-    if (load->cache->listings.lacked_memory)
+    if (load->cache->listings.lacked_memory ||
+        (load->memory && clv_memory_files_lacked_memory(load->memory)))
         ok = clv_fail_memory(load->error);
     clv_access_free(load->context, load->access);
     if (ok)
@@ -183,6 +207,7 @@ bool clv_include_begin(clv_load *load, clv_node_id parent, const char *path, clv
                            .path = path,
                            .node = CLV_NONE, // And so it stays for a copy.
                            .includer = load,
+                           .memory = load->memory,
                            .cache = load->cache};
     const clv_index *inputs = &load->cache->inputs;
     char key[3 * sizeof(clv_path)];
@@ -221,8 +246,10 @@ static bool holds_a_file(const clv_scene *scene)
     return false;
 }
 
-clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
-                           const clv_load_def *callers_def, clv_error *error)
+// `contents` is NULL for a load from the disk.
+static clv_node_id load_input(clv_scene *scene, clv_node_id parent, const char *path,
+                              const clv_bytes *contents, const clv_load_def *callers_def,
+                              clv_error *error)
 {
     clv_load_def def = clv_load_def_default();
     if (!clv_sized_read(clv_load_def, &def, callers_def, error))
@@ -233,13 +260,36 @@ clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *pat
                      .context = scene->context,
                      .def = &def,
                      .error = &own_error,
-                     .path = path ? path : "",
+                     .path = path,
                      .cache = &cache,
                      .is_first = !holds_a_file(scene)};
-    clv_node_id node =
-        clv_access_check_def(&def, &own_error) ? load_or_undo(&load, parent) : CLV_NONE;
+    if (contents)
+        load.memory = clv_memory_files_create(scene->context, &def, path, *contents);
+    bool is_ready = contents ? load.memory || clv_fail_memory(&own_error)
+                             : clv_access_check_def(&def, &own_error);
+    clv_node_id node = is_ready ? load_or_undo(&load, parent) : CLV_NONE;
+    clv_memory_files_destroy(load.memory);
     clv_load_cache_free(scene->context, &cache);
     if (node == CLV_NONE && error)
         *error = own_error;
     return node;
+}
+
+clv_node_id clv_scene_load(clv_scene *scene, clv_node_id parent, const char *path,
+                           const clv_load_def *def, clv_error *error)
+{
+    return load_input(scene, parent, path ? path : "", NULL, def, error);
+}
+
+clv_node_id clv_scene_load_memory(clv_scene *scene, clv_node_id parent, const char *name,
+                                  const void *bytes, size_t size, const clv_load_def *def,
+                                  clv_error *error)
+{
+    if (!name || !*clv_path_base(name) || (size && !bytes)) {
+        (void)clv_fail(error, CLV_ERROR_ARGUMENT,
+                       "a load from memory needs bytes, and a name such as \"ship.glb\"");
+        return CLV_NONE;
+    }
+    return load_input(scene, parent, name, &(clv_bytes){(char *)(size ? bytes : ""), size}, def,
+                      error);
 }

@@ -2,6 +2,7 @@
 #include "base/library.h"
 #include "import/access.h"
 #include "import/cache.h"
+#include "import/memory_files.h"
 #include "import/text.h"
 
 #include <dirent.h>
@@ -172,6 +173,14 @@ static size_t count_slashes(const char *name)
     return count;
 }
 
+// The caller's callback hears only of what the input may read.
+static bool is_in_memory(const clv_load *load, const char *path)
+{
+    clv_bytes file;
+    return clv_access_allows(load->access, path) &&
+           clv_memory_file(load->memory, path, &file, NULL);
+}
+
 // What may not be read counts as missing, and leaves no trace of its spelling in `found`.
 static bool find(const clv_load *load, const clv_access *access, const char *folder,
                  const char *name, clv_path *found)
@@ -184,6 +193,8 @@ static bool find(const clv_load *load, const clv_access *access, const char *fol
         snprintf(found->text, sizeof found->text, "%s%s%s", folder, needs_slash ? "/" : "", name);
     if (length < 0 || (size_t)length >= sizeof found->text || !*name)
         return false;
+    if (load->memory)
+        return is_in_memory(load, found->text);
     if (exists(found->text) && clv_access_allows(access, found->text))
         return true;
     start += needs_slash;
@@ -221,7 +232,9 @@ static bool resolve(const clv_load *load, const clv_access *access, const char *
 
 bool clv_path_find(const clv_load *load, const char *folder, const char *name, clv_path *found)
 {
-    return find(load, NULL, folder, name, found);
+    // A callback cannot tell of folders, so a name with no extension is taken for one.
+    return find(load, NULL, folder, name, found) ||
+           (load->memory && *name && !*clv_path_extension(name));
 }
 
 bool clv_path_resolve(const clv_load *load, const char *referrer, const char *name, clv_path *found)
@@ -237,7 +250,7 @@ bool clv_load_find(const clv_load *load, const char *referrer, const char *name,
 bool clv_load_note(clv_load *load, const char *referrer, const char *name)
 {
     clv_path path;
-    if (!*name)
+    if (!*name || load->memory)
         return true;
     if (!resolve(load, NULL, referrer, name, &path))
         return clv_scene_note_file(load->scene, path.text, load->error);

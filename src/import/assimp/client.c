@@ -3,22 +3,16 @@
 #include "import/access.h"
 #include "import/text.h"
 
-#include <stdio.h>
-#include <sys/stat.h>
-
-// By its inode, so that naming one file in many ways wins no more memory or time.
-static bool count_file(clv_assimp *assimp, const char *path)
+// By its identity, so that naming one file in many ways wins no more memory or time.
+static bool count_file(clv_assimp *assimp, const char *path, size_t size)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    clv_path key;
+    clv_access_identify(assimp->load->access, path, &key);
+    if (clv_index_find(&assimp->given, key.text) != CLV_NONE)
         return true;
-    char key[48];
-    snprintf(key, sizeof key, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    if (clv_index_find(&assimp->given, key) != CLV_NONE)
-        return true;
-    return (clv_index_add(assimp->load->context, &assimp->given, key, 0) ||
+    return (clv_index_add(assimp->load->context, &assimp->given, key.text, 0) ||
             clv_fail_memory(assimp->load->error)) &&
-           clv_helper_allow(&assimp->helper, (uint64_t)status.st_size);
+           clv_helper_allow(&assimp->helper, size);
 }
 
 // Assimp asks for a name as the input gives it, or with the input's folder before it.
@@ -58,7 +52,7 @@ static bool serve_file(clv_assimp *assimp, const char *name)
     if (!clv_load_read(load, path.text, &file))
         return load->error->code != CLV_ERROR_MEMORY &&
                clv_helper_send(&assimp->helper, CLV_WIRE_MISSING, "", file);
-    bool ok = count_file(assimp, path.text) &&
+    bool ok = count_file(assimp, path.text, file.size) &&
               clv_helper_send(&assimp->helper, CLV_WIRE_CONTENTS, "", file);
     clv_free(load->context, file.bytes);
     return ok;

@@ -56,17 +56,26 @@ bool clv_decode_image(clv_context *context, const uint8_t *bytes, size_t size, c
     return clv_decode_tga_or_bmp(context, bytes, size, goal, image, error); // TGA has no signature.
 }
 
+bool clv_image_load_memory(clv_context *context, const void *bytes, size_t size, clv_image *image,
+                           clv_error *error)
+{
+    *image = (clv_image){0};
+    if (!bytes || !size)
+        return clv_fail(error, CLV_ERROR_FORMAT, "the file is empty");
+    if (clv_decode_image(context, bytes, size, CLV_DECODE_PIXELS, image, error))
+        return true;
+    clv_image_free(context, image);
+    return false;
+}
+
 bool clv_image_load(clv_context *context, const char *path, clv_image *image, clv_error *error)
 {
     *image = (clv_image){0};
     clv_bytes file;
     bool ok = clv_read_whole_file(context, path, &file, error) &&
-              clv_decode_image(context, (const uint8_t *)file.bytes, file.size, CLV_DECODE_PIXELS,
-                               image, error);
+              clv_image_load_memory(context, file.bytes, file.size, image, error);
     clv_free(context, file.bytes);
-    if (!ok) {
-        clv_image_free(context, image);
+    if (!ok)
         clv_error_prefix(error, "%s", path);
-    }
     return ok;
 }

@@ -82,3 +82,13 @@ bool clv_environment_load(clv_scene *scene, const char *path, clv_error *error)
         clv_error_prefix(error, "%s", path);
     return ok;
 }
+
+bool clv_load_environment(clv_load *load, const char *path)
+{
+    clv_bytes file;
+    bool ok = clv_load_read(load, path, &file) && set_environment(load->scene, file, load->error);
+    clv_free(load->context, file.bytes);
+    if (!ok)
+        clv_error_prefix(load->error, "%s", path);
+    return ok;
+}

@@ -134,7 +134,7 @@ static bool read_environment(const clv_json_reader *reader, clv_json at)
         return true;
     clv_path path;
     clv_load_find(load, load->path, name, &path); // Loading it tells what is wrong.
-    return clv_json_check(&at, clv_environment_load(load->scene, path.text, load->error));
+    return clv_json_check(&at, clv_load_environment(load, path.text));
 }
 
 bool clv_json_end_scene(clv_json_reader *reader)

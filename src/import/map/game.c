@@ -114,7 +114,7 @@ static bool append_sorted(clv_load *load, clv_names *unsorted, clv_names *sorted
 
 static bool list_folder(clv_load *load, const char *folder, name_filter *wanted, clv_names *names)
 {
-    DIR *listing = opendir(*folder ? folder : ".");
+    DIR *listing = load->memory ? NULL : opendir(*folder ? folder : ".");
     if (!listing)
         return true;
     clv_names unsorted = {0};
@@ -134,7 +134,7 @@ static bool list_folder(clv_load *load, const char *folder, name_filter *wanted,
 static bool mount(clv_load *load, const char *path, const clv_pack **mounted)
 {
     *mounted = clv_access_pack(load->access, path);
-    if (*mounted)
+    if (*mounted || load->memory)
         return true;
     clv_path real;
     bool is_allowed = clv_access_locate(load->access, path, &real);

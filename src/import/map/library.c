@@ -13,6 +13,8 @@ enum { MOST_LISTED = 256 };
 static bool read_anywhere(clv_load *load, const char *path, clv_bytes *file)
 {
     *file = (clv_bytes){0};
+    if (load->memory)
+        return clv_load_read(load, path, file);
     return clv_scene_note_file(load->scene, path, load->error) &&
            clv_read_ordinary_file(load->context, path, file, load->error);
 }
@@ -76,7 +78,7 @@ static bool add_listed_folder(clv_load *load, clv_library *library, const char *
 static bool open_folders(clv_load *load, clv_library *library, const char *list)
 {
     for (const char *const *path = load->def->texture_folders; path && *path; path++) {
-        if (!clv_path_is_folder(*path))
+        if (!load->memory && !clv_path_is_folder(*path))
             return clv_fail(load->error, CLV_ERROR_IO, "%s: is not a folder of textures", *path);
         if (!add_folder(load, library, *path))
             return false;
