@@ -11,9 +11,9 @@ FUZZ_SEED ?= 1
 FUZZ_CC ?= clang
 FUZZ_BUILD ?= $(BUILD)/asan
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/map src/import/3mf src/import/dxf src/import/vtk) \
+GUIDED_SOURCES := $(call sources_in,src/bsp src/compiled src/import/bsp src/import/map src/import/3mf src/import/dxf src/import/vtk) \
 	$(call sources_in,$(addprefix src/import/,gltf image obj ply twins)) src/import/off.c src/import/stl.c \
-	$(addprefix src/import/,xml.c xyz.c) $(wildcard src/import/assimp/supplement*.c) src/import/helper/helper.c \
+	$(addprefix src/import/,xml.c xyz.c) $(wildcard src/import/assimp/supplement*.c) src/import/pack.c src/import/helper/helper.c \
 	$(addprefix src/import/assimp/,model.c adapter.c material.c mesh.c)
 
 3mf_SEEDS := $(wildcard fuzz/seeds/*.3mf-model)

@@ -59,3 +59,28 @@ BENCH_SECTION(45, maps, "Quake maps: seconds to compile, and lit frames a second
         measure(real_levels[i].name,
                 bench_text("%s/maps/librequake/lq1/maps/src/%s", bench.data, real_levels[i].file));
 }
+
+static void measure_compiled(const char *name, const char *path)
+{
+    if (!bench_wants_scene(name))
+        return;
+    bench_time start = bench_now();
+    clv_scene *scene = bench_load(path);
+    bench_time loaded = bench_since(start);
+    bench_require(clv_compile(scene, NULL, &bench_error));
+    bench_time compiled = bench_since(start);
+    double mean, worst;
+    tour(scene, name, &mean, &worst);
+    bench_row("%s|%.0f|%.0f|%.0f|%.0f", name, loaded.wall, compiled.wall, 1000 / mean,
+              1000 / worst);
+    clv_scene_destroy(scene);
+}
+
+BENCH_SECTION(46, levels, "Compiled levels: milliseconds to open, and lit frames a second")
+{
+    static const char *const names[] = {"e2m2.bsp", "based.bsp", "lqdm3.bsp", "start.bsp"};
+    bench_heading("level|loaded ms|with trees ms|mean fps|worst fps");
+    for (size_t i = 0; bench.data && i < BENCH_COUNT_OF(names); i++)
+        measure_compiled(names[i],
+                         bench_text("%s/maps/librequake/lq1/maps/%s", bench.data, names[i]));
+}

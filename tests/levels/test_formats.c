@@ -227,6 +227,15 @@ TEST(other_games_are_named_and_bad_light_is_a_warning)
     assert_lit_index(kit_floor(scene, 9, 9, 0), FIRST_INDEX, 132, 132, 132);
 }
 
+TEST(textures_that_the_compiler_did_not_find_get_one_warning)
+{
+    test_bytes file = kit_bsp((bsp_recipe){0});
+    memset(lump_of(file, 2) + 4, 0xFF, 4);
+    clv_scene *scene = level_open(kit_write("a.bsp", file), NULL);
+    ck_assert(clv_scene_count(scene, CLV_WARNINGS) == 1 && level_warned(scene, "even their names"));
+    ck_assert_double_eq(level_area(scene, NULL), 64 * 64);
+}
+
 TEST(a_small_file_cannot_repeat_itself_without_end)
 {
     test_bytes entities = {0}, file = {0}, faces = {0};

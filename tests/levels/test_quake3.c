@@ -136,7 +136,7 @@ static double baked_light(test_bytes map)
 
 static test_bytes floor_map(void)
 {
-    test_bytes map = level_begin("_gamma=1");
+    test_bytes map = level_begin("");
     level_box(&map, XYZ(-64, -64, -16), XYZ(64, 64, 0), "floor");
     level_box(&map, XYZ(-64, -64, -32), XYZ(64, 64, -16), "common/caulk");
     return map;
@@ -147,6 +147,13 @@ TEST(a_lamp_fades_with_the_square_of_the_distance)
     test_bytes map = floor_map();
     level_entity(&map, "light", "origin=0 0 100,light=30");
     ck_assert_double_eq_tol(baked_light(map), 30 * 7500 / (100.0 * 100), 1.5);
+}
+
+TEST(coins_are_no_lamps)
+{
+    test_bytes map = floor_map();
+    level_entity(&map, "light", "origin=0 0 100,light=10");
+    ck_assert(!clv_scene_needs_bake(level_load(map, NULL)));
 }
 
 TEST(a_shader_may_shine)

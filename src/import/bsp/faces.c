@@ -278,6 +278,13 @@ static void settle_early_surface(face_job *job)
                          ? CLV_Q2_WARPS | CLV_Q2_THIRD_OPAQUE | CLV_Q2_TWO_THIRDS_OPAQUE
                          : QUAKE_HAS_NO_LIGHTMAP;
     bool is_liquid = clv_is_liquid(surface->contents);
+    uint32_t listed = job->given->texture;
+    if (job->map->game != CLV_GAME_QUAKE_2 &&
+        (listed == CLV_NONE ||
+         job->reader->file.textures.items[listed].lump.kind != CLV_LUMP_TEXTURE)) {
+        job->map->textures.items[surface->texture].state = CLV_FOUND; // Nothing could supply it.
+        job->reader->has_nameless_textures = true;
+    }
     surface->is_two_sided = false;
     surface->bake_flags = flags & unlit || surface->is_additive ||
                                   surface->contents == CLV_MAP_CONTENTS_SKY ||

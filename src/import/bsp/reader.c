@@ -114,7 +114,11 @@ static bool run_passes(clv_bsp_reader *self, clv_bytes file)
     return read_entities(self) && open_library(self) &&
            (self->file.game != CLV_GAME_QUAKE_3 || preload_images(self)) &&
            clv_bsp_open_light(self) && add_models(self) && clv_bsp_make_lightmap(self) &&
-           clv_map_add_to_scene(&self->map);
+           clv_map_add_to_scene(&self->map) &&
+           (!self->has_nameless_textures ||
+            clv_load_warn(load, CLV_WARN_MISSING_TEXTURE,
+                          "it was compiled without some textures, and lacks even their names, so "
+                          "they are drawn as a grid"));
 }
 
 bool clv_read_bsp(clv_load *load, clv_bytes file)

@@ -31,6 +31,7 @@ typedef struct clv_bsp_page {
 typedef struct clv_bsp_reader {
     clv_map map;
     clv_bsp_file file;
+    bool has_nameless_textures;
 
     // Where the light lies. A face's offset counts `offset_scale` bytes of `samples`.
     clv_bytes lit_file;

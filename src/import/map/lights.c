@@ -222,7 +222,8 @@ static bool read_world(clv_map *map)
     level->skylight = clv_narrow(
         clv_scale(clv_map_color(document, world, "_sunlight2_color|_sunlight_color2"), dome));
     level->scale = (float)positive(map, world, "_range", 0.5);
-    level->gamma = (float)positive(map, world, "_gamma", CLV_USUAL_GAMMA);
+    // The game's own light is too dark to see a level by, and players turn their screens up.
+    level->gamma = (float)positive(map, world, "_gamma", 2);
     if (clv_map_number(document, world, "_bounce", 0) > 0)
         level->bounce = (float)positive(map, world, "_bouncescale", 1);
     if (clv_map_number(document, world, "_dirt", 0) > 0)

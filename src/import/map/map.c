@@ -25,8 +25,7 @@ static bool note_models(clv_map *map)
 static bool is_quake3(const clv_map *map)
 {
     for (uint32_t i = 0; i < map->document.entities.count; i++)
-        if (clv_map_is_class(&map->document, i,
-                             "target_position|target_location|team_ctf_*|weapon_plasmagun"))
+        if (clv_map_is_class(&map->document, i, "target_location|team_ctf_*|weapon_plasmagun"))
             return true;
     return map->document.is_quake3;
 }

@@ -238,9 +238,6 @@ static inline bool clv_map_style_moves(const clv_map *map, int style)
 // each of their units is CLV_QUAKE_3_LIGHT of these.
 #define CLV_QUAKE_3_LIGHT 0.5
 
-// The game's own light is too dark to see a level by, and players turn their screens up.
-#define CLV_USUAL_GAMMA 2
-
 bool clv_map_add_light(clv_map *map, clv_level_light light, uint8_t style);
 bool clv_map_gather_quake3_lights(clv_map *map);
 

@@ -8,6 +8,9 @@
 enum { USUAL_POWER = 300, USUAL_RADIUS = 64, IS_LINEAR = 1, IGNORES_ANGLE = 2 };
 enum { PHOTONS_A_UNIT = 7500, LINEAR_PHOTONS = 8000, SQUARE_LAW_UNIT = 128 };
 
+// Neverball uses lamps for coins, so such faint ones alone leave a map evenly lit.
+enum { LARGEST_COIN = 10 };
+
 // Shining surfaces are gathered into one light for each cell of a grid.
 enum { SMALLEST_CELL = 128, MOST_CELLS = 4096, MOST_STEPS = 32 };
 
@@ -76,6 +79,7 @@ static bool add_lamp(clv_map *map, uint32_t entity)
     light.position = clv_narrow(origin);
     light.color = at_full_brightness(clv_map_color(document, entity, "_color"));
     aim(map, entity, &light);
+    map->is_lit |= photons > LARGEST_COIN * PHOTONS_A_UNIT;
     return clv_map_add_light(map, light, clv_map_style_of(map, entity));
 }
 
@@ -223,7 +227,7 @@ bool clv_map_gather_quake3_lights(clv_map *map)
     // The game shows 64 of its units as a texture's own colours, which a lightmap's 128 does here.
     map->level.scale = (float)(2 / CLV_QUAKE_3_LIGHT);
     double gamma = clv_map_number(document, map->world, "_gamma", 0);
-    map->level.gamma = (float)(gamma > 0 ? gamma : CLV_USUAL_GAMMA);
+    map->level.gamma = (float)(gamma > 0 ? gamma : 1);
     map->is_lit = clv_map_number(document, map->world, "_minlight|_ambient|ambient", 0) > 0;
     bool ok = add_surfaces(map);
     for (size_t i = 0; ok && i < map->textures.count; i++) {
@@ -231,9 +235,9 @@ bool clv_map_gather_quake3_lights(clv_map *map)
         if (texture->script && !texture->is_tool && texture->contents == CLV_MAP_CONTENTS_SKY)
             ok = add_sky(map, texture);
     }
+    map->is_lit |= map->lights.count > 0;
     for (uint32_t i = 0; ok && i < document->entities.count; i++)
         if (clv_map_is_class(document, i, "light"))
             ok = add_lamp(map, i);
-    map->is_lit |= map->lights.count > 0;
     return ok;
 }
