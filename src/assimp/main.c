@@ -1,3 +1,4 @@
+// The entry point of cleave-assimp. The library's side is in src/import/assimp.
 #include "assimp/helper.h"
 
 #include <assimp/cimport.h>

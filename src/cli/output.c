@@ -1,3 +1,5 @@
+// Where a command's bytes go: standard output, or a draft that becomes the file once it is whole.
+// What the bytes are is for common/formats.c to say.
 #include "cli/output.h"
 
 #include <errno.h>

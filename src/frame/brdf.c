@@ -1,3 +1,6 @@
+// A material's numbers in linear light, and the features that the kernels must work out for it.
+// A new texture slot is a row of base/material_tables.h, which gets it loaded and stored. It needs
+// a case here only if some materials can skip it, or if it turns a feature on.
 #include "frame/brdf.h"
 
 #include "base/maths.h"

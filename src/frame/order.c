@@ -1,5 +1,8 @@
 // Sorts the items of a pass. Each sort is a list of 32-bit keys, and stable radix sorts apply them
 // from the last to the first, so the time is linear and ties keep input order.
+//
+// This serves only the sorts of whole items (CLV_METHOD_ITEMS), which are not exact. The exact
+// order comes from traverse/walk.c, or sample by sample from raster/kernel/sort.h.
 #include "base/sort.h"
 #include "frame/capture.h"
 

@@ -1,4 +1,10 @@
-// Lays out the passes of one camera.
+// Lays out the passes of one camera: the order in which they run, and the method by which each
+// orders its own surfaces.
+//
+//     CLV_METHOD_TREES       traverse/walk.c, unless traverse/plan.c falls back on the next
+//     CLV_METHOD_PER_PIXEL   raster/kernel/sort.h
+//     CLV_METHOD_ITEMS       frame/order.c
+//     CLV_METHOD_CENTROID    traverse/treeless.c
 #include "base/sort.h"
 #include "frame/capture.h"
 

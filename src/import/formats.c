@@ -1,3 +1,5 @@
+// Finding the reader for a file's extension. The table's rows are in formats.h. The formats of
+// textures go by their contents instead, in image/decode.c.
 #include "import/formats.h"
 
 #include "compiled/file.h"

@@ -1,4 +1,5 @@
-// Putting a pass's geometry before the camera, and sorting its steps into tiles.
+// Putting a pass's geometry before the camera, and sorting its steps into tiles. A pass that was to
+// walk its trees has its samples sorted instead, if walk_pays() finds that quicker.
 #include "traverse/plan.h"
 
 #include "base/pool.h"

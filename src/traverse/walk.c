@@ -8,7 +8,7 @@
 //
 // It draws nothing itself, but lists steps for the tiles. A subtree that no item enters may become
 // a single step, which tiled_walk.c takes through the same order; `--reference` visits every node
-// here.
+// here. Not every pass walks a tree: frame/passes.c lists the other methods.
 #include "traverse/walk.h"
 
 #include "base/sort.h"

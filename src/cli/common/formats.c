@@ -1,3 +1,5 @@
+// The formats of pictures and figures, whose writers are in src/export. Those of models, for
+// `cleave export`, have a table of their own in export/mesh/formats.c.
 #include "cli/common/formats.h"
 
 #include "cli/common/words.h"

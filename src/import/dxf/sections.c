@@ -1,3 +1,4 @@
+// The entry point of the DXF reader, and its pass over the sections: layers, blocks and entities.
 #include "import/dxf/dxf.h"
 #include "import/formats.h"
 #include "scene/words.h"
