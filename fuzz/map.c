@@ -2,6 +2,7 @@
 #include "level.h"
 
 #include "import/formats.h"
+#include "scene/level.h"
 
 #include <cleave/bake.h>
 #include <cleave/compile.h>

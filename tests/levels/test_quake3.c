@@ -120,6 +120,9 @@ TEST(a_scripted_sky_has_clouds_over_its_box)
         scripted("skyParms env/day 512 -\n{ map textures/red\nblendFunc add }", (bsp_recipe){0});
     assert_no_warnings(scene);
     assert_pixel(kit_floor(scene, 9, 9, 0), 0, 0, 255, 255, 0);
+    kit_write("scripts/more.shader", kit_text("textures/common/day { skyParms env/day - - }"));
+    scene = scripted("", (bsp_recipe){.textures = {"common/day"}}); // Its name is a tool's.
+    assert_pixel(kit_floor(scene, 9, 9, 0), 0, 0, 0, 255, 0);
     ck_assert(level_warned(scripted("skyParms env/night - -", (bsp_recipe){0}), "env/night"));
 }
 

@@ -72,7 +72,7 @@ bool clv_map_load_scripted(clv_map *map, const clv_script *given, clv_map_textur
         replace_fog(script);
     texture->script = script;
     texture->contents = contents_of(script);
-    texture->is_tool = !is_drawn(script) || clv_map_is_tool(texture->name);
+    texture->is_tool = !is_drawn(script);
     if (texture->is_tool)
         return true;
     bool is_plain = !script->base.image_count && !(script->parameters & CLV_SCRIPT_SKY);
