@@ -57,13 +57,39 @@ typedef struct clv_display_subpath {
     uint32_t first_point, point_count;
 } clv_display_subpath;
 
+/// Rows of the list's `colors`, from the top.
+typedef struct clv_display_bitmap {
+    uint32_t first_color, width, height;
+} clv_display_bitmap;
+
+typedef enum clv_paint_kind {
+    /// The bitmap is one row of at least two stops, evenly spaced along the line between the
+    /// points.
+    /// Beyond them, the first and the last go on.
+    CLV_PAINT_GRADIENT,
+    /// The bitmap is stretched from the top left point to the bottom right one. Where a path
+    /// reaches
+    /// beyond it, nothing need be painted.
+    CLV_PAINT_IMAGE,
+} clv_paint_kind;
+
+/// What fills a path in place of one colour. Paints may share a bitmap.
+typedef struct clv_display_paint {
+    clv_paint_kind kind;
+    uint32_t bitmap;
+    clv_display_point from, to;
+} clv_display_paint;
+
 typedef struct clv_display_path {
     uint32_t first_subpath, subpath_count; ///< A range of the list's `subpaths`. Never empty.
     clv_display_source source;
     clv_node_id node;         ///< CLV_NONE unless all of it comes from one. Outlines have none.
     clv_material_id material; ///< Likewise.
-    float width;              ///< Of a stroke, like the rest.
-    float dash, gap;          ///< Both 0 if it is solid. Each subpath starts with a whole dash.
+    /// One of the list's `paints`, or CLV_NONE, as for all strokes. It replaces the command's
+    /// `color`, which is then its mean: a renderer that has no paints can use that.
+    uint32_t paint;
+    float width;     ///< Of a stroke, like the rest.
+    float dash, gap; ///< Both 0 if it is solid. Each subpath starts with a whole dash.
     clv_display_cap cap;
 } clv_display_path;
 
@@ -84,7 +110,10 @@ typedef struct clv_display_list {
     const clv_display_command *commands;
     const clv_display_subpath *subpaths;
     const clv_display_point *points;
-    size_t command_count, subpath_count, point_count;
+    const clv_display_paint *paints;
+    const clv_display_bitmap *bitmaps;
+    const uint32_t *colors;
+    size_t command_count, subpath_count, point_count, paint_count, bitmap_count, color_count;
 } clv_display_list;
 
 typedef enum clv_display_form {

@@ -33,12 +33,12 @@ CLV_API clv_export_def clv_export_def_default(void);
 CLV_API clv_export_def *clv_export_def_init(clv_export_def *def, size_t size);
 #define clv_export_def_default() CLV_DEFAULT(clv_export_def, sizeof(clv_export_def))
 
-/// Writes what `view` shows of a compiled scene as a vector figure, in exact order, with one colour
-/// for each face and without what opaque surfaces hide. The bytes depend on the scene and the view
-/// alone. The `world` layer needs no tree, and the view's `sort` is ignored. Where faces overlap
-/// heavily, it warns, and may keep hidden faces and leave seams. A scene that even so needs a
-/// million pieces fails with CLV_ERROR_LIMIT. Warnings and that limit come before any byte is
-/// written.
+/// Writes what `view` shows of a compiled scene as a vector figure, in exact order, with its
+/// textures and smooth colours, and without what opaque surfaces hide. The bytes depend on the
+/// scene and the view alone. The `world` layer needs no tree, and the view's `sort` is ignored.
+/// Where faces overlap heavily, it warns, and may keep hidden faces and leave seams. A scene that
+/// even so needs a million pieces fails with CLV_ERROR_LIMIT. Warnings and that limit come before
+/// any byte is written.
 CLV_API bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,
                            clv_writer writer, clv_error *error);
 

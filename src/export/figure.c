@@ -17,13 +17,16 @@ static bool warn_of_losses(const clv_display_notes *notes, const clv_export_def 
         const char *message;
     } losses[] = {
         {notes->averages_textures, CLV_WARN_EXPORT_TEXTURES,
-         "a vector figure holds no textures: each textured face takes its mean colour"},
+         "too many textured surfaces overlap for a vector figure: some take their mean colour"},
         {notes->drops_camera_textures, CLV_WARN_EXPORT_TEXTURES,
          "a vector figure holds no textures that are drawn in each frame: they count as white"},
+        {notes->drops_skies, CLV_WARN_EXPORT_TEXTURES,
+         "a vector figure has no skies: their faces are drawn as plain surfaces"},
         {notes->adds, CLV_WARN_EXPORT_MATERIALS,
          "SVG and PDF have no additive blending: \"screen\" stands in for it"},
         {notes->drops_debug_shading, CLV_WARN_NO_EFFECT,
          "a vector figure has no debug shadings: it is unlit"},
+        {notes->drops_shadows, CLV_WARN_NO_EFFECT, "a vector figure has no shadows"},
         {notes->ignores_sort, CLV_WARN_NO_EFFECT,
          "a vector figure is always in exact order: the sort is ignored"},
         {notes->may_show_seams, CLV_WARN_HEAVY_OVERLAP,

@@ -2,13 +2,15 @@
 // sections 8 and 11). A group or a mask is a form XObject.
 #include "base/sort.h"
 #include "export/figure.h"
-#include "export/pdf_file.h"
+#include "export/pdf_paints.h"
 #include "scene/scene.h"
+#include "vector/display_list.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 // A resource is named by this letter and its object's number.
-typedef enum resource_kind { STATE = 'G', XOBJECT = 'X' } resource_kind;
+typedef enum resource_kind { STATE = 'G', SHADING = 'S', XOBJECT = 'X' } resource_kind;
 
 // What has been set in a content stream. A colour is CLV_NONE while it is not known.
 typedef struct graphics_state {
@@ -25,11 +27,18 @@ typedef struct pdf_content {
     graphics_state state;
 } pdf_content;
 
+// A bitmap that has been written as an image.
+typedef struct pdf_image {
+    uint32_t object; // 0 until then.
+    uint32_t alpha;  // As clv_common_alpha().
+} pdf_image;
+
 typedef struct pdf_document {
     const clv_display_list *list;
     clv_pdf_file file;
     pdf_content page, form, *content;
     graphics_state outside_viewport;
+    pdf_image *images;                               // By bitmap.
     uint32_t mask;                                   // The state that applies the last one.
     uint32_t blendings[CLV_BLEND_MULTIPLY + 1][256]; // The state for each alpha, or 0.
 } pdf_document;
@@ -110,12 +119,6 @@ static void put_path(pdf_document *document, const clv_display_path *path)
 
 // The graphics state ------------------------------------------------------------------------------
 
-// Some readers round a channel down to 8 bits, so it is written a little high.
-static int64_t thousandths(uint32_t level)
-{
-    return ((level & 255) * 1000 + 254) / 255;
-}
-
 static void set_color(pdf_document *document, uint32_t color, bool of_strokes)
 {
     uint32_t *own = &document->content->state.colors[of_strokes];
@@ -123,7 +126,7 @@ static void set_color(pdf_document *document, uint32_t color, bool of_strokes)
         return;
     *own = color & 0xFFFFFF;
     for (int shift = 0; shift < 24; shift += 8)
-        put_number(document, thousandths(color >> shift), 3);
+        put_number(document, clv_pdf_thousandths(color >> shift), 3);
     put_text(document, of_strokes ? "RG " : "rg ");
 }
 
@@ -173,7 +176,7 @@ static void write_resources(pdf_document *document, pdf_content *content)
     static const struct {
         resource_kind kind;
         const char *key;
-    } kinds[] = {{STATE, "ExtGState"}, {XOBJECT, "XObject"}};
+    } kinds[] = {{STATE, "ExtGState"}, {SHADING, "Shading"}, {XOBJECT, "XObject"}};
     clv_pdf_file *file = &document->file;
     size_t count = content->resources.count;
     if (!clv_array_reserve(file->context, &content->resources, 2 * count + 1)) {
@@ -199,11 +202,14 @@ static void write_resources(pdf_document *document, pdf_content *content)
     clv_stream_text(&file->out, ">>");
 }
 
-// Round the points of the fills before `end`, with room for a reader to anti-alias them.
-static clv_box box_of_form(const clv_display_list *list, const clv_display_command *end)
+// Round the points of the fills before `end`, up to `most` of them, with room for a reader to
+// anti-alias them.
+static clv_box box_of_form(const clv_display_list *list, const clv_display_command *end,
+                           size_t most)
 {
     clv_box box = clv_box_empty();
-    for (const clv_display_command *fill = end - 1; fill->op == CLV_DISPLAY_FILL; fill--) {
+    for (const clv_display_command *fill = end - 1; most-- && fill->op == CLV_DISPLAY_FILL;
+         fill--) {
         for (uint32_t i = 0; i < fill->path.subpath_count; i++) {
             clv_display_subpath subpath = list->subpaths[fill->path.first_subpath + i];
             const clv_display_point *points = list->points + subpath.first_point;
@@ -221,9 +227,8 @@ static void begin_form(pdf_document *document)
     form->state = first_state;
 }
 
-static uint32_t end_form(pdf_document *document, const clv_display_command *end)
+static uint32_t end_form(pdf_document *document, clv_box box)
 {
-    clv_box box = box_of_form(document->list, end);
     uint32_t object = clv_pdf_begin(&document->file);
     clv_stream_printf(&document->file.out,
                       "<</Subtype/Form/BBox[%" PRId64 " %" PRId64 " %" PRId64 " %" PRId64
@@ -236,9 +241,9 @@ static uint32_t end_form(pdf_document *document, const clv_display_command *end)
     return object;
 }
 
-static void end_mask(pdf_document *document, const clv_display_command *end)
+static void end_mask(pdf_document *document, clv_box box)
 {
-    uint32_t form = end_form(document, end);
+    uint32_t form = end_form(document, box);
     document->mask = clv_pdf_begin(&document->file);
     clv_stream_printf(&document->file.out, "<</SMask<</S/Luminosity/G %u 0 R>>>>", form);
     clv_pdf_end(&document->file);
@@ -246,7 +251,8 @@ static void end_mask(pdf_document *document, const clv_display_command *end)
 
 static void end_group(pdf_document *document, const clv_display_command *end)
 {
-    uint32_t form = end_form(document, end), mask = document->mask;
+    uint32_t form = end_form(document, box_of_form(document->list, end, SIZE_MAX)),
+             mask = document->mask;
     document->mask = 0;
     if (mask) {
         put_text(document, "q ");
@@ -257,8 +263,82 @@ static void end_group(pdf_document *document, const clv_display_command *end)
     put_text(document, mask ? "Do Q\n" : "Do\n");
 }
 
+// Paints ------------------------------------------------------------------------------------------
+
+static void set_paint_blending(pdf_document *document, uint32_t common_alpha, clv_blend blend)
+{
+    set_blending(document, (common_alpha == CLV_NONE ? 255 : common_alpha) << 24, blend);
+}
+
+static void put_clip(pdf_document *document, const clv_display_path *path)
+{
+    put_text(document, "q ");
+    put_path(document, path);
+    put_text(document, "W n ");
+}
+
+// The image is drawn a hundredth of a pixel small. Poppler would stretch one that ends exactly
+// between two pixels over the next as well.
+static void put_image(pdf_document *document, const clv_display_command *fill,
+                      const clv_display_paint *paint)
+{
+    const clv_display_list *list = document->list;
+    pdf_image *image = &document->images[paint->bitmap];
+    if (!image->object)
+        *image = (pdf_image){clv_pdf_write_image(&document->file, list, paint->bitmap),
+                             clv_common_alpha(list->colors, list->bitmaps[paint->bitmap])};
+    set_paint_blending(document, image->alpha, fill->blend);
+    put_clip(document, &fill->path);
+    const double matrix[] = {paint->to.x - paint->from.x - 0.02,
+                             0,
+                             0,
+                             paint->from.y - paint->to.y + 0.02,
+                             paint->from.x + 0.01,
+                             paint->to.y - 0.01};
+    for (size_t i = 0; i < CLV_COUNT_OF(matrix); i++)
+        put_length(document, matrix[i]);
+    put_text(document, "cm ");
+    put_resource(document, XOBJECT, image->object);
+    put_text(document, "Do Q\n");
+}
+
+static void put_shading(pdf_document *document, const clv_display_paint *paint, bool of_alpha)
+{
+    put_resource(document, SHADING,
+                 clv_pdf_write_shading(&document->file, document->list, paint, of_alpha));
+    put_text(document, "sh ");
+}
+
+// A shading has no alpha, so one that varies is a mask. No such fill is in a form itself.
+static void put_gradient(pdf_document *document, const clv_display_command *fill,
+                         const clv_display_paint *paint)
+{
+    uint32_t alpha =
+        clv_common_alpha(document->list->colors, document->list->bitmaps[paint->bitmap]);
+    set_paint_blending(document, alpha, fill->blend);
+    put_clip(document, &fill->path);
+    if (alpha == CLV_NONE) {
+        assert(document->content == &document->page);
+        begin_form(document);
+        put_shading(document, paint, true);
+        end_mask(document, box_of_form(document->list, fill + 1, 1));
+        put_resource(document, STATE, document->mask);
+        put_text(document, "gs ");
+        document->mask = 0;
+    }
+    put_shading(document, paint, false);
+    put_text(document, "Q\n");
+}
+
+// Commands ----------------------------------------------------------------------------------------
+
 static void put_command(pdf_document *document, const clv_display_command *command)
 {
+    if (command->path.paint != CLV_NONE) {
+        const clv_display_paint *paint = &document->list->paints[command->path.paint];
+        (paint->kind == CLV_PAINT_IMAGE ? put_image : put_gradient)(document, command, paint);
+        return;
+    }
     bool is_stroke = command->op == CLV_DISPLAY_STROKE;
     switch (command->op) {
     case CLV_DISPLAY_RECTANGLE:
@@ -291,7 +371,7 @@ static void put_command(pdf_document *document, const clv_display_command *comma
         begin_form(document);
         break;
     case CLV_DISPLAY_END_MASK:
-        end_mask(document, command);
+        end_mask(document, box_of_form(document->list, command, SIZE_MAX));
         break;
     case CLV_DISPLAY_BEGIN_GROUP:
         set_blending(document, command->color, command->blend);
@@ -361,9 +441,13 @@ static bool write_document(const clv_scene *scene, const clv_display_list *list,
                              .page = {.text.context = context, .state = first_state},
                              .form.text.context = context,
                              .content = &document.page};
+    document.images = clv_alloc_zero(context, list->bitmap_count, sizeof *document.images);
+    if (!document.images)
+        return clv_fail_memory(error);
     clv_pdf_open(&document.file, context, writer);
     put_page(&document, page);
     uint32_t catalog = write_page(&document, page);
+    clv_free(context, document.images);
     clv_buffer_free(&document.page.text);
     clv_buffer_free(&document.form.text);
     clv_array_free(context, &document.page.resources);

@@ -88,6 +88,18 @@ static void join_blocks(const block_deflater *job, clv_buffer *packed)
         clv_buffer_add(packed, &(uint8_t){(uint8_t)(adler >> shift)}, 1);
 }
 
+void clv_pdf_deflate(const clv_buffer *plain, clv_buffer *packed)
+{
+    size_t count = (plain->bytes.count + BLOCK_BYTES - 1) / BLOCK_BYTES;
+    block_deflater job = {plain, clv_alloc(plain->context, count, sizeof *job.blocks), count};
+    packed->out_of_memory |= !job.blocks || plain->out_of_memory;
+    if (!packed->out_of_memory) {
+        clv_parallel_for(plain->context, count, deflate_block, &job);
+        join_blocks(&job, packed);
+    }
+    clv_free(plain->context, job.blocks);
+}
+
 void clv_pdf_end_deflated(clv_pdf_file *file, const clv_buffer *bytes)
 {
     enum { LEAST_BYTES = 256 }; // Fewer would not pay for their Huffman code.
@@ -95,17 +107,11 @@ void clv_pdf_end_deflated(clv_pdf_file *file, const clv_buffer *bytes)
         clv_pdf_end_stream(file, bytes);
         return;
     }
-    size_t count = (bytes->bytes.count + BLOCK_BYTES - 1) / BLOCK_BYTES;
-    block_deflater job = {bytes, clv_alloc(file->context, count, sizeof *job.blocks), count};
-    clv_buffer packed = {file->context, .out_of_memory = !job.blocks || bytes->out_of_memory};
-    if (!packed.out_of_memory) {
-        clv_parallel_for(file->context, count, deflate_block, &job);
-        join_blocks(&job, &packed);
-    }
+    clv_buffer packed = {.context = file->context};
+    clv_pdf_deflate(bytes, &packed);
     clv_stream_text(&file->out, "/Filter/FlateDecode");
     clv_pdf_end_stream(file, &packed);
     clv_buffer_free(&packed);
-    clv_free(file->context, job.blocks);
 }
 
 bool clv_pdf_close(clv_pdf_file *file, uint32_t catalog, clv_error *error)

@@ -29,6 +29,16 @@ void clv_pdf_end(clv_pdf_file *file);
 void clv_pdf_end_stream(clv_pdf_file *file, const clv_buffer *bytes);
 void clv_pdf_end_deflated(clv_pdf_file *file, const clv_buffer *bytes);
 
+// Appends the zlib stream of some bytes.
+void clv_pdf_deflate(const clv_buffer *plain, clv_buffer *packed);
+
+// The low byte, as a channel of a colour. Some readers round that down to 8 bits, so it is a little
+// high.
+static inline int64_t clv_pdf_thousandths(uint32_t level)
+{
+    return ((level & 255) * 1000 + 254) / 255;
+}
+
 // Ends the file with its mark, and frees it. `catalog` is an object's number.
 bool clv_pdf_close(clv_pdf_file *file, uint32_t catalog, clv_error *error);
 

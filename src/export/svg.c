@@ -1,8 +1,11 @@
 // Spells a display list as SVG 1.1, with `mix-blend-mode` from CSS Compositing and Blending.
 #include "base/stream.h"
 #include "export/figure.h"
+#include "export/figure_image.h"
 #include "export/mark.h"
 #include "export/report.h"
+#include "scene/scene.h"
+#include "vector/display_list.h"
 
 enum { NUMBER_BYTES = 24 };
 
@@ -11,6 +14,8 @@ typedef struct svg_document {
     const clv_display_list *list;
     clv_stream out;
     uint32_t mask_count;
+    bool *is_defined; // By bitmap, as an image.
+    bool out_of_memory;
 } svg_document;
 
 // The `d` attribute that is being written, to a hundredth of a pixel.
@@ -138,21 +143,102 @@ static void write_rectangle(clv_stream *out, const clv_display_command *rectangl
     clv_stream_text(out, "/>\n");
 }
 
+static void write_point(clv_stream *out, const char *x, const char *y, clv_display_point point)
+{
+    clv_stream_printf(out, " %s=\"%.9g\" %s=\"%.9g\"", x, (double)clv_hundredths(point.x) / 100, y,
+                      (double)clv_hundredths(point.y) / 100);
+}
+
+static void write_gradient(svg_document *document, uint32_t index)
+{
+    const clv_display_list *list = document->list;
+    const clv_display_paint *paint = &list->paints[index];
+    clv_display_bitmap stops = list->bitmaps[paint->bitmap];
+    clv_stream *out = &document->out;
+    clv_stream_printf(out, "<linearGradient id=\"g%u\" gradientUnits=\"userSpaceOnUse\"", index);
+    write_point(out, "x1", "y1", paint->from);
+    write_point(out, "x2", "y2", paint->to);
+    clv_stream_text(out, ">");
+    for (uint32_t i = 0; i < stops.width; i++) {
+        clv_stream_printf(out, "<stop offset=\"%.4g\"", (double)i / (stops.width - 1));
+        write_color(out, "stop-color", list->colors[stops.first_color + i]);
+        write_opacity(out, "stop-opacity", list->colors[stops.first_color + i]);
+        clv_stream_text(out, "/>");
+    }
+    clv_stream_text(out, "</linearGradient>\n");
+}
+
 static void write_fill(svg_document *document, const clv_display_command *fill)
 {
     clv_stream *out = &document->out;
-    bool is_surface = fill->path.source == CLV_SOURCE_SURFACE;
-    clv_stream_text(out, "<path");
-    if (!is_surface)
-        write_blend(out, fill->blend);
-    write_color(out, "fill", fill->color);
-    write_opacity(out, "fill-opacity", fill->color);
-    if (is_surface) {
-        write_blend(out, fill->blend);
-        write_material(document, fill->path.material);
+    if (fill->path.paint != CLV_NONE) {
+        write_gradient(document, fill->path.paint);
+        clv_stream_printf(out, "<path fill=\"url(#g%u)\"", fill->path.paint);
+    } else {
+        clv_stream_text(out, "<path");
+        write_color(out, "fill", fill->color);
+        write_opacity(out, "fill-opacity", fill->color);
     }
+    write_blend(out, fill->blend);
+    if (fill->path.source == CLV_SOURCE_SURFACE)
+        write_material(document, fill->path.material);
     write_path_data(document, &fill->path, true);
     clv_stream_text(out, "/>\n");
+}
+
+// RFC 4648.
+static void write_base64(clv_stream *out, const uint8_t *bytes, size_t count)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t first = 0; first < count; first += 3) {
+        size_t some = CLV_MIN(count - first, 3);
+        uint32_t bits = 0;
+        for (size_t k = 0; k < some; k++)
+            bits |= (uint32_t)bytes[first + k] << (16 - 8 * k);
+        char text[] = "====";
+        for (size_t k = 0; k <= some; k++)
+            text[k] = digits[bits >> (18 - 6 * k) & 63];
+        clv_stream_bytes(out, text, 4);
+    }
+}
+
+// JPEG has no alpha.
+static void define_image(svg_document *document, uint32_t bitmap)
+{
+    const clv_display_list *list = document->list;
+    clv_image image = clv_image_of_bitmap(list, bitmap);
+    clv_buffer file = {.context = document->scene->context};
+    file.out_of_memory |= !clv_png_write(file.context, &image, clv_buffer_writer(&file), NULL);
+    bool is_jpeg = clv_common_alpha(list->colors, list->bitmaps[bitmap]) == 255 &&
+                   clv_prefer_jpeg(&image, &file);
+    clv_stream_printf(&document->out,
+                      "<defs><image id=\"i%u\" width=\"%d\" height=\"%d\" "
+                      "xlink:href=\"data:image/%s;base64,",
+                      bitmap, image.width, image.height, is_jpeg ? "jpeg" : "png");
+    write_base64(&document->out, file.bytes.items, file.bytes.count);
+    clv_stream_text(&document->out, "\"/></defs>\n");
+    document->is_defined[bitmap] = true;
+    document->out_of_memory |= file.out_of_memory;
+    clv_buffer_free(&file);
+}
+
+static void write_image_fill(svg_document *document, const clv_display_command *fill)
+{
+    clv_stream *out = &document->out;
+    const clv_display_paint *paint = &document->list->paints[fill->path.paint];
+    clv_display_bitmap bitmap = document->list->bitmaps[paint->bitmap];
+    size_t index = (size_t)(fill - document->list->commands);
+    if (!document->is_defined[paint->bitmap])
+        define_image(document, paint->bitmap);
+    clv_stream_printf(out, "<clipPath id=\"c%zu\"><path", index);
+    write_path_data(document, &fill->path, true);
+    clv_stream_printf(out, "/></clipPath><g clip-path=\"url(#c%zu)\"", index);
+    write_blend(out, fill->blend);
+    write_material(document, fill->path.material);
+    clv_stream_printf(
+        out, "><use xlink:href=\"#i%u\" transform=\"matrix(%.6g 0 0 %.6g %.7g %.7g)\"/></g>\n",
+        paint->bitmap, (paint->to.x - paint->from.x) / bitmap.width,
+        (paint->to.y - paint->from.y) / bitmap.height, paint->from.x, paint->from.y);
 }
 
 static void write_stroke(svg_document *document, const clv_display_command *stroke)
@@ -199,7 +285,11 @@ static void write_command(svg_document *document, size_t index)
         write_rectangle(out, command);
         break;
     case CLV_DISPLAY_FILL:
-        write_fill(document, command);
+        if (command->path.paint != CLV_NONE &&
+            document->list->paints[command->path.paint].kind == CLV_PAINT_IMAGE)
+            write_image_fill(document, command);
+        else
+            write_fill(document, command);
         break;
     case CLV_DISPLAY_STROKE:
         write_stroke(document, command);
@@ -233,10 +323,15 @@ static bool write_document(const clv_scene *scene, const clv_display_list *list,
                            clv_writer writer, clv_error *error)
 {
     svg_document document = {.scene = scene, .list = list};
+    document.is_defined = clv_alloc_zero(scene->context, list->bitmap_count, sizeof(bool));
+    if (!document.is_defined)
+        return clv_fail_memory(error);
     clv_stream *out = &document.out;
     clv_marker marker;
     clv_stream_open(out, clv_marker_begin(&marker, writer));
     clv_stream_text(out, "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+    if (list->paint_count)
+        clv_stream_text(out, " xmlns:xlink=\"http://www.w3.org/1999/xlink\"");
     if (page.is_physical)
         clv_stream_printf(out, " width=\"%.7gmm\" height=\"%.7gmm\"", page.width, page.height);
     else
@@ -249,7 +344,9 @@ static bool write_document(const clv_scene *scene, const clv_display_list *list,
     for (size_t i = 0; i < list->command_count; i++)
         write_command(&document, i);
     clv_stream_text(out, has_margin ? "</svg>\n</svg>\n" : "</svg>\n");
-    return clv_stream_finish(out, error) && clv_marker_end(&marker, CLV_MARK_SVG, error);
+    clv_free(scene->context, document.is_defined);
+    return (!document.out_of_memory || clv_fail_memory(error)) && clv_stream_finish(out, error) &&
+           clv_marker_end(&marker, CLV_MARK_SVG, error);
 }
 
 bool clv_svg_write(const clv_scene *scene, const clv_view *view, const clv_export_def *def,

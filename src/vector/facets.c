@@ -75,6 +75,28 @@ static bool are_one_facet(const clv_projected_scene *scene, const clv_face *a, c
            (are_one_polygon(item, a->primitive, b->primitive) || is_evenly_painted(scene, a));
 }
 
+// In view space, times some number.
+static clv_vec3 normal_of(const clv_frustum *frustum, const clv_face *face)
+{
+    clv_vec3 slope = face->depth_plane;
+    double at_centre =
+        clv_face_inverse_depth(face, (clv_vec3){frustum->width / 2.0, frustum->height / 2.0, 0});
+    return (clv_vec3){-slope.x * frustum->scale, slope.y * frustum->scale,
+                      frustum->orthographic ? 1 : at_centre};
+}
+
+// Only what may be shaded as an image needs patches.
+static bool are_one_patch(const clv_projected_scene *scene, const clv_face *a, const clv_face *b)
+{
+    const double least_cosine = 0.8;
+    const clv_shading *shading = &scene->snapshot->shadings.items[a->shading];
+    const clv_frustum *frustum = &clv_face_item(scene, a)->frustum;
+    return a->shading == b->shading &&
+           (shading->vertex_colors || shading->detail_count || clv_shading_is_textured(shading)) &&
+           clv_dot(clv_normalize(normal_of(frustum, a)), clv_normalize(normal_of(frustum, b))) >
+               least_cosine;
+}
+
 static void join(edge_pairing *job, lone_edge a, lone_edge b)
 {
     clv_visibility *visibility = job->visibility;
@@ -82,6 +104,8 @@ static void join(edge_pairing *job, lone_edge a, lone_edge b)
     visibility->contours[a.face] &= ~(1U << a.side);
     visibility->contours[b.face] &= ~(1U << b.side);
     unite(visibility->sheets, a.face, b.face);
+    if (are_one_patch(&visibility->scene, &faces[a.face], &faces[b.face]))
+        unite(visibility->patches, a.face, b.face);
     if (are_one_facet(&visibility->scene, &faces[a.face], &faces[b.face]))
         unite(visibility->facets, a.face, b.face);
 }
@@ -91,7 +115,8 @@ static bool pair_edge(edge_pairing *job, lone_edge edge, uint32_t from, uint32_t
     clv_context *context = job->visibility->context;
     const clv_projected_scene *scene = &job->visibility->scene;
     const clv_face *face = &scene->faces.items[edge.face];
-    uint64_t likeness = (uint64_t)clv_face_item(scene, face)->priority << 1 | face->opaque;
+    uint64_t likeness =
+        (uint64_t)clv_face_item(scene, face)->priority << 9 | face->least_alpha << 1 | face->opaque;
     uint32_t number;
     if (!clv_number(context, &job->edges,
                     (clv_key){{CLV_MIN(from, to), CLV_MAX(from, to), likeness}}, &number))
@@ -114,7 +139,8 @@ static bool pair_face(edge_pairing *job, uint32_t index)
     const clv_projected_scene *scene = &job->visibility->scene;
     const clv_face *face = &scene->faces.items[index];
     uint32_t points[CLV_SCREEN_CORNERS], count = face->corner_count;
-    job->visibility->facets[index] = job->visibility->sheets[index] = index;
+    job->visibility->facets[index] = job->visibility->patches[index] =
+        job->visibility->sheets[index] = index;
     job->visibility->contours[index] = (1U << count) - 1;
     if (face->kind != CLV_FACE_SURFACE)
         return true;
@@ -163,9 +189,11 @@ bool clv_find_facets(clv_visibility *visibility)
     size_t count = visibility->scene.faces.count;
     edge_pairing job = {.visibility = visibility};
     visibility->facets = clv_alloc(context, count, sizeof *visibility->facets);
+    visibility->patches = clv_alloc(context, count, sizeof *visibility->patches);
     visibility->sheets = clv_alloc(context, count, sizeof *visibility->sheets);
     visibility->contours = clv_alloc(context, count, sizeof *visibility->contours);
-    bool ok = visibility->facets && visibility->sheets && visibility->contours;
+    bool ok =
+        visibility->facets && visibility->patches && visibility->sheets && visibility->contours;
     for (uint32_t i = 0; ok && i < count; i++)
         ok = pair_face(&job, i);
     clv_numbering_free(context, &job.points);
@@ -173,6 +201,7 @@ bool clv_find_facets(clv_visibility *visibility)
     clv_array_free(context, &job.waiting);
     for (uint32_t i = 0; ok && i < count; i++) {
         visibility->facets[i] = first_of_set(visibility->facets, i);
+        visibility->patches[i] = first_of_set(visibility->patches, i);
         visibility->sheets[i] = first_of_set(visibility->sheets, i);
     }
     return ok && average_facets(visibility);

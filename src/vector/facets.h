@@ -5,8 +5,8 @@
 
 #include "vector/visibility.h"
 
-// Fills in `contours`, `facets` and `sheets`, and gives the faces of a facet their mean colour.
-// False when memory runs out.
+// Fills in `contours`, `facets`, `patches` and `sheets`, and gives the faces of a facet their mean
+// colour. False when memory runs out.
 bool clv_find_facets(clv_visibility *visibility);
 
 #endif

@@ -1,7 +1,7 @@
 #include "vector/feature_edges.h"
 
+#include "vector/colors.h"
 #include "vector/cracks.h"
-#include "vector/flat_shading.h"
 #include "vector/intersections.h"
 
 // An edge that more triangles share is always a crease.

@@ -2,10 +2,11 @@
 
 #include "base/sized.h"
 #include "scene/scene.h"
+#include "vector/colors.h"
 #include "vector/facets.h"
 #include "vector/fills.h"
-#include "vector/flat_shading.h"
 #include "vector/hidden_surfaces.h"
+#include "vector/looks.h"
 #include "vector/outlines.h"
 #include "vector/painters_order.h"
 
@@ -22,9 +23,9 @@ static void note_paints(const clv_snapshot *snapshot, clv_display_notes *notes)
         if (index == CLV_NONE)
             continue;
         const clv_shading *shading = &snapshot->shadings.items[index];
-        notes->averages_textures |= clv_shading_reads(shading, CLV_TEXELS_STORED);
         notes->drops_camera_textures |=
             clv_shading_reads(shading, CLV_TEXELS_CAMERA) || clv_shading_reads_capture(shading);
+        notes->drops_skies |= shading->is_sky;
         notes->adds |= shading->blend == CLV_BLEND_ADD;
     }
 }
@@ -79,12 +80,14 @@ static bool add_drawing(const figure_builder *job, const clv_camera_pass *camera
               clv_fail_memory(error);
     if (job->figure->form == CLV_FORM_PLAIN)
         keep_nodes_apart(&visibility.scene);
-    ok = ok && (style->lines_only || order_faces(&visibility, error)) &&
-         clv_outline_strokes(&visibility.scene, style, true,
-                             visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS
-                                                        : CLV_TRANSLUCENT_COUNTS,
-                             &visibility.strokes, error) &&
-         (clv_list_fills(&visibility, job->figure) || clv_fail_memory(error));
+    ok =
+        ok && (style->lines_only || order_faces(&visibility, error)) &&
+        clv_outline_strokes(&visibility.scene, style, true,
+                            visibility.is_depth_sorted ? CLV_TRANSLUCENT_TINTS
+                                                       : CLV_TRANSLUCENT_COUNTS,
+                            &visibility.strokes, error) &&
+        ((clv_choose_looks(&visibility, job->figure) && clv_list_fills(&visibility, job->figure)) ||
+         clv_fail_memory(error));
     job->figure->notes.may_show_seams |= visibility.is_depth_sorted;
     clv_visibility_free(&visibility);
     return ok;
@@ -140,6 +143,7 @@ bool clv_figure_make(clv_figure *figure, const clv_scene *scene, const clv_view 
     if (!clv_sized_read(clv_view, &own, view, error))
         return false;
     figure->notes.drops_debug_shading = own.shade > CLV_SHADE_UNLIT;
+    figure->notes.drops_shadows = own.shadows || own.ground_shadow;
     figure->notes.ignores_sort = own.sort > CLV_SORT_PER_PIXEL;
     own.sort = sort_without_trees(scene, own.sort);
     clv_frame *frame = clv_frame_create(scene->context, error);

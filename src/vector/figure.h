@@ -19,6 +19,7 @@
 //       painters_order.c   or else sorts the faces from far to near
 //     outlines.c           finds the strokes: feature_edges.c, hidden_lines.c, then strokes.c
 //       edge_graph.c       joins triangles for the first of those, cracks.c and intersections.c
+//     looks.c              chooses colours, gradients.c or the images of charts.c, by face_shader.c
 //     fills.c              lists the surfaces' paths: planar_map.c, region.c, then trapping.c
 //     points_and_lines.c   lists the points, sprites and strokes among them
 #ifndef CLV_VECTOR_FIGURE_H

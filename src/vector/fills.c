@@ -29,7 +29,38 @@ typedef struct fill_lister {
 
 static uint32_t color_of(const fill_lister *job, const clv_planar_cell *cell)
 {
-    return job->paints_alpha ? (cell->face->color >> 24) * 0x01010101U : cell->face->color;
+    return job->paints_alpha ? (cell->look.color >> 24) * 0x01010101U : cell->look.color;
+}
+
+static uint32_t alpha_of(const fill_lister *job, const clv_planar_cell *cell)
+{
+    const clv_figure *figure = job->figure;
+    return cell->look.paint == CLV_NONE
+               ? cell->look.color >> 24
+               : clv_common_alpha(
+                     figure->colors.items,
+                     figure->bitmaps.items[figure->paints.items[cell->look.paint].bitmap]);
+}
+
+// In a mask, a paint's alpha becomes a paint of greys. In the group that follows it is dropped,
+// which nothing else sees, since a surface's paint fills one path.
+static bool find_paint(const fill_lister *job, const clv_planar_cell *cell, uint32_t *index)
+{
+    clv_figure *figure = job->figure;
+    *index = job->paints_alpha && alpha_of(job, cell) != CLV_NONE ? CLV_NONE : cell->look.paint;
+    if (*index == CLV_NONE || !job->hides_seams)
+        return true;
+    clv_display_paint paint = figure->paints.items[*index];
+    clv_display_bitmap from = figure->bitmaps.items[paint.bitmap];
+    uint32_t *to = job->paints_alpha
+                       ? clv_display_add_bitmap(figure, from.width, from.height, &paint.bitmap)
+                       : figure->colors.items + from.first_color;
+    for (size_t i = 0; to && i < (size_t)from.width * from.height; i++) {
+        uint32_t color = figure->colors.items[from.first_color + i];
+        to[i] =
+            (job->paints_alpha ? (color >> 24) * 0x010101U : color) | clv_pack_rgba(0, 0, 0, 255);
+    }
+    return to && (!job->paints_alpha || clv_display_add_paint(figure, paint, index));
 }
 
 // `face` is one of the region's.
@@ -73,7 +104,8 @@ static bool add_underlay(fill_lister *job, const uint64_t *pairs, size_t count)
     uint64_t sums[3] = {0}, colors = 1;
     for (size_t i = 0; i < count; i++) {
         const clv_planar_cell *cell = &cells[(uint32_t)pairs[i]];
-        colors += i && cell->path != cells[(uint32_t)pairs[i - 1]].path;
+        colors +=
+            i && cell->look.paint == CLV_NONE && cell->path != cells[(uint32_t)pairs[i - 1]].path;
         for (int k = 0; k < 3; k++)
             sums[k] += color_of(job, cell) >> 8 * k & 255;
     }
@@ -82,7 +114,7 @@ static bool add_underlay(fill_lister *job, const uint64_t *pairs, size_t count)
     uint32_t mean = 0;
     for (int k = 0; k < 3; k++)
         mean |= (uint32_t)(sums[k] / count) << 8 * k;
-    clv_display_path path = {.source = CLV_SOURCE_SURFACE};
+    clv_display_path path = {.source = CLV_SOURCE_SURFACE, .paint = CLV_NONE};
     for (size_t i = 0; i < count; i++) {
         clv_name_path(&job->visibility->scene, cells[(uint32_t)pairs[i]].face, !i, &path);
         if (!add_to_underlay(job, &cells[(uint32_t)pairs[i]]))
@@ -121,6 +153,7 @@ static bool add_paths(fill_lister *job, uint32_t first, uint32_t end)
                 return false;
         }
         if ((job->hides_seams && !clv_region_trap(&job->region, &job->trapper, leader)) ||
+            !find_paint(job, leader, &path.paint) ||
             !add_fill(job, color_of(job, leader), leader->face, path))
             return false;
     }
@@ -148,12 +181,9 @@ static uint32_t group_end(const clv_planar_map *map, uint32_t first)
     return end;
 }
 
-// A figure that is sorted by depth has many layers, so there only those with a seam get a group.
-static bool needs_group(const clv_planar_map *map, uint32_t first, uint32_t end)
+static bool has_seam(const clv_planar_map *map, uint32_t first, uint32_t end)
 {
     const clv_planar_cell *cells = map->cells.items;
-    if (cells[first].face->opaque || !map->visibility->is_depth_sorted)
-        return !cells[first].face->opaque;
     for (uint32_t i = first; map->is_linked && i < end; i++) {
         for (uint32_t k = 0; k < cells[i].side_count; k++) {
             uint32_t across = map->sides.items[cells[i].first_side + k].across;
@@ -169,22 +199,35 @@ static size_t count_groups(const clv_planar_map *map)
     size_t count = 0;
     for (uint32_t first = 0, end; first < map->cells.count; first = end) {
         end = group_end(map, first);
-        count += needs_group(map, first, end);
+        count += !map->cells.items[first].face->opaque && has_seam(map, first, end);
     }
     return count;
+}
+
+// The alpha that all of a group has, or CLV_NONE.
+static uint32_t common_alpha(const fill_lister *job, uint32_t first, uint32_t end)
+{
+    const clv_planar_cell *cells = job->map.cells.items;
+    uint32_t alpha = alpha_of(job, &cells[first]);
+    for (uint32_t i = first + 1; alpha != CLV_NONE && i < end; i++)
+        if (cells[i].path != cells[i - 1].path && alpha_of(job, &cells[i]) != alpha)
+            return CLV_NONE;
+    return alpha;
 }
 
 static bool add_group(fill_lister *job, uint32_t first, uint32_t end)
 {
     const clv_visibility *visibility = job->visibility;
     const clv_face *face = job->map.cells.items[first].face;
-    job->hides_seams =
-        face->opaque ? job->map.is_linked : job->uses_groups && needs_group(&job->map, first, end);
-    if (face->opaque || !job->hides_seams)
+    job->hides_seams = face->opaque && job->map.is_linked;
+    if (face->opaque || !job->uses_groups)
         return add_paths(job, first, end);
-    // Colours are sorted with alpha as their highest part.
-    uint32_t alpha = face->color >> 24;
-    bool varies = job->map.cells.items[end - 1].face->color >> 24 != alpha;
+    uint32_t alpha = common_alpha(job, first, end);
+    bool varies = alpha == CLV_NONE;
+    // Masks, and the many layers of a figure that is sorted by depth, are costly to draw.
+    if ((varies || visibility->is_depth_sorted) && !has_seam(&job->map, first, end))
+        return add_paths(job, first, end);
+    job->hides_seams = true;
     clv_display_command group = {.op = CLV_DISPLAY_BEGIN_GROUP,
                                  .color = clv_pack_rgba(0, 0, 0, varies ? 255 : alpha),
                                  .blend = clv_face_blend(&visibility->scene, face)};

@@ -1,7 +1,8 @@
 #include "vector/hidden_lines.h"
 
+#include "base/pool.h"
 #include "base/sort.h"
-#include "vector/flat_shading.h"
+#include "vector/colors.h"
 
 // In pixels. A stroke this close to an edge runs along it. An opaque face then hides it, so that an
 // edge exactly behind another is not drawn twice. Of two translucent faces that share the edge, it
@@ -60,7 +61,7 @@ static bool narrow_to_face(const line_clipper *job, occluded_interval *part, dou
         const clv_vec3 edge[2] = {corners[last], corners[i]};
         if (radius == 0 &&
             (lies_along(edge, job->whole->ends) || lies_along(job->whole->ends, edge))) {
-            if (!part->face->opaque &&
+            if (!clv_face_hides_lines(job->scene, part->face) &&
                 clv_dot(clv_line2d(edge[0], edge[1]).normal, favoured_side) < 0)
                 return false;
             continue;
@@ -109,7 +110,7 @@ static bool find_interval(const line_clipper *job, uint32_t index, occluded_inte
         (face->kind == CLV_FACE_POINT && job->translucency != CLV_TRANSLUCENT_TINTS);
     *part = (occluded_interval){0, 1, face, whole->line_face != CLV_NONE && is_drawn_among};
     if (job->translucency == CLV_TRANSLUCENT_IGNORED &&
-        (!face->opaque || face->kind != CLV_FACE_SURFACE))
+        (!clv_face_hides_lines(job->scene, face) || face->kind != CLV_FACE_SURFACE))
         return false;
     if (part->only_crosses)
         return index != whole->line_face && face->color != whole->color &&
@@ -134,8 +135,9 @@ static bool list_intervals(line_clipper *job)
     for (uint32_t face; clv_screen_query_next(&query, &face);) {
         if (!find_interval(job, face, &part))
             continue;
-        bool hides_all = part.face->opaque && !part.only_crosses && part.from == 0 &&
-                         part.to == 1 && part.face->kind == CLV_FACE_SURFACE && !job->dash_hidden;
+        bool hides_all = clv_face_hides_lines(scene, part.face) && !part.only_crosses &&
+                         part.from == 0 && part.to == 1 && part.face->kind == CLV_FACE_SURFACE &&
+                         !job->dash_hidden;
         job->intervals.count = hides_all ? 0 : job->intervals.count;
         if (!clv_array_push(scene->context, &job->intervals, part))
             return false;
@@ -172,7 +174,7 @@ static bool classify(line_clipper *job, clv_stroke *span)
     bool hidden = false, overlaid = false;
     for (size_t i = 0; i < job->active.count; i++) {
         const occluded_interval *part = &job->intervals.items[job->active.items[i]];
-        bool hides = part->face->opaque && !part->only_crosses;
+        bool hides = clv_face_hides_lines(scene, part->face) && !part->only_crosses;
         hidden |= hides;
         overlaid |= hides && clv_face_item(scene, part->face)->pass->screen;
     }
@@ -285,30 +287,71 @@ static bool clip_stroke(line_clipper *job)
     return true;
 }
 
+enum { STROKES_A_BATCH = 256 };
+
+typedef struct line_job {
+    line_clipper fresh; // What each batch starts from.
+    const clv_strokes *whole;
+    clv_strokes *batches;
+    uint64_t step_limit, span_limit;
+    atomic_uint_least64_t steps, spans;
+    atomic_bool out_of_memory;
+} line_job;
+
+static bool is_over_limit(const line_job *job)
+{
+    return job->steps > job->step_limit || job->spans > job->span_limit;
+}
+
+static void clip_batch(void *data, size_t batch, int worker)
+{
+    (void)worker;
+    line_job *job = data;
+    line_clipper clipper = job->fresh;
+    clipper.shown = &job->batches[batch];
+    size_t end = CLV_MIN((batch + 1) * STROKES_A_BATCH, job->whole->count);
+    for (size_t i = batch * STROKES_A_BATCH; i < end && !job->out_of_memory && !is_over_limit(job);
+         i++) {
+        size_t before = clipper.shown->count;
+        clipper.whole = &job->whole->items[i];
+        clipper.steps = 0;
+        if (!clip_stroke(&clipper))
+            job->out_of_memory = true;
+        job->steps += clipper.steps;
+        job->spans += clipper.shown->count - before;
+    }
+    const void *arrays[] = {clipper.intervals.items, clipper.order.items, clipper.spare.items,
+                            clipper.active.items};
+    for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
+        clv_free(clipper.scene->context, arrays[i]);
+}
+
 bool clv_remove_hidden_lines(const clv_projected_scene *scene, const clv_strokes *whole,
                              clv_translucency translucency, bool dash_hidden, clv_strokes *shown,
                              clv_error *error)
 {
-    line_clipper job = {
-        .scene = scene, .translucency = translucency, .dash_hidden = dash_hidden, .shown = shown};
-    uint64_t budget = clv_overlap_step_limit(scene->faces.count + whole->count);
-    size_t most = shown->count + clv_overlap_fragment_limit(scene->faces.count + whole->count);
-    bool ok = true;
-    for (size_t i = 0; ok && i < whole->count; i++) {
-        job.whole = &whole->items[i];
-        ok = (clip_stroke(&job) || clv_fail_memory(error)) &&
-             (job.steps <= budget ||
-              clv_fail(error, CLV_ERROR_LIMIT,
-                       "too many faces overlap to find what hides each line: past the limit of "
-                       "%llu steps",
-                       (unsigned long long)budget)) &&
-             (shown->count <= most ||
-              clv_fail(error, CLV_ERROR_LIMIT,
-                       "too many faces cross the lines: past the limit of %zu fragments", most));
+    clv_context *context = scene->context;
+    size_t batch_count = (whole->count + STROKES_A_BATCH - 1) / STROKES_A_BATCH;
+    line_job job = {
+        .fresh = {.scene = scene, .translucency = translucency, .dash_hidden = dash_hidden},
+        .whole = whole,
+        .batches = clv_alloc_zero(context, batch_count, sizeof *job.batches),
+        .step_limit = clv_overlap_step_limit(scene->faces.count + whole->count),
+        .span_limit = clv_overlap_fragment_limit(scene->faces.count + whole->count)};
+    if (!job.batches)
+        return clv_fail_memory(error);
+    clv_parallel_for(context, batch_count, clip_batch, &job);
+    bool has_memory = !job.out_of_memory;
+    for (size_t i = 0; i < batch_count; i++) {
+        for (size_t k = 0; has_memory && !is_over_limit(&job) && k < job.batches[i].count; k++)
+            has_memory = clv_array_push(context, shown, job.batches[i].items[k]);
+        clv_array_free(context, &job.batches[i]);
     }
-    clv_array_free(scene->context, &job.intervals);
-    clv_array_free(scene->context, &job.order);
-    clv_array_free(scene->context, &job.spare);
-    clv_array_free(scene->context, &job.active);
-    return ok;
+    clv_free(context, job.batches);
+    return (has_memory || clv_fail_memory(error)) &&
+           (!is_over_limit(&job) ||
+            clv_fail(
+                error, CLV_ERROR_LIMIT,
+                "too many faces cross the lines: past the limit of %llu fragments or %llu steps",
+                (unsigned long long)job.span_limit, (unsigned long long)job.step_limit));
 }

@@ -5,25 +5,6 @@
 
 enum { CELLS_AHEAD = 4 }; // How far prefetching looks.
 
-// Groups are in order of this, which is 0 for the one that comes first, and then of the next.
-static uint32_t stage_of(const clv_visibility *visibility, const clv_face_fragment *fragment)
-{
-    const clv_face *face = &visibility->scene.faces.items[fragment->face];
-    if (face->opaque && !visibility->is_depth_sorted && !visibility->hides_translucent[face->item])
-        return 0;
-    return ~fragment->depth_layer;
-}
-
-// From its high bits down: whether it is opaque; its blend; and its alpha, or 0 where that varies
-// from face to face.
-static uint32_t blending_of(const clv_projected_scene *scene, const clv_face *face)
-{
-    const clv_shading *shading = &scene->snapshot->shadings.items[face->shading];
-    if (face->opaque)
-        return 1 << 10;
-    return shading->blend << 8 | (shading->alpha == CLV_ALPHA_IGNORE ? face->color >> 24 : 0);
-}
-
 // A sliver is left out, so that the cells on either side of it meet.
 static bool add_cell(clv_planar_map *map, const clv_face_fragment *fragment, uint32_t group)
 {
@@ -38,6 +19,7 @@ static bool add_cell(clv_planar_map *map, const clv_face_fragment *fragment, uin
         if (!clv_welder_add(visibility->context, &map->welder, corners[i], &points[i]))
             return false;
     clv_planar_cell cell = {&visibility->scene.faces.items[fragment->face],
+                            visibility->looks.items[fragment - visibility->visible.fragments.items],
                             fragment->depth_layer,
                             group,
                             0,
@@ -55,7 +37,8 @@ static bool add_cell(clv_planar_map *map, const clv_face_fragment *fragment, uin
     }
     if (map->cells.count) {
         const clv_planar_cell *last = &map->cells.items[map->cells.count - 1];
-        cell.path = last->path + (last->group != group || last->face->color != cell.face->color);
+        cell.path = last->path + (last->group != group || last->look.color != cell.look.color ||
+                                  last->look.paint != cell.look.paint);
     }
     return clv_array_push(visibility->context, &map->cells, cell);
 }
@@ -68,22 +51,21 @@ static void prefetch_cell(const clv_planar_map *map, const clv_face_fragment *fr
         clv_welder_prefetch(&map->welder, corners[i]);
 }
 
-// Lists the surfaces' fragments by group, and within that by colour. Returns their number.
+// Lists the surfaces' fragments by group, and within that by look. Returns their number.
 static size_t sort_fragments(const clv_visibility *visibility, uint64_t *pairs)
 {
     const clv_face_fragment *fragments = visibility->visible.fragments.items;
-    const clv_face *faces = visibility->scene.faces.items;
+    const clv_look *looks = visibility->looks.items;
     size_t count = 0;
     for (uint32_t i = 0; i < visibility->visible.fragments.count; i++)
-        if (faces[fragments[i].face].kind == CLV_FACE_SURFACE)
-            pairs[count++] = clv_keyed(faces[fragments[i].face].color, i);
+        if (visibility->scene.faces.items[fragments[i].face].kind == CLV_FACE_SURFACE)
+            pairs[count++] = clv_keyed(looks[i].paint + 1, i);
     clv_sort_keyed(pairs, pairs + count, count);
-    for (int by_stage = 0; by_stage < 2; by_stage++) {
+    for (int pass = 0; pass < 3; pass++) {
         for (size_t i = 0; i < count; i++) {
-            const clv_face_fragment *fragment = &fragments[(uint32_t)pairs[i]];
-            pairs[i] = clv_keyed(by_stage ? stage_of(visibility, fragment)
-                                          : blending_of(&visibility->scene, &faces[fragment->face]),
-                                 (uint32_t)pairs[i]);
+            uint32_t index = (uint32_t)pairs[i];
+            uint64_t key = pass ? clv_group_key(visibility, &fragments[index]) : looks[index].color;
+            pairs[i] = clv_keyed((uint32_t)(pass == 2 ? key >> 32 : key), index);
         }
         clv_sort_keyed(pairs, pairs + count, count);
     }
@@ -93,7 +75,6 @@ static size_t sort_fragments(const clv_visibility *visibility, uint64_t *pairs)
 static bool add_cells(clv_planar_map *map)
 {
     const clv_visibility *visibility = map->visibility;
-    const clv_projected_scene *scene = &visibility->scene;
     const clv_face_fragment *fragments = visibility->visible.fragments.items;
     uint64_t *pairs =
         clv_alloc(visibility->context, visibility->visible.fragments.count, 2 * sizeof *pairs);
@@ -107,9 +88,7 @@ static bool add_cells(clv_planar_map *map)
         if (i + CELLS_AHEAD < count)
             prefetch_cell(map, &fragments[(uint32_t)pairs[i + CELLS_AHEAD]]);
         const clv_face_fragment *fragment = &fragments[(uint32_t)pairs[i]];
-        uint32_t stage = (uint32_t)(pairs[i] >> 32);
-        uint64_t key =
-            stage ? clv_keyed(stage, blending_of(scene, &scene->faces.items[fragment->face])) : 0;
+        uint64_t key = clv_group_key(visibility, fragment);
         group += key != last_key;
         last_key = key;
         ok = add_cell(map, fragment, (uint32_t)group);

@@ -8,6 +8,7 @@
 
 typedef struct clv_planar_cell {
     const clv_face *face;
+    clv_look look;
     uint32_t depth_layer;
     uint32_t group; // Rises in the order of drawing, like the next.
     uint32_t path;

@@ -26,6 +26,11 @@ static const clv_face_fragment *fragment_of(const clv_visibility *visibility, ui
     return &visibility->visible.fragments.items[entry - visibility->strokes.count];
 }
 
+static clv_look look_of(const clv_visibility *visibility, uint32_t entry)
+{
+    return visibility->looks.items[entry - visibility->strokes.count];
+}
+
 static loose_key key_of(const clv_visibility *visibility, uint32_t entry)
 {
     const clv_face *faces = visibility->scene.faces.items;
@@ -108,7 +113,8 @@ static bool shares_path(const clv_visibility *visibility, clv_display_form form,
         return true;
     return one.face->opaque && other.face->opaque &&
            (form == CLV_FORM_GROUPED || one.face->item == other.face->item) &&
-           (first || one.face->color == other.face->color);
+           (first || (look_of(visibility, last).color == look_of(visibility, next).color &&
+                      look_of(visibility, last).paint == look_of(visibility, next).paint));
 }
 
 // A command for the style and the material that `loose` share.
@@ -120,7 +126,6 @@ static clv_display_command command_for(const clv_visibility *visibility, const u
         .path = {.source = CLV_SOURCE_OUTLINE, .node = CLV_NONE, .material = CLV_NONE}};
     if (!face)
         return command;
-    command.color = face->color;
     command.blend = clv_face_blend(&visibility->scene, face);
     command.path.source = face->kind == CLV_FACE_LINE ? CLV_SOURCE_LINE : CLV_SOURCE_POINT;
     for (size_t i = 0; i < count; i++)
@@ -133,6 +138,8 @@ static bool add_fills(const clv_visibility *visibility, const uint32_t *loose, s
 {
     clv_display_command fill = command_for(visibility, loose, count);
     fill.op = CLV_DISPLAY_FILL;
+    fill.color = look_of(visibility, loose[0]).color;
+    fill.path.paint = look_of(visibility, loose[0]).paint;
     bool ok = clv_display_add(figure, fill);
     for (size_t i = 0; ok && i < count; i++) {
         const clv_face_fragment *fragment = fragment_of(visibility, loose[i]);

@@ -2,7 +2,7 @@
 #include "vector/projected_scene.h"
 
 #include "frame/quad.h"
-#include "vector/flat_shading.h"
+#include "vector/colors.h"
 
 #include <assert.h>
 #include <float.h>
@@ -175,9 +175,18 @@ static bool add_face(clv_projected_scene *scene, clv_face face, const clv_screen
     face.tolerance =
         clv_projected_tolerance(scene, &clv_face_item(scene, &face)->frustum, magnitude,
                                 clv_box_of_points(polygon->corners, polygon->count).max.z);
-    face.opaque = face.color >> 24 == 255 &&
+    face.opaque = face.least_alpha == 255 &&
                   scene->snapshot->shadings.items[face.shading].blend == CLV_BLEND_OVER;
     return clv_array_push(scene->context, &scene->faces, face);
+}
+
+// False if none of it shows.
+static bool shade_face(const clv_face_shader *shader, clv_face *face)
+{
+    face->color = clv_shade_whole(shader);
+    clv_alpha_bounds alphas = clv_alpha_bounds_of(shader, face->color);
+    face->least_alpha = alphas.least;
+    return !alphas.is_clear;
 }
 
 static bool add_triangle(clv_projected_scene *scene, clv_face face)
@@ -190,7 +199,8 @@ static bool add_triangle(clv_projected_scene *scene, clv_face face)
     face.shading = clv_triangle_in_view(scene, item, face.primitive, polygon.corners, &from_behind);
     if (face.shading == CLV_NONE)
         return true;
-    clv_plane plane = plane_through(polygon.corners);
+    const clv_vec3 corners[3] = {polygon.corners[0], polygon.corners[1], polygon.corners[2]};
+    clv_plane plane = plane_through(corners);
     if (!project_polygon(&item->frustum, plane, &polygon, &face))
         return true;
     const uint32_t *vertices = item->geometry->triangles[face.primitive].corners;
@@ -198,26 +208,15 @@ static bool add_triangle(clv_projected_scene *scene, clv_face face)
     for (int k = 0; k < 3; k++)
         magnitude = fmax(magnitude, clv_vertex_magnitude(item, vertices[k]));
     face.rounding = (float)rounding_of(item, vertices, plane.normal);
-    face.color = clv_flat_shade_triangle(scene->snapshot, item,
-                                         &scene->snapshot->shadings.items[face.shading],
-                                         face.primitive, from_behind);
-    return face.color >> 24 == 0 || add_face(scene, face, &polygon, magnitude);
-}
-
-static uint32_t mix_colors(uint32_t from, uint32_t to, double share)
-{
-    uint32_t mixed = 0;
-    for (int shift = 0; shift < 32; shift += 8)
-        mixed |= (uint32_t)((from >> shift & 255) * (1 - share) + (to >> shift & 255) * share + 0.5)
-                 << shift;
-    return mixed;
+    clv_face_shader shader;
+    clv_shader_of_triangle(&shader, scene->snapshot, item, face.shading, face.primitive, corners,
+                           from_behind);
+    return !shade_face(&shader, &face) || add_face(scene, face, &polygon, magnitude);
 }
 
 static int count_steps(uint32_t from, uint32_t to, double length)
 {
-    double change = 0;
-    for (int shift = 0; shift < 32; shift += 8)
-        change = CLV_MAX(change, fabs((double)(from >> shift & 255) - (to >> shift & 255)));
+    double change = clv_color_distance(from, to);
     return (change > 0) + (int)CLV_MIN(change / LEVELS_A_STEP, length / PIXELS_A_STEP);
 }
 
@@ -247,13 +246,14 @@ static bool add_line(clv_projected_scene *scene, const clv_face *face, const clv
     // changes colour within its segments and not at its joints.
     int steps = count_steps(quad->colors[0], quad->colors[1], length);
     for (int i = 0; i <= steps; i++) {
-        uint32_t color =
-            mix_colors(quad->colors[0], quad->colors[1], steps ? (double)i / steps : 0);
+        clv_face_shader shader;
+        clv_shader_of_quad(
+            &shader, scene->snapshot, item, quad,
+            clv_mix_colors(quad->colors[0], quad->colors[1], steps ? (double)i / steps : 0));
         clv_stroke stroke = {
             .ends = {i ? clv_lerp(start, end, (i - 0.5) / steps) : start,
                      i < steps ? clv_lerp(start, end, (i + 0.5) / steps) : end},
-            .color = clv_flat_shade_quad(&scene->snapshot->shadings.items[face->shading], color,
-                                         quad->uvs[0], quad->uvs[2]),
+            .color = clv_shade_whole(&shader),
             .width = width,
             .tolerance = scene->faces.items[scene->faces.count - 1].tolerance,
             .item = face->item,
@@ -278,14 +278,44 @@ static bool add_quad(clv_projected_scene *scene, clv_face face)
     memcpy(polygon.corners, quad.corners, sizeof quad.corners);
     face.kind = item->source->topology == CLV_LINES ? CLV_FACE_LINE : CLV_FACE_POINT;
     face.shading = item->source->faces.sides[0];
-    face.color = clv_flat_shade_quad(&scene->snapshot->shadings.items[face.shading],
-                                     mix_colors(quad.colors[0], quad.colors[1], 0.5), quad.uvs[0],
-                                     quad.uvs[2]);
-    if (face.color >> 24 == 0 ||
+    clv_face_shader shader;
+    clv_shader_of_quad(&shader, scene->snapshot, item, &quad,
+                       clv_mix_colors(quad.colors[0], quad.colors[1], 0.5));
+    if (!shade_face(&shader, &face) ||
         !project_polygon(&item->frustum, plane_through(quad.corners), &polygon, &face))
         return true;
     return add_face(scene, face, &polygon, 0) &&
            (face.kind != CLV_FACE_LINE || add_line(scene, &face, &quad));
+}
+
+void clv_shader_of_face(clv_face_shader *shader, const clv_projected_scene *scene, uint32_t face)
+{
+    const clv_face *own = &scene->faces.items[face];
+    const clv_projected_item *item = clv_face_item(scene, own);
+    if (own->kind == CLV_FACE_SURFACE) {
+        clv_vec3 corners[3];
+        bool from_behind;
+        clv_triangle_in_view(scene, item, own->primitive, corners, &from_behind);
+        clv_shader_of_triangle(shader, scene->snapshot, item, own->shading, own->primitive, corners,
+                               from_behind);
+    } else {
+        clv_quad quad;
+        clv_quad_of(&item->frustum, item->source, &item->to_view, own->primitive, &quad);
+        clv_shader_of_quad(shader, scene->snapshot, item, &quad, quad.colors[0]);
+    }
+    clv_face_shader_place(shader);
+}
+
+// For the faces of an item, which are the last from `first` on.
+static void settle_opacity(clv_projected_scene *scene, size_t first)
+{
+    clv_face *faces = scene->faces.items;
+    const clv_shading *shadings = scene->snapshot->shadings.items;
+    bool has_holes = false;
+    for (size_t i = first; i < scene->faces.count; i++)
+        has_holes |= !faces[i].opaque && clv_alpha_varies(&shadings[faces[i].shading]);
+    for (size_t i = first; has_holes && i < scene->faces.count; i++)
+        faces[i].opaque &= !clv_alpha_varies(&shadings[faces[i].shading]);
 }
 
 double clv_depth_key(const clv_projected_scene *scene, uint32_t priority, double inverse_depth)
@@ -337,6 +367,7 @@ bool clv_projected_scene_make(clv_projected_scene *scene, clv_context *context,
         bool polygons = item->source->topology == CLV_POLYGONS;
         bool strokes =
             !polygons && snapshot->shadings.items[item->source->faces.sides[0]].is_stroke;
+        size_t first_face = scene->faces.count;
         for (uint32_t k = 0; k < item->primitives.count; k++) {
             clv_face face = {.item = i, .primitive = item->primitives.first + k};
             if (strokes)
@@ -344,6 +375,8 @@ bool clv_projected_scene_make(clv_projected_scene *scene, clv_context *context,
             if (!(polygons ? add_triangle(scene, face) : add_quad(scene, face)))
                 return false;
         }
+        if (polygons)
+            settle_opacity(scene, first_face);
     }
     return index_faces(scene);
 }

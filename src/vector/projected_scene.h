@@ -3,7 +3,7 @@
 #ifndef CLV_VECTOR_PROJECTED_SCENE_H
 #define CLV_VECTOR_PROJECTED_SCENE_H
 
-#include "vector/projected_item.h"
+#include "vector/face_shader.h"
 #include "vector/screen_bvh.h"
 #include "vector/screen_polygon.h"
 #include "vector/strokes.h"
@@ -24,8 +24,9 @@ typedef struct clv_face {
     uint32_t color;    // clv_pack_rgba().
     uint32_t polyline; // For a translucent line, a number from 1 that only its stroke has.
     uint8_t corner_count;
-    uint8_t kind; // A clv_face_kind.
-    bool opaque;
+    uint8_t kind;        // A clv_face_kind.
+    uint8_t least_alpha; // As in clv_alpha_bounds.
+    bool opaque; // Where alpha varies, only if all of its item is, so that no seam parts them.
 } clv_face;
 
 typedef struct clv_projected_scene {
@@ -63,6 +64,9 @@ void clv_projected_scene_free(clv_projected_scene *scene);
 uint32_t clv_triangle_in_view(const clv_projected_scene *scene, const clv_projected_item *item,
                               uint32_t triangle, clv_vec3 corners[3], bool *from_behind);
 
+// Ready for clv_shade_at().
+void clv_shader_of_face(clv_face_shader *shader, const clv_projected_scene *scene, uint32_t face);
+
 // The distance in the world below which a thing cannot be told from one that lies in its plane.
 // `magnitude` is how far its positions are from their origin, and `inverse_depth` is that of its
 // nearest point in the picture. It follows the thing and the view, so nothing else in the scene
@@ -96,7 +100,14 @@ static inline clv_blend clv_face_blend(const clv_projected_scene *scene, const c
 // The most that shows through a face of what is behind it.
 static inline double clv_face_transmittance(const clv_projected_scene *scene, const clv_face *face)
 {
-    return clv_face_blend(scene, face) == CLV_BLEND_OVER ? 1 - (face->color >> 24) / 255.0 : 1;
+    return clv_face_blend(scene, face) == CLV_BLEND_OVER ? 1 - face->least_alpha / 255.0 : 1;
+}
+
+// A line behind a face that has next to no holes is hidden, since it cannot be cut at them.
+static inline bool clv_face_hides_lines(const clv_projected_scene *scene, const clv_face *face)
+{
+    return face->opaque || ((face->least_alpha == 255 || face->color >> 24 == 255) &&
+                            clv_face_blend(scene, face) == CLV_BLEND_OVER);
 }
 
 static inline double clv_face_inverse_depth(const clv_face *face, clv_vec3 at)

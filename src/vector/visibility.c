@@ -1,5 +1,7 @@
 #include "vector/visibility.h"
 
+#include "base/sort.h"
+
 #include <assert.h>
 
 bool clv_face_fragments_add(clv_context *context, clv_face_fragments *all,
@@ -30,11 +32,27 @@ void clv_face_fragments_free(clv_context *context, clv_face_fragments *all)
     clv_array_free(context, &all->corners);
 }
 
+// From its high bits down: the depth layer, falling; whether it is opaque; its blend; and its
+// alpha, or 0 where that varies.
+uint64_t clv_group_key(const clv_visibility *visibility, const clv_face_fragment *fragment)
+{
+    const clv_face *face = &visibility->scene.faces.items[fragment->face];
+    if (face->opaque && !visibility->is_depth_sorted && !visibility->hides_translucent[face->item])
+        return 0;
+    const clv_shading *shading = &visibility->scene.snapshot->shadings.items[face->shading];
+    return clv_keyed(~fragment->depth_layer,
+                     face->opaque ? 1 << 10
+                                  : shading->blend << 8 |
+                                        (clv_alpha_varies(shading) ? 0 : face->least_alpha));
+}
+
 void clv_visibility_free(clv_visibility *visibility)
 {
     clv_free(visibility->context, visibility->contours);
     clv_free(visibility->context, visibility->facets);
     clv_free(visibility->context, visibility->sheets);
+    clv_free(visibility->context, visibility->patches);
+    clv_array_free(visibility->context, &visibility->looks);
     clv_free(visibility->context, visibility->hides_translucent);
     clv_face_fragments_free(visibility->context, &visibility->visible);
     clv_array_free(visibility->context, &visibility->strokes);

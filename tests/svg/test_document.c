@@ -82,7 +82,7 @@ TEST(lines_only_is_strokes_and_nothing_else)
 
 static bool refuse(void *user, const char *message)
 {
-    *(bool *)user = strstr(message, "mean colour");
+    *(bool *)user = strstr(message, "shadows");
     return false;
 }
 
@@ -93,6 +93,7 @@ TEST(a_refused_warning_is_an_error_before_any_byte)
     stage_compile(s, 0);
     clv_camera camera = stage_camera(XYZ(2, 3, 4), ORIGIN);
     clv_view view = figure_view(&camera, 40);
+    view.shadows = true;
     bool named = false;
     clv_export_def def = clv_export_def_default();
     def.warn = refuse;
@@ -133,6 +134,13 @@ LOOP_TEST(any_allocation_may_fail, 2)
     stage_shape(s, CLV_SPHERE, 6, stage_at(ORIGIN));
     stage_primitives(s, CLV_LINES, (clv_vec3[]){{-2, 0, -1}, {2, 0, 1}}, NULL, 2, 3);
     stage_primitives(s, CLV_POINTS, &XYZ(1, 1, 1), NULL, 1, 3);
+    clv_material material = clv_material_default();
+    stage_material(s, &material);
+    stage_primitives(s, CLV_POLYGONS, (clv_vec3[]){{1, 0, 2}, {1.5, 0, 2}, {1, 0.5, 2}},
+                     (clv_color[]){RED(1), GREEN(1), BLUE(1)}, 3, 1);
+    material.texture.texture = stage_chequer(s, 2, 2, RED(1), BLUE(1));
+    stage_material(s, &material);
+    stage_square(s, stage_place(0.2, ORIGIN, XYZ(0, 1, 2)));
     stage_compile(s, 0);
     clv_camera camera = stage_camera(XYZ(2, 3, 4), ORIGIN);
     clv_view view = figure_view(&camera, 100);

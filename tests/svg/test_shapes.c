@@ -56,7 +56,7 @@ TEST(the_ring_is_small_and_like_the_picture)
                         0.02);
 }
 
-TEST(a_textured_polygon_takes_one_mean_colour)
+TEST(a_textured_polygon_is_one_path_and_one_image)
 {
     stage *s = test_stage();
     clv_material material = clv_material_default();
@@ -67,7 +67,7 @@ TEST(a_textured_polygon_takes_one_mean_colour)
     clv_view view = figure_view(&camera, 100);
     test_bytes svg = figure_of(s, &view);
     ck_assert_int_eq(count_of(svg, "<path"), 1);
-    assert_pixel(figure_draw(svg, 1), 50, 50, 128, 0, 128);
+    ck_assert_int_eq(count_of(svg, "<image"), 1);
 }
 
 // The colours are close, so anything much lighter than the lightest is the background.
