@@ -141,7 +141,8 @@ CLV_API clv_context_def *clv_context_def_init(clv_context_def *def, size_t size)
 #define clv_context_def_default() CLV_DEFAULT(clv_context_def, sizeof(clv_context_def))
 
 /// An allocator and a pool of threads. It must outlive everything that is made from it. Calls that
-/// overlap in time share it safely, but only one of them has the pool's help.
+/// overlap in time share it safely, but only one of them has the pool's help. A child of fork()
+/// may go on using it, and starts threads of its own.
 typedef struct clv_context clv_context;
 
 CLV_API clv_context *clv_context_create(const clv_context_def *def, clv_error *error);

@@ -16,6 +16,7 @@
 #include <cleave/audit.h>
 #include <cleave/bake.h>
 #include <cleave/base.h>
+#include <cleave/buffers.h>
 #include <cleave/compare.h>
 #include <cleave/compile.h>
 #include <cleave/display_list.h>

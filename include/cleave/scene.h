@@ -429,6 +429,14 @@ CLV_API bool clv_environment_set(clv_scene *scene, const float *pixels, int widt
 
 // Cameras ----------------------------------------------------------------------------------------
 
+/// A calibrated pinhole camera, as in OpenCV. With +x right, +y down and +z forward, a point shows
+/// at (fx x / z + skew y / z + cx, fy y / z + cy) pixels from the centre of the viewport's top left
+/// pixel.
+typedef struct clv_intrinsics {
+    double fx, fy;       ///< From 0.01 to 1e9, and within a factor of 1,000 of each other.
+    double cx, cy, skew; ///< From -1e6 to 1e6.
+} clv_intrinsics;
+
 typedef struct clv_camera {
     size_t struct_size;
     const char *name;
@@ -447,6 +455,7 @@ typedef struct clv_camera {
     bool has_background; ///< Otherwise it draws over what earlier cameras left.
     bool standby;        ///< `use_cameras` leaves it out, so it draws only when it is asked for.
     double far_distance; ///< Above 0, nothing deeper than this is drawn.
+    clv_intrinsics intrinsics; ///< Unless `fx` is 0, they replace `fov` and `ortho`.
 } clv_camera;
 
 /// Looks from (0, 0, 1) at the origin with a `fov` of 45, and shows all layers in the whole
@@ -459,6 +468,11 @@ CLV_API clv_camera_id clv_camera_add(clv_scene *scene, const clv_camera *camera,
 CLV_API bool clv_camera_get(const clv_scene *scene, clv_camera_id id, clv_camera *camera);
 CLV_API bool clv_camera_set(clv_scene *scene, clv_camera_id id, const clv_camera *camera,
                             clv_error *error);
+
+/// Sets `eye`, `target` and `up` from a pose as OpenCV has it: the map from the camera's
+/// coordinates, with +x right, +y down and +z forward, to those of its `node`. It may only turn and
+/// move.
+CLV_API bool clv_camera_set_pose(clv_camera *camera, const clv_affine *pose, clv_error *error);
 
 /// Restates `camera` in world coordinates as it stands at `time`, with its `up` filled in. A
 /// camera that looks along the scene's up, and has none of its own, gets that of the top view.

@@ -86,7 +86,7 @@ DEFAULTS(clv_playback, padding, .speed = 1, .clip = CLV_AUTOPLAY)
 DEFAULTS(clv_light, padding, .type = CLV_DIRECTIONAL, .direction = {0, -1, 0},
          .layers = CLV_ALL_LAYERS, .color = {WHITE}, .intensity = 1, .angle = 45, .inner_angle = -1)
 
-DEFAULTS(clv_camera, far_distance, .eye = {0, 0, 1}, .fov = 45, .viewport = {0, 0, 1, 1},
+DEFAULTS(clv_camera, intrinsics, .eye = {0, 0, 1}, .fov = 45, .viewport = {0, 0, 1, 1},
          .layers = CLV_ALL_LAYERS, .texture_width = 256, .texture_height = 256)
 
 DEFAULTS(clv_framing, padding, .aspect = 16.0 / 9)
@@ -105,6 +105,8 @@ DEFAULTS(clv_ray, padding, .layers = CLV_ALL_LAYERS)
 DEFAULTS(clv_hit, padding, .node = CLV_NONE, .material = CLV_NONE)
 
 DEFAULTS(clv_stats, padding, )
+
+DEFAULTS(clv_buffers, normal, )
 
 DEFAULTS(clv_export_def, page_height, )
 
@@ -140,7 +142,7 @@ BY_VALUE(clv_skin, padding)
 BY_VALUE(clv_clip, padding)
 BY_VALUE(clv_playback, padding)
 BY_VALUE(clv_light, padding)
-BY_VALUE(clv_camera, far_distance)
+BY_VALUE(clv_camera, intrinsics)
 BY_VALUE(clv_framing, padding)
 BY_VALUE(clv_layer, transparent)
 BY_VALUE(clv_load_def, user)
@@ -149,6 +151,7 @@ BY_VALUE(clv_info, tree_bytes)
 BY_VALUE(clv_ray, padding)
 BY_VALUE(clv_hit, padding)
 BY_VALUE(clv_stats, padding)
+BY_VALUE(clv_buffers, normal)
 BY_VALUE(clv_export_def, page_height)
 BY_VALUE(clv_sorted_def, max_growth)
 BY_VALUE(clv_difference, padding)

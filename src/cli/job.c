@@ -9,6 +9,8 @@ static bool show_warnings(cli_job *job)
 
 bool cli_job_load(cli_job *job)
 {
+    if (job->scene)
+        return true;
     double start_ms = cli_now_ms();
     job->scene = clv_scene_create(job->context, &job->error);
     if (!job->scene)
@@ -37,6 +39,20 @@ bool cli_job_compile(cli_job *job, clv_sort sort)
         job->times.bake_ms = cli_now_ms() - start_ms;
     }
     return show_warnings(job);
+}
+
+bool cli_job_warn_if_empty(cli_job *job, const clv_stats *stats, int frame)
+{
+    if (!stats->empty || job->warned_empty)
+        return true;
+    job->warned_empty = true;
+    const cli_options *options = job->options;
+    char which[32] = "the picture";
+    if (options->frames > 1)
+        snprintf(which, sizeof which, "frame %d", frame);
+    return cli_warn(options, &job->error, CLV_WARN_EMPTY_PICTURE,
+                    "%s: %s is empty: nothing is in view (--view iso frames the whole scene)",
+                    options->inputs.items[0], which);
 }
 
 static bool warn(void *user, clv_warning warning, const char *message)

@@ -8,8 +8,9 @@
 typedef struct cli_job {
     const cli_options *options;
     clv_context *context;
-    clv_scene *scene; // NULL until cli_job_load().
+    clv_scene *scene; // NULL until cli_job_load(), unless the caller has one already.
     uint32_t warnings_shown;
+    bool warned_empty;
     cli_times times;
     clv_error error; // Filled by whatever returns false or CLI_FAILURE, and printed by main().
 } cli_job;
@@ -20,6 +21,9 @@ bool cli_job_load(cli_job *job);
 
 // Builds the trees that views with `sort` need, and bakes light if the command calls for it.
 bool cli_job_compile(cli_job *job, clv_sort sort);
+
+// Warns of the first frame that shows nothing.
+bool cli_job_warn_if_empty(cli_job *job, const clv_stats *stats, int frame);
 
 // Passes the warnings of the library's writers on to the user.
 clv_export_def cli_job_export_def(cli_job *job);

@@ -1,4 +1,5 @@
 // cleave render
+#include "cli/buffers.h"
 #include "cli/common/formats.h"
 #include "cli/common/views.h"
 #include "cli/naming.h"
@@ -14,7 +15,6 @@ typedef struct sequence {
     char path[CLI_NUMBERED_PATH_MAX]; // Of that output.
     clv_renderer *renderer;
     clv_image image;
-    bool warned_empty;
 } sequence;
 
 static bool is_numbered(const sequence *run)
@@ -82,20 +82,6 @@ static bool make_renderer(sequence *run)
            clv_image_allocate(job->context, size.width, size.height, &run->image, &job->error);
 }
 
-static bool warn_if_empty(sequence *run, const clv_stats *stats, int frame)
-{
-    if (!stats->empty || run->warned_empty)
-        return true;
-    run->warned_empty = true;
-    const cli_options *options = run->job->options;
-    char which[32] = "the picture";
-    if (options->frames > 1)
-        snprintf(which, sizeof which, "frame %d", frame);
-    return cli_warn(options, &run->job->error, CLV_WARN_EMPTY_PICTURE,
-                    "%s: %s is empty: nothing is in view (--view iso frames the whole scene)",
-                    options->inputs.items[0], which);
-}
-
 static bool write_frame(sequence *run, const clv_view *view)
 {
     cli_job *job = run->job;
@@ -138,10 +124,10 @@ static bool make_frame(sequence *run, int frame)
     clv_view raster = view;
     raster.sort = raster_sort(run);
     raster.samples = run->format->is_vector ? 1 : view.samples;
-    if (!rasterise(run, &raster, &stats) || !warn_if_empty(run, &stats, frame))
+    if (!rasterise(run, &raster, &stats) || !cli_job_warn_if_empty(job, &stats, frame))
         return false;
     double start_ms = cli_now_ms();
-    if (!write_frame(run, &view))
+    if (!write_frame(run, &view) || !cli_buffers_write(job, run->renderer, &view, frame))
         return false;
     job->times.write_ms = cli_now_ms() - start_ms;
     return !job->options->stats ||
@@ -169,8 +155,8 @@ cli_status cli_render(cli_job *job)
     bool ok = choose_name(&run) && cli_job_load(job) &&
               cli_views_choose(job->scene, options, &run.views, &job->error) &&
               cli_views_warn(job->scene, &run.views, &job->error) && check_names(&run) &&
-              open_output(&run, options->frame_range.first) && make_renderer(&run) &&
-              cli_job_compile(job, raster_sort(&run)) && make_frames(&run);
+              cli_buffers_check(job) && open_output(&run, options->frame_range.first) &&
+              make_renderer(&run) && cli_job_compile(job, raster_sort(&run)) && make_frames(&run);
     ok = close_output(&run, ok);
     clv_image_free(job->context, &run.image);
     clv_renderer_destroy(run.renderer);

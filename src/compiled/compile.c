@@ -246,18 +246,22 @@ static bool choose_instances(clv_compile_job *job, clv_error *error)
 
 // Building ----------------------------------------------------------------------------------------
 
+uint64_t clv_affordable_triangles(uint64_t pixels)
+{
+    return pixels ? CLV_MAX(CLV_SMALL_SCENE_TRIANGLES, pixels / PIXELS_A_TRIANGLE) : UINT64_MAX;
+}
+
 // For all the trees that are lacking or for none, since a pass walks trees only if it has them all.
 static clv_effort choose_effort(const clv_compile_job *job)
 {
     if (job->def.effort != CLV_EFFORT_AUTO)
         return job->def.effort;
-    uint64_t triangles = 0, pixels = job->def.pixels;
+    uint64_t triangles = 0;
     for (size_t i = 0; i < job->requests.count; i++) {
         const request *wanted = &job->requests.items[i];
         triangles += wanted->needs_tree && !wanted->made.bsp ? wanted->triangles : 0;
     }
-    bool pays =
-        !pixels || triangles <= CLV_MAX(CLV_SMALL_SCENE_TRIANGLES, pixels / PIXELS_A_TRIANGLE);
+    bool pays = triangles <= clv_affordable_triangles(job->def.pixels);
     return pays ? CLV_EFFORT_FAST : CLV_EFFORT_NONE;
 }
 
@@ -421,24 +425,47 @@ const clv_compiled *clv_require_compiled(const clv_scene *scene, clv_error *erro
     return compiled;
 }
 
+// Leaves the scene with its meshes on offer to the next compile, followed by room for `count` more.
+static clv_compiled_mesh *make_offer(clv_scene *scene, size_t count, bool with_trees)
+{
+    size_t held = scene->compiled ? scene->compiled->meshes.count : 0;
+    clv_compiled *offer = clv_shared_create(scene->context, sizeof *offer, free_compiled);
+    if (!offer || !clv_array_resize(scene->context, &offer->meshes, held + count)) {
+        clv_release(offer);
+        return NULL;
+    }
+    offer->geometry_version = UINT64_MAX; // No scene's.
+    for (size_t i = 0; i < held; i++) {
+        clv_compiled_mesh mesh = scene->compiled->meshes.items[i];
+        offer->meshes.items[i] =
+            retain_mesh((clv_compiled_mesh){mesh.merged, with_trees ? mesh.bsp : NULL});
+    }
+    clv_release(scene->compiled);
+    scene->compiled = offer;
+    return offer->meshes.items + held;
+}
+
 bool clv_offer_trees(clv_scene *scene, const clv_mesh_tree *const *trees, size_t count,
                      clv_error *error)
 {
     if (count == 0)
         return true;
-    size_t held = scene->compiled ? scene->compiled->meshes.count : 0;
-    clv_compiled *offer = clv_shared_create(scene->context, sizeof *offer, free_compiled);
-    if (!offer || !clv_array_resize(scene->context, &offer->meshes, held + count)) {
-        clv_release(offer);
-        return clv_fail_memory(error);
-    }
-    offer->geometry_version = UINT64_MAX; // No scene's.
-    for (size_t i = 0; i < held; i++)
-        offer->meshes.items[i] = retain_mesh(scene->compiled->meshes.items[i]);
-    for (size_t i = 0; i < count; i++)
-        offer->meshes.items[held + i] =
-            retain_mesh((clv_compiled_mesh){trees[i]->merged, trees[i]});
-    clv_release(scene->compiled);
-    scene->compiled = offer;
-    return true;
+    clv_compiled_mesh *added = make_offer(scene, count, true);
+    for (size_t i = 0; added && i < count; i++)
+        added[i] = retain_mesh((clv_compiled_mesh){trees[i]->merged, trees[i]});
+    return added || clv_fail_memory(error);
+}
+
+bool clv_drop_trees(clv_scene *scene, const clv_compiled *kept, clv_error *error)
+{
+    bool has_trees = false;
+    for (size_t i = 0; scene->compiled && i < scene->compiled->meshes.count; i++)
+        has_trees |= scene->compiled->meshes.items[i].bsp != NULL;
+    if (!has_trees || scene->compiled == kept)
+        return true;
+    size_t count = kept ? kept->meshes.count : 0;
+    clv_compiled_mesh *added = make_offer(scene, count, false);
+    for (size_t i = 0; added && i < count; i++)
+        added[i] = retain_mesh(kept->meshes.items[i]);
+    return added || clv_fail_memory(error);
 }

@@ -86,4 +86,11 @@ static inline bool clv_check_compiled(const clv_scene *scene, clv_error *error)
 bool clv_offer_trees(clv_scene *scene, const clv_mesh_tree *const *trees, size_t count,
                      clv_error *error);
 
+// Makes the next clv_compile() choose anew which trees to build, besides those that `kept` has.
+// That may be NULL. Merged meshes stay.
+bool clv_drop_trees(clv_scene *scene, const clv_compiled *kept, clv_error *error);
+
+// The most triangles for which CLV_EFFORT_AUTO builds trees, given the `pixels` of clv_compile_def.
+uint64_t clv_affordable_triangles(uint64_t pixels);
+
 #endif

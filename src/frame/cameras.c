@@ -18,6 +18,16 @@ typedef struct planner {
     uint64_t texels; // That the cameras draw.
 } planner;
 
+// OpenCV counts from the centre of a pixel, and its y runs down.
+static void calibrate(clv_frustum *frustum, const clv_intrinsics *given)
+{
+    frustum->orthographic = false;
+    frustum->scale = given->fy;
+    frustum->shear = (clv_shear){given->fx / given->fy - 1, -given->skew / given->fy,
+                                 (given->cx - (frustum->width - 1) / 2.0) / given->fy,
+                                 ((frustum->height - 1) / 2.0 - given->cy) / given->fy};
+}
+
 static clv_frustum frustum_for(const clv_capture *job, const clv_camera *camera, int width,
                                int height)
 {
@@ -35,6 +45,8 @@ static clv_frustum frustum_for(const clv_capture *job, const clv_camera *camera,
     frustum.up = clv_cross(frustum.right, frustum.forward);
     frustum.scale =
         height / (frustum.orthographic ? camera->ortho : 2 * clv_tan_degrees(camera->fov / 2));
+    if (camera->intrinsics.fx != 0)
+        calibrate(&frustum, &camera->intrinsics);
     if (frustum.near_distance == 0) {
         double by_scene = job->scene_size * near_share_of_scene;
         double by_target = clv_length(sight) * near_share_of_target;

@@ -41,6 +41,7 @@ static bool meets_sides(const clv_frustum *frustum, const seen_box *box, const c
     if (topology == CLV_LINES || topology == CLV_POINTS)
         pixels += object->size[0];
     double margin = topology == CLV_SPRITES ? object->size[axis] / 2 : 0;
+    margin *= axis ? 1 : 1 + frustum->shear.x_by_x;
     double spread = pixels / frustum->scale;
     for (int sign = -1; sign <= 1; sign += 2) {
         clv_vec3 inwards = {axis ? 0 : sign, axis ? sign : 0, frustum->orthographic ? 0 : -spread};

@@ -164,9 +164,10 @@ const clv_item *clv_frame_item(const clv_frame *frame, uint32_t index)
 static void ray_through(const clv_frustum *frustum, double x, double y, clv_vec3 *origin,
                         clv_vec3 *direction)
 {
-    clv_vec3 across =
-        clv_add(clv_scale(frustum->right, (x - frustum->width / 2.0) / frustum->scale),
-                clv_scale(frustum->up, (frustum->height / 2.0 - y) / frustum->scale));
+    clv_vec3 aim = clv_unshear_point(&frustum->shear,
+                                     (clv_vec3){(x - frustum->width / 2.0) / frustum->scale,
+                                                (frustum->height / 2.0 - y) / frustum->scale, -1});
+    clv_vec3 across = clv_add(clv_scale(frustum->right, aim.x), clv_scale(frustum->up, aim.y));
     clv_vec3 start = frustum->orthographic ? clv_add(frustum->eye, across) : frustum->eye;
     clv_vec3 step = frustum->orthographic ? frustum->forward : clv_add(frustum->forward, across);
     *origin = clv_add(start, clv_scale(step, frustum->near_distance));

@@ -2,7 +2,7 @@
 #ifndef CLV_FRAME_FRUSTUM_H
 #define CLV_FRAME_FRUSTUM_H
 
-#include "base/vector.h"
+#include "raster/shear.h"
 
 // In view space the eye is at the origin, x runs right, y up, and z is minus the depth. A point
 // shows at x = width / 2 + scale * x / depth and y = height / 2 - scale * y / depth, in pixels from
@@ -10,6 +10,7 @@
 typedef struct clv_frustum {
     clv_vec3 eye, right, up, forward; // In the world. The axes have unit length.
     double scale;
+    clv_shear shear;
     double near_distance; // Nothing of less depth is drawn. Above 0, unless orthographic.
     double far_distance;  // Nor of greater. It may be infinite.
     double target_depth;
@@ -22,9 +23,10 @@ static inline bool clv_frustum_has_depth(const clv_frustum *frustum, double dept
     return depth >= frustum->near_distance && depth <= frustum->far_distance;
 }
 
-// From an object's coordinates to view space. The eye is subtracted first, which keeps the digits
+// From an object's coordinates to camera space. The eye is subtracted first, which keeps the digits
 // of a scene that lies far from the origin.
-static inline clv_affine clv_frustum_to_view(const clv_frustum *frustum, const clv_affine *to_world)
+static inline clv_affine clv_frustum_to_camera(const clv_frustum *frustum,
+                                               const clv_affine *to_world)
 {
     clv_affine from_eye = *to_world;
     from_eye.m[0][3] -= frustum->eye.x;
@@ -34,6 +36,13 @@ static inline clv_affine clv_frustum_to_view(const clv_frustum *frustum, const c
                         {frustum->up.x, frustum->up.y, frustum->up.z, 0},
                         {-frustum->forward.x, -frustum->forward.y, -frustum->forward.z, 0}}};
     return clv_affine_compose(&turn, &from_eye);
+}
+
+// And on to view space.
+static inline clv_affine clv_frustum_to_view(const clv_frustum *frustum, const clv_affine *to_world)
+{
+    return clv_shear_map(&frustum->shear, clv_frustum_to_camera(frustum, to_world),
+                         clv_shear_point);
 }
 
 // The frustum of `screen` nodes, whose x and y are pixels from the top left. It looks along +z and

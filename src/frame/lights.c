@@ -169,7 +169,7 @@ static clv_view_light view_light_of(const clv_placed_light *light, const clv_fru
 {
     clv_affine placement =
         clv_place_for_eye(clv_affine_identity(), light->follows_eye, frustum->eye);
-    clv_affine to_view = clv_frustum_to_view(frustum, &placement);
+    clv_affine to_view = clv_frustum_to_camera(frustum, &placement);
     double range = light->range * unit;
     clv_view_light placed = {
         .type = light->type,

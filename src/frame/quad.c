@@ -100,7 +100,7 @@ static bool band(const clv_frustum *frustum, end ends[2], double pixels, clv_qua
 static bool sprite(const clv_frustum *frustum, const clv_draw_item *item, end centre,
                    clv_quad *quad)
 {
-    double half_width = item->size[0] / 2.0;
+    double half_width = item->size[0] / 2.0 * (1 + frustum->shear.x_by_x);
     double half_height = item->size[1] / 2.0;
     for (int i = 0; i < 4; i++) {
         clv_vec3 out = {signs[i][0] * half_width, signs[i][1] * half_height, 0};

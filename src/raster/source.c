@@ -39,9 +39,10 @@ void clv_source_place(clv_source *source, const clv_projection *projection,
     source->projection = projection;
     source->mirrored = clv_affine_determinant(to_view) < 0;
     find_eye(source, to_view, centre, radius);
-    clv_affine for_normals = clv_affine_for_normals(to_view);
+    clv_affine to_camera = clv_shear_map(&projection->shear, *to_view, clv_unshear_point);
+    clv_affine for_normals = clv_affine_for_normals(&to_camera);
     keep_directions(&for_normals, source->normal_rows);
-    keep_directions(to_view, source->tangent_rows);
+    keep_directions(&to_camera, source->tangent_rows);
 
     double across = projection->scale * (projection->orthographic ? 1 : projection->unit);
     const double factors[3] = {across, -across, -projection->unit};

@@ -4,6 +4,7 @@
 
 #include "base/geometry.h"
 #include "raster/shading.h"
+#include "raster/shear.h"
 
 // Pixels, without `right` and `bottom` themselves.
 typedef struct clv_rect {
@@ -39,7 +40,8 @@ enum { CLV_SUBPIXEL_BITS = 8, CLV_SUBPIXELS = 1 << CLV_SUBPIXEL_BITS, CLV_GUARD_
 // digits however distant the eye is.
 typedef struct clv_projection {
     int width, height;
-    double scale;     // As in a frustum.
+    double scale; // As in a frustum, like the next.
+    clv_shear shear;
     double unit;      // Multiplies lengths, so that floats have range for a scene of any size.
     double reference; // Times `unit`, like the next.
     float near_depth, far_depth;
@@ -47,6 +49,23 @@ typedef struct clv_projection {
     // The view is so narrow that floats measured from the eye would be too coarse for it.
     bool eye_is_distant;
 } clv_projection;
+
+// From a pixel to its ray in camera space. At depth 1, or at any in an orthographic view, that has
+//     y = (centre[1] - row) per_pixel[1]    and    x = (column - centre[0]) per_pixel[0] - slant y.
+typedef struct clv_pixel_rays {
+    float centre[2], per_pixel[2], slant;
+} clv_pixel_rays;
+
+static inline clv_pixel_rays clv_pixel_rays_of(const clv_projection *projection)
+{
+    const clv_shear *shear = &projection->shear;
+    double per_pixel = (projection->orthographic ? projection->unit : 1) / projection->scale;
+    return (clv_pixel_rays){
+        {(float)((projection->width - 1) / 2.0 + shear->x_by_depth * projection->scale),
+         (float)((projection->height - 1) / 2.0 - shear->y_by_depth * projection->scale)},
+        {(float)(per_pixel / (1 + shear->x_by_x)), (float)per_pixel},
+        (float)(shear->x_by_y / (1 + shear->x_by_x))};
+}
 
 // Both take and give depths times `unit`.
 static inline double clv_inverse_depth_at(const clv_projection *projection, double depth)
@@ -77,7 +96,7 @@ typedef struct clv_source {
     float rows[3][4];
     float anchor_rise; // The projection's reference, less the anchor's depth.
     float stretch;     // The most that a length grows on the way to view space, times `unit`.
-    float normal_rows[3][3], tangent_rows[3][3]; // To view space, with no care for length.
+    float normal_rows[3][3], tangent_rows[3][3]; // To camera space, with no care for length.
     // In the geometry's coordinates. With a weight of 0, it is the direction toward the eye.
     clv_vec3 eye;
     double eye_weight;

@@ -13,8 +13,8 @@ typedef struct drawing {
     const clv_snapshot *snapshot;
     const clv_image *target;
     const clv_probe *probe;
-    bool begun; // The picture has its background.
-    uint16_t camera_passes_drawn;
+    bool begun;         // The picture has its background.
+    size_t camera_pass; // The index of the one that is being drawn.
     clv_stats stats;
 } drawing;
 
@@ -55,10 +55,9 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
         recorder->probe = camera_pass->draws_texture ? NULL : job->probe;
         recorder->left = camera_pass->x;
         recorder->top = camera_pass->y;
-        recorder->camera_pass = job->camera_passes_drawn;
+        recorder->camera_pass = (uint16_t)job->camera_pass;
     }
     clv_draw_tiles(&camera, renderer->workers);
-    job->camera_passes_drawn++;
     bool drawn = true;
     for (int i = 0; i < job->stats.threads; i++)
         drawn &= !renderer->workers[i].out_of_memory;
@@ -90,12 +89,16 @@ static bool draw_background(drawing *job)
 
 static void describe_camera(const clv_frustum *frustum, clv_stats *stats)
 {
-    clv_affine in_place = clv_affine_identity(), to_view = clv_frustum_to_view(frustum, &in_place);
-    memcpy(stats->view, to_view.m, sizeof to_view.m);
+    clv_affine in_place = clv_affine_identity(),
+               to_camera = clv_frustum_to_camera(frustum, &in_place);
+    memcpy(stats->view, to_camera.m, sizeof to_camera.m);
     stats->view[3][3] = 1;
     double(*projection)[4] = stats->projection;
-    projection[0][0] = 2 * frustum->scale / frustum->width;
-    projection[1][1] = 2 * frustum->scale / frustum->height;
+    clv_affine shear = clv_shear_map(&frustum->shear, in_place, clv_shear_point);
+    for (int i = 0; i < 3; i++) {
+        projection[0][i] = 2 * frustum->scale / frustum->width * shear.m[0][i];
+        projection[1][i] = 2 * frustum->scale / frustum->height * shear.m[1][i];
+    }
     projection[2][2] = -1;
     projection[2][3] =
         frustum->orthographic ? -frustum->near_distance - 1 : -2 * frustum->near_distance;
@@ -128,6 +131,7 @@ static bool draw_camera_passes(drawing *job)
 {
     for (size_t i = 0; i < job->snapshot->camera_passes.count; i++) {
         const clv_camera_pass *camera_pass = &job->snapshot->camera_passes.items[i];
+        job->camera_pass = i;
         if (!(camera_pass->draws_texture ? draw_texture(job, i) : draw_viewport(job, camera_pass)))
             return false;
     }

@@ -1,5 +1,20 @@
 #include "render/probe.h"
 
+// Otherwise it is a backdrop or an overlay.
+static bool is_in_world(const clv_draw_pass *pass)
+{
+    return !pass->screen && pass->layer != CLV_LAYER_BACKGROUND && pass->layer != CLV_LAYER_SKYBOX;
+}
+
+static clv_probe_hit hit_of(const clv_recorder *recorder, uint64_t rank, float inverse_depth,
+                            bool opaque)
+{
+    double depth = clv_depth_at(recorder->projection, inverse_depth) / recorder->projection->unit;
+    return (clv_probe_hit){
+        (uint32_t)(rank >> 32),         (uint32_t)rank, (float)depth, recorder->camera_pass,
+        (uint8_t)recorder->pass->layer, opaque};
+}
+
 static void record_sample(void *user, int x, int y, uint64_t rank, float inverse_depth, bool opaque)
 {
     const clv_recorder *recorder = user;
@@ -10,14 +25,16 @@ static void record_sample(void *user, int x, int y, uint64_t rank, float inverse
         y >= probe->area.bottom)
         return;
     size_t pixel = clv_probe_pixel(probe, x, y);
+    if (probe->fronts) {
+        if (is_in_world(recorder->pass))
+            probe->fronts[pixel] = hit_of(recorder, rank, inverse_depth, opaque);
+        return;
+    }
     if (probe->hits) {
         size_t at = probe->starts[pixel] + probe->counts[pixel];
         if (at == probe->starts[pixel + 1])
             return;
-        double depth =
-            clv_depth_at(recorder->projection, inverse_depth) / recorder->projection->unit;
-        probe->hits[at] = (clv_probe_hit){(uint32_t)(rank >> 32), (uint32_t)rank, (float)depth,
-                                          recorder->camera_pass, opaque};
+        probe->hits[at] = hit_of(recorder, rank, inverse_depth, opaque);
     }
     probe->counts[pixel]++;
 }

@@ -2,6 +2,7 @@
 #ifndef CLV_RENDER_PROBE_H
 #define CLV_RENDER_PROBE_H
 
+#include "frame/snapshot.h"
 #include "raster/kernels.h"
 
 #include <cleave/render.h>
@@ -10,7 +11,8 @@ typedef struct clv_probe_hit {
     uint32_t submission;  // The object's, as in clv_item.
     uint32_t triangle;    // In the merged mesh's geometry. Meaningless for loose primitives.
     float depth;          // Along the view axis, in world units.
-    uint16_t camera_pass; // Tells the hits of one camera from those of the next.
+    uint16_t camera_pass; // Its index in the snapshot.
+    uint8_t layer;
     bool opaque;
 } clv_probe_hit;
 
@@ -24,6 +26,8 @@ typedef struct clv_probe {
     // order of painting, without those that failed a depth test.
     clv_probe_hit *hits;
     const size_t *starts;
+    // In place of all those: each surface of the world that is painted replaces its pixel's.
+    clv_probe_hit *fronts;
 } clv_probe;
 
 static inline size_t clv_probe_pixel(const clv_probe *probe, int x, int y)
@@ -37,7 +41,8 @@ typedef struct clv_recorder {
     const clv_probe *probe; // NULL if nothing is recorded.
     int left, top;          // The viewport's corner in the picture.
     uint16_t camera_pass;
-    const clv_projection *projection; // Of the pass that is being drawn.
+    const clv_draw_pass *pass;        // The one that is being drawn.
+    const clv_projection *projection; // That pass's.
 } clv_recorder;
 
 // The result, if not NULL, takes the recorder as its `user`.

@@ -31,6 +31,7 @@ static clv_projection projection_of(const clv_frustum *frustum, const double dep
     return (clv_projection){.width = frustum->width,
                             .height = frustum->height,
                             .scale = frustum->scale,
+                            .shear = frustum->shear,
                             .unit = unit,
                             .reference = reference * unit,
                             .near_depth = (float)near_depth,

@@ -47,6 +47,7 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
         if (!count && !splat_count)
             continue;
         walker.plan = plan;
+        worker->recorder.pass = &plan->pass;
         worker->recorder.projection = &plan->projection;
         kernels->begin_pass(worker->tile, &plan->rules);
         clv_walk_tile(&walker, plan->binned.items + first, count);
@@ -152,7 +153,7 @@ void clv_draw_tiles(const clv_camera_plan *camera, clv_worker *workers)
     size_t rows = (size_t)((camera->framebuffer.image.height + side - 1) / side);
     job.count = job.columns * rows;
     size_t observed = (size_t)CLV_MIN(clv_thread_count(camera->context), MOST_PROBING_WORKERS);
-    if (workers->recorder.probe)
+    if (workers->recorder.probe && !workers->recorder.probe->fronts)
         clv_parallel_for(camera->context, observed, draw_remaining_tiles, &job);
     else
         clv_parallel_for(camera->context, job.count, draw_tile, &job);

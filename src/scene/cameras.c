@@ -46,12 +46,24 @@ static bool check_viewport(const double *viewport, clv_error *error)
     return true;
 }
 
+static bool check_intrinsics(const clv_intrinsics *given, clv_error *error)
+{
+    return given->fx == 0 ||
+           (clv_check_range("the intrinsics' fx", given->fx, 0.01, 1e9, error) &&
+            clv_check_range("the intrinsics' fy", given->fy, 0.01, 1e9, error) &&
+            clv_check_range("the intrinsics' fx / fy", given->fx / given->fy, 1e-3, 1e3, error) &&
+            clv_check_range("the intrinsics' cx", given->cx, -1e6, 1e6, error) &&
+            clv_check_range("the intrinsics' cy", given->cy, -1e6, 1e6, error) &&
+            clv_check_range("the intrinsics' skew", given->skew, -1e6, 1e6, error));
+}
+
 static bool check_camera(const clv_scene *scene, const clv_camera *camera, clv_error *error)
 {
     return check_pose(camera, error) && clv_check_fov(camera->fov, error) &&
            clv_check_size("ortho", camera->ortho, error) &&
            clv_check_size("the near distance", camera->near_distance, error) &&
            clv_check_size("the far distance", camera->far_distance, error) &&
+           check_intrinsics(&camera->intrinsics, error) &&
            check_viewport(camera->viewport, error) &&
            clv_image_check_size(camera->texture_width, camera->texture_height, error) &&
            clv_check_id(scene, CLV_NODES, camera->node, error) &&
@@ -99,6 +111,34 @@ bool clv_camera_get(const clv_scene *scene, clv_camera_id id, clv_camera *camera
 bool clv_camera_set(clv_scene *scene, clv_camera_id id, const clv_camera *camera, clv_error *error)
 {
     return clv_check_id(scene, CLV_CAMERAS, id, error) && store(scene, id, camera, error);
+}
+
+// Loose enough for a matrix that was printed with three decimals.
+static bool is_rotation(const clv_affine *map)
+{
+    bool all = clv_affine_determinant(map) > 0;
+    for (int i = 0; i < 3; i++)
+        for (int k = 0; k <= i; k++)
+            all &= fabs(clv_dot(clv_affine_column(map, i), clv_affine_column(map, k)) - (i == k)) <
+                   5e-3;
+    return all;
+}
+
+bool clv_camera_set_pose(clv_camera *camera, const clv_affine *pose, clv_error *error)
+{
+    clv_camera def = clv_camera_default();
+    if (!clv_sized_read(clv_camera, &def, camera, error))
+        return false;
+    if (!is_rotation(pose))
+        return clv_fail(error, CLV_ERROR_ARGUMENT,
+                        "a pose may only turn and move, but this one scales, shears or mirrors");
+    def.eye = clv_affine_column(pose, 3);
+    def.target = clv_add(def.eye, clv_affine_column(pose, 2));
+    def.up = clv_scale(clv_affine_column(pose, 1), -1);
+    if (!check_pose(&def, error))
+        return false;
+    clv_sized_copy(camera, &def);
+    return true;
 }
 
 // Right is +x wherever it can be, so the front is +z when y is up, and -y when z is.

@@ -40,7 +40,7 @@ static splat_item splat_item_of(const clv_plan *plan, const clv_draw_item *from)
         frustum->orthographic ? 1 : -clv_lift(frustum, (clv_vec3){0, 0, -1}, width).z;
     item.inverse_factor = plan->projection.reference / (plan->projection.unit * item.depth_factor);
     for (int axis = 0; are_sprites && axis < 2; axis++)
-        item.half_size[axis] *= frustum->scale;
+        item.half_size[axis] *= frustum->scale * (axis ? 1 : 1 + frustum->shear.x_by_x);
     return item;
 }
 

@@ -90,7 +90,9 @@ static void find_tangents(clv_face_shader *shader)
     float handedness = 0;
     for (int k = 0; stored && k < 3; k++) {
         clv_tangent own = stored[shader->vertices[k]];
-        shader->tangents[k] = clv_map_direction(&shader->item->to_view, clv_widen(own.direction));
+        shader->tangents[k] =
+            clv_unshear_point(&shader->item->frustum.shear,
+                              clv_map_direction(&shader->item->to_view, clv_widen(own.direction)));
         handedness += own.handedness;
     }
     if (clv_length(shader->tangents[0]) == 0) {
@@ -266,7 +268,8 @@ static clv_color lit(const clv_face_shader *shader, const face_place *at, clv_li
     const clv_shading *shading = shader->shading;
     clv_illumination light = clv_illumination_of(shader->snapshot, shader->item->pass);
     light.casts_shadows = false;
-    clv_vec3 position = interpolate(shader->positions, at->inside);
+    clv_vec3 position =
+        clv_unshear_point(&shader->item->frustum.shear, interpolate(shader->positions, at->inside));
     point->position = clv_narrow(clv_scale(position, light.unit));
     point->normal = clv_narrow(clv_normalize(interpolate(shader->normals, at->inside)));
     point->toward_eye = shader->item->frustum.orthographic

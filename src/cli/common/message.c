@@ -89,6 +89,10 @@ bool cli_warn(const cli_options *options, clv_error *error, clv_warning warning,
     const char *name = clv_warning_name(warning);
     if (options->strict && !(options->allowed_warnings >> warning & 1))
         return cli_fail(error, "%.960s [%s] (--strict)", text, name);
+    if (options->on_warning) {
+        options->on_warning(options->warning_user, warning, text);
+        return true;
+    }
     cli_append(text, sizeof text, " [%s]", name);
     print_message("warning", text);
     return true;

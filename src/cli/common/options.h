@@ -40,7 +40,12 @@ typedef struct cli_range {
     int first, last; // Both included.
 } cli_range;
 
-enum { CLI_UNSET = -1 };
+typedef struct cli_pose {
+    clv_affine value;
+    bool given;
+} cli_pose;
+
+enum { CLI_UNSET = -1, CLI_BUFFER_COUNT = 4 };
 
 // Each field is named after its option, and holds the default if that was not given. The strings
 // are those of argv.
@@ -49,7 +54,8 @@ typedef struct cli_options {
     cli_command command;
     cli_words inputs;
     const char *output;
-    int format; // Of what the command writes, or CLI_UNSET.
+    const char *buffer_paths[CLI_BUFFER_COUNT]; // Of --depth, --object, --triangle and --normal.
+    int format;                                 // Of what the command writes, or CLI_UNSET.
 
     cli_words allowed, wads, textures, palettes, styles, configs;
     const char *variant;
@@ -63,6 +69,8 @@ typedef struct cli_options {
     double far_distance;              // 0 if not given.
     int side;                         // The clv_side of --view, or CLI_UNSET.
     const char *camera;
+    clv_intrinsics intrinsics; // All 0 if not given.
+    cli_pose pose;
 
     cli_size size;
     cli_color background;
@@ -97,6 +105,10 @@ typedef struct cli_options {
     int tolerance, max_pixels;
     const char *junit;
     bool json, check, dot, update, no_hud, help, version;
+
+    // For a program that has no use for standard error: if set, it hears the warnings instead.
+    void (*on_warning)(void *user, clv_warning warning, const char *message);
+    void *warning_user;
 } cli_options;
 
 // The word that an option such as "shade" takes for a value of its enum, or NULL past the last.

@@ -13,7 +13,7 @@ enum {
     LONG_OPTION = 256 // Plus its row in the table.
 };
 
-static cli_options default_options(cli_command command)
+cli_options cli_options_default(cli_command command)
 {
     clv_view view = clv_view_default();
     return (cli_options){
@@ -106,12 +106,20 @@ static bool take_option(cli_options *options, int code, const char *word, clv_er
     if (misused)
         return cli_fail(error, "--%s %s", row->name,
                         cli_takes_value(row) ? "needs a value" : "takes no value");
+    return cli_options_set(options, row->name, optarg, error);
+}
+
+bool cli_options_set(cli_options *options, const char *name, const char *value, clv_error *error)
+{
+    const cli_option *row = cli_find_option(options->command, name);
+    if (!row)
+        return fail_unknown(options->command, name, error);
     clv_error cause;
-    return row->read(row, optarg, (char *)options + row->field, &cause) ||
+    return row->read(row, value, (char *)options + row->field, &cause) ||
            cli_fail(error, "--%s: %s", row->name, cause.message);
 }
 
-static bool take_input(cli_options *options, const char *word, clv_error *error)
+bool cli_options_add_input(cli_options *options, const char *word, clv_error *error)
 {
     if (!*word)
         return cli_fail(error, "an input's name is empty");
@@ -134,7 +142,25 @@ static bool check_standard_output(const cli_options *options, clv_error *error)
            cli_fail(error, "%s and %s both write to standard output; give one", users[0], users[1]);
 }
 
-static bool check_together(cli_options *options, clv_error *error)
+static bool check_calibration(const cli_options *options, clv_error *error)
+{
+    const char *placer = options->side != CLI_UNSET ? "view"
+                         : options->camera          ? "camera"
+                         : options->eye.given       ? "eye"
+                         : options->target.given    ? "target"
+                         : options->up.given        ? "up"
+                         : options->orbit != 0      ? "orbit"
+                                                    : NULL;
+    if (options->pose.given && placer)
+        return cli_fail(error, "--pose and --%s both place the camera; give one", placer);
+    if (options->pose.given && options->ortho < 0)
+        return cli_fail(error, "--ortho fit is for framed views; with --pose, give a height");
+    return options->intrinsics.fx == 0 || (options->fov == 0 && options->ortho == 0) ||
+           cli_fail(error, "--intrinsics and --%s both set the projection; give one",
+                    options->fov > 0 ? "fov" : "ortho");
+}
+
+bool cli_options_finish(cli_options *options, clv_error *error)
 {
     if (options->command == CLI_DIFF && options->inputs.count != 2)
         return cli_fail(error, "diff needs two pictures or two folders, not %zu",
@@ -149,7 +175,7 @@ static bool check_together(cli_options *options, clv_error *error)
                         options->camera ? "camera" : "eye");
     if (options->command == CLI_EXPORT && !options->output)
         return cli_fail(error, "export needs -o and the name of a .glb, .obj or .ply file");
-    if (!check_standard_output(options, error))
+    if (!check_calibration(options, error) || !check_standard_output(options, error))
         return false;
     if (options->isa != CLV_ISA_AUTO && !clv_isa_available(options->isa))
         return cli_fail(error, "--isa: this processor or this build has no %s",
@@ -171,22 +197,22 @@ static bool check_together(cli_options *options, clv_error *error)
 bool cli_options_parse(cli_command command, int argc, char **argv, cli_options *options,
                        clv_error *error)
 {
-    *options = default_options(command);
+    *options = cli_options_default(command);
     getopt_tables known;
     describe(command, &known);
     optind = 0; // Starts afresh.
     for (int at = 1, code; (code = getopt_long(argc, argv, known.letters, known.names, NULL)) != -1;
          at = optind) {
-        if (code == PLAIN_WORD ? !take_input(options, optarg, error)
+        if (code == PLAIN_WORD ? !cli_options_add_input(options, optarg, error)
                                : !take_option(options, code, argv[at], error))
             return false;
         if (options->help || options->version)
             return true;
     }
     for (int after_dashes = optind; after_dashes < argc; after_dashes++)
-        if (!take_input(options, argv[after_dashes], error))
+        if (!cli_options_add_input(options, argv[after_dashes], error))
             return false;
-    return check_together(options, error);
+    return cli_options_finish(options, error);
 }
 
 void cli_options_free(cli_options *options)

@@ -27,7 +27,7 @@ typedef struct cli_command_help {
 
 extern const cli_command_help cli_commands[CLI_COMMAND_COUNT];
 
-enum { CLI_MAX_ROWS = 96 };
+enum { CLI_MAX_ROWS = 128 };
 
 // Headings and options, in the order of the help. One name may have a row for each command.
 extern const cli_option cli_table[];
@@ -47,19 +47,21 @@ static inline bool cli_takes_value(const cli_option *option)
 }
 
 // What each reader stores.
-cli_reader cli_read_switch;   // bool
-cli_reader cli_read_text;     // const char *
-cli_reader cli_read_word;     // cli_words, to which it adds
-cli_reader cli_read_choice;   // int, or an enum
-cli_reader cli_read_integer;  // int, from `low` to `high`
-cli_reader cli_read_number;   // double, from `low` to `high`
-cli_reader cli_read_positive; // double, above 0 and below `high`
-cli_reader cli_read_height;   // The same, or -1 for "fit"
-cli_reader cli_read_point;    // cli_point
-cli_reader cli_read_color;    // cli_color
-cli_reader cli_read_size;     // cli_size
-cli_reader cli_read_range;    // cli_range
-cli_reader cli_read_warnings; // uint64_t, in which it sets the bit of each clv_warning
+cli_reader cli_read_switch;     // bool
+cli_reader cli_read_text;       // const char *
+cli_reader cli_read_word;       // cli_words, to which it adds
+cli_reader cli_read_choice;     // int, or an enum
+cli_reader cli_read_integer;    // int, from `low` to `high`
+cli_reader cli_read_number;     // double, from `low` to `high`
+cli_reader cli_read_positive;   // double, above 0 and below `high`
+cli_reader cli_read_height;     // The same, or -1 for "fit"
+cli_reader cli_read_point;      // cli_point
+cli_reader cli_read_intrinsics; // clv_intrinsics
+cli_reader cli_read_pose;       // cli_pose
+cli_reader cli_read_color;      // cli_color
+cli_reader cli_read_size;       // cli_size
+cli_reader cli_read_range;      // cli_range
+cli_reader cli_read_warnings;   // uint64_t, in which it sets the bit of each clv_warning
 
 // Writes a choice's words with `between` between them, and returns `text`.
 const char *cli_list_choices(const cli_option *option, const char *between, char *text,

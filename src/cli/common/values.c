@@ -158,6 +158,53 @@ bool cli_read_point(const cli_option *option, const char *text, void *field, clv
            cli_fail(error, "'%s' is not three finite numbers, such as 0,1.5,-2", text);
 }
 
+// How many numbers there are, with commas between them; or 0 if there is anything else, or too
+// many.
+static int read_numbers(const char *text, double *numbers, int most)
+{
+    int count = 0;
+    do {
+        if (count == most || !scan_number(&text, &numbers[count++]))
+            return 0;
+    } while (scan_one_of(&text, ","));
+    return *text ? 0 : count;
+}
+
+bool cli_read_intrinsics(const cli_option *option, const char *text, void *field, clv_error *error)
+{
+    (void)option;
+    double k[9];
+    int count = read_numbers(text, k, 9);
+    if (count != 4 && count != 9)
+        return cli_fail(error, "'%s' is not fx,fy,cx,cy or the nine finite numbers of a 3x3 matrix",
+                        text);
+    if (count == 9 && (k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1))
+        return cli_fail(error, "the rows must be fx,skew,cx then 0,fy,cy then 0,0,1, not %s", text);
+    clv_intrinsics *read = field;
+    *read = count == 4 ? (clv_intrinsics){k[0], k[1], k[2], k[3], 0}
+                       : (clv_intrinsics){k[0], k[4], k[2], k[5], k[1]};
+    return (read->fx > 0 && read->fy > 0) ||
+           cli_fail(error, "fx and fy must be above 0, not %g and %g", read->fx, read->fy);
+}
+
+bool cli_read_pose(const cli_option *option, const char *text, void *field, clv_error *error)
+{
+    (void)option;
+    const double slack = 1e-6; // For a matrix that was inverted.
+    double m[16] = {[15] = 1};
+    int count = read_numbers(text, m, 16);
+    if (count != 12 && count != 16)
+        return cli_fail(error, "'%s' is not the finite numbers of a 3x4 or a 4x4 matrix", text);
+    if (fabs(m[12]) + fabs(m[13]) + fabs(m[14]) + fabs(m[15] - 1) > slack)
+        return cli_fail(error, "the last row must be 0,0,0,1, not %g,%g,%g,%g; is it transposed?",
+                        m[12], m[13], m[14], m[15]);
+    cli_pose *pose = field;
+    memcpy(pose->value.m, m, sizeof pose->value.m);
+    clv_camera trial = clv_camera_default();
+    pose->given = clv_camera_set_pose(&trial, &pose->value, error);
+    return pose->given;
+}
+
 bool cli_read_color(const cli_option *option, const char *text, void *field, clv_error *error)
 {
     (void)option;

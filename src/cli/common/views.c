@@ -3,6 +3,7 @@
 #include "cli/common/message.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { LEVEL_FOV = 75, NAMES_LISTED = 12 };
@@ -81,8 +82,25 @@ static clv_camera borrow_camera(const clv_scene *scene, clv_camera_id id)
     return camera;
 }
 
+// For framing: the widest centred view that a calibrated camera's picture holds. It is rounded, so
+// that the last digit of libm does not matter.
+static double fov_within(const clv_intrinsics *given, cli_size size)
+{
+    const double steps_a_degree = 64;
+    double across = size.width / 2.0 - fabs(given->cx - (size.width - 1) / 2.0),
+           down = size.height / 2.0 - fabs(given->cy - (size.height - 1) / 2.0);
+    double slope = fmin(down / given->fy, across / given->fx * size.height / size.width);
+    return fmin(fmax(floor(atan(slope) * 360 / M_PI * steps_a_degree), 1) / steps_a_degree, 179);
+}
+
 static void set_projection(const cli_options *options, clv_camera *camera)
 {
+    if (options->intrinsics.fx > 0 || options->fov > 0 || options->ortho != 0)
+        camera->intrinsics = options->intrinsics;
+    if (options->intrinsics.fx > 0) {
+        camera->fov = fov_within(&options->intrinsics, options->size);
+        camera->ortho = 0;
+    }
     if (options->fov > 0) {
         camera->fov = options->fov;
         camera->ortho = 0;
@@ -139,7 +157,7 @@ static bool choose_source(const clv_scene *scene, const cli_options *options,
     if (options->camera)
         return find_named(scene, CLV_CAMERAS, options->camera, id, error);
     bool framed = options->side != CLI_UNSET || options->ortho < 0;
-    bool placed = options->eye.given && options->target.given;
+    bool placed = options->pose.given || (options->eye.given && options->target.given);
     *id = framed || placed ? CLV_NONE : main_camera(scene, settings);
     return true;
 }
@@ -158,7 +176,7 @@ static bool choose_camera(const clv_scene *scene, const cli_options *options, cl
     bool borrowed = source != CLV_NONE;
     bool moved = options->eye.given || options->target.given || options->up.given;
     bool new_projection = options->fov > 0 || options->ortho != 0 || options->near_distance > 0 ||
-                          options->far_distance > 0;
+                          options->far_distance > 0 || options->intrinsics.fx > 0;
     views->camera = borrowed ? borrow_camera(scene, source) : clv_camera_default();
     views->scene_cameras = borrowed && !options->camera && !moved && !new_projection;
     clv_camera *camera = &views->camera;
@@ -168,7 +186,9 @@ static bool choose_camera(const clv_scene *scene, const cli_options *options, cl
         return false;
     set_projection(options, camera);
 
-    views->is_framed = !borrowed && !options->eye.given;
+    views->is_framed = !borrowed && !options->eye.given && !options->pose.given;
+    if (options->pose.given)
+        return clv_camera_set_pose(camera, &options->pose.value, error);
     if (options->eye.given) {
         if (!options->target.given && (!borrowed || settings.is_level))
             choose_target(scene, options, borrowed, camera);

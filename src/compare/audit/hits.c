@@ -49,7 +49,7 @@ bool clv_hit_log_record(clv_context *context, clv_hit_log *log, clv_renderer *re
     // One more than it needs, so that the array exists.
     if (!clv_array_resize(context, &log->hits, *start + 1))
         return clv_fail_memory(error);
-    log->probe = (clv_probe){area, log->counts.items, log->hits.items, log->starts.items};
+    log->probe = (clv_probe){area, log->counts.items, log->hits.items, log->starts.items, NULL};
     return clv_draw_probed(renderer, frame, scratch, &log->probe, error);
 }
 

@@ -198,6 +198,7 @@ static const clv_field camera_fields[] = {
     NUMBERS("bgnd", camera.background)
     FLAG("hasb", camera.has_background)
     FLAG("stby", camera.standby)
+    NUMBERS("intr", camera.intrinsics)
     {0},
 };
 

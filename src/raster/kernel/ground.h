@@ -44,7 +44,9 @@ static void shade_ground(const clv_illumination *light, int row)
 // Finds where the pixels' rays meet the ground, in texels. Returns those that do.
 INLINE ints meet_ground(const clv_ground *ground, ray_rule rule, floats *x, floats *y)
 {
-    points aim = {(*x - rule.centre[0]) * rule.per_pixel, (rule.centre[1] - *y) * rule.per_pixel,
+    clv_pixel_rays rays = rule.pixels;
+    floats rise = (rays.centre[1] - *y) * rays.per_pixel[1];
+    points aim = {(*x - rays.centre[0]) * rays.per_pixel[0] - rise * rays.slant, rise,
                   all_floats(-1)};
     points none = all_points((clv_vec3f){0, 0, 0}), up = all_points(ground->up);
     points start = minus(rule.orthographic ? (points){aim.x, aim.y, none.z} : none,

@@ -221,24 +221,21 @@ INLINE void interpolate_group(lit_job *job, size_t index, uint32_t vector, words
 
 // From a pixel to its ray.
 typedef struct ray_rule {
-    float centre[2], per_pixel, reference;
+    clv_pixel_rays pixels;
+    float reference;
     bool orthographic, placed;
 } ray_rule;
 
 INLINE ray_rule ray_rule_of(const clv_projection *projection, bool placed)
 {
-    return (ray_rule){
-        {(float)(projection->width - 1) / 2, (float)(projection->height - 1) / 2},
-        (float)((projection->orthographic ? projection->unit : 1) / projection->scale),
-        (float)projection->reference,
-        projection->orthographic,
-        placed};
+    return (ray_rule){clv_pixel_rays_of(projection), (float)projection->reference,
+                      projection->orthographic, placed};
 }
 
 INLINE void find_rays(ray_rule rule, floats x, floats y, lit_points *to)
 {
-    floats left = (rule.centre[0] - x) * rule.per_pixel,
-           down = (y - rule.centre[1]) * rule.per_pixel;
+    floats down = (y - rule.pixels.centre[1]) * rule.pixels.per_pixel[1];
+    floats left = (rule.pixels.centre[0] - x) * rule.pixels.per_pixel[0] - down * rule.pixels.slant;
     to->toward_eye =
         rule.orthographic ? all_points((clv_vec3f){0, 0, 1}) : (points){left, down, all_floats(1)};
     if (!rule.placed)

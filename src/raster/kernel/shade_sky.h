@@ -19,13 +19,15 @@ static void find_directions(sky_job *job, const clv_tile *tile, const hit_list *
 {
     const clv_projection *projection = tile->rules->projection;
     const clv_vec3f *axes = job->shader->sky_axes;
-    job->per_pixel = projection->orthographic ? 0 : (float)(1 / projection->scale);
+    clv_pixel_rays rays =
+        projection->orthographic ? (clv_pixel_rays){0} : clv_pixel_rays_of(projection);
+    job->per_pixel = rays.per_pixel[1];
     for (uint32_t i = 0; i < job->count; i++) {
         patch at = patch_at(tile, list, ids[i]);
-        float left = at.surface->origin_x[at.lane] - (float)(projection->width - 1) / 2;
-        float top = at.surface->origin_y[at.lane] - (float)(projection->height - 1) / 2;
-        points ray = {(at.x + left) * job->per_pixel, (at.y + top) * -job->per_pixel,
-                      all_floats(-1)};
+        float left = at.surface->origin_x[at.lane] - rays.centre[0];
+        float top = at.surface->origin_y[at.lane] - rays.centre[1];
+        floats rise = (at.y + top) * -rays.per_pixel[1];
+        points ray = {(at.x + left) * rays.per_pixel[0] - rise * rays.slant, rise, all_floats(-1)};
         job->directions[i] = (points){dot(all_points(axes[0]), ray), dot(all_points(axes[1]), ray),
                                       dot(all_points(axes[2]), ray)};
         job->covered[i] = lanes_of_patch(list, ids[i]);

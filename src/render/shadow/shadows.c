@@ -65,13 +65,13 @@ static bool place_casters(shadow_job *job, double unit)
 {
     clv_affine scaling = {{{unit, 0, 0, 0}, {0, unit, 0, 0}, {0, 0, unit, 0}}},
                world = clv_affine_identity();
-    world = clv_frustum_to_view(&job->camera_pass->frustum, &world);
+    world = clv_frustum_to_camera(&job->camera_pass->frustum, &world);
     job->to_view = clv_affine_compose(&scaling, &world);
     for (size_t i = 0; i < job->snapshot->casters.count; i++) {
         const clv_caster *caster = &job->snapshot->casters.items[i];
         clv_affine place = clv_affine_translation(caster->mesh->origin);
         place = clv_affine_compose(&caster->to_world, &place);
-        place = clv_frustum_to_view(&job->camera_pass->frustum, &place);
+        place = clv_frustum_to_camera(&job->camera_pass->frustum, &place);
         place = clv_affine_compose(&scaling, &place);
         clv_view_caster own = clv_view_caster_of(job->snapshot, caster, &place);
         if (!is_seen(job, caster))
