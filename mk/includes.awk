@@ -16,6 +16,7 @@ BEGIN {
     uses["assimp"] = uses["draco"] = "helper import"
     uses["cli"] = ""
     uses["viewer"] = "cli"
+    uses["python"] = "cli compiled " uses["compiled"]
 }
 
 function complain(fault) {

@@ -128,11 +128,11 @@ uninstall:
 
 RELEASE := cleave-$(VERSION)
 RELEASE_FILES := $(wildcard Makefile README.md CHANGELOG.md LICENSE .ci .clang-format .clang-tidy .gitignore \
-	bench docs examples fuzz include maps mk packaging src tests)
+	MANIFEST.in pyproject.toml setup.py bench docs examples fuzz include maps mk packaging python src tests)
 
 dist:
 	@mkdir -p $(BUILD)
-	tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --sort=name --owner=0 --group=0 \
+	tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --exclude=__pycache__ --sort=name --owner=0 --group=0 \
 		--numeric-owner --mode=a+rX,go-w --transform='s,^,$(RELEASE)/,S' $(RELEASE_FILES)
 
 deb: all

@@ -17,16 +17,18 @@ $(BUILD)/python/places.o: $(PLACES_SOURCE) $(BUILD)/toolchain
 	@mkdir -p $(@D)
 	$(COMPILE) $(places_for_python) -c $< -o $@
 
-$(PACKAGE)/libcleave.so: $(PLACELESS_OBJECTS) $(BUILD)/python/places.o
+# It also has the command, but for main(), and the bridge to that.
+$(PACKAGE)/libcleave.so: $(PLACELESS_OBJECTS) $(BUILD)/python/places.o \
+		$(filter-out %/cli/main.o,$(CLI_OBJECTS)) $(call objects_of,$(call sources_in,src/python))
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-Bsymbolic,--version-script=mk/exports.map $^ $(LIBRARY_LIBS) -o $@
+	$(LINK) -shared -Wl,-Bsymbolic,--no-undefined,--version-script=mk/exports.map $^ $(LIBRARY_LIBS) -o $@
 
 $(addprefix $(PACKAGE)/,$(notdir $(HELPERS))): $(PACKAGE)/%: $(BUILD)/%
 	install -D $< $@
 
-$(PACKAGE)/_declarations.py: python/declare.py $(wildcard include/cleave/*.h)
+$(PACKAGE)/_declarations.py: python/declare.py src/python/bridge.h $(wildcard include/cleave/*.h)
 	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) -E include/cleave/cleave.h -o $(BUILD)/python/declarations.i
+	$(CC) $(SOURCE_FLAGS) -E src/python/bridge.h -o $(BUILD)/python/declarations.i
 	$(PYTHON) python/declare.py $@ <$(BUILD)/python/declarations.i >/dev/null
 	@touch $@
 
