@@ -115,7 +115,8 @@ static void add_light_and_camera(stage *s, clv_layers glow)
                          BLUE(1),
                          true,
                          true,
-                         0};
+                         0,
+                         {0, 0, 0, 0, 0}};
     clv_settings settings = {sizeof settings,
                              {0, 0, 1},
                              GREEN(1),
