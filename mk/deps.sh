@@ -8,7 +8,8 @@ set -eu
     libdraco-dev libmeshoptimizer-dev libwebp-dev libutf8proc-dev libzip-dev libexpat1-dev liblz4-dev liblzma-dev \
     libdeflate-dev libsdl2-dev check libosmesa6-dev librsvg2-bin poppler-utils mupdf-tools ghostscript \
     libxml2-utils python3-jsonschema xvfb xdotool \
-    python3-cffi python3-numpy python3-setuptools python3-wheel python3-pytest python3-pil python3-distributed
+    python3-cffi python3-numpy python3-setuptools python3-wheel python3-pytest python3-pil python3-distributed \
+    python3-matplotlib
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. Install what your system has for these packages:"
