@@ -324,10 +324,10 @@ class Scene:
 
     def _render(self, options: dict[str, Any], with_buffers: bool) -> dict[str, Any]:
         words = _options.spell(options)
-        if any(words.get(key) for key in _options.OUTPUTS):
-            if not words.get("output"):
-                raise Error(f"{', '.join(words.keys() & _options.OUTPUTS)}: needs output too")
+        if words.get("output"):
             self._write("render", words)
+        elif files := [key for key in words if words[key] and key in _options.OUTPUTS - {"format"}]:
+            raise Error(f"{files[0]}: needs output too; render_buffers() gives it as an array")
         with _Call() as this:
             with self._lock:
                 whole = self._words_for("render", words)
