@@ -13,4 +13,8 @@ CLV_API bool clv_scene_needs_bake(const clv_scene *scene);
 /// keeps its even light, and can be baked again.
 CLV_API bool clv_bake(clv_scene *scene, clv_error *error);
 
+/// The same, roughly and in a fraction of the time, for something to show meanwhile. The maps still
+/// need clv_bake(), whose result this does not change.
+CLV_API bool clv_bake_draft(clv_scene *scene, clv_error *error);
+
 #endif

@@ -102,7 +102,7 @@ CLV_API bool clv_scene_write_dot(const clv_scene *scene, uint32_t max_nodes, clv
 
 // Queries ----------------------------------------------------------------------------------------
 
-/// A ray, or the path of a sphere's centre, in world coordinates. It meets polygons from either
+/// A ray, or the path of a sphere or a box, in world coordinates. It meets polygons from either
 /// side, whatever their material, except those of `screen` and `follow_eye` nodes.
 typedef struct clv_ray {
     size_t struct_size;
@@ -112,7 +112,7 @@ typedef struct clv_ray {
     double time;        ///< Where animated nodes stand.
     clv_layers layers;  ///< What it meets.
     /// Meets what would stop a walker, in place of what shows: it passes through `passable` nodes,
-    /// and is stopped by hidden ones that are not.
+    /// and is stopped by hidden ones that are not, and by a level's clip brushes.
     bool solids;
     uint8_t padding[7];
 } clv_ray;
@@ -126,10 +126,10 @@ typedef struct clv_hit {
     size_t struct_size;
     clv_node_id node;         ///< CLV_NONE if nothing was met; the rest is then zero.
     clv_material_id material; ///< The node's own or inherited one; CLV_NONE for the default.
-    double distance;          ///< That the ray or the sphere's centre travelled, in world units.
+    double distance;          ///< That the ray, sphere or box travelled, in world units.
     clv_vec3 point;           ///< On the surface.
     /// Of unit length, towards the side that was struck. For a sphere it points from `point` to
-    /// the centre, so it is the normal to slide along at an edge or a corner too.
+    /// the centre. For a sphere or a box it is the normal to slide along at an edge or corner too.
     clv_vec3 normal;
     bool from_behind; ///< A back face was struck.
     uint8_t padding[7];
@@ -148,5 +148,10 @@ CLV_API bool clv_scene_cast_ray(const clv_scene *scene, const clv_ray *ray, clv_
 /// the sphere moves further in, and otherwise not at all, so a sphere can always get free.
 CLV_API bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double radius,
                                     clv_hit *hit, clv_error *error);
+
+/// The same for a box that is aligned with the world's axes, and reaches `half_size` each way from
+/// the ray. A polygon that it only touches, as a floor that it rests on, lets it slide.
+CLV_API bool clv_scene_sweep_box(const clv_scene *scene, const clv_ray *ray, clv_vec3 half_size,
+                                 clv_hit *hit, clv_error *error);
 
 #endif

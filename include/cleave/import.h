@@ -22,6 +22,9 @@ typedef struct clv_load_def {
     /// the folder of the input's `name`, and have slashes and no "." or inner "..". May be NULL.
     const void *(*read_file)(void *user, const char *path, size_t *size);
     void *user;
+    /// Keeps the faces of a sealed `.map` that point into the void, and warns of no leak.
+    bool outside;
+    uint8_t padding[7];
 } clv_load_def;
 
 /// No more places, and the `crease_angle` of a mesh.

@@ -14,6 +14,23 @@ CLV_API bool clv_pack_list_levels(clv_context *context, const char *path,
 /// These have no end, and clv_scene_duration() leaves them out.
 CLV_API bool clv_scene_has_moving_textures(const clv_scene *scene);
 
+// Contents ---------------------------------------------------------------------------------------
+
+/// Where several overlap, the last of these counts.
+typedef enum clv_contents {
+    CLV_CONTENTS_AIR,
+    CLV_CONTENTS_WATER, ///< A teleporter's surface holds it too.
+    CLV_CONTENTS_SLIME,
+    CLV_CONTENTS_LAVA,
+    CLV_CONTENTS_SOLID, ///< Walls, doors, glass, the sky and clip brushes.
+} clv_contents;
+
+/// Tells what a point of the world is in, with animated nodes where they stand at `time`. Only
+/// levels have contents. Those of an entity move with clv_entity_node(), and are not solid while
+/// that is `passable`. It allocates nothing, and needs no clv_compile().
+CLV_API bool clv_scene_contents(const clv_scene *scene, clv_vec3 point, double time,
+                                clv_contents *contents, clv_error *error);
+
 // Entities ---------------------------------------------------------------------------------------
 
 /// Entities are of the kind CLV_ENTITIES, in the order of their files, and each is named by its
@@ -31,7 +48,7 @@ CLV_API const char *clv_entity_value(const clv_scene *scene, clv_entity_id id, c
 CLV_API int clv_entity_numbers(const clv_scene *scene, clv_entity_id id, const char *key,
                                double *numbers, int count);
 
-/// The node that holds an entity's brushes, as a door's. CLV_NONE if it shows none of its own, or
+/// The node of an entity's brushes, as a door's, or model. CLV_NONE if it has none of its own, or
 /// if the node has been removed.
 CLV_API clv_node_id clv_entity_node(const clv_scene *scene, clv_entity_id id);
 

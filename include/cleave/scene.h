@@ -314,7 +314,7 @@ typedef struct clv_node {
     bool group;      ///< The descendants sort as one object.
     bool no_sort;    ///< Draws first in `back-to-front`.
     bool is_file;    ///< Holds a file, and is no level for CLV_MAX_NESTING. Fixed once added.
-    bool passable;   ///< Moving spheres pass through its own mesh, as through water.
+    bool passable;   ///< Queries for `solids` pass through its own mesh, as through water.
     uint8_t padding[4];
 } clv_node;
 

@@ -32,6 +32,7 @@ typedef enum clv_warning {
     CLV_WARN_EXPORT_GEOMETRY,
     CLV_WARN_STRAYS,
     CLV_WARN_EMPTY_PICTURE,
+    CLV_WARN_LEAK,
 } clv_warning;
 
 /// A name such as "missing-texture": "" for CLV_WARN_NONE, NULL past the last. A static string.

@@ -20,19 +20,62 @@ static size_t job_count(const clv_baker *baker)
     return (baker->owned_count + CLV_RUN_TEXELS - 1) / CLV_RUN_TEXELS;
 }
 
+// A draft measures one of a run's texels in each square of this side, and copies it to the rest.
+enum { DRAFT_SIDE = 3, DRAFT_GATHER_SIDE = 8 };
+
+static void draft_run(const clv_baker *baker, run_work *work, clv_texel_run run)
+{
+    uint32_t side = work == clv_bake_direct ? DRAFT_SIDE : DRAFT_GATHER_SIDE;
+    uint32_t width = baker->level->width, squares[CLV_RUN_TEXELS], sources[CLV_RUN_TEXELS];
+    uint64_t measured[CLV_RUN_TEXELS];
+    clv_texel_run few = {run.triangle, 0, measured};
+    for (uint32_t i = 0; i < run.count; i++) {
+        uint32_t texel = (uint32_t)run.texels[i], known = 0;
+        squares[few.count] = texel / width / side * width + texel % width / side;
+        while (squares[known] != squares[few.count])
+            known++;
+        // One that shows stands for its square better than one beyond the triangle's edge.
+        if (known == few.count ||
+            baker->texels[texel].distance < baker->texels[(uint32_t)measured[known]].distance)
+            measured[known] = run.texels[i];
+        few.count += known == few.count;
+        sources[i] = known;
+    }
+    work(baker, few);
+    for (uint32_t i = 0; i < run.count; i++) {
+        const clv_texel *from = &baker->texels[(uint32_t)measured[sources[i]]];
+        clv_texel *to = &baker->texels[(uint32_t)run.texels[i]];
+        if (work == clv_bake_direct) {
+            to->direct = from->direct;
+            to->least = from->least;
+        } else {
+            to->gathered = from->gathered;
+            to->openness = from->openness;
+        }
+    }
+}
+
+static bool report(const clv_baker *baker, double done)
+{
+    return clv_progress(baker->context, baker->is_draft ? "drafting light" : "baking light", done);
+}
+
 static void run_job(void *data, size_t index, int worker)
 {
     bake_pass *self = data;
     const clv_baker *baker = self->baker;
     double done = self->from + (self->to - self->from) * (double)index / (double)job_count(baker);
-    if (worker == 0 && !clv_progress(baker->context, "baking light", done))
+    if (worker == 0 && !report(baker, done))
         self->is_cancelled = true;
     size_t next = index * CLV_RUN_TEXELS, end = CLV_MIN(next + CLV_RUN_TEXELS, baker->owned_count);
     while (next < end && !self->is_cancelled) {
         clv_texel_run run = {(uint32_t)(baker->owned[next] >> 32), 0, &baker->owned[next]};
         for (; next < end && baker->owned[next] >> 32 == run.triangle; next++)
             run.count++;
-        self->work(baker, run);
+        if (baker->is_draft)
+            draft_run(baker, self->work, run);
+        else
+            self->work(baker, run);
     }
 }
 
@@ -40,17 +83,19 @@ static bool run_pass(const clv_baker *baker, run_work *work, double from, double
 {
     bake_pass self = {baker, work, from, to, false};
     clv_parallel_for(baker->context, job_count(baker), run_job, &self);
-    return !self.is_cancelled && clv_progress(baker->context, "baking light", to);
+    return !self.is_cancelled && report(baker, to);
 }
 
 static bool measure_light(clv_baker *baker, clv_error *error)
 {
     const clv_level *level = baker->level;
-    bool gathers = level->bounce > 0 || level->dirt > 0 || clv_peak(clv_widen(level->skylight)) > 0;
+    bool gathers = level->bounce > 0 || level->dirt > 0 ||
+                   clv_peak(clv_widen(level->skylight)) > 0 ||
+                   clv_peak(clv_widen(level->groundlight)) > 0;
     double direct_share = gathers ? 0.5 : 1;
     clv_bake_aim_hemisphere(baker);
     return (run_pass(baker, clv_bake_direct, 0, direct_share / 2) &&
-            run_pass(baker, clv_bake_soften, direct_share / 2, direct_share) &&
+            (baker->is_draft || run_pass(baker, clv_bake_soften, direct_share / 2, direct_share)) &&
             (!gathers || run_pass(baker, clv_bake_indirect, direct_share, 1))) ||
            clv_fail(error, CLV_ERROR_CANCELLED, "baking was cancelled");
 }
@@ -157,10 +202,10 @@ static bool replace_lightmap(clv_scene *scene, const clv_level *level, const bak
     return ok;
 }
 
-static bool bake_level(clv_scene *scene, const clv_level *level, clv_error *error)
+static bool bake_level(clv_scene *scene, const clv_level *level, bool is_draft, clv_error *error)
 {
     clv_context *context = scene->context;
-    clv_baker baker = {.context = context, .scene = scene, .level = level};
+    clv_baker baker = {.context = context, .scene = scene, .level = level, .is_draft = is_draft};
     baked_light light = {0};
     bool ok =
         clv_bake_assemble(&baker, error) && (clv_bake_claim(&baker) || clv_fail_memory(error)) &&
@@ -187,9 +232,20 @@ bool clv_scene_needs_bake(const clv_scene *scene)
 bool clv_bake(clv_scene *scene, clv_error *error)
 {
     while (scene->levels.count) {
-        if (!bake_level(scene, &scene->levels.items[scene->levels.count - 1], error))
+        if (!bake_level(scene, &scene->levels.items[scene->levels.count - 1], false, error))
             return false;
         clv_levels_truncate(scene, scene->levels.count - 1);
+    }
+    return true;
+}
+
+bool clv_bake_draft(clv_scene *scene, clv_error *error)
+{
+    for (size_t i = 0; i < scene->levels.count; i++) {
+        clv_level steady = scene->levels.items[i];
+        steady.styles = NULL;
+        if (!bake_level(scene, &steady, true, error))
+            return false;
     }
     return true;
 }

@@ -32,7 +32,8 @@ typedef struct clv_baker {
     // their triangles.
     clv_geometry receivers, blockers;
     clv_wide_bvh bvh; // Of the blockers.
-    uint8_t style;    // Only the lights that have it shine.
+    bool is_draft;
+    uint8_t style; // Only the lights that have it shine.
     clv_texel *texels;
     uint64_t *owned; // The texels that have owners, as clv_keyed(owner, texel), in order.
     size_t owned_count;

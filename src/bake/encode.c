@@ -11,6 +11,14 @@ static ptrdiff_t neighbour_step(const clv_baker *baker, int which)
     return (ptrdiff_t)(which / 3 - 1) * baker->level->width + which % 3 - 1;
 }
 
+static double dirt_of(const clv_level *level, double openness)
+{
+    double closed = 1 - openness;
+    if (level->dirt_gain > 0 && level->dirt_gain != 1)
+        closed = clv_pow(closed, level->dirt_gain);
+    return CLV_MIN(level->dirt * closed, 1);
+}
+
 static clv_vec3 light_of(const clv_baker *baker, const clv_texel *texel)
 {
     clv_vec3 gathered = {0, 0, 0};
@@ -20,11 +28,19 @@ static clv_vec3 light_of(const clv_baker *baker, const clv_texel *texel)
         gathered = clv_add(gathered, clv_widen(near->gathered));
         openness += near->openness;
     }
-    clv_vec3 least =
-        clv_widen(clv_surface_of(baker, &baker->receivers.triangles[texel->owner])->minimum);
+    const clv_level_surface *surface =
+        clv_surface_of(baker, &baker->receivers.triangles[texel->owner]);
+    clv_vec3 least = clv_widen(surface->minimum);
+    if (surface->flags & CLV_SURFACE_ONLY_MINIMUM)
+        return least;
     least = clv_brightest(least, clv_widen(texel->least));
     clv_vec3 light = clv_add(clv_widen(texel->direct), clv_scale(gathered, 1.0 / 9));
-    return clv_scale(clv_brightest(light, least), 1 - baker->level->dirt * (1 - openness / 9));
+    double clean =
+        surface->flags & CLV_SURFACE_NO_DIRT ? 1 : 1 - dirt_of(baker->level, openness / 9);
+    light = clv_scale(light, clean);
+    least = clv_scale(least, surface->flags & CLV_SURFACE_CLEAN_MINIMUM ? 1 : clean);
+    return surface->flags & CLV_SURFACE_ADDS_MINIMUM ? clv_add(light, least)
+                                                     : clv_brightest(light, least);
 }
 
 // The curve applies to the brightest channel, so that the hue stays.

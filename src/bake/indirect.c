@@ -21,7 +21,9 @@ static clv_vec3 bounced_from(const clv_baker *baker, const clv_triangle_hit *hit
 {
     const clv_level *level = baker->level;
     const clv_level_surface *surface = clv_hit_surface(baker, hit);
-    if (level->bounce <= 0 || hit->from_behind || !(surface->flags & CLV_SURFACE_LIT))
+    if (level->bounce <= 0 || hit->from_behind ||
+        (surface->flags & (CLV_SURFACE_LIT | CLV_SURFACE_NO_BOUNCE | CLV_SURFACE_ONLY_MINIMUM)) !=
+            CLV_SURFACE_LIT)
         return (clv_vec3){0, 0, 0};
     clv_uv uv = clv_hit_uv(baker, hit, 1);
     size_t x = (size_t)clv_clamp((double)uv.u * level->width, 0, level->width - 1);
@@ -36,18 +38,20 @@ static void gather_texel(const clv_baker *baker, clv_vec3 from, const clv_vec3 d
                          clv_texel *texel)
 {
     clv_vec3 skylight = clv_widen(baker->level->skylight), sum = {0, 0, 0};
-    double length = baker->level->bounce > 0 || clv_peak(skylight) > 0 ? INFINITY : DIRT_DEPTH;
+    clv_vec3 groundlight = clv_widen(baker->level->groundlight);
+    double depth = baker->level->dirt_depth > 0 ? baker->level->dirt_depth : DIRT_DEPTH;
+    double length =
+        baker->level->bounce > 0 || clv_peak(clv_add(skylight, groundlight)) > 0 ? INFINITY : depth;
     double openness = 0;
     for (int ray = 0; ray < RAYS; ray++) {
         clv_triangle_hit hit;
         if (clv_trace_nearest(baker, from, directions[ray], length, &hit) &&
             !(clv_hit_surface(baker, &hit)->flags & CLV_SURFACE_SKY)) {
             sum = clv_add(sum, bounced_from(baker, &hit));
-            openness += CLV_MIN(hit.distance / DIRT_DEPTH, 1);
+            openness += CLV_MIN(hit.distance / depth, 1);
             continue;
         }
-        if (directions[ray].z > 0)
-            sum = clv_add(sum, skylight);
+        sum = clv_add(sum, directions[ray].z > 0 ? skylight : groundlight);
         openness++;
     }
     texel->gathered = clv_narrow(clv_scale(sum, 1.0 / RAYS));

@@ -94,7 +94,7 @@ DEFAULTS(clv_framing, padding, .aspect = 16.0 / 9)
 DEFAULTS(clv_layer, transparent, .opaque = {.order = 20, .sort = CLV_SORT_EXACT},
          .transparent = {.order = 30, .sort = CLV_SORT_EXACT})
 
-DEFAULTS(clv_load_def, user, .crease_angle = CREASE_ANGLE)
+DEFAULTS(clv_load_def, padding, .crease_angle = CREASE_ANGLE)
 
 DEFAULTS(clv_compile_def, pixels, .max_growth = 8, .sort = CLV_SORT_EXACT)
 
@@ -145,7 +145,7 @@ BY_VALUE(clv_light, padding)
 BY_VALUE(clv_camera, intrinsics)
 BY_VALUE(clv_framing, padding)
 BY_VALUE(clv_layer, transparent)
-BY_VALUE(clv_load_def, user)
+BY_VALUE(clv_load_def, padding)
 BY_VALUE(clv_compile_def, pixels)
 BY_VALUE(clv_info, tree_bytes)
 BY_VALUE(clv_ray, padding)

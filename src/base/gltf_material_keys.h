@@ -83,4 +83,10 @@ static const clv_gltf_texture_key clv_gltf_texture_keys[] = {
     {"KHR_materials_anisotropy", "anisotropyTexture", .slot = CLV_SLOT_ANISOTROPY},
 };
 
+// This extension is a texture, and an `intensity` that multiplies it in linear light. Here a texel
+// of 128 is full light, which is (255 / 128) to the power of the gamma.
+#define CLV_GLTF_LIGHTMAP "MOZ_lightmap"
+#define CLV_LIGHTMAP_GAMMA 2.2
+#define CLV_LIGHTMAP_INTENSITY 4.555
+
 #endif

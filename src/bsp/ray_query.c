@@ -1,14 +1,12 @@
 #include "bsp/ray_query.h"
 
+#include "bsp/box_sweep.h"
 #include "geometry/triangle.h"
 
 enum { MOST_STEPS = 64 };
 
 // A sphere touches what is within this fraction of its radius from its surface.
 #define TOUCHING 1e-12
-// A sphere that closes on a triangle at less than this many radians slides past it. Else one that
-// rests on a floor would catch on the edge of each triangle that it came to.
-#define GRAZING 1e-5
 #define PARALLEL 0.9994 // The cosine of 2 degrees.
 
 static clv_vec3 unit_axis(int axis)
@@ -56,6 +54,16 @@ bool clv_ray_query_start(clv_ray_query *query, const clv_geometry *geometry,
         return false;
     set_shear(query);
     return true;
+}
+
+void clv_ray_query_make_box(clv_ray_query *query, clv_vec3 half_size)
+{
+    query->is_box = true;
+    query->reach = query->half_size = half_size;
+    if (query->placement) {
+        clv_box box = clv_map_box(&query->inverse, (clv_box){clv_scale(half_size, -1), half_size});
+        query->reach = clv_scale(clv_sub(box.max, box.min), 0.5);
+    }
 }
 
 static clv_ray_interval within_slab(clv_ray_interval interval, double low, double high, double rate)
@@ -142,7 +150,7 @@ static void try_sphere(clv_ray_query *query, clv_vec3 corners[3], uint32_t trian
             clv_sub(query->placement ? clv_map_point(query->placement, corners[i]) : corners[i],
                     ray->origin);
     clv_triangle_hit hit = {.distance = ray->start, .triangle = triangle};
-    double least_rate = GRAZING * clv_length(ray->direction);
+    double least_rate = CLV_GRAZING * clv_length(ray->direction);
     for (int step = 0; hit.distance <= query->end; step++) {
         clv_vec3 centre = clv_scale(ray->direction, hit.distance);
         clv_nearest_weights(corners, centre, hit.weights);
@@ -162,9 +170,31 @@ static void try_sphere(clv_ray_query *query, clv_vec3 corners[3], uint32_t trian
     }
 }
 
+static void try_box(clv_ray_query *query, const clv_vec3 given[3], uint32_t triangle)
+{
+    clv_vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = query->placement ? clv_map_point(query->placement, given[i]) : given[i];
+    clv_moving_box box = {query->ray->origin, query->half_size, query->ray->direction};
+    clv_box_contact contact;
+    if (!clv_box_meets_triangle(&box, corners, &contact))
+        return;
+    bool mirrored = query->placement && clv_affine_determinant(query->placement) < 0;
+    double facing = clv_dot(contact.normal, clv_normalize(clv_area_normal(corners)));
+    offer(query,
+          &(clv_triangle_hit){.distance = contact.distance,
+                              .triangle = triangle,
+                              .from_behind = (mirrored ? -facing : facing) < -CLV_GRAZING},
+          (clv_hit_plane){0});
+    if (query->found && query->hit.triangle == triangle)
+        query->box_normal = contact.normal;
+}
+
 void clv_ray_query_corners(clv_ray_query *query, const clv_vec3 corners[3], uint32_t triangle)
 {
-    if (query->radius > 0)
+    if (query->is_box)
+        try_box(query, corners, triangle);
+    else if (query->radius > 0)
         try_sphere(query, (clv_vec3[]){corners[0], corners[1], corners[2]}, triangle);
     else
         try_ray(query, corners, triangle);

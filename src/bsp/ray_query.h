@@ -1,5 +1,5 @@
-// A ray or a moving sphere, tried against boxes and triangles in any order. It keeps the first
-// triangle that it meets, from either side, and allocates nothing.
+// A ray, or a moving sphere or box, tried against bounds and triangles in any order. It keeps the
+// first triangle that it meets, from either side, and allocates nothing.
 //
 // Of the hits at one distance, that is the last in input order. No ray slips between triangles that
 // share an edge. A triangle that a sphere already overlaps at its start counts only if the sphere
@@ -28,6 +28,8 @@ typedef struct clv_ray_query {
     const clv_affine *placement; // NULL for none.
     const clv_scales *scales;
     double radius;
+    clv_vec3 half_size; // Of a box, whose corners are `radius` from its centre.
+    bool is_box;
     // The path, in the geometry's coordinates.
     clv_affine inverse; // Of `placement`.
     clv_vec3 origin, direction;
@@ -38,6 +40,7 @@ typedef struct clv_ray_query {
     bool found;
     clv_triangle_hit hit;
     clv_hit_plane plane; // Of `hit`.
+    clv_vec3 box_normal; // Likewise, as in clv_box_contact. A box's hit has no weights.
     double end;          // No later t matters.
 } clv_ray_query;
 
@@ -46,6 +49,10 @@ typedef struct clv_ray_query {
 bool clv_ray_query_start(clv_ray_query *query, const clv_geometry *geometry,
                          const clv_scales *scales, const clv_affine *placement,
                          const clv_ray_segment *ray, double radius);
+
+// Turns a sphere that has been started into the box within it that is aligned with the ray's
+// coordinates.
+void clv_ray_query_make_box(clv_ray_query *query, clv_vec3 half_size);
 
 // The part of `interval` in which the query may touch the box.
 clv_ray_interval clv_ray_query_box(const clv_ray_query *query, const clv_boxf *box,

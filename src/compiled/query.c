@@ -1,8 +1,9 @@
-// Rays and moving spheres through a compiled scene: each group is traced where its container
-// stands, and each dynamic mesh where its node does.
+// Rays, and moving spheres and boxes, through a compiled scene: each group is traced where its
+// container stands, and each dynamic mesh and each level's barriers where their node does.
+#include "compiled/query.h"
+
 #include "base/sized.h"
-#include "bsp/ray_query.h"
-#include "compiled/compiled.h"
+#include "bsp/box_sweep.h"
 #include "compiled/lone_mesh.h"
 #include "geometry/triangle.h"
 #include "scene/animation/pose.h"
@@ -14,7 +15,9 @@ typedef struct scene_query {
     const clv_compiled *compiled;
     clv_resolver *resolver;
     clv_ray ray;
-    double radius;
+    double radius; // Of a box, to its corners.
+    clv_vec3 half_size;
+    bool is_box;
     clv_ray_segment path;          // Of unit direction. It ends at the nearest hit so far.
     clv_compile_group group;       // The one that is being traced.
     const clv_node_id *part_nodes; // The node of each of its parts.
@@ -66,8 +69,34 @@ static void trace_cluster(clv_ray_query *query, const clv_merged_mesh *merged, u
         clv_ray_query_triangle(query, merged->clustered[cluster->first + i]);
 }
 
+void clv_ray_query_group(clv_ray_query *query, const clv_compile_group *group)
+{
+    const clv_merged_mesh *merged = group->merged;
+    if (group->bsp)
+        clv_ray_query_tree(query, &group->bsp->tree);
+    for (uint32_t i = 0; !group->bsp && i < merged->part_count; i++)
+        if (merged->parts[i].triangle_count)
+            trace_cluster(query, merged, merged->parts[i].root_cluster);
+}
+
+static bool start_query(const scene_query *job, const clv_geometry *geometry,
+                        const clv_scales *scales, const clv_affine *placement, clv_ray_query *query)
+{
+    if (!clv_ray_query_start(query, geometry, scales, placement, &job->path, job->radius))
+        return false;
+    if (job->is_box)
+        clv_ray_query_make_box(query, job->half_size);
+    return true;
+}
+
+static clv_moving_box moving_box_of(const scene_query *job)
+{
+    return (clv_moving_box){job->path.origin, job->half_size, job->path.direction};
+}
+
 // `corners` are those of the triangle that the query found.
-static void record_hit(scene_query *job, const clv_ray_query *query, const clv_vec3 corners[3])
+static void record_hit(scene_query *job, const clv_ray_query *query, clv_node_id node,
+                       const clv_vec3 corners[3])
 {
     const clv_affine *placement = query->placement;
     const clv_triangle_hit *hit = &query->hit;
@@ -75,11 +104,20 @@ static void record_hit(scene_query *job, const clv_ray_query *query, const clv_v
         return;
     job->rank_of_hit = job->rank;
     clv_hit *out = &job->hit;
-    out->node = node_of(job, hit->triangle);
+    out->node = node;
     out->material = material_of(job->scene, out->node);
     out->distance = job->path.end = hit->distance;
     out->point = clv_map_point(placement, clv_blend_corners(corners, hit->weights));
     out->from_behind = hit->from_behind;
+    if (job->is_box) {
+        clv_moving_box box = moving_box_of(job);
+        clv_vec3 placed[3];
+        for (int k = 0; k < 3; k++)
+            placed[k] = clv_map_point(placement, corners[k]);
+        out->point = clv_box_touch_point(&box, hit->distance, placed);
+        out->normal = query->box_normal;
+        return;
+    }
     if (job->radius > 0) {
         clv_vec3 centre = clv_add(job->path.origin, clv_scale(job->path.direction, hit->distance));
         out->normal = clv_normalize(clv_sub(centre, out->point));
@@ -96,19 +134,14 @@ static void trace_group(scene_query *job, const clv_affine *to_world)
     clv_affine to_container = clv_affine_translation(merged->origin);
     clv_affine placement = clv_affine_compose(to_world, &to_container);
     clv_ray_query query;
-    if (!clv_ray_query_start(&query, &merged->geometry, &merged->scales, &placement, &job->path,
-                             job->radius))
+    if (!start_query(job, &merged->geometry, &merged->scales, &placement, &query))
         return;
-    if (job->group.bsp)
-        clv_ray_query_tree(&query, &job->group.bsp->tree);
-    for (uint32_t i = 0; !job->group.bsp && i < merged->part_count; i++)
-        if (merged->parts[i].triangle_count)
-            trace_cluster(&query, merged, merged->parts[i].root_cluster);
+    clv_ray_query_group(&query, &job->group);
     if (!query.found)
         return;
     clv_vec3 corners[3];
     clv_triangle_corners(&merged->geometry, query.hit.triangle, corners);
-    record_hit(job, &query, corners);
+    record_hit(job, &query, node_of(job, query.hit.triangle), corners);
 }
 
 // NULL if the query does not meet what the node holds.
@@ -130,8 +163,7 @@ static void try_group(scene_query *job, size_t index)
         trace_group(job, to_world);
 }
 
-// The slab test (Kay and Kajiya, 1986). It keeps a box that is not finite.
-static bool path_meets_box(const clv_ray_segment *path, clv_box box)
+bool clv_path_meets_box(const clv_ray_segment *path, clv_box box)
 {
     double enters = 0, leaves = path->end;
     for (int axis = 0; axis < 3; axis++) {
@@ -155,7 +187,7 @@ static void trace_instances(scene_query *job, const clv_affine *to_world, uint32
     const clv_compiled *compiled = job->compiled;
     const clv_bvh_node *node = &compiled->instance_bvh.nodes.items[index];
     clv_box box = clv_map_box(to_world, clv_box_widen(node->box));
-    if (!path_meets_box(&job->path, clv_box_grow(box, job->radius)))
+    if (!clv_path_meets_box(&job->path, clv_box_grow(box, job->radius)))
         return;
     if (node->count > CLV_LEAF_INSTANCES) {
         trace_instances(job, to_world, index + 1);
@@ -170,8 +202,8 @@ static void trace_instances(scene_query *job, const clv_affine *to_world, uint32
 static bool may_meet(const scene_query *job, const clv_affine *to_world, clv_box bounds)
 {
     clv_box box = clv_map_box(to_world, bounds);
-    return path_meets_box(&job->path,
-                          clv_box_grow(box, job->radius + 1e-5 * clv_box_diagonal(box)));
+    return clv_path_meets_box(&job->path,
+                              clv_box_grow(box, job->radius + 1e-5 * clv_box_diagonal(box)));
 }
 
 enum { CACHED_VERTICES = 512 };
@@ -213,7 +245,7 @@ __attribute__((noinline)) static void trace_pose(scene_query *job, clv_node_id i
     clv_affine placement = clv_affine_compose(&pose->to_world, &to_pose);
     clv_scales scales = clv_single_scale(clv_pose_local_bounds(pose));
     clv_ray_query query;
-    if (!clv_ray_query_start(&query, NULL, &scales, &placement, &job->path, job->radius))
+    if (!start_query(job, NULL, &scales, &placement, &query))
         return;
     clv_vec3 corners[3];
     for (uint32_t i = 0; i < pose->mesh->geometry.triangle_count; i++) {
@@ -227,7 +259,7 @@ __attribute__((noinline)) static void trace_pose(scene_query *job, clv_node_id i
     if (!query.found)
         return;
     pose_corners(&vertices, query.hit.triangle, corners);
-    record_hit(job, &query, corners);
+    record_hit(job, &query, node_of(job, query.hit.triangle), corners);
 }
 
 static void trace_dynamic_node(scene_query *job, clv_node_id id)
@@ -267,6 +299,102 @@ static void trace_compiled(scene_query *job)
     }
 }
 
+// What a level does not draw ---------------------------------------------------------------------
+
+// In the level's units. A drawn face has more to tell than a barrier in the same place.
+static const double least_lead = 1.0 / 256;
+
+// What starts inside a clip brush can leave it.
+static bool is_front(void *user, const clv_triangle_hit *hit)
+{
+    (void)user;
+    return !hit->from_behind;
+}
+
+// A triangle is known by its last corner. `struck` gets the corners of the query's hit.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
+static void trace_barriers(clv_ray_query *query, const clv_volumes *volumes, uint32_t index,
+                           clv_vec3 struck[3])
+{
+    const clv_bvh_node *node = &volumes->barrier_bvh.nodes.items[index];
+    clv_ray_interval whole = {query->ray->start, query->end};
+    if (!clv_ray_query_needs(query, clv_ray_query_box(query, &node->box, whole)))
+        return;
+    if (node->count > CLV_LEAF_VOLUMES) {
+        trace_barriers(query, volumes, index + 1, struck);
+        trace_barriers(query, volumes, node->second_child, struck);
+        return;
+    }
+    for (uint32_t i = 0; i < node->count; i++) {
+        clv_barrier barrier = volumes->def.barriers[volumes->barrier_bvh.order[node->first + i]];
+        const clv_vec3f *fan = &volumes->def.corners[barrier.first_corner];
+        for (uint32_t k = 2; k < barrier.corner_count; k++) {
+            clv_vec3 corners[3] = {clv_widen(fan[0]), clv_widen(fan[k - 1]), clv_widen(fan[k])};
+            clv_ray_query_corners(query, corners, barrier.first_corner + k);
+            if (query->found && query->hit.triangle == barrier.first_corner + k)
+                memcpy(struck, corners, sizeof corners);
+        }
+    }
+}
+
+static bool keeps_boxes_aligned(const clv_affine *map)
+{
+    for (int row = 0; row < 3; row++) {
+        clv_vec3 way = clv_normalize(clv_affine_row(map, row));
+        if (fabs(way.x) + fabs(way.y) + fabs(way.z) > 1 + 1e-6)
+            return false;
+    }
+    return true;
+}
+
+static void trace_hull(scene_query *job, const clv_ray_query *query, clv_node_id id)
+{
+    const clv_volumes_def *def = &job->scene->nodes.items[id].volumes->def;
+    clv_moving_box local = {query->origin, query->reach, query->direction};
+    clv_box_contact contact;
+    if (!job->is_box || !clv_has_hull(def) || !keeps_boxes_aligned(&query->inverse) ||
+        !clv_box_meets_hull(&local, def, job->path.end, &contact))
+        return;
+    clv_vec3 normal =
+        clv_normalize(clv_plane_pull_back(&query->inverse, (clv_plane){contact.normal, 0}).normal);
+    clv_vec3 half = job->half_size;
+    clv_vec3 to_surface = {half.x * ((normal.x < 0) - (normal.x > 0)),
+                           half.y * ((normal.y < 0) - (normal.y > 0)),
+                           half.z * ((normal.z < 0) - (normal.z > 0))};
+    job->hit.node = id;
+    job->hit.material = material_of(job->scene, id);
+    job->hit.distance = job->path.end = contact.distance;
+    job->hit.point = clv_add(clv_add(job->path.origin, to_surface),
+                             clv_scale(job->path.direction, contact.distance));
+    job->hit.normal = normal;
+    job->hit.from_behind = false;
+}
+
+static void trace_volumes(scene_query *job, clv_node_id id)
+{
+    const clv_scene_node *node = &job->scene->nodes.items[id];
+    const clv_volumes *volumes = node->volumes;
+    bool may_stop = volumes->def.barrier_count || (job->is_box && clv_has_hull(&volumes->def));
+    const clv_affine *to_world = may_stop && !node->def.passable ? place_of(job, id) : NULL;
+    if (!to_world || !(job->ray.layers & clv_resolve_node(job->resolver, id)->layers) ||
+        !may_meet(job, to_world, volumes->bounds))
+        return;
+    if (job->hit.node != CLV_NONE)
+        job->path.end = job->hit.distance - least_lead * clv_length(clv_affine_column(to_world, 2));
+    clv_scales scales = clv_single_scale(volumes->bounds);
+    clv_ray_query query;
+    if (!start_query(job, NULL, &scales, to_world, &query))
+        return;
+    clv_vec3 struck[3] = {{0}};
+    if (volumes->def.barrier_count)
+        trace_barriers(&query, volumes, 0, struck);
+    if (query.found)
+        record_hit(job, &query, id, struck);
+    trace_hull(job, &query, id);
+}
+
+// Queries ----------------------------------------------------------------------------------------
+
 static bool check_ray(const clv_ray *ray, double radius, clv_error *error)
 {
     return clv_check_vector("the ray's origin", ray->origin, error) &&
@@ -275,15 +403,15 @@ static bool check_ray(const clv_ray *ray, double radius, clv_error *error)
            clv_check_time(ray->time, error) && clv_check_size("the radius", radius, error);
 }
 
-bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double radius, clv_hit *hit,
-                            clv_error *error)
+static bool sweep(scene_query job, const clv_ray *ray, clv_hit *hit, clv_error *error)
 {
-    scene_query job = {
-        .scene = scene, .ray = clv_ray_default(), .radius = radius, .hit = clv_hit_default()};
+    const clv_scene *scene = job.scene;
+    job.ray = clv_ray_default();
+    job.hit = clv_hit_default();
     if (!clv_sized_read(clv_ray, &job.ray, ray, error) || !clv_sized_check(clv_hit, hit, error))
         return false;
     job.compiled = clv_compiled_of(scene);
-    if (!clv_check_compiled(scene, error) || !check_ray(&job.ray, radius, error))
+    if (!clv_check_compiled(scene, error) || !check_ray(&job.ray, job.radius, error))
         return false;
     job.path = (clv_ray_segment){.origin = job.ray.origin,
                                  .direction = clv_normalize(job.ray.direction),
@@ -298,8 +426,31 @@ bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double r
     for (clv_node_id id = scene->first_dynamic; id != CLV_NONE;
          id = scene->nodes.items[id].next_dynamic)
         trace_dynamic_node(&job, id);
+    job.path.accepts = is_front;
+    job.rank = UINT64_MAX;
+    for (size_t i = 0; job.ray.solids && i < scene->volume_nodes.count; i++)
+        trace_volumes(&job, scene->volume_nodes.items[i]);
     clv_sized_copy(hit, &job.hit);
     return true;
+}
+
+bool clv_scene_sweep_sphere(const clv_scene *scene, const clv_ray *ray, double radius, clv_hit *hit,
+                            clv_error *error)
+{
+    return sweep((scene_query){.scene = scene, .radius = radius}, ray, hit, error);
+}
+
+bool clv_scene_sweep_box(const clv_scene *scene, const clv_ray *ray, clv_vec3 half_size,
+                         clv_hit *hit, clv_error *error)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (!clv_check_size("a box's half size", clv_component(half_size, axis), error))
+            return false;
+    double radius = clv_length(half_size);
+    return sweep(
+        (scene_query){
+            .scene = scene, .radius = radius, .half_size = half_size, .is_box = radius > 0},
+        ray, hit, error);
 }
 
 bool clv_scene_cast_ray(const clv_scene *scene, const clv_ray *ray, clv_hit *hit, clv_error *error)

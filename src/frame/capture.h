@@ -4,6 +4,7 @@
 //     poses.c                  bounds skinned and morphed meshes, and deforms those in view
 //     shadings.c, lights.c     apply the view to materials and lights
 //     effects.c                brings the textures that move to the view's time
+//     level_light.c            lights the models and sprites that stand in a level
 //     cameras.c                chooses the cameras and orders them
 //     draw_list.c              culls the objects for one camera, and makes each pass's items
 //     passes.c                 lays out the passes
@@ -95,6 +96,21 @@ typedef struct clv_styled_lightmap {
     bool is_used; // By the latest capture.
 } clv_styled_lightmap;
 
+// A compile group that holds some of a level's lit surfaces.
+typedef struct clv_level_group {
+    const clv_compile_group *group;
+    clv_affine placement; // From its merged mesh's positions to the world.
+    clv_box box;          // In the world.
+} clv_level_group;
+
+// What lighting things by a level takes. Empty when zeroed.
+typedef struct clv_frame_level {
+    CLV_ARRAY(clv_level_group) groups;
+    CLV_ARRAY(uint32_t) part_shadings; // As the compiled `part_nodes`. CLV_NONE has no lightmap.
+    CLV_ARRAY(clv_mesh) meshes;        // Of sprites, with lit colours. They own nothing.
+    CLV_ARRAY(uint32_t) colors;
+} clv_frame_level;
+
 struct clv_frame {
     clv_context *context;
     clv_snapshot snapshot;
@@ -111,6 +127,7 @@ struct clv_frame {
 
     clv_overlay_vertices overlay;
     clv_frame_poses poses;
+    clv_frame_level level;
     CLV_ARRAY(clv_styled_lightmap) lightmaps;
 
     // The rest means nothing between captures, and is kept only for its memory.
@@ -177,6 +194,10 @@ bool clv_capture_effects(const clv_capture *job, const clv_material *material,
 void clv_frame_drop_lightmaps(clv_frame *frame, bool keeps_used);
 
 bool clv_capture_lights(const clv_capture *job);
+
+// Follows the objects and the lights. It gives what stands in a level shading states of its own.
+bool clv_capture_level_light(const clv_capture *job);
+void clv_frame_level_free(clv_context *context, clv_frame_level *level);
 
 // The least light that reaches a surface of any layer in use, as a factor for each channel.
 void clv_capture_ambient(const clv_capture *job, float light[3]);

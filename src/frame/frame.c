@@ -38,6 +38,7 @@ void clv_frame_destroy(clv_frame *frame)
         return;
     empty(frame);
     clv_frame_poses_free(frame->context, &frame->poses);
+    clv_frame_level_free(frame->context, &frame->level);
     clv_frame_drop_lightmaps(frame, false);
     const clv_snapshot *snapshot = &frame->snapshot;
     const void *arrays[] = {snapshot->camera_passes.items,
@@ -102,7 +103,8 @@ static bool capture(clv_capture *job)
 {
     const clv_view *view = &job->view;
     if (!clv_capture_check_view(job) || !clv_capture_hold(job, job->compiled) ||
-        !clv_capture_begin_shadings(job) || !clv_capture_objects(job) || !clv_capture_lights(job))
+        !clv_capture_begin_shadings(job) || !clv_capture_objects(job) || !clv_capture_lights(job) ||
+        !clv_capture_level_light(job))
         return false;
     const clv_settings *settings = &job->scene->settings;
     job->snapshot->fog_density =

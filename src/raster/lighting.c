@@ -51,3 +51,15 @@ clv_color clv_lit_color(const clv_shading *shading, const clv_detail_map *detail
     color = saturate(rgb_times(color, 1 / cover));
     return (clv_color){color.r[0], color.g[0], color.b[0], cover[0]};
 }
+
+clv_color clv_with_dynamic_light(const clv_illumination *light, const clv_lit_point *point,
+                                 clv_color baked)
+{
+    const float full = 128.0F / 255;
+    floats side = {point->from_behind ? -1 : 1};
+    receiver at = {.position = all_points(point->position),
+                   .normal = times(all_points(point->normal), side)};
+    rgb sum = saturate(rgb_sum(rgb_product(rgb_of(baked), rgb_of(baked)),
+                               rgb_times(matte_light(light, &at), all_floats(full * full))));
+    return (clv_color){sqrtf(sum.r[0]), sqrtf(sum.g[0]), sqrtf(sum.b[0]), baked.a};
+}

@@ -22,4 +22,8 @@ typedef struct clv_lit_point {
 clv_color clv_lit_color(const clv_shading *shading, const clv_detail_map *details,
                         const clv_illumination *light, const clv_lit_point *point, float alpha);
 
+// A lightmap's texel with the scene's lights added.
+clv_color clv_with_dynamic_light(const clv_illumination *light, const clv_lit_point *point,
+                                 clv_color baked);
+
 #endif

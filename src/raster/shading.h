@@ -68,6 +68,7 @@ enum {
     CLV_HAS_SHEEN = 1 << 8,
     CLV_HAS_IRIDESCENCE = 1 << 9,
     CLV_HAS_ANISOTROPY = 1 << 10,
+    CLV_HAS_LEVEL_LIGHT = 1 << 11,
 
     CLV_USES_TANGENTS = CLV_HAS_NORMAL_MAP | CLV_HAS_CLEARCOAT_MAP | CLV_HAS_ANISOTROPY,
     CLV_USES_EXTENSIONS = ~(CLV_HAS_METAL | CLV_HAS_EMISSION | CLV_HAS_NORMAL_MAP),
@@ -85,6 +86,7 @@ typedef struct clv_brdf {
     float sheen_color[3], sheen_roughness;
     float iridescence, film_ior, film_thickness[2];
     float anisotropy, anisotropy_direction[2];
+    float level_light[3]; // Multiplies the environment, for an object that stands in a level.
     uint32_t tangent_set; // The texture coordinates that missing tangents are derived from.
 } clv_brdf;
 
@@ -113,6 +115,7 @@ typedef struct clv_shading {
     clv_alpha alpha; // CLV_ALPHA_IGNORE too where the texture and the vertices are all opaque.
     float cutoff;
     clv_blend blend;
+    bool adds_lights;   // The scene's lights add to its lightmap.
     bool vertex_colors; // The mesh has them.
     bool linear_colors; // They are interpolated in linear light.
     bool translucent;   // What lies behind may show: it belongs to the transparent pass.

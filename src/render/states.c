@@ -142,6 +142,8 @@ static clv_shader shader_of(const clv_camera_plan *camera, const clv_plan *plan,
         clv_shader_needs(&shader, shade == CLV_SHADE_FRAGMENTS || shade == CLV_SHADE_ORDER);
     if (shading.lighting == CLV_LIGHTING_LIGHTS && pass->illumination.needs_positions)
         shader.needs |= CLV_NEEDS_DEPTH;
+    if (shading.adds_lights && (pass->illumination.light_count || pass->illumination.has_ambient))
+        shader.needs |= CLV_NEEDS_NORMALS | CLV_NEEDS_DEPTH;
     // A layer's opaque surfaces hide its translucent ones by their place in the walk.
     shader.hides =
         is_exact(pass->method) && !shading.translucent && (shader.paints || !camera->painter_only);

@@ -37,6 +37,8 @@ static bool is_sound_surface(const clv_scene *scene, const clv_level_surface *su
 static bool check(const clv_scene *scene, const clv_level *level, clv_error *error)
 {
     bool sound = is_stored_texture(scene, level->lightmap) && is_finite(level->skylight) &&
+                 is_finite(level->groundlight) &&
+                 isfinite((double)level->dirt_depth + level->dirt_gain) &&
                  isfinite((double)level->bounce + level->dirt + level->scale + level->gamma) &&
                  clv_are_style_patterns(level->patterns);
     for (uint32_t i = 0; sound && i < level->light_count; i++)

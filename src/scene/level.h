@@ -39,6 +39,11 @@ enum {
     CLV_SURFACE_CUTOUT = 4,      // But not where its texture is clear.
     CLV_SURFACE_SKY = 8,         // Sunlight and skylight come from it.
     CLV_SURFACE_BOTH_SIDES = 16, // Light on its back counts too.
+    CLV_SURFACE_NO_DIRT = 32,
+    CLV_SURFACE_NO_BOUNCE = 64,      // It passes no light on.
+    CLV_SURFACE_ONLY_MINIMUM = 128,  // It gets no other light.
+    CLV_SURFACE_CLEAN_MINIMUM = 256, // Dirt does not darken its least light.
+    CLV_SURFACE_ADDS_MINIMUM = 512,  // That is added to the rest.
 };
 
 typedef struct clv_level_surface {
@@ -51,12 +56,14 @@ typedef struct clv_level_surface {
 
 typedef struct clv_level {
     clv_texture_id lightmap;
-    uint32_t width, height; // Of the lightmap, once baked.
-    clv_vec3f skylight;     // On a floor that sees only sky, in red, green and blue.
-    float bounce;           // Scales the light that surfaces pass on; 0 for none.
-    float dirt;             // From 0 to 1: how much corners darken.
-    float scale;            // The lightmap's texel for one unit of light.
-    float gamma;            // Above 1, it then lifts all that is not black or at its brightest.
+    uint32_t width, height;      // Of the lightmap, once baked.
+    clv_vec3f skylight;          // On a floor that sees only sky, in red, green and blue.
+    float bounce;                // Scales the light that surfaces pass on; 0 for none.
+    float dirt;                  // Scales how much corners darken; 0 for not at all.
+    float dirt_depth, dirt_gain; // How far off a wall counts, and an exponent. 0 is 128, and 1.
+    clv_vec3f groundlight;       // As `skylight`, from the sky below the horizon.
+    float scale;                 // The lightmap's texel for one unit of light.
+    float gamma; // Above 1, it then lifts all that is not black or at its brightest.
     uint32_t light_count, surface_count;
     const clv_level_light *lights;
     const clv_level_surface *surfaces;

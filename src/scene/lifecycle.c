@@ -3,6 +3,7 @@
 #include "scene/edit.h"
 #include "scene/entities.h"
 #include "scene/level.h"
+#include "scene/volumes.h"
 
 clv_scene *clv_scene_create(clv_context *context, clv_error *error)
 {
@@ -45,6 +46,9 @@ void clv_scene_destroy(clv_scene *scene)
     release_assets(scene, (const uint32_t[CLV_KINDS]){0});
     for (size_t id = 0; id < scene->nodes.count; id++)
         clv_node_free_animation(scene, (clv_node_id)id);
+    while (scene->volume_nodes.count)
+        clv_node_drop_volumes(scene, scene->volume_nodes.items[scene->volume_nodes.count - 1]);
+    clv_array_free(context, &scene->volume_nodes);
     for (int kind = 0; kind < CLV_KINDS; kind++)
         clv_names_free(context, &scene->names[kind]);
     clv_array_free(context, &scene->textures);

@@ -3,6 +3,7 @@
 #include "scene/animation/clips.h"
 #include "scene/animation/skin.h"
 #include "scene/edit.h"
+#include "scene/volumes.h"
 
 #include <inttypes.h>
 
@@ -304,6 +305,7 @@ static void discard_leaf(clv_scene *scene, clv_node_id id)
     remove_use(scene, id);
     scene->geometry_version += is_compiled(scene, node->def.mesh);
     clv_node_free_animation(scene, id);
+    clv_node_drop_volumes(scene, id);
     *node = (clv_scene_node){.def = clv_node_default(),
                              .parent = CLV_NONE,
                              .first_child = CLV_NONE,
@@ -430,6 +432,7 @@ static clv_node_id copy_node(clv_scene *scene, clv_node_id id, clv_node_id paren
 {
     clv_node_id copy = insert(scene, parent, node_at(scene, id)->def, error);
     if (copy == CLV_NONE || !copy_lights(scene, id, copy, error) ||
+        !clv_node_share_volumes(scene, copy, node_at(scene, id)->volumes, error) ||
         (animator && !clv_node_copy_animator(scene, copy, animator, error)))
         return CLV_NONE;
     node_at(scene, copy)->path = node_at(scene, id)->path;

@@ -36,6 +36,7 @@ const char *clv_warning_name(clv_warning warning)
         [CLV_WARN_EXPORT_GEOMETRY] = "export-geometry",
         [CLV_WARN_STRAYS] = "strays",
         [CLV_WARN_EMPTY_PICTURE] = "empty-picture",
+        [CLV_WARN_LEAK] = "leak",
     };
     return (size_t)warning < CLV_COUNT_OF(names) ? names[warning] : NULL;
 }

@@ -23,6 +23,7 @@ typedef struct clv_scene_node {
     struct clv_animator *animator;              // NULL if it has no clips.
     const struct clv_bind_pose *binds;          // NULL if it has no skin.
     clv_node_id *joints;                        // Those of its skin.
+    const struct clv_volumes *volumes;          // NULL unless it is a part of a level.
     clv_node_id animated_by; // The nearest with an animator, itself included; or CLV_NONE.
     clv_node_id copy;        // CLV_NONE, except while clv_node_copy() runs.
     uint32_t joint_uses;     // How often skins list it.
@@ -58,6 +59,7 @@ struct clv_scene {
     clv_names names[CLV_KINDS]; // The owners of the names, warnings and paths above.
     clv_node_id first_removed;
     clv_node_id first_dynamic; // The nodes that draw dynamic meshes are a list, in no order.
+    CLV_ARRAY(clv_node_id) volume_nodes; // Those that have volumes, in no order.
     uint32_t live_nodes;
     uint64_t nodes_made;
     uint64_t joint_count;       // Over all skins.

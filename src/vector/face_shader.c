@@ -261,11 +261,10 @@ static float headlight_at(const clv_face_shader *shader, clv_vec3 weights)
     return (float)(0.25 + 0.75 * facing);
 }
 
-// A whole face has no tangent, so no bump shows.
-static clv_color lit(const clv_face_shader *shader, const face_place *at, clv_lit_point *point,
-                     float alpha)
+// Places the point, and gives the light that falls on it.
+static clv_illumination illuminate(const clv_face_shader *shader, const face_place *at,
+                                   clv_lit_point *point)
 {
-    const clv_shading *shading = shader->shading;
     clv_illumination light = clv_illumination_of(shader->snapshot, shader->item->pass);
     light.casts_shadows = false;
     clv_vec3 position =
@@ -275,6 +274,27 @@ static clv_color lit(const clv_face_shader *shader, const face_place *at, clv_li
     point->toward_eye = shader->item->frustum.orthographic
                             ? (clv_vec3f){0, 0, 1}
                             : clv_narrow(clv_normalize(clv_scale(position, -1)));
+    return light;
+}
+
+static clv_color level_light_at(const clv_face_shader *shader, const face_place *at)
+{
+    clv_color color = read_map(shader, &shader->shading->lightmap, NULL, at, false);
+    if (shader->shading->adds_lights) {
+        clv_lit_point point = {.from_behind = shader->from_behind};
+        clv_illumination light = illuminate(shader, at, &point);
+        color = clv_with_dynamic_light(&light, &point, color);
+    }
+    color.a = 1;
+    return color;
+}
+
+// A whole face has no tangent, so no bump shows.
+static clv_color lit(const clv_face_shader *shader, const face_place *at, clv_lit_point *point,
+                     float alpha)
+{
+    const clv_shading *shading = shader->shading;
+    clv_illumination light = illuminate(shader, at, point);
     if (!at->is_whole)
         point->tangent =
             (clv_tangent){clv_narrow(clv_normalize(interpolate(shader->tangents, at->inside))),
@@ -308,9 +328,7 @@ static uint32_t shade(const clv_face_shader *shader, const face_place *at)
         color.a *= 1 - shading->clearing *
                            read_map(shader, &shader->details->map, shader->details, at, false).r;
     if (shading->lighting == CLV_LIGHTING_LIGHTMAP) {
-        clv_color light = read_map(shader, &shading->lightmap, NULL, at, false);
-        light.a = 1;
-        color = clv_brighten(clv_multiply_colors(color, light), 255.0F / 128);
+        color = clv_brighten(clv_multiply_colors(color, level_light_at(shader, at)), 255.0F / 128);
     } else if (shading->lighting == CLV_LIGHTING_HEADLIGHT) {
         color = clv_brighten(color, headlight_at(shader, at->inside));
     }

@@ -36,6 +36,38 @@ struct loader {
     loader_update update;
 };
 
+// A list, with an entry for each lightmap.
+struct loader_draft {
+    loader_draft *next;
+    clv_context *context;
+    clv_texture_id id;
+    clv_image texels;
+};
+
+static bool is_lightmap(const clv_scene *scene, clv_texture_id id)
+{
+    const char *name = clv_scene_name(scene, CLV_TEXTURES, id);
+    return name && strcmp(name, "lightmap") == 0;
+}
+
+bool loader_draft_apply(const loader_draft *draft, clv_scene *scene)
+{
+    bool changed = false;
+    for (; draft && scene && clv_scene_needs_bake(scene); draft = draft->next)
+        changed |= is_lightmap(scene, draft->id) &&
+                   clv_texture_update(scene, draft->id, &draft->texels, NULL);
+    return changed;
+}
+
+void loader_draft_destroy(loader_draft *draft)
+{
+    for (loader_draft *next; draft; draft = next) {
+        next = draft->next;
+        clv_image_free(draft->context, &draft->texels);
+        free(draft);
+    }
+}
+
 static void ask_for_build(loader *self)
 {
     self->due = true;
@@ -87,6 +119,8 @@ static void deliver(loader *self, clv_scene *scene, bool awaits_trees, const cli
         clv_scene_destroy(self->update.scene);
         clv_compile_job_destroy(self->update.trees);
         self->update.trees = NULL;
+        loader_draft_destroy(self->update.draft);
+        self->update.draft = NULL;
         self->update.scene = scene;
         self->update.error.code = CLV_OK;
         self->update.options = self->last_good = *options;
@@ -137,6 +171,29 @@ static void build_trees(loader *self, clv_compile_job *trees, const cli_options 
     self->wake();
 }
 
+static bool is_door(const clv_scene *scene, clv_node_id id)
+{
+    const char *name = clv_scene_name(scene, CLV_NODES, id);
+    return name && strncmp(name, "func_door", strlen("func_door")) == 0;
+}
+
+// Nothing here opens a door, so the walker would never get past one.
+static bool load(clv_scene *scene, const cli_options *options, clv_error *error)
+{
+    if (!cli_load(scene, options, error))
+        return false;
+    for (clv_node_id id = 0; id < clv_scene_count(scene, CLV_NODES); id++) {
+        clv_node node = clv_node_default();
+        if (!(is_door(scene, id) || is_door(scene, clv_node_parent(scene, id))) ||
+            !clv_node_get(scene, id, &node))
+            continue;
+        node.passable = true;
+        if (!clv_node_set(scene, id, &node, error))
+            return false;
+    }
+    return true;
+}
+
 // Delivers the scene with no baked light, and says whether it needs some.
 static bool build_unlit(loader *self, const cli_options *options)
 {
@@ -146,7 +203,7 @@ static bool build_unlit(loader *self, const cli_options *options)
     struct timespec read_at = watch_now();
     report_progress(self, "reading", 0);
     clv_scene *scene = clv_scene_create(self->context, &error);
-    bool built = scene && cli_load(scene, options, &error) &&
+    bool built = scene && load(scene, options, &error) &&
                  cli_report_warnings(scene, options, &reported, &error) &&
                  compile_first(scene, options, &trees, &error) &&
                  cli_report_warnings(scene, options, &reported, &error);
@@ -164,13 +221,38 @@ static bool build_unlit(loader *self, const cli_options *options)
     return wants_bake;
 }
 
+static bool deliver_draft(loader *self, clv_scene *scene, clv_error *error)
+{
+    loader_draft *draft = NULL;
+    bool ok = clv_bake_draft(scene, error);
+    for (clv_texture_id id = 0; ok && id < clv_scene_count(scene, CLV_TEXTURES); id++) {
+        if (!is_lightmap(scene, id))
+            continue;
+        loader_draft *entry = malloc(sizeof *entry);
+        if (entry) {
+            *entry = (loader_draft){draft, self->context, id, {0}};
+            draft = entry;
+        }
+        ok = entry ? clv_texture_read(scene, id, &entry->texels, error) : cli_fail_memory(error);
+    }
+    pthread_mutex_lock(&self->lock);
+    if (ok && !self->due) { // Otherwise the files may have changed between the two loads.
+        self->update.draft = draft;
+        draft = NULL;
+    }
+    pthread_mutex_unlock(&self->lock);
+    loader_draft_destroy(draft);
+    self->wake();
+    return ok;
+}
+
 // Baking changes a scene, so it cannot be done to the one on show.
 static void build_lit(loader *self, const cli_options *options)
 {
     clv_error error;
     clv_scene *scene = clv_scene_create(self->context, &error);
-    bool built = scene && cli_load(scene, options, &error) && clv_bake(scene, &error) &&
-                 cli_compile(scene, options, CLV_SORT_EXACT, &error);
+    bool built = scene && load(scene, options, &error) && deliver_draft(self, scene, &error) &&
+                 clv_bake(scene, &error) && cli_compile(scene, options, CLV_SORT_EXACT, &error);
     if (!built)
         clv_scene_destroy(scene);
     deliver(self, built ? scene : NULL, false, options, &error);
@@ -276,6 +358,7 @@ void loader_destroy(loader *self)
     watch_destroy(self->files);
     clv_scene_destroy(self->update.scene);
     clv_compile_job_destroy(self->update.trees);
+    loader_draft_destroy(self->update.draft);
     clv_context_destroy(self->context);
     pthread_cond_destroy(&self->asked);
     pthread_mutex_destroy(&self->lock);
@@ -296,6 +379,7 @@ loader_update loader_take(loader *self)
     loader_update update = self->update;
     self->update.scene = NULL;
     self->update.trees = NULL;
+    self->update.draft = NULL;
     self->update.error.code = CLV_OK;
     pthread_mutex_unlock(&self->lock);
     return update;

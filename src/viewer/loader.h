@@ -11,10 +11,18 @@ typedef struct loader_progress {
     double done;   // From 0 to 1.
 } loader_progress;
 
+// The rough light of a scene's maps, by which the same textures of another load can be replaced.
+typedef struct loader_draft loader_draft;
+
+// Says whether it changed the scene. Both accept NULL.
+bool loader_draft_apply(const loader_draft *draft, clv_scene *scene);
+void loader_draft_destroy(loader_draft *draft);
+
 // What has happened since the last look.
 typedef struct loader_update {
     clv_scene *scene;       // Compiled, or NULL. Whoever takes it destroys it, before the loader.
     clv_compile_job *trees; // Built for the latest scene, or NULL. To be destroyed likewise.
+    loader_draft *draft;    // Likewise.
     cli_options options;    // Those that made the scene or, without one, the error.
     clv_error error;        // CLV_OK unless the latest build failed.
     loader_progress progress;

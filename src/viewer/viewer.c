@@ -139,6 +139,9 @@ static bool take_update(viewer *self, clv_error *error)
         adopt(self, &update);
     if (update.trees)
         adopt_trees(self, update.trees);
+    if (self->fault.code == CLV_OK && loader_draft_apply(update.draft, self->state.scene))
+        view_state_invalidate(&self->state, STALE_PICTURE);
+    loader_draft_destroy(update.draft);
     bake_if_now_lit(self, &update);
     if (update.error.code == CLV_OK)
         return true;

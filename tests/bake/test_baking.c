@@ -164,6 +164,9 @@ LOOP_TEST(the_wide_bvh_finds_what_the_tree_finds, sizeof triangle_counts / sizeo
 // The same under every compiler and on every processor. It changes only when the light should.
 TEST(the_lightmap_is_pinned)
 {
-    ck_assert_uint_eq(bake_with(clv_context_def_default(), write_busy_room(), CLV_OK),
-                      9444598839500508676U);
+    clv_load_def def = clv_load_def_default();
+    def.outside = true;
+    clv_scene *scene = level_open(write_busy_room(), &def);
+    assert_ok(clv_bake(scene, &test_error));
+    ck_assert_uint_eq(hash_of_lightmap(scene), 9444598839500508676U);
 }

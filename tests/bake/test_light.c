@@ -58,6 +58,12 @@ static const struct {
     {"", "mangle=0 -90 0,angle=90", 172, 140 * 0.9},
     {"", "mangle=0 -90 0,angle=120,_softangle=1", 172, 140 * 0.9 * 0.6},
     {"", "target=mark", 0, 140 * 0.9},
+    {"", "delay=inverse2,light=200", 200, 128 * 0.9},
+    {"range=1", "light=200,anglescale=0", 144, 80},
+    {"", "mangle=0 -90 0,_cone=45", 172, 140 * 0.9},
+    {"", "mangle=0 -90 0,_cone=30,angle=120", 172, 0},
+    {"", "delay=3,light=200,_deviance=2", 200, 200 * 0.9},
+    {"light=20,_addmin=1", "", 192, 140 * 0.9 + 20},
     {"", "target=nothing", 172, 140 * 0.9},
     {"light=20", "targetname=switch,spawnflags=1", 20, 20},
 };
@@ -102,13 +108,10 @@ static const struct {
     const char *class_name, *keys, *texture;
     int red, blue;
 } slabs[] = {
-    {"func_detail", "", "grey", 0, 0},
-    {"func_detail", "_shadow=-1", "grey", 100, 100},
-    {"func_detail", "", "*water", 100, 100},
-    {"func_detail", "", "clip", 100, 100},
-    {"func_door", "", "grey", 100, 100},
-    {"func_door", "_shadow=1", "grey", 0, 0},
-    {"func_wall", "_shadow=1,alpha=0.25", "red", 94, 47},
+    {"func_detail", "", "grey", 0, 0},        {"func_detail", "_shadow=-1", "grey", 100, 100},
+    {"func_detail", "", "*water", 100, 100},  {"func_detail", "", "clip", 100, 100},
+    {"func_detail", "", "skip", 0, 0},        {"func_door", "", "grey", 100, 100},
+    {"func_door", "_shadow=1", "grey", 0, 0}, {"func_wall", "_shadow=1,alpha=0.25", "red", 94, 47},
 };
 
 LOOP_TEST(a_shadow_falls_where_it_should, sizeof slabs / sizeof *slabs)
@@ -270,3 +273,90 @@ TEST(a_map_without_light_is_evenly_lit)
     ck_assert_int_eq(light_at(scene, 0, 0), 128);
     ck_assert_int_eq(level_look(scene, XYZ(192, 0, 50), XYZ(-4, 0, 0)).pixels[0], 128);
 }
+
+TEST(the_sun_has_other_names_and_a_lamp_can_be_the_dome)
+{
+    const char *suns = "_sun_light=100,_sun_angle=0 -90,_sun_color=1 0 0,_sun2=60";
+    assert_pixel(floor_at(bake(room_with(suns, "sky1")), 0, 0), 0, 0, 80, 30, 30);
+    test_bytes map = room_with("_lightmap_scale=16", "sky1");
+    level_entity(&map, "light", "_sunlight2=1,light=400,origin=0 0 8");
+    ck_assert_double_eq_tol(light_at(bake(map), 0, 0), 400 * 0.75 * 0.554 / 2, 4);
+}
+END_TEST
+
+static clv_scene *red_and_dark_room(void)
+{
+    test_bytes map = room_with("_lightmap_scale=16", "grey");
+    level_entity(&map, "light", "origin=-128 0 32,light=160,_color=1 0 0");
+    return level_load(map, NULL);
+}
+
+TEST(a_draft_is_near_the_light_and_does_not_change_it)
+{
+    clv_scene *drafted = red_and_dark_room(), *scene = red_and_dark_room();
+    assert_ok(clv_bake_draft(drafted, &test_error) && clv_bake(scene, &test_error));
+    ck_assert_double_eq_tol(light_at(drafted, -128, 0), light_at(scene, -128, 0), 25);
+    ck_assert_int_eq(light_at(drafted, 128, 0), 0);
+    ck_assert(clv_scene_needs_bake(drafted) && clv_bake(drafted, NULL));
+    ck_assert_int_eq(light_at(drafted, -100, 0), light_at(scene, -100, 0));
+}
+END_TEST
+
+LOOP_TEST(what_stands_in_a_level_takes_its_light, 2)
+{
+    clv_scene *scene = red_and_dark_room();
+    assert_ok(clv_bake(scene, &test_error));
+    clv_mesh_def sprites = clv_mesh_def_default();
+    sprites.topology = CLV_SPRITES;
+    sprites.vertex_count = 2;
+    sprites.positions = (const float[]){-128, 0, 16, 128, 0, 16};
+    clv_node node = clv_node_default();
+    node.mesh =
+        _i ? clv_mesh_add(scene, &sprites, NULL) : clv_mesh_add_shape(scene, CLV_BOX, 0, NULL);
+    for (int i = 0; i < (_i ? 1 : 2); i++) {
+        if (!_i)
+            node.transform =
+                clv_affine_place(XYZ(1, 1, 1), XYZ(0, 0, 0), XYZ(i ? 128 : -128, 0, 16));
+        assert_ok(clv_node_add(scene, CLV_ROOT, &node, &test_error) != CLV_NONE);
+    }
+    assert_ok(clv_compile(scene, NULL, &test_error));
+    const uint8_t *lit = level_look(scene, XYZ(-128, 0, 16), XYZ(0, 0, 4)).pixels;
+    ck_assert_msg(lit[0] > 90 && lit[0] < 140 && lit[1] < 8, "%d %d", lit[0], lit[1]);
+    assert_pixel(level_look(scene, XYZ(128, 0, 16), XYZ(0, 0, 4)), 0, 0, 0, 0, 0);
+}
+END_TEST
+
+TEST(a_dynamic_light_adds_to_the_lightmap)
+{
+    clv_scene *scene = red_and_dark_room();
+    assert_ok(clv_bake(scene, &test_error));
+    int baked = light_at(scene, -128, 0);
+    clv_light light = clv_light_default();
+    light.type = CLV_POINT;
+    light.position = XYZ(128, 0, 50);
+    light.range = 100;
+    assert_ok(clv_light_add(scene, &light, &test_error) != CLV_NONE);
+    ck_assert_int_eq(light_at(scene, -128, 0), baked);
+    ck_assert_double_eq_tol(light_at(scene, 128, 0), 128 * 0.75, 1.5);
+}
+END_TEST
+
+TEST(a_level_as_glb_is_upright_and_lit_with_a_primitive_a_material)
+{
+    test_bytes map = room_with("_lightmap_scale=16", "sky1"), glb = {0};
+    level_box(&map, XYZ(32, 32, 0), XYZ(64, 64, 64), "other");
+    level_entity(&map, "light", "origin=-128 64 32,light=160,_color=1 0.5 0");
+    clv_scene *scene = bake(map);
+    clv_camera camera = clv_camera_default();
+    camera.eye = XYZ(0, 0, 64);
+    camera.target = XYZ(9, 0, 64);
+    clv_view view = stage_view(&camera);
+    assert_ok(clv_model_write(scene, &view, CLV_MODEL_GLB, NULL, test_writer(&glb), &test_error));
+    clv_scene *read = level_open(test_write("level.glb", glb.data, glb.size), NULL);
+    ck_assert_uint_eq(clv_scene_count(read, CLV_MESHES), 3);
+    ck_assert_uint_eq(clv_scene_count(read, CLV_WARNINGS), 0);
+    const uint8_t *before = floor_at(scene, -128, 64).pixels;
+    ck_assert_int_gt(before[0], 40);
+    assert_pixel(level_look(read, XYZ(-128, 0, -64), XYZ(0, 4, 0)), 0, 0, before[0], before[1], 0);
+}
+END_TEST

@@ -5,6 +5,7 @@
 #include "scene/level.h"
 #include "scene/scene.h"
 #include "scene/texture_effect.h"
+#include "scene/volumes.h"
 #include "support/scenes/characters.h"
 
 static clv_layers add_layer(stage *s)
@@ -135,8 +136,17 @@ static void add_level(stage *s)
     const clv_level_light light = {
         .falloff = CLV_FALLOFF_SUN, .direction = {0, 0, -1}, .power = 300};
     const clv_level_surface surface = {.mesh = 1, .flags = CLV_SURFACE_SHADOWS, .opacity = 1};
-    clv_level level = {0,    16, 8, {1, 2, 3}, 0.5F,     0.25F, 2,
-                       1.5F, 1,  1, &light,    &surface, NULL,  NULL};
+    clv_level level = {.width = 16,
+                       .height = 8,
+                       .skylight = {1, 2, 3},
+                       .bounce = 0.5F,
+                       .dirt = 0.25F,
+                       .scale = 2,
+                       .gamma = 1.5F,
+                       .light_count = 1,
+                       .surface_count = 1,
+                       .lights = &light,
+                       .surfaces = &surface};
     stage_require(s, clv_level_add(s->scene, &level, &s->error));
     s->scene->brush_count = 7;
 }
@@ -175,6 +185,15 @@ stage *full_sample_stage(void)
                                        .light_count = 1,
                                        .patterns = ",az"};
     stage_require(s, clv_texture_set_effect(s->scene, 0, &effect, &s->error));
+
+    const clv_volume_node water = {
+        .plane.normal = {0, 0, 1},
+        .children = {clv_volume_leaf(CLV_CONTENTS_AIR), clv_volume_leaf(CLV_CONTENTS_WATER)}};
+    const clv_volume pool = {{{-1, -1, -1}, {1, 1, 1}}, 0};
+    const clv_vec3f corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const clv_volumes_def volumes = {&water, &pool, &(clv_barrier){0, 3}, corners, 1, 1, 1,
+                                     3,      pool};
+    stage_require(s, clv_node_set_volumes(s->scene, 1, &volumes, &s->error));
     return s;
 }
 

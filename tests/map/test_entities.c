@@ -72,7 +72,7 @@ static const struct {
     {"func_detail_illusionary", "worldspawn", "a", false, false},
     {"func_wall", "func_wall_1", "a", false, true},
     {"func_illusionary", "func_illusionary_1", "a", false, false},
-    {"func_door", "func_door_1", "a", true, false},
+    {"func_door", "func_door_1", "a", true, true},
     {"func_plat", "func_plat_1", "a", true, true},
     {"func_train", "func_train_1", "a", true, true},
 };

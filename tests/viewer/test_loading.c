@@ -172,13 +172,16 @@ TEST(a_map_comes_unlit_first_and_progress_is_reported)
         loader_update update = loader_take(builder);
         if (update.scene)
             cli_append(story, sizeof story, clv_scene_needs_bake(update.scene) ? " unlit" : " lit");
+        if (update.draft)
+            cli_append(story, sizeof story, " draft");
+        loader_draft_destroy(update.draft);
         clv_scene_destroy(update.scene);
         busy = update.progress.task[0];
         worked_between |= busy && !update.scene && story[0];
     }
     loader_destroy(builder);
     cli_options_free(&options);
-    ck_assert(strncmp(story, " unlit", 6) == 0 && worked_between);
+    ck_assert(strncmp(story, " unlit", 6) == 0 && strstr(story, " draft lit") && worked_between);
 }
 END_TEST
 

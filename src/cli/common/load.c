@@ -60,6 +60,7 @@ static bool read_inputs(clv_scene *scene, const cli_options *options, clv_error 
     clv_load_def def = clv_load_def_default();
     def.allow = options->allowed.items;
     def.variant = options->variant;
+    def.outside = options->outside;
     def.wads = options->wads.items;
     def.texture_folders = options->textures.items;
     def.palettes = options->palettes.items;
@@ -164,6 +165,11 @@ bool cli_wants_bake(const clv_scene *scene, const cli_options *options)
         return false;
     if (options->command == CLI_BUILD)
         return true;
+    if (options->command == CLI_EXPORT) // Only GLB holds lightmaps.
+        return holds_source_map(scene) &&
+               (options->format == CLI_UNSET
+                    ? options->output && cli_has_extension(options->output, "glb")
+                    : options->format == CLV_MODEL_GLB);
     // A file that was built with --no-bake is shown as it was built.
     return (options->command == CLI_RENDER || options->command == CLI_VIEW) &&
            options->shade == CLV_SHADE_LIT && holds_source_map(scene);

@@ -61,7 +61,7 @@ typedef struct cli_options {
     const char *variant;
     clv_effort effort;
     double max_growth;
-    bool no_bake, no_fog, strict;
+    bool outside, no_bake, no_fog, strict;
     uint64_t allowed_warnings; // A bit for each clv_warning.
 
     cli_point eye, target, up;

@@ -227,6 +227,8 @@ const cli_option cli_table[] = {
      STORE(word, textures), .commands = LOADS},
     {"palette", "FILE", "Quake's palette.lmp or Quake 2's colormap.pcx; repeatable",
      STORE(word, palettes), .commands = LOADS},
+    {"outside", NULL, "Keep the faces of a sealed .map that point into the void",
+     STORE(switch, outside), .commands = LOADS},
     {"no-bake", NULL, "Skip a map's light baking",
      STORE(switch, no_bake), .commands = LOADS},
     {"effort", NULL, "Time to spend on the tree; auto builds one where it pays (auto)",

@@ -13,7 +13,8 @@ _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
                    sizeof(clv_level_surface) == 28 && sizeof(clv_tree_node) == 16 &&
                    sizeof(clv_fragment) == 8 && sizeof(clv_influence) == 8 &&
                    sizeof(clv_morph_block) == 588 && sizeof(clv_cloud_layer) == 24 &&
-                   sizeof(clv_styled_light) == 8,
+                   sizeof(clv_styled_light) == 8 && sizeof(clv_volume_node) == 24 &&
+                   sizeof(clv_volume) == 28 && sizeof(clv_barrier) == 8,
                "the layout of a .clv file has changed");
 
 // clang-format off
@@ -209,6 +210,9 @@ static const clv_field level_fields[] = {
     NUMBERS("skyl", level.def.skylight)
     NUMBERS("bnce", level.def.bounce)
     NUMBERS("dirt", level.def.dirt)
+    NUMBERS("ddep", level.def.dirt_depth)
+    NUMBERS("dgan", level.def.dirt_gain)
+    NUMBERS("gndl", level.def.groundlight)
     NUMBERS("scal", level.def.scale)
     NUMBERS("gama", level.def.gamma)
     ARRAY("lite", level.lights, clv_level_light)
@@ -222,6 +226,17 @@ static const clv_field entity_fields[] = {
     NUMBERS("levl", entity.level)
     NUMBERS("node", entity.node)
     ARRAY("keys", entity.text, char)
+    {0},
+};
+
+static const clv_field volumes_fields[] = {
+    NUMBERS("node", volumes.node)
+    NUMBERS("like", volumes.like)
+    ARRAY("tree", volumes.nodes, clv_volume_node)
+    ARRAY("vols", volumes.volumes, clv_volume)
+    ARRAY("bars", volumes.barriers, clv_barrier)
+    ARRAY("posn", volumes.corners, clv_vec3f)
+    NUMBERS("hull", volumes.hull)
     {0},
 };
 
@@ -276,6 +291,7 @@ const clv_section_table clv_section_tables[] = {
     [CLV_SECTION_CLIP] = {"CLIP", clip_fields},
     [CLV_SECTION_PLAYING] = {"PLAY", playing_fields},
     [CLV_SECTION_SKIN] = {"SKIN", skin_fields},
+    [CLV_SECTION_VOLUMES] = {"volm", volumes_fields},
 };
 
 void clv_section_default(clv_section_kind kind, clv_section *section)
@@ -303,6 +319,9 @@ void clv_section_default(clv_section_kind kind, clv_section *section)
         break;
     case CLV_SECTION_SKIN:
         section->skin.like = CLV_NONE;
+        break;
+    case CLV_SECTION_VOLUMES:
+        section->volumes.like = CLV_NONE;
         break;
     case CLV_SECTION_LIGHT:
         section->light = clv_light_default();

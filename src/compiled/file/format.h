@@ -9,6 +9,7 @@
 #include "scene/entities.h"
 #include "scene/level.h"
 #include "scene/texture_effect.h"
+#include "scene/volumes.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");
@@ -110,6 +111,13 @@ typedef struct clv_stored_entity {
     clv_stored_array text;
 } clv_stored_entity;
 
+typedef struct clv_stored_volumes {
+    clv_node_id node;
+    clv_node_id like; // Unless CLV_NONE, the node whose volumes it shares.
+    clv_stored_array nodes, volumes, barriers, corners;
+    clv_volume hull;
+} clv_stored_volumes;
+
 typedef struct clv_stored_settings {
     clv_settings def;
     uint64_t brush_count;
@@ -142,6 +150,7 @@ typedef enum clv_section_kind {
     CLV_SECTION_CLIP,
     CLV_SECTION_PLAYING,
     CLV_SECTION_SKIN,
+    CLV_SECTION_VOLUMES,
     CLV_SECTION_KINDS
 } clv_section_kind;
 
@@ -160,6 +169,7 @@ typedef union clv_section {
     clv_camera camera;
     clv_stored_level level;
     clv_stored_entity entity;
+    clv_stored_volumes volumes;
     clv_stored_settings settings;
     clv_stored_tree tree;
 } clv_section;

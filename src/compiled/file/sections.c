@@ -204,6 +204,32 @@ static bool add_entity(clv_file_reader *in, const clv_stored_entity *stored)
            clv_entity_add(in->scene, entity, in->error);
 }
 
+static bool add_volumes(clv_file_reader *in, clv_stored_volumes *stored)
+{
+    if (!clv_resolve_id(in, CLV_NODES, &stored->node) ||
+        !clv_resolve_id_or_none(in, CLV_NODES, &stored->like))
+        return false;
+    const clv_scene_node *nodes = in->scene->nodes.items;
+    if (stored->like != CLV_NONE && !nodes[stored->node].volumes)
+        return clv_node_share_volumes(in->scene, stored->node, nodes[stored->like].volumes,
+                                      in->error);
+    clv_volumes_def def = {clv_copy_stored_array(in, stored->nodes, sizeof *def.nodes),
+                           clv_copy_stored_array(in, stored->volumes, sizeof *def.volumes),
+                           clv_copy_stored_array(in, stored->barriers, sizeof *def.barriers),
+                           clv_copy_stored_array(in, stored->corners, sizeof *def.corners),
+                           (uint32_t)stored->nodes.count,
+                           (uint32_t)stored->volumes.count,
+                           (uint32_t)stored->barriers.count,
+                           (uint32_t)stored->corners.count,
+                           stored->hull};
+    bool ok = def.nodes && def.volumes && def.barriers && def.corners &&
+              clv_node_set_volumes(in->scene, stored->node, &def, in->error);
+    const void *arrays[] = {def.nodes, def.volumes, def.barriers, def.corners};
+    for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
+        clv_free(in->scene->context, arrays[i]);
+    return ok;
+}
+
 static bool add_environment(clv_file_reader *in, const clv_stored_settings *stored)
 {
     int32_t width = stored->environment_size[0], height = stored->environment_size[1];
@@ -258,6 +284,8 @@ bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *se
         return add_level(in, &section->level);
     case CLV_SECTION_ENTITY:
         return add_entity(in, &section->entity);
+    case CLV_SECTION_VOLUMES:
+        return add_volumes(in, &section->volumes);
     case CLV_SECTION_SETTINGS:
         return add_settings(in, &section->settings);
     case CLV_SECTION_TREE:

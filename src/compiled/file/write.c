@@ -17,8 +17,9 @@ typedef struct file_writer {
     uint32_t *part_meshes;       // The number of the mesh of each of `compiled->part_nodes`.
     clv_level_surface *surfaces; // Room for those of any level.
     const clv_section *defaults; // By kind.
-    // By id: the first node that shares its tracks, and its skin's matrices. CLV_NONE for itself.
-    clv_node_id *tracks_like, *skin_like;
+    // By id: the first node that shares its tracks, its skin's matrices and its volumes. CLV_NONE
+    // for itself.
+    clv_node_id *tracks_like, *skin_like, *volumes_like;
     uint32_t *joint_numbers; // Room for those of any skin.
     clv_stream *stream;      // NULL while counting.
     uint64_t size;
@@ -240,6 +241,22 @@ static void put_skin(file_writer *out, clv_node_id id)
     put_section(out, CLV_SECTION_SKIN, &(clv_section){.skin = stored});
 }
 
+static void put_volumes(file_writer *out, clv_node_id id)
+{
+    const clv_volumes_def *def = &out->scene->nodes.items[id].volumes->def;
+    clv_stored_volumes stored = {.node = out->node_numbers[id],
+                                 .like = number_or_none(out, out->volumes_like[id])};
+    if (stored.like == CLV_NONE)
+        stored = (clv_stored_volumes){stored.node,
+                                      CLV_NONE,
+                                      ARRAY_OF(def->nodes, def->node_count),
+                                      ARRAY_OF(def->volumes, def->volume_count),
+                                      ARRAY_OF(def->barriers, def->barrier_count),
+                                      ARRAY_OF(def->corners, def->corner_count),
+                                      def->hull};
+    put_section(out, CLV_SECTION_VOLUMES, &(clv_section){.volumes = stored});
+}
+
 static void put_light(file_writer *out, clv_light light)
 {
     light.node = out->node_numbers[light.node];
@@ -343,6 +360,9 @@ static void put_scene(file_writer *out)
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
         if (scene->nodes.items[id].binds)
             put_skin(out, id);
+    for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
+        if (scene->nodes.items[id].volumes)
+            put_volumes(out, id);
     for (size_t i = 0; i < scene->lights.count; i++)
         put_light(out, scene->lights.items[i]);
     for (size_t i = 0; i < scene->cameras.count; i++)
@@ -446,14 +466,16 @@ static bool list_ids(file_writer *out)
 
 typedef struct shared_part {
     const clv_scene *scene;
-    bool is_skin;
+    clv_section_kind section;
     clv_node_id node;
 } shared_part;
 
 static const void *part_of(const shared_part *kind, clv_node_id id)
 {
     const clv_scene_node *node = &kind->scene->nodes.items[id];
-    return kind->is_skin ? (const void *)node->binds : node->motion;
+    return kind->section == CLV_SECTION_SKIN    ? (const void *)node->binds
+           : kind->section == CLV_SECTION_TRACK ? (const void *)node->motion
+                                                : node->volumes;
 }
 
 static bool has_same_part(const void *wanted, uint32_t id)
@@ -464,9 +486,9 @@ static bool has_same_part(const void *wanted, uint32_t id)
 
 // So that the copies of a character cost a file as little as they do the scene. Addresses go into
 // the hash, but decide only where to look.
-static clv_node_id *find_sharers(const clv_scene *scene, bool is_skin)
+static clv_node_id *find_sharers(const clv_scene *scene, clv_section_kind section)
 {
-    shared_part part = {scene, is_skin, CLV_ROOT};
+    shared_part part = {scene, section, CLV_ROOT};
     size_t count = 0;
     for (clv_node_id id = 0; id < scene->nodes.count; id++)
         count += part_of(&part, id) != NULL;
@@ -488,7 +510,7 @@ static clv_node_id *find_sharers(const clv_scene *scene, bool is_skin)
     return like;
 }
 
-static bool list_animation(file_writer *out)
+static bool list_shared_parts(file_writer *out)
 {
     const clv_scene *scene = out->scene;
     uint32_t most_joints = 0;
@@ -496,9 +518,10 @@ static bool list_animation(file_writer *out)
         if (scene->nodes.items[id].binds)
             most_joints = CLV_MAX(most_joints, scene->nodes.items[id].binds->joint_count);
     out->joint_numbers = clv_alloc(scene->context, most_joints, sizeof *out->joint_numbers);
-    out->tracks_like = find_sharers(scene, false);
-    out->skin_like = find_sharers(scene, true);
-    return out->joint_numbers && out->tracks_like && out->skin_like;
+    out->tracks_like = find_sharers(scene, CLV_SECTION_TRACK);
+    out->skin_like = find_sharers(scene, CLV_SECTION_SKIN);
+    out->volumes_like = find_sharers(scene, CLV_SECTION_VOLUMES);
+    return out->joint_numbers && out->tracks_like && out->skin_like && out->volumes_like;
 }
 
 bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
@@ -509,7 +532,7 @@ bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
     file_writer out = {
         .scene = scene, .compiled = clv_require_compiled(scene, error), .defaults = defaults};
     bool ok = out.compiled &&
-              ((list_ids(&out) && list_animation(&out)) || clv_fail_memory(error)) &&
+              ((list_ids(&out) && list_shared_parts(&out)) || clv_fail_memory(error)) &&
               put_file(out, writer, error);
     clv_free(scene->context, out.node_numbers);
     clv_free(scene->context, out.mesh_numbers);
@@ -517,6 +540,7 @@ bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
     clv_free(scene->context, out.joint_numbers);
     clv_free(scene->context, out.tracks_like);
     clv_free(scene->context, out.skin_like);
+    clv_free(scene->context, out.volumes_like);
     clv_free(scene->context, out.part_meshes);
     clv_free(scene->context, out.surfaces);
     return ok;

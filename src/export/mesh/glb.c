@@ -55,6 +55,11 @@ static bool append_attribute(const clv_model *model, clv_gltf_attribute attribut
         for (size_t k = 0; attribute == CLV_GLTF_COLOR && k < 4; k++)
             values[k] =
                 k < 3 ? linear[from->colors[first + k]] : (float)from->colors[first + k] / 255;
+        if (attribute <= CLV_GLTF_NORMAL || attribute == CLV_GLTF_TANGENT) {
+            clv_vec3f turned =
+                clv_narrow(clv_model_turn(model, (clv_vec3){values[0], values[1], values[2]}));
+            memcpy(values, &turned, sizeof turned);
+        }
         if (attribute == CLV_GLTF_TANGENT)
             settle_tangent(values);
         if (!append(to, values, width * sizeof *values, error))

@@ -67,14 +67,16 @@ static void describe_camera(const clv_model *model, clv_stream *out)
 static void describe_nodes(const clv_model *model, clv_stream *out)
 {
     const clv_frustum *frustum = &model->frustum;
-    clv_vec3 origin = model->mesh->vertices.origin;
+    clv_vec3 origin = clv_model_turn(model, model->mesh->vertices.origin);
     clv_stream_printf(out,
                       ",\"scene\":0,\"scenes\":[{\"nodes\":[0,1]}],\"nodes\":[{\"mesh\":0,"
                       "\"translation\":[%.17g,%.17g,%.17g]},{\"name\":\"view\",\"camera\":0,"
                       "\"matrix\":[",
                       origin.x, origin.y, origin.z);
-    const clv_vec3 columns[] = {frustum->right, frustum->up, clv_scale(frustum->forward, -1),
-                                frustum->eye};
+    const clv_vec3 columns[] = {clv_model_turn(model, frustum->right),
+                                clv_model_turn(model, frustum->up),
+                                clv_model_turn(model, clv_scale(frustum->forward, -1)),
+                                clv_model_turn(model, frustum->eye)};
     for (int i = 0; i < 4; i++)
         clv_stream_printf(out, "%s%.17g,%.17g,%.17g,%d", comma_unless_first(i), columns[i].x,
                           columns[i].y, columns[i].z, i == 3);
@@ -119,7 +121,8 @@ static void describe_bounds(const clv_model *model, const clv_model_run *run, cl
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < run->vertex_count; i++) {
         uint32_t vertex = model->vertices.items[run->first_vertex + i];
-        box = clv_box_include(box, clv_widen(model->mesh->geometry.positions[vertex]));
+        clv_vec3 at = clv_model_turn(model, clv_widen(model->mesh->geometry.positions[vertex]));
+        box = clv_box_include(box, clv_widen(clv_narrow(at)));
     }
     clv_stream_printf(out, ",\"min\":[%.9g,%.9g,%.9g],\"max\":[%.9g,%.9g,%.9g]", box.min.x,
                       box.min.y, box.min.z, box.max.x, box.max.y, box.max.z);

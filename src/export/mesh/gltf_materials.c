@@ -13,8 +13,8 @@ static const char *const extensions[] = {
     "KHR_materials_anisotropy", "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
     "KHR_materials_ior",        "KHR_materials_iridescence",  "KHR_materials_sheen",
     "KHR_materials_specular",   "KHR_materials_transmission", "KHR_materials_volume",
-    "KHR_materials_unlit",      "KHR_texture_transform"};
-enum { ANISOTROPY = 0, UNLIT = 9, TEXTURE_TRANSFORM = 10 };
+    "KHR_materials_unlit",      "KHR_texture_transform",      CLV_GLTF_LIGHTMAP};
+enum { ANISOTROPY = 0, UNLIT = 9, TEXTURE_TRANSFORM = 10, LIGHTMAP = 11 };
 
 typedef struct material_writer {
     clv_stream *out;
@@ -149,6 +149,13 @@ static void describe_extensions(material_writer *to)
             clv_stream_printf(to->out, ",\"anisotropyRotation\":%.7g",
                               material->anisotropy_angle * CLV_PI / 180);
         clv_stream_text(to->out, "}");
+    }
+    if (material->lightmap.texture != CLV_NONE && !material->unlit) {
+        to->used |= 1U << LIGHTMAP;
+        clv_stream_printf(to->out, "%s\"%s\":{\"index\":%u,\"texCoord\":%u,\"intensity\":%g}",
+                          count++ ? "," : ",\"extensions\":{", extensions[LIGHTMAP],
+                          to->first_map + maps_before(material, CLV_SLOT_LIGHTMAP),
+                          material->lightmap.uv_set, CLV_LIGHTMAP_INTENSITY);
     }
     clv_stream_text(to->out, count ? "}" : "");
 }

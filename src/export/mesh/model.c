@@ -1,7 +1,9 @@
 #include "export/mesh/model.h"
 
+#include "base/gltf_material_keys.h"
 #include "base/maths.h"
 #include "base/sized.h"
+#include "base/sort.h"
 #include "export/png.h"
 #include "frame/brdf.h"
 #include "frame/snapshot.h"
@@ -46,7 +48,8 @@ static bool share_texture(const clv_texture_ref *a, const clv_texture_ref *b)
 static bool is_exported(const clv_model *model, const clv_material *material, clv_slot slot)
 {
     if (slot < CLV_COLOR_SLOT_COUNT || model->finish == CLV_FINISH_NONE)
-        return slot == CLV_SLOT_COLOR || slot == CLV_SLOT_EMISSIVE;
+        return slot == CLV_SLOT_COLOR || slot == CLV_SLOT_EMISSIVE ||
+               model->finish == CLV_FINISH_GLTF;
     if (model->finish == CLV_FINISH_MTL)
         return (slot == CLV_SLOT_ROUGHNESS || slot == CLV_SLOT_METALLIC ||
                 slot == CLV_SLOT_NORMAL) &&
@@ -83,7 +86,7 @@ static bool adopt_sampler(clv_model *model, const clv_material *given, clv_mater
     if (!is_exported(model, given, slot) || !clv_slot_matters(given, slot) ||
         is_drawn_texture(model->scene, *sampler))
         sampler->texture = CLV_NONE;
-    if (model->view.filter != CLV_FILTER_AUTO)
+    if (model->view.filter != CLV_FILTER_AUTO && slot != CLV_SLOT_LIGHTMAP)
         sampler->filter = model->view.filter;
     if (!vertices->second_uvs)
         sampler->uv_set = 0;
@@ -97,6 +100,17 @@ static clv_material material_of(const clv_scene *scene, clv_material_id id)
     return id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
 }
 
+// Few readers know of lightmaps. To the rest it is the occlusion of a surface that mirrors nothing.
+static bool add_occlusion(clv_model *model, clv_texture_id lightmap, clv_material *material)
+{
+    material->occlusion_texture = clv_material_default().occlusion_texture;
+    material->occlusion_texture.sampler = material->lightmap;
+    material->occlusion_strength = 1;
+    material->specular = 0;
+    return clv_number(model->scene->context, &model->textures, (clv_key){{lightmap, 1}},
+                      &material->occlusion_texture.sampler.texture);
+}
+
 static bool add_material(clv_model *model, clv_material_id id, bool has_vertex_alpha, bool is_back,
                          float scale)
 {
@@ -107,6 +121,9 @@ static bool add_material(clv_model *model, clv_material_id id, bool has_vertex_a
     for (clv_slot slot = 0; slot < CLV_SLOT_COUNT; slot++)
         if (!adopt_sampler(model, &given, &material, slot))
             return false;
+    if (material.lightmap.texture != CLV_NONE && !material.unlit &&
+        !add_occlusion(model, given.lightmap.texture, &material))
+        return false;
     material.thickness = CLV_MIN(material.thickness * scale, FLT_MAX);
     if (model->finish != CLV_FINISH_GLTF && clv_material_transmits(&material))
         material.color = clv_glass_as_opacity(&material);
@@ -172,6 +189,27 @@ static bool add_span(clv_model *model, const clv_index_span *span, uint32_t mate
     return true;
 }
 
+// Moves the spans that need no order to the start, by material. The rest keep theirs.
+static bool gather_opaque_spans(clv_sorted_mesh *mesh)
+{
+    size_t count = mesh->spans.count;
+    uint64_t *keyed = clv_alloc(mesh->context, count, 2 * sizeof *keyed);
+    if (!keyed)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const clv_index_span *span = &mesh->spans.items[mesh->order[i]];
+        uint32_t part = mesh->merged->geometry.triangles[span->triangle].part;
+        uint32_t kind =
+            (span->material + 1) * 2 + mesh->merged->sources[part].mesh->has_vertex_alpha;
+        keyed[i] = clv_keyed(mesh->is_whole[part] ? kind : UINT32_MAX, mesh->order[i]);
+    }
+    clv_sort_keyed(keyed, keyed + count, count);
+    for (size_t i = 0; i < count; i++)
+        mesh->order[i] = (uint32_t)keyed[i];
+    clv_free(mesh->context, keyed);
+    return true;
+}
+
 static bool list_runs(clv_model *model)
 {
     clv_sorted_mesh *mesh = model->mesh;
@@ -184,7 +222,7 @@ static bool list_runs(clv_model *model)
         clv_sorted_mesh_look_from(mesh, frustum->eye);
     }
     uint32_t *latest = clv_alloc_zero(mesh->context, mesh->geometry.vertex_count, sizeof *latest);
-    bool ok = latest;
+    bool ok = latest && (!mesh->is_whole || gather_opaque_spans(mesh));
     for (size_t i = 0; ok && i < mesh->spans.count; i++) {
         const clv_index_span *span = &mesh->spans.items[mesh->order[i]];
         uint32_t material;
@@ -248,7 +286,11 @@ bool clv_model_arrange(clv_model *model, clv_finish finish, const clv_scene *sce
     sorting.layers = model->view.layers;
     if (!find_frustum(model, error))
         return false;
-    model->mesh = clv_sorted_mesh_create(scene, &sorting, error);
+    bool is_for_engine = finish == CLV_FINISH_GLTF && scene->settings.is_level;
+    model->is_turned = is_for_engine;
+    model->axes = clv_axes_from_up(scene->settings.up);
+    bool is_x_ray = model->view.opacity >= 0 && model->view.opacity < 1;
+    model->mesh = clv_sorted_mesh_make(scene, &sorting, is_for_engine && !is_x_ray, error);
     if (!model->mesh)
         return false;
     if (!model->mesh->spans.count)
@@ -268,10 +310,35 @@ void clv_model_free(clv_model *model)
     clv_numbering_free(context, &model->textures);
 }
 
+// Occlusion is linear and grey, and cannot brighten.
+static bool write_occlusion(clv_context *context, const clv_texture *lightmap, clv_writer writer,
+                            clv_error *error)
+{
+    double linear[256];
+    for (int level = 0; level < 256; level++)
+        linear[level] = 255 * clv_pow(level / 128.0, CLV_LIGHTMAP_GAMMA);
+    clv_image image;
+    if (!clv_image_allocate(context, lightmap->levels->width, lightmap->levels->height, &image,
+                            error))
+        return false;
+    for (size_t i = 0; i < (size_t)image.width * (size_t)image.height; i++) {
+        uint32_t texel = lightmap->texels[i];
+        double grey =
+            (linear[texel & 255] + 2 * linear[texel >> 8 & 255] + linear[texel >> 16 & 255]) / 4;
+        memset(&image.pixels[4 * i], (int)CLV_MIN(grey + 0.5, 255), 3);
+        image.pixels[4 * i + 3] = 255;
+    }
+    bool ok = clv_png_write_marked(context, &image, CLV_MARK_TEXTURE, writer, error);
+    clv_image_free(context, &image);
+    return ok;
+}
+
 bool clv_model_write_texture(const clv_model *model, uint32_t index, clv_writer writer,
                              clv_error *error)
 {
     const clv_texture *texture = clv_model_texture(model, index);
+    if (model->textures.keys.items[index].words[1])
+        return write_occlusion(model->scene->context, texture, writer, error);
     clv_mip_level level = texture->levels[0];
     clv_image image = {(uint8_t *)texture->texels, level.width, level.height,
                        (ptrdiff_t)level.width * 4, CLV_RGBA};

@@ -7,7 +7,7 @@
 #include "export/mesh/sorted.h"
 #include "export/report.h"
 #include "frame/frustum.h"
-#include "scene/scene.h"
+#include "scene/edit.h"
 
 // Consecutive triangles of one material. Each run has vertices of its own, since many readers copy
 // all the vertices that a primitive could refer to.
@@ -31,6 +31,8 @@ typedef struct clv_model {
     clv_view view;
     clv_frustum frustum;
     clv_sorted_mesh *mesh;
+    bool is_turned; // A level is, so that it stands on glTF's +y.
+    clv_axes axes;  // The file's x, y and z, if so.
     CLV_ARRAY(clv_model_run) runs;
     CLV_ARRAY(uint32_t) vertices; // Each is one of the mesh's.
     CLV_ARRAY(uint32_t) indices;  // Counted from the run's first vertex.
@@ -38,7 +40,7 @@ typedef struct clv_model {
     // `textures`, and an alpha that could only be 1 is CLV_ALPHA_IGNORE.
     CLV_ARRAY(clv_material) materials;
     clv_numbering material_keys;
-    clv_numbering textures; // By the scene's id.
+    clv_numbering textures; // By the scene's id, and then 1 for a lightmap as occlusion.
 } clv_model;
 
 // Free it whether this succeeds or not.
@@ -49,6 +51,15 @@ void clv_model_free(clv_model *model);
 const clv_texture *clv_model_texture(const clv_model *model, uint32_t index);
 bool clv_model_write_texture(const clv_model *model, uint32_t index, clv_writer writer,
                              clv_error *error);
+
+// From the scene's coordinates to the file's.
+static inline clv_vec3 clv_model_turn(const clv_model *model, clv_vec3 vector)
+{
+    const clv_axes *axes = &model->axes;
+    return model->is_turned ? (clv_vec3){clv_dot(axes->right, vector), clv_dot(axes->up, vector),
+                                         clv_dot(axes->front, vector)}
+                            : vector;
+}
 
 // With the mesh's origin added.
 clv_vec3 clv_model_position(const clv_model *model, uint32_t vertex);

@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 #include "compiled/compiled.h"
+#include "frame/brdf.h"
 #include "scene/animation/pose.h"
 
 // Within this many diagonals of zero, floats hold a scene well enough with no origin of its own.
@@ -14,6 +15,7 @@ typedef struct part_collector {
     CLV_ARRAY(clv_material_id) materials;
     CLV_ARRAY(const clv_mesh *) poses; // The sources that were made here, to be released.
     bool left_some_out;
+    bool keeps_opaque_whole;
 } part_collector;
 
 // Leaves the source with no mesh if the pose does not show.
@@ -156,6 +158,24 @@ static bool check_def(const clv_sorted_def *def, clv_error *error)
                     def->max_growth);
 }
 
+static bool is_opaque(const clv_scene *scene, clv_material_id id, const clv_mesh *mesh)
+{
+    clv_material material = id == CLV_NONE ? clv_material_default() : scene->materials.items[id];
+    clv_texture_id texture = material.texture.texture;
+    const clv_texture *texels = texture == CLV_NONE ? NULL : clv_scene_texture(scene, texture);
+    bool has_alpha = mesh->has_vertex_alpha || (texels && texels->has_alpha);
+    return material.color.a == 1 && material.blend == CLV_BLEND_OVER && material.back == CLV_NONE &&
+           !clv_material_transmits(&material) && !(has_alpha && material.alpha == CLV_ALPHA_BLEND);
+}
+
+static bool find_opaque_parts(const part_collector *job, clv_sorted_mesh *mesh)
+{
+    mesh->is_whole = clv_alloc(mesh->context, job->sources.count, sizeof *mesh->is_whole);
+    for (size_t i = 0; mesh->is_whole && i < job->sources.count; i++)
+        mesh->is_whole[i] = is_opaque(job->scene, mesh->materials[i], job->sources.items[i].mesh);
+    return mesh->is_whole;
+}
+
 static bool build(part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
 {
     bool gathered = gather(job);
@@ -168,13 +188,16 @@ static bool build(part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
     if (!make_mesh(job, mesh, error))
         return false;
     mesh->vertices.origin = choose_origin(mesh->merged);
-    return (clv_sorted_mesh_split(mesh) && publish(mesh)) || clv_fail_memory(error);
+    return ((!job->keeps_opaque_whole || find_opaque_parts(job, mesh)) &&
+            clv_sorted_mesh_split(mesh) && publish(mesh)) ||
+           clv_fail_memory(error);
 }
 
-clv_sorted_mesh *clv_sorted_mesh_create(const clv_scene *scene, const clv_sorted_def *def,
-                                        clv_error *error)
+clv_sorted_mesh *clv_sorted_mesh_make(const clv_scene *scene, const clv_sorted_def *def,
+                                      bool keeps_opaque_whole, clv_error *error)
 {
-    part_collector job = {.scene = scene, .def = clv_sorted_def_default()};
+    part_collector job = {
+        .scene = scene, .def = clv_sorted_def_default(), .keeps_opaque_whole = keeps_opaque_whole};
     if (!clv_sized_read(clv_sorted_def, &job.def, def, error) || !check_def(&job.def, error))
         return NULL;
     clv_sorted_mesh *mesh = clv_alloc_zero(scene->context, 1, sizeof *mesh);
@@ -194,12 +217,19 @@ clv_sorted_mesh *clv_sorted_mesh_create(const clv_scene *scene, const clv_sorted
     return NULL;
 }
 
+clv_sorted_mesh *clv_sorted_mesh_create(const clv_scene *scene, const clv_sorted_def *def,
+                                        clv_error *error)
+{
+    return clv_sorted_mesh_make(scene, def, false, error);
+}
+
 void clv_sorted_mesh_destroy(clv_sorted_mesh *mesh)
 {
     if (!mesh)
         return;
     const void *arrays[] = {mesh->materials,   mesh->indices.items, mesh->spans.items,
-                            mesh->first_spans, mesh->planes.items,  mesh->order};
+                            mesh->first_spans, mesh->planes.items,  mesh->order,
+                            mesh->is_whole};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(mesh->context, arrays[i]);
     clv_vertices_free(mesh->context, mesh->geometry.attributes);

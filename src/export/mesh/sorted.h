@@ -23,7 +23,8 @@ struct clv_sorted_mesh {
     const clv_merged_mesh *merged; // NULL if there is no polygon.
     const clv_mesh_tree *bsp;      // Likewise. It holds on to `merged`.
     clv_material_id *materials;    // One a part of the merged mesh.
-    bool left_some_out;            // The scene also shows things whose shapes depend on the view.
+    bool *is_whole; // Likewise, or NULL for none: each of its triangles is one span, in no order.
+    bool left_some_out; // The scene also shows things whose shapes depend on the view.
 
     clv_vertices vertices;
     clv_geometry geometry;       // Those vertices, with no triangles.
@@ -38,6 +39,10 @@ struct clv_sorted_mesh {
     uint32_t *order; // The spans from far to near.
     bool has_looked;
 };
+
+// clv_sorted_mesh_create(), which can leave what is opaque uncut, for a depth buffer to sort.
+clv_sorted_mesh *clv_sorted_mesh_make(const clv_scene *scene, const clv_sorted_def *def,
+                                      bool keeps_opaque_whole, clv_error *error);
 
 // Fills in the vertices and the spans from the merged mesh. False when memory runs out.
 bool clv_sorted_mesh_split(clv_sorted_mesh *mesh);

@@ -13,6 +13,7 @@ typedef struct splitter {
     size_t capacity; // Of the mesh's vertex arrays.
     clv_stitches ring;
     uint32_t triangle; // Of the ring.
+    bool *is_done;     // By triangle, for those that stay whole.
 } splitter;
 
 clv_plane clv_triangle_plane(const clv_geometry *geometry, uint32_t triangle)
@@ -134,13 +135,35 @@ static bool fan_round_centre(splitter *job)
     return true;
 }
 
+// The first of its fragments stands for it.
+static bool add_whole_triangle(splitter *job)
+{
+    clv_stitch corners[3] = {{0}};
+    for (int k = 0; k < 3; k++) {
+        corners[k].point =
+            job->seams.point_of_vertex[job->geometry->triangles[job->triangle].corners[k]];
+        corners[k].weights[k] = 1;
+    }
+    bool was_done = job->is_done[job->triangle];
+    job->is_done[job->triangle] = true;
+    return was_done || add_triangle(job, &corners[0], &corners[1], &corners[2]);
+}
+
+static bool add_piece(splitter *job, uint32_t fragment)
+{
+    const bool *is_whole = job->mesh->is_whole;
+    if (is_whole && is_whole[job->geometry->triangles[job->triangle].part])
+        return add_whole_triangle(job);
+    return clv_seams_ring(&job->seams, fragment, &job->ring) &&
+           (job->ring.count > MOST_CORNERS_FOR_EARS ? fan_round_centre(job) : clip_ears(job));
+}
+
 static bool split_fragment(splitter *job, uint32_t fragment, bool faces_in)
 {
     clv_sorted_mesh *mesh = job->mesh;
     job->triangle = mesh->bsp->tree.fragments[fragment].triangle;
     uint32_t first = (uint32_t)mesh->indices.count;
-    if (!clv_seams_ring(&job->seams, fragment, &job->ring) ||
-        !(job->ring.count > MOST_CORNERS_FOR_EARS ? fan_round_centre(job) : clip_ears(job)))
+    if (!add_piece(job, fragment))
         return false;
     clv_index_span span = {first, (uint32_t)mesh->indices.count - first,
                            mesh->materials[job->geometry->triangles[job->triangle].part],
@@ -178,11 +201,14 @@ bool clv_sorted_mesh_split(clv_sorted_mesh *mesh)
                               .shift = clv_sub(merged->origin, mesh->vertices.origin)}};
     mesh->first_spans = clv_alloc_zero(mesh->context, (size_t)mesh->bsp->tree.node_count + 1,
                                        sizeof *mesh->first_spans);
-    bool ok = mesh->first_spans && clv_seams_find(&job.seams);
+    job.is_done =
+        clv_alloc_zero(mesh->context, mesh->is_whole ? merged->geometry.triangle_count : 0, 1);
+    bool ok = mesh->first_spans && job.is_done && clv_seams_find(&job.seams);
     for (uint32_t node = 0; ok && node < mesh->bsp->tree.node_count; node++)
         ok = split_node(&job, &mesh->bsp->tree, node);
     clv_seams_free(&job.seams);
     clv_numbering_free(mesh->context, &job.vertices);
     clv_array_free(mesh->context, &job.ring);
+    clv_free(mesh->context, job.is_done);
     return ok;
 }

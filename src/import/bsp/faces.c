@@ -325,6 +325,8 @@ bool clv_bsp_add_face(clv_bsp_reader *reader, uint32_t entity, uint32_t index)
     if (job.surface.texture == CLV_NONE)
         return true;
     job.surface.minimum_light = (clv_vec3f){0, 0, 0};
+    job.surface.is_passable |=
+        face->shape == CLV_BSP_TRIANGLES; // Only a model's brushes are solid.
     job.surface.smooth_angle = face->shape >= CLV_BSP_PATCH ? SMOOTH_ANGLE : 0;
     if (face->shape == CLV_BSP_POLYGON) {
         settle_early_surface(&job);

@@ -69,8 +69,7 @@ static bool preload_images(clv_bsp_reader *self)
     return ok;
 }
 
-// CLV_NONE unless the entity has brushes.
-static uint32_t model_of(const clv_bsp_reader *self, uint32_t entity)
+uint32_t clv_bsp_model_of(const clv_bsp_reader *self, uint32_t entity)
 {
     const char *name = clv_map_text(&self->map.document, entity, "model");
     int64_t number;
@@ -86,7 +85,7 @@ static bool add_models(clv_bsp_reader *self)
 {
     uint64_t faces_left = clv_bsp_most_corners(&self->file);
     for (uint32_t entity = 0; entity < self->map.document.entities.count; entity++) {
-        uint32_t index = model_of(self, entity);
+        uint32_t index = clv_bsp_model_of(self, entity);
         if (index == CLV_NONE)
             continue;
         const clv_bsp_model *model = &self->file.models.items[index];
@@ -114,7 +113,8 @@ static bool run_passes(clv_bsp_reader *self, clv_bytes file)
     return read_entities(self) && open_library(self) &&
            (self->file.game != CLV_GAME_QUAKE_3 || preload_images(self)) &&
            clv_bsp_open_light(self) && add_models(self) && clv_bsp_make_lightmap(self) &&
-           clv_map_add_to_scene(&self->map) &&
+           clv_map_add_to_scene(&self->map) && clv_bsp_add_volumes(self) &&
+           clv_map_add_entities(&self->map) &&
            (!self->has_nameless_textures ||
             clv_load_warn(load, CLV_WARN_MISSING_TEXTURE,
                           "it was compiled without some textures, and lacks even their names, so "

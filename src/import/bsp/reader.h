@@ -48,6 +48,12 @@ typedef struct clv_bsp_reader {
     uint32_t flat_charts[2]; // Dark and evenly lit, or CLV_NONE until they are needed.
 } clv_bsp_reader;
 
+// reader.c: CLV_NONE unless the entity has brushes.
+uint32_t clv_bsp_model_of(const clv_bsp_reader *self, uint32_t entity);
+
+// volumes.c
+bool clv_bsp_add_volumes(clv_bsp_reader *reader);
+
 // spawn.c: hides and moves a brush entity as its game does at the start.
 void clv_bsp_spawn(clv_bsp_reader *reader, uint32_t entity, const clv_bsp_model *model);
 

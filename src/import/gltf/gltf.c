@@ -22,7 +22,7 @@ static bool is_supported(const char *extension)
         "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants",
         "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility",
         "KHR_texture_transform", "EXT_meshopt_compression", "KHR_meshopt_compression",
-        "EXT_texture_webp",
+        "EXT_texture_webp", "MOZ_lightmap",
         // A texture of these has a fallback, or else a warning of its own.
         "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds",
         // These change nothing in the picture.

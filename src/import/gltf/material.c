@@ -154,6 +154,35 @@ static bool read_number(const clv_gltf *gltf, const json_t *owner, clv_gltf_numb
     return true;
 }
 
+// A lightmap here has one intensity, so any other goes into the colour.
+static bool add_lightmap(clv_gltf_reader *reader, const json_t *json, bool taken[2],
+                         clv_material *def, clv_gltf_material *made)
+{
+    clv_gltf *gltf = &reader->gltf;
+    const json_t *info = clv_gltf_extension(json, CLV_GLTF_LIGHTMAP);
+    gltf_texture_ref ref;
+    double intensity = 1;
+    if (!info)
+        return true;
+    if (!read_map(gltf, info, &ref) || !clv_gltf_number(gltf, info, "intensity", &intensity))
+        return false;
+    if (!ref.picture.name)
+        return true;
+    def->lightmap = ref.sampler;
+    if (!choose_set(made, taken, &ref.placing, CLV_SLOT_LIGHTMAP, def))
+        return clv_load_warn(gltf->load, CLV_WARN_UNSUPPORTED_FEATURE,
+                             "left out a lightmap, which needs a third set of texture coordinates");
+    double gain =
+        clv_pow(clv_clamp(intensity, 0, 1e6) / CLV_LIGHTMAP_INTENSITY, 1 / CLV_LIGHTMAP_GAMMA);
+    def->color =
+        (clv_color){(float)CLV_MIN(def->color.r * gain, 1), (float)CLV_MIN(def->color.g * gain, 1),
+                    (float)CLV_MIN(def->color.b * gain, 1), def->color.a};
+    def->unlit = false;
+    return clv_texture_batch_add(gltf->load, &reader->textures,
+                                 &(clv_texture_request){.colors = ref.picture}, made->id,
+                                 CLV_SLOT_LIGHTMAP);
+}
+
 // The batch gives the material its textures later. `glossiness` is for specular-glossiness.
 static bool add_textures(clv_gltf_reader *reader, const json_t *json, double glossiness,
                          clv_material *def, clv_gltf_material *made)
@@ -193,7 +222,7 @@ static bool add_textures(clv_gltf_reader *reader, const json_t *json, double glo
         if (!clv_texture_batch_add(gltf->load, &reader->textures, &request, made->id, row->slot))
             return false;
     }
-    return true;
+    return add_lightmap(reader, json, taken, def, made);
 }
 
 // Numbers ----------------------------------------------------------------------------------------

@@ -32,20 +32,35 @@ static bool add_solid(clv_map *map, const clv_map_brush *brush, const clv_polyhe
                        .first_facet = (uint32_t)map->shapes.facets.count,
                        .facet_count = (uint32_t)shape->facets.count,
                        .box = clv_winding_box(clv_winding_from(&shape->corners, 0))};
-    bool is_visible = false;
+    const clv_entity_properties *properties = &map->properties[brush->place.entity];
+    clv_tool_kind tool = CLV_TOOL_WALL;
+    bool is_visible = false, is_passable = properties->is_passable,
+         is_detail = !properties->is_structural;
     for (size_t i = 0; i < shape->facets.count; i++) {
-        uint32_t side = brush->first_side + shape->facets.items[i].side;
-        clv_map_surface *surface = &map->side_surfaces[side];
-        if (!clv_map_surface_of(map, brush->place.entity, &map->document.sides.items[side],
-                                surface))
+        uint32_t index = brush->first_side + shape->facets.items[i].side;
+        const clv_map_side *side = &map->document.sides.items[index];
+        clv_map_surface *surface = &map->side_surfaces[index];
+        if (!clv_map_surface_of(map, brush->place.entity, side, surface))
             return false;
         solid.contents = CLV_MIN(solid.contents, surface->contents);
         is_visible |= surface->texture != CLV_NONE;
+        is_passable |= surface->texture != CLV_NONE && surface->is_passable;
+        is_detail |= side->contents & CLV_Q2_DETAIL;
+        clv_tool_kind own =
+            surface->texture == CLV_NONE ? clv_map_tool_kind(map, side) : CLV_TOOL_WALL;
+        tool = CLV_MAX(tool, own);
     }
-    // An unseen body of liquid still merges with its neighbours. An unseen wall hides nothing.
-    if (!is_visible && !clv_is_liquid(solid.contents))
-        return true;
-    return copy_shape(map, shape) && clv_map_push(map, solids, solid);
+    bool is_liquid = clv_is_liquid(solid.contents);
+    bool is_wall = !is_liquid && (is_visible || tool == CLV_TOOL_WALL);
+    solid.hides = is_visible || is_liquid;
+    solid.stops_walkers = !is_liquid && !is_passable && (is_wall || tool == CLV_TOOL_CLIP);
+    solid.seals = is_wall && !is_passable && !is_detail &&
+                  (solid.contents == CLV_MAP_CONTENTS_SOLID ||
+                   (solid.contents == CLV_MAP_CONTENTS_CUTOUT && map->game != CLV_GAME_QUAKE_3));
+    solid.stops_light = is_wall && tool == CLV_TOOL_WALL && properties->casts_shadows &&
+                        solid.contents == properties->contents;
+    return !(solid.hides || solid.stops_walkers || solid.stops_light) ||
+           (copy_shape(map, shape) && clv_map_push(map, solids, solid));
 }
 
 static bool read_brush(clv_map *map, clv_polyhedron_builder *builder, const clv_map_brush *brush)
@@ -170,12 +185,14 @@ typedef struct csg_state {
     clv_points corners;
     CLV_ARRAY(uint32_t) occluders;
     clv_points piece, inside, spare;
-    clv_polyhedron kept;
+    clv_polyhedron drawn, *kept; // The second is where the face's pieces go.
 } csg_state;
 
 static bool can_hide(const csg_state *self, const clv_solid *occluder)
 {
     const clv_solid *owner = self->owner;
+    if (!occluder->hides)
+        return false;
     if (occluder->model != owner->model)
         return occluder->model == CLV_NONE && occluder->contents == CLV_MAP_CONTENTS_SOLID &&
                !self->map->properties[owner->model].moves;
@@ -309,6 +326,16 @@ static bool subtract(csg_state *self, const clv_solid *occluder, size_t first_oc
     return true;
 }
 
+// Only the world has an outside: a door may move in from it.
+static bool keep_piece(csg_state *self, clv_winding piece)
+{
+    if (self->map->is_sealed && self->owner->model == CLV_NONE)
+        return clv_map_keep_inside(self->map, piece, self->plane.normal, self->kept);
+    clv_facet kept = {0, (uint32_t)self->kept->corners.count, piece.count};
+    return clv_array_push(self->context, &self->kept->facets, kept) &&
+           clv_winding_append(self->context, piece, &self->kept->corners);
+}
+
 static bool run_task(csg_state *self, clip_task job)
 {
     self->piece.count = 0;
@@ -329,11 +356,8 @@ static bool run_task(csg_state *self, clip_task job)
     for (bool miss = true; miss;) {
         self->tasks.count = task_count;
         self->corners.count = job.first_corner;
-        if (self->occluders.count == first || self->budget_left <= 0) {
-            clv_facet kept = {0, (uint32_t)self->kept.corners.count, piece.count};
-            return clv_array_push(self->context, &self->kept.facets, kept) &&
-                   clv_winding_append(self->context, piece, &self->kept.corners);
-        }
+        if (self->occluders.count == first || self->budget_left <= 0)
+            return keep_piece(self, piece);
         if (!subtract(self, take_occluder(self, first, box), first, &miss))
             return false;
     }
@@ -342,7 +366,7 @@ static bool run_task(csg_state *self, clip_task job)
 
 static bool clip_face(csg_state *self, clv_winding face)
 {
-    self->kept.corners.count = self->kept.facets.count = 0;
+    self->drawn.corners.count = self->drawn.facets.count = 0;
     self->corners.count = self->occluders.count = 0;
     clv_box box = clv_box_grow(clv_winding_box(face), self->epsilon);
     bool ok = (self->budget_left <= 0 || gather_occluders(self, 0, box)) &&
@@ -361,9 +385,11 @@ static bool clip_solid(csg_state *self, const clv_solid *solid)
     for (uint32_t i = 0, side; i < solid->facet_count; i++) {
         self->plane = side_of(self, solid, i, &side)->plane;
         clv_facet facet = map->shapes.facets.items[solid->first_facet + i];
-        if (map->side_surfaces[side].texture != CLV_NONE &&
+        bool is_drawn = map->side_surfaces[side].texture != CLV_NONE;
+        self->kept = is_drawn ? &self->drawn : &map->blockers;
+        if ((is_drawn || solid->stops_light) &&
             !(clip_face(self, clv_facet_winding(&map->shapes, facet)) &&
-              add_face(map, side, &self->kept)))
+              add_face(map, side, &self->drawn)))
             return false;
     }
     return true;
@@ -378,7 +404,8 @@ static bool prepare(csg_state *self)
     clv_box whole = clv_box_empty();
     for (size_t i = 0; i < map->solids.count; i++) {
         boxes[i] = clv_box_narrow(map->solids.items[i].box);
-        whole = clv_box_union(whole, map->solids.items[i].box);
+        if (map->solids.items[i].hides)
+            whole = clv_box_union(whole, map->solids.items[i].box);
     }
     self->epsilon = CLV_MAX(clv_box_diagonal(whole) * relative_epsilon, 4 * CLV_POLYHEDRON_EPSILON);
     self->budget_left = LEAST_BUDGET + BUDGET_A_FACE * (int64_t)map->shapes.facets.count;
@@ -396,7 +423,7 @@ static void free_csg_state(csg_state *self)
     clv_array_free(context, &self->piece);
     clv_array_free(context, &self->inside);
     clv_array_free(context, &self->spare);
-    clv_polyhedron_free(context, &self->kept);
+    clv_polyhedron_free(context, &self->drawn);
 }
 
 bool clv_map_remove_hidden_faces(clv_map *map)

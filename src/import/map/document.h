@@ -11,6 +11,8 @@ typedef struct clv_map_pair {
 
 typedef struct clv_map_entity {
     uint32_t line, first_pair, pair_count;
+    bool has_shapes, omits_shapes; // Brushes or patches.
+    bool is_omitted;               // It then has no keys, and only keeps its number.
 } clv_map_entity;
 
 // Where a brush or a patch stands in the file. Both numbers count from 0, as editors do.
@@ -52,12 +54,19 @@ typedef struct clv_map_document {
     CLV_ARRAY(clv_control_point) points;
     char *strings;
     bool is_quake3; // Its faces have Quake 2's three numbers, but they mean nothing.
+    bool is_quake2; // Unless it is Quake 3's.
 } clv_map_document;
 
 // A syntax error names its line. The entities of a compiled level are read as the games do, for
 // which the end of a line means nothing. Free the document whatever the result.
 bool clv_map_parse(clv_load *load, clv_bytes file, bool is_compiled, clv_map_document *document);
 void clv_map_document_free(clv_context *context, clv_map_document *document);
+
+// Takes out the layers that are omitted from export, and the brushes under `_omitbrushes`.
+bool clv_map_omit(clv_load *load, clv_map_document *document);
+
+// The worldspawn entity, or CLV_NONE.
+uint32_t clv_map_find_world(const clv_map_document *document);
 
 // Warns that a brush or a patch is left out, and why.
 bool clv_map_warn_skipped(clv_load *load, clv_map_place place, const char *reason);
@@ -76,6 +85,7 @@ const char *clv_without_textures_folder(const char *name);
 //
 // Each of these takes one key or several spellings of it, as in "_minlight|light", and reads the
 // first that the entity has. Letter case is ignored. The entity CLV_NONE has no keys.
+// "~color" is both "color" and "_color", as the keys of light are to the compilers.
 
 // "" if there is none.
 const char *clv_map_text(const clv_map_document *document, uint32_t entity, const char *keys);

@@ -118,7 +118,7 @@ bool clv_map_add_entities(clv_map *map)
     entity_text text = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < map->document.entities.count; i++)
-        ok = add_entity(map, i, &text);
+        ok = map->document.entities.items[i].is_omitted || add_entity(map, i, &text);
     clv_array_free(map->load->context, &text);
     return ok;
 }

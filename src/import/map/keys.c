@@ -7,6 +7,11 @@ static const double largest_number = 1e9;
 
 static bool matches_one(const char *text, const char *pattern, size_t length)
 {
+    if (length && *pattern == '~') {
+        text += *text == '_';
+        pattern++;
+        length--;
+    }
     bool is_prefix = length && pattern[length - 1] == '*';
     length -= is_prefix;
     for (size_t i = 0; i < length; i++)
@@ -55,6 +60,14 @@ const char *clv_map_text(const clv_map_document *document, uint32_t entity, cons
 bool clv_map_is_class(const clv_map_document *document, uint32_t entity, const char *patterns)
 {
     return clv_map_matches(clv_map_text(document, entity, "classname"), patterns);
+}
+
+uint32_t clv_map_find_world(const clv_map_document *document)
+{
+    for (uint32_t i = 0; i < document->entities.count; i++)
+        if (clv_map_is_class(document, i, "worldspawn"))
+            return i;
+    return CLV_NONE;
 }
 
 // -1 for text that is not a short list of numbers.
@@ -106,10 +119,16 @@ clv_vec3 clv_map_color(const clv_map_document *document, uint32_t entity, const 
                       clv_clamp(color.z / full, 0, 1)};
 }
 
-static int numbers_wanted(const char *key)
+static int numbers_wanted(clv_map_pair pair)
 {
-    if (clv_map_matches(key, "origin|angles|mangle|_color|_mincolor|_minlight_color|_sun_mangle|"
-                             "_sunlight_mangle|_sunlight_color*|_sunlight2_color"))
+    const char *key = pair.key;
+    if (clv_map_matches(key, "delay") &&
+        clv_map_matches(pair.value, "linear|inverse|inverse2|infinite|localmin|inverse2a"))
+        return 0;
+    if (clv_map_matches(key, "_sun_mangle|_sunlight_mangle|_sun_angle|_sun2_mangle"))
+        return 2;
+    if (clv_map_matches(key, "origin|angles|mangle|_color|_mincolor|_minlight_color|_sun_color|"
+                             "_sunlight_color*|_sunlight2_color|_sunlight3_color|_sun2_color"))
         return 3;
     return clv_map_matches(key,
                            "angle|light|_light|wait|delay|alpha|_alpha|renderamt|_minlight|"
@@ -126,12 +145,14 @@ bool clv_map_check_keys(clv_load *load, const clv_map_document *document)
         for (uint32_t i = 0; i < entity->pair_count; i++) {
             clv_map_pair pair = document->pairs.items[entity->first_pair + i];
             double values[CLV_MAP_NUMBERS];
-            int count = parse_numbers(pair.value, values), wanted = numbers_wanted(pair.key);
+            int count = parse_numbers(pair.value, values), wanted = numbers_wanted(pair);
             if (wanted && count && count < wanted &&
                 !clv_load_warn(load, CLV_WARN_BAD_VALUE,
                                "line %u: entity %zu: \"%s\" is ignored: \"%.60s\" is not %s",
                                entity->line, index, pair.key, pair.value,
-                               wanted == 1 ? "a number" : "three numbers"))
+                               wanted == 1   ? "a number"
+                               : wanted == 2 ? "a yaw and a pitch"
+                                             : "three numbers"))
                 return false;
         }
     }

@@ -109,14 +109,26 @@ static bool closes_text(const char *quote)
     return ends_line(*next) || *next == '}' || (*next == '/' && next[1] == '/') || starts_key;
 }
 
+// A value may have line breaks. Where a quote is only missing, the next one starts a key instead.
+static bool closes_on_later_line(const char *at)
+{
+    const char *quote = strchr(at, '"');
+    if (!quote)
+        return false;
+    const char *next = quote + 1 + strspn(quote + 1, " \t");
+    return ends_line(*next) || *next == '}' || (*next == '/' && next[1] == '/');
+}
+
 bool clv_lexer_name(clv_lexer *lexer, const char *expected, const char **name)
 {
     if (!clv_lexer_peek(lexer))
         return clv_lexer_fail(lexer, expected);
     bool is_quoted = clv_lexer_accept(lexer, '"');
     const char *start = lexer->at, *end = is_quoted ? start : start + word_length(start);
+    bool spans_lines = lexer->spans_lines;
     for (; is_quoted && !(*end == '"' && closes_text(end)); end++)
-        if (!*end || (ends_line(*end) && !lexer->spans_lines))
+        if (!*end ||
+            (ends_line(*end) && !spans_lines && !(spans_lines = closes_on_later_line(end))))
             return clv_fail(lexer->error, CLV_ERROR_FORMAT, "line %u: %s", lexer->line,
                             *end ? "a quote is not closed" : "the file is cut short in a quote");
     size_t length = (size_t)(end - start);

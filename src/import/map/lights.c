@@ -2,7 +2,13 @@
 #include "base/maths.h"
 #include "import/map/map.h"
 
-enum { USUAL_POWER = 300, USUAL_CONE = 40, MOST_LIGHTS = 65536, GLOW_SPACING = 128 };
+enum {
+    USUAL_POWER = 300,
+    USUAL_CONE = 40,
+    QUAKE_2_CONE = 20,
+    MOST_LIGHTS = 65536,
+    GLOW_SPACING = 128
+};
 
 // A light that fades out sooner than this lights nothing. Neverball uses such entities for coins.
 enum { SHORTEST_REACH = 16 };
@@ -35,25 +41,35 @@ static double positive(const clv_map *map, uint32_t entity, const char *keys, do
 // A white light, with the defaults that the world's keys set.
 static clv_level_light plain_light(const clv_map *map)
 {
-    double angle_scale = clv_map_number(&map->document, map->world, "_anglescale|_anglesense", 0.5);
+    double angle_scale = clv_map_number(&map->document, map->world, "~anglescale|~anglesense", 0.5);
     return (clv_level_light){.direction = {0, 0, -1},
                              .color = {1, 1, 1},
                              .power = USUAL_POWER,
-                             .fade = (float)positive(map, map->world, "_dist", 1),
+                             .fade = (float)positive(map, map->world, "~dist", 1),
                              .cos_outer = -1,
                              .cos_inner = -1,
                              .angle_scale = (float)clv_clamp(angle_scale, 0, 1)};
+}
+
+static double read_delay(const clv_map_document *document, uint32_t entity)
+{
+    static const char *const names[] = {"linear",   "inverse",  "inverse2",
+                                        "infinite", "localmin", "inverse2a"};
+    for (size_t i = 0; i < CLV_COUNT_OF(names); i++)
+        if (clv_map_matches(clv_map_text(document, entity, "~delay"), names[i]))
+            return (double)i;
+    return clv_map_number(document, entity, "~delay", 0);
 }
 
 // Half-Life writes "red green blue brightness" for a light that falls off as the square.
 static void read_power(const clv_map *map, uint32_t entity, clv_level_light *light)
 {
     const clv_map_document *document = &map->document;
-    double values[CLV_MAP_NUMBERS], delay = clv_map_number(document, entity, "delay", 0);
+    double values[CLV_MAP_NUMBERS], delay = read_delay(document, entity);
     int count = clv_map_numbers(document, entity, "light|_light", values);
     light->color =
-        clv_narrow(clv_map_color(document, entity, count >= 3 ? "light|_light" : "_color"));
-    light->fade *= (float)positive(map, entity, "wait", 1);
+        clv_narrow(clv_map_color(document, entity, count >= 3 ? "light|_light" : "~color"));
+    light->fade *= (float)positive(map, entity, "~wait", 1);
     if (count >= 3) {
         light->falloff = CLV_FALLOFF_SOFT_SQUARE;
         light->power = (float)(HALF_LIFE_GAIN * (count == 4 ? values[3] : 255));
@@ -63,7 +79,7 @@ static void read_power(const clv_map *map, uint32_t entity, clv_level_light *lig
         light->power = (float)values[0];
     if (delay >= 0 && delay <= CLV_FALLOFF_SOFT_SQUARE)
         light->falloff = (uint32_t)delay;
-    double reach = positive(map, entity, "_falloff", 0);
+    double reach = positive(map, entity, "~falloff", 0);
     if (reach > 0 && light->falloff == CLV_FALLOFF_LINEAR)
         light->fade = (float)(fabsf(light->power) / reach);
 }
@@ -75,7 +91,7 @@ static bool read_direction(const clv_map *map, uint32_t entity, clv_vec3 *direct
     clv_vec3 angles;
     if (clv_map_target_direction(map, entity, direction))
         return true;
-    if (clv_map_vector(document, entity, "mangle", &angles)) {
+    if (clv_map_vector(document, entity, "~mangle", &angles)) {
         *direction = clv_map_heading(angles.x, angles.y);
         return true;
     }
@@ -87,11 +103,14 @@ static bool read_direction(const clv_map *map, uint32_t entity, clv_vec3 *direct
     return true;
 }
 
-// Quake gives the whole angle of a cone, and Half-Life that from its axis.
+// `angle` is the whole of a cone, and `_cone` the part from its axis. In Half-Life that is where
+// the light starts to fade, and `_cone2` where it ends.
 static void read_cone(const clv_map *map, uint32_t entity, clv_level_light *light)
 {
-    double outer = positive(map, entity, "_cone2", positive(map, entity, "angle", USUAL_CONE) / 2);
-    double inner = positive(map, entity, "_cone", positive(map, entity, "_softangle", 360) / 2);
+    double usual = map->document.is_quake2 ? QUAKE_2_CONE : USUAL_CONE;
+    double cone = positive(map, entity, "~cone", positive(map, entity, "~angle", usual) / 2);
+    double outer = positive(map, entity, "_cone2", cone);
+    double inner = CLV_MIN(cone, positive(map, entity, "~softangle", 360) / 2);
     outer = CLV_MIN(outer, 180);
     light->cos_outer = (float)clv_cos_degrees(outer);
     light->cos_inner = (float)clv_cos_degrees(CLV_MIN(inner, outer));
@@ -102,6 +121,21 @@ static float spread_of(double penumbra)
     return (float)clv_tan_degrees(clv_clamp(penumbra, 0, 80));
 }
 
+// The light then ends a little past its target, by the radius of its cone there.
+static void fade_past_target(const clv_map *map, uint32_t entity, clv_level_light *light)
+{
+    const clv_map_document *document = &map->document;
+    uint32_t target = clv_names_find(&map->targets, clv_map_text(document, entity, "target"));
+    clv_vec3 to;
+    if (light->falloff != CLV_FALLOFF_LINEAR || positive(map, entity, "~falloff", 0) > 0 ||
+        light->cos_outer <= 0 || !clv_map_vector(document, target, "origin", &to))
+        return;
+    double cosine = light->cos_outer,
+           distance = clv_length(clv_sub(to, clv_widen(light->position)));
+    double reach = distance * (1 + sqrt(1 - cosine * cosine) / cosine);
+    light->fade = (float)(fabsf(light->power) / CLV_MAX(reach, 1));
+}
+
 static clv_level_light light_of(const clv_map *map, uint32_t entity)
 {
     const clv_map_document *document = &map->document;
@@ -110,22 +144,50 @@ static clv_level_light light_of(const clv_map *map, uint32_t entity)
     clv_map_vector(document, entity, "origin", &origin);
     light.position = clv_narrow(origin);
     read_power(map, entity, &light);
-    double angle_scale = clv_map_number(document, entity, "_anglescale|_anglesense", -1);
+    double angle_scale = clv_map_number(document, entity, "~anglescale|~anglesense", -1);
     if (angle_scale >= 0 && angle_scale <= 1)
         light.angle_scale = (float)angle_scale;
     bool is_aimed = read_direction(map, entity, &direction);
     if (is_aimed)
         light.direction = clv_narrow(direction);
     bool is_environment = clv_map_is_class(document, entity, "light_environment");
-    if (is_environment || clv_map_number(document, entity, "_sun", 0) > 0) {
+    if (is_environment || clv_map_number(document, entity, "~sun", 0) > 0) {
         light.power /=
             is_environment && light.falloff == CLV_FALLOFF_SOFT_SQUARE ? HALF_LIFE_GAIN : 1;
         light.falloff = CLV_FALLOFF_SUN;
+        if (!is_aimed && clv_length(origin) > 0)
+            light.direction = clv_narrow(clv_normalize(clv_scale(origin, -1)));
         light.spread = spread_of(clv_map_number(document, entity, "deviance|_deviance", 0));
     } else if (is_aimed) {
         read_cone(map, entity, &light);
+        if (positive(map, map->world, "~spotlightautofalloff", 0) > 0)
+            fade_past_target(map, entity, &light);
     }
     return light;
+}
+
+// `_deviance` scatters copies of a lamp through a cube, to soften its shadows. The compilers share
+// out its power among them, unless it is linear or a minimum.
+static bool scatter_light(clv_map *map, uint32_t entity, clv_level_light light)
+{
+    enum { USUAL_COPIES = 16, MOST_COPIES = 64 };
+    // Multiples of these fill a cube evenly: the powers of 1 / x, where x^4 = x + 1.
+    static const clv_vec3 steps = {0.8191725134, 0.6710436067, 0.5497004779};
+    double reach = light.falloff == CLV_FALLOFF_SUN ? 0 : positive(map, entity, "~deviance", 0);
+    int copies =
+        reach > 0 ? (int)clv_clamp(positive(map, entity, "~samples", USUAL_COPIES), 1, MOST_COPIES)
+                  : 1;
+    if (light.falloff != CLV_FALLOFF_LINEAR && light.falloff != CLV_FALLOFF_MINIMUM)
+        light.power /= (float)copies;
+    clv_vec3 centre = clv_widen(light.position);
+    for (int i = 0; i < copies; i++) {
+        clv_vec3 at = clv_scale(steps, i);
+        at = clv_sub(at, (clv_vec3){round(at.x), round(at.y), round(at.z)});
+        light.position = clv_narrow(clv_add(centre, clv_scale(at, 2 * reach)));
+        if (!clv_map_add_light(map, light, clv_map_style_of(map, entity)))
+            return false;
+    }
+    return true;
 }
 
 // Glowing surfaces -------------------------------------------------------------------------------
@@ -135,6 +197,7 @@ typedef struct surface_light {
     float offset; // From the surface.
     bool is_set, is_spot;
     uint8_t style;
+    const struct surface_light *next; // Of the same texture.
 } surface_light;
 
 // Halves a polygon until the pieces are small, and puts a light before each.
@@ -189,27 +252,61 @@ static bool light_polygon(clv_map *map, const clv_map_polygon *polygon, surface_
 
 // Entities ---------------------------------------------------------------------------------------
 
+// The tools make a dome of many suns, which light a floor at a slant.
+static void add_dome(clv_vec3f *dome, clv_vec3 color, double power)
+{
+    *dome = clv_narrow(clv_add(clv_widen(*dome), clv_scale(color, 0.75 * CLV_MAX(power, 0))));
+}
+
 // A light with a `_surface` is only the pattern for that texture's lights.
-static bool read_entity(clv_map *map, uint32_t entity, surface_light *emitters)
+static bool read_entity(clv_map *map, uint32_t entity, surface_light *pattern,
+                        const surface_light **emitters)
 {
     const clv_map_document *document = &map->document;
     bool starts_off = *clv_map_text(document, entity, "targetname") &&
                       (int64_t)clv_map_number(document, entity, "spawnflags", 0) & 1;
-    if (starts_off || clv_map_number(document, entity, "_nostaticlight", 0) > 0)
+    if (starts_off || clv_map_number(document, entity, "~nostaticlight", 0) > 0)
         return true;
     clv_level_light light = light_of(map, entity);
-    const char *surface = clv_map_text(document, entity, "_surface");
+    bool is_upper_dome = positive(map, entity, "~sunlight2", 0) > 0;
+    if (is_upper_dome || positive(map, entity, "~sunlight3", 0) > 0) {
+        add_dome(is_upper_dome ? &map->level.skylight : &map->level.groundlight,
+                 clv_widen(light.color), light.power);
+        map->is_lit |= light.power > 0;
+        return true;
+    }
+    const char *surface = clv_map_text(document, entity, "~surface");
     if (!*surface || !strcmp(surface, "0"))
-        return clv_map_add_light(map, light, clv_map_style_of(map, entity));
+        return scatter_light(map, entity, light);
     uint32_t texture = clv_map_find_texture(map, surface);
-    bool is_spot = clv_map_number(document, entity, "_surface_spotlight", 0) > 0;
+    bool is_spot = clv_map_number(document, entity, "~surface_spotlight", 0) > 0;
     if (is_spot)
         read_cone(map, entity, &light);
-    if (texture != CLV_NONE)
-        emitters[texture] =
-            (surface_light){light, (float)positive(map, entity, "_surface_offset", 2), true,
-                            is_spot, clv_map_style_of(map, entity)};
+    if (texture == CLV_NONE || !reaches_far(light))
+        return true;
+    *pattern = (surface_light){light,
+                               (float)positive(map, entity, "~surface_offset", 2),
+                               true,
+                               is_spot,
+                               clv_map_style_of(map, entity),
+                               emitters[texture]};
+    emitters[texture] = pattern;
     return true;
+}
+
+static bool add_sun(clv_map *map, const char *power_keys, const char *color_keys,
+                    const char *angle_keys)
+{
+    const clv_map_document *document = &map->document;
+    clv_level_light sun = plain_light(map);
+    sun.falloff = CLV_FALLOFF_SUN;
+    sun.power = (float)positive(map, map->world, power_keys, 0);
+    sun.color = clv_narrow(clv_map_color(document, map->world, color_keys));
+    sun.spread = spread_of(clv_map_number(document, map->world, "~sunlight_penumbra", 0));
+    double angles[CLV_MAP_NUMBERS];
+    if (clv_map_numbers(document, map->world, angle_keys, angles) >= 2)
+        sun.direction = clv_narrow(clv_map_heading(angles[0], angles[1]));
+    return sun.power == 0 || clv_map_add_light(map, sun, 0);
 }
 
 static bool read_world(clv_map *map)
@@ -217,43 +314,49 @@ static bool read_world(clv_map *map)
     const clv_map_document *document = &map->document;
     uint32_t world = map->world;
     clv_level *level = &map->level;
-    // The tools make the dome of many suns, which light a floor at a slant.
-    double dome = 0.75 * positive(map, world, "_sunlight2", 0);
-    level->skylight = clv_narrow(
-        clv_scale(clv_map_color(document, world, "_sunlight2_color|_sunlight_color2"), dome));
-    level->scale = (float)positive(map, world, "_range", 0.5);
+    add_dome(&level->skylight, clv_map_color(document, world, "~sunlight2_color|~sunlight_color2"),
+             positive(map, world, "~sunlight2", 0));
+    add_dome(&level->groundlight,
+             clv_map_color(document, world, "~sunlight3_color|~sunlight_color3"),
+             positive(map, world, "~sunlight3", 0));
+    level->scale = (float)positive(map, world, "~range", 0.5);
     // The game's own light is too dark to see a level by, and players turn their screens up.
-    level->gamma = (float)positive(map, world, "_gamma", 2);
-    if (clv_map_number(document, world, "_bounce", 0) > 0)
-        level->bounce = (float)positive(map, world, "_bouncescale", 1);
-    if (clv_map_number(document, world, "_dirt", 0) > 0)
-        level->dirt = (float)clv_clamp(positive(map, world, "_dirtscale", 1), 0, 1);
-    map->is_lit = dome > 0 || positive(map, world, "_minlight|light", 0) > 0;
-
-    clv_level_light sun = plain_light(map);
-    sun.falloff = CLV_FALLOFF_SUN;
-    sun.power = (float)positive(map, world, "_sunlight", 0);
-    sun.color = clv_narrow(clv_map_color(document, world, "_sunlight_color"));
-    sun.spread = spread_of(clv_map_number(document, world, "_sunlight_penumbra", 0));
-    clv_vec3 angles;
-    if (clv_map_vector(document, world, "_sunlight_mangle|_sun_mangle", &angles))
-        sun.direction = clv_narrow(clv_map_heading(angles.x, angles.y));
-    return sun.power == 0 || clv_map_add_light(map, sun, 0);
+    level->gamma = (float)positive(map, world, "~gamma", 2);
+    if (clv_map_number(document, world, "~bounce", 0) > 0)
+        level->bounce =
+            (float)clv_clamp(clv_map_number(document, world, "~bouncescale", 1), 0, 100);
+    if (clv_map_number(document, world, "~dirt|~dirty", 0) > 0) {
+        level->dirt = (float)clv_clamp(clv_map_number(document, world, "~dirtscale", 1), 0, 100);
+        level->dirt_depth = (float)positive(map, world, "~dirtdepth", 0);
+        level->dirt_gain = (float)positive(map, world, "~dirtgain", 0);
+    }
+    map->is_lit = positive(map, world, "~sunlight2", 0) > 0 ||
+                  positive(map, world, "~sunlight3", 0) > 0 ||
+                  positive(map, world, "~minlight|~light", 0) > 0;
+    return add_sun(map, "~sunlight|~sun_light", "~sunlight_color|~sun_color",
+                   "~sunlight_mangle|~sun_mangle|~sun_angle") &&
+           add_sun(map, "~sun2", "~sun2_color", "~sun2_mangle");
 }
 
 bool clv_map_gather_lights(clv_map *map)
 {
-    surface_light *emitters =
-        clv_alloc_zero(map->load->context, map->textures.count, sizeof *emitters);
-    bool ok = emitters ? read_world(map) : clv_fail_memory(map->load->error);
+    clv_context *context = map->load->context;
+    surface_light *patterns = clv_alloc(context, map->document.entities.count, sizeof *patterns);
+    const surface_light **emitters =
+        clv_alloc_zero(context, map->textures.count, sizeof(surface_light *));
+    bool ok = patterns && emitters ? read_world(map) : clv_fail_memory(map->load->error);
     for (uint32_t i = 0; ok && i < map->document.entities.count; i++)
         if (clv_map_is_class(&map->document, i, "light*"))
-            ok = read_entity(map, i, emitters);
+            ok = read_entity(map, i, &patterns[i], emitters);
     for (size_t i = 0; ok && i < map->polygons.count; i++) {
         const clv_map_polygon *polygon = &map->polygons.items[i];
-        ok = light_polygon(map, polygon, emitters[polygon->surface.texture]);
+        const surface_light *source = emitters[polygon->surface.texture];
+        ok = light_polygon(map, polygon, source ? *source : (surface_light){0});
+        while (ok && source && !polygon->emission && (source = source->next))
+            ok = light_polygon(map, polygon, *source);
     }
-    clv_free(map->load->context, emitters);
+    clv_free(context, patterns);
+    clv_free(context, emitters);
     map->is_lit |= map->lights.count > 0;
     return ok;
 }

@@ -3,15 +3,7 @@
 
 #include "import/formats.h"
 
-static uint32_t find_world(const clv_map_document *document)
-{
-    for (uint32_t i = 0; i < document->entities.count; i++)
-        if (clv_map_is_class(document, i, "worldspawn"))
-            return i;
-    return CLV_NONE;
-}
-
-// They are not drawn, but no output may replace them.
+// Drawn or not, no output may replace them.
 static bool note_models(clv_map *map)
 {
     for (uint32_t i = 0; i < map->document.entities.count; i++) {
@@ -35,6 +27,8 @@ clv_map clv_map_begin(clv_load *load)
     load->settings.up = (clv_vec3){0, 0, 1};
     load->settings.is_level = true;
     return (clv_map){.load = load,
+                     .cells.context = load->context,
+                     .world_node = CLV_NONE,
                      .grid = CLV_NONE,
                      .black = CLV_NONE,
                      .white = CLV_NONE,
@@ -46,12 +40,14 @@ bool clv_map_read_entities(clv_map *map, clv_bytes text)
 {
     if (!clv_map_parse(map->load, text, map->is_compiled, &map->document))
         return false;
-    map->world = find_world(&map->document);
+    map->world = clv_map_find_world(&map->document);
+    if (!note_models(map) || (!map->is_compiled && !(clv_map_omit(map->load, &map->document) &&
+                                                     clv_map_expand_externals(map))))
+        return false;
     if (!map->is_compiled && is_quake3(map))
         map->game = CLV_GAME_QUAKE_3;
     clv_map_read_fog(map);
-    return clv_map_index_targets(map) && clv_map_read_properties(map) && clv_map_read_styles(map) &&
-           note_models(map);
+    return clv_map_index_targets(map) && clv_map_read_properties(map) && clv_map_read_styles(map);
 }
 
 bool clv_map_open_library(clv_map *map, bool needs_wads)
@@ -68,7 +64,7 @@ bool clv_map_open_library(clv_map *map, bool needs_wads)
 bool clv_map_add_to_scene(clv_map *map)
 {
     return clv_map_add_nodes(map) && clv_map_warn_of_textures(map) && clv_map_add_cameras(map) &&
-           clv_map_add_entities(map);
+           clv_map_place_models(map);
 }
 
 static bool leave_for_baking(clv_map *map)
@@ -90,16 +86,25 @@ static bool run_passes(clv_map *map, clv_bytes file)
 {
     return clv_map_read_entities(map, file) && clv_map_check_keys(map->load, &map->document) &&
            clv_map_open_library(map, true) && clv_map_make_solids(map) &&
-           clv_map_remove_hidden_faces(map) && clv_map_tessellate_patches(map) &&
+           clv_map_find_outside(map) && clv_map_remove_hidden_faces(map) &&
+           clv_map_tessellate_patches(map) &&
            (map->game == CLV_GAME_QUAKE_3 ? clv_map_gather_quake3_lights(map)
                                           : clv_map_gather_lights(map)) &&
-           clv_map_lay_out_lightmap(map) && clv_map_add_to_scene(map) && leave_for_baking(map);
+           clv_map_lay_out_lightmap(map) && clv_map_add_to_scene(map) && clv_map_add_volumes(map) &&
+           clv_map_add_entities(map) && leave_for_baking(map);
 }
 
 void clv_map_free(clv_map *map)
 {
     clv_context *context = map->load->context;
     clv_map_document_free(context, &map->document);
+    for (size_t i = 0; i < map->externals.count; i++)
+        clv_map_document_free(context, &map->externals.items[i]);
+    clv_array_free(context, &map->externals);
+    clv_names_free(context, &map->external_names);
+    clv_cells_free(&map->cells);
+    clv_free(context, map->cell_kinds);
+    clv_polyhedron_free(context, &map->blockers);
     clv_names_free(context, &map->targets);
     clv_free(context, map->properties);
     clv_library_free(context, &map->library);

@@ -1,12 +1,14 @@
 // Reading a Quake map: the state that the passes share, and the passes in their order.
 //
-//     document -> properties -> solids -> polygons -> lightmap layout -> nodes, lights, cameras
+//     document -> properties -> solids -> the void -> polygons -> lightmap layout
+//              -> nodes, lights, cameras, volumes
 //
 // A compiled level gets its polygons and its lightmap from src/import/bsp/, and shares the rest.
 // A pass that fails has filled in the load's error.
 #ifndef CLV_IMPORT_MAP_MAP_H
 #define CLV_IMPORT_MAP_MAP_H
 
+#include "import/map/cells.h"
 #include "import/map/library.h"
 #include "import/map/polyhedron.h"
 #include "import/map/script.h"
@@ -15,7 +17,7 @@
 #include "scene/texture_effect.h"
 
 // What a face or a brush is made of, as Quake's "contents", from the least solid to the most.
-typedef enum clv_contents {
+typedef enum clv_map_contents {
     CLV_MAP_CONTENTS_CUTOUT,
     CLV_MAP_CONTENTS_MIST, // It looks solid, but can be walked into.
     CLV_MAP_CONTENTS_WATER,
@@ -25,9 +27,9 @@ typedef enum clv_contents {
     CLV_MAP_CONTENTS_GLASS,
     CLV_MAP_CONTENTS_SOLID,
     CLV_MAP_CONTENTS_SKY,
-} clv_contents;
+} clv_map_contents;
 
-static inline bool clv_is_liquid(clv_contents contents)
+static inline bool clv_is_liquid(clv_map_contents contents)
 {
     return contents >= CLV_MAP_CONTENTS_WATER && contents <= CLV_MAP_CONTENTS_LAVA;
 }
@@ -45,6 +47,8 @@ enum {
     CLV_Q2_SLIME = 16,
     CLV_Q2_WATER = 32,
     CLV_Q2_MIST = 64,
+    CLV_Q2_PLAYER_CLIP = 0x10000,
+    CLV_Q2_DETAIL = 0x8000000,
     CLV_Q2_TOOL_CONTENTS =
         0x8000 | 0x10000 | 0x20000 | 0x1000000, // Area portal, two clips, origin.
 };
@@ -55,6 +59,7 @@ enum {
     CLV_Q2_THIRD_OPAQUE = 16,
     CLV_Q2_TWO_THIRDS_OPAQUE = 32,
     CLV_Q2_FLOWS = 64,
+    CLV_Q2_NO_DRAW = 128,
     CLV_Q2_TOOL_FLAGS = 128 | 256 | 512, // No draw, hint, skip.
     CLV_Q2_ALPHA_TEST = 1 << 25,
 };
@@ -64,7 +69,7 @@ enum { CLV_MAP_WARPS = 1, CLV_MAP_FLOWS = 2, CLV_MAP_MOTIONS = 4 };
 
 typedef struct clv_map_texture {
     const char *name; // As the map first spells it.
-    clv_contents contents;
+    clv_map_contents contents;
     bool is_tool;              // It is never drawn, and was not looked for.
     clv_texture_id lit;        // The grid, if it is missing.
     clv_texture_id fullbright; // Or CLV_NONE.
@@ -85,18 +90,20 @@ typedef struct clv_map_texture {
 typedef struct clv_entity_properties {
     uint32_t model;   // The entity whose node holds them: itself, or CLV_NONE for the world.
     clv_node_id node; // Once it is added, if the entity is a model that shows anything.
-    clv_contents contents;
+    clv_map_contents contents;
     float opacity, smooth_angle;
     clv_vec3f minimum_light;
     clv_vec3 shift; // From where a compiled level stores its brushes to where they stand.
     bool is_hidden, moves, is_passable, casts_shadows, shows_inside, is_additive;
+    bool is_structural;   // Its brushes can seal the map.
+    uint32_t light_flags; // CLV_SURFACE_NO_DIRT and its kin.
 } clv_entity_properties;
 
 // All that decides how a face is drawn and baked. Equal ones share a mesh.
 typedef struct clv_map_surface {
     uint32_t model;
     uint32_t texture; // Among the map's; CLV_NONE for a face that is not drawn.
-    clv_contents contents;
+    clv_map_contents contents;
     uint32_t bake_flags; // CLV_SURFACE_LIT and its kin.
     uint32_t motion;
     float opacity, smooth_angle;
@@ -107,10 +114,28 @@ typedef struct clv_map_surface {
 typedef struct clv_solid {
     const clv_map_brush *brush;
     uint32_t model;
-    clv_contents contents;
+    clv_map_contents contents;
     uint32_t first_facet, facet_count;
     clv_box box;
+    bool hides; // It is seen, or is a liquid, which merges with its neighbours even unseen.
+    bool seals, stops_walkers;
+    bool stops_light; // With the faces that are not drawn.
 } clv_solid;
+
+// What a side that is not drawn makes of its brush. Of several, the last in this list counts.
+typedef enum clv_tool_kind {
+    CLV_TOOL_WALL,    // As caulk: nothing else changes.
+    CLV_TOOL_NOTHING, // As a hint or a trigger.
+    CLV_TOOL_CLIP,    // It stops only walkers.
+} clv_tool_kind;
+
+typedef enum clv_cell_kind {
+    CLV_CELL_OPEN,
+    CLV_CELL_VOID,
+    CLV_CELL_SOLID,
+    CLV_CELL_SEAL, // It keeps the void out, but hides nothing: a fence, or a crack.
+    CLV_CELL_KINDS
+} clv_cell_kind;
 
 typedef struct clv_map_vertex {
     clv_vec3 position;
@@ -135,8 +160,11 @@ typedef struct clv_map {
     clv_game_family game;
     bool is_compiled;
     clv_map_document document;
-    uint32_t world;    // The worldspawn entity, or CLV_NONE.
-    clv_names targets; // Each entity's targetname.
+    CLV_ARRAY(clv_map_document) externals; // By name. One that could not be read is empty.
+    clv_names external_names;
+    uint32_t world;         // The worldspawn entity, or CLV_NONE.
+    clv_node_id world_node; // For a map that has none.
+    clv_names targets;      // Each entity's targetname.
     clv_entity_properties *properties;
     float liquid_opacity[CLV_MAP_CONTENTS_LAVA + 1];
 
@@ -155,6 +183,10 @@ typedef struct clv_map {
     clv_map_surface *side_surfaces;
     CLV_ARRAY(clv_solid) solids;
     clv_polyhedron shapes; // Of all the solids.
+    clv_cells cells;
+    uint8_t *cell_kinds; // A clv_cell_kind for each.
+    bool is_sealed;
+    clv_polyhedron blockers; // Faces that are not drawn, but cast shadows.
 
     CLV_ARRAY(clv_map_vertex) vertices;
     CLV_ARRAY(clv_map_polygon) polygons;
@@ -268,6 +300,7 @@ clv_texture_axes clv_map_projection(const clv_map *map, const clv_map_surface *s
                                     clv_texture_axes given, clv_vec3 near);
 
 bool clv_map_make_solids(clv_map *map);
+bool clv_map_find_outside(clv_map *map);
 bool clv_map_remove_hidden_faces(clv_map *map);
 bool clv_map_tessellate_patches(clv_map *map);
 bool clv_map_gather_lights(clv_map *map);
@@ -275,6 +308,25 @@ bool clv_map_lay_out_lightmap(clv_map *map);
 bool clv_map_add_nodes(clv_map *map);
 bool clv_map_add_cameras(clv_map *map);
 bool clv_map_add_entities(clv_map *map);
+bool clv_map_add_volumes(clv_map *map);
+
+// surfaces.c, for a side that clv_map_surface_of() has left undrawn.
+clv_tool_kind clv_map_tool_kind(const clv_map *map, const clv_map_side *side);
+
+// outside.c: adds to `kept` the parts of a face that a sealed map shows. False when memory runs
+// out.
+bool clv_map_keep_inside(clv_map *map, clv_winding face, clv_vec3 normal, clv_polyhedron *kept);
+
+// nodes.c: the node of a model, or for CLV_NONE of the world. It is added if need be.
+clv_node_id clv_map_node_of(clv_map *map, uint32_t model);
+
+// external.c and models.c: what entities take from other files.
+bool clv_map_expand_externals(clv_map *map);
+bool clv_map_place_models(clv_map *map);
+// Where a file that an entity names is, or should have been.
+bool clv_map_find_file(clv_map *map, const char *name, clv_path *found);
+clv_affine clv_map_placement(const clv_map *map, uint32_t entity, const char *scale_keys,
+                             const char *angles_keys, const char *yaw_keys);
 
 // entities.c: which way entities point.
 clv_vec3 clv_map_heading(double yaw, double rise);

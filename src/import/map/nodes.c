@@ -197,13 +197,12 @@ static clv_vec3 centre_of(const model_adder *self, size_t first, size_t end)
     return (clv_vec3){floor(centre.x), floor(centre.y), floor(centre.z)};
 }
 
-static bool add_model(model_adder *self, size_t *place)
+clv_node_id clv_map_node_of(clv_map *map, uint32_t model)
 {
-    clv_map *map = self->map;
-    uint32_t model = polygon_at(self, *place)->surface.model;
-    size_t end = *place;
-    while (end < map->polygons.count && polygon_at(self, end)->surface.model == model)
-        end++;
+    uint32_t entity = model == CLV_NONE ? map->world : model;
+    clv_node_id *id = entity == CLV_NONE ? &map->world_node : &map->properties[entity].node;
+    if (*id != CLV_NONE)
+        return *id;
     char name[96] = "worldspawn";
     clv_node node = clv_node_default();
     node.name = name;
@@ -212,15 +211,48 @@ static bool add_model(model_adder *self, size_t *place)
                  model);
         node.container = map->properties[model].moves;
     }
+    return *id = clv_node_add(map->load->scene, map->load->node, &node, map->load->error);
+}
+
+static bool add_model(model_adder *self, size_t *place)
+{
+    clv_map *map = self->map;
+    uint32_t model = polygon_at(self, *place)->surface.model;
+    size_t end = *place;
+    while (end < map->polygons.count && polygon_at(self, end)->surface.model == model)
+        end++;
     self->origin = centre_of(self, *place, end);
-    self->parent = clv_node_add(map->load->scene, map->load->node, &node, map->load->error);
-    uint32_t entity = model == CLV_NONE ? map->world : model;
-    if (entity != CLV_NONE)
-        map->properties[entity].node = self->parent;
+    self->parent = clv_map_node_of(map, model);
     bool ok = self->parent != CLV_NONE;
     while (ok && *place < end)
         ok = add_surface(self, place);
     return ok;
+}
+
+// No node draws this mesh.
+static bool add_blockers(model_adder *self)
+{
+    clv_map *map = self->map;
+    const clv_polyhedron *faces = &map->blockers;
+    clv_mesh_def def = clv_mesh_def_default();
+    def.name = "unseen shadows";
+    def.origin = self->origin;
+    def.vertex_count = (uint32_t)faces->corners.count;
+    def.face_count = (uint32_t)faces->facets.count;
+    if (!clv_array_resize(map->load->context, &self->positions, def.vertex_count) ||
+        !clv_array_resize(map->load->context, &self->face_sizes, def.face_count))
+        return clv_fail_memory(map->load->error);
+    for (uint32_t i = 0; i < def.vertex_count; i++)
+        self->positions.items[i] = clv_narrow(clv_sub(faces->corners.items[i], def.origin));
+    for (uint32_t i = 0; i < def.face_count; i++)
+        self->face_sizes.items[i] = faces->facets.items[i].corner_count;
+    def.positions = (const float *)self->positions.items;
+    def.face_sizes = self->face_sizes.items;
+    clv_level_surface surface = {.mesh = clv_mesh_add(map->load->scene, &def, map->load->error),
+                                 .flags = CLV_SURFACE_SHADOWS,
+                                 .opacity = 1};
+    return surface.mesh != CLV_NONE && clv_map_flat_texture(map, 0, &surface.texture) &&
+           clv_map_push(map, surfaces, surface);
 }
 
 static bool add_even_lightmap(clv_map *map)
@@ -243,7 +275,7 @@ static bool assemble(model_adder *self)
     bool ok = map->level.lightmap != CLV_NONE || add_even_lightmap(map);
     for (size_t place = 0; ok && place < count;)
         ok = add_model(self, &place);
-    return ok;
+    return ok && (!map->is_lit || !map->blockers.facets.count || add_blockers(self));
 }
 
 bool clv_map_add_nodes(clv_map *map)

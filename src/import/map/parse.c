@@ -17,9 +17,8 @@ typedef struct map_parser {
      clv_fail_memory((self)->load->error))
 
 // The points run clockwise, seen from outside.
-static bool read_plane(clv_lexer *lexer, clv_plane *plane)
+static bool read_plane(clv_lexer *lexer, clv_vec3 points[3], clv_plane *plane)
 {
-    clv_vec3 points[3];
     for (int i = 0; i < 3; i++) {
         double xyz[3];
         if (!clv_lexer_tuple(lexer, "()", xyz, 3))
@@ -44,7 +43,14 @@ static bool read_matrix(clv_lexer *lexer, clv_map_side *side)
     return true;
 }
 
-static bool read_alignment(clv_lexer *lexer, clv_map_side *side)
+// QuArK ends a face with a comment if its three points align the texture: 1 or 2, or else 0.
+static int quark_type(const char *at)
+{
+    at += strspn(at, " \t0123456789+-.");
+    return clv_map_matches(at, "//tx1*|;tx1*") ? 1 : clv_map_matches(at, "//tx2*|;tx2*") ? 2 : 0;
+}
+
+static bool read_alignment(clv_lexer *lexer, const clv_vec3 points[3], clv_map_side *side)
 {
     double u[4], v[4], rest[5];
     uint32_t line = lexer->line;
@@ -54,7 +60,10 @@ static bool read_alignment(clv_lexer *lexer, clv_map_side *side)
                             "line %u: expected the texture's alignment, but the line ends", line);
         if (!clv_lexer_numbers(lexer, rest, 5))
             return false;
-        side->projection = clv_texture_axes_standard(side->plane.normal, rest, rest[2], rest + 3);
+        int type = quark_type(lexer->at);
+        side->projection =
+            type ? clv_texture_axes_quark(points[0], points[3 - type], points[type])
+                 : clv_texture_axes_standard(side->plane.normal, rest, rest[2], rest + 3);
         return true;
     }
     // The rotation is already part of the axes.
@@ -66,7 +75,7 @@ static bool read_alignment(clv_lexer *lexer, clv_map_side *side)
 }
 
 // Quake 2 and 3 add three numbers. Hexen II adds one, and some other games more.
-static void read_flags(clv_lexer *lexer, clv_map_side *side)
+static bool read_flags(clv_lexer *lexer, clv_map_side *side)
 {
     uint32_t numbers[3];
     size_t count = 0;
@@ -74,21 +83,24 @@ static void read_flags(clv_lexer *lexer, clv_map_side *side)
         if (count < 3)
             numbers[count] = (uint32_t)(int64_t)clv_clamp(number, INT32_MIN, UINT32_MAX);
     if (count < 3)
-        return;
+        return false;
     side->contents = numbers[0];
     side->flags = numbers[1];
     side->value = numbers[2];
+    return true;
 }
 
 static bool read_side(map_parser *self, bool has_matrix)
 {
     clv_lexer *lexer = &self->lexer;
     clv_map_side side = {0};
-    if (!read_plane(lexer, &side.plane) || (has_matrix && !read_matrix(lexer, &side)) ||
+    clv_vec3 points[3];
+    if (!read_plane(lexer, points, &side.plane) || (has_matrix && !read_matrix(lexer, &side)) ||
         !clv_lexer_name(lexer, "a texture's name", &side.texture) ||
-        (!has_matrix && !read_alignment(lexer, &side)))
+        (!has_matrix && !read_alignment(lexer, points, &side)))
         return false;
-    read_flags(lexer, &side);
+    side.projection = clv_texture_axes_repaired(side.plane.normal, side.projection);
+    self->document->is_quake2 |= read_flags(lexer, &side);
     self->document->is_quake3 |= clv_starts_any_case(side.texture, "common/");
     return push(self, sides, side);
 }
@@ -183,7 +195,8 @@ static bool read_entity(map_parser *self)
     clv_lexer *lexer = &self->lexer;
     if (!clv_lexer_accept(lexer, '{'))
         return clv_lexer_fail(lexer, "\"{\" to start an entity");
-    clv_map_entity entity = {lexer->line, (uint32_t)self->document->pairs.count, 0};
+    clv_map_entity entity = {.line = lexer->line,
+                             .first_pair = (uint32_t)self->document->pairs.count};
     clv_map_place place = {.entity = (uint32_t)self->document->entities.count};
     while (!clv_lexer_accept(lexer, '}')) {
         place.line = lexer->line;
@@ -197,6 +210,7 @@ static bool read_entity(map_parser *self)
             return false;
         }
     }
+    entity.has_shapes = place.number > 0;
     entity.pair_count = (uint32_t)self->document->pairs.count - entity.first_pair;
     if (entity.pair_count > MOST_KEYS)
         return clv_fail(lexer->error, CLV_ERROR_LIMIT,
@@ -220,6 +234,7 @@ bool clv_map_parse(clv_load *load, clv_bytes file, bool is_compiled, clv_map_doc
         document,
         {clv_skip_byte_order_mark(file.bytes), 1, document->strings, load->error, is_compiled}};
     document->is_quake3 = clv_starts_any_case(self.lexer.at, "// Game: Quake 3");
+    document->is_quake2 = clv_starts_any_case(self.lexer.at, "// Game: Quake 2");
     while (clv_lexer_peek(&self.lexer))
         if (!read_entity(&self))
             return false;

@@ -19,7 +19,7 @@ bool clv_map_load_script_image(clv_map *map, clv_script_word image, clv_texture_
            (!*path.text || clv_load_texture(map->load, path.text, id));
 }
 
-static clv_contents contents_of(const clv_script *script)
+static clv_map_contents contents_of(const clv_script *script)
 {
     uint32_t parameters = script->parameters;
     return parameters & CLV_SCRIPT_SKY                ? CLV_MAP_CONTENTS_SKY

@@ -1,5 +1,6 @@
 // How a face is drawn, as its entity's keys, its texture and Quake 2's numbers decide.
 #include "import/map/map.h"
+#include "import/text.h"
 
 // Half-Life's modes in which `renderamt` is an opacity: colour, texture, glow and additive.
 static bool is_blending_mode(double mode)
@@ -23,10 +24,12 @@ static clv_vec3f read_minimum_light(const clv_map *map, uint32_t entity)
         return clv_narrow(clv_scale(clv_map_color(document, entity, "_color"),
                                     CLV_MAX(least, 0) * CLV_QUAKE_3_LIGHT));
     }
-    const char *keys = entity == map->world ? "_minlight|light" : "_minlight";
+    const char *keys = entity == map->world ? "~minlight|~light" : "_minlight";
     double level = clv_clamp(clv_map_number(document, entity, keys, 0), 0, INFINITY);
+    if (document->is_quake2 && level <= 2) // There 1 is full light.
+        level *= 128;
     return clv_narrow(
-        clv_scale(clv_map_color(document, entity, "_minlight_color|_mincolor"), level));
+        clv_scale(clv_map_color(document, entity, "~minlight_color|~mincolor"), level));
 }
 
 static float read_smooth_angle(const clv_map_document *document, uint32_t entity)
@@ -36,13 +39,27 @@ static float read_smooth_angle(const clv_map_document *document, uint32_t entity
     return (float)(angle > 0 ? CLV_MIN(angle, 180) : usual);
 }
 
+static uint32_t read_light_flags(const clv_map *map, uint32_t entity)
+{
+    const clv_map_document *document = &map->document;
+    uint32_t own = entity == map->world ? CLV_NONE : entity;
+    return (clv_map_number(document, own, "_dirt", 0) < 0 ? CLV_SURFACE_NO_DIRT : 0) |
+           (clv_map_number(document, own, "_bounce", 0) < 0 ? CLV_SURFACE_NO_BOUNCE : 0) |
+           (clv_map_number(document, own, "_lightignore", 0) > 0 ? CLV_SURFACE_ONLY_MINIMUM : 0) |
+           (clv_map_number(document, map->world, "~minlight_dirt", 1) <= 0
+                ? CLV_SURFACE_CLEAN_MINIMUM
+                : 0) |
+           (clv_map_number(document, map->world, "~addmin", 0) > 0 ? CLV_SURFACE_ADDS_MINIMUM : 0);
+}
+
 static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
                                            clv_vec3f world_minimum)
 {
     const clv_map_document *document = &map->document;
     bool joins_world = clv_map_is_class(document, entity, "worldspawn|func_group|func_detail*");
     bool is_illusion = clv_map_is_class(document, entity, "func_illusionary*|func_detail_illus*");
-    double shadow = clv_map_number(document, entity, "_shadow", 0);
+    double shadow =
+        clv_map_number(document, entity, "_shadow|_shadowworldonly|_switchableshadow", 0);
     clv_vec3f minimum = read_minimum_light(map, entity);
     clv_entity_properties properties = {
         .model = joins_world ? CLV_NONE : entity,
@@ -57,13 +74,15 @@ static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
                                   "func_rot*|rotate_*|func_bobbing|func_pendulum|func_water|"
                                   "func_pushable|momentary_*"),
         .casts_shadows = joins_world ? shadow >= 0 : shadow > 0,
+        .is_passable = is_illusion || (map->game == CLV_GAME_HALF_LIFE &&
+                                       clv_map_is_class(document, entity, "func_water")),
+        .is_structural = clv_map_is_class(document, entity, "worldspawn|func_group"),
+        .light_flags = read_light_flags(map, entity),
         .shows_inside = clv_map_number(document, entity, "_mirrorinside", 0) > 0,
         .is_additive = clv_map_number(document, entity, "rendermode", 0) == 5};
     if (is_blending_mode(clv_map_number(document, entity, "rendermode", 0)))
         properties.opacity =
             (float)clv_clamp(clv_map_number(document, entity, "renderamt", 0) / 255, 0, 1);
-    // Nothing opens a door, so a walker would never get past one.
-    properties.is_passable = is_illusion || clv_map_is_class(document, entity, "func_door*");
     properties.is_hidden =
         properties.opacity < 1.0F / 512 ||
         clv_map_is_class(document, entity,
@@ -92,7 +111,8 @@ bool clv_map_read_properties(clv_map *map)
     return true;
 }
 
-static clv_contents contents_by_numbers(uint32_t content_bits, uint32_t flags, clv_contents by_name)
+static clv_map_contents contents_by_numbers(uint32_t content_bits, uint32_t flags,
+                                            clv_map_contents by_name)
 {
     return flags & CLV_Q2_SKY            ? CLV_MAP_CONTENTS_SKY
            : content_bits & CLV_Q2_LAVA  ? CLV_MAP_CONTENTS_LAVA
@@ -103,7 +123,7 @@ static clv_contents contents_by_numbers(uint32_t content_bits, uint32_t flags, c
                                          : by_name;
 }
 
-static float opacity_of(const clv_map *map, clv_contents contents, uint32_t flags, float entity)
+static float opacity_of(const clv_map *map, clv_map_contents contents, uint32_t flags, float entity)
 {
     return contents == CLV_MAP_CONTENTS_SKY   ? 1
            : entity < 1                       ? entity
@@ -113,7 +133,7 @@ static float opacity_of(const clv_map *map, clv_contents contents, uint32_t flag
                                               : 1;
 }
 
-static uint32_t bake_flags_of(clv_contents contents, bool casts_shadows)
+static uint32_t bake_flags_of(clv_map_contents contents, bool casts_shadows)
 {
     uint32_t shadows = casts_shadows ? CLV_SURFACE_SHADOWS : 0;
     switch (contents) {
@@ -139,6 +159,34 @@ static bool is_tool_by_numbers(uint32_t content_bits, uint32_t flags)
 {
     return content_bits & CLV_Q2_TOOL_CONTENTS ||
            (flags & CLV_Q2_TOOL_FLAGS && !(flags & CLV_Q2_SKY));
+}
+
+clv_tool_kind clv_map_tool_kind(const clv_map *map, const clv_map_side *side)
+{
+    bool is_quake3 = map->game == CLV_GAME_QUAKE_3;
+    uint32_t index = clv_map_find_texture(map, side->texture);
+    const clv_map_texture *texture = index == CLV_NONE ? NULL : &map->textures.items[index];
+    uint32_t content_bits = is_quake3 ? 0 : side->contents, flags = is_quake3 ? 0 : side->flags;
+    if (texture && !content_bits && !flags) {
+        content_bits = texture->content_bits;
+        flags = texture->flags;
+    }
+    if (is_tool_by_numbers(content_bits, flags))
+        return content_bits & CLV_Q2_PLAYER_CLIP                           ? CLV_TOOL_CLIP
+               : is_tool_by_numbers(content_bits, flags & ~CLV_Q2_NO_DRAW) ? CLV_TOOL_NOTHING
+                                                                           : CLV_TOOL_WALL;
+    const char *name = clv_path_base(side->texture);
+    if (clv_map_matches(name, is_quake3 ? "caulk*" : "caulk*|skip|null|bevel|nodraw"))
+        return CLV_TOOL_WALL;
+    uint32_t parameters =
+        texture && texture->script ? texture->script->parameters : CLV_SCRIPT_NOT_SOLID;
+    bool is_solid = parameters & CLV_SCRIPT_PLAYER_CLIP || !(parameters & CLV_SCRIPT_NOT_SOLID);
+    if (clv_map_matches(name, "trigger|aaatrigger|hint*|origin|areaportal|monsterclip|botclip"))
+        return CLV_TOOL_NOTHING;
+    return is_solid || clv_map_matches(name, "clip|playerclip|weapclip|full*|metalclip|invisible|"
+                                             "cushion|slick|nodrawsolid")
+               ? CLV_TOOL_CLIP
+               : CLV_TOOL_NOTHING;
 }
 
 // A shader has the last word on all but what its entity decides.
@@ -174,7 +222,7 @@ bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
         content_bits = texture->content_bits;
         flags = texture->flags;
     }
-    clv_contents contents = contents_by_numbers(content_bits, flags, texture->contents);
+    clv_map_contents contents = contents_by_numbers(content_bits, flags, texture->contents);
     float opacity = opacity_of(map, contents, flags, properties->opacity);
     if (contents == CLV_MAP_CONTENTS_SOLID || contents == CLV_MAP_CONTENTS_MIST)
         contents = opacity < 1 ? CLV_MAP_CONTENTS_GLASS : CLV_MIN(contents, properties->contents);
@@ -185,7 +233,7 @@ bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
         .model = properties->model,
         .texture = texture->is_tool || is_tool_by_numbers(content_bits, flags) ? CLV_NONE : index,
         .contents = contents,
-        .bake_flags = bake_flags_of(contents, properties->casts_shadows),
+        .bake_flags = bake_flags_of(contents, properties->casts_shadows) | properties->light_flags,
         .motion = (warps ? CLV_MAP_WARPS : 0) | (flags & CLV_Q2_FLOWS ? CLV_MAP_FLOWS : 0),
         .opacity = opacity,
         .smooth_angle = properties->smooth_angle,
@@ -193,6 +241,8 @@ bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
         .is_two_sided = is_fluid || properties->shows_inside,
         .is_passable = is_fluid || properties->is_passable,
         .is_additive = properties->is_additive};
+    if (clv_same_word(clv_map_text(&map->document, entity, "_minlight_exclude"), side->texture))
+        surface->minimum_light = (clv_vec3f){0, 0, 0};
     if (texture->script)
         apply_script(texture->script, surface);
     return true;

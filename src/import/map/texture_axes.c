@@ -51,3 +51,23 @@ clv_texture_axes clv_texture_axes_matrix(clv_vec3 normal, const double u[3], con
                               {clv_add(clv_scale(right, v[0]), clv_scale(down, v[1])), v[2]},
                               false};
 }
+
+clv_texture_axes clv_texture_axes_quark(clv_vec3 origin, clv_vec3 right, clv_vec3 up)
+{
+    const double texels = 128;
+    clv_vec3 across = clv_sub(right, origin), down = clv_sub(origin, up);
+    clv_vec3 normal = clv_cross(across, down);
+    double square = clv_dot(normal, normal), scale = square > 0 ? texels / square : 0;
+    clv_vec3 u = clv_scale(clv_cross(down, normal), scale),
+             v = clv_scale(clv_cross(normal, across), scale);
+    return (clv_texture_axes){{u, -clv_dot(u, origin)}, {v, -clv_dot(v, origin)}, true};
+}
+
+clv_texture_axes clv_texture_axes_repaired(clv_vec3 normal, clv_texture_axes axes)
+{
+    clv_vec3 along_which = clv_normalize(clv_cross(axes.u.normal, axes.v.normal));
+    return fabs(clv_dot(along_which, normal)) > 1e-6
+               ? axes
+               : clv_texture_axes_standard(normal, (const double[]){0, 0}, 0,
+                                           (const double[]){1, 1});
+}

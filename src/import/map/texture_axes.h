@@ -1,4 +1,4 @@
-// How a texture lies on a brush's side, in each of the three ways that files say it.
+// How a texture lies on a brush's side, in each of the four ways that files say it.
 #ifndef CLV_IMPORT_MAP_TEXTURE_AXES_H
 #define CLV_IMPORT_MAP_TEXTURE_AXES_H
 
@@ -23,5 +23,11 @@ clv_texture_axes clv_texture_axes_valve(const double u[4], const double v[4],
 
 // A brushDef gives two rows of a matrix, over a frame that the normal decides.
 clv_texture_axes clv_texture_axes_matrix(clv_vec3 normal, const double u[3], const double v[3]);
+
+// QuArK gives the points at texel (0, 0), at 128 texels to the right, and at 128 texels up.
+clv_texture_axes clv_texture_axes_quark(clv_vec3 origin, clv_vec3 right, clv_vec3 up);
+
+// Axes that would smear a line of texels over the face give way to the Standard format's default.
+clv_texture_axes clv_texture_axes_repaired(clv_vec3 normal, clv_texture_axes axes);
 
 #endif

@@ -37,7 +37,7 @@ bool clv_map_is_tool(const char *name)
                                  "monsterclip|weapclip|areaportal");
 }
 
-static clv_contents contents_of(const clv_map *map, const char *name)
+static clv_map_contents contents_of(const clv_map *map, const char *name)
 {
     bool has_flags = map->is_compiled && map->game >= CLV_GAME_QUAKE_2;
     const char *base = clv_path_base(name);

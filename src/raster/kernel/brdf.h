@@ -37,6 +37,21 @@ typedef struct lit_points {
     rgb radiance, transmittance;
 } lit_points;
 
+INLINE rgb lesser(rgb a, rgb b)
+{
+    return (rgb){min_floats(a.r, b.r), min_floats(a.g, b.g), min_floats(a.b, b.b)};
+}
+
+// A level's light scales what was gathered from all round, but for the ambient lights' part in it.
+INLINE rgb in_level_light(const clv_brdf *brdf, const clv_illumination *light, rgb gathered)
+{
+    if (!(brdf->features & CLV_HAS_LEVEL_LIGHT))
+        return gathered;
+    rgb ambient = lesser(gathered, all_rgb(light->ambient));
+    rgb rest = {gathered.r - ambient.r, gathered.g - ambient.g, gathered.b - ambient.b};
+    return rgb_sum(rgb_product(rest, all_rgb(brdf->level_light)), ambient);
+}
+
 // Directions -------------------------------------------------------------------------------------
 
 // A smooth or a mapped normal may point away from the eye, and is then taken as its mirror image.
@@ -250,7 +265,9 @@ static void add_sheen(const clv_brdf *brdf, const clv_illumination *light, lit_p
                                      squared * squared * (1.0898F + r * (0.5976F - 1.8669F * r)),
                                  0, 1);
     rgb gathered =
-        rgb_times(rgb_product(diffuse_light(light, &at->normal), at->open.diffuse), albedo);
+        rgb_times(rgb_product(in_level_light(brdf, light, diffuse_light(light, &at->normal)),
+                              at->open.diffuse),
+                  albedo);
     for (uint32_t i = 0; i < light->light_count; i++) {
         incidence from;
         if (find_incidence(light, i, &at->place, at->normal, at->toward_eye, &from))
@@ -267,7 +284,8 @@ static void add_clearcoat(const clv_brdf *brdf, const clv_illumination *light, l
     points normal = at->clearcoat_normal;
     floats facing = facing_of(normal, at->toward_eye), roughness = own->clearcoat_roughness;
     glossy_lobe lobe = lobe_of(normal, at->toward_eye, roughness);
-    rgb gathered = rgb_product(glossy_light(light, &lobe), at->open.glossy);
+    rgb gathered =
+        rgb_product(in_level_light(brdf, light, glossy_light(light, &lobe)), at->open.glossy);
     for (uint32_t i = 0; i < light->light_count; i++) {
         incidence from;
         if (find_incidence(light, i, &at->place, normal, at->toward_eye, &from))
@@ -280,11 +298,6 @@ static void add_clearcoat(const clv_brdf *brdf, const clv_illumination *light, l
 }
 
 // All together -----------------------------------------------------------------------------------
-
-INLINE rgb lesser(rgb a, rgb b)
-{
-    return (rgb){min_floats(a.r, b.r), min_floats(a.g, b.g), min_floats(a.b, b.b)};
-}
 
 INLINE rgb partly(rgb blocked, rgb open, rgb share)
 {
@@ -341,6 +354,10 @@ INLINE void shade_points_as(const clv_brdf *brdf, uint32_t features, const mater
     for (lit_points *at = first; at < end; at++)
         gather_environment(light, studio_alone, shared ? all_floats(1) : at->material.occlusion,
                            at);
+    for (lit_points *at = first; (features & CLV_HAS_LEVEL_LIGHT) && at < end; at++) {
+        at->diffuse_light = in_level_light(brdf, light, at->diffuse_light);
+        at->glossy_light = in_level_light(brdf, light, at->glossy_light);
+    }
     for (lit_points *at = first; at < end; at++)
         shade_base(brdf, features, light, studio_alone, shared ? shared : &at->material, at);
     for (lit_points *at = first; (features & CLV_HAS_SHEEN) && at < end; at++)

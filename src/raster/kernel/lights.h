@@ -50,6 +50,18 @@ INLINE bool find_incidence(const clv_illumination *all, uint32_t index, const re
     return true;
 }
 
+// What the scene's lights make a white, matte surface give off.
+INLINE rgb matte_light(const clv_illumination *all, const receiver *at)
+{
+    rgb sum = all_rgb(all->ambient);
+    for (uint32_t i = 0; i < all->light_count; i++) {
+        incidence from;
+        if (find_incidence(all, i, at, at->normal, at->normal, &from))
+            sum = rgb_sum(sum, from.light);
+    }
+    return sum;
+}
+
 // A light has no size, so a perfect mirror would show it in no pixel.
 INLINE floats alpha_for_lights(floats roughness)
 {

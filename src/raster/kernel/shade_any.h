@@ -5,7 +5,7 @@
 #ifndef CLV_RASTER_KERNEL_SHADE_ANY_H
 #define CLV_RASTER_KERNEL_SHADE_ANY_H
 
-#include "raster/kernel/shade_simple.h"
+#include "raster/kernel/dynamic_light.h"
 
 static void gather_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                            uint32_t count, patch_group *group)
@@ -23,6 +23,7 @@ static void gather_patches(const clv_tile *tile, const hit_list *list, const pat
 typedef struct shading_job {
     const clv_tile *tile;
     const clv_shading *shading;
+    bool has_dynamic_light;
     patch_group group;
     shade colors[GROUP_PATCHES]; // Alpha leaves out the shading state's own until the end.
 } shading_job;
@@ -45,6 +46,9 @@ INLINE void apply_map(shading_job *job, const clv_texture_map *map, int channels
 {
     stamp_color texels[GROUP_PATCHES];
     read_texels(job->tile, map, &job->group, map == &job->shading->lightmap, texels);
+    for (uint32_t i = 0;
+         map == &job->shading->lightmap && job->has_dynamic_light && i < job->group.count; i++)
+        texels[i] = with_dynamic_light(job->tile, &job->group.patches[i], texels[i]);
     for (uint32_t i = 0; i < job->group.count; i++) {
         shade texel = unpack(texels[i]);
         CLV_UNROLL
@@ -60,6 +64,7 @@ static void start_shading(shading_job *job, const clv_tile *tile, const hit_list
     const clv_shading *shading = &list->shader->shading;
     job->tile = tile;
     job->shading = shading;
+    job->has_dynamic_light = has_dynamic_light(list->shader);
     gather_patches(tile, list, ids, count, &job->group);
     shade plain = all_shades((clv_color){shading->color.r, shading->color.g, shading->color.b, 1});
     for (uint32_t i = 0; i < count; i++)

@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_SHADE_BAKED_H
 #define CLV_RASTER_KERNEL_SHADE_BAKED_H
 
-#include "raster/kernel/shade_simple.h"
+#include "raster/kernel/dynamic_light.h"
 
 INLINE bool is_baked_wall(const clv_shader *shader)
 {
@@ -63,9 +63,16 @@ INLINE void shade_baked_with(const clv_tile *tile, const hit_list *list, const p
     }
     read_packed(&map, &pixels, packed);
     stamp_color base = base_color(list->shader);
-    for (size_t i = 0; i < count; i++)
+    bool is_dynamic = has_dynamic_light(list->shader);
+    for (size_t i = 0; !is_dynamic && i < count; i++)
         colors[i] = lit_by(product(base, unpack_texels(&pixels, i)),
                            read_lightmap(lightmap.texels, &lights[i]));
+    for (size_t i = 0; is_dynamic && i < count; i++) {
+        patch at = patch_at(tile, list, ids[i]);
+        colors[i] =
+            lit_by(product(base, unpack_texels(&pixels, i)),
+                   with_dynamic_light(tile, &at, read_lightmap(lightmap.texels, &lights[i])));
+    }
     if (is_emissive(shading))
         add_emission(shading, map, &pixels, packed, count, colors);
 }
