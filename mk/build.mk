@@ -26,14 +26,14 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 shell_quote = '$(subst ','\'',$1)'
 
 # The core needs only libc and pthreads.
-CORE_SOURCES := $(call sources_in,$(addprefix src/,base geometry scene bsp bake compiled raster frame traverse vector render))
+CORE_SOURCES := $(call sources_in,$(addprefix src/,base geometry scene section bsp bake compiled raster frame traverse vector render))
 OUTER_SOURCES := $(call sources_in,src/import src/export src/compare)
 LIBRARY_SOURCES := $(CORE_SOURCES) $(OUTER_SOURCES)
 LIBRARY_PACKAGES := libpng libjpeg jansson zlib
 # Not linked, but loaded when a file needs them: see src/base/library.h. The pkg-config names, for
 # the headers, and the names that -l would take, each of which defines CLV_SONAME_name.
-LOADED_PACKAGES := libdeflate libzip expat liblz4 liblzma libwebp libutf8proc
-LOADED_LIBRARIES := deflate zip expat lz4 lzma webp utf8proc meshoptimizer
+LOADED_PACKAGES := libdeflate libzip expat liblz4 liblzma libwebp libwebpmux libutf8proc
+LOADED_LIBRARIES := deflate zip expat lz4 lzma webp webpmux gif utf8proc meshoptimizer
 soname_of = $(shell objdump -p "$$($(CC) -print-file-name=lib$1.so)" 2>/dev/null | sed -n 's/ *SONAME *//p')
 LIBRARY_FLAGS := $(call package_flags,assimp $(LIBRARY_PACKAGES) $(LOADED_PACKAGES)) \
 	$(foreach name,$(LOADED_LIBRARIES),-DCLV_SONAME_$(name)='"$(or $(call soname_of,$(name)),lib$(name).so)"')

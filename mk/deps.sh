@@ -6,7 +6,7 @@ set -eu
 [ $# -gt 0 ] || set -- gcc g++ libc6-dev make pkg-config \
     libassimp-dev libpng-dev libjpeg-dev libjansson-dev zlib1g-dev libxxhash-dev libstb-dev \
     libdraco-dev libmeshoptimizer-dev libwebp-dev libutf8proc-dev libzip-dev libexpat1-dev liblz4-dev liblzma-dev \
-    libdeflate-dev libsdl2-dev check libosmesa6-dev librsvg2-bin poppler-utils mupdf-tools ghostscript \
+    libdeflate-dev libgif-dev libsdl2-dev check libosmesa6-dev librsvg2-bin poppler-utils mupdf-tools ghostscript \
     libxml2-utils python3-jsonschema xvfb xdotool \
     python3-cffi python3-numpy python3-setuptools python3-wheel python3-pytest python3-pil python3-distributed \
     python3-matplotlib

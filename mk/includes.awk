@@ -4,10 +4,10 @@ BEGIN {
     uses["base"] = ""
     uses["geometry"] = "base"
     uses["raster"] = uses["scene"] = "geometry base"
-    uses["bsp"] = "scene " uses["scene"]
+    uses["bsp"] = uses["section"] = "scene " uses["scene"]
     uses["bake"] = "bsp " uses["bsp"]
     uses["compiled"] = "bake " uses["bake"]
-    uses["frame"] = "raster compiled " uses["compiled"]
+    uses["frame"] = "raster section compiled " uses["compiled"]
     uses["traverse"] = uses["vector"] = uses["import"] = uses["sdl"] = "frame " uses["frame"]
     uses["export"] = "vector " uses["vector"]
     uses["render"] = "traverse " uses["export"]

@@ -23,6 +23,7 @@
 #include <cleave/export.h>
 #include <cleave/import.h>
 #include <cleave/level.h>
+#include <cleave/parts.h>
 #include <cleave/render.h>
 #include <cleave/scene.h>
 #include <cleave/sorted.h>

@@ -14,6 +14,42 @@ CLV_API bool clv_png_write(clv_context *context, const clv_image *image, clv_wri
 CLV_API bool clv_png_save(clv_context *context, const clv_image *image, const char *path,
                           clv_error *error);
 
+typedef enum clv_picture_format {
+    CLV_PICTURE_PNG,
+    CLV_PICTURE_JPEG, ///< What is not opaque is laid over white.
+    CLV_PICTURE_GIF,  ///< 255 colours a frame. A pixel under half opaque is clear, and any other
+                      ///< opaque.
+    CLV_PICTURE_WEBP,
+} clv_picture_format;
+
+typedef struct clv_picture_def {
+    size_t struct_size;
+    double dpi; ///< Pixels to the inch, which a PNG or a JPEG records: from 1 to 65,535, or 0.
+    double fps; ///< Of a movie. A GIF plays no faster than 50, and a WebP than 1,000.
+    clv_picture_format format;
+    int quality; ///< From 1 to 100. With 0, a JPEG has 92 and a WebP is lossless.
+} clv_picture_def;
+
+/// A PNG with no `dpi`, at 30 frames a second.
+CLV_API clv_picture_def clv_picture_def_default(void);
+CLV_API clv_picture_def *clv_picture_def_init(clv_picture_def *def, size_t size);
+#define clv_picture_def_default() CLV_DEFAULT(clv_picture_def, sizeof(clv_picture_def))
+
+/// Writes one picture. GIF and WebP load their libraries, and fail with CLV_ERROR_UNSUPPORTED
+/// without them.
+CLV_API bool clv_picture_write(clv_context *context, const clv_image *image,
+                               const clv_picture_def *def, clv_writer writer, clv_error *error);
+
+/// A GIF or a WebP that plays in an endless loop. Add frames of one size, and then finish it, once.
+/// After a failure it can only be destroyed.
+typedef struct clv_movie clv_movie;
+
+CLV_API clv_movie *clv_movie_create(clv_context *context, const clv_picture_def *def,
+                                    clv_writer writer, clv_error *error);
+CLV_API bool clv_movie_add(clv_movie *movie, const clv_image *image, clv_error *error);
+CLV_API bool clv_movie_finish(clv_movie *movie, clv_error *error);
+CLV_API void clv_movie_destroy(clv_movie *movie);
+
 typedef struct clv_export_def {
     size_t struct_size;
     /// Hears of each thing that the format cannot hold, before what it concerns is written.

@@ -21,13 +21,6 @@ typedef enum clv_tonemap {
 
 typedef enum clv_cull { CLV_CULL_AUTO, CLV_CULL_NONE, CLV_CULL_BACK } clv_cull;
 
-/// Which edges of the input's polygons are outlined. Cuts never are.
-typedef enum clv_edges {
-    CLV_EDGES_NONE,
-    CLV_EDGES_CREASE, ///< Sharp edges, borders and silhouettes.
-    CLV_EDGES_ALL,
-} clv_edges;
-
 typedef struct clv_outline {
     clv_edges edges;
     clv_color color;
@@ -104,7 +97,12 @@ typedef struct clv_view {
     /// Leaves out the scene's fog, which only CLV_SHADE_LIT shows. So does an orthographic camera,
     /// and the one that frames a scene which has none, since both look on from outside.
     bool no_fog;
-    uint8_t padding[5];
+    bool round_points; ///< Every point is drawn as if its node were `round`.
+    float point_size;  ///< Above 0, in place of each node's `width` for its points.
+    /// Multiplies all that is given in pixels, but for `width` and `height`: the widths of lines
+    /// and outlines, the sizes of points, and the coordinates of `screen` nodes. Above 0.
+    float pixel_scale;
+    uint8_t padding[4];
 } clv_view;
 
 /// 1280x720 with 4 samples, lit at exposure 1, of all layers, with no x-ray and no limits. Outlines

@@ -69,7 +69,8 @@ typedef struct clv_settings {
     /// Of a surface at depth d, the share exp(-(d x `fog_density`)^2) shows through the fog. A sky
     /// is covered by the share `sky_fog`. See `no_fog` in clv_view.
     float fog_density, sky_fog;
-    clv_color fog_color; ///< `a` is unused.
+    clv_color fog_color;             ///< `a` is unused.
+    double azimuth, elevation, zoom; ///< As in clv_framing, for a scene that has no camera.
 } clv_settings;
 
 /// y is up, the background is white, there is no start camera, and the environment has intensity 1.
@@ -137,6 +138,14 @@ typedef enum clv_alpha {
 typedef enum clv_blend { CLV_BLEND_OVER, CLV_BLEND_ADD, CLV_BLEND_MULTIPLY } clv_blend;
 typedef enum clv_switch { CLV_AUTO, CLV_ON, CLV_OFF } clv_switch;
 
+/// Which edges of the input's polygons are outlined. The tree's cuts never are.
+typedef enum clv_edges {
+    CLV_EDGES_NONE,
+    CLV_EDGES_CREASE, ///< Sharp edges, borders and silhouettes.
+    CLV_EDGES_ALL,
+    CLV_EDGES_AUTO, ///< In a material only: what the view says.
+} clv_edges;
+
 typedef struct clv_material {
     size_t struct_size;
     const char *name;
@@ -198,11 +207,18 @@ typedef struct clv_material {
     clv_texture_ref iridescence_texture;           ///< Red.
     clv_texture_ref iridescence_thickness_texture; ///< Green.
     clv_texture_ref anisotropy_texture;            ///< Blue; red and green give the direction.
-    uint8_t padding[4];
+
+    // The outlines of what has this material, in place of the view's.
+    clv_edges edges;
+    float edge_width; ///< In pixels; 0 takes the view's.
+    clv_color edge_color;
+    bool has_edge_color;
+    uint8_t padding[3];
 } clv_material;
 
 /// Opaque white with no textures and no `back`, double-sided and depth-tested. `cutoff` is 0.5 and
-/// `roughness` 0.6. It is a non-metal with an `ior` of 1.5, and otherwise has glTF's defaults.
+/// `roughness` 0.6. It is a non-metal with an `ior` of 1.5, and otherwise has glTF's defaults. Its
+/// outlines are the view's.
 CLV_API clv_material clv_material_default(void);
 CLV_API clv_material *clv_material_init(clv_material *material, size_t size);
 #define clv_material_default() CLV_DEFAULT(clv_material, sizeof(clv_material))
@@ -221,7 +237,7 @@ CLV_API bool clv_color_parse(const char *text, clv_color *color, clv_error *erro
 typedef enum clv_topology {
     CLV_POLYGONS, ///< Three corners a face, unless `face_sizes` says otherwise.
     CLV_LINES,    ///< Two corners a line, as wide as the node's `width`.
-    CLV_POINTS,   ///< Squares of the node's `width`.
+    CLV_POINTS,   ///< Squares or discs of the node's `width`.
     CLV_SPRITES,  ///< Rectangles of the node's `sprite_size`, parallel to the screen.
 } clv_topology;
 
@@ -309,13 +325,19 @@ typedef struct clv_node {
     /// The node and its descendants get trees of their own, in their own coordinates, so moving
     /// it rebuilds nothing. Containers with the same contents share their trees.
     bool container;
-    bool follow_eye; ///< The eye's position is added to the node's. Implies `container`.
-    bool screen;     ///< x and y are viewport pixels from the top left. Implies `container`.
-    bool group;      ///< The descendants sort as one object.
-    bool no_sort;    ///< Draws first in `back-to-front`.
-    bool is_file;    ///< Holds a file, and is no level for CLV_MAX_NESTING. Fixed once added.
-    bool passable;   ///< Queries for `solids` pass through its own mesh, as through water.
-    uint8_t padding[4];
+    bool follow_eye;   ///< The eye's position is added to the node's. Implies `container`.
+    bool screen;       ///< x and y are viewport pixels from the top left. Implies `container`.
+    bool group;        ///< The descendants sort as one object.
+    bool no_sort;      ///< Draws first in `back-to-front`.
+    bool is_file;      ///< Holds a file, and is no level for CLV_MAX_NESTING. Fixed once added.
+    bool passable;     ///< Queries for `solids` pass through its own mesh, as through water.
+    uint32_t cutaways; ///< Bit n has cutaway n cut its own mesh: see parts.h.
+    /// How far an exploded view moves it at a factor of 1, in its parent's coordinates. Unless it
+    /// is zero, it implies `container`.
+    clv_vec3 explode;
+    bool mesh_hidden; ///< Its own mesh does not show, though its descendants and its lights do.
+    bool round;       ///< Its points are discs.
+    uint8_t padding[6];
 } clv_node;
 
 /// Visible, with the identity transform, no mesh and sizes of 1. It inherits all that it can.
@@ -496,9 +518,13 @@ typedef struct clv_framing {
     double time, seconds; ///< It stays in view from `time` on, for this long.
     clv_side side;        ///< CLV_ISO is a three-quarter view; isometric if orthographic.
     uint8_t padding[4];
+    /// Where the eye is, in degrees: round from the front toward the right, and from -90 to 90
+    /// above the horizon. Each that is NaN is that of `side`.
+    double azimuth, elevation;
+    double zoom; ///< Magnifies the framed view about its centre, by narrowing `fov` or `ortho`.
 } clv_framing;
 
-/// CLV_ISO at 16:9.
+/// CLV_ISO at 16:9, with no angles and a `zoom` of 1.
 CLV_API clv_framing clv_framing_default(void);
 CLV_API clv_framing *clv_framing_init(clv_framing *framing, size_t size);
 #define clv_framing_default() CLV_DEFAULT(clv_framing, sizeof(clv_framing))
@@ -506,8 +532,9 @@ CLV_API clv_framing *clv_framing_init(clv_framing *framing, size_t size);
 /// Moves `camera` so that the scene's vertices are centred and span 90% of the picture's width or
 /// height. It keeps its `fov`, and its `ortho` if that is above 0; a negative `ortho` is fitted.
 /// Its `up`, unless zero, says which way the scene stands. This visits every vertex several times.
-/// It leaves out clv_scene_strays(). If a flat or one-sided scene would not show from the usual
-/// corner, CLV_ISO takes another. A scene under 1e-33 or over 1e38 across is CLV_ERROR_LIMIT.
+/// It leaves out clv_scene_strays(), and what a cutaway of one plane removes. If a flat or
+/// one-sided scene would not show from the usual corner, CLV_ISO takes another. A scene under 1e-33
+/// or over 1e38 across is CLV_ERROR_LIMIT.
 CLV_API bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing,
                               clv_camera *camera, clv_error *error);
 

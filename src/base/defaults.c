@@ -5,6 +5,7 @@
 #include "base/material_tables.h"
 
 #include <cleave/cleave.h>
+#include <math.h>
 
 #define END_OF(type, field) (offsetof(type, field) + sizeof((type *)0)->field)
 
@@ -57,15 +58,15 @@ static void *fill(void *out, size_t size, const void *values, size_t known)
 
 DEFAULTS(clv_context_def, padding, )
 
-DEFAULTS(clv_settings, fog_color, .up = {0, 1, 0}, .background = {WHITE}, .start_camera = CLV_NONE,
-         .environment_intensity = 1)
+DEFAULTS(clv_settings, zoom, .azimuth = NAN, .elevation = NAN, .zoom = 1, .up = {0, 1, 0},
+         .background = {WHITE}, .start_camera = CLV_NONE, .environment_intensity = 1)
 
 #define NUMBER(member, tag, value, ...) .member = value,
 #define COLOR(member, tag, grey, ...) .member = {grey, grey, grey, 1},
 #define SAMPLER(slot, member, tag) .member.texture = CLV_NONE,
 #define TEXTURE_REF(slot, member, tag) .member = {{.texture = CLV_NONE}, {{1, 0, 0}, {0, 1, 0}}},
 DEFAULTS(clv_material, padding, .color = {WHITE}, .cutoff = 0.5F, .back = CLV_NONE,
-         .depth_test = true, .double_sided = true,
+         .depth_test = true, .double_sided = true, .edges = CLV_EDGES_AUTO,
          CLV_MATERIAL_NUMBERS(NUMBER) CLV_MATERIAL_COLORS(COLOR) CLV_COLOR_SLOTS(SAMPLER)
              CLV_DETAIL_SLOTS(TEXTURE_REF))
 
@@ -89,7 +90,11 @@ DEFAULTS(clv_light, padding, .type = CLV_DIRECTIONAL, .direction = {0, -1, 0},
 DEFAULTS(clv_camera, intrinsics, .eye = {0, 0, 1}, .fov = 45, .viewport = {0, 0, 1, 1},
          .layers = CLV_ALL_LAYERS, .texture_width = 256, .texture_height = 256)
 
-DEFAULTS(clv_framing, padding, .aspect = 16.0 / 9)
+DEFAULTS(clv_framing, zoom, .aspect = 16.0 / 9, .azimuth = NAN, .elevation = NAN, .zoom = 1)
+
+DEFAULTS(clv_cutaway, padding, .everywhere = true, .capped = true, .outlined = true)
+
+DEFAULTS(clv_picture_def, quality, .fps = 30)
 
 DEFAULTS(clv_layer, transparent, .opaque = {.order = 20, .sort = CLV_SORT_EXACT},
          .transparent = {.order = 30, .sort = CLV_SORT_EXACT})
@@ -127,13 +132,14 @@ clv_view *clv_view_init(clv_view *view, size_t size, size_t immediate_size)
         .fragment_limit = -1,
         .outline = {.color = {0, 0, 0, 1}, .width = 1, .crease_angle = CREASE_ANGLE},
         .immediate_size = immediate_size,
-        .exposure = 1};
+        .exposure = 1,
+        .pixel_scale = 1};
     return fill(view, size, &values, sizeof values);
 }
 
 // The last fields of version 0.2.0, the first with this soname.
 BY_VALUE(clv_context_def, padding)
-BY_VALUE(clv_settings, fog_color)
+BY_VALUE(clv_settings, zoom)
 BY_VALUE(clv_material, padding)
 BY_VALUE(clv_mesh_def, target_count)
 BY_VALUE(clv_node, padding)
@@ -143,7 +149,9 @@ BY_VALUE(clv_clip, padding)
 BY_VALUE(clv_playback, padding)
 BY_VALUE(clv_light, padding)
 BY_VALUE(clv_camera, intrinsics)
-BY_VALUE(clv_framing, padding)
+BY_VALUE(clv_framing, zoom)
+BY_VALUE(clv_cutaway, padding)
+BY_VALUE(clv_picture_def, quality)
 BY_VALUE(clv_layer, transparent)
 BY_VALUE(clv_load_def, padding)
 BY_VALUE(clv_compile_def, pixels)

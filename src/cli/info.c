@@ -243,8 +243,10 @@ cli_status cli_info(cli_job *job)
 {
     const cli_options *options = job->options;
     if (options->inputs.count == 1 && is_pack(options->inputs.items[0]) && !options->check &&
-        !options->dot)
+        !options->tree && !options->dot)
         return print_levels(job) ? CLI_SUCCESS : CLI_FAILURE;
+    if (options->tree)
+        return cli_status_of(cli_job_load(job) && cli_print_tree(job));
     if (!cli_job_load(job) || !cli_job_compile(job, CLV_SORT_EXACT))
         return CLI_FAILURE;
     clv_error verdict = {CLV_OK, ""};

@@ -67,5 +67,7 @@ clv_export_def cli_job_export_def(cli_job *job)
     clv_export_def def = clv_export_def_default();
     def.on_warning = warn;
     def.user = job;
+    def.page_width = job->options->page.millimetres[0];
+    def.page_height = job->options->page.millimetres[1];
     return def;
 }

@@ -41,6 +41,9 @@ cli_status cli_diff(cli_job *job);
 cli_status cli_audit(cli_job *job);
 cli_status cli_export(cli_job *job);
 
+// For `cleave info --tree`, once the scene is loaded.
+bool cli_print_tree(cli_job *job);
+
 // Becomes the viewer, with the words after argv[0]. It returns only if that fails.
 void cli_view(char **argv, clv_error *error);
 

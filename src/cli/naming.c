@@ -1,5 +1,6 @@
 #include "cli/naming.h"
 
+#include "cli/common/formats.h"
 #include "cli/common/message.h"
 #include "cli/common/table.h"
 
@@ -73,6 +74,11 @@ static int format_named_by(const cli_option *formats, const char *path)
 {
     for (int format = 0; formats->choice(format); format++)
         if (cli_has_extension(path, formats->choice(format)))
+            return format;
+    const cli_picture_format *row;
+    for (int format = 0; cli_applies(formats, CLI_RENDER) && (row = cli_picture_format_at(format));
+         format++)
+        if (row->other_extension && cli_has_extension(path, row->other_extension))
             return format;
     return CLI_UNSET;
 }

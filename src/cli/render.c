@@ -13,6 +13,7 @@ typedef struct sequence {
     cli_views views;
     cli_output output;
     char path[CLI_NUMBERED_PATH_MAX]; // Of that output.
+    clv_movie *movie;                 // Likewise, once it has a frame.
     clv_renderer *renderer;
     clv_image image;
 } sequence;
@@ -53,6 +54,9 @@ static bool check_names(sequence *run)
 static bool close_output(sequence *run, bool ok)
 {
     cli_job *job = run->job;
+    ok = ok && (!run->movie || clv_movie_finish(run->movie, &job->error));
+    clv_movie_destroy(run->movie);
+    run->movie = NULL;
     // A file may have appeared while the frame was drawn.
     ok = cli_output_close(job, &run->output, ok && cli_output_check(job, run->path));
     return ok && (!run->format->needs_sidecar || job->options->output ||
@@ -85,8 +89,22 @@ static bool make_renderer(sequence *run)
 static bool write_frame(sequence *run, const clv_view *view)
 {
     cli_job *job = run->job;
-    cli_frame frame = {job->context, job->scene, view, &run->image, cli_job_export_def(job)};
-    return run->format->write(&frame, run->output.writer, &job->error);
+    cli_frame frame = {job->context,
+                       job->scene,
+                       view,
+                       &run->image,
+                       cli_job_export_def(job),
+                       clv_picture_def_default()};
+    frame.picture.format = run->format->picture;
+    frame.picture.dpi = job->options->dpi;
+    frame.picture.fps = job->options->fps;
+    frame.picture.quality = job->options->quality;
+    if (!run->format->is_movie)
+        return run->format->write(&frame, run->output.writer, &job->error);
+    if (!run->movie)
+        run->movie =
+            clv_movie_create(job->context, &frame.picture, run->output.writer, &job->error);
+    return run->movie && clv_movie_add(run->movie, &run->image, &job->error);
 }
 
 // A figure finds its own order, so it need not wait for a tree.

@@ -7,6 +7,7 @@
 #include "compiled/lone_mesh.h"
 #include "geometry/triangle.h"
 #include "scene/animation/pose.h"
+#include "scene/cutaways.h"
 #include "scene/edit.h"
 #include "scene/resolve.h"
 
@@ -39,6 +40,10 @@ static bool accepts(void *user, const clv_triangle_hit *hit)
     clv_node_id id = node_of(job, hit->triangle);
     if (job->ray.solids)
         return !nodes[id].def.passable;
+    clv_vec3 point = clv_add(job->path.origin, clv_scale(job->path.direction, hit->distance));
+    if (nodes[id].def.mesh_hidden ||
+        !clv_cutaways_keep(job->scene, clv_cutaways_of(job->scene, &nodes[id].def), point))
+        return false;
     while (id != CLV_NONE && nodes[id].def.visible)
         id = nodes[id].parent;
     return id == CLV_NONE;

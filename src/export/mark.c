@@ -48,6 +48,18 @@ static trailer png_trailer(const char *before, uint64_t sum)
     return end;
 }
 
+// The text "cleave " and the sum, 23 bytes in all, between bytes that may be zeros.
+static trailer framed_trailer(const char *head, size_t head_size, uint64_t sum, const char *tail,
+                              size_t tail_size)
+{
+    trailer text = text_trailer("cleave ", sum, "");
+    trailer end = {.size = head_size + text.size + tail_size, .fixed = head_size + text.fixed};
+    memcpy(end.bytes, head, head_size);
+    memcpy(end.bytes + head_size, text.bytes, text.size);
+    memcpy(end.bytes + head_size + text.size, tail, tail_size);
+    return end;
+}
+
 static trailer pdf_trailer(uint64_t sum, uint64_t table_offset)
 {
     char after[TRAILER_BYTES / 2];
@@ -59,6 +71,12 @@ static trailer trailer_of(clv_mark_kind mark, uint64_t sum)
 {
     if (mark == CLV_MARK_SVG)
         return text_trailer("<!-- cleave ", sum, " -->\n");
+    if (mark == CLV_MARK_JPEG)
+        return framed_trailer("\xFF\xFE\0\x19", 4, sum, "\xFF\xD9", 2);
+    if (mark == CLV_MARK_GIF)
+        return framed_trailer("!\xFE\x17", 3, sum, "\0;", 2);
+    if (mark == CLV_MARK_WEBP)
+        return framed_trailer("clvm\x18\0\0\0", 8, sum, "\n", 1);
     if (mark == CLV_MARK_MTL)
         return text_trailer("# cleave ", sum, "\n");
     return png_trailer(mark == CLV_MARK_TEXTURE ? "cleave texture " : "cleave ", sum);
@@ -90,6 +108,21 @@ bool clv_marker_end(clv_marker *marker, clv_mark_kind mark, clv_error *error)
 {
     trailer end = trailer_of(mark, XXH3_64bits_digest(&marker->state));
     return write_all(marker->next, &end, error);
+}
+
+bool clv_write_marked(const void *bytes, size_t count, clv_mark_kind mark, clv_writer writer,
+                      clv_error *error)
+{
+    clv_marker marker;
+    clv_stream out;
+    clv_stream_open(&out, clv_marker_begin(&marker, writer));
+    clv_stream_bytes(&out, bytes, count);
+    return clv_stream_finish(&out, error) && clv_marker_end(&marker, mark, error);
+}
+
+size_t clv_mark_size(clv_mark_kind mark)
+{
+    return trailer_of(mark, 0).size;
 }
 
 bool clv_marker_end_pdf(clv_marker *marker, uint64_t table_offset, clv_error *error)
@@ -270,8 +303,9 @@ bool clv_output_is_replaceable(const char *path)
         return true;
     old_file file = open_regular(path);
     bool is_own = ends_with_mark(file, CLV_MARK_PICTURE) || ends_with_mark(file, CLV_MARK_SVG) ||
-                  ends_with_pdf_mark(file) || is_compiled_scene(file) ||
-                  matches_sidecar(file, path);
+                  ends_with_mark(file, CLV_MARK_JPEG) || ends_with_mark(file, CLV_MARK_GIF) ||
+                  ends_with_mark(file, CLV_MARK_WEBP) || ends_with_pdf_mark(file) ||
+                  is_compiled_scene(file) || matches_sidecar(file, path);
     close_regular(file);
     return is_own;
 }

@@ -28,6 +28,7 @@ typedef struct png_strip {
 } png_strip;
 
 typedef struct png_encoder {
+    double dpi;
     clv_context *context;
     const clv_image *image;
     int channel_count, strip_rows;
@@ -218,6 +219,12 @@ static bool write_chunks(const png_encoder *png, clv_mark_kind mark, clv_writer 
     store_big_endian(header, (uLong)png->image->width);
     store_big_endian(header + 4, (uLong)png->image->height);
     write_chunk(&stream, "IHDR", header, sizeof header);
+    if (png->dpi > 0) {
+        uint8_t density[9] = {[8] = 1}; // Pixels a metre, across and down.
+        store_big_endian(density, (uLong)lrint(png->dpi / 0.0254));
+        memcpy(density + 4, density, 4);
+        write_chunk(&stream, "pHYs", density, sizeof density);
+    }
 
     write_chunk(&stream, "IDAT", "\x78\x01", 2); // zlib's header: deflate, 32 kB window, fastest.
     uLong adler = 1;
@@ -232,13 +239,13 @@ static bool write_chunks(const png_encoder *png, clv_mark_kind mark, clv_writer 
     return clv_stream_finish(&stream, error) && clv_marker_end(&marker, mark, error);
 }
 
-bool clv_png_write_marked(clv_context *context, const clv_image *image, clv_mark_kind mark,
-                          clv_writer writer, clv_error *error)
+static bool write_png(clv_context *context, const clv_image *image, double dpi, clv_mark_kind mark,
+                      clv_writer writer, clv_error *error)
 {
     if (!clv_image_check(image, error))
         return false;
     // Most pictures are opaque, and most others soon show it, so trying costs less than a search.
-    png_encoder png = {.context = context, .image = image};
+    png_encoder png = {.dpi = dpi, .context = context, .image = image};
     bool ok = encode_strips(&png, 3, error);
     if (ok && png.lost_alpha) {
         free_strips(&png);
@@ -247,6 +254,18 @@ bool clv_png_write_marked(clv_context *context, const clv_image *image, clv_mark
     ok = ok && write_chunks(&png, mark, writer, error);
     free_strips(&png);
     return ok;
+}
+
+bool clv_png_write_marked(clv_context *context, const clv_image *image, clv_mark_kind mark,
+                          clv_writer writer, clv_error *error)
+{
+    return write_png(context, image, 0, mark, writer, error);
+}
+
+bool clv_png_write_at(clv_context *context, const clv_image *image, double dpi, clv_writer writer,
+                      clv_error *error)
+{
+    return write_png(context, image, dpi, CLV_MARK_PICTURE, writer, error);
 }
 
 bool clv_png_write(clv_context *context, const clv_image *image, clv_writer writer,

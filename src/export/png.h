@@ -8,4 +8,8 @@
 bool clv_png_write_marked(clv_context *context, const clv_image *image, clv_mark_kind mark,
                           clv_writer writer, clv_error *error);
 
+// As clv_png_write(), and records the pixels to the inch unless they are 0.
+bool clv_png_write_at(clv_context *context, const clv_image *image, double dpi, clv_writer writer,
+                      clv_error *error);
+
 #endif

@@ -109,7 +109,7 @@ clv_color clv_capture_background(const clv_capture *job)
     const clv_settings *settings = &job->scene->settings;
     if (view->background)
         return *view->background;
-    bool is_outlined = view->outline.edges != CLV_EDGES_NONE && has_polygons(job->frame);
+    bool is_outlined = job->snapshot->has_outlines && has_polygons(job->frame);
     bool is_free = !settings->has_background && clv_is_white(settings->background) &&
                    view->shade <= CLV_SHADE_UNLIT && !is_outlined;
     return is_free && vanishes_on_white(job) ? dark_background : settings->background;

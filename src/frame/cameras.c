@@ -144,6 +144,14 @@ static int pixel_at(double fraction, int size)
     return (int)clv_clamp(floor(fraction * size + 0.5), 0, size);
 }
 
+// Their origin is the centre of the first pixel.
+static void scale_intrinsics(clv_intrinsics *given, double scale)
+{
+    double shift = (scale - 1) / 2;
+    *given = (clv_intrinsics){given->fx * scale, given->fy * scale, given->cx * scale + shift,
+                              given->cy * scale + shift, given->skew * scale};
+}
+
 static bool add_picture_camera_pass(const clv_capture *job, clv_camera camera)
 {
     const clv_view *view = &job->view;
@@ -151,6 +159,7 @@ static bool add_picture_camera_pass(const clv_capture *job, clv_camera camera)
         return false;
     if (view->orbit != 0)
         clv_camera_orbit(&camera, view->orbit);
+    scale_intrinsics(&camera.intrinsics, view->pixel_scale);
     const double *port = camera.viewport;
     clv_camera_pass camera_pass = {.x = pixel_at(port[0], view->width),
                                    .y = pixel_at(port[1], view->height),
@@ -264,6 +273,9 @@ static bool choose_camera(const clv_capture *job, clv_camera *camera)
     clv_framing framing = clv_framing_default();
     framing.aspect = (double)job->view.width / job->view.height;
     framing.time = job->view.time;
+    framing.azimuth = scene->settings.azimuth;
+    framing.elevation = scene->settings.elevation;
+    framing.zoom = scene->settings.zoom;
     job->snapshot->fog_density = 0;
     return clv_camera_frame(scene, &framing, camera, job->error);
 }

@@ -2,6 +2,7 @@
 //
 //     objects.c, immediate.c   list what the scene draws, once for all cameras
 //     poses.c                  bounds skinned and morphed meshes, and deforms those in view
+//     sections.c               cuts what the cutaways cross, and adds the caps
 //     shadings.c, lights.c     apply the view to materials and lights
 //     effects.c                brings the textures that move to the view's time
 //     level_light.c            lights the models and sprites that stand in a level
@@ -17,6 +18,7 @@
 #include "frame/posed_objects.h"
 #include "frame/snapshot.h"
 #include "scene/texture_effect.h"
+#include "section/sections.h"
 
 enum { CLV_DEFAULT_BUCKET = 127 };
 
@@ -35,6 +37,7 @@ typedef struct clv_object {
     int bucket, order;
     float size[2]; // As in clv_draw_item.
     bool screen, follows_eye, no_sort;
+    bool is_round, is_outlined_cap; // As in clv_draw_item.
     // For the camera in hand:
     bool in_view;
     double depth, far_depth;
@@ -61,7 +64,8 @@ typedef struct clv_listed_object {
 typedef struct clv_draw_list {
     clv_range listed_objects, instances;
     uint32_t instanced_objects; // Those that compiling made instances of.
-    bool lacks_tree;            // Some of its polygons are in none, and are not of a dynamic mesh.
+    bool has_discs;
+    bool lacks_tree; // Some of its polygons are in none, and are not of a dynamic mesh.
 } clv_draw_list;
 
 // A light of the scene, as it stands at the view's time.
@@ -128,6 +132,7 @@ struct clv_frame {
     clv_overlay_vertices overlay;
     clv_frame_poses poses;
     clv_frame_level level;
+    clv_sectioner sectioner;
     CLV_ARRAY(clv_styled_lightmap) lightmaps;
 
     // The rest means nothing between captures, and is kept only for its memory.
@@ -154,6 +159,7 @@ typedef struct clv_capture {
     clv_sampled_nodes sampled;
     clv_layers layers_in_use[2]; // By the objects in the world, and by those on the screen.
     double scene_size;           // What the near distance is chosen from; 0 for no objects.
+    uint32_t lone_mesh_count;
     clv_error *error;
 } clv_capture;
 
@@ -175,6 +181,12 @@ bool clv_capture_bound_poses(const clv_capture *job);
 // These give the real mesh to the posed objects of `layers`: those `in_view`, or all that show.
 bool clv_capture_deform(const clv_capture *job, clv_layers layers);
 bool clv_capture_deform_all(const clv_capture *job, clv_layers layers);
+
+// Comes after the poses are bounded. The lone meshes must then be made again.
+bool clv_capture_sections(clv_capture *job);
+
+// Applies the view to the size of an object's lines or points, which is in pixels.
+void clv_capture_scale_marks(const clv_capture *job, clv_object *object);
 
 void clv_frame_poses_free(clv_context *context, clv_frame_poses *poses);
 

@@ -182,6 +182,7 @@ static bool list_object(const clv_capture *job, uint32_t index, clv_layer_id lay
         list->instanced_objects += job->compiled->is_instance[object->node];
     } else {
         list->lacks_tree |= polygons;
+        list->has_discs |= object->is_round;
     }
     return clv_capture_push(job, &job->frame->listed_objects, listed);
 }
@@ -307,6 +308,8 @@ static void fill_item(const clv_capture *job, const clv_camera_pass *camera_pass
     draw->topology = mesh->topology;
     draw->instance = listed.instance;
     draw->part = listed.part;
+    draw->is_round = object->is_round;
+    draw->is_outlined_cap = object->is_outlined_cap;
     if (listed.part != CLV_NONE)
         return;
     clv_affine from_positions = clv_affine_translation(mesh->origin);

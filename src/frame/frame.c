@@ -7,7 +7,7 @@ clv_frame *clv_frame_create(clv_context *context, clv_error *error)
 {
     clv_frame *frame = clv_alloc_zero(context, 1, sizeof *frame);
     if (frame)
-        frame->context = context;
+        frame->context = frame->sectioner.context = context;
     else
         (void)clv_fail_memory(error);
     return frame;
@@ -27,6 +27,7 @@ static void empty(clv_frame *frame)
     snapshot->instances.count = snapshot->placed_parts.count = 0;
     snapshot->shadings.count = snapshot->details.count = snapshot->lights.count = 0;
     snapshot->casters.count = 0;
+    snapshot->has_outlines = false;
     snapshot->skies.count = 0;
     clv_frame_drop_lightmaps(frame, true);
     snapshot->culled_items = snapshot->state_changes = 0;
@@ -39,6 +40,7 @@ void clv_frame_destroy(clv_frame *frame)
     empty(frame);
     clv_frame_poses_free(frame->context, &frame->poses);
     clv_frame_level_free(frame->context, &frame->level);
+    clv_sectioner_free(&frame->sectioner);
     clv_frame_drop_lightmaps(frame, false);
     const clv_snapshot *snapshot = &frame->snapshot;
     const void *arrays[] = {snapshot->camera_passes.items,

@@ -166,6 +166,7 @@ bool clv_capture_immediates(clv_capture *job)
                              .leader = (uint32_t)frame->objects.count,
                              .bucket = CLV_DEFAULT_BUCKET,
                              .size = {size_of(&given, 0), size_of(&given, 1)}};
+        clv_capture_scale_marks(job, &object);
         if (!clv_capture_add_object(job, &object))
             return false;
     }

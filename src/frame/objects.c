@@ -30,7 +30,6 @@ typedef struct clv_inherited {
 typedef struct node_walk {
     clv_capture *job;
     uint32_t set_leader; // Of the set that the last object belongs to, or CLV_NONE.
-    uint32_t lone_mesh_count;
 } node_walk;
 
 static void inherit_place(const clv_capture *job, clv_node_id id, inherited *own)
@@ -38,6 +37,8 @@ static void inherit_place(const clv_capture *job, clv_node_id id, inherited *own
     const clv_scene_node *node = &job->scene->nodes.items[id];
     clv_affine to_parent = clv_sampled_to_parent(job->scene, job->sampled, id, job->view.time);
     bool leaves_world = node->def.screen && !own->screen;
+    for (int i = 0; leaves_world && i < 8; i++)
+        to_parent.m[i / 4][i % 4] *= job->view.pixel_scale;
     own->to_world = leaves_world ? to_parent : clv_affine_compose(&own->to_world, &to_parent);
     own->screen |= node->def.screen;
     own->follows_eye = (own->follows_eye || node->def.follow_eye) && !own->screen;
@@ -80,6 +81,16 @@ static void set_size(const clv_node *node, clv_object *object)
     }
 }
 
+void clv_capture_scale_marks(const clv_capture *job, clv_object *object)
+{
+    const clv_view *view = &job->view;
+    bool are_points = object->mesh->topology == CLV_POINTS;
+    object->is_round = are_points && (object->is_round || view->round_points);
+    double size = are_points && view->point_size > 0 ? view->point_size : object->size[0];
+    if (object->mesh->topology != CLV_SPRITES)
+        object->size[0] = object->size[1] = (float)fmin(size * view->pixel_scale, FLT_MAX);
+}
+
 bool clv_capture_add_object(clv_capture *job, clv_object *object)
 {
     job->layers_in_use[object->screen] |= object->layers;
@@ -113,14 +124,16 @@ static bool add_mesh(node_walk *walk, clv_node_id id, const inherited *own, bool
                          .mesh_id = node->mesh,
                          .material = own->material,
                          .container = own->container,
-                         .lone_mesh = is_lone ? walk->lone_mesh_count++ : CLV_NONE,
+                         .lone_mesh = is_lone ? job->lone_mesh_count++ : CLV_NONE,
                          .leader = choose_leader(walk, own, in_set),
                          .bucket = own->bucket,
                          .order = own->keys.order,
                          .screen = own->screen,
                          .follows_eye = own->follows_eye,
-                         .no_sort = own->keys.no_sort};
+                         .no_sort = own->keys.no_sort,
+                         .is_round = node->round};
     set_size(node, &object);
+    clv_capture_scale_marks(job, &object);
     if ((is_lone || (is_compiled && job->compiled->is_instance[id])) &&
         !add_container(job, own, &object.container))
         return false;
@@ -151,7 +164,7 @@ static bool add_node(node_walk *walk, clv_node_id id)
         !add_container(job, own, &own->container))
         return false;
     bool in_set = own->keys.names_a_set || parent->keys.names_a_set;
-    return node->def.mesh == CLV_NONE || add_mesh(walk, id, own, in_set);
+    return !clv_node_shows_mesh(&node->def) || add_mesh(walk, id, own, in_set);
 }
 
 // The diagonal of what stands in the world or, if that is less, of what follows the eye.
@@ -168,9 +181,10 @@ static double measure(const clv_frame *frame)
     return fixed > 0 && following > 0 ? CLV_MIN(fixed, following) : fixed + following;
 }
 
-static bool make_lone_meshes(const clv_capture *job, uint32_t count)
+static bool make_lone_meshes(const clv_capture *job)
 {
     clv_frame *frame = job->frame;
+    uint32_t count = job->lone_mesh_count;
     if (!clv_capture_resize(job, &frame->lone_meshes, count))
         return false;
     for (size_t i = 0; count && i < frame->objects.count; i++) {
@@ -183,7 +197,7 @@ static bool make_lone_meshes(const clv_capture *job, uint32_t count)
 
 bool clv_capture_objects(clv_capture *job)
 {
-    node_walk walk = {job, CLV_NONE, 0};
+    node_walk walk = {job, CLV_NONE};
     inherited defaults = {.to_world = clv_affine_identity(),
                           .layers = clv_layer_bit(CLV_LAYER_WORLD),
                           .material = CLV_NONE,
@@ -202,5 +216,6 @@ bool clv_capture_objects(clv_capture *job)
     if (!clv_capture_bound_poses(job))
         return false;
     job->scene_size = measure(job->frame);
-    return make_lone_meshes(job, walk.lone_mesh_count);
+    return make_lone_meshes(job) && clv_capture_sections(job) &&
+           (!job->frame->sectioner.objects.count || make_lone_meshes(job));
 }

@@ -31,16 +31,19 @@ typedef struct schedule {
 } schedule;
 
 // Many instances overlap on the screen, so the walk would sort their samples anyway, and could not
-// leave out those that are hidden. A view that shows the walk itself still gets it.
-static bool walks_trees(const clv_view *view, const clv_draw_list *list)
+// leave out those that are hidden, and discs are drawn best as splats. A view that shows the walk
+// itself still gets it. Cut meshes and caps have no place in the walk's nest of containers.
+static bool walks_trees(const clv_capture *job, const clv_draw_list *list)
 {
+    const clv_view *view = &job->view;
     bool shows_walk = view->shade >= CLV_SHADE_FRAGMENTS || view->fragment_limit >= 0;
-    return !list->lacks_tree && (shows_walk || list->instanced_objects <= MAX_WALKED_INSTANCES);
+    return !list->lacks_tree && !job->frame->sectioner.bodies.count &&
+           (shows_walk || (list->instanced_objects <= MAX_WALKED_INSTANCES && !list->has_discs));
 }
 
-static clv_method method_for(const clv_view *view, clv_sort sort, const clv_draw_list *list)
+static clv_method method_for(const clv_capture *job, clv_sort sort, const clv_draw_list *list)
 {
-    if (sort == CLV_SORT_EXACT && walks_trees(view, list))
+    if (sort == CLV_SORT_EXACT && walks_trees(job, list))
         return CLV_METHOD_TREES;
     if (sort == CLV_SORT_EXACT || sort == CLV_SORT_PER_PIXEL)
         return CLV_METHOD_PER_PIXEL;
@@ -49,7 +52,7 @@ static clv_method method_for(const clv_view *view, clv_sort sort, const clv_draw
 
 static void add_step(schedule *plan, clv_draw_pass pass, clv_pass rule, clv_draw_list list)
 {
-    pass.method = method_for(&plan->job->view, rule.sort, &list);
+    pass.method = method_for(plan->job, rule.sort, &list);
     pass.instances = list.instances;
     int order = rule.order;
     if (pass.screen && pass.depth_role != CLV_DEPTH_BEHIND) {

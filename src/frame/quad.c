@@ -122,3 +122,27 @@ bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const cl
     end ends[2] = {first, is_line ? end_of(item, to_view, corners[1]) : first};
     return band(frustum, ends, item->size[0], quad);
 }
+
+clv_vec3 clv_disc_corner(const clv_quad *quad, uint32_t corner)
+{
+    // Half of the cosines, times the radius that gives the polygon its area.
+    static const double cosines[CLV_DISC_CORNERS] = {
+        0.5065,  0.46794,  0.35815,  0.19383,  0, -0.19383, -0.35815, -0.46794,
+        -0.5065, -0.46794, -0.35815, -0.19383, 0, 0.19383,  0.35815,  0.46794};
+    const clv_vec3 *square = quad->corners;
+    clv_vec3 across = clv_scale(clv_sub(square[1], square[0]), 0.5 + cosines[corner]);
+    clv_vec3 up = clv_scale(clv_sub(square[3], square[0]),
+                            0.5 + cosines[(corner + CLV_DISC_CORNERS * 3 / 4) % CLV_DISC_CORNERS]);
+    return clv_add(square[0], clv_add(across, up));
+}
+
+bool clv_disc_quad_of(const clv_frustum *frustum, const clv_draw_item *item,
+                      const clv_affine *to_view, uint32_t index, clv_quad *quad)
+{
+    if (!clv_quad_of(frustum, item, to_view, index / CLV_DISC_QUADS, quad))
+        return false;
+    clv_quad square = *quad;
+    for (uint32_t i = 0; i < 4; i++)
+        quad->corners[i] = clv_disc_corner(&square, i ? index % CLV_DISC_QUADS * 2 + i : 0);
+    return true;
+}

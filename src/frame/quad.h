@@ -24,6 +24,16 @@ static inline clv_vec3 clv_lift(const clv_frustum *frustum, clv_vec3 point, doub
 bool clv_quad_of(const clv_frustum *frustum, const clv_draw_item *item, const clv_affine *to_view,
                  uint32_t primitive, clv_quad *quad);
 
+// Except as a splat, a round point is a regular polygon, which is drawn as a fan of quads.
+enum { CLV_DISC_CORNERS = 16, CLV_DISC_QUADS = CLV_DISC_CORNERS / 2 - 1 };
+
+// A corner of the polygon with the area of the disc that fills a point's quad.
+clv_vec3 clv_disc_corner(const clv_quad *quad, uint32_t corner);
+
+// As clv_quad_of(), for an item that `is_round`, with CLV_DISC_QUADS a primitive.
+bool clv_disc_quad_of(const clv_frustum *frustum, const clv_draw_item *item,
+                      const clv_affine *to_view, uint32_t index, clv_quad *quad);
+
 // Whether a segment of an item's lines is of one stroke with the segment before it.
 static inline bool clv_segment_continues(const clv_draw_item *item, uint32_t segment)
 {

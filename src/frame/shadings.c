@@ -10,7 +10,8 @@ enum {
     NEVER_LIT = 4,
     ONE_VERTEX = 8,
     LINES = 16,
-    VARIANTS = 32
+    DISCS = 32,
+    VARIANTS = 64
 };
 
 bool clv_capture_begin_shadings(const clv_capture *job)
@@ -131,6 +132,15 @@ static bool fade_glass(const clv_capture *job, const clv_material *material, clv
     return true;
 }
 
+static clv_edge_style edge_style_of(const clv_view *view, const clv_material *material)
+{
+    float width = material->edge_width > 0 ? material->edge_width : view->outline.width;
+    return (clv_edge_style){material->edges == CLV_EDGES_AUTO ? view->outline.edges
+                                                              : material->edges,
+                            fminf(width * view->pixel_scale, FLT_MAX),
+                            material->has_edge_color ? material->edge_color : view->outline.color};
+}
+
 // `scale` is the length in the world of one unit of the mesh.
 static bool add_shading(const clv_capture *job, const clv_material *material, unsigned variant,
                         const clv_affine *to_world, double scale)
@@ -144,7 +154,10 @@ static bool add_shading(const clv_capture *job, const clv_material *material, un
                            .linear_colors =
                                material->linear_vertex_colors &&
                                (variant & (VERTEX_COLORS | ONE_VERTEX)) == VERTEX_COLORS,
-                           .depth_test = material->depth_test};
+                           .is_round = variant & DISCS,
+                           .depth_test = material->depth_test,
+                           .outline = edge_style_of(&job->view, material)};
+    job->snapshot->has_outlines |= shading.outline.edges != CLV_EDGES_NONE;
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         shading.maps[slot] = map_for(job, *clv_material_sampler(material, slot));
     set_light(job, material, !material->unlit && !(variant & NEVER_LIT), &shading);
@@ -205,6 +218,7 @@ bool clv_capture_shadings(const clv_capture *job, clv_object *object)
     bool polygons = mesh->topology == CLV_POLYGONS;
     unsigned variant = (mesh->geometry.colors ? VERTEX_COLORS : 0) |
                        (mesh->has_vertex_alpha ? VERTEX_ALPHA : 0) |
+                       (object->is_round ? DISCS : 0) |
                        (polygons                      ? 0
                         : mesh->topology == CLV_LINES ? LINES
                                                       : ONE_VERTEX) |

@@ -39,6 +39,8 @@ typedef struct clv_draw_item {
     clv_geometry geometry;   // Only polygons need normals and triangles.
     const uint32_t *corners; // Two vertices a line, or one a point or sprite.
     clv_affine to_world;     // From the positions of `geometry`.
+    bool is_round;           // Its points are discs.
+    bool is_outlined_cap;    // Its polygons' edges are outlined, however shallow they are.
     bool is_one_stroke;      // Its lines blend once where they overlap, whether they join or not.
     float size[2];           // Of a line or point in pixels, or of a sprite in world units.
 } clv_draw_item;
@@ -113,6 +115,7 @@ typedef struct clv_snapshot {
     CLV_ARRAY(clv_sky) skies;
     float fog_density, sky_fog; // As in the settings, but the first is 0 if the view has no fog.
     clv_color fog_color;
+    bool has_outlines; // The view or some material asks for them.
     uint64_t culled_items, state_changes;
     double capture_ms;
 } clv_snapshot;

@@ -39,6 +39,8 @@ bool clv_capture_check_view(const clv_capture *job)
            (view->opacity < 0 || clv_check_range("opacity", view->opacity, 0, 1, error)) &&
            (!view->background || clv_check_color("background", *view->background, error)) &&
            check_outline(&view->outline, error) &&
+           clv_check_size("point_size", view->point_size, error) &&
+           clv_check_range("pixel_scale", view->pixel_scale, 1e-3, 1e3, error) &&
            clv_sized_check(clv_camera, view->camera, error) &&
            clv_sized_check(clv_camera, view->cull_camera, error);
 }

@@ -90,6 +90,13 @@ typedef struct clv_brdf {
     uint32_t tangent_set; // The texture coordinates that missing tangents are derived from.
 } clv_brdf;
 
+// How a surface is outlined. No kernel reads it.
+typedef struct clv_edge_style {
+    clv_edges edges; // Never CLV_EDGES_AUTO.
+    float width;
+    clv_color color;
+} clv_edge_style;
+
 #define CLV_SLOT_MAP(slot, member, tag) clv_texture_map member;
 
 // Other than for CLV_LIGHTING_LIGHTS, in sRGB:
@@ -120,7 +127,9 @@ typedef struct clv_shading {
     bool linear_colors; // They are interpolated in linear light.
     bool translucent;   // What lies behind may show: it belongs to the transparent pass.
     bool is_stroke;     // That of lines. Segments of one polyline do not blend with each other.
+    bool is_round;      // That of points which are discs.
     bool depth_test, depth_write;
+    clv_edge_style outline;
 } clv_shading;
 
 static inline bool clv_shading_reads(const clv_shading *shading, clv_texel_source source)

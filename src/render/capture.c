@@ -8,7 +8,7 @@ static bool add_outlines(clv_frame *frame, clv_error *error)
 {
     const clv_snapshot *snapshot = clv_frame_snapshot(frame);
     const clv_outline *style = &snapshot->view.outline;
-    if (style->edges == CLV_EDGES_NONE && !style->lines_only)
+    if (!snapshot->has_outlines && !style->lines_only)
         return true;
     clv_context *context = clv_frame_context(frame);
     clv_overlay_lines lines = {0};

@@ -76,3 +76,10 @@ bool clv_check_primitive_count(uint64_t count, clv_error *error)
                     "%" PRIu64 " triangles, lines and points are past the limit of %d million",
                     count, CLV_MAX_TRIANGLES / 1000000);
 }
+
+bool clv_check_viewpoint(double azimuth, double elevation, double zoom, clv_error *error)
+{
+    return (isnan(azimuth) || clv_check_range("azimuth", azimuth, -1e6, 1e6, error)) &&
+           (isnan(elevation) || clv_check_range("elevation", elevation, -90, 90, error)) &&
+           clv_check_range("zoom", zoom, 1e-3, 1e6, error);
+}

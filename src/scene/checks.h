@@ -12,6 +12,7 @@ bool clv_check_direction(const char *what, clv_vec3 direction, clv_error *error)
 bool clv_check_color(const char *what, clv_color color, clv_error *error);
 bool clv_check_enum(const char *what, unsigned value, unsigned last, clv_error *error);
 bool clv_check_fov(double fov, clv_error *error);
+bool clv_check_viewpoint(double azimuth, double elevation, double zoom, clv_error *error);
 bool clv_check_time(double time, clv_error *error);
 bool clv_check_primitive_count(uint64_t count, clv_error *error);
 

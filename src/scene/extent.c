@@ -1,5 +1,7 @@
 #include "scene/extent.h"
 
+#include "geometry/clip.h"
+#include "scene/cutaways.h"
 #include "scene/resolve.h"
 
 // A prime, so that the moments do not fall in step with something that spins.
@@ -106,6 +108,70 @@ __attribute__((noinline)) static void visit_posed(const tour *trip, clv_resolver
     }
 }
 
+// The planes of a node's cutaways that have just one, in a cloud's coordinates. Returns their
+// count.
+static uint32_t list_planes(const tour *trip, const clv_node *node, const clv_cloud *cloud,
+                            clv_plane *planes)
+{
+    uint32_t count = 0;
+    for (uint32_t rest = trip->scope.follows_cutaways ? clv_cutaways_of(trip->scene, node) : 0;
+         rest; rest &= rest - 1) {
+        const clv_cutaway *cutaway = &trip->scene->cutaways[__builtin_ctz(rest)];
+        if (cutaway->plane_count == 1)
+            planes[count++] =
+                clv_plane_pull_back(&cloud->to_world, clv_plane_of_half_space(cutaway->kept[0]));
+    }
+    return count;
+}
+
+static uint32_t sides_kept(const clv_plane *planes, uint32_t count, clv_vec3 point)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        kept |= (uint32_t)(clv_plane_distance(planes[i], point) >= 0) << i;
+    return kept;
+}
+
+// Visits the vertices that the planes keep, and then the corners of the primitives that they cut.
+static void visit_kept(const tour *trip, clv_cloud cloud, const clv_plane *planes, uint32_t count)
+{
+    const clv_mesh *mesh = cloud.mesh;
+    const clv_vec3f *positions = cloud.points;
+    uint32_t all = (1U << count) - 1, vertex_count = cloud.count;
+    for (uint32_t end = 0; cloud.first < vertex_count; cloud.first = ++end) {
+        while (end < vertex_count && sides_kept(planes, count, clv_widen(positions[end])) == all)
+            end++;
+        cloud.count = end - cloud.first;
+        if (cloud.count)
+            trip->visit(trip->data, &cloud);
+    }
+    clv_vec3f narrow[CLV_MAX_FRAGMENT_CORNERS];
+    cloud.points = narrow;
+    cloud.first = 0;
+    for (size_t i = 0; mesh->topology <= CLV_LINES && i < mesh->primitive_count; i++) {
+        clv_vec3 corners[2][CLV_MAX_FRAGMENT_CORNERS];
+        uint32_t some = 0, every = all;
+        for (size_t k = 0; k < 3; k++) {
+            corners[0][k] =
+                clv_widen(positions[mesh->corners ? mesh->corners[2 * i + k % 2]
+                                                  : mesh->geometry.triangles[i].corners[k]]);
+            uint32_t kept = sides_kept(planes, count, corners[0][k]);
+            some |= kept;
+            every &= kept;
+        }
+        if (some != all || every == all)
+            continue;
+        cloud.count = 3;
+        for (uint32_t k = 0; k < count && cloud.count; k++)
+            cloud.count =
+                clv_clip_polygon(corners[k % 2], cloud.count, planes[k], corners[!(k % 2)]);
+        for (uint32_t k = 0; k < cloud.count; k++)
+            narrow[k] = clv_narrow(corners[count % 2][k]);
+        if (cloud.count)
+            trip->visit(trip->data, &cloud);
+    }
+}
+
 static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
 {
     const clv_node *node = &trip->scene->nodes.items[id].def;
@@ -128,10 +194,14 @@ static void visit_mesh(const tour *trip, clv_resolver *resolver, clv_node_id id)
     clv_cloud at_start = cloud;
     if (trip->scope.within)
         at_start.to_world = mesh_to_world(mesh, clv_resolve_node(trip->at_start, id));
+    clv_plane planes[CLV_MAX_CUTAWAYS];
+    uint32_t plane_count = list_planes(trip, node, &cloud, planes);
     if (resolver != trip->at_start && cloud.count > MAX_MOVING_VERTICES)
         visit_corners(trip, cloud, &at_start.to_world);
     else if (trip->scope.within)
         visit_runs(trip, &cloud, &at_start);
+    else if (plane_count)
+        visit_kept(trip, cloud, planes, plane_count);
     else
         trip->visit(trip->data, &cloud);
 }
@@ -140,7 +210,7 @@ static void visit_subtree(const tour *trip, clv_resolver *resolver, clv_node_id 
 {
     for (clv_node_id id = top; id != CLV_NONE;) {
         const clv_scene_node *node = &trip->scene->nodes.items[id];
-        if (stands_in_world(node) && node->def.mesh != CLV_NONE)
+        if (stands_in_world(node) && clv_node_shows_mesh(&node->def))
             visit_mesh(trip, resolver, id);
         id = clv_node_next(trip->scene, id, top, stands_in_world(node));
     }
@@ -149,6 +219,7 @@ static void visit_subtree(const tour *trip, clv_resolver *resolver, clv_node_id 
 static bool may_change(const clv_scene *scene, const clv_scene_node *node)
 {
     return clv_motion_places(node->motion) ||
+           (scene->explode_keys.count > 1 && clv_node_explodes(&node->def)) ||
            (node->def.mesh != CLV_NONE && clv_scene_mesh(scene, node->def.mesh)->deformation);
 }
 

@@ -34,6 +34,7 @@ typedef struct clv_scope {
     double time;
     double seconds;        // What moves for so long is visited again, at moments spread over them.
     const clv_box *within; // If set, only the vertices that lie in it at `time`.
+    bool follows_cutaways; // Leaves out what those of one plane remove, and adds where they cut.
 } clv_scope;
 
 typedef void clv_cloud_visitor(void *data, const clv_cloud *cloud);

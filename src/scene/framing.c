@@ -191,6 +191,22 @@ static clv_vec3 choose_corner(const framer *s, const clv_affine *to_world, clv_v
     return mirror(to_eye, clv_choose_octant(s->scene, s->scope.time, s->diagonal, corners));
 }
 
+// Gives the way to the eye the framing's angles. Straight above or below, the picture's up is the
+// way that the eye would go on.
+static void apply_angles(const clv_framing *framing, clv_vec3 *to_eye, clv_vec3 *up)
+{
+    double level = sqrt(to_eye->x * to_eye->x + to_eye->z * to_eye->z);
+    double azimuth = !isnan(framing->azimuth) ? framing->azimuth
+                     : level > 0              ? clv_atan2_degrees(to_eye->x, to_eye->z)
+                                              : 0;
+    double elevation =
+        isnan(framing->elevation) ? clv_atan2_degrees(to_eye->y, level) : framing->elevation;
+    clv_vec3 out = {clv_sin_degrees(azimuth), 0, clv_cos_degrees(azimuth)};
+    *to_eye = clv_scale(out, clv_cos_degrees(elevation));
+    to_eye->y = clv_sin_degrees(elevation);
+    *up = fabs(elevation) < 89.999 ? (clv_vec3){0, 1, 0} : clv_scale(out, -to_eye->y);
+}
+
 // Sets the camera's axes, and the pole, which is its `up`.
 static void choose_axes(framer *s, clv_vec3 up, bool orthographic)
 {
@@ -211,9 +227,12 @@ static void choose_axes(framer *s, clv_vec3 up, bool orthographic)
                             {of.right.z, of.up.z, of.front.z, 0}}};
     clv_side view = s->framing.side;
     clv_vec3 to_eye = view == CLV_ISO && !orthographic ? three_quarters : views[view].to_eye;
-    if (view == CLV_ISO)
+    clv_vec3 pole = views[view].up;
+    if (!isnan(s->framing.azimuth) || !isnan(s->framing.elevation))
+        apply_angles(&s->framing, &to_eye, &pole);
+    else if (view == CLV_ISO)
         to_eye = choose_corner(s, &to_world, to_eye);
-    s->pole = clv_map_direction(&to_world, views[view].up);
+    s->pole = clv_map_direction(&to_world, pole);
     s->axes[2] = clv_normalize(clv_map_direction(&to_world, clv_scale(to_eye, -1)));
     s->axes[0] = clv_normalize(clv_cross(s->axes[2], s->pole));
     s->axes[1] = clv_cross(s->axes[0], s->axes[2]);
@@ -238,6 +257,7 @@ static bool check(const clv_framing *framing, const clv_camera *camera, clv_erro
            clv_check_size("the orbit", fabs(framing->orbit), error) &&
            clv_check_time(framing->time, error) && clv_check_time(framing->seconds, error) &&
            clv_check_enum("side", framing->side, CLV_BOTTOM, error) &&
+           clv_check_viewpoint(framing->azimuth, framing->elevation, framing->zoom, error) &&
            clv_check_fov(camera->fov, error) &&
            clv_check_size("ortho", fabs(camera->ortho), error) &&
            clv_check_vector("the camera's up", camera->up, error);
@@ -253,7 +273,7 @@ bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing, clv_ca
         return false;
     clv_box rest;
     bool has_strays = clv_find_strays(scene, s.framing.time, &rest) > 0;
-    s.scope = (clv_scope){s.framing.time, s.framing.seconds, has_strays ? &rest : NULL};
+    s.scope = (clv_scope){s.framing.time, s.framing.seconds, has_strays ? &rest : NULL, true};
     clv_box box = clv_scene_extent(scene, s.scope);
     bool has_size = clv_box_diagonal(box) > 0;
     s.centre = clv_box_is_empty(box) ? s.centre : clv_box_centre(box);
@@ -271,6 +291,10 @@ bool clv_camera_frame(const clv_scene *scene, const clv_framing *framing, clv_ca
     } else if (def.ortho < 0) {
         def.ortho = 1;
     }
+    if (def.ortho > 0)
+        def.ortho /= s.framing.zoom;
+    else if (s.framing.zoom != 1)
+        def.fov = 2 * clv_atan2_degrees(clv_tan_degrees(def.fov / 2), s.framing.zoom);
     place(&s, eye, &def);
     if (!clv_check_vector("an eye that sees the whole scene", def.eye, error))
         return false;

@@ -59,6 +59,7 @@ void clv_scene_destroy(clv_scene *scene)
     clv_array_free(context, &scene->cameras);
     clv_array_free(context, &scene->layers);
     clv_array_free(context, &scene->entities);
+    clv_array_free(context, &scene->explode_keys);
     clv_array_free(context, &scene->warnings);
     clv_array_free(context, &scene->files);
     clv_free(context, scene);
@@ -115,6 +116,7 @@ bool clv_settings_set(clv_scene *scene, const clv_settings *settings, clv_error 
         !clv_check_size("fog_density", def.fog_density, error) ||
         !clv_check_range("sky_fog", def.sky_fog, 0, 1, error) ||
         !clv_check_color("fog_color", def.fog_color, error) ||
+        !clv_check_viewpoint(def.azimuth, def.elevation, def.zoom, error) ||
         !clv_check_id_or_none(scene, CLV_CAMERAS, def.start_camera, error))
         return false;
     scene->settings = def;
@@ -131,6 +133,8 @@ void clv_scene_mark(const clv_scene *scene, clv_mark *mark)
     mark->settings = scene->settings;
     mark->level_count = scene->levels.count;
     mark->brush_count = scene->brush_count;
+    mark->cutaway_count = scene->cutaway_count;
+    mark->explode_key_count = scene->explode_keys.count;
     for (size_t id = 0; id < scene->layers.count; id++) {
         mark->passes[id][0] = scene->layers.items[id].opaque;
         mark->passes[id][1] = scene->layers.items[id].transparent;
@@ -143,6 +147,8 @@ void clv_scene_roll_back(clv_scene *scene, const clv_mark *mark)
     release_assets(scene, mark->counts);
     clv_levels_truncate(scene, mark->level_count);
     scene->brush_count = mark->brush_count;
+    scene->cutaway_count = mark->cutaway_count;
+    scene->explode_keys.count = CLV_MIN(scene->explode_keys.count, mark->explode_key_count);
     scene->lights.count = mark->counts[CLV_LIGHTS];
     scene->materials.count = mark->counts[CLV_MATERIALS];
     scene->layers.count = mark->counts[CLV_LAYERS];

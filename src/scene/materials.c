@@ -57,6 +57,9 @@ static bool check_material(const clv_scene *scene, const clv_material *def, clv_
            clv_check_size("cutoff", def->cutoff, error) &&
            clv_check_enum("blend", def->blend, CLV_BLEND_MULTIPLY, error) &&
            check_surface(def, error) &&
+           clv_check_enum("edges", def->edges, CLV_EDGES_AUTO, error) &&
+           clv_check_size("edge_width", def->edge_width, error) &&
+           clv_check_color("edge_color", def->edge_color, error) &&
            clv_check_enum("depth_write", def->depth_write, CLV_OFF, error) &&
            clv_check_id_or_none(scene, CLV_MATERIALS, def->back, error);
 }

@@ -117,6 +117,7 @@ static bool check_node(const clv_scene *scene, const clv_node *def, clv_error *e
            clv_check_layers(scene, def->layers, error) &&
            clv_check_range("bucket", def->bucket, -1, 255, error) &&
            clv_check_size("width", def->width, error) &&
+           clv_check_vector("explode", def->explode, error) &&
            clv_check_size("a sprite's width", def->sprite_size[0], error) &&
            clv_check_size("a sprite's height", def->sprite_size[1], error);
 }

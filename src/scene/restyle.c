@@ -30,7 +30,7 @@ typedef struct plan {
 
 static bool matches(plan *p, const char *name)
 {
-    bool found = name && p->style->matches(p->style->user, name);
+    bool found = clv_pattern_matches(p->style->pattern, name);
     p->matched |= found;
     return found;
 }
@@ -102,7 +102,8 @@ static bool plan_node(plan *p, clv_node_id id)
     p->node_materials[id] = node->def.material;
     if (node->def.material != CLV_NONE)
         own->before = own->after = node->def.material;
-    own->matches |= matches(p, node->def.name) || matches(p, node->path);
+    own->matches |= clv_pattern_matches_node(p->style->pattern, id);
+    p->matched |= own->matches;
     return node->def.mesh == CLV_NONE || plan_mesh(p, id, own);
 }
 

@@ -2,10 +2,10 @@
 #ifndef CLV_SCENE_RESTYLE_H
 #define CLV_SCENE_RESTYLE_H
 
-#include "scene/scene.h"
+#include "scene/pattern.h"
 
 typedef struct clv_restyle {
-    bool (*matches)(void *user, const char *name);
+    const clv_pattern *pattern;
     void (*change)(void *user, clv_material *material); // It must leave the material valid.
     void *user;
 } clv_restyle;

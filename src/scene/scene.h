@@ -10,6 +10,8 @@
 #include "scene/mesh.h"
 #include "scene/names.h"
 
+#include <cleave/parts.h>
+
 // The highest `level`. It is past CLV_MAX_NESTING, which does not count the nodes of files.
 enum { CLV_MAX_LEVEL = 2 * CLV_MAX_NESTING + 8 };
 
@@ -55,6 +57,9 @@ struct clv_scene {
     CLV_ARRAY(clv_camera) cameras;
     CLV_ARRAY(clv_layer) layers;
     CLV_ARRAY(struct clv_scene_entity) entities;
+    clv_cutaway cutaways[CLV_MAX_CUTAWAYS];
+    uint32_t cutaway_count;
+    CLV_ARRAY(clv_explode_key) explode_keys;
     clv_notes warnings, files;
     clv_names names[CLV_KINDS]; // The owners of the names, warnings and paths above.
     clv_node_id first_removed;
@@ -91,10 +96,20 @@ static inline bool clv_is_white(clv_color color)
     return color.r == 1 && color.g == 1 && color.b == 1 && color.a == 1;
 }
 
+static inline bool clv_node_explodes(const clv_node *node)
+{
+    return node->explode.x != 0 || node->explode.y != 0 || node->explode.z != 0;
+}
+
+static inline bool clv_node_shows_mesh(const clv_node *node)
+{
+    return node->mesh != CLV_NONE && !node->mesh_hidden;
+}
+
 static inline bool clv_node_is_container(const clv_scene_node *node)
 {
     return node->def.container || node->def.follow_eye || node->def.screen ||
-           clv_motion_places(node->motion);
+           clv_motion_places(node->motion) || clv_node_explodes(&node->def);
 }
 
 static inline bool clv_node_exists(const clv_scene *scene, clv_node_id id)
@@ -135,7 +150,8 @@ clv_texture_id clv_scene_adopt_texture(clv_scene *scene, const char *name,
 // How a scene stood at some moment. It owns nothing.
 typedef struct clv_mark {
     uint32_t counts[CLV_KINDS];
-    size_t level_count;
+    uint32_t cutaway_count;
+    size_t level_count, explode_key_count;
     uint64_t nodes_made, geometry_version, brush_count;
     const struct clv_compiled *compiled;
     clv_settings settings;

@@ -36,7 +36,7 @@ static bool add_quad(clv_traversal *walk, clv_dynamic_item item, bool in_sort_ma
         if (!clv_array_push(plan->context, &quads->fragments, fragment))
             return false;
         for (uint32_t i = item.half_space; i != CLV_NONE; i = walk->half_spaces.items[i].earlier) {
-            const clv_half_space *half_space = &walk->half_spaces.items[i];
+            const clv_plane_half *half_space = &walk->half_spaces.items[i];
             if (!clv_array_push(plan->context, &quads->cuts,
                                 clv_cut_make(half_space->quad_plane, half_space->clip.keeps_back)))
                 return false;

@@ -16,12 +16,12 @@ typedef struct clv_dynamic_item {
 } clv_dynamic_item;
 
 // One side of a plane that a dynamic item straddles.
-typedef struct clv_half_space {
+typedef struct clv_plane_half {
     clv_clip_plane clip;
     uint32_t quad_plane; // The same plane among those of the quads.
     uint32_t earlier;    // The half-space before it, or CLV_NONE.
     uint32_t count;      // With those before it.
-} clv_half_space;
+} clv_plane_half;
 
 typedef struct clv_container {
     clv_box box;      // Round its children too, in its coordinates. Empty if nothing shows.
@@ -60,7 +60,7 @@ typedef struct clv_traversal {
     CLV_ARRAY(bool) sorted;       // By dynamic item: whether it is in the new history yet.
     CLV_ARRAY(clv_dynamic_item) items; // A stack, with a range for each stack entry.
     CLV_ARRAY(clv_stack_entry) stack;
-    CLV_ARRAY(clv_half_space) half_spaces;
+    CLV_ARRAY(clv_plane_half) half_spaces;
     CLV_ARRAY(clv_grid_cell) grid;
     clv_keys keys;
     uint32_t leaves; // Counts the uses of `grid`, which saves clearing them.

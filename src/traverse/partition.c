@@ -235,7 +235,7 @@ static bool add_half_space(clv_traversal *walk, split_plane *at, const classific
         if (!clv_array_push(plan->context, &plan->quads.planes, narrow))
             return false;
     }
-    clv_half_space half_space = {
+    clv_plane_half half_space = {
         {at->plane, found->epsilon, back, back == found->within_is_back},
         at->quad_plane,
         item->half_space,
@@ -288,7 +288,7 @@ static bool inherit_half_spaces(clv_traversal *walk, clv_dynamic_item *item, uin
 {
     clv_convex_hull hull = clv_hull_of_item(walk, item->id);
     for (; half_space != CLV_NONE; half_space = walk->half_spaces.items[half_space].earlier) {
-        clv_half_space own = walk->half_spaces.items[half_space];
+        clv_plane_half own = walk->half_spaces.items[half_space];
         const clv_clip_plane *clip = &own.clip;
         int sides =
             sides_reached(hull, clip->plane, clip->epsilon, clip->keeps_within == clip->keeps_back);

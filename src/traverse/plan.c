@@ -154,8 +154,8 @@ static void make_quad(clv_plan *plan, uint32_t part, const clv_affine *to_view, 
     const clv_loose *loose = &plan->loose.items[part];
     clv_quads *quads = &plan->quads;
     clv_quad quad;
-    bool shows =
-        clv_quad_of(&plan->frustum, loose->item, to_view, index - loose->first_quad, &quad);
+    bool shows = (loose->item->is_round ? clv_disc_quad_of : clv_quad_of)(
+        &plan->frustum, loose->item, to_view, index - loose->first_quad, &quad);
     quads->rects.items[index] = shows ? rect_of(plan, &quad) : (clv_rect){0};
     if (clv_rect_is_empty(quads->rects.items[index]))
         return;
@@ -321,7 +321,7 @@ static bool place_loose(clv_plan *plan)
         } else if (has_splats && is_made_of_splats(plan, i)) {
             splat_count += item->item.primitive_count;
         } else {
-            quad_count += item->item.primitive_count;
+            quad_count += item->item.primitive_count * (item->is_round ? CLV_DISC_QUADS : 1);
         }
         loose->end_quad = quad_count;
         loose->end_splat = splat_count;

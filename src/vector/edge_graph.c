@@ -24,6 +24,9 @@ static bool add_wing(clv_edge_graph *graph, const uint32_t points[3], int side,
         return false;
     shared->first_wing = (uint32_t)graph->wings.count - 1;
     shared->from_input |= like.from_input;
+    shared->bounds_cap |= like.bounds_cap;
+    if (shared->origin.item != like.origin.item)
+        shared->origin.item = clv_bolder_item(graph->scene, shared->origin.item, like.origin.item);
     shared->origin.drawn |= like.origin.drawn;
     return true;
 }
@@ -52,6 +55,7 @@ static bool add_triangle(clv_edge_graph *graph, uint32_t index, uint32_t triangl
             .first_wing = CLV_NONE,
             .origin = {index, CLV_MAX(magnitudes[k], magnitudes[(k + 1) % 3]), drawn},
             .from_input = !item->input_edges || item->input_edges[triangle] >> k & 1};
+        like.bounds_cap = like.from_input && item->source->is_outlined_cap;
         if (!add_wing(graph, points, k, like))
             return false;
     }

@@ -25,6 +25,7 @@ typedef struct clv_winged_edge {
     uint32_t first_wing;
     clv_edge_origin origin;
     bool from_input;
+    bool bounds_cap;
     bool is_outlined; // Set by the choice of feature edges.
 } clv_winged_edge;
 
@@ -54,6 +55,25 @@ typedef CLV_ARRAY(clv_view_segment) clv_view_segments;
 bool clv_edge_graph_build(clv_edge_graph *graph, const clv_projected_scene *scene,
                           double crease_angle);
 void clv_edge_graph_free(clv_edge_graph *graph);
+
+static inline const clv_edge_style *clv_edge_style_of(const clv_projected_scene *scene,
+                                                      uint32_t item)
+{
+    return &scene->snapshot->shadings.items[scene->items.items[item].source->faces.sides[0]]
+                .outline;
+}
+
+// Of two items that share a line, the one whose style it takes: the one that outlines more, or
+// wider.
+static inline uint32_t clv_bolder_item(const clv_projected_scene *scene, uint32_t a, uint32_t b)
+{
+    const clv_edge_style *first = clv_edge_style_of(scene, a),
+                         *second = clv_edge_style_of(scene, b);
+    return (first->edges != second->edges ? second->edges > first->edges
+                                          : second->width > first->width)
+               ? b
+               : a;
+}
 
 static inline clv_vec3 clv_graph_point(const clv_edge_graph *graph, uint64_t point)
 {

@@ -25,10 +25,13 @@ static bool is_sharp(const clv_edge_graph *graph, const clv_vec3 *directions, in
     return false;
 }
 
-static bool is_outlined(const clv_edge_graph *graph, const clv_outline *style, uint32_t edge)
+static bool is_outlined(const clv_edge_graph *graph, uint32_t edge)
 {
     const clv_winged_edge *shared = &graph->edges.items[edge];
-    if (shared->from_input && style->edges == CLV_EDGES_ALL)
+    clv_edges wanted = clv_edge_style_of(graph->scene, shared->origin.item)->edges;
+    if (wanted == CLV_EDGES_NONE)
+        return false;
+    if (shared->bounds_cap || (shared->from_input && wanted == CLV_EDGES_ALL))
         return true;
     clv_vec3 directions[MOST_WINGS];
     int count = 0;
@@ -45,17 +48,18 @@ static bool is_outlined(const clv_edge_graph *graph, const clv_outline *style, u
            clv_is_silhouette(graph, segment.ends, directions, count);
 }
 
-static bool add_edges(clv_edge_graph *graph, const clv_outline *style, clv_view_segments *segments)
+static bool add_edges(clv_edge_graph *graph, clv_view_segments *segments)
 {
     clv_context *context = graph->scene->context;
     CLV_ARRAY(uint32_t) borders = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < graph->edges.count; i++) {
         clv_winged_edge *edge = &graph->edges.items[i];
-        edge->is_outlined = is_outlined(graph, style, i);
+        edge->is_outlined = is_outlined(graph, i);
         if (!edge->is_outlined)
             continue;
-        if (graph->wings.items[edge->first_wing].next == CLV_NONE && style->edges != CLV_EDGES_ALL)
+        if (graph->wings.items[edge->first_wing].next == CLV_NONE && !edge->bounds_cap &&
+            clv_edge_style_of(graph->scene, edge->origin.item)->edges != CLV_EDGES_ALL)
             ok = clv_array_push(context, &borders, i);
         else
             ok = clv_array_push(context, segments, clv_graph_segment(graph, i));
@@ -69,13 +73,14 @@ static bool add_stroke(const clv_projected_scene *scene, const clv_outline *styl
                        const clv_view_segment *segment, clv_strokes *strokes)
 {
     const clv_frustum *frustum = &scene->camera_pass->frustum;
+    const clv_edge_style *own = clv_edge_style_of(scene, segment->origin.item);
     clv_stroke stroke = {.ends = {segment->ends[0], segment->ends[1]},
-                         .color = clv_quantize_color(style->color),
-                         .width = style->width,
+                         .color = clv_quantize_color(own->color),
+                         .width = own->width,
                          .item = segment->origin.item,
                          .line_face = CLV_NONE,
                          .culled = !segment->origin.drawn};
-    if ((stroke.culled && !style->dash_hidden) ||
+    if (own->edges == CLV_EDGES_NONE || (stroke.culled && !style->dash_hidden) ||
         !clv_screen_clip_segment(stroke.ends, clv_screen_near_plane(frustum)) ||
         !clv_screen_clip_segment(stroke.ends, clv_screen_far_plane(frustum)))
         return true;
@@ -95,12 +100,12 @@ static bool add_stroke(const clv_projected_scene *scene, const clv_outline *styl
 bool clv_find_feature_edges(const clv_projected_scene *scene, const clv_outline *style,
                             clv_strokes *edges, clv_error *error)
 {
-    if (style->edges == CLV_EDGES_NONE)
+    if (!scene->snapshot->has_outlines)
         return true;
     clv_edge_graph graph;
     clv_view_segments segments = {0};
     bool ok = ((clv_edge_graph_build(&graph, scene, style->crease_angle) &&
-                add_edges(&graph, style, &segments)) ||
+                add_edges(&graph, &segments)) ||
                clv_fail_memory(error)) &&
               clv_add_intersections(&graph, &segments, error);
     clv_edge_graph_free(&graph);

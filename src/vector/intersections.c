@@ -170,9 +170,9 @@ static void find_for_triangle(intersection_finder *job, uint32_t index, clv_view
             continue;
         clv_edge_origin theirs = graph->triangles.items[next].origin;
         placed_triangle other = triangle_at(graph, next);
-        clv_view_segment segment = {.origin = {origin.item,
-                                               CLV_MIN(origin.magnitude, theirs.magnitude),
-                                               origin.drawn && theirs.drawn}};
+        clv_view_segment segment = {
+            .origin = {clv_bolder_item(graph->scene, origin.item, theirs.item),
+                       CLV_MIN(origin.magnitude, theirs.magnitude), origin.drawn && theirs.drawn}};
         if (graph->scene->items.items[origin.item].priority ==
                 graph->scene->items.items[theirs.item].priority &&
             intersect(graph, &own, &other, fmin(tolerance, tolerance_of(graph, &other)),

@@ -276,6 +276,9 @@ static bool add_quad(clv_projected_scene *scene, clv_face face)
     clv_screen_polygon polygon;
     polygon.count = 4;
     memcpy(polygon.corners, quad.corners, sizeof quad.corners);
+    if (item->source->is_round)
+        for (polygon.count = 0; polygon.count < CLV_DISC_CORNERS; polygon.count++)
+            polygon.corners[polygon.count] = clv_disc_corner(&quad, polygon.count);
     face.kind = item->source->topology == CLV_LINES ? CLV_FACE_LINE : CLV_FACE_POINT;
     face.shading = item->source->faces.sides[0];
     clv_face_shader shader;

@@ -3,6 +3,7 @@
 #include "cli/common/protect.h"
 #include "viewer/clips.h"
 #include "viewer/command.h"
+#include "viewer/inside.h"
 #include "viewer/inspect.h"
 #include "viewer/navigate.h"
 #include "viewer/pick.h"
@@ -96,6 +97,10 @@ static void do_to_scene(viewer *app, action asked, bool shift)
     case ACTION_OPACITY:    inspect_cycle_opacity(shown, step); break;
     case ACTION_SHADE:      inspect_cycle_shade(shown, step); break;
     case ACTION_LAYER:      inspect_cycle_layer(shown, step); break;
+    case ACTION_SECTION:    inside_cycle_section(shown, step); break;
+    case ACTION_SECTION_BACK: inside_move_section(shown, shift ? -10 : -1); break;
+    case ACTION_SECTION_ON: inside_move_section(shown, shift ? 10 : 1); break;
+    case ACTION_EXPLODE:    inside_explode_by(shown, step / 8.0); break;
     case ACTION_TINT:       inspect_toggle_tint(shown); break;
     case ACTION_REPLAY:     inspect_toggle_replay(shown); break;
     case ACTION_SCRUB_BACK: inspect_scrub_by(shown, -fragments); break;

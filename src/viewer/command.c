@@ -9,12 +9,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { VALUE_SIZE = 96, NAMES_SIZE = 4096 };
+enum { VALUE_SIZE = 32 * CLI_MAX_FACTORS, NAMES_SIZE = 4096 };
 
 static void restate_camera(const clv_camera *camera, cli_options *options)
 {
     options->camera = NULL;
     options->side = CLI_UNSET;
+    options->azimuth = options->elevation = options->zoom = NAN;
     options->eye = (cli_point){camera->eye, true};
     options->target = (cli_point){camera->target, true};
     options->up =
@@ -128,6 +129,12 @@ static void append_point(char text[VALUE_SIZE], const cli_point *point)
     append_number(text, ",", point->value.z);
 }
 
+static void append_factors(char text[VALUE_SIZE], const cli_factors *factors)
+{
+    for (int i = 0; i < factors->count; i++)
+        append_number(text, i ? ":" : "", factors->values[i]);
+}
+
 static void append_color(char text[VALUE_SIZE], const cli_color *color)
 {
     if (!color->given)
@@ -164,6 +171,8 @@ static const char *spell(const cli_option *row, const cli_options *options, char
         cli_append(text, VALUE_SIZE, "%d-%d", integers[0], integers[1]);
     else if (row->read == cli_read_point)
         append_point(text, field);
+    else if (row->read == cli_read_factors)
+        append_factors(text, field);
     else if (row->read == cli_read_color)
         append_color(text, field);
     else
@@ -216,6 +225,8 @@ char *command_for(const view_state *shown)
     for (const cli_option *row = cli_table; row < cli_table + cli_table_rows; row++)
         if (cli_applies(row, CLI_RENDER) && cli_applies(row, CLI_VIEW))
             print_row(to, row, &options, &defaults);
+    if (shown->section.rule[0])
+        print_option(to, cli_find_option(CLI_RENDER, "section"), shown->section.rule);
     if (fclose(to) == 0)
         return line;
     free(line);

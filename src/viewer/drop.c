@@ -25,7 +25,8 @@ static bool add_path(drops *self, const char *path)
 static void retarget(cli_options *options, cli_words paths)
 {
     options->inputs = paths;
-    options->styles = (cli_words){0};
+    options->styles = options->sections = options->hidden = options->only = (cli_words){0};
+    options->hatch_spacing = 0;
     options->camera = options->layers = options->animation = NULL;
     options->eye = options->target = options->up = (cli_point){0};
     options->near_distance = options->far_distance = 0;

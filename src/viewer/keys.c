@@ -25,6 +25,10 @@ static const binding bindings[] = {
     {ACTION_OPACITY, "Next x-ray opacity", .keys = {KEY(X)}},
     {ACTION_SHADE, "Next shading", .keys = {KEY(V)}},
     {ACTION_LAYER, "Next layer alone", .keys = {KEY(L)}},
+    {ACTION_SECTION, "Next section; move its plane back or on", .keys = {KEY(I)}},
+    {ACTION_SECTION_BACK, .keys = {KEY(LEFTBRACKET)}},
+    {ACTION_SECTION_ON, .keys = {KEY(RIGHTBRACKET)}},
+    {ACTION_EXPLODE, "Explode further; with Shift, less", .keys = {KEY(E)}},
     {ACTION_TINT, "Tint the pixels that this sort gets wrong", .keys = {KEY(T)}},
     {ACTION_REPLAY, "Replay the frame in draw order", .keys = {KEY(R)}},
     {ACTION_SCRUB_BACK, "One fragment back or on; 1% with Shift", .keys = {KEY(COMMA)}},
@@ -61,7 +65,9 @@ void keys_handle(viewer *app, const SDL_KeyboardEvent *event)
     app->keyboard.tapped[key] |= pressed || app->keyboard.held[key];
     app->keyboard.held[key] = pressed;
     action asked = action_of(key);
-    bool repeats = asked == ACTION_SCRUB_BACK || asked == ACTION_SCRUB_ON;
+    bool repeats = asked == ACTION_SCRUB_BACK || asked == ACTION_SCRUB_ON ||
+                   asked == ACTION_SECTION_BACK || asked == ACTION_SECTION_ON ||
+                   asked == ACTION_EXPLODE;
     if (pressed && (!event->repeat || repeats))
         action_do(app, asked, event->keysym.mod & KMOD_SHIFT);
 }

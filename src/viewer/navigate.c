@@ -93,11 +93,9 @@ void navigate_toggle_walking(view_state *self)
 
 void navigate_frame(view_state *self)
 {
-    clv_framing framing = clv_framing_default();
-    framing.aspect = (double)self->options.size.width / self->options.size.height;
+    clv_framing framing = cli_framing_of(self->scene, &self->options);
+    framing.zoom = 1; // The camera's field of view has it already.
     framing.time = view_state_view(self).time;
-    if (self->options.side != CLI_UNSET)
-        framing.side = (clv_side)self->options.side;
     clv_camera camera = view_state_camera(self);
     camera.up = self->options.up.value;
     if (camera.ortho > 0)

@@ -27,6 +27,15 @@ typedef struct frozen_camera {
     clv_immediate outline;
 } frozen_camera;
 
+// The section that keys choose and move.
+typedef struct hand_section {
+    int kind;      // 0 for none.
+    int shift;     // From the middle of the scene, in per cent.
+    char rule[32]; // As --section takes it, or "".
+    uint32_t id;   // Of its cutaway, if it `is_added` to the scene.
+    bool is_added;
+} hand_section;
+
 // How much of the window is out of date, from least to most.
 typedef enum staleness {
     FRESH,
@@ -54,6 +63,8 @@ typedef struct view_state {
     bool tint;         // Marks the pixels that differ from the exact order's.
     scrubber scrubber;
     frozen_camera frozen;
+    hand_section section;
+    bool is_exploded_by_hand;
 
     staleness stale;
     char notice[256]; // The answer to the last key or click, until it has been read.

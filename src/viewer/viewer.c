@@ -2,6 +2,7 @@
 
 #include "cli/common/load.h"
 #include "viewer/actions.h"
+#include "viewer/inside.h"
 #include "viewer/inspect.h"
 #include "viewer/keys.h"
 #include "viewer/mouse.h"
@@ -104,6 +105,7 @@ static void adopt(viewer *self, loader_update *update)
     bool afresh = !shown->scene || update->options.inputs.items != shown->options.inputs.items;
     if (!view_state_adopt(shown, update->scene, &update->options, &update->error))
         return;
+    inside_restore(shown);
     self->fault.code = CLV_OK;
     window_set_title(self);
     if (afresh)

@@ -103,7 +103,7 @@ static const struct {
     {"cleave render cube.obj --frames 4 --frame-range 3-1", "ends before it starts"},
     {"cleave render cube.obj --frames 2 -o f.png", "need a number in the name"},
     {"cleave render cube.obj -o %d-%d.png", "two places"},
-    {"cleave render cube.obj -o cube.jpg", "end it in .png, .svg, .pdf, .raw"},
+    {"cleave render cube.obj -o cube.tif", "end it in .png, .svg, .pdf, .jpg, .gif, .webp, .raw"},
     {"cleave render cube.obj -o cube.png --format svg", "the name says png"},
     {"cleave build cube.obj -o cube.png", "writes a .clv file"},
     {"cleave info cube.obj --dot --json", "give one"},

@@ -126,7 +126,9 @@ static void add_light_and_camera(stage *s, clv_layers glow)
                              true,
                              false,
                              1,
-                             .fog_density = 0};
+                             .azimuth = NAN,
+                             .elevation = NAN,
+                             .zoom = 1};
     stage_require(s, settings.start_camera != CLV_NONE &&
                          clv_settings_set(s->scene, &settings, &s->error));
 }
@@ -194,6 +196,7 @@ stage *full_sample_stage(void)
     const clv_volumes_def volumes = {&water, &pool, &(clv_barrier){0, 3}, corners, 1, 1, 1,
                                      3,      pool};
     stage_require(s, clv_node_set_volumes(s->scene, 1, &volumes, &s->error));
+    stage_require(s, clv_cutaway_add(s->scene, NULL, &s->error) != CLV_NONE);
     return s;
 }
 

@@ -42,8 +42,9 @@ TEST(the_tables_leave_nothing_out)
         size_t size, padding;
     } structs[] = {
         {CLV_SECTION_SETTINGS, sizeof(clv_settings), 1},
-        {CLV_SECTION_MATERIAL, sizeof(clv_material), 4},
-        {CLV_SECTION_NODE, sizeof(clv_node), 4},
+        {CLV_SECTION_MATERIAL, sizeof(clv_material), 3},
+        {CLV_SECTION_NODE, sizeof(clv_node), 6},
+        {CLV_SECTION_CUTAWAY, sizeof(clv_cutaway), 1},
         {CLV_SECTION_LIGHT, sizeof(clv_light), 7},
         {CLV_SECTION_CAMERA, sizeof(clv_camera), 6},
     };

@@ -45,7 +45,8 @@ static size_t assert_keys_appear(json_t *schema, const char *text, const char *q
 TEST(every_key_of_the_schema_is_tested_and_documented)
 {
     json_t *schema = json_load_file("docs/scene.schema.json", JSON_REJECT_DUPLICATES, NULL);
-    test_outcome tested = test_shell("cd \"$ROOT/tests/json\" && cat every-key.json clips.json");
+    test_outcome tested =
+        test_shell("cd \"$ROOT/tests/json\" && cat every-key.json clips.json inside.json");
     ck_assert_uint_gt(assert_keys_appear(schema, tested.out.data, "\""), 80);
     test_bytes scenes = test_read("docs/scene-format.md"),
                materials = test_read("docs/materials.md");

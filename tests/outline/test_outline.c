@@ -34,9 +34,8 @@ static stroke_lengths lengths_of(stage *s, clv_view view)
 {
     stage_compile(s, 0);
     clv_outline style = view.outline;
-    view.outline = clv_view_default().outline;
     clv_frame *frame = clv_frame_create(s->context, &test_error);
-    assert_ok(frame && clv_frame_capture(frame, s->scene, &view, &test_error));
+    assert_ok(frame && clv_frame_begin_capture(frame, s->scene, &view, &test_error));
     const clv_snapshot *snapshot = clv_frame_snapshot(frame);
     clv_projected_scene projected;
     clv_strokes strokes = {0};

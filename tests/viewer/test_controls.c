@@ -18,7 +18,7 @@
 static const SDL_Scancode changes[] = {
     SDL_SCANCODE_W, SDL_SCANCODE_A,  SDL_SCANCODE_S,    SDL_SCANCODE_D, SDL_SCANCODE_SPACE,
     SDL_SCANCODE_Z, SDL_SCANCODE_UP, SDL_SCANCODE_LEFT, SDL_SCANCODE_F, SDL_SCANCODE_O,
-    SDL_SCANCODE_X, SDL_SCANCODE_V,  SDL_SCANCODE_L};
+    SDL_SCANCODE_X, SDL_SCANCODE_V,  SDL_SCANCODE_L,    SDL_SCANCODE_I, SDL_SCANCODE_LEFTBRACKET};
 
 LOOP_TEST(a_key_changes_the_picture_to_one_that_render_can_draw, CLI_COUNT_OF(changes))
 {
@@ -54,6 +54,24 @@ LOOP_TEST(options_reach_the_window_and_the_command, CLI_COUNT_OF(option_sets))
     assert_command_draws_the_window(app);
     tap(app, HOME);
     assert_same_picture(rendered_by(command), window_picture(app), "after Home");
+}
+END_TEST
+
+TEST(keys_explode_and_cut_an_assembly)
+{
+    viewer *app = open_viewer("maps/valve.json", "--no-hud", "--hatch");
+    clv_image before = window_picture(app);
+    tap(app, E);
+    ck_assert(pictures_differ(before, window_picture(app)));
+    tap(app, I);
+    tap(app, RIGHTBRACKET);
+    char *command = command_for(&app->state);
+    ck_assert_msg(strstr(command, "--explode 0.125") && strstr(command, "--section 'x<51%'"), "%s",
+                  command);
+    free(command);
+    before = window_picture(app);
+    tap(app, F5);
+    assert_same_picture(before, window_picture(app), "after a reload");
 }
 END_TEST
 

@@ -4,9 +4,9 @@
 
 #include "cli/common/words.h"
 
-static bool write_png(const cli_frame *frame, clv_writer writer, clv_error *error)
+static bool write_picture(const cli_frame *frame, clv_writer writer, clv_error *error)
 {
-    return clv_png_write(frame->context, frame->image, writer, error);
+    return clv_picture_write(frame->context, frame->image, &frame->picture, writer, error);
 }
 
 static bool write_svg(const cli_frame *frame, clv_writer writer, clv_error *error)
@@ -27,9 +27,12 @@ static bool write_raw(const cli_frame *frame, clv_writer writer, clv_error *erro
 }
 
 static const cli_picture_format formats[] = {
-    {.name = "png", .write = write_png},
+    {.name = "png", .write = write_picture},
     {.name = "svg", .write = write_svg, .is_vector = true, .is_text = true},
     {.name = "pdf", .write = write_pdf, .is_vector = true},
+    {.name = "jpg", .other_extension = "jpeg", .write = write_picture, .picture = CLV_PICTURE_JPEG},
+    {.name = "gif", .picture = CLV_PICTURE_GIF, .is_movie = true, .holds_many = true},
+    {.name = "webp", .picture = CLV_PICTURE_WEBP, .is_movie = true, .holds_many = true},
     {.name = "raw", .write = write_raw, .holds_many = true, .needs_sidecar = true},
 };
 

@@ -3,6 +3,7 @@
 #include "cli/common/clips.h"
 #include "cli/common/heap.h"
 #include "cli/common/message.h"
+#include "cli/common/parts.h"
 
 #include <math.h>
 
@@ -93,7 +94,8 @@ bool cli_load(clv_scene *scene, const cli_options *options, clv_error *error)
     for (size_t i = 0; i < options->styles.count; i++)
         if (!clv_scene_style(scene, options->styles.items[i], error))
             return cli_fail(error, "--style: %s", error->message);
-    return !options->animation || cli_play_clip(scene, options->animation, error);
+    return (!options->animation || cli_play_clip(scene, options->animation, error)) &&
+           cli_show_inside(scene, options, error);
 }
 
 // The range of frames plays no part, so that the shards of an animation agree. 0 asks for a tree:

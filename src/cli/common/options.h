@@ -36,6 +36,19 @@ typedef struct cli_size {
     int width, height;
 } cli_size;
 
+// The value of --size.
+typedef struct cli_page {
+    cli_size pixels;
+    double millimetres[2]; // 0 unless it was given in a unit of length.
+} cli_page;
+
+enum { CLI_MAX_FACTORS = 16 };
+
+typedef struct cli_factors {
+    double values[CLI_MAX_FACTORS];
+    int count;
+} cli_factors;
+
 typedef struct cli_range {
     int first, last; // Both included.
 } cli_range;
@@ -68,11 +81,25 @@ typedef struct cli_options {
     double fov, ortho, near_distance; // 0 if not given. A negative `ortho` is to be fitted.
     double far_distance;              // 0 if not given.
     int side;                         // The clv_side of --view, or CLI_UNSET.
+    double azimuth, elevation, zoom;  // NaN if not given.
     const char *camera;
     clv_intrinsics intrinsics; // All 0 if not given.
     cli_pose pose;
 
-    cli_size size;
+    cli_words sections, hidden, only;
+    cli_factors explode;
+    double hatch_spacing; // 0 if not given.
+    bool hatch, no_caps;
+
+    // Once all is parsed, these have --dpi and --scale applied, and a page if either gives one.
+    union {
+        cli_page page;
+        cli_size size;
+    };
+    double scale, dpi; // The second is 0 if nothing gives it.
+    int quality;
+    double point_size; // 0 if not given.
+    int marker;        // 1 for round.
     cli_color background;
     double opacity; // Negative if not given.
     clv_cull cull;
@@ -104,12 +131,15 @@ typedef struct cli_options {
 
     int tolerance, max_pixels;
     const char *junit;
-    bool json, check, dot, update, no_hud, help, version;
+    bool json, check, dot, tree, update, no_hud, help, version;
 
     // For a program that has no use for standard error: if set, it hears the warnings instead.
     void (*on_warning)(void *user, clv_warning warning, const char *message);
     void *warning_user;
 } cli_options;
+
+// Whether an option asks for a framed view, whatever cameras the scene has.
+bool cli_asks_for_framing(const cli_options *options);
 
 // The word that an option such as "shade" takes for a value of its enum, or NULL past the last.
 const char *cli_choice_name(const char *option, int value);

@@ -22,7 +22,11 @@ cli_options cli_options_default(cli_command command)
         .effort = CLV_EFFORT_AUTO,
         .max_growth = clv_compile_def_default().max_growth,
         .side = CLI_UNSET,
-        .size = {view.width, view.height},
+        .azimuth = NAN,
+        .elevation = NAN,
+        .zoom = NAN,
+        .page = {.pixels = {view.width, view.height}},
+        .scale = 1,
         .opacity = view.opacity,
         .environment_angle = NAN,
         .environment_intensity = NAN,
@@ -142,6 +146,39 @@ static bool check_standard_output(const cli_options *options, clv_error *error)
            cli_fail(error, "%s and %s both write to standard output; give one", users[0], users[1]);
 }
 
+bool cli_asks_for_framing(const cli_options *options)
+{
+    return options->side != CLI_UNSET || options->ortho < 0 || !isnan(options->azimuth) ||
+           !isnan(options->elevation) || !isnan(options->zoom);
+}
+
+// With a size in a unit of length, widths count 96 pixels to the inch, whatever --dpi is.
+static bool settle_size(cli_options *options, clv_error *error)
+{
+    const double inch = 25.4, nominal_dpi = 96, print_dpi = 300;
+    cli_page *page = &options->page;
+    double pixels[2] = {page->pixels.width, page->pixels.height}, given_scale = options->scale;
+    bool is_physical = page->millimetres[0] > 0;
+    if (is_physical && options->dpi == 0)
+        options->dpi = options->command == CLI_RENDER ? print_dpi : nominal_dpi;
+    if (is_physical)
+        options->scale *= options->dpi / nominal_dpi;
+    for (int axis = 0; axis < 2; axis++) {
+        if (is_physical)
+            pixels[axis] = page->millimetres[axis] / inch * options->dpi;
+        else if (options->dpi > 0)
+            page->millimetres[axis] = pixels[axis] / options->dpi * inch;
+        pixels[axis] = fmax(round(pixels[axis] * given_scale), 1);
+    }
+    options->dpi *= given_scale;
+    if (pixels[0] > CLV_MAX_IMAGE_SIDE || pixels[1] > CLV_MAX_IMAGE_SIDE)
+        return cli_fail(
+            error, "--size, --dpi and --scale come to %gx%g, past the limit of %d pixels on a side",
+            pixels[0], pixels[1], CLV_MAX_IMAGE_SIDE);
+    page->pixels = (cli_size){(int)pixels[0], (int)pixels[1]};
+    return true;
+}
+
 static bool check_calibration(const cli_options *options, clv_error *error)
 {
     const char *placer = options->side != CLI_UNSET ? "view"
@@ -155,6 +192,11 @@ static bool check_calibration(const cli_options *options, clv_error *error)
         return cli_fail(error, "--pose and --%s both place the camera; give one", placer);
     if (options->pose.given && options->ortho < 0)
         return cli_fail(error, "--ortho fit is for framed views; with --pose, give a height");
+    if ((options->pose.given && cli_asks_for_framing(options)) ||
+        (options->intrinsics.fx != 0 && !isnan(options->zoom)))
+        return cli_fail(error,
+                        "--azimuth, --elevation and --zoom are for framed views, and not for --%s",
+                        options->pose.given ? "pose" : "intrinsics");
     return options->intrinsics.fx == 0 || (options->fov == 0 && options->ortho == 0) ||
            cli_fail(error, "--intrinsics and --%s both set the projection; give one",
                     options->fov > 0 ? "fov" : "ortho");
@@ -173,9 +215,18 @@ bool cli_options_finish(cli_options *options, clv_error *error)
     if (options->ortho < 0 && (options->camera || options->eye.given))
         return cli_fail(error, "--ortho fit is for framed views; with --%s, give a height",
                         options->camera ? "camera" : "eye");
+    if (cli_asks_for_framing(options) && (options->camera || options->eye.given))
+        return cli_fail(
+            error,
+            "--azimuth, --elevation and --zoom are for framed views, and --%s places the camera",
+            options->camera ? "camera" : "eye");
+    if (options->tree && (options->dot || options->check))
+        return cli_fail(error, "--tree lists the nodes, and --%s is for the BSP trees; give one",
+                        options->dot ? "dot" : "check");
     if (options->command == CLI_EXPORT && !options->output)
         return cli_fail(error, "export needs -o and the name of a .glb, .obj or .ply file");
-    if (!check_calibration(options, error) || !check_standard_output(options, error))
+    if (!check_calibration(options, error) || !check_standard_output(options, error) ||
+        !settle_size(options, error))
         return false;
     if (options->isa != CLV_ISA_AUTO && !clv_isa_available(options->isa))
         return cli_fail(error, "--isa: this processor or this build has no %s",

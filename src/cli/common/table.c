@@ -34,6 +34,7 @@ CHOICE(culls, "auto", "none", "back")
 CHOICE(shades, "lit", "headlight", "unlit", "fragments", "order", "overdraw")
 CHOICE(tonemaps, "neutral", "none")
 CHOICE(edge_sets, "none", "crease", "all")
+CHOICE(markers, "square", "round")
 CHOICE(filters, "", "nearest", "linear", "trilinear")
 
 static const char *picture_formats(int value)
@@ -85,6 +86,10 @@ const cli_option cli_table[] = {
      CHOOSE(picture_formats, format), .commands = RENDER},
     {"format", NULL, "When the name does not say",
      CHOOSE(mesh_formats, format), .commands = EXPORT},
+    {"quality", "N", "Of a JPEG or a WebP, from 1 to 100 (92; lossless)",
+     STORE(integer, quality), .low = 1, .high = 100, .commands = RENDER},
+    {"tree", NULL, "List the hierarchy, with a path for each part that patterns accept",
+     STORE(switch, tree), .commands = INFO},
     {"depth", "FILE", "Also write each pixel's depth along the view axis, as NumPy's .npy",
      STORE(text, buffer_paths[0]), .commands = RENDER},
     {"object", "FILE", "Likewise, the id of its node, or -1",
@@ -119,6 +124,12 @@ const cli_option cli_table[] = {
     {HEADING("Camera")},
     {"view", NULL, "Frame the whole scene from this side",
      CHOOSE(sides, side), .commands = LOOKS},
+    {"azimuth", "DEG", "Frame it from this far round: 0 is the front, and 90 the right",
+     STORE(number, azimuth), .low = -1e6, .high = 1e6, .commands = LOOKS},
+    {"elevation", "DEG", "Frame it from this far above the horizon",
+     STORE(number, elevation), .low = -90, .high = 90, .commands = LOOKS},
+    {"zoom", "K", "Magnify the framed view (1)",
+     STORE(number, zoom), .low = 1e-3, .high = 1e6, .commands = LOOKS},
     {"camera", "NAME", "Use a camera of the input",
      STORE(text, camera), .commands = LOOKS},
     {"eye", "X,Y,Z", "Where the camera is, in the input's coordinates",
@@ -141,8 +152,16 @@ const cli_option cli_table[] = {
      STORE(positive, far_distance), .high = INFINITY, .commands = LOOKS},
 
     {HEADING("Picture")},
-    {"size", "WxH", "Size in pixels (1280x720)",
-     STORE(size, size), .commands = LOOKS},
+    {"size", "WxH", "Size in pixels, or for print in mm, cm, in or pt, as in 120x80mm (1280x720)",
+     STORE(size, page), .commands = LOOKS},
+    {"dpi", "N", "Pixels to the inch in print (300 for a size in a unit of length)",
+     STORE(number, dpi), .low = 1, .high = 65535, .commands = RENDER},
+    {"scale", "N", "Multiply the pixels, line widths and point sizes together (1)",
+     STORE(number, scale), .low = 0.01, .high = 100, .commands = RENDER},
+    {"point-size", "PIXELS", "The size of every point (its own)",
+     STORE(positive, point_size), .high = 1000, .commands = DRAWS},
+    {"marker", NULL, "The shape of points that are not round already (square)",
+     CHOOSE(markers, marker), .commands = DRAWS},
     {"background", "COLOR", "#rrggbb, a colour's name, or none (the scene's, else white)",
      STORE(color, background), .commands = DRAWS},
     {"opacity", "A", "X-ray: every material gets opacity A, from 0 to 1, and both sides",
@@ -159,6 +178,22 @@ const cli_option cli_table[] = {
      CHOOSE(sample_counts, samples), .commands = DRAWS},
     {"layers", "NAME,...", "Draw only these layers (all)",
      STORE(text, layers), .commands = LOOKS},
+
+    {HEADING("Showing the inside")},
+    {"section", "[GLOB:]PLANE", "Keep one side of a plane, as in 'z<0' or 'x+y>40%'; 'x<0 or z<0' "
+     "cuts out a wedge; repeatable", STORE(word, sections), .commands = LOADS},
+    {"hatch", NULL, "Hatch the caps of sections",
+     STORE(switch, hatch), .commands = LOADS},
+    {"hatch-spacing", "D", "The distance between those lines, in the input's units; implies --hatch",
+     STORE(positive, hatch_spacing), .high = 1e38, .commands = LOADS},
+    {"no-caps", NULL, "Leave cut solids open",
+     STORE(switch, no_caps), .commands = LOADS},
+    {"hide", "GLOB", "Hide each part whose name, path or material matches; repeatable",
+     STORE(word, hidden), .commands = LOADS},
+    {"only", "GLOB", "Hide all the other parts; repeatable",
+     STORE(word, only), .commands = LOADS},
+    {"explode", "FACTOR", "Move the parts apart; 1 doubles their distances, and 0:1 or 0:1:0 runs "
+     "over the frames", STORE(factors, explode), .commands = LOADS},
 
     {HEADING("Light")},
     {"environment", "FILE", "An equirectangular .hdr picture that lights the scene (a neutral studio)",
@@ -216,7 +251,7 @@ const cli_option cli_table[] = {
 
     {HEADING("Input")},
     {"style", "GLOB:KEY=VALUE,...", "Set material keys for each file, node, mesh or material whose "
-     "name matches; repeatable", STORE(word, styles), .commands = LOADS},
+     "name or path matches; repeatable", STORE(word, styles), .commands = LOADS},
     {"variant", "NAME", "Show a glTF model's materials of this variant",
      STORE(text, variant), .commands = LOADS},
     {"allow", "DIR", "A folder that models and maps may read from, besides their own; repeatable",

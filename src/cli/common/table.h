@@ -59,7 +59,8 @@ cli_reader cli_read_point;      // cli_point
 cli_reader cli_read_intrinsics; // clv_intrinsics
 cli_reader cli_read_pose;       // cli_pose
 cli_reader cli_read_color;      // cli_color
-cli_reader cli_read_size;       // cli_size
+cli_reader cli_read_size;       // cli_page
+cli_reader cli_read_factors;    // cli_factors
 cli_reader cli_read_range;      // cli_range
 cli_reader cli_read_warnings;   // uint64_t, in which it sets the bit of each clv_warning
 

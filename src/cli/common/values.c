@@ -213,19 +213,70 @@ bool cli_read_color(const cli_option *option, const char *text, void *field, clv
     return color->given;
 }
 
+// In millimetres, or 0 for none.
+static double scan_unit(const char **text)
+{
+    static const struct {
+        const char *name;
+        double length;
+    } units[] = {{"mm", 1}, {"cm", 10}, {"in", 25.4}, {"pt", 25.4 / 72}};
+    for (size_t i = 0; i < CLI_COUNT_OF(units); i++)
+        if (strncasecmp(*text, units[i].name, 2) == 0) {
+            *text += 2;
+            return units[i].length;
+        }
+    return 0;
+}
+
+// "120x80mm" or "120mmx8cm".
+static bool scan_lengths(const char *text, double millimetres[2])
+{
+    double units[2];
+    for (int axis = 0; axis < 2; axis++) {
+        if ((axis && !scan_one_of(&text, "xX")) || strncasecmp(text, "0x", 2) == 0 ||
+            !scan_number(&text, &millimetres[axis]))
+            return false;
+        units[axis] = scan_unit(&text);
+    }
+    millimetres[0] *= units[0] > 0 ? units[0] : units[1];
+    millimetres[1] *= units[1];
+    return !*text && millimetres[0] > 0 && millimetres[1] > 0;
+}
+
 bool cli_read_size(const cli_option *option, const char *text, void *field, clv_error *error)
 {
     (void)option;
     const char *rest = text;
     long long width, height;
+    cli_page page = {0};
+    if (scan_lengths(text, page.millimetres)) {
+        *(cli_page *)field = page;
+        return true;
+    }
     if (!scan_count(&rest, &width) || !scan_one_of(&rest, "xX") || !scan_count(&rest, &height) ||
         *rest || !width || !height)
-        return cli_fail(error, "'%s' is not a width and a height, such as 1920x1080", text);
+        return cli_fail(error, "'%s' is not a width and a height, such as 1920x1080 or 120x80mm",
+                        text);
     if (width > CLV_MAX_IMAGE_SIDE || height > CLV_MAX_IMAGE_SIDE)
         return cli_fail(error, "%s is past the limit of %d pixels on a side", text,
                         CLV_MAX_IMAGE_SIDE);
-    *(cli_size *)field = (cli_size){(int)width, (int)height};
+    *(cli_page *)field = (cli_page){.pixels = {(int)width, (int)height}};
     return true;
+}
+
+bool cli_read_factors(const cli_option *option, const char *text, void *field, clv_error *error)
+{
+    (void)option;
+    cli_factors *factors = field;
+    const char *rest = text;
+    bool ok;
+    factors->count = 0;
+    do
+        ok = factors->count < CLI_MAX_FACTORS &&
+             scan_number(&rest, &factors->values[factors->count++]);
+    while (ok && scan_one_of(&rest, ":"));
+    return (ok && !*rest) || cli_fail(error, "'%s' is not a number, or up to %d as in 0:1.5:0",
+                                      text, CLI_MAX_FACTORS);
 }
 
 bool cli_read_range(const cli_option *option, const char *text, void *field, clv_error *error)

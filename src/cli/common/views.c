@@ -98,7 +98,9 @@ static void set_projection(const cli_options *options, clv_camera *camera)
     if (options->intrinsics.fx > 0 || options->fov > 0 || options->ortho != 0)
         camera->intrinsics = options->intrinsics;
     if (options->intrinsics.fx > 0) {
-        camera->fov = fov_within(&options->intrinsics, options->size);
+        camera->fov = fov_within(&options->intrinsics,
+                                 (cli_size){(int)ceil(options->size.width / options->scale),
+                                            (int)ceil(options->size.height / options->scale)});
         camera->ortho = 0;
     }
     if (options->fov > 0) {
@@ -115,12 +117,29 @@ static void set_projection(const cli_options *options, clv_camera *camera)
         camera->up = options->up.value;
 }
 
-static bool frame_scene(const clv_scene *scene, const cli_options *options, clv_camera *camera,
-                        clv_error *error)
+static double given_or(double given, double otherwise)
 {
+    return isnan(given) ? otherwise : given;
+}
+
+clv_framing cli_framing_of(const clv_scene *scene, const cli_options *options)
+{
+    clv_settings settings = clv_settings_default();
+    if (options->side == CLI_UNSET)
+        clv_settings_get(scene, &settings);
     clv_framing framing = clv_framing_default();
     framing.aspect = (double)options->size.width / options->size.height;
     framing.side = options->side == CLI_UNSET ? CLV_ISO : (clv_side)options->side;
+    framing.azimuth = given_or(options->azimuth, settings.azimuth);
+    framing.elevation = given_or(options->elevation, settings.elevation);
+    framing.zoom = given_or(options->zoom, settings.zoom);
+    return framing;
+}
+
+static bool frame_scene(const clv_scene *scene, const cli_options *options, clv_camera *camera,
+                        clv_error *error)
+{
+    clv_framing framing = cli_framing_of(scene, options);
     // Over all the frames and not just those of the range, so that shards agree.
     framing.orbit = turn_of(options, options->frames - 1);
     framing.time = options->time;
@@ -156,7 +175,7 @@ static bool choose_source(const clv_scene *scene, const cli_options *options,
 {
     if (options->camera)
         return find_named(scene, CLV_CAMERAS, options->camera, id, error);
-    bool framed = options->side != CLI_UNSET || options->ortho < 0;
+    bool framed = cli_asks_for_framing(options);
     bool placed = options->pose.given || (options->eye.given && options->target.given);
     *id = framed || placed ? CLV_NONE : main_camera(scene, settings);
     return true;
@@ -232,6 +251,9 @@ clv_view cli_view_of_frame(const cli_views *views, int frame)
     clv_view view = clv_view_default();
     view.width = options->size.width;
     view.height = options->size.height;
+    view.pixel_scale = (float)options->scale;
+    view.point_size = (float)options->point_size;
+    view.round_points = options->marker;
     view.samples = options->samples;
     view.shade = options->shade;
     view.exposure = (float)options->exposure;

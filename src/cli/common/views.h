@@ -19,6 +19,9 @@ typedef struct cli_views {
 bool cli_views_choose(const clv_scene *scene, const cli_options *options, cli_views *views,
                       clv_error *error);
 
+// The side, the angles and the zoom of the options, or else of the scene, at the picture's shape.
+clv_framing cli_framing_of(const clv_scene *scene, const cli_options *options);
+
 // Warns if a framed camera leaves strays out.
 bool cli_views_warn(const clv_scene *scene, const cli_views *views, clv_error *error);
 

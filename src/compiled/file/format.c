@@ -75,6 +75,10 @@ static const clv_field material_fields[] = {
     FLAG("dsid", material.double_sided)
     FLAG("unlt", material.unlit)
     FLAG("linc", material.linear_vertex_colors)
+    NUMBERS("edgs", material.edges)
+    NUMBERS("edgw", material.edge_width)
+    NUMBERS("edgc", material.edge_color)
+    FLAG("hase", material.has_edge_color)
     {0},
 };
 
@@ -116,6 +120,10 @@ static const clv_field node_fields[] = {
     FLAG("nsrt", node.def.no_sort)
     FLAG("file", node.def.is_file)
     FLAG("pass", node.def.passable)
+    NUMBERS("Cuts", node.def.cutaways)
+    NUMBERS("Expl", node.def.explode)
+    FLAG("Hidn", node.def.mesh_hidden)
+    FLAG("rond", node.def.round)
     FLAG("anim", node.is_animated)
     {0},
 };
@@ -161,6 +169,16 @@ static const clv_field skin_fields[] = {
     ARRAY("jnts", skin.joints, clv_node_id)
     ARRAY("bind", skin.inverse_binds, clv_affine)
     NUMBERS("like", skin.like)
+    {0},
+};
+
+static const clv_field cutaway_fields[] = {
+    NUMBERS("kept", cutaway.kept)
+    NUMBERS("plns", cutaway.plane_count)
+    NUMBERS("htch", cutaway.hatch_spacing)
+    FLAG("evry", cutaway.everywhere)
+    FLAG("caps", cutaway.capped)
+    FLAG("outl", cutaway.outlined)
     {0},
 };
 
@@ -254,6 +272,10 @@ static const clv_field settings_fields[] = {
     NUMBERS("fogd", settings.def.fog_density)
     NUMBERS("fogs", settings.def.sky_fog)
     NUMBERS("fogc", settings.def.fog_color)
+    NUMBERS("azim", settings.def.azimuth)
+    NUMBERS("elev", settings.def.elevation)
+    NUMBERS("zoom", settings.def.zoom)
+    ARRAY("Expk", settings.explode_keys, clv_explode_key)
     NUMBERS("brsh", settings.brush_count)
     {0},
 };
@@ -292,6 +314,7 @@ const clv_section_table clv_section_tables[] = {
     [CLV_SECTION_PLAYING] = {"PLAY", playing_fields},
     [CLV_SECTION_SKIN] = {"SKIN", skin_fields},
     [CLV_SECTION_VOLUMES] = {"volm", volumes_fields},
+    [CLV_SECTION_CUTAWAY] = {"CUTA", cutaway_fields},
 };
 
 void clv_section_default(clv_section_kind kind, clv_section *section)
@@ -322,6 +345,9 @@ void clv_section_default(clv_section_kind kind, clv_section *section)
         break;
     case CLV_SECTION_VOLUMES:
         section->volumes.like = CLV_NONE;
+        break;
+    case CLV_SECTION_CUTAWAY:
+        section->cutaway = clv_cutaway_default();
         break;
     case CLV_SECTION_LIGHT:
         section->light = clv_light_default();

@@ -123,6 +123,7 @@ typedef struct clv_stored_settings {
     uint64_t brush_count;
     int32_t environment_size[2];
     clv_stored_array environment; // Of three floats a pixel.
+    clv_stored_array explode_keys;
 } clv_stored_settings;
 
 typedef struct clv_stored_tree {
@@ -151,6 +152,7 @@ typedef enum clv_section_kind {
     CLV_SECTION_PLAYING,
     CLV_SECTION_SKIN,
     CLV_SECTION_VOLUMES,
+    CLV_SECTION_CUTAWAY,
     CLV_SECTION_KINDS
 } clv_section_kind;
 
@@ -165,6 +167,7 @@ typedef union clv_section {
     clv_stored_clip clip;
     clv_stored_playing playing;
     clv_stored_skin skin;
+    clv_cutaway cutaway;
     clv_light light;
     clv_camera camera;
     clv_stored_level level;

@@ -6,6 +6,7 @@
 #include "compiled/file/read_mesh.h"
 #include "compiled/file/read_tree.h"
 #include "scene/edit.h"
+#include "scene/explode.h"
 
 static bool same_pass(clv_pass a, clv_pass b)
 {
@@ -147,6 +148,8 @@ static bool add_node(clv_file_reader *in, clv_stored_node *stored)
         !clv_resolve_id_or_none(in, CLV_MATERIALS, &node->material))
         return false;
     node->layers = resolve_layers(in, node->layers);
+    // The file's cutaways come after its nodes, and after the scene's own.
+    node->cutaways = in->take_settings ? node->cutaways << in->scene->cutaway_count : 0;
     return clv_note_id(in, CLV_NODES,
                        is_root ? add_root(in, *node, stored->is_animated)
                                : clv_node_add(in->scene, stored->parent, node, in->error));
@@ -244,13 +247,24 @@ static bool add_environment(clv_file_reader *in, const clv_stored_settings *stor
     return ok;
 }
 
+static bool add_explode_keys(clv_file_reader *in, clv_stored_array stored)
+{
+    if (!stored.count)
+        return true;
+    const clv_explode_key *keys = clv_copy_stored_array(in, stored, sizeof *keys);
+    bool ok = keys && clv_scene_set_explode_keys(in->scene, keys, stored.count, in->error);
+    clv_free(in->scene->context, keys);
+    return ok;
+}
+
 static bool add_settings(clv_file_reader *in, clv_stored_settings *stored)
 {
     if (!clv_resolve_id_or_none(in, CLV_CAMERAS, &stored->def.start_camera))
         return false;
     in->scene->brush_count += stored->brush_count;
     return !in->take_settings ||
-           (clv_settings_set(in->scene, &stored->def, in->error) && add_environment(in, stored));
+           (clv_settings_set(in->scene, &stored->def, in->error) && add_environment(in, stored) &&
+            add_explode_keys(in, stored->explode_keys));
 }
 
 bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *section)
@@ -276,6 +290,9 @@ bool clv_add_section(clv_file_reader *in, clv_section_kind kind, clv_section *se
         return clv_add_stored_playing(in, &section->playing);
     case CLV_SECTION_SKIN:
         return clv_add_stored_skin(in, &section->skin);
+    case CLV_SECTION_CUTAWAY:
+        return !in->take_settings ||
+               clv_cutaway_add(in->scene, &section->cutaway, in->error) != CLV_NONE;
     case CLV_SECTION_LIGHT:
         return add_light(in, section->light);
     case CLV_SECTION_CAMERA:

@@ -274,11 +274,13 @@ static void put_settings(file_writer *out, const clv_scene *scene)
     const clv_environment *own = scene->environment, none = {0};
     own = own ? own : &none;
     put_section(out, CLV_SECTION_SETTINGS,
-                &(clv_section){.settings = {scene->settings,
-                                            scene->brush_count,
-                                            {own->width, own->height},
-                                            ARRAY_OF((const clv_vec3f *)own->pixels,
-                                                     (size_t)own->width * (size_t)own->height)}});
+                &(clv_section){
+                    .settings = {scene->settings,
+                                 scene->brush_count,
+                                 {own->width, own->height},
+                                 ARRAY_OF((const clv_vec3f *)own->pixels,
+                                          (size_t)own->width * (size_t)own->height),
+                                 ARRAY_OF(scene->explode_keys.items, scene->explode_keys.count)}});
 }
 
 static void put_level(file_writer *out, const clv_level *level)
@@ -371,6 +373,8 @@ static void put_scene(file_writer *out)
         put_level(out, &scene->levels.items[i]);
     for (clv_entity_id id = 0; id < scene->entities.count; id++)
         put_entity(out, id);
+    for (uint32_t id = 0; id < scene->cutaway_count; id++)
+        put_section(out, CLV_SECTION_CUTAWAY, &(clv_section){.cutaway = scene->cutaways[id]});
     put_settings(out, scene);
     put_trees(out);
 }

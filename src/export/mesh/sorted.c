@@ -4,6 +4,8 @@
 #include "compiled/compiled.h"
 #include "frame/brdf.h"
 #include "scene/animation/pose.h"
+#include "scene/cutaways.h"
+#include "section/sections.h"
 
 // Within this many diagonals of zero, floats hold a scene well enough with no origin of its own.
 static const double near_zero = 16;
@@ -14,6 +16,7 @@ typedef struct part_collector {
     CLV_ARRAY(clv_part_source) sources;
     CLV_ARRAY(clv_material_id) materials;
     CLV_ARRAY(const clv_mesh *) poses; // The sources that were made here, to be released.
+    clv_sectioner sectioner;           // Each tag is an index into `sources`.
     bool left_some_out;
     bool keeps_opaque_whole;
 } part_collector;
@@ -48,8 +51,39 @@ static bool gather_mesh(part_collector *job, clv_resolver *resolver, clv_node_id
     clv_material_id material = own->material;
     if (mesh->deformation && !take_pose(job, resolver, id, &source))
         return false;
-    return !source.mesh || (clv_array_push(context, &job->sources, source) &&
-                            clv_array_push(context, &job->materials, material));
+    clv_cut_object cut = {source.mesh, source.to_container,
+                          clv_cutaways_of(job->scene, &job->scene->nodes.items[id].def),
+                          (uint32_t)job->sources.count, NULL};
+    return !source.mesh ||
+           ((!cut.cutaways || clv_array_push(context, &job->sectioner.objects, cut)) &&
+            clv_array_push(context, &job->sources, source) &&
+            clv_array_push(context, &job->materials, material));
+}
+
+static bool apply_cutaways(part_collector *job)
+{
+    clv_sectioner *sectioner = &job->sectioner;
+    if (!clv_sectioner_run(sectioner, job->scene))
+        return false;
+    for (size_t i = 0; i < sectioner->caps.count; i++) {
+        const clv_cap *cap = &sectioner->caps.items[i];
+        const clv_cut_object *owner = &sectioner->objects.items[cap->object];
+        clv_material_id material = job->materials.items[owner->tag];
+        if (!clv_array_push(sectioner->context, &job->sources,
+                            (clv_part_source){cap->mesh, owner->to_world}) ||
+            !clv_array_push(sectioner->context, &job->materials, material))
+            return false;
+    }
+    for (size_t i = 0; i < sectioner->objects.count; i++)
+        job->sources.items[sectioner->objects.items[i].tag].mesh = sectioner->objects.items[i].kept;
+    size_t kept = 0;
+    for (size_t i = 0; i < job->sources.count; i++) {
+        job->materials.items[kept] = job->materials.items[i];
+        job->sources.items[kept] = job->sources.items[i];
+        kept += job->sources.items[i].mesh != NULL;
+    }
+    job->sources.count = job->materials.count = kept;
+    return true;
 }
 
 static bool gather(part_collector *job)
@@ -59,7 +93,7 @@ static bool gather(part_collector *job)
     clv_resolver_start(&resolver, scene, job->def.time);
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE;) {
         const clv_node *node = &scene->nodes.items[id].def;
-        if (node->visible && node->mesh != CLV_NONE && !gather_mesh(job, &resolver, id))
+        if (node->visible && clv_node_shows_mesh(node) && !gather_mesh(job, &resolver, id))
             return false;
         id = clv_node_next(scene, id, CLV_ROOT, node->visible);
     }
@@ -178,7 +212,7 @@ static bool find_opaque_parts(const part_collector *job, clv_sorted_mesh *mesh)
 
 static bool build(part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
 {
-    bool gathered = gather(job);
+    bool gathered = gather(job) && apply_cutaways(job);
     mesh->materials = job->materials.items;
     mesh->left_some_out = job->left_some_out;
     if (!gathered)
@@ -196,8 +230,10 @@ static bool build(part_collector *job, clv_sorted_mesh *mesh, clv_error *error)
 clv_sorted_mesh *clv_sorted_mesh_make(const clv_scene *scene, const clv_sorted_def *def,
                                       bool keeps_opaque_whole, clv_error *error)
 {
-    part_collector job = {
-        .scene = scene, .def = clv_sorted_def_default(), .keeps_opaque_whole = keeps_opaque_whole};
+    part_collector job = {.scene = scene,
+                          .def = clv_sorted_def_default(),
+                          .keeps_opaque_whole = keeps_opaque_whole,
+                          .sectioner.context = scene->context};
     if (!clv_sized_read(clv_sorted_def, &job.def, def, error) || !check_def(&job.def, error))
         return NULL;
     clv_sorted_mesh *mesh = clv_alloc_zero(scene->context, 1, sizeof *mesh);
@@ -209,6 +245,7 @@ clv_sorted_mesh *clv_sorted_mesh_make(const clv_scene *scene, const clv_sorted_d
     bool built = build(&job, mesh, error);
     for (size_t i = 0; i < job.poses.count; i++)
         clv_release(job.poses.items[i]);
+    clv_sectioner_free(&job.sectioner);
     clv_array_free(scene->context, &job.poses);
     clv_array_free(scene->context, &job.sources);
     if (built)

@@ -36,6 +36,7 @@ static bool warn_of_idle_keys(const clv_json *object, int kind)
         {"colors", "a polygon, line, point or sprite", (1U << SHAPE) - 1},
         {"width", "a line", 1U << LINE},
         {"size", "a point or sprite; \"scale\" sizes the rest", 1U << POINT | 1U << SPRITE},
+        {"round", "a point", 1U << POINT},
         {"segments", "a shape or lathe", 1U << SHAPE | 1U << LATHE},
     };
     for (size_t i = 0; i < CLV_COUNT_OF(details); i++) {

@@ -55,6 +55,18 @@ static bool apply_modes(const clv_json *object, clv_material *material)
     return true;
 }
 
+static bool apply_edges(const clv_json *object, clv_material *material)
+{
+    static const char *const sets[] = {"none", "crease", "all", "auto", NULL};
+    int edges = (int)material->edges;
+    if (!clv_json_choice(clv_json_member(object, "edges"), sets, &edges))
+        return false;
+    material->edges = (clv_edges)edges;
+    material->has_edge_color |= clv_json_has(object, "edge_color");
+    return clv_json_color(clv_json_member(object, "edge_color"), &material->edge_color) &&
+           clv_json_float(clv_json_member(object, "edge_width"), 0, 1000, &material->edge_width);
+}
+
 static bool apply_surface(const clv_json *object, clv_material *material)
 {
 #define NUMBER(member, tag, value, least, most)                                                    \
@@ -69,14 +81,14 @@ bool clv_json_apply_material(const clv_json *object, clv_material *material)
 #define KEY(member, ...) #member,
     static const char *const keys[] = {
         "color", "opacity", "cutoff", "blend", "unlit", "back", "double_sided", "depth_test",
-        "depth_write", "emissive", "filter", "wrap",
+        "depth_write", "emissive", "filter", "wrap", "edges", "edge_color", "edge_width",
         CLV_MATERIAL_NUMBERS(KEY) CLV_MATERIAL_COLORS(KEY) CLV_TEXTURE_SLOTS(CLV_SLOT_NAME) NULL};
     // clang-format on
     return clv_json_object(*object, keys) && apply_color(object, &material->color) &&
            apply_samplers(object, material) && apply_modes(object, material) &&
            clv_json_color(clv_json_member(object, "emissive"), &material->emissive) &&
            clv_json_float(clv_json_member(object, "cutoff"), 0, 1, &material->cutoff) &&
-           apply_surface(object, material) &&
+           apply_surface(object, material) && apply_edges(object, material) &&
            clv_json_bool(clv_json_member(object, "unlit"), &material->unlit) &&
            clv_json_bool(clv_json_member(object, "double_sided"), &material->double_sided) &&
            clv_json_bool(clv_json_member(object, "depth_test"), &material->depth_test);

@@ -37,6 +37,7 @@ static bool read_flags(const clv_json *object, clv_node *def)
            clv_json_bool(clv_json_member(object, "container"), &def->container) &&
            clv_json_bool(clv_json_member(object, "follow_eye"), &def->follow_eye) &&
            clv_json_bool(clv_json_member(object, "screen"), &def->screen) &&
+           clv_json_bool(clv_json_member(object, "round"), &def->round) &&
            clv_json_bool(clv_json_member(object, "group"), &def->group) &&
            clv_json_bool(clv_json_member(object, "no_sort"), &def->no_sort) &&
            clv_json_bool(clv_json_member(object, "passable"), &def->passable);
@@ -58,13 +59,15 @@ static bool read_node(level *own)
         "line",      "width",     "point",  "sprite",        "size",       "model",     "children",
         "lights",    "cameras",   "name",   "material",      "visible",    "scale",     "rotate",
         "translate", "container", "keys",   "interpolation", "follow_eye", "passable",  "layer",
-        "screen",    "order",     "bucket", "group",         "no_sort",    "animation", NULL};
+        "screen",    "order",     "bucket", "group",         "no_sort",    "animation", "explode",
+        "round",     NULL};
     const clv_json *object = &own->node;
     clv_json_reader *reader = own->reader;
     clv_node def = clv_node_default();
     if (!clv_json_object(*object, keys) ||
         !clv_json_string(clv_json_member(object, "name"), &def.name) ||
         !clv_json_read_material(reader, clv_json_member(object, "material"), &def.material) ||
+        !clv_json_vector(clv_json_member(object, "explode"), &def.explode) ||
         !read_flags(object, &def) || !read_ordering(reader, object, &def))
         return false;
 

@@ -18,8 +18,8 @@ typedef struct timeline {
 
 bool clv_json_is_placed(const clv_json *object)
 {
-    static const char *const keys[] = {"scale",     "rotate", "translate", "keys",
-                                       "container", "screen", "follow_eye"};
+    static const char *const keys[] = {"scale",     "rotate", "translate",  "keys",
+                                       "container", "screen", "follow_eye", "explode"};
     for (size_t i = 0; i < CLV_COUNT_OF(keys); i++)
         if (clv_json_has(object, keys[i]))
             return true;

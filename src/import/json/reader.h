@@ -72,6 +72,11 @@ bool clv_json_is_placed(const clv_json *object);
 bool clv_json_add_placed(clv_json_reader *reader, const clv_json *object, clv_node_id parent,
                          clv_node *def, clv_node_id *id);
 
+// parts.c ----------------------------------------------------------------------------------------
+
+// The file's "hide", "only", "explode" and "sections", once it has all its nodes.
+bool clv_json_read_parts(clv_json_reader *reader);
+
 // playback.c -------------------------------------------------------------------------------------
 
 // The "animation" of a node, for the node of its model, which is CLV_NONE if it has none.

@@ -95,11 +95,23 @@ static bool warn_of_undrawn_textures(clv_load *load, clv_texture_id first)
     return true;
 }
 
+static bool read_view(clv_json at, clv_settings *settings)
+{
+    static const char *const keys[] = {"azimuth", "elevation", "zoom", NULL};
+    return !at.value ||
+           (clv_json_object(at, keys) &&
+            clv_json_number(clv_json_member(&at, "azimuth"), &settings->azimuth) &&
+            clv_json_number(clv_json_member(&at, "elevation"), &settings->elevation) &&
+            clv_json_number(clv_json_member(&at, "zoom"), &settings->zoom) &&
+            clv_json_check(&at, clv_check_viewpoint(settings->azimuth, settings->elevation,
+                                                    settings->zoom, at.source->error)));
+}
+
 bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes text)
 {
-    static const char *const keys[] = {"$schema",     "cleave",    "up",     "background",
-                                       "environment", "materials", "layers", "lights",
-                                       "cameras",     "nodes",     NULL};
+    static const char *const keys[] = {
+        "$schema", "cleave", "up",   "background", "environment", "materials", "layers",   "lights",
+        "cameras", "nodes",  "view", "hide",       "only",        "explode",   "sections", NULL};
     *reader = (clv_json_reader){.load = load,
                                 .scene = load->scene,
                                 .error = load->error,
@@ -110,6 +122,7 @@ bool clv_json_begin_scene(clv_json_reader *reader, clv_load *load, clv_bytes tex
     load->settings.has_background = clv_json_has(file, "background");
     return file->value && check_version(file) && clv_json_object(*file, keys) &&
            read_up(clv_json_member(file, "up"), &load->settings.up) &&
+           read_view(clv_json_member(file, "view"), &load->settings) &&
            clv_json_color(clv_json_member(file, "background"), &load->settings.background) &&
            clv_json_define_layers(reader, clv_json_member(file, "layers")) &&
            clv_json_read_materials(reader, clv_json_member(file, "materials")) &&
@@ -143,6 +156,7 @@ bool clv_json_end_scene(clv_json_reader *reader)
     // The layers are defined again, to overrule the files that this one included.
     return clv_json_define_layers(reader, clv_json_member(&reader->file, "layers")) &&
            warn_of_undrawn_textures(reader->load, reader->first_texture) &&
+           clv_json_read_parts(reader) &&
            read_environment(reader, clv_json_member(&reader->file, "environment"));
 }
 

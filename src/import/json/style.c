@@ -5,9 +5,6 @@
 #include "scene/restyle.h"
 #include "scene/words.h"
 
-#include <fnmatch.h>
-#include <locale.h>
-
 typedef struct parsed_rule {
     clv_scene *scene;
     clv_json keys;
@@ -110,13 +107,6 @@ static bool find_references(parsed_rule *style, clv_error *error)
     return true;
 }
 
-// A name with brackets in it is also matched by itself.
-static bool matches(void *user, const char *name)
-{
-    const parsed_rule *style = user;
-    return fnmatch(style->pattern, name, FNM_CASEFOLD) == 0 || clv_same_word(style->pattern, name);
-}
-
 // The keys have been tried before, so this cannot fail.
 static void change(void *user, clv_material *material)
 {
@@ -135,14 +125,12 @@ static bool apply(parsed_rule *style, clv_error *error)
     clv_material trial = clv_material_default();
     if (!clv_json_apply_material(&style->keys, &trial) || !find_references(style, error))
         return false;
-    // Names are UTF-8, whatever the program's locale.
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
+    clv_pattern pattern;
     bool matched;
     bool ok =
-        clv_scene_restyle(style->scene, &(clv_restyle){matches, change, style}, &matched, error);
-    uselocale(before);
-    if (utf8)
-        freelocale(utf8);
+        clv_pattern_open(&pattern, style->scene, style->pattern, error) &&
+        clv_scene_restyle(style->scene, &(clv_restyle){&pattern, change, style}, &matched, error);
+    clv_pattern_close(&pattern);
     return ok && (matched || clv_scene_warn(style->scene, error, CLV_WARN_UNKNOWN_NAME,
                                             "the style \"%s\" matches no file, node, mesh or "
                                             "material",

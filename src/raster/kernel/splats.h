@@ -334,6 +334,26 @@ INLINE boxes pixels_with_sample(const clv_tile *tile, boxes box, clv_sample_offs
                    all_boxes((clv_rect){0, 0, rect.right - rect.left, rect.bottom - rect.top}));
 }
 
+// Those of a block's pixels whose sample lies in the disc that fills a splat.
+static byte_set within_disc(const clv_tile *tile, const splat_batch *batch, uint32_t slot,
+                            int column, int band, clv_sample_offset offset, byte_set pixels)
+{
+    const boxes *box = &batch->snapped[slot / LANES];
+    uint32_t lane = slot % LANES;
+    // In half subpixels from its centre.
+    int64_t radius = box->right[lane] - box->left[lane], step = (int64_t)2 * CLV_SUBPIXELS;
+    int64_t left = step * (tile->rect.left + column * BLOCK_WIDTH) + step * (8 + offset.x) / 16 -
+                   box->left[lane] - box->right[lane];
+    int64_t top = step * (tile->rect.top + band * LANES) + step * (8 + offset.y) / 16 -
+                  box->top[lane] - box->bottom[lane];
+    for (byte_set rest = pixels; rest; rest &= rest - 1) {
+        int bit = __builtin_ctzll(rest);
+        int64_t x = left + step * (bit % BLOCK_WIDTH), y = top + step * (bit / BLOCK_WIDTH);
+        pixels ^= (byte_set)(x * x + y * y > radius * radius) << bit;
+    }
+    return pixels;
+}
+
 INLINE void cover_splats(clv_tile *tile, const splat_batch *batch, int samples)
 {
     hit_list *list = &tile->pending;
@@ -357,6 +377,10 @@ INLINE void cover_splats(clv_tile *tile, const splat_batch *batch, int samples)
                 byte_set covered[CLV_MAX_SAMPLES];
                 for (int sample = 0; sample < samples; sample++)
                     covered[sample] = block_share(pixels[sample], column, band);
+                for (int sample = 0; batch->shader->shading.is_round && sample < samples; sample++)
+                    covered[sample] =
+                        within_disc(tile, batch, slot, column, band,
+                                    clv_sample_offset_of(samples, sample), covered[sample]);
                 uint32_t where = where_of((uint32_t)(band * tile->columns + column),
                                           (uint32_t)column, (uint32_t)band);
                 keep_hit(list, (hit){slot, where}, covered, samples);

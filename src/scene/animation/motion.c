@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "scene/animation/clips.h"
 #include "scene/edit.h"
+#include "scene/explode.h"
 
 #include <inttypes.h>
 
@@ -246,7 +247,7 @@ static clv_affine blend_placing(const blend *mix)
     return clv_affine_pose(scale, rotation, translation);
 }
 
-clv_affine clv_node_to_parent(const clv_scene *scene, clv_node_id id, double time)
+static clv_affine assembled_to_parent(const clv_scene *scene, clv_node_id id, double time)
 {
     const clv_scene_node *node = &scene->nodes.items[id];
     if (!clv_motion_places(node->motion))
@@ -255,6 +256,16 @@ clv_affine clv_node_to_parent(const clv_scene *scene, clv_node_id id, double tim
     seek_blend(scene, id, time, &mix);
     clv_affine pose = blend_placing(&mix);
     return clv_affine_compose(&node->def.transform, &pose);
+}
+
+clv_affine clv_node_to_parent(const clv_scene *scene, clv_node_id id, double time)
+{
+    const clv_node *node = &scene->nodes.items[id].def;
+    clv_affine to_parent = assembled_to_parent(scene, id, time);
+    double factor = clv_node_explodes(node) ? clv_explode_factor(scene, time) : 0;
+    for (int row = 0; factor != 0 && row < 3; row++)
+        to_parent.m[row][3] += factor * clv_component(node->explode, row);
+    return to_parent;
 }
 
 void clv_node_weights(const clv_scene *scene, clv_node_id id, double time, float *weights,
@@ -273,7 +284,7 @@ void clv_node_weights(const clv_scene *scene, clv_node_id id, double time, float
 
 static double last_change(const clv_scene *scene, bool loops_for_ever)
 {
-    double end = 0;
+    double end = fmax(clv_explode_end(scene), 0);
     for (size_t id = 0; id < scene->nodes.count; id++) {
         const clv_scene_node *node = &scene->nodes.items[id];
         size_t own = node->motion ? lower_bound(node->motion, rank_of(0, 0)) : 0;
