@@ -50,7 +50,8 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
         worker->recorder.pass = &plan->pass;
         worker->recorder.projection = &plan->projection;
         kernels->begin_pass(worker->tile, &plan->rules);
-        clv_walk_tile(&walker, plan->binned.items + first, count);
+        if (count)
+            clv_walk_tile(&walker, plan->binned.items + first, count);
         if (splat_count)
             kernels->draw_splats(worker->tile, splats->binned.items + first_splat,
                                  (uint32_t)splat_count, plan->parts.items);
