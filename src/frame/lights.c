@@ -185,6 +185,18 @@ static clv_view_light view_light_of(const clv_placed_light *light, const clv_fru
     return placed;
 }
 
+static bool check_shadow_lights(const clv_capture *job, clv_layers seen)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->frame->lights.count; i++)
+        count += job->frame->lights.items[i].type != CLV_AMBIENT &&
+                 (job->frame->lights.items[i].layers & seen);
+    return count <= CLV_MAX_SHADOW_LIGHTS ||
+           clv_fail(job->error, CLV_ERROR_LIMIT,
+                    "%zu lights are past the limit of %d that cast shadows", count,
+                    CLV_MAX_SHADOW_LIGHTS);
+}
+
 bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *camera_pass,
                               clv_layers layers, clv_draw_pass *pass)
 {
@@ -199,6 +211,8 @@ bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *cam
                                 .casts_shadows = casts_shadows(&job->view),
                                 .needs_positions = casts_shadows(&job->view),
                                 .tonemap = job->view.tonemap};
+    if (found->casts_shadows && !check_shadow_lights(job, camera_pass->layers))
+        return false;
     if (found->environment)
         place_picture(settings, &camera_pass->frustum, found->to_environment);
     else
@@ -213,10 +227,7 @@ bool clv_capture_illumination(const clv_capture *job, const clv_camera_pass *cam
         found->has_ambient |= light->type == CLV_AMBIENT;
         if (light->type == CLV_AMBIENT)
             continue;
-        if (++found->light_count > CLV_MAX_SHADOW_LIGHTS && found->casts_shadows)
-            return clv_fail(job->error, CLV_ERROR_LIMIT,
-                            "the lights are past the limit of %d that cast shadows",
-                            CLV_MAX_SHADOW_LIGHTS);
+        found->light_count++;
         found->needs_positions |= light->type != CLV_DIRECTIONAL;
         if (!clv_capture_push(job, &job->snapshot->lights,
                               view_light_of(light, &camera_pass->frustum, found->unit)))

@@ -99,7 +99,9 @@ static bool add_detail(const clv_capture *job, const clv_material *material, clv
                        clv_shading *shading)
 {
     const clv_texture_ref *ref = clv_material_texture_ref(material, slot);
-    if (ref->sampler.texture == CLV_NONE || !clv_slot_matters(material, slot))
+    bool is_for_glass = slot == CLV_SLOT_TRANSMISSION || slot == CLV_SLOT_THICKNESS;
+    if (ref->sampler.texture == CLV_NONE || !clv_slot_matters(material, slot) ||
+        (is_for_glass && !clv_material_transmits(material)))
         return true;
     clv_detail_map detail = {.slot = slot, .map = map_for(job, ref->sampler)};
     memcpy(detail.transform, ref->transform, sizeof detail.transform);

@@ -3,6 +3,7 @@
 #define CLV_RASTER_KERNEL_LOOKUP_H
 
 #include "raster/kernel/flow.h"
+#include "raster/kernel/patch.h"
 
 // A map, in a local variable: the compiler then knows that no store changes it.
 typedef struct sampler {
@@ -158,7 +159,8 @@ INLINE lookup lookup_at(const sampler *map, const patch *at, floats per_total)
         floats rise = rise_of(&uv[axis], at, per_total);
         floats coordinate = nudged(map, rise + uv[axis].first[at->lane]);
         if (map->flow)
-            coordinate += flow_along(map->flow, axis, uv, at, per_total);
+            coordinate += flow_along(
+                map->flow, axis, rise_of(&uv[!axis], at, per_total) + uv[!axis].first[at->lane]);
         if (map->confined)
             coordinate = keep_to_range(&uv[axis], at->lane, coordinate);
         found.uv[axis] = place_along(map, axis, coordinate);

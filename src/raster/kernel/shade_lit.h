@@ -293,8 +293,12 @@ INLINE void read_round_with(lit_job *job, const clv_detail_map *detail, bool has
         if (moves)
             at = transformed(detail->transform, &at);
         CLV_UNROLL
-        for (int axis = 0; axis < 2; axis++)
-            job->texels.uv[axis][i] = place_along(&map, axis, nudged(&map, at.uv[axis]));
+        for (int axis = 0; axis < 2; axis++) {
+            floats coordinate = nudged(&map, at.uv[axis]);
+            if (map.flow)
+                coordinate += flow_along(map.flow, axis, at.uv[!axis]);
+            job->texels.uv[axis][i] = place_along(&map, axis, coordinate);
+        }
         job->texels.detail[i] = level_of_detail(&map, &at.slopes);
     }
     read_packed(&map, &job->texels, job->count * LANES);

@@ -16,7 +16,7 @@ INLINE rgb neutral_tone(rgb color)
     floats peak = greatest_channel(color);
     if (!lanes_of(peak > knee))
         return color;
-    peak = max_floats(peak, all_floats(knee));
+    peak = clamp_floats(peak, knee, 1e15F);
     floats mapped = 1 - headroom * headroom / (peak + (headroom - knee));
     floats fading = desaturation * (peak - mapped), gain = mapped / (peak * (fading + 1));
     // Below the knee, a lane must not depend on whether another is above it.

@@ -154,8 +154,8 @@ static void draw_span(const shadow_raster *job, int y, int left, int right, clv_
 // The first whole number that is not less, within the texels that may be drawn or just past them.
 static int first_texel(double coordinate, int size)
 {
-    double last = size - 1, kept = coordinate > 1 ? CLV_MIN(coordinate, last) : 1;
-    return (size - 1) - (int)(last - kept);
+    double last = size - 2, kept = coordinate > 1 ? CLV_MIN(coordinate, last) : 1;
+    return (size - 2) - (int)(last - kept);
 }
 
 // Each edge is followed from its upper end, so neighbours neither overlap nor leave a gap.

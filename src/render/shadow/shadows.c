@@ -111,7 +111,7 @@ static void set_row(clv_shadow_map *map, int row, clv_vec3 axis, clv_vec3 origin
 static void aim_parallel(const shadow_job *job, clv_vec3 toward_light, int side,
                          clv_shadow_map *map)
 {
-    enum { MARGIN = 8 };
+    enum { MARGIN = 12 };
     clv_vec3 axes[3];
     find_axes(toward_light, axes);
     double texel = 2 * job->radius / side;
@@ -146,7 +146,7 @@ static void aim_from(const shadow_job *job, clv_vec3 position, bool is_cube, clv
         is_cube ? 1 : job->radius / sqrt(clv_dot(toward, toward) - job->radius * job->radius);
     map->kind = is_cube ? CLV_SHADOW_CUBE : CLV_SHADOW_PERSPECTIVE;
     map->width = map->height = (is_cube ? job->side / 3 : job->side * 3 / 4) * 2;
-    map->focal = (float)((map->width / 2.0 - 4) / slope);
+    map->focal = (float)((map->width / 2.0 - 6) / slope);
     map->texel_size = 1 / map->focal;
 }
 
