@@ -139,6 +139,8 @@ static void search_block(const welder *job, const clv_hash_table *table, size_t 
         count += is_in_partition(job, place, partition);
     }
     for (uint32_t i = 0; i < count; i++)
+        // The analyzer misses that this is set.
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript)
         clv_hash_table_prefetch(table, job->unmatched[places[i]] >> 32);
     for (uint32_t i = 0; i < count; i++) {
         vertex_search search = {job, job->unmatched[places[i]]};

@@ -142,6 +142,8 @@ static void add_primitive(builder *b, clv_triangulator *triangulator, const uint
     clv_mesh *mesh = b->mesh;
     clv_triangle_list list = {&mesh->geometry, mesh->input_edges};
     if (count < 3)
+        // The analyzer misses that this is set.
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         memcpy(mesh->corners + (size_t)count * mesh->primitive_count++, vertices,
                count * sizeof *vertices);
     else if (count == 3)

@@ -31,6 +31,8 @@ typedef struct clv_styled_light {
 } clv_styled_light;
 
 // A count of 0 turns a part off. Of the textures that it names, only the still pictures are used.
+// Members are grouped by meaning.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct clv_texture_effect {
     // A flip book.
     const clv_texture_id *frames;

@@ -82,8 +82,12 @@ static bool add_cells(clv_planar_map *map)
     bool ok = pairs;
     uint64_t last_key = 0;
     for (size_t i = 0, group = 0; ok && i < count; i++) {
+        // The product is small.
+        // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
         if (i + 2 * CELLS_AHEAD < count)
             __builtin_prefetch(clv_face_fragment_corners(
+                // The product is small.
+                // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
                 &visibility->visible, &fragments[(uint32_t)pairs[i + 2 * CELLS_AHEAD]]));
         if (i + CELLS_AHEAD < count)
             prefetch_cell(map, &fragments[(uint32_t)pairs[i + CELLS_AHEAD]]);

@@ -79,7 +79,11 @@ TEST(a_large_mesh_is_right_and_the_same_on_any_threads)
     for (uint32_t i = 0; i < PARTS * CORNERS / 3; i++)
         all_sound &= is_sound(many, i);
     ck_assert(all_sound);
+    // The same bits are meant.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     assert_same(geometry.positions, vertices);
+    // The same bits are meant.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     assert_same(geometry.normals, vertices);
     assert_same(geometry.triangles, PARTS * CORNERS / 3);
     assert_same(clusters, one->cluster_count);

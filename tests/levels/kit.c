@@ -67,6 +67,8 @@ static void put_sample(test_bytes *to, int light, bool is_coloured)
 static void put_samples(test_bytes *to, const bsp_recipe *recipe, bool is_coloured)
 {
     for (int i = 0; i < SAMPLES_A_FACE && !recipe->has_no_light; i++)
+        // Whole steps are meant.
+        // NOLINTNEXTLINE(bugprone-integer-division)
         put_sample(to, (int)kit_light(16 * (i % 5), 64 - 16 * (i / 5)), is_coloured);
     for (int i = 0; i < SAMPLES_A_FACE && recipe->second_style; i++)
         put_sample(to, 48, is_coloured);
@@ -245,6 +247,8 @@ static void fill_quake_3(test_bytes *lumps, const bsp_recipe *recipe)
     put_fields(&lumps[9], "44", 0, 0);
     put_fields(&lumps[11], "444444", 0, 1, 2, 0, 2, 3);
     for (int i = 0; i < 128 * 128 && !recipe->has_no_light; i++)
+        // Whole steps are meant.
+        // NOLINTNEXTLINE(bugprone-integer-division)
         put_sample(&lumps[14], (int)(kit_light(i % 128, i / 128) / 2 + 0.25), true);
 }
 

@@ -242,6 +242,8 @@ TEST(a_map_finds_the_frames_that_no_face_names)
 
 // Light styles -----------------------------------------------------------------------------------
 
+// Members are grouped by meaning.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 static const struct {
     uint8_t style;
     const char *keys;

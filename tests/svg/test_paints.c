@@ -185,6 +185,8 @@ LOOP_TEST(a_ramp_is_a_gradient, 2)
     int gradients = count_of(svg, "<linearGradient");
     ck_assert(gradients >= 2 && gradients <= (_i ? 20 : 2));
     clv_image drawn = figure_draw(svg, 1);
+    // Whole steps are meant.
+    // NOLINTNEXTLINE(bugprone-integer-division)
     ck_assert_double_eq_tol(clv_image_pixel(&drawn, SIDE / 2, 20)[0], _i ? 188 : 128, 3);
 }
 

@@ -22,6 +22,8 @@ bool clv_gltf_choose_variant(clv_gltf_reader *reader)
         const char *name = clv_gltf_name(json_array_get(variants, i));
         size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s\"%s\"", i ? ", " : "", name ? name : "");
+        // The analyzer misses that this is set.
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         if (name && strcmp(name, wanted) == 0) {
             reader->variant = (uint32_t)i;
             gltf->load->cache->has_variant = true;

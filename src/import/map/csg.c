@@ -310,6 +310,8 @@ static bool subtract(csg_state *self, const clv_solid *occluder, size_t first_oc
         return false;
     *miss = false;
     for (uint32_t step = 0, index; step < 2 * occluder->facet_count && !*miss; step++) {
+        // The count is never zero.
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero)
         clv_plane plane = side_of(self, occluder, step % occluder->facet_count, &index)->plane;
         double alignment = clv_dot(plane.normal, self->plane.normal);
         bool is_parallel = fabs(alignment) > 0.9999;

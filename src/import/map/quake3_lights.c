@@ -116,6 +116,8 @@ static bool add_bit(clv_map *map, emitter_grid *grid, uint32_t texture, clv_vec3
             return clv_fail_memory(map->load->error);
     }
     emitter *sum = &grid->emitters.items[id];
+    // The analyzer misses that this is set.
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     sum->area += clv_length(area_normal);
     sum->moment = clv_add(sum->moment, clv_scale(at, clv_length(area_normal)));
     sum->area_normal = clv_add(sum->area_normal, area_normal);

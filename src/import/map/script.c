@@ -34,6 +34,8 @@ static clv_script_word take_word(const char **text, bool within_line)
         for (before = at; is_blank(*at) && !(within_line && (*at == '\n' || *at == '\r'));)
             at++;
     *text = at;
+    // The analyzer misses that this is set.
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     if (*at == '{' || *at == '}') {
         *text += !within_line;
         return (clv_script_word){at, !within_line};

@@ -17,6 +17,8 @@ typedef struct pixel_uvs {
     uv_slopes slopes;
 } pixel_uvs;
 
+// Members are grouped by meaning.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct lit_job {
     const clv_tile *tile;
     const clv_shader *shader;
@@ -87,6 +89,8 @@ static void pack_capture(lit_job *job, clv_slot slot, const hit_list *list, cons
 // Interpolating ----------------------------------------------------------------------------------
 
 // Those lanes of a vector whose triangles lie in one `surfaces`.
+// Members are grouped by meaning.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct lane_group {
     const surfaces *surface;
     ints lanes; // Each pixel's triangle in it.
