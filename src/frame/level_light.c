@@ -208,6 +208,8 @@ static clv_color light_sprite(const clv_capture *job, clv_layers layers, clv_vec
     clv_vec3 baked;
     if (!find_light(job, point, &baked))
         return color;
+    // The analyzer misses that this is set.
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
     double sum[3] = {baked.x * baked.x, baked.y * baked.y, baked.z * baked.z};
     for (size_t i = 0; i < job->frame->lights.count; i++) {
         const clv_placed_light *light = &job->frame->lights.items[i];

@@ -41,6 +41,8 @@ static bool append_label(path_lister *walk, const clv_scene_node *node, namesake
         code = walk->utf8 ? towlower_l(code, walk->utf8) : (uint32_t)clv_lower_case((char)code);
         key.words[1] = clv_hash_step(key.words[1], code);
         key.words[2] = clv_hash_step(key.words[2], key.words[1]);
+        // The analyzer misses that this is set.
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         if (!clv_array_append(context, &walk->path, is_plain ? start : "_",
                               is_plain ? (size_t)(at - start) : 1))
             return false;

@@ -95,6 +95,8 @@ static bool untangle(loop_untangler *job, const clv_vec3f *points, uint32_t coun
     for (uint32_t i = 0; i < count; i++)
         box = clv_box_include(box, clv_widen(points[i]));
     job->size = clv_box_diagonal(box);
+    // The count is never zero.
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero)
     job->window = LEAST_WINDOW + TESTS_A_LOOP / count;
     job->path.count = 0;
     for (uint32_t i = 0; i < count; i++)

@@ -45,6 +45,8 @@ typedef enum staleness {
 } staleness;
 
 // It points into itself, so it must not be moved.
+// Members are grouped by meaning.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct view_state {
     clv_scene *scene; // NULL until the first has been built.
     bool is_level;

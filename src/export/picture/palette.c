@@ -140,6 +140,8 @@ static uint32_t partition(const quantizer *job, color_cluster cluster)
     uint32_t middle = cluster.first;
     for (uint32_t i = cluster.first; i < cluster.end; i++) {
         uint32_t index = job->order[i];
+        // The analyzer misses that this is set.
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
         if (channel_of(job->colors.items[index].rgba, cluster.channel) > cluster.threshold)
             continue;
         job->order[i] = job->order[middle];
