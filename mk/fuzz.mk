@@ -32,10 +32,10 @@ fuzzers:
 	@$(MAKE) CC='$(FUZZ_CC)' BUILD=$(FUZZ_BUILD) CFLAGS='$(FUZZ_FLAGS)' \
 		$(FUZZERS:%=$(FUZZ_BUILD)/fuzzers/%)
 
-# The corpus starts afresh, so that a run can be repeated.
+# The corpus starts afresh, so that a run can be repeated. Seeds from two folders may share a name.
 fuzz-%: fuzzers
 	@rm -rf $(FUZZ_BUILD)/corpus/$* && mkdir -p $(FUZZ_BUILD)/corpus/$*
-	@$(if $($*_SEEDS),cp $($*_SEEDS) $(FUZZ_BUILD)/corpus/$*)
+	@$(if $($*_SEEDS),cp --backup=numbered $($*_SEEDS) $(FUZZ_BUILD)/corpus/$*)
 	@$(FUZZ_BUILD)/fuzzers/$* -seed=$(FUZZ_SEED) -runs=$(FUZZ_RUNS) -timeout=20 -print_funcs=0 \
 		-artifact_prefix=$(FUZZ_BUILD)/$*- $(addprefix -dict=,$(wildcard fuzz/$*.dict)) \
 		$(FUZZ_BUILD)/corpus/$* >$(FUZZ_BUILD)/$*.log 2>&1 || { tail -n 60 $(FUZZ_BUILD)/$*.log; false; }
