@@ -77,9 +77,8 @@ static int64_t pixels_to_sort(const clv_plan *plan, const clv_step *step, clv_re
     for (uint32_t i = step->first; step->kind == CLV_STEP_QUADS && i < step->end; i += 2) {
         shared = clv_rect_overlap(plan->quads.rects.items[i / 2], rect);
         if (!clv_rect_is_empty(shared))
-            // The product is small.
-            // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-            pixels += LINE_PIXELS * (shared.right - shared.left + shared.bottom - shared.top);
+            pixels +=
+                (int64_t)LINE_PIXELS * (shared.right - shared.left + shared.bottom - shared.top);
     }
     return pixels;
 }

@@ -17,8 +17,7 @@ typedef struct pixel_uvs {
     uv_slopes slopes;
 } pixel_uvs;
 
-// Members are grouped by meaning.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a thread has one, grouped by stage.
 typedef struct lit_job {
     const clv_tile *tile;
     const clv_shader *shader;
@@ -89,15 +88,13 @@ static void pack_capture(lit_job *job, clv_slot slot, const hit_list *list, cons
 // Interpolating ----------------------------------------------------------------------------------
 
 // Those lanes of a vector whose triangles lie in one `surfaces`.
-// Members are grouped by meaning.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct lane_group {
-    const surfaces *surface;
-    ints lanes; // Each pixel's triangle in it.
+    ints lanes; // Each pixel's triangle in `surface`.
     ints mask;
-    bool is_first; // It may write the other lanes too.
-    floats x, y;   // From the triangle's origin.
+    floats x, y; // From the triangle's origin.
     floats per_total;
+    const surfaces *surface;
+    bool is_first; // It may write the other lanes too.
 } lane_group;
 
 INLINE floats own_floats(const lane_group *group, floats all)

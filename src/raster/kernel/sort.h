@@ -322,9 +322,8 @@ INLINE bool sort_few(uint64_t *keys, size_t count)
     VECTOR_ALIGNED int32_t distinct[FEW + LANES];
     uint64_t unsorted[FEW];
     for (size_t i = 0; i < count; i++) {
-        // The product is small.
-        // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-        distinct[i] = (int32_t)((uint32_t)(keys[i] >> 32) / FEW * FEW + i - 0x80000000U);
+        uint32_t rounded = (uint32_t)(keys[i] >> 32) / FEW * FEW;
+        distinct[i] = (int32_t)(rounded + (uint32_t)i - 0x80000000U);
         unsorted[i] = keys[i];
     }
     for (size_t first = 0; first < count; first += LANES) {

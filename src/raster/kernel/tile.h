@@ -270,8 +270,7 @@ typedef struct deferred {
     size_t surface_count; // These are in use, and the next batch's come after.
 } deferred;
 
-// Members are grouped by meaning.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a thread has one, grouped by topic.
 struct clv_tile {
     stamp_color color[MAX_SAMPLE_STAMPS];
     floats depth[MAX_SAMPLE_STAMPS], earlier_depth[MAX_SAMPLE_STAMPS];

@@ -100,9 +100,8 @@ static void add_tint(const shadow_raster *job, int x, int y, float nearness, uin
                      float alpha)
 {
     clv_shadow_tint *tint = &job->tints[y * job->width + x];
-    // The product is small.
-    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-    if (alpha == 0 || nearness < job->nearness[2 * (y * 2 * job->width + x)])
+    int opaque_texel = 2 * (y * 2 * job->width + x); // That map has twice the resolution.
+    if (alpha == 0 || nearness < job->nearness[opaque_texel])
         return;
     tint->farthest = tint->nearest == CLV_NO_CASTER ? nearness : CLV_MIN(tint->farthest, nearness);
     tint->nearest = CLV_MAX(tint->nearest, nearness);
