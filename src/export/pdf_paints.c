@@ -25,10 +25,8 @@ static void pack_channels(const clv_image *image, int first, int count, clv_buff
     clv_buffer rows = {.context = packed->context};
     rows.out_of_memory = !clv_array_resize(rows.context, &rows.bytes,
                                            (1 + (size_t)image->width * count) * image->height);
-    uint8_t *out = rows.bytes.items;
-    for (int y = 0; !rows.out_of_memory && y < image->height; y++) {
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
+    uint8_t *out = rows.bytes.items; // NULL if memory ran out.
+    for (int y = 0; out && y < image->height; y++) {
         *out++ = FILTER_PAETH;
         for (int x = 0; x < image->width; x++) {
             const uint8_t *own = image->pixels + y * image->pitch + 4 * (ptrdiff_t)x + first;

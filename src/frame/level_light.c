@@ -115,6 +115,7 @@ static bool find_light_along(const clv_capture *job, clv_vec3 point, clv_vec3 wa
     const clv_frame_level *level = &job->frame->level;
     floor_search search;
     clv_ray_segment ray = {clv_sub(point, way), way, 0, INFINITY, is_lit_front, &search};
+    bool is_found = false;
     for (size_t i = 0; i < level->groups.count; i++) {
         const clv_level_group *listed = &level->groups.items[i];
         const clv_merged_mesh *merged = listed->group->merged;
@@ -128,11 +129,12 @@ static bool find_light_along(const clv_capture *job, clv_vec3 point, clv_vec3 wa
         clv_ray_query_group(&query, listed->group);
         if (!query.found)
             continue;
+        is_found = true;
         ray.end = query.hit.distance;
         *light = read_lightmap(&shading_at(job, shading_of(&search, &query.hit))->lightmap,
                                search.geometry, &query.hit);
     }
-    return isfinite(ray.end);
+    return is_found;
 }
 
 // False for a point that is nowhere near the level.
@@ -208,8 +210,6 @@ static clv_color light_sprite(const clv_capture *job, clv_layers layers, clv_vec
     clv_vec3 baked;
     if (!find_light(job, point, &baked))
         return color;
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
     double sum[3] = {baked.x * baked.x, baked.y * baked.y, baked.z * baked.z};
     for (size_t i = 0; i < job->frame->lights.count; i++) {
         const clv_placed_light *light = &job->frame->lights.items[i];

@@ -7,6 +7,8 @@
 #include "base/pool.h"
 #include "base/sort.h"
 
+#include <assert.h>
+
 enum {
     MAX_WORDS = sizeof(clv_whole_vertex) / sizeof(uint32_t),
     FEW_VERTICES = 16384, // They need only one partition.
@@ -133,14 +135,13 @@ static bool is_in_partition(const welder *job, size_t place, size_t partition)
 static void search_block(const welder *job, const clv_hash_table *table, size_t partition,
                          size_t first, size_t end)
 {
-    uint32_t places[BLOCK_VERTICES], count = 0;
+    assert(end - first <= BLOCK_VERTICES);
+    uint32_t places[BLOCK_VERTICES] = {0}, count = 0;
     for (size_t place = first; place < end; place++) {
         places[count] = (uint32_t)place;
         count += is_in_partition(job, place, partition);
     }
     for (uint32_t i = 0; i < count; i++)
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript)
         clv_hash_table_prefetch(table, job->unmatched[places[i]] >> 32);
     for (uint32_t i = 0; i < count; i++) {
         vertex_search search = {job, job->unmatched[places[i]]};

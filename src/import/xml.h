@@ -13,7 +13,6 @@ typedef struct clv_xml clv_xml;
 typedef bool clv_xml_handler(clv_xml *xml);
 
 // An element with no rule is passed over, with all that it holds.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order suits the tables.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables read best in this order.
 typedef struct clv_xml_rule {
     int parent; // The `state` of the element that holds it, or CLV_XML_DOCUMENT.

@@ -73,11 +73,8 @@ static const clv_assets *assets_of(const clv_scene *scene, clv_kind kind)
 
 uint32_t clv_scene_count(const clv_scene *scene, clv_kind kind)
 {
-    const clv_assets *assets = assets_of(scene, kind);
-    if (assets)
-        return assets->next_id;
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
+    if (kind == CLV_MESHES || kind == CLV_TEXTURES)
+        return assets_of(scene, kind)->next_id;
     return (unsigned)kind < CLV_KINDS ? (uint32_t)scene->names[kind].entries.count : 0;
 }
 

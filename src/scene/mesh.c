@@ -8,6 +8,7 @@
 #include "scene/animation/deformable_mesh.h"
 #include "scene/checks.h"
 
+#include <assert.h>
 #include <float.h>
 #include <inttypes.h>
 
@@ -141,9 +142,8 @@ static void add_primitive(builder *b, clv_triangulator *triangulator, const uint
         }
     clv_mesh *mesh = b->mesh;
     clv_triangle_list list = {&mesh->geometry, mesh->input_edges};
-    if (count < 3)
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
+    assert((count < 3) == (mesh->corners != NULL)); // Polygons have triangles instead.
+    if (mesh->corners)
         memcpy(mesh->corners + (size_t)count * mesh->primitive_count++, vertices,
                count * sizeof *vertices);
     else if (count == 3)

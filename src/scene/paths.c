@@ -4,6 +4,7 @@
 #include "scene/pattern.h"
 #include "scene/resolve.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <wctype.h>
 
@@ -41,10 +42,9 @@ static bool append_label(path_lister *walk, const clv_scene_node *node, namesake
         code = walk->utf8 ? towlower_l(code, walk->utf8) : (uint32_t)clv_lower_case((char)code);
         key.words[1] = clv_hash_step(key.words[1], code);
         key.words[2] = clv_hash_step(key.words[2], key.words[1]);
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
-        if (!clv_array_append(context, &walk->path, is_plain ? start : "_",
-                              is_plain ? (size_t)(at - start) : 1))
+        size_t length = is_plain ? (size_t)(at - start) : 1;
+        assert(length > 0);
+        if (!clv_array_append(context, &walk->path, is_plain ? start : "_", length))
             return false;
     }
     uint32_t number;

@@ -31,8 +31,6 @@ typedef struct clv_styled_light {
 } clv_styled_light;
 
 // A count of 0 turns a part off. Of the textures that it names, only the still pictures are used.
-// Members are grouped by meaning.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct clv_texture_effect {
     // A flip book.
     const clv_texture_id *frames;
@@ -43,10 +41,10 @@ typedef struct clv_texture_effect {
     float scroll[2], warp;
 
     // A sky: a box, and clouds over it.
+    float cloud_height; // As in clv_sky.
     const clv_texture_id *sides;
     const clv_cloud_layer *clouds;
     uint32_t side_count, cloud_count;
-    float cloud_height; // As in clv_sky.
 
     // Light styles. A texel that `lights` names, in rising order, is the sum of its entries.
     const clv_styled_light *lights;

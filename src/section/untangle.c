@@ -3,6 +3,8 @@
 // each spike and each crossing.
 #include "section/body.h"
 
+#include <assert.h>
+
 // How many edges back a crossing is looked for: at least this, and more in a short loop.
 enum { LEAST_WINDOW = 32, TESTS_A_LOOP = 1 << 22 };
 
@@ -91,12 +93,11 @@ static bool step_to(loop_untangler *job, clv_vec3f next)
 // The second pass starts half way round, for what lies across the start of the first.
 static bool untangle(loop_untangler *job, const clv_vec3f *points, uint32_t count)
 {
+    assert(count >= 3); // The tracer keeps no shorter loop.
     clv_box box = clv_box_empty();
     for (uint32_t i = 0; i < count; i++)
         box = clv_box_include(box, clv_widen(points[i]));
     job->size = clv_box_diagonal(box);
-    // The count is never zero.
-    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero)
     job->window = LEAST_WINDOW + TESTS_A_LOOP / count;
     job->path.count = 0;
     for (uint32_t i = 0; i < count; i++)

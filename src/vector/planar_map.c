@@ -3,7 +3,7 @@
 #include "base/pool.h"
 #include "base/sort.h"
 
-enum { CELLS_AHEAD = 4 }; // How far prefetching looks.
+enum { CELLS_AHEAD = 4, CORNERS_AHEAD = 8 }; // How far prefetching looks.
 
 // A sliver is left out, so that the cells on either side of it meet.
 static bool add_cell(clv_planar_map *map, const clv_face_fragment *fragment, uint32_t group)
@@ -82,13 +82,9 @@ static bool add_cells(clv_planar_map *map)
     bool ok = pairs;
     uint64_t last_key = 0;
     for (size_t i = 0, group = 0; ok && i < count; i++) {
-        // The product is small.
-        // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-        if (i + 2 * CELLS_AHEAD < count)
+        if (i + CORNERS_AHEAD < count)
             __builtin_prefetch(clv_face_fragment_corners(
-                // The product is small.
-                // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-                &visibility->visible, &fragments[(uint32_t)pairs[i + 2 * CELLS_AHEAD]]));
+                &visibility->visible, &fragments[(uint32_t)pairs[i + CORNERS_AHEAD]]));
         if (i + CELLS_AHEAD < count)
             prefetch_cell(map, &fragments[(uint32_t)pairs[i + CELLS_AHEAD]]);
         const clv_face_fragment *fragment = &fragments[(uint32_t)pairs[i]];

@@ -2,6 +2,8 @@
 
 #include "base/sort.h"
 
+#include <assert.h>
+
 // The order within a depth layer.
 typedef enum loose_class { PLAIN_LINE, BY_DEPTH, OUTLINE } loose_class;
 
@@ -128,8 +130,11 @@ static clv_display_command command_for(const clv_visibility *visibility, const u
         return command;
     command.blend = clv_face_blend(&visibility->scene, face);
     command.path.source = face->kind == CLV_FACE_LINE ? CLV_SOURCE_LINE : CLV_SOURCE_POINT;
-    for (size_t i = 0; i < count; i++)
-        clv_name_path(&visibility->scene, key_of(visibility, loose[i]).face, !i, &command.path);
+    for (size_t i = 0; i < count; i++) {
+        face = key_of(visibility, loose[i]).face;
+        assert(face); // An outline has none, and shares no path with a line.
+        clv_name_path(&visibility->scene, face, !i, &command.path);
+    }
     return command;
 }
 

@@ -86,8 +86,6 @@ static inline const clv_vec3 *clv_face_corners(const clv_projected_scene *scene,
 static inline const clv_projected_item *clv_face_item(const clv_projected_scene *scene,
                                                       const clv_face *face)
 {
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     return &scene->items.items[face->item];
 }
 

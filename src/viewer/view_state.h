@@ -45,8 +45,7 @@ typedef enum staleness {
 } staleness;
 
 // It points into itself, so it must not be moved.
-// Members are grouped by meaning.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one, grouped by topic.
 typedef struct view_state {
     clv_scene *scene; // NULL until the first has been built.
     bool is_level;

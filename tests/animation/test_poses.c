@@ -264,10 +264,8 @@ TEST(a_pose_that_is_out_of_view_casts_its_shadow)
         view.time = i == 2 ? 0 : moment;
         pictures[i] = test_render(s->scene, &view);
     }
-    // The product is small.
-    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-    ck_assert_int_lt(4 * count_differences(pictures[0], pictures[1], 32),
-                     count_differences(pictures[0], pictures[2], 32));
+    ck_assert_int_lt(count_differences(pictures[0], pictures[1], 32),
+                     count_differences(pictures[0], pictures[2], 32) / 4);
 }
 
 static const char *save(const clv_scene *scene, const char *name, size_t *size)

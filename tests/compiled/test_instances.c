@@ -40,14 +40,10 @@ TEST(a_few_copies_are_merged_and_more_are_shared)
         stage *s = crowd_on(test_stage(), count, false);
         stage_compile_without_trees(s);
         ck_assert_uint_eq(merged_triangles(s),
-                          // The product is small.
-                          // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-                          SPHERE_TRIANGLES * (count == MOST_COPIES ? count : 1));
+                          (size_t)SPHERE_TRIANGLES * (count == MOST_COPIES ? count : 1));
         clv_info info = clv_info_default();
         assert_ok(clv_scene_info(s->scene, &info, &test_error));
-        // The product is small.
-        // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-        ck_assert_uint_eq(info.triangles, SPHERE_TRIANGLES * count);
+        ck_assert_uint_eq(info.triangles, (size_t)SPHERE_TRIANGLES * count);
     }
 }
 
@@ -60,9 +56,7 @@ TEST(containers_that_share_their_contents_repeat_nothing)
         clv_node_copy(s->scene, original, CLV_ROOT, NULL);
     stage_compile_without_trees(s);
     ck_assert_uint_eq(s->scene->compiled->instance_count, 0);
-    // The product is small.
-    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-    ck_assert_uint_eq(merged_triangles(s), 2 * SPHERE_TRIANGLES);
+    ck_assert_uint_eq(merged_triangles(s), (size_t)2 * SPHERE_TRIANGLES);
 }
 
 TEST(what_is_merged_already_stays_so)

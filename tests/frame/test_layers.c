@@ -256,9 +256,7 @@ LOOP_TEST(every_colour_slot_can_read_the_depth, CLV_COLOR_SLOT_COUNT)
     stage_square(s, stage_place(0.5, XYZ(0, 0, 0), XYZ(-1, 0, 9)));
     stage_square(s, stage_place(0.5, XYZ(0, 0, 0), XYZ(1, 0, 0)));
     clv_material material = clv_material_default();
-    // Small whole numbers.
-    // NOLINTNEXTLINE(bugprone-narrowing-conversions)
-    float glow = _i == CLV_SLOT_EMISSIVE;
+    float glow = _i == CLV_SLOT_EMISSIVE ? 1 : 0;
     material.color = (clv_color){1 - glow, 1 - glow, 1 - glow, 1};
     material.emissive = (clv_color){glow, glow, glow, 1};
     material.depth_test = false;

@@ -103,10 +103,8 @@ TEST(specular_glossiness_becomes_a_non_metal_of_any_reflectance)
     ck_assert(it.roughness == 1);
     ck_assert_uint_eq(texture_of(m, it.roughness_texture.sampler)->texels[0], 0xFFDFDFDF);
     ck_assert_uint_eq(texture_of(m, it.roughness_texture.sampler)->texels[1], 0xFF808080);
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
-    ck_assert_mem_eq(texture_of(m, it.specular_color_texture.sampler)->texels, texels,
-                     sizeof texels);
+    ck_assert(
+        !memcmp(texture_of(m, it.specular_color_texture.sampler)->texels, texels, sizeof texels));
 }
 
 #define GLASS(members) EXTENSION("materials_transmission", "'transmissionFactor':1" members)
@@ -134,9 +132,9 @@ TEST(each_texture_keeps_its_own_coordinates_and_transform)
                                                                                     "0.25}");
     clv_material it = m.pieces[0].material;
     ck_assert(it.normal_scale == 0.5F && it.occlusion_strength == 0.25F);
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
-    ck_assert_mem_eq(it.normal_texture.transform, ((float[]){4, 0, -3, 0, 2, 0}), sizeof(float[6]));
+    const float transform[2][3] = {{4, 0, -3}, {0, 2, 0}};
+    for (int i = 0; i < 6; i++)
+        ck_assert_float_eq(it.normal_texture.transform[i / 3][i % 3], transform[i / 3][i % 3]);
     ck_assert(it.roughness_texture.transform[0][0] == 0.5F &&
               it.metallic_texture.transform[0][2] == -0.5F);
     ck_assert(it.normal_texture.sampler.uv_set == 0 && it.occlusion_texture.sampler.uv_set == 1);

@@ -107,9 +107,8 @@ TEST(version_1_of_the_meshopt_codec_is_decoded)
                                          (i < 20 ? i * i & 255 : 0) << 16,
                                      0xFF00F0 - (i >> 4 & 1) + i % 2 * 0x10020, (i * 7 & 3) << 15,
                                      i < 256 ? 7 : i * i * 2654435761U};
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
-        ck_assert_mem_eq(view.bytes + i * sizeof expected, expected, sizeof expected);
+        ck_assert_msg(!memcmp(view.bytes + i * sizeof expected, expected, sizeof expected),
+                      "vertex %u", i);
     }
     json_decref(user);
     clv_gltf_close(&file);

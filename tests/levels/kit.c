@@ -66,10 +66,10 @@ static void put_sample(test_bytes *to, int light, bool is_coloured)
 // Both faces share these. Rows run down y.
 static void put_samples(test_bytes *to, const bsp_recipe *recipe, bool is_coloured)
 {
-    for (int i = 0; i < SAMPLES_A_FACE && !recipe->has_no_light; i++)
-        // Whole steps are meant.
-        // NOLINTNEXTLINE(bugprone-integer-division)
-        put_sample(to, (int)kit_light(16 * (i % 5), 64 - 16 * (i / 5)), is_coloured);
+    for (int i = 0; i < SAMPLES_A_FACE && !recipe->has_no_light; i++) {
+        int column = i % 5, row = i / 5;
+        put_sample(to, (int)kit_light(16 * column, 64 - 16 * row), is_coloured);
+    }
     for (int i = 0; i < SAMPLES_A_FACE && recipe->second_style; i++)
         put_sample(to, 48, is_coloured);
 }
@@ -246,10 +246,9 @@ static void fill_quake_3(test_bytes *lumps, const bsp_recipe *recipe)
     put_fields(&lumps[8], "444", 0, 1, 0);
     put_fields(&lumps[9], "44", 0, 0);
     put_fields(&lumps[11], "444444", 0, 1, 2, 0, 2, 3);
-    for (int i = 0; i < 128 * 128 && !recipe->has_no_light; i++)
-        // Whole steps are meant.
-        // NOLINTNEXTLINE(bugprone-integer-division)
-        put_sample(&lumps[14], (int)(kit_light(i % 128, i / 128) / 2 + 0.25), true);
+    for (int y = 0; y < 128 && !recipe->has_no_light; y++)
+        for (int x = 0; x < 128; x++)
+            put_sample(&lumps[14], (int)(kit_light(x, y) / 2 + 0.25), true);
 }
 
 test_bytes kit_bsp(bsp_recipe recipe)

@@ -247,9 +247,7 @@ TEST(a_small_file_cannot_repeat_itself_without_end)
                    range[2] = {0, count};
     for (uint32_t i = 0; i < count; i++)
         test_writer(&faces).write(&faces, lump_of(file, 7), 20, &test_error);
-    // The product is small.
-    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result)
-    memcpy(file.data + 4 + 8 * 7, entry, sizeof entry);
+    memcpy(file.data + 4 + 7 * sizeof entry, entry, sizeof entry);
     memcpy(lump_of(file, 14) + 64 + 56, range, sizeof range);
     test_writer(&file).write(&file, faces.data, faces.size, &test_error);
     clv_error error = level_refusal(kit_write("a.bsp", file), NULL);

@@ -242,22 +242,20 @@ TEST(a_map_finds_the_frames_that_no_face_names)
 
 // Light styles -----------------------------------------------------------------------------------
 
-// Members are grouped by meaning.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 static const struct {
-    uint8_t style;
     const char *keys;
     double time;
+    uint8_t style;
     char letter;
 } styles[] = {
-    {4, "", 0, 'm'},
-    {4, "", 0.1, 'a'},
-    {2, "", 0.7, 'h'},
-    {9, "", 0.8, 'z'},
-    {9, "", -0.1, 'z'},
-    {32, "", 0, 'm'},
-    {32, "\"spawnflags\" \"1\"", 0, 'a'},
-    {32, "\"pattern\" \"mg\"", 0.1, 'g'},
+    {"", 0, 4, 'm'},
+    {"", 0.1, 4, 'a'},
+    {"", 0.7, 2, 'h'},
+    {"", 0.8, 9, 'z'},
+    {"", -0.1, 9, 'z'},
+    {"", 0, 32, 'm'},
+    {"\"spawnflags\" \"1\"", 0, 32, 'a'},
+    {"\"pattern\" \"mg\"", 0.1, 32, 'g'},
 };
 
 LOOP_TEST(a_style_scales_its_own_light, CLV_COUNT_OF(styles))

@@ -51,9 +51,7 @@ LOOP_TEST(glass_tints_its_shadow_gauze_dims_it_and_holes_let_light_by, 3)
 {
     clv_material blocker = clv_material_default();
     blocker.color = (clv_color){1, (float)clv_srgb_encode(0.5), 0, _i == 1 ? 0.25F : 1};
-    // Small whole numbers.
-    // NOLINTNEXTLINE(bugprone-narrowing-conversions)
-    blocker.transmission = _i == 0;
+    blocker.transmission = _i == 0 ? 1 : 0;
     blocker.specular = 0;
     stage *s = floor_under(0, &blocker, stage_place(0.5, ORIGIN, XYZ(2, 0, 2)));
     if (_i == 2) {

@@ -185,9 +185,8 @@ LOOP_TEST(a_ramp_is_a_gradient, 2)
     int gradients = count_of(svg, "<linearGradient");
     ck_assert(gradients >= 2 && gradients <= (_i ? 20 : 2));
     clv_image drawn = figure_draw(svg, 1);
-    // Whole steps are meant.
-    // NOLINTNEXTLINE(bugprone-integer-division)
-    ck_assert_double_eq_tol(clv_image_pixel(&drawn, SIDE / 2, 20)[0], _i ? 188 : 128, 3);
+    int red = clv_image_pixel(&drawn, SIDE / 2, 20)[0];
+    ck_assert_double_eq_tol(red, _i ? 188 : 128, 3);
 }
 
 TEST(colours_that_are_too_busy_for_gradients_are_an_image)

@@ -137,9 +137,8 @@ LOOP_TEST(two_strokes_of_one_mesh_blend_twice_and_so_does_one_round_glass, 4)
     clv_view view = front_view();
     clv_image picture =
         _i % 2 ? figure_read(s, &view, FIGURE_RSVG, 1) : test_render(s->scene, &view);
-    // Whole steps are meant.
-    // NOLINTNEXTLINE(bugprone-integer-division)
-    ck_assert_double_eq_tol(clv_image_pixel(&picture, SIDE / 2, SIDE / 2)[1], _i < 2 ? 64 : 32, 2);
+    int green = clv_image_pixel(&picture, SIDE / 2, SIDE / 2)[1];
+    ck_assert_double_eq_tol(green, _i < 2 ? 64 : 32, 2);
 }
 
 TEST(a_polyline_among_glass_is_as_the_rays_see_it)

@@ -8,6 +8,8 @@
 #include "base/pool.h"
 #include "base/vector.h"
 
+#include <assert.h>
+
 enum { REFINEMENTS = 2, COLORS_A_JOB = 2048, DITHER_LEVELS = 16, UNSEEN_ERROR = 12 };
 
 // The eye's sensitivity to red, green and blue, roughly.
@@ -137,11 +139,10 @@ static color_cluster make_cluster(const quantizer *job, uint32_t first, uint32_t
 // Returns where the second part starts.
 static uint32_t partition(const quantizer *job, color_cluster cluster)
 {
+    assert(job->colors.items && cluster.gain > 0); // So there are colours on both sides.
     uint32_t middle = cluster.first;
     for (uint32_t i = cluster.first; i < cluster.end; i++) {
         uint32_t index = job->order[i];
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
         if (channel_of(job->colors.items[index].rgba, cluster.channel) > cluster.threshold)
             continue;
         job->order[i] = job->order[middle];

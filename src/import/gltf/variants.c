@@ -13,17 +13,17 @@ bool clv_gltf_choose_variant(clv_gltf_reader *reader)
 {
     const clv_gltf *gltf = &reader->gltf;
     const char *wanted = gltf->load->def->variant;
-    const json_t *variants = NULL;
+    const json_t *variants;
     reader->variant = CLV_NONE;
-    if (wanted && !list_of(gltf, gltf->root, "variants", &variants))
+    if (!wanted)
+        return true;
+    if (!list_of(gltf, gltf->root, "variants", &variants))
         return false;
     char known[160] = "";
     for (size_t i = 0; i < json_array_size(variants); i++) {
         const char *name = clv_gltf_name(json_array_get(variants, i));
         size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s\"%s\"", i ? ", " : "", name ? name : "");
-        // The analyzer misses that this is set.
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         if (name && strcmp(name, wanted) == 0) {
             reader->variant = (uint32_t)i;
             gltf->load->cache->has_variant = true;

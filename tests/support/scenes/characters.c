@@ -15,9 +15,8 @@ static void make_ring(worm_arrays *a, uint32_t ring)
     uint32_t joint = ring / 4;
     float past = (float)(ring % 4) / 4;
     for (uint32_t side = 0, v = ring * SIDES; side < SIDES; side++, v++) {
-        // Small whole numbers.
-        // NOLINTNEXTLINE(bugprone-narrowing-conversions)
-        float x = circle[side], z = circle[(side + 2) % SIDES], swell = ring >= 4 && ring <= 7;
+        float x = circle[side], z = circle[(side + 2) % SIDES],
+              swell = ring >= 4 && ring <= 7 ? 1 : 0;
         memcpy(a->positions[v], (float[]){x, (float)ring / 6 - 1, z}, sizeof *a->positions);
         memcpy(a->belly[v], (float[]){swell * x, 0, swell * z}, sizeof *a->belly);
         a->lean[v][2] = (float)(ring * ring) / 300;
