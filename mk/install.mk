@@ -14,7 +14,7 @@ staged = $(call shell_quote,$(DESTDIR)$1)
 PROGRAMS = cleave $(if $(HAVE_SDL),cleave-view)
 HEADERS = $(filter-out $(if $(HAVE_SDL),,%/sdl.h),$(wildcard include/cleave/*.h))
 SHARED_FILES = $(shell find maps -type f)
-DOC_FILES = README.md CHANGELOG.md $(shell find docs -type f) $(wildcard examples/*.c) examples/Makefile \
+DOC_FILES = README.md CHANGELOG.md $(shell find docs -type f) $(wildcard examples/*.c examples/game/*.[ch]) examples/Makefile \
 	examples/CMakeLists.txt
 
 # Libraries in a system folder are found through a cache, which only root can refresh.

@@ -1,7 +1,7 @@
 # Each folder of tests/ that has test_*.c files is one program: `make test-bsp` runs tests/bsp/.
 TEST_AREAS := $(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/test_*.c))))
 ifndef HAVE_SDL
-TEST_AREAS := $(filter-out sdl viewer,$(TEST_AREAS))
+TEST_AREAS := $(filter-out game sdl viewer,$(TEST_AREAS))
 endif
 # Python cannot load a library that needs a sanitizer's runtime.
 TEST_AREAS += $(if $(findstring -fsanitize,$(CFLAGS)),,python)

@@ -406,6 +406,10 @@ CLV_API double clv_scene_duration(const clv_scene *scene);
 /// is nothing. It visits every vertex, and leaves room for sprites to turn.
 CLV_API bool clv_scene_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_vec3 *max);
 
+/// The same for a node and its descendants, in the world's coordinates.
+CLV_API bool clv_node_bounds(const clv_scene *scene, clv_node_id id, double time, clv_vec3 *min,
+                             clv_vec3 *max);
+
 /// Counts the strays at `time`: primitives so far from the rest that framing them would shrink it
 /// to nothing, and too slight to show. If there are any, it gives the box of the rest.
 CLV_API uint64_t clv_scene_strays(const clv_scene *scene, double time, clv_vec3 *min,

@@ -284,7 +284,18 @@ clv_box clv_scene_extent(const clv_scene *scene, clv_scope scope)
 
 bool clv_scene_bounds(const clv_scene *scene, double time, clv_vec3 *min, clv_vec3 *max)
 {
-    clv_box box = clv_scene_extent(scene, (clv_scope){.time = time});
+    return clv_node_bounds(scene, CLV_ROOT, time, min, max);
+}
+
+bool clv_node_bounds(const clv_scene *scene, clv_node_id id, double time, clv_vec3 *min,
+                     clv_vec3 *max)
+{
+    clv_box box = clv_box_empty();
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, scene, time);
+    if (clv_node_exists(scene, id))
+        visit_subtree(&(tour){scene, {.time = time}, &resolver, include_cloud, &box}, &resolver,
+                      id);
     if (clv_box_is_empty(box))
         return false;
     *min = box.min;

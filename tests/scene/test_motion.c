@@ -96,3 +96,24 @@ TEST(bounds_are_those_of_the_visible_vertices_at_the_time)
     assert_near(min, XYZ(-1, 3, -1), 1e-6);
     assert_near(max, XYZ(1, 5, 1), 1e-6);
 }
+
+TEST(a_nodes_bounds_hold_its_descendants_and_follow_its_ancestors)
+{
+    stage *s = kit_stage();
+    clv_vec3 min, max;
+    stage_shape(s, CLV_BOX, 0, stage_place(100, XYZ(0, 0, 0), XYZ(0, 0, 0)));
+    clv_node_id lift = stage_enter(s, stage_at(XYZ(10, 0, 0)), true);
+    stage_animate(s, lift, CLV_TRANSLATION, XYZ(0, 0, 0), XYZ(0, 4, 0));
+    clv_node_id load = stage_enter(s, stage_place(2, XYZ(0, 0, 0), XYZ(0, 0, 0)), false);
+    ck_assert(!clv_node_bounds(s->scene, load, 0, &min, &max));
+    stage_shape(s, CLV_BOX, 0, stage_at(XYZ(0, 0, 0)));
+    stage_shape(s, CLV_BOX, 0, stage_at(XYZ(0, 0, 3)));
+    stage_leave(s);
+    stage_shape(s, CLV_BOX, 0, stage_at(XYZ(50, 0, 0)));
+    ck_assert(clv_node_bounds(s->scene, load, 0.5, &min, &max));
+    assert_near(min, XYZ(9, 1, -1), 1e-6);
+    assert_near(max, XYZ(11, 3, 7), 1e-6);
+    assert_ok(clv_node_remove(s->scene, load, &test_error));
+    ck_assert(!clv_node_bounds(s->scene, load, 0, &min, &max));
+    ck_assert(!clv_node_bounds(s->scene, CLV_NONE, 0, &min, &max));
+}
