@@ -43,11 +43,14 @@ static void draft_run(const clv_baker *baker, run_work *work, clv_texel_run run)
     }
     work(baker, few);
     for (uint32_t i = 0; i < run.count; i++) {
-        const clv_texel *from = &baker->texels[(uint32_t)measured[sources[i]]];
-        clv_texel *to = &baker->texels[(uint32_t)run.texels[i]];
+        uint32_t source = (uint32_t)measured[sources[i]], target = (uint32_t)run.texels[i];
+        const clv_texel *from = &baker->texels[source];
+        clv_texel *to = &baker->texels[target];
         if (work == clv_bake_direct) {
             to->direct = from->direct;
             to->least = from->least;
+            if (baker->bouncing)
+                baker->bouncing[target] = baker->bouncing[source];
         } else {
             to->gathered = from->gathered;
             to->openness = from->openness;
@@ -86,17 +89,63 @@ static bool run_pass(const clv_baker *baker, run_work *work, double from, double
     return !self.is_cancelled && report(baker, to);
 }
 
-static bool measure_light(clv_baker *baker, clv_error *error)
+static size_t texel_count_of(const clv_baker *baker)
+{
+    return (size_t)baker->level->width * baker->level->height;
+}
+
+// Each bounce after the first passes on what the one before it gathered.
+static bool gather_light(const clv_baker *baker, double from, double to)
+{
+    uint32_t passes = baker->bounced ? 1 + baker->level->more_bounces : 1;
+    double step = (to - from) / passes;
+    for (uint32_t pass = 0; pass < passes; pass++) {
+        for (size_t i = 0; baker->bounced && i < texel_count_of(baker); i++)
+            baker->bounced[i] = pass ? baker->texels[i].gathered : (clv_vec3f){0, 0, 0};
+        if (!run_pass(baker, clv_bake_indirect, from + pass * step, from + (pass + 1) * step))
+            return false;
+    }
+    return true;
+}
+
+static bool gathers_light(const clv_level *level)
+{
+    return level->bounce > 0 || clv_peak(clv_widen(level->skylight)) > 0 ||
+           clv_peak(clv_widen(level->groundlight)) > 0;
+}
+
+// Sets up what only some levels need. False when memory runs out.
+static bool plan_passes(clv_baker *baker)
 {
     const clv_level *level = baker->level;
-    bool gathers = level->bounce > 0 || level->dirt > 0 ||
-                   clv_peak(clv_widen(level->skylight)) > 0 ||
-                   clv_peak(clv_widen(level->groundlight)) > 0;
-    double direct_share = gathers ? 0.5 : 1;
-    clv_bake_aim_hemisphere(baker);
-    return (run_pass(baker, clv_bake_direct, 0, direct_share / 2) &&
-            (baker->is_draft || run_pass(baker, clv_bake_soften, direct_share / 2, direct_share)) &&
-            (!gathers || run_pass(baker, clv_bake_indirect, direct_share, 1))) ||
+    bool has_dirt = level->dirt > 0 || level->minimum_dirt > 0, scales_bounce = false;
+    baker->dirt_comes_first = has_dirt && (level->dirt_angle > 0 || !gathers_light(level));
+    for (uint32_t i = 0; i < level->light_count; i++) {
+        const clv_light_options *own = &level->light_options[i];
+        scales_bounce |= own->bounce != 1;
+        baker->dirt_comes_first |=
+            own->dirt != level->dirt ||
+            (own->dirt > 0 && (own->dirt_gain != level->dirt_gain || own->dirt_end > 0));
+    }
+    size_t count = texel_count_of(baker);
+    return !(level->bounce > 0) ||
+           ((!scales_bounce ||
+             (baker->bouncing = clv_alloc_zero(baker->context, count, sizeof(clv_vec3f)))) &&
+            (!level->more_bounces || baker->is_draft ||
+             (baker->bounced = clv_alloc(baker->context, count, sizeof(clv_vec3f)))));
+}
+
+static bool measure_light(clv_baker *baker, clv_error *error)
+{
+    bool gathers = gathers_light(baker->level);
+    double start = baker->dirt_comes_first ? 0.25 : 0, end = gathers ? (start + 1) / 2 : 1;
+    double middle = (start + end) / 2;
+    clv_bake_aim_hemisphere(baker, baker->level->dirt_angle);
+    bool ok = !baker->dirt_comes_first || run_pass(baker, clv_bake_occlusion, 0, start);
+    clv_bake_aim_hemisphere(baker, 0);
+    return (ok && run_pass(baker, clv_bake_direct, start, middle) &&
+            (baker->is_draft || run_pass(baker, clv_bake_soften, middle, end)) &&
+            (!gathers || gather_light(baker, end, 1))) ||
            clv_fail(error, CLV_ERROR_CANCELLED, "baking was cancelled");
 }
 
@@ -104,13 +153,14 @@ static bool measure_light(clv_baker *baker, clv_error *error)
 
 // What a level's light comes to.
 typedef struct baked_light {
-    clv_image steady, styled; // The second is the first with one style.
-    clv_vec3f *steady_direct; // By texel.
+    clv_image steady, styled;   // The second is the first with one style.
+    clv_vec3f *steady_direct;   // By texel.
+    clv_vec3f *steady_gathered; // Likewise, or NULL unless styles bounce.
     CLV_ARRAY(clv_styled_light) entries;
     uint8_t *is_listed; // By texel: it has an entry for its steady light.
 } baked_light;
 
-// A style adds the difference that its lamps make to the picture. They do not bounce.
+// A style adds the difference that its lamps make to the picture.
 static bool list_differences(const clv_baker *baker, baked_light *light, size_t texel_count)
 {
     for (uint32_t i = 0; i < texel_count; i++) {
@@ -133,13 +183,17 @@ static bool list_differences(const clv_baker *baker, baked_light *light, size_t 
 
 static bool bake_style(clv_baker *baker, baked_light *light, size_t texel_count, clv_error *error)
 {
-    if (!run_pass(baker, clv_bake_direct, 1, 1) || !run_pass(baker, clv_bake_soften, 1, 1))
+    if (!run_pass(baker, clv_bake_direct, 1, 1) || !run_pass(baker, clv_bake_soften, 1, 1) ||
+        (light->steady_gathered && !gather_light(baker, 1, 1)))
         return clv_fail(error, CLV_ERROR_CANCELLED, "baking was cancelled");
     for (size_t i = 0; i < texel_count; i++) {
         clv_texel *texel = &baker->texels[i];
-        texel->is_styled = clv_peak(clv_widen(texel->direct)) > 0;
+        texel->is_styled = light->steady_gathered || clv_peak(clv_widen(texel->direct)) > 0;
         texel->direct =
             clv_narrow(clv_add(clv_widen(texel->direct), clv_widen(light->steady_direct[i])));
+        if (light->steady_gathered)
+            texel->gathered = clv_narrow(
+                clv_add(clv_widen(texel->gathered), clv_widen(light->steady_gathered[i])));
     }
     memcpy(light->styled.pixels, light->steady.pixels, 4 * texel_count);
     clv_bake_encode(baker, &light->styled);
@@ -149,13 +203,18 @@ static bool bake_style(clv_baker *baker, baked_light *light, size_t texel_count,
 static bool bake_styles(clv_baker *baker, baked_light *light, clv_error *error)
 {
     const clv_level *level = baker->level;
-    size_t count = (size_t)level->width * level->height;
+    size_t count = texel_count_of(baker);
+    bool bounces = level->styles_bounce && level->bounce > 0;
+    light->steady_gathered = bounces ? clv_alloc(baker->context, count, sizeof(clv_vec3f)) : NULL;
     light->steady_direct = clv_alloc(baker->context, count, sizeof *light->steady_direct);
     light->is_listed = clv_alloc_zero(baker->context, count, 1);
-    if (!light->steady_direct || !light->is_listed)
+    if (!light->steady_direct || !light->is_listed || (bounces && !light->steady_gathered))
         return clv_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         light->steady_direct[i] = baker->texels[i].direct;
+        if (bounces)
+            light->steady_gathered[i] = baker->texels[i].gathered;
+    }
     bool ok = clv_image_allocate(baker->context, (int)level->width, (int)level->height,
                                  &light->styled, error);
     for (int style = 1; ok && style < CLV_LIGHT_STYLES; style++) {
@@ -185,6 +244,8 @@ static void free_baker(clv_context *context, clv_baker *baker)
     clv_free(context, baker->blockers.triangles);
     clv_wide_bvh_free(context, &baker->bvh);
     clv_free(context, baker->texels);
+    clv_free(context, baker->bouncing);
+    clv_free(context, baker->bounced);
     clv_free(context, baker->owned);
 }
 
@@ -208,7 +269,8 @@ static bool bake_level(clv_scene *scene, const clv_level *level, bool is_draft, 
     clv_baker baker = {.context = context, .scene = scene, .level = level, .is_draft = is_draft};
     baked_light light = {0};
     bool ok =
-        clv_bake_assemble(&baker, error) && (clv_bake_claim(&baker) || clv_fail_memory(error)) &&
+        clv_bake_assemble(&baker, error) &&
+        ((clv_bake_claim(&baker) && plan_passes(&baker)) || clv_fail_memory(error)) &&
         measure_light(&baker, error) &&
         clv_image_allocate(context, (int)level->width, (int)level->height, &light.steady, error);
     if (ok)
@@ -219,6 +281,7 @@ static bool bake_level(clv_scene *scene, const clv_level *level, bool is_draft, 
     clv_image_free(context, &light.steady);
     clv_image_free(context, &light.styled);
     clv_free(context, light.steady_direct);
+    clv_free(context, light.steady_gathered);
     clv_free(context, light.is_listed);
     clv_array_free(context, &light.entries);
     return ok;

@@ -34,8 +34,13 @@ typedef struct clv_baker {
     clv_wide_bvh bvh; // Of the blockers.
     bool is_draft;
     uint8_t style; // Only the lights that have it shine.
+    // Where light is gathered, the same rays measure dirt, which then darkens the sum of all light.
+    // If it needs rays of its own or differs by light, it darkens each light as that is added.
+    bool dirt_comes_first;
     clv_texel *texels;
-    uint64_t *owned; // The texels that have owners, as clv_keyed(owner, texel), in order.
+    clv_vec3f *bouncing; // By texel: the direct light that it passes on. NULL if that is all of it.
+    clv_vec3f *bounced;  // By texel: what it gathered last time. NULL if light bounces only once.
+    uint64_t *owned;     // The texels that have owners, as clv_keyed(owner, texel), in order.
     size_t owned_count;
     clv_vec3
         hemisphere[CLV_HEMISPHERE_RAYS]; // The directions in which light is gathered, about +z.
@@ -52,6 +57,12 @@ static inline const clv_level_surface *clv_surface_of(const clv_baker *baker,
                                                       const clv_triangle *triangle)
 {
     return &baker->level->surfaces[triangle->part];
+}
+
+static inline const clv_surface_options *clv_options_of(const clv_baker *baker,
+                                                        const clv_triangle *triangle)
+{
+    return &baker->level->surface_options[triangle->part];
 }
 
 static inline const clv_texture *clv_texture_of(const clv_baker *baker,
@@ -88,13 +99,21 @@ bool clv_bake_assemble(clv_baker *baker, clv_error *error);
 // Gives each texel its owner. False when memory runs out.
 bool clv_bake_claim(clv_baker *baker);
 
-void clv_bake_aim_hemisphere(clv_baker *baker);
+// Within so many degrees of its axis, or for 0 all of it.
+void clv_bake_aim_hemisphere(clv_baker *baker, double degrees);
 
-// The passes over runs: one ray to each light, more of them at the edges of shadows, and then rays
-// in all directions.
+// The passes over runs: short rays for dirt if that comes first, one ray to each light, more of
+// them at the edges of shadows, and then rays in all directions.
+void clv_bake_occlusion(const clv_baker *baker, clv_texel_run run);
 void clv_bake_direct(const clv_baker *baker, clv_texel_run run);
 void clv_bake_soften(const clv_baker *baker, clv_texel_run run);
 void clv_bake_indirect(const clv_baker *baker, clv_texel_run run);
+
+// From 0 in the open to 1 in a crack, as the mean over a texel and its neighbours.
+double clv_occlusion_at(const clv_baker *baker, const clv_texel *texel);
+
+// The share of light that dirt takes away.
+double clv_dirt_share(double occlusion, double scale, double gain);
 
 // Sums the light of each texel into an RGBA image of the lightmap's size. For a style other
 // than 0 the image holds the steady light, and only what that style reaches is changed.

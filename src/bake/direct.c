@@ -1,5 +1,6 @@
 // The light that comes straight from lamps and suns.
 #include "bake/sample_point.h"
+#include "bake/slide.h"
 #include "bake/trace.h"
 
 // Less light than the first is not worth a ray, and a shadow of less than the second is not worth
@@ -14,18 +15,20 @@ static const int softening_offsets[SOFTENING_RAYS][2] = {{-7, -1}, {-5, 5}, {-3,
 
 typedef struct light_sample {
     clv_sample_point point;
-    clv_vec3 sum, least;
+    double occlusion; // 0 unless dirt comes first.
+    clv_vec3 sum, least, bouncing;
     uint64_t shadows;
 } light_sample;
 
 // Samples that lie close together in one plane.
 typedef struct light_batch {
     const clv_baker *baker;
+    clv_ray_source source;
     light_sample *samples;
     uint32_t count;
     uint64_t slots;       // Only the lights that have a bit here shine.
     bool shares_sun_rays; // They are parts of one texel, so each takes other rays.
-    bool both_sides;
+    bool both_sides, takes_dirt;
     clv_vec3 facing;
 } light_batch;
 
@@ -58,13 +61,13 @@ static double spot_share(const clv_level_light *light, clv_vec3 towards)
                            1);
 }
 
-static double angle_share(const light_batch *self, const light_sample *at,
-                          const clv_level_light *light, clv_vec3 towards)
+static double angle_share(const light_sample *at, const clv_level_light *light, clv_vec3 towards,
+                          bool both_sides)
 {
     double cosine = clv_dot(at->point.normal, towards);
     if (light->falloff == CLV_FALLOFF_MINIMUM)
         return 1;
-    cosine = self->both_sides ? fabs(cosine) : CLV_MAX(cosine, 0);
+    cosine = both_sides ? fabs(cosine) : CLV_MAX(cosine, 0);
     return 1 - light->angle_scale + light->angle_scale * cosine;
 }
 
@@ -74,14 +77,27 @@ static uint64_t in_slot(uint32_t light, uint64_t bits)
     return bits << light % 32 * 2;
 }
 
-static void add_light(light_sample *at, const clv_level_light *light, uint32_t index,
-                      double strength, clv_vec3 passed)
+static double clean_share(const light_sample *at, const clv_light_options *options, double distance)
 {
+    if (!(at->occlusion > 0) || distance < options->dirt_start)
+        return 1;
+    double dirt = clv_dirt_share(at->occlusion, options->dirt, options->dirt_gain);
+    if (distance < options->dirt_end)
+        dirt *= (distance - options->dirt_start) / (options->dirt_end - options->dirt_start);
+    return 1 - dirt;
+}
+
+static void add_light(const clv_level *level, light_sample *at, uint32_t index, double strength,
+                      clv_vec3 passed)
+{
+    const clv_level_light *light = &level->lights[index];
     clv_vec3 color = clv_scale(clv_multiply(clv_widen(light->color), passed), strength);
-    if (light->falloff == CLV_FALLOFF_MINIMUM)
+    if (light->falloff == CLV_FALLOFF_MINIMUM) {
         at->least = clv_brightest(at->least, color);
-    else
+    } else {
         at->sum = clv_add(at->sum, color);
+        at->bouncing = clv_add(at->bouncing, clv_scale(color, level->light_options[index].bounce));
+    }
     double shade = 4 * (1 - passed.x) + 8 * (1 - passed.y) + 16 * (1 - passed.z);
     if (shade >= 1 && fabs(strength) > noticeable)
         at->shadows ^= in_slot(index, (uint64_t)shade == 28 ? 3 : 1 + (uint64_t)shade % 2);
@@ -90,31 +106,43 @@ static void add_light(light_sample *at, const clv_level_light *light, uint32_t i
 static void shine_point_light(const light_batch *self, clv_box box, uint32_t index)
 {
     const clv_level_light *light = &self->baker->level->lights[index];
+    const clv_light_options *options = &self->baker->level->light_options[index];
     clv_vec3 position = clv_sub(clv_widen(light->position), self->baker->centre);
     clv_vec3 closest = {clv_clamp(position.x, box.min.x, box.max.x),
                         clv_clamp(position.y, box.min.y, box.max.y),
                         clv_clamp(position.z, box.min.z, box.max.z)};
     double height = clv_dot(clv_sub(position, self->samples[0].point.position), self->facing);
-    if ((height < -2 * CLV_LIFT && !self->both_sides) ||
+    if ((height < -2 * CLV_LIFT && !self->both_sides && !options->bleeds) ||
         fabs(strength_at(light, clv_length(clv_sub(position, closest)))) < faintest)
         return;
+    clv_ray_source source = {self->baker, options->shadow_channels, self->source.model};
     for (light_sample *at = self->samples; at < self->samples + self->count; at++) {
         clv_vec3 offset = clv_sub(position, at->point.position), towards = clv_normalize(offset);
         double distance = clv_length(offset);
         double strength = strength_at(light, distance) * spot_share(light, towards) *
-                          angle_share(self, at, light, towards);
+                          angle_share(at, light, towards, self->both_sides || options->bleeds);
+        if (!(fabs(strength) >= faintest))
+            continue;
         // Stopping short lets a lamp shine that is set flush with a wall.
-        if (fabs(strength) >= faintest)
-            add_light(at, light, index, strength,
-                      distance > CLV_LIFT ? clv_trace_point_light(self->baker, at->point.position,
-                                                                  towards, distance - CLV_LIFT)
-                                          : (clv_vec3){1, 1, 1});
+        clv_vec3 passed = distance > CLV_LIFT ? clv_trace_point_light(source, at->point.position,
+                                                                      towards, distance - CLV_LIFT)
+                                              : (clv_vec3){1, 1, 1};
+        if (options->slide[0] != CLV_NONE) {
+            passed = clv_multiply(
+                passed, clv_slide_color(self->baker->scene, options, clv_scale(towards, -1)));
+            strength *= CLV_SLIDE_GAIN;
+        }
+        if (light->falloff != CLV_FALLOFF_MINIMUM)
+            strength *= clean_share(at, options, distance);
+        add_light(self->baker->level, at, index, strength, passed);
     }
 }
 
 static void shine_sun(const light_batch *self, uint32_t index)
 {
     const clv_level_light *sun = &self->baker->level->lights[index];
+    const clv_light_options *options = &self->baker->level->light_options[index];
+    clv_ray_source source = {self->baker, options->shadow_channels, self->source.model};
     clv_vec3 centre = clv_normalize(clv_scale(clv_widen(sun->direction), -1));
     if (!self->both_sides && !(clv_dot(centre, self->facing) > 0))
         return;
@@ -129,8 +157,11 @@ static void shine_sun(const light_batch *self, uint32_t index)
         light_sample *at = &self->samples[i];
         clv_vec3 passed = {0, 0, 0};
         for (int ray = i % sets; ray < rays * sets; ray += sets)
-            passed = clv_add(passed, clv_trace_sky(self->baker, at->point.position, aims[ray]));
-        add_light(at, sun, index, sun->power * angle_share(self, at, sun, centre),
+            passed =
+                clv_add(passed, clv_trace_sky(source, at->point.position, aims[ray], options->sky));
+        add_light(self->baker->level, at, index,
+                  sun->power * angle_share(at, sun, centre, self->both_sides) *
+                      clean_share(at, options, INFINITY),
                   clv_scale(passed, 1.0 / rays));
     }
 }
@@ -142,7 +173,8 @@ static void shine(const light_batch *self)
         box = clv_box_include(box, self->samples[i].point.position);
     for (uint32_t i = 0; i < self->baker->level->light_count; i++) {
         const uint8_t *styles = self->baker->level->styles;
-        if (!(self->slots & in_slot(i, 3)) || (styles && styles[i] != self->baker->style))
+        if (!(self->slots & in_slot(i, 3)) || (styles && styles[i] != self->baker->style) ||
+            !(self->baker->level->light_options[i].channels & self->source.channels))
             continue;
         if (self->baker->level->lights[i].falloff == CLV_FALLOFF_SUN)
             shine_sun(self, i);
@@ -155,8 +187,20 @@ static light_batch batch_of(const clv_baker *baker, clv_texel_run run,
                             const clv_footprint *footprint)
 {
     uint32_t flags = clv_surface_of(baker, &baker->receivers.triangles[run.triangle])->flags;
-    return (light_batch){
-        .baker = baker, .both_sides = flags & CLV_SURFACE_BOTH_SIDES, .facing = footprint->facing};
+    return (light_batch){.baker = baker,
+                         .source = footprint->source,
+                         .both_sides = flags & CLV_SURFACE_BOTH_SIDES,
+                         .takes_dirt = baker->dirt_comes_first && !(flags & CLV_SURFACE_NO_DIRT),
+                         .facing = footprint->facing};
+}
+
+static light_sample sample_at(const light_batch *self, const clv_footprint *footprint,
+                              uint32_t texel, double dx, double dy)
+{
+    const clv_baker *baker = self->baker;
+    return (light_sample){
+        .point = clv_sample_point_at(baker, footprint, texel, dx, dy),
+        .occlusion = self->takes_dirt ? clv_occlusion_at(baker, &baker->texels[texel]) : 0};
 }
 
 void clv_bake_direct(const clv_baker *baker, clv_texel_run run)
@@ -168,12 +212,13 @@ void clv_bake_direct(const clv_baker *baker, clv_texel_run run)
     whole.count = run.count;
     whole.slots = UINT64_MAX;
     for (uint32_t i = 0; i < run.count; i++)
-        samples[i] = (light_sample){
-            .point = clv_sample_point_at(baker, &footprint, (uint32_t)run.texels[i], 0, 0)};
+        samples[i] = sample_at(&whole, &footprint, (uint32_t)run.texels[i], 0, 0);
     shine(&whole);
     for (uint32_t i = 0; i < run.count; i++) {
         clv_texel *texel = &baker->texels[(uint32_t)run.texels[i]];
         texel->direct = clv_narrow(samples[i].sum);
+        if (baker->bouncing)
+            baker->bouncing[(uint32_t)run.texels[i]] = clv_narrow(samples[i].bouncing);
         if (!baker->style)
             texel->least = clv_narrow(samples[i].least);
         texel->shadows = samples[i].shadows;
@@ -192,15 +237,13 @@ static uint64_t edges_at(const clv_baker *baker, const clv_texel *texel)
 static void soften_texel(light_batch self, const clv_footprint *footprint, uint32_t index)
 {
     const clv_baker *baker = self.baker;
-    light_sample centre = {.point = clv_sample_point_at(baker, footprint, index, 0, 0)},
-                 parts[SOFTENING_RAYS];
+    light_sample centre = sample_at(&self, footprint, index, 0, 0), parts[SOFTENING_RAYS];
     self.samples = &centre;
     self.count = 1;
     shine(&self);
     for (int k = 0; k < SOFTENING_RAYS; k++)
-        parts[k] = (light_sample){.point = clv_sample_point_at(baker, footprint, index,
-                                                               softening_offsets[k][0] / 16.0,
-                                                               softening_offsets[k][1] / 16.0)};
+        parts[k] = sample_at(&self, footprint, index, softening_offsets[k][0] / 16.0,
+                             softening_offsets[k][1] / 16.0);
     self.samples = parts;
     self.count = SOFTENING_RAYS;
     self.shares_sun_rays = true;

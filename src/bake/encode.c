@@ -11,36 +11,57 @@ static ptrdiff_t neighbour_step(const clv_baker *baker, int which)
     return (ptrdiff_t)(which / 3 - 1) * baker->level->width + which % 3 - 1;
 }
 
-static double dirt_of(const clv_level *level, double openness)
+double clv_occlusion_at(const clv_baker *baker, const clv_texel *texel)
 {
-    double closed = 1 - openness;
-    if (level->dirt_gain > 0 && level->dirt_gain != 1)
-        closed = clv_pow(closed, level->dirt_gain);
-    return CLV_MIN(level->dirt * closed, 1);
+    if (!texel->is_seen)
+        return 1 - texel->openness;
+    double openness = 0;
+    for (int i = 0; i < 9; i++)
+        openness += texel[neighbour_step(baker, i)].openness;
+    return 1 - openness / 9;
+}
+
+double clv_dirt_share(double occlusion, double scale, double gain)
+{
+    if (gain > 0 && gain != 1)
+        occlusion = clv_pow(occlusion, gain);
+    return CLV_MIN(scale * occlusion, 1);
 }
 
 static clv_vec3 light_of(const clv_baker *baker, const clv_texel *texel)
 {
-    clv_vec3 gathered = {0, 0, 0};
-    double openness = 0;
-    for (int i = 0; i < 9; i++) {
-        const clv_texel *near = texel + neighbour_step(baker, i);
-        gathered = clv_add(gathered, clv_widen(near->gathered));
-        openness += near->openness;
-    }
+    const clv_level *level = baker->level;
     const clv_level_surface *surface =
         clv_surface_of(baker, &baker->receivers.triangles[texel->owner]);
-    clv_vec3 least = clv_widen(surface->minimum);
+    clv_vec3 least = clv_widen(surface->minimum), direct = clv_widen(texel->direct);
     if (surface->flags & CLV_SURFACE_ONLY_MINIMUM)
         return least;
-    least = clv_brightest(least, clv_widen(texel->least));
-    clv_vec3 light = clv_add(clv_widen(texel->direct), clv_scale(gathered, 1.0 / 9));
-    double clean =
-        surface->flags & CLV_SURFACE_NO_DIRT ? 1 : 1 - dirt_of(baker->level, openness / 9);
-    light = clv_scale(light, clean);
-    least = clv_scale(least, surface->flags & CLV_SURFACE_CLEAN_MINIMUM ? 1 : clean);
+    clv_vec3 gathered = {0, 0, 0};
+    for (int i = 0; i < 9; i++)
+        gathered = clv_add(gathered, clv_widen(texel[neighbour_step(baker, i)].gathered));
+    double occlusion = surface->flags & CLV_SURFACE_NO_DIRT ? 0 : clv_occlusion_at(baker, texel);
+    double clean = 1 - clv_dirt_share(occlusion, level->dirt, level->dirt_gain);
+    clv_vec3 light = clv_add(clv_scale(direct, baker->dirt_comes_first ? 1 : clean),
+                             clv_scale(gathered, clean / 9));
+    if (level->minimum_dirt > level->dirt)
+        clean = 1 - clv_dirt_share(occlusion, level->minimum_dirt, level->dirt_gain);
+    least = clv_scale(clv_brightest(least, clv_widen(texel->least)),
+                      surface->flags & CLV_SURFACE_CLEAN_MINIMUM ? 1 : clean);
     return surface->flags & CLV_SURFACE_ADDS_MINIMUM ? clv_add(light, least)
                                                      : clv_brightest(light, least);
+}
+
+static clv_vec3 graded_light_of(const clv_baker *baker, const clv_texel *texel)
+{
+    const clv_surface_options *options =
+        clv_options_of(baker, &baker->receivers.triangles[texel->owner]);
+    clv_vec3 light = light_of(baker, texel);
+    if (options->maximum > 0)
+        light = clv_cap(light, options->maximum);
+    double peak = clv_peak(light);
+    return options->saturation == 1
+               ? light
+               : clv_lerp((clv_vec3){peak, peak, peak}, light, options->saturation);
 }
 
 // The curve applies to the brightest channel, so that the hue stays.
@@ -78,7 +99,8 @@ void clv_bake_encode(const clv_baker *baker, const clv_image *image)
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++, texel++)
             if (texel->is_seen && (texel->is_styled || !baker->style))
-                put(clv_image_pixel(image, x, y), expose(baker->level, light_of(baker, texel)));
+                put(clv_image_pixel(image, x, y),
+                    expose(baker->level, graded_light_of(baker, texel)));
     texel = baker->texels;
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++, texel++)

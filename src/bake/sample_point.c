@@ -1,6 +1,5 @@
 #include "bake/sample_point.h"
 
-#include "bake/trace.h"
 #include "base/sort.h"
 #include "geometry/triangle.h"
 
@@ -37,7 +36,8 @@ static void find_steps(clv_footprint *self)
 clv_footprint clv_footprint_of(const clv_baker *baker, uint32_t triangle)
 {
     const clv_geometry *geometry = &baker->receivers;
-    clv_footprint self = {0};
+    const clv_surface_options *options = clv_options_of(baker, &geometry->triangles[triangle]);
+    clv_footprint self = {.source = {baker, options->channels, options->model}};
     for (int k = 0; k < 3; k++) {
         uint32_t vertex = geometry->triangles[triangle].corners[k];
         clv_uv uv = geometry->uvs[1][vertex];
@@ -62,12 +62,12 @@ static double squared_distance(const clv_footprint *footprint, clv_vec3 point)
 }
 
 // Goes from one point towards another, but stops short of any wall.
-static clv_vec3 approach(const clv_baker *baker, clv_vec3 from, clv_vec3 to)
+static clv_vec3 approach(clv_ray_source source, clv_vec3 from, clv_vec3 to)
 {
     clv_vec3 direction = clv_normalize(clv_sub(to, from));
     double length = clv_length(clv_sub(to, from));
     clv_triangle_hit hit;
-    if (length == 0 || !clv_trace_nearest(baker, from, direction, length + CLV_LIFT, &hit))
+    if (length == 0 || !clv_trace_nearest(source, from, direction, length + CLV_LIFT, &hit))
         return to;
     return clv_add(from, clv_scale(direction, CLV_MAX(hit.distance - CLV_LIFT, 0)));
 }
@@ -91,7 +91,7 @@ clv_sample_point clv_sample_point_at(const clv_baker *baker, const clv_footprint
     clv_vec3 beyond = clv_sub(point, clv_blend_corners(footprint->texels, weights));
     clv_vec3 rest =
         clv_add(clv_scale(footprint->across, beyond.x), clv_scale(footprint->down, beyond.y));
-    found.position = approach(baker, clv_add(found.position, clv_scale(inwards, share)),
+    found.position = approach(footprint->source, clv_add(found.position, clv_scale(inwards, share)),
                               clv_add(found.position, rest));
     return found;
 }

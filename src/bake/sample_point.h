@@ -5,7 +5,7 @@
 #ifndef CLV_BAKE_SAMPLE_POINT_H
 #define CLV_BAKE_SAMPLE_POINT_H
 
-#include "bake/baker.h"
+#include "bake/trace.h"
 
 // Rays start this far above a surface, so that they do not strike it.
 #define CLV_LIFT 0.25
@@ -17,6 +17,7 @@ typedef struct clv_footprint {
     clv_vec3 facing;       // Of unit length.
     clv_vec3 middle;       // As far as can be from its edges.
     clv_vec3 across, down; // The steps of one texel; zero for a sliver.
+    clv_ray_source source; // For rays on its own channels.
 } clv_footprint;
 
 typedef struct clv_sample_point {

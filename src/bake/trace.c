@@ -7,7 +7,7 @@ enum { MOST_PANES = 16 };
 static const clv_vec3 none = {0, 0, 0}, all = {1, 1, 1};
 
 typedef struct ray_filter {
-    const clv_baker *baker;
+    clv_ray_source source;
     bool met_glass;
 } ray_filter;
 
@@ -47,22 +47,37 @@ static bool is_glass(const clv_baker *baker, const clv_level_surface *surface)
                                     clv_texture_of(baker, surface)->has_alpha);
 }
 
+static bool casts_shadow_on(const clv_ray_source *source, const clv_triangle_hit *hit)
+{
+    const clv_triangle *triangle = &source->baker->blockers.triangles[hit->triangle];
+    const clv_surface_options *options = clv_options_of(source->baker, triangle);
+    uint32_t only = clv_surface_of(source->baker, triangle)->flags &
+                    (CLV_SURFACE_SHADOWS_SELF | CLV_SURFACE_SHADOWS_WORLD);
+    return options->channels & source->channels &&
+           (!only || (only & CLV_SURFACE_SHADOWS_SELF && source->model == options->model) ||
+            (only & CLV_SURFACE_SHADOWS_WORLD && source->model == CLV_NONE));
+}
+
 static bool is_opaque_hit(void *data, const clv_triangle_hit *hit)
 {
     ray_filter *self = data;
-    const clv_level_surface *surface = clv_hit_surface(self->baker, hit);
-    if (is_glass(self->baker, surface)) {
+    const clv_baker *baker = self->source.baker;
+    const clv_level_surface *surface = clv_hit_surface(baker, hit);
+    if (!casts_shadow_on(&self->source, hit))
+        return false;
+    if (is_glass(baker, surface)) {
         self->met_glass = true;
         return false;
     }
-    return !(surface->flags & CLV_SURFACE_CUTOUT) || texel_at(self->baker, hit) >> 24 >= 128;
+    return !(surface->flags & CLV_SURFACE_CUTOUT) || texel_at(baker, hit) >> 24 >= 128;
 }
 
 // A pane has two faces, of which a ray meets one from the front.
 static bool is_pane_hit(void *data, const clv_triangle_hit *hit)
 {
-    const ray_filter *self = data;
-    return !hit->from_behind && is_glass(self->baker, clv_hit_surface(self->baker, hit));
+    const clv_ray_source *source = &((const ray_filter *)data)->source;
+    return !hit->from_behind && casts_shadow_on(source, hit) &&
+           is_glass(source->baker, clv_hit_surface(source->baker, hit));
 }
 
 // Thin glass colours light more than it dims it, and at full opacity nothing passes.
@@ -81,35 +96,40 @@ static clv_vec3 tint_along(const clv_baker *baker, clv_ray_segment ray)
     return passed;
 }
 
-bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double length,
+bool clv_trace_nearest(clv_ray_source source, clv_vec3 from, clv_vec3 direction, double length,
                        clv_triangle_hit *hit)
 {
-    ray_filter self = {baker, false};
+    ray_filter self = {source, false};
     clv_ray_segment ray = {from, direction, 0, length, is_opaque_hit, &self};
-    return clv_wide_bvh_cast(&baker->bvh, &ray, false, hit);
+    return clv_wide_bvh_cast(&source.baker->bvh, &ray, false, hit);
 }
 
-clv_vec3 clv_trace_point_light(const clv_baker *baker, clv_vec3 from, clv_vec3 direction,
+clv_vec3 clv_trace_point_light(clv_ray_source source, clv_vec3 from, clv_vec3 direction,
                                double distance)
 {
-    ray_filter self = {baker, false};
+    ray_filter self = {source, false};
     clv_ray_segment ray = {from, direction, 0, distance, is_opaque_hit, &self};
     clv_triangle_hit hit;
-    if (clv_wide_bvh_cast(&baker->bvh, &ray, true, &hit))
+    if (clv_wide_bvh_cast(&source.baker->bvh, &ray, true, &hit))
         return none;
-    return self.met_glass ? tint_along(baker, ray) : all;
+    return self.met_glass ? tint_along(source.baker, ray) : all;
 }
 
-clv_vec3 clv_trace_sky(const clv_baker *baker, clv_vec3 from, clv_vec3 direction)
+clv_vec3 clv_trace_sky(clv_ray_source source, clv_vec3 from, clv_vec3 direction, uint32_t sky)
 {
-    ray_filter self = {baker, false};
+    const clv_baker *baker = source.baker;
+    ray_filter self = {source, false};
     clv_ray_segment ray = {from, direction, 0, INFINITY, is_opaque_hit, &self};
     clv_triangle_hit hit;
+    uint32_t met = CLV_NONE;
     if (clv_wide_bvh_cast(&baker->bvh, &ray, false, &hit)) {
         if (!(clv_hit_surface(baker, &hit)->flags & CLV_SURFACE_SKY))
             return none;
+        met = clv_options_of(baker, &baker->blockers.triangles[hit.triangle])->sky;
         ray.end = hit.distance;
     }
+    if (sky != CLV_NONE && met != sky)
+        return none;
     return self.met_glass ? tint_along(baker, ray) : all;
 }
 

@@ -6,16 +6,22 @@
 #include "bake/baker.h"
 #include "scene/level.h"
 
+// Where a ray starts, which decides what can stop it.
+typedef struct clv_ray_source {
+    const clv_baker *baker;
+    uint32_t channels, model; // As in clv_surface_options.
+} clv_ray_source;
+
 // The first opaque surface within `length`.
-bool clv_trace_nearest(const clv_baker *baker, clv_vec3 from, clv_vec3 direction, double length,
+bool clv_trace_nearest(clv_ray_source source, clv_vec3 from, clv_vec3 direction, double length,
                        clv_triangle_hit *hit);
 
 // The share of red, green and blue that gets through from a lamp at this distance.
-clv_vec3 clv_trace_point_light(const clv_baker *baker, clv_vec3 from, clv_vec3 direction,
+clv_vec3 clv_trace_point_light(clv_ray_source source, clv_vec3 from, clv_vec3 direction,
                                double distance);
 
-// The same from the sky, or from the void of a level that is not sealed.
-clv_vec3 clv_trace_sky(const clv_baker *baker, clv_vec3 from, clv_vec3 direction);
+// The same from the sky of this number. CLV_NONE is any, or the void of a level that is not sealed.
+clv_vec3 clv_trace_sky(clv_ray_source source, clv_vec3 from, clv_vec3 direction, uint32_t sky);
 
 const clv_level_surface *clv_hit_surface(const clv_baker *baker, const clv_triangle_hit *hit);
 clv_uv clv_hit_uv(const clv_baker *baker, const clv_triangle_hit *hit, int set);

@@ -25,6 +25,22 @@ static bool is_sound_light(const clv_level_light *light)
            is_finite(light->direction) && is_finite(light->color);
 }
 
+static bool are_sound_light_options(const clv_scene *scene, const clv_light_options *options)
+{
+    for (int i = 0; i < 2; i++)
+        if (options->slide[i] != CLV_NONE && !is_stored_texture(scene, options->slide[i]))
+            return false;
+    return isfinite((double)options->bounce + options->dirt + options->dirt_gain +
+                    options->dirt_start + options->dirt_end) &&
+           is_finite(options->slide_axes[0]) && is_finite(options->slide_axes[1]) &&
+           is_finite(options->slide_axes[2]);
+}
+
+static bool are_sound_surface_options(const clv_surface_options *options)
+{
+    return isfinite((double)options->maximum + options->saturation);
+}
+
 static bool is_sound_surface(const clv_scene *scene, const clv_level_surface *surface)
 {
     if (!clv_assets_find(&scene->meshes, surface->mesh) ||
@@ -38,13 +54,17 @@ static bool check(const clv_scene *scene, const clv_level *level, clv_error *err
 {
     bool sound = is_stored_texture(scene, level->lightmap) && is_finite(level->skylight) &&
                  is_finite(level->groundlight) &&
-                 isfinite((double)level->dirt_depth + level->dirt_gain) &&
+                 isfinite((double)level->dirt_depth + level->dirt_gain + level->dirt_angle +
+                          level->minimum_dirt + level->bounce_color) &&
+                 level->more_bounces < CLV_MOST_BOUNCES &&
                  isfinite((double)level->bounce + level->dirt + level->scale + level->gamma) &&
                  clv_are_style_patterns(level->patterns);
     for (uint32_t i = 0; sound && i < level->light_count; i++)
-        sound = is_sound_light(&level->lights[i]);
+        sound = is_sound_light(&level->lights[i]) &&
+                (!level->light_options || are_sound_light_options(scene, &level->light_options[i]));
     for (uint32_t i = 0; sound && i < level->surface_count; i++)
-        sound = is_sound_surface(scene, &level->surfaces[i]);
+        sound = is_sound_surface(scene, &level->surfaces[i]) &&
+                (!level->surface_options || are_sound_surface_options(&level->surface_options[i]));
     if (!sound)
         return clv_fail(error, CLV_ERROR_ARGUMENT, "a map's lighting has a bad id or number");
     return clv_image_check_size(level->width, level->height, error);
@@ -54,8 +74,42 @@ static void free_arrays(clv_context *context, const clv_level *level)
 {
     clv_free(context, level->lights);
     clv_free(context, level->surfaces);
+    clv_free(context, level->light_options);
+    clv_free(context, level->surface_options);
     clv_free(context, level->styles);
     clv_free(context, level->patterns);
+}
+
+clv_light_options clv_light_options_default(const clv_level *level)
+{
+    return (clv_light_options){.channels = CLV_USUAL_CHANNEL,
+                               .shadow_channels = CLV_USUAL_CHANNEL,
+                               .sky = CLV_NONE,
+                               .bounce = 1,
+                               .dirt = level->dirt,
+                               .dirt_gain = level->dirt_gain,
+                               .slide = {CLV_NONE, CLV_NONE}};
+}
+
+clv_surface_options clv_surface_options_default(void)
+{
+    return (clv_surface_options){
+        .channels = CLV_USUAL_CHANNEL, .model = CLV_NONE, .sky = CLV_NONE, .saturation = 1};
+}
+
+static bool copy_options(clv_context *context, const clv_level *level, clv_level *copy)
+{
+    clv_light_options *lights = clv_alloc(context, level->light_count, sizeof *lights);
+    clv_surface_options *surfaces = clv_alloc(context, level->surface_count, sizeof *surfaces);
+    for (uint32_t i = 0; lights && i < level->light_count; i++)
+        lights[i] =
+            level->light_options ? level->light_options[i] : clv_light_options_default(level);
+    for (uint32_t i = 0; surfaces && i < level->surface_count; i++)
+        surfaces[i] =
+            level->surface_options ? level->surface_options[i] : clv_surface_options_default();
+    copy->light_options = lights;
+    copy->surface_options = surfaces;
+    return lights && surfaces;
 }
 
 bool clv_level_add(clv_scene *scene, const clv_level *level, clv_error *error)
@@ -70,7 +124,8 @@ bool clv_level_add(clv_scene *scene, const clv_level *level, clv_error *error)
     copy.styles =
         level->styles ? clv_alloc_copy(context, level->styles, level->light_count, 1) : NULL;
     copy.patterns = clv_string_copy(context, level->patterns);
-    if (copy.lights && copy.surfaces && (copy.styles || !level->styles) && copy.patterns &&
+    if (copy_options(context, level, &copy) && copy.lights && copy.surfaces &&
+        (copy.styles || !level->styles) && copy.patterns &&
         clv_array_push(context, &scene->levels, copy))
         return true;
     free_arrays(context, &copy);
@@ -81,6 +136,9 @@ static bool uses(const clv_level *level, clv_kind kind, uint32_t id)
 {
     for (uint32_t i = 0; i < level->surface_count; i++)
         if (id == (kind == CLV_MESHES ? level->surfaces[i].mesh : level->surfaces[i].texture))
+            return true;
+    for (uint32_t i = 0; kind == CLV_TEXTURES && i < level->light_count; i++)
+        if (id == level->light_options[i].slide[0] || id == level->light_options[i].slide[1])
             return true;
     return kind == CLV_TEXTURES && id == level->lightmap;
 }

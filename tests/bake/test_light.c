@@ -1,36 +1,5 @@
-// Baked light at known points. The walls are grey 128, so a pixel equals the lightmap's texel,
-// which at a gamma of 1 is half of the light.
-#include "support/level.h"
-
-static const clv_color grey = {0.502F, 0.502F, 0.502F, 1};
-
-static test_bytes room_with(const char *world_keys, const char *roof)
-{
-    level_texture("grey", grey, grey);
-    test_bytes map = level_begin(world_keys);
-    level_printf(&map, "\"_gamma\" \"1\"\n");
-    level_room(&map, XYZ(-192, -192, 0), XYZ(192, 192, 192), "grey", roof);
-    return map;
-}
-
-static clv_scene *bake(test_bytes map)
-{
-    clv_scene *scene = level_load(map, NULL);
-    ck_assert(clv_scene_needs_bake(scene));
-    assert_ok(clv_bake(scene, &test_error));
-    ck_assert(!clv_scene_needs_bake(scene));
-    return scene;
-}
-
-static clv_image floor_at(const clv_scene *scene, double x, double y)
-{
-    return level_look(scene, XYZ(x, y, 0), XYZ(0, 0, 4));
-}
-
-static int light_at(const clv_scene *scene, double x, double y)
-{
-    return floor_at(scene, x, y).pixels[0];
-}
+// Baked light at known points.
+#include "kit.h"
 
 // A lamp 128 above the floor: under it, and 96 to the side, where it is 160 away at a cosine of
 // 0.8.

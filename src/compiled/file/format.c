@@ -14,7 +14,8 @@ _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
                    sizeof(clv_fragment) == 8 && sizeof(clv_influence) == 8 &&
                    sizeof(clv_morph_block) == 588 && sizeof(clv_cloud_layer) == 24 &&
                    sizeof(clv_styled_light) == 8 && sizeof(clv_volume_node) == 24 &&
-                   sizeof(clv_volume) == 28 && sizeof(clv_barrier) == 8,
+                   sizeof(clv_volume) == 28 && sizeof(clv_barrier) == 8 &&
+                   sizeof(clv_light_options) == 80 && sizeof(clv_surface_options) == 20,
                "the layout of a .clv file has changed");
 
 // clang-format off
@@ -230,11 +231,18 @@ static const clv_field level_fields[] = {
     NUMBERS("dirt", level.def.dirt)
     NUMBERS("ddep", level.def.dirt_depth)
     NUMBERS("dgan", level.def.dirt_gain)
+    NUMBERS("dang", level.def.dirt_angle)
+    NUMBERS("dmin", level.def.minimum_dirt)
+    NUMBERS("bcol", level.def.bounce_color)
+    NUMBERS("bmor", level.def.more_bounces)
+    NUMBERS("bsty", level.def.styles_bounce)
     NUMBERS("gndl", level.def.groundlight)
     NUMBERS("scal", level.def.scale)
     NUMBERS("gama", level.def.gamma)
     ARRAY("lite", level.lights, clv_level_light)
     ARRAY("surf", level.surfaces, clv_level_surface)
+    ARRAY("lopt", level.light_options, clv_light_options)
+    ARRAY("sopt", level.surface_options, clv_surface_options)
     ARRAY("styl", level.styles, uint8_t)
     TEXT("ptns", level.def.patterns)
     {0},

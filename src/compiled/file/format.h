@@ -103,7 +103,7 @@ typedef struct clv_stored_skin {
 
 typedef struct clv_stored_level {
     clv_level def; // Without its arrays.
-    clv_stored_array lights, surfaces, styles;
+    clv_stored_array lights, surfaces, styles, light_options, surface_options;
 } clv_stored_level;
 
 typedef struct clv_stored_entity {

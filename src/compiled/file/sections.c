@@ -174,6 +174,27 @@ static bool add_camera(clv_file_reader *in, clv_camera camera)
     return clv_note_id(in, CLV_CAMERAS, clv_camera_add(in->scene, &camera, in->error));
 }
 
+// Free the level's options whatever the result.
+static bool read_level_options(clv_file_reader *in, const clv_stored_level *stored,
+                               clv_level *level)
+{
+    size_t lights = stored->light_options.count, surfaces = stored->surface_options.count;
+    if ((lights && lights != level->light_count) || (surfaces && surfaces != level->surface_count))
+        return clv_fail_file(in, "it has options for %zu lights and %zu surfaces", lights,
+                             surfaces);
+    clv_light_options *options =
+        lights ? clv_copy_stored_array(in, stored->light_options, sizeof *options) : NULL;
+    level->light_options = options;
+    if (surfaces)
+        level->surface_options =
+            clv_copy_stored_array(in, stored->surface_options, sizeof *level->surface_options);
+    bool ok = (options || !lights) && (level->surface_options || !surfaces);
+    for (size_t i = 0; ok && i < lights; i++)
+        ok = clv_resolve_id_or_none(in, CLV_TEXTURES, &options[i].slide[0]) &&
+             clv_resolve_id_or_none(in, CLV_TEXTURES, &options[i].slide[1]);
+    return ok;
+}
+
 static bool add_level(clv_file_reader *in, const clv_stored_level *stored)
 {
     clv_level level = stored->def;
@@ -193,7 +214,10 @@ static bool add_level(clv_file_reader *in, const clv_stored_level *stored)
     for (uint32_t i = 0; ok && i < level.surface_count; i++)
         ok = clv_resolve_id(in, CLV_MESHES, &surfaces[i].mesh) &&
              clv_resolve_id(in, CLV_TEXTURES, &surfaces[i].texture);
-    ok = ok && clv_level_add(in->scene, &level, in->error);
+    ok =
+        ok && read_level_options(in, stored, &level) && clv_level_add(in->scene, &level, in->error);
+    clv_free(in->scene->context, level.light_options);
+    clv_free(in->scene->context, level.surface_options);
     clv_free(in->scene->context, level.lights);
     clv_free(in->scene->context, surfaces);
     return ok;

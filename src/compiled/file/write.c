@@ -14,9 +14,10 @@ typedef struct file_writer {
     const clv_compiled *compiled;
     uint32_t *node_numbers;                   // By id: the node's place in input order.
     uint32_t *mesh_numbers, *texture_numbers; // By index: the place among those not removed.
-    uint32_t *part_meshes;       // The number of the mesh of each of `compiled->part_nodes`.
-    clv_level_surface *surfaces; // Room for those of any level.
-    const clv_section *defaults; // By kind.
+    uint32_t *part_meshes;            // The number of the mesh of each of `compiled->part_nodes`.
+    clv_level_surface *surfaces;      // Room for those of any level.
+    clv_light_options *light_options; // Likewise.
+    const clv_section *defaults;      // By kind.
     // By id: the first node that shares its tracks, its skin's matrices and its volumes. CLV_NONE
     // for itself.
     clv_node_id *tracks_like, *skin_like, *volumes_like;
@@ -285,15 +286,24 @@ static void put_settings(file_writer *out, const clv_scene *scene)
 
 static void put_level(file_writer *out, const clv_level *level)
 {
-    clv_stored_level stored = {*level, ARRAY_OF(level->lights, level->light_count),
+    clv_stored_level stored = {*level,
+                               ARRAY_OF(level->lights, level->light_count),
                                ARRAY_OF(out->surfaces, level->surface_count),
-                               ARRAY_OF(level->styles, level->styles ? level->light_count : 0)};
+                               ARRAY_OF(level->styles, level->styles ? level->light_count : 0),
+                               ARRAY_OF(out->light_options, level->light_count),
+                               ARRAY_OF(level->surface_options, level->surface_count)};
     stored.def.lightmap = texture_number(out, level->lightmap);
     for (uint32_t i = 0; i < level->surface_count; i++) {
         clv_level_surface *surface =
             memcpy(&out->surfaces[i], &level->surfaces[i], sizeof *surface);
         surface->mesh = mesh_number(out, surface->mesh);
         surface->texture = texture_number(out, surface->texture);
+    }
+    for (uint32_t i = 0; i < level->light_count; i++) {
+        clv_light_options *options = &out->light_options[i];
+        *options = level->light_options[i];
+        for (int k = 0; k < 2; k++)
+            options->slide[k] = texture_number(out, options->slide[k]);
     }
     put_section(out, CLV_SECTION_LEVEL, &(clv_section){.level = stored});
 }
@@ -452,12 +462,15 @@ static bool list_ids(file_writer *out)
     out->part_meshes = clv_alloc(scene->context, part_count, sizeof *out->part_meshes);
     out->mesh_numbers = number_assets(scene->context, &scene->meshes);
     out->texture_numbers = number_assets(scene->context, &scene->textures);
-    uint32_t surface_count = 0;
-    for (size_t i = 0; i < scene->levels.count; i++)
+    uint32_t surface_count = 0, light_count = 0;
+    for (size_t i = 0; i < scene->levels.count; i++) {
         surface_count = CLV_MAX(surface_count, scene->levels.items[i].surface_count);
+        light_count = CLV_MAX(light_count, scene->levels.items[i].light_count);
+    }
+    out->light_options = clv_alloc(scene->context, light_count, sizeof *out->light_options);
     out->surfaces = clv_alloc(scene->context, surface_count, sizeof *out->surfaces);
     if (!out->node_numbers || !out->part_meshes || !out->mesh_numbers || !out->texture_numbers ||
-        !out->surfaces)
+        !out->surfaces || !out->light_options)
         return false;
     uint32_t number = 0;
     for (clv_node_id id = CLV_ROOT; id != CLV_NONE; id = clv_node_next(scene, id, CLV_ROOT, true))
@@ -547,5 +560,6 @@ bool clv_scene_save(const clv_scene *scene, clv_writer writer, clv_error *error)
     clv_free(scene->context, out.volumes_like);
     clv_free(scene->context, out.part_meshes);
     clv_free(scene->context, out.surfaces);
+    clv_free(scene->context, out.light_options);
     return ok;
 }

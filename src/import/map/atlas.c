@@ -44,7 +44,8 @@ static uint64_t size_chart_frame(chart_frame *self, double texel, clv_atlas_rect
 
 static void size_frames(const clv_map *map, chart_frame *frames, clv_atlas_rect *rects)
 {
-    double texel = clv_map_number(&map->document, map->world, "~lightmap_scale", 0);
+    double texel =
+        clv_map_number(&map->document, map->world, "~world_units_per_luxel|~lightmap_scale", 0);
     // Quake 3's maps have far more lights, and each reaches far.
     double usual = map->game == CLV_GAME_QUAKE_3 ? 2 * USUAL_TEXEL : USUAL_TEXEL;
     texel = texel > 0 ? CLV_MAX(texel, 1) : usual;

@@ -58,6 +58,8 @@ static bool add_solid(clv_map *map, const clv_map_brush *brush, const clv_polyhe
                   (solid.contents == CLV_MAP_CONTENTS_SOLID ||
                    (solid.contents == CLV_MAP_CONTENTS_CUTOUT && map->game != CLV_GAME_QUAKE_3));
     solid.stops_light = is_wall && tool == CLV_TOOL_WALL && properties->casts_shadows &&
+                        !(properties->light_flags & CLV_SURFACE_SHADOWS_SELF) &&
+                        properties->light_options.channels & CLV_USUAL_CHANNEL &&
                         solid.contents == properties->contents;
     return !(solid.hides || solid.stops_walkers || solid.stops_light) ||
            (copy_shape(map, shape) && clv_map_push(map, solids, solid));
@@ -90,8 +92,6 @@ bool clv_map_make_solids(clv_map *map)
 
 // Polygons from what is left of a face -----------------------------------------------------------
 
-enum { FLAG_EMITS = 1 };
-
 // Finding islands takes quadratic time, and it only improves the light.
 enum { MOST_PIECES_TO_GROUP = 256 };
 
@@ -99,7 +99,7 @@ enum { MOST_PIECES_TO_GROUP = 256 };
 static bool add_piece(clv_map *map, uint32_t index, clv_texture_axes projection, clv_winding piece)
 {
     const clv_map_side *side = &map->document.sides.items[index];
-    bool emits = side->flags & FLAG_EMITS && map->game != CLV_GAME_QUAKE_3;
+    bool emits = side->flags & CLV_Q2_EMITS && map->game != CLV_GAME_QUAKE_3;
     clv_map_polygon polygon = {map->side_surfaces[index], (uint32_t)map->vertices.count,
                                piece.count, clv_narrow(side->plane.normal),
                                emits ? side->value : 0};
@@ -309,13 +309,13 @@ static bool subtract(csg_state *self, const clv_solid *occluder, size_t first_oc
     if (!clv_winding_append(self->context, clv_winding_from(&self->piece, 0), &self->inside))
         return false;
     *miss = false;
-    for (uint32_t step = 0, index; step < 2 * occluder->facet_count && !*miss; step++) {
-        // The count is never zero.
-        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero)
-        clv_plane plane = side_of(self, occluder, step % occluder->facet_count, &index)->plane;
+    uint32_t count = occluder->facet_count;
+    for (uint32_t step = 0, index; step < 2 * count && !*miss; step++) {
+        clv_plane plane =
+            side_of(self, occluder, step < count ? step : step - count, &index)->plane;
         double alignment = clv_dot(plane.normal, self->plane.normal);
         bool is_parallel = fabs(alignment) > 0.9999;
-        if (is_parallel != (step >= occluder->facet_count))
+        if (is_parallel != (step >= count))
             continue;
         int sides = clv_winding_sides(clv_winding_from(&self->inside, 0), plane, self->epsilon);
         if (!sides && is_parallel)

@@ -128,12 +128,12 @@ int clv_entity_numbers(const clv_scene *scene, clv_entity_id id, const char *key
 {
     const char *text = clv_entity_value(scene, id, key);
     int found = 0;
-    // Few, exact steps.
-    // NOLINTNEXTLINE(cert-flp30-c)
-    for (double number; text && found < count; numbers[found++] = number) {
+    while (text && found < count) {
+        double number;
         text = clv_parse_number(text + strspn(text, " \t"), &number);
         if (!text || !isfinite(number))
             break;
+        numbers[found++] = number;
     }
     return found;
 }

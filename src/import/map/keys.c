@@ -125,17 +125,21 @@ static int numbers_wanted(clv_map_pair pair)
     if (clv_map_matches(key, "delay") &&
         clv_map_matches(pair.value, "linear|inverse|inverse2|infinite|localmin|inverse2a"))
         return 0;
-    if (clv_map_matches(key, "_sun_mangle|_sunlight_mangle|_sun_angle|_sun2_mangle"))
+    if (clv_map_matches(key,
+                        "_sun_mangle|_sunlight_mangle|_sun_angle|_sun2_mangle|_project_mangle"))
         return 2;
     if (clv_map_matches(key, "origin|angles|mangle|_color|_mincolor|_minlight_color|_sun_color|"
                              "_sunlight_color*|_sunlight2_color|_sunlight3_color|_sun2_color"))
         return 3;
-    return clv_map_matches(key,
-                           "angle|light|_light|wait|delay|alpha|_alpha|renderamt|_minlight|"
-                           "_sunlight|_sunlight2|_sunlight_penumbra|_softangle|_falloff|"
-                           "_anglescale|_anglesense|_range|_gamma|_dist|_bouncescale|_dirtscale|"
-                           "_phong_angle|_lightmap_scale|_surface_offset|wateralpha|"
-                           "_wateralpha|_slimealpha|_lavaalpha|_telealpha");
+    return clv_map_matches(
+        key, "angle|light|_light|wait|delay|alpha|_alpha|renderamt|_minlight|"
+             "_sunlight|_sunlight2|_sunlight_penumbra|_softangle|_falloff|"
+             "_anglescale|_anglesense|_range|_gamma|_dist|_bouncescale|_dirtscale|"
+             "_phong_angle|_lightmap_scale|_surface_offset|wateralpha|"
+             "_phong_angle_concave|_project_fov|_bouncecolorscale|_dirtangle|_dirtgain|"
+             "_dirtdepth|_maxlight|_light_alpha|_lightcolorscale|_light_channel_mask|"
+             "_shadow_channel_mask|_object_channel_mask|"
+             "_wateralpha|_slimealpha|_lavaalpha|_telealpha");
 }
 
 bool clv_map_check_keys(clv_load *load, const clv_map_document *document)

@@ -72,6 +72,8 @@ static bool leave_for_baking(clv_map *map)
     clv_level level = map->level;
     level.lights = map->lights.items;
     level.light_count = (uint32_t)map->lights.count;
+    level.light_options = map->light_options.items;
+    level.surface_options = map->surface_options.items;
     level.surfaces = map->surfaces.items;
     level.surface_count = (uint32_t)map->surfaces.count;
     for (size_t i = 0; i < map->light_styles.count; i++)
@@ -90,8 +92,9 @@ static bool run_passes(clv_map *map, clv_bytes file)
            clv_map_tessellate_patches(map) &&
            (map->game == CLV_GAME_QUAKE_3 ? clv_map_gather_quake3_lights(map)
                                           : clv_map_gather_lights(map)) &&
-           clv_map_lay_out_lightmap(map) && clv_map_add_to_scene(map) && clv_map_add_volumes(map) &&
-           clv_map_add_entities(map) && leave_for_baking(map);
+           clv_map_smooth_normals(map) && clv_map_lay_out_lightmap(map) &&
+           clv_map_add_to_scene(map) && clv_map_add_volumes(map) && clv_map_add_entities(map) &&
+           leave_for_baking(map);
 }
 
 void clv_map_free(clv_map *map)
@@ -126,7 +129,10 @@ void clv_map_free(clv_map *map)
     clv_array_free(context, &map->polygons);
     clv_array_free(context, &map->charts);
     clv_array_free(context, &map->lights);
+    clv_array_free(context, &map->light_options);
     clv_array_free(context, &map->surfaces);
+    clv_array_free(context, &map->surface_options);
+    clv_free(context, map->normals);
 }
 
 bool clv_read_map(clv_load *load, clv_bytes file)

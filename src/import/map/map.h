@@ -54,6 +54,7 @@ enum {
 };
 
 enum {
+    CLV_Q2_EMITS = 1,
     CLV_Q2_SKY = 4,
     CLV_Q2_WARPS = 8,
     CLV_Q2_THIRD_OPAQUE = 16,
@@ -86,14 +87,22 @@ typedef struct clv_map_texture {
     clv_texture_id shown[CLV_MAP_MOTIONS + 1][2];
 } clv_map_texture;
 
+enum { CLV_USUAL_SMOOTH_ANGLE = 89 };
+
 // What an entity's keys say about its brushes.
 typedef struct clv_entity_properties {
     uint32_t model;   // The entity whose node holds them: itself, or CLV_NONE for the world.
     clv_node_id node; // Once it is added, if the entity is a model that shows anything.
     clv_map_contents contents;
-    float opacity, smooth_angle;
+    float opacity;
+    float shadow_opacity; // Negative if it is the same.
+    // The sharpest convex and concave edges that light is smoothed across, or 0 if it is not set.
+    float smooth_angles[2];
+    uint32_t smooth_group, glow_group; // 0 for none.
     clv_vec3f minimum_light;
-    clv_vec3 shift; // From where a compiled level stores its brushes to where they stand.
+    clv_surface_options light_options;
+    bool has_own_light; // Its options or its shadow's opacity are not the usual ones.
+    clv_vec3 shift;     // From where a compiled level stores its brushes to where they stand.
     bool is_hidden, moves, is_passable, casts_shadows, shows_inside, is_additive;
     bool is_structural;   // Its brushes can seal the map.
     uint32_t light_flags; // CLV_SURFACE_NO_DIRT and its kin.
@@ -102,13 +111,16 @@ typedef struct clv_entity_properties {
 // All that decides how a face is drawn and baked. Equal ones share a mesh.
 typedef struct clv_map_surface {
     uint32_t model;
-    uint32_t texture; // Among the map's; CLV_NONE for a face that is not drawn.
+    uint32_t light_entity; // Its entity if that `has_own_light`, and else CLV_NONE.
+    uint32_t texture;      // Among the map's; CLV_NONE for a face that is not drawn.
     clv_map_contents contents;
     uint32_t bake_flags; // CLV_SURFACE_LIT and its kin.
     uint32_t motion;
-    float opacity, smooth_angle;
+    float opacity, smooth_angle; // The second is for patches and models.
     clv_vec3f minimum_light;
     bool is_two_sided, is_passable, is_additive;
+    // These two do not part meshes.
+    uint32_t entity, smooth_group;
 } clv_map_surface;
 
 typedef struct clv_solid {
@@ -190,12 +202,15 @@ typedef struct clv_map {
 
     CLV_ARRAY(clv_map_vertex) vertices;
     CLV_ARRAY(clv_map_polygon) polygons;
+    clv_vec3f *normals; // By vertex; NULL if every polygon keeps its own.
     CLV_ARRAY(clv_chart) charts;
 
-    clv_level level; // Its arrays are the next three.
+    clv_level level; // Its arrays are the next five.
     CLV_ARRAY(clv_level_light) lights;
     CLV_ARRAY(uint8_t) light_styles;
+    CLV_ARRAY(clv_light_options) light_options;
     CLV_ARRAY(clv_level_surface) surfaces;
+    CLV_ARRAY(clv_surface_options) surface_options;
     bool is_lit;
     const char *patterns[CLV_LIGHT_STYLES]; // None is empty.
     char *joined_patterns;                  // Those that move, as in clv_texture_effect.
@@ -270,8 +285,22 @@ static inline bool clv_map_style_moves(const clv_map *map, int style)
 // each of their units is CLV_QUAKE_3_LIGHT of these.
 #define CLV_QUAKE_3_LIGHT 0.5
 
-bool clv_map_add_light(clv_map *map, clv_level_light light, uint8_t style);
+typedef struct clv_map_light {
+    clv_level_light light;
+    clv_light_options options;
+    uint8_t style;
+} clv_map_light;
+
+bool clv_map_add_light(clv_map *map, const clv_map_light *lamp);
 bool clv_map_gather_quake3_lights(clv_map *map);
+
+// light_options.c: the keys that few maps use. The textures that lamps project are loaded first.
+bool clv_map_load_slides(clv_map *map);
+bool clv_map_read_light_options(const clv_map *map, uint32_t entity, clv_map_light *lamp);
+void clv_map_read_dirt(const clv_map *map, double flag, clv_light_options *options);
+uint32_t clv_map_channels(const clv_map *map, uint32_t entity, const char *keys,
+                          uint32_t otherwise);
+bool clv_map_warn_of_light_keys(const clv_map *map);
 
 // atlas.c: lays rectangles side by side, in a picture that is about square.
 typedef struct clv_atlas_rect {
@@ -303,6 +332,7 @@ bool clv_map_make_solids(clv_map *map);
 bool clv_map_find_outside(clv_map *map);
 bool clv_map_remove_hidden_faces(clv_map *map);
 bool clv_map_tessellate_patches(clv_map *map);
+bool clv_map_smooth_normals(clv_map *map);
 bool clv_map_gather_lights(clv_map *map);
 bool clv_map_lay_out_lightmap(clv_map *map);
 bool clv_map_add_nodes(clv_map *map);
@@ -319,6 +349,10 @@ bool clv_map_keep_inside(clv_map *map, clv_winding face, clv_vec3 normal, clv_po
 
 // nodes.c: the node of a model, or for CLV_NONE of the world. It is added if need be.
 clv_node_id clv_map_node_of(clv_map *map, uint32_t model);
+
+// Lists a mesh for the baker.
+bool clv_map_add_level_surface(clv_map *map, clv_level_surface surface,
+                               clv_surface_options options);
 
 // external.c and models.c: what entities take from other files.
 bool clv_map_expand_externals(clv_map *map);

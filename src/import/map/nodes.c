@@ -29,6 +29,7 @@ static int compare_surfaces(const clv_map_surface *a, const clv_map_surface *b)
                               {a->is_two_sided, b->is_two_sided},
                               {a->is_passable, b->is_passable},
                               {a->bake_flags, b->bake_flags},
+                              {a->light_entity, b->light_entity},
                               {a->smooth_angle, b->smooth_angle},
                               {a->minimum_light.x, b->minimum_light.x},
                               {a->minimum_light.y, b->minimum_light.y},
@@ -132,7 +133,9 @@ static bool append_polygon(model_adder *self, const clv_map_polygon *polygon)
             at.uv = (clv_uv){at.uv.u * script->base.scale[0], at.uv.v * script->base.scale[1]};
         if (!clv_array_push(context, &self->positions,
                             clv_narrow(clv_sub(at.position, self->origin))) ||
-            !clv_array_push(context, &self->normals, polygon->normal) ||
+            !clv_array_push(context, &self->normals,
+                            self->map->normals ? self->map->normals[polygon->first_vertex + i]
+                                               : polygon->normal) ||
             !clv_array_push(context, &self->uvs, at.uv) ||
             !clv_array_push(context, &self->lightmap_uvs,
                             (clv_uv){(float)at.chart[0], (float)at.chart[1]}))
@@ -160,6 +163,25 @@ static clv_mesh_id add_mesh(const model_adder *self, const clv_map_surface *surf
     return clv_mesh_add(map->load->scene, &def, map->load->error);
 }
 
+bool clv_map_add_level_surface(clv_map *map, clv_level_surface surface, clv_surface_options options)
+{
+    return clv_map_push(map, surfaces, surface) && clv_map_push(map, surface_options, options);
+}
+
+static bool list_for_baking(clv_map *map, const clv_map_surface *surface, clv_mesh_id mesh)
+{
+    const clv_entity_properties *properties = &map->properties[surface->entity];
+    clv_surface_options options = properties->light_options;
+    options.model = surface->model;
+    options.sky = surface->texture;
+    float opacity = properties->shadow_opacity < 0 ? surface->opacity : properties->shadow_opacity;
+    return clv_map_add_level_surface(
+        map,
+        (clv_level_surface){mesh, map->textures.items[surface->texture].lit, surface->bake_flags,
+                            opacity, surface->minimum_light},
+        options);
+}
+
 // Adds the polygons with the surface of the one at `*place`, and moves past them.
 static bool add_surface(model_adder *self, size_t *place)
 {
@@ -180,9 +202,7 @@ static bool add_surface(model_adder *self, size_t *place)
     node.mesh = node.material == CLV_NONE ? CLV_NONE : add_mesh(self, surface);
     return node.mesh != CLV_NONE &&
            clv_node_add(map->load->scene, self->parent, &node, map->load->error) != CLV_NONE &&
-           clv_map_push(map, surfaces,
-                        (clv_level_surface){node.mesh, texture->lit, surface->bake_flags,
-                                            surface->opacity, surface->minimum_light});
+           list_for_baking(map, surface, node.mesh);
 }
 
 // Whole units, so that corners on the grid stay exact as floats.
@@ -252,7 +272,7 @@ static bool add_blockers(model_adder *self)
                                  .flags = CLV_SURFACE_SHADOWS,
                                  .opacity = 1};
     return surface.mesh != CLV_NONE && clv_map_flat_texture(map, 0, &surface.texture) &&
-           clv_map_push(map, surfaces, surface);
+           clv_map_add_level_surface(map, surface, clv_surface_options_default());
 }
 
 static bool add_even_lightmap(clv_map *map)

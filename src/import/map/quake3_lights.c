@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "import/map/map.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { USUAL_POWER = 300, USUAL_RADIUS = 64, IS_LINEAR = 1, IGNORES_ANGLE = 2 };
@@ -24,6 +25,12 @@ static clv_vec3f at_full_brightness(clv_vec3 color)
 {
     double peak = CLV_MAX(color.x, CLV_MAX(color.y, color.z));
     return peak > 0 ? clv_narrow(clv_scale(color, 1 / peak)) : (clv_vec3f){1, 1, 1};
+}
+
+static bool add_light(clv_map *map, clv_level_light light, uint8_t style)
+{
+    return clv_map_add_light(
+        map, &(clv_map_light){light, clv_light_options_default(&map->level), style});
 }
 
 static clv_level_light light_of(clv_falloff falloff, double power)
@@ -80,7 +87,7 @@ static bool add_lamp(clv_map *map, uint32_t entity)
     light.color = at_full_brightness(clv_map_color(document, entity, "_color"));
     aim(map, entity, &light);
     map->is_lit |= photons > LARGEST_COIN * PHOTONS_A_UNIT;
-    return clv_map_add_light(map, light, clv_map_style_of(map, entity));
+    return add_light(map, light, clv_map_style_of(map, entity));
 }
 
 // Surfaces ---------------------------------------------------------------------------------------
@@ -115,9 +122,8 @@ static bool add_bit(clv_map *map, emitter_grid *grid, uint32_t texture, clv_vec3
             !clv_array_push(map->load->context, &grid->emitters, (emitter){.texture = texture}))
             return clv_fail_memory(map->load->error);
     }
+    assert(grid->emitters.items && id < grid->emitters.count);
     emitter *sum = &grid->emitters.items[id];
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     sum->area += clv_length(area_normal);
     sum->moment = clv_add(sum->moment, clv_scale(at, clv_length(area_normal)));
     sum->area_normal = clv_add(sum->area_normal, area_normal);
@@ -185,7 +191,7 @@ static bool add_emitter(clv_map *map, const emitter *sum)
         light.cos_outer = -0.1F;
         light.cos_inner = 1;
     }
-    return clv_map_add_light(map, light, 0);
+    return add_light(map, light, 0);
 }
 
 static bool add_surfaces(clv_map *map)
@@ -220,7 +226,7 @@ static bool add_sky(clv_map *map, const clv_map_texture *texture)
     clv_level_light sun = light_of(CLV_FALLOFF_SUN, script->sun_light);
     sun.color = clv_narrow(script->sun_color);
     sun.direction = clv_narrow(clv_scale(clv_map_heading(script->sun_yaw, script->sun_rise), -1));
-    return !(script->sun_light > 0) || clv_map_add_light(map, sun, 0);
+    return !(script->sun_light > 0) || add_light(map, sun, 0);
 }
 
 bool clv_map_gather_quake3_lights(clv_map *map)

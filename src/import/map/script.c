@@ -29,13 +29,14 @@ static const char *skip_comment(const char *at)
 // Empty at the end of the text and, `within_line`, at the end of a line or at a brace.
 static clv_script_word take_word(const char **text, bool within_line)
 {
-    const char *at = *text;
-    for (const char *before = NULL; at != before; at = skip_comment(at))
-        for (before = at; is_blank(*at) && !(within_line && (*at == '\n' || *at == '\r'));)
+    const char *at = *text, *before;
+    do {
+        before = at;
+        while (is_blank(*at) && !(within_line && (*at == '\n' || *at == '\r')))
             at++;
+        at = skip_comment(at);
+    } while (at != before);
     *text = at;
-    // The analyzer misses that this is set.
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     if (*at == '{' || *at == '}') {
         *text += !within_line;
         return (clv_script_word){at, !within_line};

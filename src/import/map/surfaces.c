@@ -32,11 +32,69 @@ static clv_vec3f read_minimum_light(const clv_map *map, uint32_t entity)
         clv_scale(clv_map_color(document, entity, "~minlight_color|~mincolor"), level));
 }
 
-static float read_smooth_angle(const clv_map_document *document, uint32_t entity)
+static uint32_t read_group(const clv_map_document *document, uint32_t entity, const char *key)
 {
-    double usual = clv_map_number(document, entity, "_phong", 0) > 0 ? 89 : 0;
-    double angle = clv_map_number(document, entity, "_phong_angle", 0);
-    return (float)(angle > 0 ? CLV_MIN(angle, 180) : usual);
+    return (uint32_t)(int32_t)clv_map_number(document, entity, key, 0);
+}
+
+static void read_smoothing(const clv_map_document *document, uint32_t entity,
+                           clv_entity_properties *properties)
+{
+    double usual = clv_map_number(document, entity, "_phong", 0) > 0 ? CLV_USUAL_SMOOTH_ANGLE : 0;
+    double convex = clv_map_number(document, entity, "_phong_angle", 0);
+    double concave = clv_map_number(document, entity, "_phong_angle_concave", 0);
+    properties->smooth_angles[0] = (float)(convex > 0 ? CLV_MIN(convex, 180) : usual);
+    properties->smooth_angles[1] = (float)clv_clamp(concave, 0, 180);
+    properties->smooth_group = read_group(document, entity, "_phong_group");
+}
+
+// The tools count `_maxlight` in texels of the lightmap, at the usual range.
+static clv_surface_options read_surface_options(const clv_map *map, uint32_t entity)
+{
+    const clv_map_document *document = &map->document;
+    uint32_t own = entity == map->world ? CLV_NONE : entity;
+    double most = clv_map_number(document, own, "_maxlight", 0);
+    most = most > 0 ? most : clv_map_number(document, map->world, "~maxlight", 0);
+    clv_surface_options options = clv_surface_options_default();
+    options.channels = clv_map_channels(map, own, "_object_channel_mask", CLV_USUAL_CHANNEL);
+    options.maximum = (float)(2 * most);
+    options.saturation =
+        (float)clv_clamp(clv_map_number(document, entity, "_lightcolorscale", 1), 0, 1);
+    return options;
+}
+
+static void read_shadows(const clv_map_document *document, uint32_t entity,
+                         clv_entity_properties *properties)
+{
+    double shadow = clv_map_number(document, entity, "_shadow", 0);
+    bool has_own_channels = properties->light_options.channels != CLV_USUAL_CHANNEL;
+    bool on_all = shadow > 0 || properties->model == CLV_NONE ||
+                  clv_map_number(document, entity, "_switchableshadow", 0) > 0;
+    uint32_t only =
+        (clv_map_number(document, entity, "_shadowself|_selfshadow", 0) > 0
+             ? CLV_SURFACE_SHADOWS_SELF
+             : 0) |
+        (clv_map_number(document, entity, "_shadowworldonly", 0) > 0 ? CLV_SURFACE_SHADOWS_WORLD
+                                                                     : 0);
+    properties->casts_shadows = shadow >= 0 && (on_all || only || has_own_channels);
+    properties->light_flags |= (on_all ? 0 : only) | (has_own_channels ? CLV_SURFACE_NO_BOUNCE : 0);
+    properties->shadow_opacity =
+        (float)CLV_MIN(clv_map_number(document, entity, "_light_alpha", -1), 1);
+}
+
+// A compiled level has its light already.
+static void read_lighting(const clv_map *map, uint32_t entity, clv_entity_properties *properties)
+{
+    uint32_t source = map->is_compiled ? CLV_NONE : entity;
+    clv_surface_options own = read_surface_options(map, source),
+                        usual = read_surface_options(map, CLV_NONE);
+    properties->light_options = own;
+    properties->glow_group = read_group(&map->document, source, "_surflight_group");
+    read_smoothing(&map->document, source, properties);
+    read_shadows(&map->document, source, properties);
+    properties->has_own_light = own.channels != usual.channels || own.maximum != usual.maximum ||
+                                own.saturation != usual.saturation ||
+                                properties->shadow_opacity >= 0;
 }
 
 static uint32_t read_light_flags(const clv_map *map, uint32_t entity)
@@ -45,6 +103,7 @@ static uint32_t read_light_flags(const clv_map *map, uint32_t entity)
     uint32_t own = entity == map->world ? CLV_NONE : entity;
     return (clv_map_number(document, own, "_dirt", 0) < 0 ? CLV_SURFACE_NO_DIRT : 0) |
            (clv_map_number(document, own, "_bounce", 0) < 0 ? CLV_SURFACE_NO_BOUNCE : 0) |
+           (clv_map_number(document, own, "_light_twosided", 0) > 0 ? CLV_SURFACE_BOTH_SIDES : 0) |
            (clv_map_number(document, own, "_lightignore", 0) > 0 ? CLV_SURFACE_ONLY_MINIMUM : 0) |
            (clv_map_number(document, map->world, "~minlight_dirt", 1) <= 0
                 ? CLV_SURFACE_CLEAN_MINIMUM
@@ -58,28 +117,25 @@ static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
     const clv_map_document *document = &map->document;
     bool joins_world = clv_map_is_class(document, entity, "worldspawn|func_group|func_detail*");
     bool is_illusion = clv_map_is_class(document, entity, "func_illusionary*|func_detail_illus*");
-    double shadow =
-        clv_map_number(document, entity, "_shadow|_shadowworldonly|_switchableshadow", 0);
     clv_vec3f minimum = read_minimum_light(map, entity);
     clv_entity_properties properties = {
         .model = joins_world ? CLV_NONE : entity,
         .node = CLV_NONE,
         .contents = is_illusion ? CLV_MAP_CONTENTS_MIST : CLV_MAP_CONTENTS_SOLID,
         .opacity = read_opacity(map, entity, "alpha|_alpha", 1),
-        .smooth_angle = read_smooth_angle(document, entity),
         .minimum_light = {CLV_MAX(minimum.x, world_minimum.x), CLV_MAX(minimum.y, world_minimum.y),
                           CLV_MAX(minimum.z, world_minimum.z)},
         .moves = clv_map_is_class(document, entity,
                                   "func_door*|func_plat*|func_train*|func_tracktrain|func_button|"
                                   "func_rot*|rotate_*|func_bobbing|func_pendulum|func_water|"
                                   "func_pushable|momentary_*"),
-        .casts_shadows = joins_world ? shadow >= 0 : shadow > 0,
         .is_passable = is_illusion || (map->game == CLV_GAME_HALF_LIFE &&
                                        clv_map_is_class(document, entity, "func_water")),
         .is_structural = clv_map_is_class(document, entity, "worldspawn|func_group"),
         .light_flags = read_light_flags(map, entity),
         .shows_inside = clv_map_number(document, entity, "_mirrorinside", 0) > 0,
         .is_additive = clv_map_number(document, entity, "rendermode", 0) == 5};
+    read_lighting(map, entity, &properties);
     if (is_blending_mode(clv_map_number(document, entity, "rendermode", 0)))
         properties.opacity =
             (float)clv_clamp(clv_map_number(document, entity, "renderamt", 0) / 255, 0, 1);
@@ -205,6 +261,19 @@ static void apply_script(const clv_script *script, clv_map_surface *surface)
         surface->bake_flags &= ~(uint32_t)CLV_SURFACE_SHADOWS;
 }
 
+// The key may end in a digit, so that an entity can list several.
+static bool is_excluded_from_minimum(const clv_map_document *document, uint32_t entity,
+                                     const char *texture)
+{
+    const clv_map_entity *owner = &document->entities.items[entity];
+    for (uint32_t i = 0; i < owner->pair_count; i++) {
+        clv_map_pair pair = document->pairs.items[owner->first_pair + i];
+        if (clv_map_matches(pair.key, "_minlight_exclude*") && clv_same_word(pair.value, texture))
+            return true;
+    }
+    return false;
+}
+
 bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
                         clv_map_surface *surface)
 {
@@ -231,17 +300,22 @@ bool clv_map_surface_of(clv_map *map, uint32_t entity, const clv_map_side *side,
     bool warps = clv_is_liquid(texture->contents) || flags & CLV_Q2_WARPS;
     *surface = (clv_map_surface){
         .model = properties->model,
+        .light_entity = properties->has_own_light ? entity : CLV_NONE,
         .texture = texture->is_tool || is_tool_by_numbers(content_bits, flags) ? CLV_NONE : index,
         .contents = contents,
         .bake_flags = bake_flags_of(contents, properties->casts_shadows) | properties->light_flags,
         .motion = (warps ? CLV_MAP_WARPS : 0) | (flags & CLV_Q2_FLOWS ? CLV_MAP_FLOWS : 0),
         .opacity = opacity,
-        .smooth_angle = properties->smooth_angle,
         .minimum_light = properties->minimum_light,
         .is_two_sided = is_fluid || properties->shows_inside,
         .is_passable = is_fluid || properties->is_passable,
-        .is_additive = properties->is_additive};
-    if (clv_same_word(clv_map_text(&map->document, entity, "_minlight_exclude"), side->texture))
+        .is_additive = properties->is_additive,
+        .entity = entity,
+        .smooth_group = properties->smooth_group};
+    // To Quake 2's tools, the value of a face that gives no light is its group.
+    if (!surface->smooth_group && has_numbers && !(flags & CLV_Q2_EMITS))
+        surface->smooth_group = side->value;
+    if (is_excluded_from_minimum(&map->document, entity, side->texture))
         surface->minimum_light = (clv_vec3f){0, 0, 0};
     if (texture->script)
         apply_script(texture->script, surface);
