@@ -8,8 +8,6 @@ static clv_vec3 axis_of(int axis)
     return (clv_vec3){axis == 0, axis == 1, axis == 2};
 }
 
-// Triangles --------------------------------------------------------------------------------------
-
 // An overlap no deeper than this is only rounding, as between the triangles of one ramp.
 static double slack_of(const clv_moving_box *box)
 {
@@ -104,106 +102,4 @@ clv_vec3 clv_box_touch_point(const clv_moving_box *box, double distance, const c
     for (uint32_t i = 0; i < count; i++)
         sum = clv_add(sum, clv_sub(parts[0][i], parts[0][0]));
     return clv_add(parts[0][0], clv_scale(sum, 1.0 / count));
-}
-
-// Clipping hulls ---------------------------------------------------------------------------------
-
-enum { MOST_PENDING = 256 };
-
-// In the level's units: more than the rounding of a plane, and how far past its end a path is
-// followed to see whether it sinks in by that much.
-static const double nudge = 1.0 / 64, look_ahead = 256;
-
-typedef struct hull_span {
-    int32_t child;
-    const clv_volume_node *entry; // Whose plane the span starts in, or NULL.
-    double start, end;
-} hull_span;
-
-// The first span in the solid, for a point that starts outside it. It has no entry if there is
-// none.
-static hull_span trace_point(const clv_volumes_def *def, clv_vec3 from, clv_vec3 direction,
-                             double end)
-{
-    hull_span pending[MOST_PENDING], *top = pending;
-    *top++ = (hull_span){def->hull.root, NULL, 0, end};
-    double least_rate = CLV_GRAZING * clv_length(direction);
-    for (uint64_t steps = 4 * (uint64_t)def->node_count; top > pending;) {
-        hull_span span = *--top;
-        for (; span.child >= 0 && steps && top < pending + MOST_PENDING; steps--) {
-            const clv_volume_node *node = &def->nodes[span.child];
-            clv_plane plane = clv_plane_widen(node->plane);
-            double height = clv_plane_distance(plane, from),
-                   rate = clv_dot(plane.normal, direction);
-            if (fabs(rate) <= least_rate) {
-                span.child = node->children[height < 0];
-                continue;
-            }
-            double crossing = -height / rate;
-            bool is_behind = (rate > 0) == (crossing >= span.start);
-            if (crossing >= span.start && crossing < span.end) {
-                *top++ = (hull_span){node->children[!is_behind], node, crossing, span.end};
-                span.end = crossing;
-            }
-            span.child = node->children[is_behind];
-        }
-        if (span.child == clv_volume_leaf(CLV_CONTENTS_SOLID) && span.entry &&
-            span.start < span.end)
-            return span;
-    }
-    return (hull_span){0};
-}
-
-static clv_vec3 to_corner(clv_vec3 half_size, int corner)
-{
-    return clv_box_corner((clv_box){clv_scale(half_size, -1), half_size}, corner);
-}
-
-// A path that only touches the solid is free. So it is moved a little each way, and goes as far as
-// the best of those.
-static bool point_meets_hull(const clv_volumes_def *def, clv_vec3 from, clv_vec3 direction,
-                             double end, clv_box_contact *contact)
-{
-    hull_span farthest = {.start = -1};
-    for (int corner = 0; corner < 8; corner++) {
-        clv_vec3 start = clv_add(from, to_corner((clv_vec3){nudge, nudge, nudge}, corner));
-        if (clv_tree_contents(def, def->hull.root, start) == CLV_CONTENTS_SOLID)
-            continue;
-        hull_span span =
-            trace_point(def, start, direction, end + look_ahead / clv_length(direction));
-        if (!span.entry)
-            return false;
-        if (span.start > farthest.start)
-            farthest = span;
-    }
-    if (!farthest.entry)
-        return false;
-    clv_plane plane = clv_plane_widen(farthest.entry->plane);
-    double rate = clv_dot(plane.normal, direction);
-    *contact = (clv_box_contact){CLV_MAX(-clv_plane_distance(plane, from) / rate, 0),
-                                 clv_normalize(clv_scale(plane.normal, rate < 0 ? 1 : -1))};
-    return contact->distance <= end;
-}
-
-// A larger box is the hull's own in each of its corners.
-bool clv_box_meets_hull(const clv_moving_box *box, const clv_volumes_def *def, double end,
-                        clv_box_contact *contact)
-{
-    clv_box own = clv_box_widen(def->hull.box);
-    clv_vec3 middle = clv_box_centre(own);
-    clv_vec3 spare = clv_sub(box->half_size, clv_sub(own.max, middle));
-    if (CLV_MIN(spare.x, CLV_MIN(spare.y, spare.z)) < -nudge)
-        return false;
-    int loose_axes = (spare.x > nudge) | (spare.y > nudge) << 1 | (spare.z > nudge) << 2;
-    bool meets = false;
-    for (int corner = 0; corner < 8; corner++) {
-        clv_vec3 from = clv_add(clv_sub(box->centre, middle), to_corner(spare, corner));
-        clv_box_contact found;
-        if (corner & ~loose_axes || !point_meets_hull(def, from, box->direction, end, &found))
-            continue;
-        *contact = found;
-        end = found.distance;
-        meets = true;
-    }
-    return meets;
 }

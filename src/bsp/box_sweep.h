@@ -1,4 +1,4 @@
-// An axis-aligned box that moves along a line, against one triangle or a level's clipping hull.
+// An axis-aligned box that moves along a line, against one triangle.
 #ifndef CLV_BSP_BOX_SWEEP_H
 #define CLV_BSP_BOX_SWEEP_H
 
@@ -24,9 +24,5 @@ bool clv_box_meets_triangle(const clv_moving_box *box, const clv_vec3 corners[3]
 
 // The middle of what the box covers of a triangle that it touches, at `distance`.
 clv_vec3 clv_box_touch_point(const clv_moving_box *box, double distance, const clv_vec3 corners[3]);
-
-// False if it meets nothing up to `end`, starts in the solid, or is smaller than the hull's box.
-bool clv_box_meets_hull(const clv_moving_box *box, const clv_volumes_def *def, double end,
-                        clv_box_contact *contact);
 
 #endif

@@ -3,7 +3,7 @@
 #include "compiled/query.h"
 
 #include "base/sized.h"
-#include "bsp/box_sweep.h"
+#include "bsp/hull_sweep.h"
 #include "compiled/lone_mesh.h"
 #include "geometry/triangle.h"
 #include "scene/animation/pose.h"
@@ -355,10 +355,13 @@ static bool keeps_boxes_aligned(const clv_affine *map)
 static void trace_hull(scene_query *job, const clv_ray_query *query, clv_node_id id)
 {
     const clv_volumes_def *def = &job->scene->nodes.items[id].volumes->def;
-    clv_moving_box local = {query->origin, query->reach, query->direction};
+    clv_moving_box local = {query->origin, job->is_box ? query->reach : (clv_vec3){0, 0, 0},
+                            query->direction};
+    double radius = job->is_box ? 0 : job->radius;
     clv_box_contact contact;
-    if (!job->is_box || !clv_has_hull(def) || !keeps_boxes_aligned(&query->inverse) ||
-        !clv_box_meets_hull(&local, def, job->path.end, &contact))
+    if (!clv_has_hull(def) || (job->is_box && !keeps_boxes_aligned(&query->inverse)) ||
+        !clv_box_meets_hull(&local, radius * clv_length(query->direction), def, job->path.end,
+                            &contact))
         return;
     clv_vec3 normal =
         clv_normalize(clv_plane_pull_back(&query->inverse, (clv_plane){contact.normal, 0}).normal);
@@ -366,6 +369,7 @@ static void trace_hull(scene_query *job, const clv_ray_query *query, clv_node_id
     clv_vec3 to_surface = {half.x * ((normal.x < 0) - (normal.x > 0)),
                            half.y * ((normal.y < 0) - (normal.y > 0)),
                            half.z * ((normal.z < 0) - (normal.z > 0))};
+    to_surface = clv_sub(to_surface, clv_scale(normal, radius));
     job->hit.node = id;
     job->hit.material = material_of(job->scene, id);
     job->hit.distance = job->path.end = contact.distance;
@@ -379,7 +383,7 @@ static void trace_volumes(scene_query *job, clv_node_id id)
 {
     const clv_scene_node *node = &job->scene->nodes.items[id];
     const clv_volumes *volumes = node->volumes;
-    bool may_stop = volumes->def.barrier_count || (job->is_box && clv_has_hull(&volumes->def));
+    bool may_stop = volumes->def.barrier_count || clv_has_hull(&volumes->def);
     const clv_affine *to_world = may_stop && !node->def.passable ? place_of(job, id) : NULL;
     if (!to_world || !(job->ray.layers & clv_resolve_node(job->resolver, id)->layers) ||
         !may_meet(job, to_world, volumes->bounds))

@@ -17,6 +17,7 @@
 #include "compiled/lone_mesh.h"
 #include "frame/posed_objects.h"
 #include "frame/snapshot.h"
+#include "scene/light_grid.h"
 #include "scene/texture_effect.h"
 #include "section/sections.h"
 
@@ -108,7 +109,13 @@ typedef struct clv_level_group {
 } clv_level_group;
 
 // What lighting things by a level takes. Empty when zeroed.
+typedef struct clv_placed_grid {
+    const clv_light_grid *grid;
+    clv_affine from_world;
+} clv_placed_grid;
+
 typedef struct clv_frame_level {
+    CLV_ARRAY(clv_placed_grid) grids;
     CLV_ARRAY(clv_level_group) groups;
     CLV_ARRAY(uint32_t) part_shadings; // As the compiled `part_nodes`. CLV_NONE has no lightmap.
     CLV_ARRAY(clv_mesh) meshes;        // Of sprites, with lit colours. They own nothing.

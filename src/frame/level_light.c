@@ -1,8 +1,11 @@
 // Lighting what stands in a level by the level. As in Quake, a thing takes the light of the floor
-// under it, which needs nothing but the lightmap and follows its styles.
+// under it, which needs nothing but the lightmap and follows its styles. A level that has
+// a light grid is asked for that first.
 #include "base/maths.h"
 #include "compiled/query.h"
 #include "frame/capture.h"
+#include "scene/resolve.h"
+#include "scene/volumes.h"
 
 // A mesh with more sprites than this gets one light for them all.
 enum { MOST_LIT_SPRITES = 4096 };
@@ -62,6 +65,25 @@ static bool list_surfaces(const clv_capture *job)
         shading->adds_lights = true;
         if (shading->lightmap.source == CLV_TEXELS_STORED && clv_mesh_is_compiled(object->mesh) &&
             stands_in_world(object) && !list_surface(job, object))
+            return false;
+    }
+    return true;
+}
+
+static bool list_grids(const clv_capture *job)
+{
+    const clv_scene *scene = job->scene;
+    clv_resolver resolver;
+    clv_resolver_start(&resolver, scene, job->view.time);
+    job->frame->level.grids.count = 0;
+    for (size_t i = 0; i < scene->volume_nodes.count; i++) {
+        clv_node_id id = scene->volume_nodes.items[i];
+        clv_placed_grid placed = {.grid = &scene->nodes.items[id].volumes->def.grid};
+        const clv_resolved_node *node =
+            placed.grid->point_count ? clv_resolve_node(&resolver, id) : NULL;
+        if (node && !node->hidden && !node->screen && !node->follows_eye &&
+            clv_affine_invert(&node->to_world, &placed.from_world) &&
+            !clv_capture_push(job, &job->frame->level.grids, placed))
             return false;
     }
     return true;
@@ -140,7 +162,15 @@ static bool find_light_along(const clv_capture *job, clv_vec3 point, clv_vec3 wa
 // False for a point that is nowhere near the level.
 static bool find_light(const clv_capture *job, clv_vec3 point, clv_vec3 *light)
 {
-    const clv_affine *level_to_world = &job->frame->level.groups.items[0].placement;
+    const clv_frame_level *level = &job->frame->level;
+    for (size_t i = 0; i < level->grids.count; i++) {
+        const clv_placed_grid *placed = &level->grids.items[i];
+        if (clv_light_grid_sample(placed->grid, clv_map_point(&placed->from_world, point), light)) {
+            *light = clv_scale(*light, 1.0 / FULL_LIGHT);
+            return true;
+        }
+    }
+    const clv_affine *level_to_world = &level->groups.items[0].placement;
     for (size_t i = 0; i < CLV_COUNT_OF(ways); i++)
         if (find_light_along(job, point, clv_map_direction(level_to_world, ways[i]), light))
             return true;
@@ -299,7 +329,7 @@ bool clv_capture_level_light(const clv_capture *job)
     if (job->view.shade != CLV_SHADE_LIT || !job->compiled ||
         !(scene->settings.is_level || scene->entities.count))
         return true;
-    if (!list_surfaces(job) || !make_room_for_sprites(job))
+    if (!list_surfaces(job) || !list_grids(job) || !make_room_for_sprites(job))
         return false;
     for (size_t i = 0; job->frame->level.groups.count && i < job->frame->objects.count; i++) {
         clv_object *object = &job->frame->objects.items[i];
@@ -312,6 +342,7 @@ bool clv_capture_level_light(const clv_capture *job)
 
 void clv_frame_level_free(clv_context *context, clv_frame_level *level)
 {
+    clv_array_free(context, &level->grids);
     clv_array_free(context, &level->groups);
     clv_array_free(context, &level->part_shadings);
     clv_array_free(context, &level->meshes);

@@ -33,7 +33,7 @@ static bool is_sound(const clv_volumes_def *def)
     }
     for (uint32_t i = 0; sound && i < def->corner_count; i++)
         sound = clv_is_finite(clv_widen(def->corners[i]));
-    return sound && next == def->corner_count;
+    return sound && next == def->corner_count && clv_light_grid_is_sound(&def->grid);
 }
 
 static void free_volumes(clv_context *context, void *object)
@@ -43,6 +43,7 @@ static void free_volumes(clv_context *context, void *object)
     clv_free(context, self->def.volumes);
     clv_free(context, self->def.barriers);
     clv_free(context, self->def.corners);
+    clv_free(context, self->def.grid.points);
     clv_bvh_free(&self->volume_bvh);
     clv_bvh_free(&self->barrier_bvh);
 }
@@ -77,7 +78,9 @@ static bool copy_def(clv_context *context, const clv_volumes_def *def, clv_volum
     copy->barriers =
         clv_alloc_copy(context, def->barriers, def->barrier_count, sizeof *def->barriers);
     copy->corners = clv_alloc_copy(context, def->corners, def->corner_count, sizeof *def->corners);
-    return copy->nodes && copy->volumes && copy->barriers && copy->corners;
+    copy->grid.points =
+        clv_alloc_copy(context, def->grid.points, def->grid.point_count, sizeof *def->grid.points);
+    return copy->nodes && copy->volumes && copy->barriers && copy->corners && copy->grid.points;
 }
 
 bool clv_node_set_volumes(clv_scene *scene, clv_node_id id, const clv_volumes_def *def,

@@ -1,9 +1,11 @@
-// What a level is made of besides what it shows: the contents of its space, and the surfaces that
-// stop a walker unseen. They belong to a node, in whose coordinates they are, and move with it.
+// What a level is made of besides what it shows: the contents and the light of its space, and the
+// surfaces that stop a walker unseen. They belong to a node, in whose coordinates they are, and
+// move with it.
 #ifndef CLV_SCENE_VOLUMES_H
 #define CLV_SCENE_VOLUMES_H
 
 #include "geometry/bvh.h"
+#include "scene/light_grid.h"
 
 #include <cleave/level.h>
 
@@ -35,6 +37,8 @@ typedef struct clv_volumes_def {
     // Quake and Half-Life keep their clip brushes only in a clipping hull: the tree of the points
     // at which this box would overlap something solid. There is none if the box has no size.
     clv_volume hull;
+
+    clv_light_grid grid;
 } clv_volumes_def;
 
 enum { CLV_LEAF_VOLUMES = 4 };

@@ -193,8 +193,17 @@ stage *full_sample_stage(void)
         .children = {clv_volume_leaf(CLV_CONTENTS_AIR), clv_volume_leaf(CLV_CONTENTS_WATER)}};
     const clv_volume pool = {{{-1, -1, -1}, {1, 1, 1}}, 0};
     const clv_vec3f corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
-    const clv_volumes_def volumes = {&water, &pool, &(clv_barrier){0, 3}, corners, 1, 1, 1,
-                                     3,      pool};
+    const clv_volumes_def volumes = {
+        &water,
+        &pool,
+        &(clv_barrier){0, 3},
+        corners,
+        1,
+        1,
+        1,
+        3,
+        pool,
+        {{{0, 0, 0}, {1, 1, 1}, {1, 1, 1}}, &(clv_grid_point){{1, 2, 3}, 1}, 1}};
     stage_require(s, clv_node_set_volumes(s->scene, 1, &volumes, &s->error));
     stage_require(s, clv_cutaway_add(s->scene, NULL, &s->error) != CLV_NONE);
     return s;

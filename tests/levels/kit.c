@@ -82,9 +82,88 @@ test_bytes kit_lit(void)
     return lit;
 }
 
-static void put_box(test_bytes *to, int model)
+static void put_box(test_bytes *to, const bsp_recipe *recipe, int model)
 {
-    put_fields(to, "ffffff", 128 * model, 0, -32, 128 * model + 64, 64, 0);
+    put_fields(to, "ffffff", 128 * model, 0, -32, 128 * model + 64, 64,
+               recipe->has_volumes && !model ? 128 : 0);
+}
+
+// Volumes ----------------------------------------------------------------------------------------
+
+// The planes, named by the side that they face and by where they lie.
+enum {
+    UP_0,
+    UP_32,
+    UP_128,
+    UP_FEET,
+    DOWN_0,
+    DOWN_32,
+    EAST_16,
+    EAST_48,
+    EAST_64,
+    EAST_192,
+    WEST_0,
+    WEST_32,
+    WEST_128,
+    NORTH_48,
+    NORTH_64,
+    SOUTH_0,
+    SOUTH_48,
+    PLANES
+};
+
+enum { WATER_BIT = 32, PLAYER_CLIP_BIT = 0x10000 };
+
+// A clip brush, water, the floor and the second model.
+static const int brush_sides[4][6] = {{UP_128, DOWN_0, EAST_48, WEST_32, NORTH_64, SOUTH_0},
+                                      {UP_32, DOWN_0, EAST_64, WEST_0, NORTH_64, SOUTH_48},
+                                      {UP_0, DOWN_32, EAST_64, WEST_0, NORTH_64, SOUTH_0},
+                                      {UP_0, DOWN_32, EAST_192, WEST_128, NORTH_64, SOUTH_0}};
+
+static void put_planes(test_bytes *to, const bsp_recipe *recipe)
+{
+    int feet = recipe->format == HALF_LIFE ? 18 : 24;
+    const int planes[PLANES][4] = {
+        {0, 0, 1, 0},   {0, 0, 1, 32},   {0, 0, 1, 128},   {0, 0, 1, feet}, {0, 0, -1, 0},
+        {0, 0, -1, 32}, {1, 0, 0, 16},   {1, 0, 0, 48},    {1, 0, 0, 64},   {1, 0, 0, 192},
+        {-1, 0, 0, 0},  {-1, 0, 0, -32}, {-1, 0, 0, -128}, {0, 1, 0, 48},   {0, 1, 0, 64},
+        {0, -1, 0, 0},  {0, -1, 0, -48}};
+    for (int i = 0; i < (recipe->has_volumes ? PLANES : 1); i++)
+        put_fields(to, recipe->format == QUAKE_3 ? "ffff" : "ffff4", planes[i][0], planes[i][1],
+                   planes[i][2], planes[i][3], 2);
+}
+
+// With volumes, the world's root is the second node.
+static void put_nodes(test_bytes *to, const bsp_recipe *recipe, const char *fields, size_t rest)
+{
+    enum { SOLID = -1, AIR = -2, WATER = -3, CLIP = -4 };
+    int block = recipe->has_lintel ? 6 : CLIP;
+    const int nodes[][3] = {{UP_0, AIR, SOLID},  {UP_0, 2, SOLID},  {NORTH_48, 3, 4},
+                            {UP_32, AIR, WATER}, {EAST_48, AIR, 5}, {WEST_32, AIR, block},
+                            {UP_32, SOLID, AIR}};
+    for (int i = 0; i < (recipe->has_volumes ? 7 : 1); i++) {
+        put_fields(to, fields, nodes[i][0], nodes[i][1], nodes[i][2]);
+        put_zeros(to, rest);
+    }
+}
+
+static void put_clip_nodes(test_bytes *to, const bsp_recipe *recipe, const char *fields)
+{
+    enum { EMPTY = -1, SOLID = -2 };
+    put_fields(to, fields, recipe->has_volumes ? UP_FEET : UP_0, EMPTY,
+               recipe->is_hollow ? EMPTY : SOLID);
+    if (!recipe->has_volumes)
+        return;
+    put_fields(to, fields, UP_FEET, 2, SOLID);
+    put_fields(to, fields, EAST_16, 3, EMPTY);
+    put_fields(to, fields, EAST_64, EMPTY, SOLID);
+}
+
+// The clip brush, with its top cut off by the plane z = 96.
+static void put_brush_list(test_bytes *to)
+{
+    put_fields(to, "4444", 1, 0, 1, 1);
+    put_fields(to, "ffffff22ffff", 32, 0, 0, 48, 64, 128, -8, 1, 0, 0, 1, 96);
 }
 
 // Quake, Half-Life and Quake 2 -------------------------------------------------------------------
@@ -128,7 +207,7 @@ typedef struct polygon_lumps {
 // Every other corner names its edge backwards.
 static void put_polygons(polygon_lumps to, const bsp_recipe *recipe, bool is_wide)
 {
-    put_fields(to.planes, "ffff4", 0, 0, 1, 0, 2);
+    put_planes(to.planes, recipe);
     put_fields(to.edges, is_wide ? "44" : "22", 0, 0);
     for (int i = 0; i < 8; i++) {
         int next = i / 4 * 4 + (i + 1) % 4;
@@ -148,17 +227,21 @@ static void fill_quake(test_bytes *lumps, const bsp_recipe *recipe)
     put_polygons((polygon_lumps){lumps + 1, lumps + 3, lumps + 12, lumps + 13, lumps + 7}, recipe,
                  is_wide);
     put_pictures(&lumps[2], recipe);
-    put_fields(&lumps[5], is_wide ? "444" : "422", 0, -2, -1);
-    put_zeros(&lumps[5], is_wide ? 32 : 16);
+    put_nodes(&lumps[5], recipe, is_wide ? "444" : "422", is_wide ? 32 : 16);
     put_fields(&lumps[6], "ffffffff44", 1, 0, 0, 0, 0, -1, 0, 0, 0, (int)recipe->flags);
     if (!recipe->has_extensions || recipe->format == HALF_LIFE)
         put_samples(&lumps[8], recipe, recipe->format == HALF_LIFE);
-    put_fields(&lumps[9], is_wide ? "444" : "422", 0, -1, -2);
-    for (int i = 0; i < 2; i++) {
-        put_fields(&lumps[10], "4", i ? -1 : -2);
+    put_clip_nodes(&lumps[9], recipe, is_wide ? "444" : "422");
+    const int leaves[4] = {recipe->is_hollow ? -1 : -2, -1, -3, -1};
+    for (int i = 0; i < (recipe->has_volumes ? 4 : 2); i++) {
+        put_fields(&lumps[10], "4", leaves[i]);
         put_zeros(&lumps[10], is_wide ? 40 : 24);
-        put_box(&lumps[14], i);
-        put_fields(&lumps[14], "fff4444444", 0, 0, 0, 0, 0, 0, 7, 1, i, 1);
+    }
+    for (int i = 0; i < 2; i++) {
+        int root = recipe->has_volumes && !i;
+        put_box(&lumps[14], recipe, i);
+        put_fields(&lumps[14], "fff4444444", 0, 0, 0, root, root, 0, recipe->has_volumes ? root : 7,
+                   1, i, 1);
     }
 }
 
@@ -167,43 +250,53 @@ static void fill_quake_2(test_bytes *lumps, const bsp_recipe *recipe)
     bool is_wide = recipe->format == QBISM;
     put_polygons((polygon_lumps){lumps + 1, lumps + 2, lumps + 11, lumps + 12, lumps + 6}, recipe,
                  is_wide);
-    put_fields(&lumps[4], "444", 0, -2, -1);
-    put_zeros(&lumps[4], is_wide ? 32 : 16);
+    put_nodes(&lumps[4], recipe, "444", is_wide ? 32 : 16);
     for (int i = 0; i < 4 && recipe->textures[i]; i++) {
         put_fields(&lumps[5], "ffffffff44", 1, 0, 0, 0, 0, -1, 0, 0, (int)recipe->flags, 0);
         put_name(&lumps[5], recipe->textures[i], 32);
         put_fields(&lumps[5], "4", i < 3 && recipe->textures[i + 1] ? i + 1 : -1);
     }
     put_samples(&lumps[7], recipe, true);
-    for (int i = 0; i < 2; i++) {
-        put_fields(&lumps[8], "4", !i);
+    const int leaves[4] = {!recipe->is_hollow, 0, WATER_BIT, PLAYER_CLIP_BIT};
+    for (int i = 0; i < (recipe->has_volumes ? 4 : 2); i++) {
+        put_fields(&lumps[8], "4", leaves[i]);
         put_zeros(&lumps[8], is_wide ? 40 : 20);
-        put_fields(&lumps[8], is_wide ? "44" : "22", 0, !i);
-        put_box(&lumps[13], i);
-        put_fields(&lumps[13], "fff444", 0, 0, 0, 0, i, 1);
+        put_fields(&lumps[8], is_wide ? "44" : "22", 0, i == (recipe->has_volumes ? 3 : 0));
+    }
+    for (int i = 0; i < 2; i++) {
+        put_box(&lumps[13], recipe, i);
+        put_fields(&lumps[13], "fff444", 0, 0, 0, recipe->has_volumes && !i, i, 1);
     }
     put_fields(&lumps[10], is_wide ? "4" : "2", 0);
-    put_fields(&lumps[14], "444", 0, 1, 1);
-    put_fields(&lumps[15], is_wide ? "44" : "22", 0, 0);
+    put_fields(&lumps[14], "444", 0, recipe->has_volumes ? 6 : 1,
+               recipe->has_volumes ? PLAYER_CLIP_BIT : 1);
+    for (int i = 0; i < (recipe->has_volumes ? 6 : 1); i++)
+        put_fields(&lumps[15], is_wide ? "44" : "22", recipe->has_volumes ? brush_sides[0][i] : 0,
+                   0);
 }
 
 static void put_extensions(test_bytes *file, const bsp_recipe *recipe)
 {
-    test_bytes projections = {0}, colors = {0};
+    test_bytes projections = {0}, colors = {0}, brushes = {0};
     for (int face = 0; face < 2; face++) {
         const float axes[8] = {0, 1.0F / 16, 0, 0, -1.0F / 16, 0, 0, 4 + 8.0F * (float)face};
         put_fields(&projections, "224", 5, 5, 0);
         put(&projections, axes, sizeof axes);
     }
     put_samples(&colors, recipe, true);
-    int start = (int)file->size + 8 + 2 * 32;
-    put(file, "BSPX\2\0\0", 8);
+    if (recipe->has_volumes)
+        put_brush_list(&brushes);
+    int start = (int)file->size + 8 + 3 * 32;
+    put(file, "BSPX\3\0\0", 8);
     put_name(file, "DECOUPLED_LM", 24);
     put_fields(file, "44", start, (int)projections.size);
     put_name(file, recipe->format < HALF_LIFE ? "RGBLIGHTING" : "OTHER", 24);
     put_fields(file, "44", start + (int)projections.size, (int)colors.size);
+    put_name(file, "BRUSHLIST", 24);
+    put_fields(file, "44", start + (int)(projections.size + colors.size), (int)brushes.size);
     put(file, projections.data, projections.size);
     put(file, colors.data, colors.size);
+    put(file, brushes.data, brushes.size);
 }
 
 // Quake 3 ----------------------------------------------------------------------------------------
@@ -219,20 +312,48 @@ static void put_vertex(test_bytes *to, int model, int x, int y, int z)
     put_fields(to, "1", 255);
 }
 
+static void put_quake_3_brushes(test_bytes *lumps, const bsp_recipe *recipe)
+{
+    if (!recipe->has_volumes) {
+        put_fields(&lumps[8], "444", 0, 1, 0);
+        put_fields(&lumps[9], "44", 0, 0);
+        return;
+    }
+    for (int brush = 0; brush < 4; brush++) {
+        put_fields(&lumps[8], "444", 6 * brush, 6, brush < 2 ? 1 + brush : 0);
+        for (int i = 0; i < 6; i++)
+            put_fields(&lumps[9], "44", brush_sides[brush][i], 0);
+    }
+    for (int i = 0; i < 2; i++) {
+        put_name(&lumps[1], "textures/common/unseen", 64);
+        put_fields(&lumps[1], "44", 0, i ? WATER_BIT : PLAYER_CLIP_BIT);
+    }
+}
+
+static void put_light_grid(test_bytes *to)
+{
+    put_zeros(to, 32);
+    for (int i = 0; i < 4; i++) {
+        int ambient = 20 + 40 * (i % 2);
+        put_fields(to, "11111111", ambient, ambient, ambient, 32, 0, 0, 0, 0);
+    }
+}
+
 static void fill_quake_3(test_bytes *lumps, const bsp_recipe *recipe)
 {
     int shape = recipe->shape ? recipe->shape : 1, count = shape == 2 ? 9 : 4;
     test_bytes name = {0};
     level_printf(&name, "textures/%s", recipe->textures[0]);
     put_name(&lumps[1], name.data, 64);
-    put_fields(&lumps[1], "44", (int)recipe->flags, recipe->contents ? (int)recipe->contents : 1);
-    put_fields(&lumps[2], "ffff", 0, 0, 1, 0);
+    put_fields(&lumps[1], "44", (int)recipe->flags,
+               recipe->contents ? (int)recipe->contents : !recipe->is_hollow);
+    put_planes(&lumps[2], recipe);
     put_fields(&lumps[3], "444444444", 0, -2, -1, 0, 0, 0, 0, 0, 0);
     for (int i = 0; i < 2; i++) {
         put_zeros(&lumps[4], 40);
         put_fields(&lumps[4], "44", 0, !i);
-        put_box(&lumps[7], i);
-        put_fields(&lumps[7], "4444", i, 1, 0, !i);
+        put_box(&lumps[7], recipe, i);
+        put_fields(&lumps[7], "4444", i, 1, 3 * i, recipe->has_volumes ? 3 - 2 * i : !i);
         for (int k = 0; k < count; k++)
             if (shape == 2)
                 put_vertex(&lumps[10], i, k % 3 * 32, k / 3 * 32, k % 3 == 1 ? 32 : 0);
@@ -243,8 +364,9 @@ static void fill_quake_3(test_bytes *lumps, const bsp_recipe *recipe)
         put_fields(&lumps[13], "fff44", 0, 0, 1, 3, 3);
     }
     put_fields(&lumps[6], "4", 0);
-    put_fields(&lumps[8], "444", 0, 1, 0);
-    put_fields(&lumps[9], "44", 0, 0);
+    put_quake_3_brushes(lumps, recipe);
+    if (recipe->has_grid)
+        put_light_grid(&lumps[15]);
     put_fields(&lumps[11], "444444", 0, 1, 2, 0, 2, 3);
     for (int y = 0; y < 128 && !recipe->has_no_light; y++)
         for (int x = 0; x < 128; x++)

@@ -25,6 +25,14 @@ typedef struct bsp_recipe {
     bool has_no_light;
     bool has_extensions; // DECOUPLED_LM, which swaps x and y, and for Quake RGBLIGHTING.
     int shape, page;     // Of Quake 3's faces. The patch rises to z = 16 at x = 32.
+    // The world also has a clip brush from x = 32 to 48, and water past y = 48 and up to z = 32.
+    // With `has_extensions`, Quake's and Half-Life's clip brush is in BRUSHLIST too.
+    bool has_volumes;
+    bool has_lintel; // In place of the clip brush, Quake's tree is solid above z = 32.
+    bool is_hollow;  // Nothing solid is behind the faces.
+    // Quake 3's, with a step of 64, 64 and 32. At z = 0 its ambient light is 20 + 5 x / 8, and its
+    // directed light 32 of red. Its points at z = -32 are in a wall.
+    bool has_grid;
 } bsp_recipe;
 
 // The sample at (x, y) is this, and in colour it has half as much green and no blue. Quake 3 has

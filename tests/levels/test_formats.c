@@ -262,12 +262,14 @@ static bool try_loading(clv_context *context, void *path, clv_error *error)
     return ok;
 }
 
-LOOP_TEST(any_allocation_may_fail, 3)
+LOOP_TEST(any_allocation_may_fail, 5)
 {
     const bsp_recipe recipes[] = {
         {.format = QUAKE, .textures = {"+0a", "+1a"}, .second_style = 4},
         {.format = QUAKE_2, .world_keys = "\"sky\" \"day\"", .flags = 4},
         {.format = QUAKE_3, .shape = 2, .page = -1, .has_no_light = true},
+        {.format = QUAKE, .has_volumes = true, .has_extensions = true},
+        {.format = QUAKE_3, .has_grid = true, .world_keys = "\"gridsize\" \"64 64 32\""},
     };
     const test_member members[] = {
         kit_member("maps/a.bsp", kit_bsp(recipes[_i])),

@@ -179,3 +179,43 @@ TEST(a_sky_brings_its_sun)
     level_box(&map, XYZ(-512, -512, 100), XYZ(512, 512, 101), "day");
     ck_assert_double_eq_tol(baked_light(map), 50, 1.5);
 }
+
+// The light grid ---------------------------------------------------------------------------------
+
+static clv_scene *with_sprite_at(bsp_recipe recipe, clv_vec3 point)
+{
+    recipe.format = QUAKE_3;
+    clv_scene *scene = kit_load(recipe);
+    clv_mesh_def sprite = clv_mesh_def_default();
+    sprite.topology = CLV_SPRITES;
+    sprite.vertex_count = 1;
+    sprite.positions = (const float[]){(float)point.x, (float)point.y, (float)point.z};
+    clv_node node = clv_node_default();
+    node.mesh = clv_mesh_add(scene, &sprite, &test_error);
+    assert_ok(clv_node_add(scene, CLV_ROOT, &node, &test_error) != CLV_NONE);
+    return scene;
+}
+
+// Above the grid, and below it where the wall's points must not darken it.
+LOOP_TEST(the_grid_lights_what_stands_in_it_and_is_stored, 4)
+{
+    clv_vec3 point = {16, 8, _i % 2 ? 8 : -16};
+    clv_scene *scene = with_sprite_at(
+        (bsp_recipe){.has_grid = true, .world_keys = "\"gridsize\" \"64 64 32\""}, point);
+    if (_i >= 2) {
+        test_bytes file = {0};
+        assert_ok(clv_scene_save(scene, test_writer(&file), &test_error));
+        scene = level_open(test_write("level.clv", file.data, file.size), NULL);
+    }
+    int ambient = (20 + 5 * 16 / 8) * 3 / 5;
+    assert_pixel(level_look(scene, point, XYZ(0, 0, 4)), 0, 0, (ambient + 16) * 255 / 64,
+                 ambient * 255 / 64, ambient * 255 / 64);
+}
+
+LOOP_TEST(the_floor_lights_what_no_grid_reaches, 2)
+{
+    clv_vec3 point = {16, 32, _i ? 8 : 48};
+    const char *keys = _i ? "\"gridsize\" \"32 32 32\"" : "\"gridsize\" \"64 64 32\"";
+    clv_scene *scene = with_sprite_at((bsp_recipe){.has_grid = true, .world_keys = keys}, point);
+    assert_pixel(level_look(scene, point, XYZ(0, 0, 4)), 0, 0, 128, 64, 0);
+}

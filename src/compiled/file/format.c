@@ -15,7 +15,8 @@ _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
                    sizeof(clv_morph_block) == 588 && sizeof(clv_cloud_layer) == 24 &&
                    sizeof(clv_styled_light) == 8 && sizeof(clv_volume_node) == 24 &&
                    sizeof(clv_volume) == 28 && sizeof(clv_barrier) == 8 &&
-                   sizeof(clv_light_options) == 80 && sizeof(clv_surface_options) == 20,
+                   sizeof(clv_light_options) == 80 && sizeof(clv_surface_options) == 20 &&
+                   sizeof(clv_lattice) == 36 && sizeof(clv_grid_point) == 4,
                "the layout of a .clv file has changed");
 
 // clang-format off
@@ -263,6 +264,8 @@ static const clv_field volumes_fields[] = {
     ARRAY("bars", volumes.barriers, clv_barrier)
     ARRAY("posn", volumes.corners, clv_vec3f)
     NUMBERS("hull", volumes.hull)
+    NUMBERS("latt", volumes.lattice)
+    ARRAY("grid", volumes.grid_points, clv_grid_point)
     {0},
 };
 

@@ -116,6 +116,8 @@ typedef struct clv_stored_volumes {
     clv_node_id like; // Unless CLV_NONE, the node whose volumes it shares.
     clv_stored_array nodes, volumes, barriers, corners;
     clv_volume hull;
+    clv_lattice lattice;
+    clv_stored_array grid_points;
 } clv_stored_volumes;
 
 typedef struct clv_stored_settings {

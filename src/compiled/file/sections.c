@@ -248,10 +248,13 @@ static bool add_volumes(clv_file_reader *in, clv_stored_volumes *stored)
                            (uint32_t)stored->volumes.count,
                            (uint32_t)stored->barriers.count,
                            (uint32_t)stored->corners.count,
-                           stored->hull};
-    bool ok = def.nodes && def.volumes && def.barriers && def.corners &&
+                           stored->hull,
+                           {stored->lattice,
+                            clv_copy_stored_array(in, stored->grid_points, sizeof *def.grid.points),
+                            stored->grid_points.count}};
+    bool ok = def.nodes && def.volumes && def.barriers && def.corners && def.grid.points &&
               clv_node_set_volumes(in->scene, stored->node, &def, in->error);
-    const void *arrays[] = {def.nodes, def.volumes, def.barriers, def.corners};
+    const void *arrays[] = {def.nodes, def.volumes, def.barriers, def.corners, def.grid.points};
     for (size_t i = 0; i < CLV_COUNT_OF(arrays); i++)
         clv_free(in->scene->context, arrays[i]);
     return ok;

@@ -254,7 +254,9 @@ static void put_volumes(file_writer *out, clv_node_id id)
                                       ARRAY_OF(def->volumes, def->volume_count),
                                       ARRAY_OF(def->barriers, def->barrier_count),
                                       ARRAY_OF(def->corners, def->corner_count),
-                                      def->hull};
+                                      def->hull,
+                                      def->grid.lattice,
+                                      ARRAY_OF(def->grid.points, def->grid.point_count)};
     put_section(out, CLV_SECTION_VOLUMES, &(clv_section){.volumes = stored});
 }
 

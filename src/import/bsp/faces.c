@@ -1,7 +1,7 @@
 // Turning the faces of a compiled level into a map's polygons.
 #include "import/bsp/reader.h"
 
-enum { SMOOTH_ANGLE = 60 };
+enum { SMOOTH_ANGLE = 60, QUAKE_3_SOLID = 1 };
 
 enum { QUAKE_HAS_NO_LIGHTMAP = 1, QUAKE_3_HAS_NO_LIGHTMAP = 0x400, QUAKE_3_TRANSLUCENT = 1 << 29 };
 
@@ -328,7 +328,24 @@ static void settle_unscripted_surface(face_job *job)
         surface->texture = CLV_NONE;
 }
 
-bool clv_bsp_add_face(clv_bsp_reader *reader, uint32_t entity, uint32_t index)
+// A compiler puts illusionary detail among the world's faces, with nothing solid behind it. In
+// Quake 3, only the brushes of a model are solid.
+static bool stops_walkers(const face_job *job, const clv_bsp_model *model)
+{
+    uint32_t count = job->face->indices.count;
+    if (job->face->shape != CLV_BSP_POLYGON)
+        return job->face->shape != CLV_BSP_TRIANGLES &&
+               job->given->contents & (QUAKE_3_SOLID | CLV_Q2_PLAYER_CLIP);
+    clv_vec3 centre = {0, 0, 0}, normal = clv_widen(job->face->normal);
+    for (uint32_t i = 0; i < count; i++)
+        centre = clv_add(centre, clv_scale(clv_widen(vertex_of(job, i)->position), 1.0 / count));
+    // The first depth is for a thin brush, and the second for corners that lie off their plane.
+    return !clv_bsp_is_open(job->reader, model, clv_sub(centre, clv_scale(normal, 1.0 / 32))) ||
+           !clv_bsp_is_open(job->reader, model, clv_sub(centre, clv_scale(normal, 0.5)));
+}
+
+bool clv_bsp_add_face(clv_bsp_reader *reader, uint32_t entity, const clv_bsp_model *model,
+                      uint32_t index)
 {
     clv_map *map = &reader->map;
     const clv_bsp_face *face = &reader->file.faces.items[index];
@@ -347,8 +364,7 @@ bool clv_bsp_add_face(clv_bsp_reader *reader, uint32_t entity, uint32_t index)
     if (job.surface.texture == CLV_NONE)
         return true;
     job.surface.minimum_light = (clv_vec3f){0, 0, 0};
-    job.surface.is_passable |=
-        face->shape == CLV_BSP_TRIANGLES; // Only a model's brushes are solid.
+    job.surface.is_passable |= !stops_walkers(&job, model);
     job.surface.smooth_angle = face->shape >= CLV_BSP_PATCH ? SMOOTH_ANGLE : 0;
     if (face->shape == CLV_BSP_POLYGON) {
         settle_early_surface(&job);

@@ -364,6 +364,58 @@ bool clv_bsp_chart_of_triangle(clv_bsp_reader *reader, const clv_vec3 lights[3],
     return add_chart(reader, chart, (const uint32_t[]){2, 2}, index);
 }
 
+// The light grid ---------------------------------------------------------------------------------
+
+// Its points are the multiples of the step that lie in the world's box.
+static bool fit_lattice(const clv_bsp_reader *reader, size_t point_count, clv_lattice *lattice)
+{
+    clv_box box = reader->file.models.items[0].box;
+    clv_vec3 step;
+    if (!clv_map_vector(&reader->map.document, reader->map.world, "gridsize", &step))
+        step = (clv_vec3){64, 64, 128};
+    double first[3], count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        double own = clv_component(step, axis);
+        if (!(own >= 1 && own <= 1e6))
+            return false;
+        first[axis] = ceil(clv_component(box.min, axis) / own);
+        lattice->counts[axis] =
+            (uint32_t)CLV_MAX(floor(clv_component(box.max, axis) / own) - first[axis] + 1, 0);
+        count *= lattice->counts[axis];
+    }
+    lattice->step = clv_narrow(step);
+    lattice->origin =
+        clv_narrow((clv_vec3){first[0] * step.x, first[1] * step.y, first[2] * step.z});
+    return count == (double)point_count;
+}
+
+// A point has an ambient colour, a directed one and two angles, and is all black in a wall. The
+// game takes 0.6 of the first. A model has its shape from the environment, so of the second this
+// takes the mean over the side that it lights.
+bool clv_bsp_read_light_grid(clv_bsp_reader *reader, clv_light_grid *grid)
+{
+    enum { POINT_BYTES = 8 };
+    clv_bsp_lump lump = reader->file.light_grid;
+    size_t count = lump.size / POINT_BYTES;
+    clv_lattice lattice;
+    *grid = (clv_light_grid){0};
+    if (!count || !reader->map.is_lit || !fit_lattice(reader, count, &lattice))
+        return true;
+    clv_grid_point *points = clv_alloc(reader->map.load->context, count, sizeof *points);
+    if (!points)
+        return clv_fail_memory(reader->map.load->error);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *ambient = lump.bytes + i * POINT_BYTES, *directed = ambient + 3;
+        uint8_t light[3];
+        for (int k = 0; k < 3; k++)
+            light[k] = (uint8_t)CLV_MIN(ambient[k] * 3 / 5 + directed[k] / 2, 255);
+        brighten(light, points[i].light);
+        points[i].is_open = light[0] || light[1] || light[2];
+    }
+    *grid = (clv_light_grid){lattice, points, count};
+    return true;
+}
+
 // The lightmap -----------------------------------------------------------------------------------
 
 typedef struct lightmap_job {

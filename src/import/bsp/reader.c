@@ -97,7 +97,7 @@ static bool add_models(clv_bsp_reader *self)
             return clv_bsp_refuse_repeats(self);
         faces_left -= model->faces.count;
         for (uint32_t i = 0; i < model->faces.count; i++)
-            if (!clv_bsp_add_face(self, entity, model->faces.first + i))
+            if (!clv_bsp_add_face(self, entity, model, model->faces.first + i))
                 return false;
     }
     return true;

@@ -5,6 +5,7 @@
 #define CLV_IMPORT_BSP_READER_H
 
 #include "import/bsp/file.h"
+#include "scene/light_grid.h"
 
 typedef enum clv_chart_source {
     CLV_CHART_SAMPLES, // One rectangle of them for each of a face's styles.
@@ -54,11 +55,15 @@ uint32_t clv_bsp_model_of(const clv_bsp_reader *self, uint32_t entity);
 // volumes.c
 bool clv_bsp_add_volumes(clv_bsp_reader *reader);
 
+// Whether the tree of a model, before Quake 3, has nothing solid at a point of its own.
+bool clv_bsp_is_open(clv_bsp_reader *reader, const clv_bsp_model *model, clv_vec3 point);
+
 // spawn.c: hides and moves a brush entity as its game does at the start.
 void clv_bsp_spawn(clv_bsp_reader *reader, uint32_t entity, const clv_bsp_model *model);
 
 // faces.c
-bool clv_bsp_add_face(clv_bsp_reader *reader, uint32_t entity, uint32_t face);
+bool clv_bsp_add_face(clv_bsp_reader *reader, uint32_t entity, const clv_bsp_model *model,
+                      uint32_t face);
 
 // Fails with the message of the limit that clv_bsp_most_corners() sets.
 bool clv_bsp_refuse_repeats(const clv_bsp_reader *reader);
@@ -67,6 +72,9 @@ bool clv_bsp_refuse_repeats(const clv_bsp_reader *reader);
 bool clv_bsp_open_light(clv_bsp_reader *reader);
 bool clv_bsp_make_lightmap(clv_bsp_reader *reader);
 void clv_bsp_free_light(clv_bsp_reader *reader);
+
+// Quake 3's. It has no points unless it fits the world. Free them.
+bool clv_bsp_read_light_grid(clv_bsp_reader *reader, clv_light_grid *grid);
 
 // Whether a face of the earlier games has light of its own.
 bool clv_bsp_has_samples(const clv_bsp_reader *reader, uint32_t face);

@@ -48,11 +48,13 @@ bool clv_builder_finish_model(clv_volume_builder *builder, uint32_t model)
                            (uint32_t)builder->volumes.count,
                            (uint32_t)builder->barriers.count,
                            (uint32_t)builder->corners.count,
-                           builder->hull};
+                           builder->hull,
+                           builder->grid};
     builder->nodes.count = builder->volumes.count = 0;
     builder->barriers.count = builder->corners.count = 0;
     builder->hull = (clv_volume){0};
-    if (!def.volume_count && !def.barrier_count)
+    builder->grid = (clv_light_grid){0};
+    if (!def.volume_count && !def.barrier_count && !def.grid.point_count)
         return true;
     clv_load *load = builder->map->load;
     clv_node_id node = clv_map_node_of(builder->map, model);

@@ -13,6 +13,7 @@ typedef struct clv_volume_builder {
     CLV_ARRAY(clv_barrier) barriers;
     CLV_ARRAY(clv_vec3f) corners;
     clv_volume hull;
+    clv_light_grid grid; // Borrowed.
 } clv_volume_builder;
 
 static inline clv_planef clv_volume_plane(clv_plane plane)
