@@ -115,3 +115,38 @@ TEST(a_radiance_file_is_read_whole_or_not_at_all)
     ck_assert(!clv_environment_set(s->scene, (float[]){1, NAN, 1}, 1, 1, &test_error));
     ck_assert_ptr_nonnull(strstr(test_error.message, "not finite"));
 }
+
+#define HEADER "#?RGBE\nEXPOSURE=1\n\n-Y 2 +X 8\n"
+#define PIXELS "\200\100\0\200\200\100\0\200\200\100\0\200\200\100\0\200"
+#define FILE_OF(text) text, sizeof(text) - 1
+
+static const struct {
+    const char *bytes;
+    size_t size;
+    const char *fault;
+} encodings[] = {
+    {FILE_OF(HEADER PIXELS PIXELS PIXELS PIXELS), NULL},
+    {FILE_OF(HEADER ROW PIXELS PIXELS), NULL},
+    {FILE_OF(HEADER PIXELS PIXELS ROW), NULL},
+    {FILE_OF(HEADER ROW "\2\2\0\10\2\200\200\206\200\210\100\210\0\210\200"), NULL},
+    {FILE_OF("#?RADIANCE\r\n\r\n-Y 2 +X 8\r\n" ROW ROW), NULL},
+    {FILE_OF(HEADER ROW "\2\2\0\10\211\200"), "longer than its row"},
+    {FILE_OF(HEADER ROW "\2\2\0\11"), "not as wide"},
+    {FILE_OF(HEADER ROW "\200\100\0\200\1\1\1\7"), "old run-length"},
+    {FILE_OF("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 2 +X 8\n" ROW ROW), "RGBE"},
+    {FILE_OF("#?RADIANCE\n\n+Y 2 +X 8\n" ROW ROW), "from the top"},
+};
+
+LOOP_TEST(each_row_of_a_radiance_file_has_its_own_encoding, CLV_COUNT_OF(encodings))
+{
+    stage *s = lit_stage(1);
+    add_mirror(s, stage_at(ORIGIN));
+    const char *path = test_write("sky.hdr", encodings[_i].bytes, encodings[_i].size);
+    if (encodings[_i].fault) {
+        ck_assert(!clv_environment_load(s->scene, path, &test_error));
+        ck_assert_msg(strstr(test_error.message, encodings[_i].fault), "%s", test_error.message);
+        return;
+    }
+    assert_ok(clv_environment_load(s->scene, path, &test_error));
+    assert_light(shoot(s, lit_view()), XYZ(0.5, 0.25, 0), 1);
+}
