@@ -111,7 +111,10 @@ static bool decorate_cap(clv_capture *job, clv_hatcher *hatcher, uint32_t index,
     const clv_cap *cap = &hatcher->sectioner->caps.items[index];
     const clv_cutaway *cutaway = cutaway_of(job, cap);
     clv_object object = object_like(job, cap);
-    clv_edge_style style = job->snapshot->shadings.items[object.faces.sides[0]].outline;
+    const clv_shading *shading = &job->snapshot->shadings.items[object.faces.sides[0]];
+    clv_edge_style style = shading->outline;
+    if (shading->color.a == 0 && style.edges == CLV_EDGES_NONE && job->view.opacity < 0)
+        return true;
     bool refuses_edges = object.material != CLV_NONE &&
                          job->scene->materials.items[object.material].edges == CLV_EDGES_NONE;
     bool needs_outline = cutaway->outlined && style.edges == CLV_EDGES_NONE && !refuses_edges;

@@ -134,11 +134,13 @@ static bool fade_glass(const clv_capture *job, const clv_material *material, clv
     return true;
 }
 
+// A part at opacity 0 is outlined only if it asks to be. An x-ray replaces that opacity.
 static clv_edge_style edge_style_of(const clv_view *view, const clv_material *material)
 {
+    bool is_clear = material->color.a == 0 && material->back == CLV_NONE && view->opacity < 0;
+    clv_edges automatic = is_clear ? CLV_EDGES_NONE : view->outline.edges;
     float width = material->edge_width > 0 ? material->edge_width : view->outline.width;
-    return (clv_edge_style){material->edges == CLV_EDGES_AUTO ? view->outline.edges
-                                                              : material->edges,
+    return (clv_edge_style){material->edges == CLV_EDGES_AUTO ? automatic : material->edges,
                             fminf(width * view->pixel_scale, FLT_MAX),
                             material->has_edge_color ? material->edge_color : view->outline.color};
 }

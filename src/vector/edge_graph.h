@@ -56,11 +56,16 @@ bool clv_edge_graph_build(clv_edge_graph *graph, const clv_projected_scene *scen
                           double crease_angle);
 void clv_edge_graph_free(clv_edge_graph *graph);
 
+static inline const clv_shading *clv_front_shading_of(const clv_projected_scene *scene,
+                                                      uint32_t item)
+{
+    return &scene->snapshot->shadings.items[scene->items.items[item].source->faces.sides[0]];
+}
+
 static inline const clv_edge_style *clv_edge_style_of(const clv_projected_scene *scene,
                                                       uint32_t item)
 {
-    return &scene->snapshot->shadings.items[scene->items.items[item].source->faces.sides[0]]
-                .outline;
+    return &clv_front_shading_of(scene, item)->outline;
 }
 
 // Of two items that share a line, the one whose style it takes: the one that outlines more, or

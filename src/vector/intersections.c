@@ -154,6 +154,13 @@ static double tolerance_of(const clv_edge_graph *graph, const placed_triangle *o
                                clv_box_of_points(own->corners, 3).max);
 }
 
+// Nothing marks where a surface passes through such a part.
+static bool is_invisible(const clv_projected_scene *scene, uint32_t item)
+{
+    const clv_shading *front = clv_front_shading_of(scene, item);
+    return front->color.a == 0 && front->outline.edges == CLV_EDGES_NONE;
+}
+
 static void find_for_triangle(intersection_finder *job, uint32_t index, clv_view_segments *found)
 {
     const clv_edge_graph *graph = job->graph;
@@ -169,6 +176,8 @@ static void find_for_triangle(intersection_finder *job, uint32_t index, clv_view
         if (next <= index || shares_a_point(graph, &own, next))
             continue;
         clv_edge_origin theirs = graph->triangles.items[next].origin;
+        if (is_invisible(graph->scene, origin.item) || is_invisible(graph->scene, theirs.item))
+            continue;
         placed_triangle other = triangle_at(graph, next);
         clv_view_segment segment = {
             .origin = {clv_bolder_item(graph->scene, origin.item, theirs.item),

@@ -93,6 +93,17 @@ LOOP_TEST(crossing_squares_show_their_eight_edges_and_where_they_meet, 2)
     ck_assert_double_eq_tol(sum.solid, (4 * 2 + 4 * 1 + 1) * foreshortened, 1e-3);
 }
 
+TEST(a_part_at_opacity_0_has_no_outline_and_leaves_none_on_what_it_crosses)
+{
+    stage *s = test_stage();
+    stage_color(s, RED(1));
+    stage_shape(s, CLV_BOX, 0, stage_at(ORIGIN));
+    stage_color(s, RED(0));
+    stage_shape(s, CLV_BOX, 0, stage_at(XYZ(0.4, 0.3, 0.2)));
+    stroke_lengths lengths = lengths_of(s, view_from(XYZ(3, 3, 3), CLV_EDGES_CREASE));
+    ck_assert_double_eq_tol(lengths.solid, 9 * foreshortened, 1e-3);
+}
+
 TEST(an_opaque_face_hides_the_part_of_an_edge_that_passes_through_it)
 {
     stage *s = test_stage();
