@@ -35,13 +35,18 @@ static bool fail_to_write(const char *path, int cause, clv_error *error)
     return false;
 }
 
+const char *clv_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 // The functions that return bool and take no clv_error leave the cause in errno.
 
 // Puts `name` in place of the last part of `path`, or of all of it if `name` is absolute.
 static bool replace_name(char path[PATH_MAX], const char *name)
 {
-    const char *slash = strrchr(path, '/');
-    size_t kept = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0;
+    size_t kept = name[0] == '/' ? 0 : (size_t)(clv_file_name(path) - path);
     size_t size = strlen(name) + 1;
     if (kept + size > PATH_MAX) {
         errno = ENAMETOOLONG;

@@ -4,6 +4,9 @@
 
 #include <cleave/base.h>
 
+// What follows the last slash of a path of this system.
+const char *clv_file_name(const char *path);
+
 // Ends the writing and gives up the descriptor. The draft then has its hidden name.
 bool clv_file_close(clv_file *file, clv_error *error);
 

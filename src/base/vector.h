@@ -62,6 +62,11 @@ static inline bool clv_is_finite(clv_vec3 a)
     return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
 }
 
+static inline clv_vec3 clv_unit_axis(int axis)
+{
+    return (clv_vec3){axis == 0, axis == 1, axis == 2};
+}
+
 static inline double clv_component(clv_vec3 a, int axis)
 {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
@@ -138,6 +143,14 @@ static inline clv_box clv_box_union(clv_box a, clv_box b)
 static inline clv_box clv_box_include(clv_box box, clv_vec3 point)
 {
     return clv_box_union(box, (clv_box){point, point});
+}
+
+static inline clv_box clv_box_of_points(const clv_vec3 *points, size_t count)
+{
+    clv_box box = clv_box_empty();
+    for (size_t i = 0; i < count; i++)
+        box = clv_box_include(box, points[i]);
+    return box;
 }
 
 static inline bool clv_box_holds(clv_box outer, clv_box inner)

@@ -3,11 +3,6 @@
 #include "geometry/clip.h"
 #include "geometry/triangle.h"
 
-static clv_vec3 axis_of(int axis)
-{
-    return (clv_vec3){axis == 0, axis == 1, axis == 2};
-}
-
 // An overlap no deeper than this is only rounding, as between the triangles of one ramp.
 static double slack_of(const clv_moving_box *box)
 {
@@ -67,13 +62,14 @@ bool clv_box_meets_triangle(const clv_moving_box *box, const clv_vec3 corners[3]
                         .shallowest.distance = INFINITY};
     for (int i = 0; i < 3; i++)
         self.corners[i] = clv_sub(corners[i], box->centre);
-    if (!try_axis(&self, clv_normalize(clv_area_normal(corners))) || !try_axis(&self, axis_of(0)) ||
-        !try_axis(&self, axis_of(1)) || !try_axis(&self, axis_of(2)))
+    if (!try_axis(&self, clv_normalize(clv_area_normal(corners))) ||
+        !try_axis(&self, clv_unit_axis(0)) || !try_axis(&self, clv_unit_axis(1)) ||
+        !try_axis(&self, clv_unit_axis(2)))
         return false;
     for (int i = 0; i < 3; i++) {
         clv_vec3 edge = clv_normalize(clv_sub(corners[(i + 1) % 3], corners[i]));
         for (int axis = 0; axis < 3; axis++)
-            if (!try_axis(&self, clv_cross(edge, axis_of(axis))))
+            if (!try_axis(&self, clv_cross(edge, clv_unit_axis(axis))))
                 return false;
     }
     *contact =
@@ -87,7 +83,7 @@ clv_vec3 clv_box_touch_point(const clv_moving_box *box, double distance, const c
     clv_vec3 parts[2][CLV_MAX_FRAGMENT_CORNERS + 1] = {{corners[0], corners[1], corners[2]}};
     uint32_t count = 3;
     for (int side = 0; side < 6 && count; side++) {
-        clv_vec3 inwards = clv_scale(axis_of(side / 2), side % 2 ? -1 : 1);
+        clv_vec3 inwards = clv_scale(clv_unit_axis(side / 2), side % 2 ? -1 : 1);
         double reach = clv_component(box->half_size, side / 2) + slack_of(box);
         count = clv_clip_polygon(parts[side % 2], count,
                                  (clv_plane){inwards, reach - clv_dot(inwards, centre)},

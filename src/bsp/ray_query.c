@@ -9,21 +9,16 @@ enum { MOST_STEPS = 64 };
 #define TOUCHING 1e-12
 #define PARALLEL 0.9994 // The cosine of 2 degrees.
 
-static clv_vec3 unit_axis(int axis)
-{
-    return (clv_vec3){axis == 0, axis == 1, axis == 2};
-}
-
 static void set_shear(clv_ray_query *query)
 {
     clv_vec3 d = query->direction;
     int axis = fabs(d.x) >= fabs(d.y) ? 0 : 1;
     axis = fabs(clv_component(d, axis)) >= fabs(d.z) ? axis : 2;
-    query->along = clv_scale(unit_axis(axis), 1 / clv_component(d, axis));
+    query->along = clv_scale(clv_unit_axis(axis), 1 / clv_component(d, axis));
     for (int i = 0; i < 2; i++) {
         int other = (axis + 1 + i) % 3;
         query->across[i] =
-            clv_sub(unit_axis(other), clv_scale(query->along, clv_component(d, other)));
+            clv_sub(clv_unit_axis(other), clv_scale(query->along, clv_component(d, other)));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "export/mark.h"
 
+#include "base/file.h"
 #include "base/stream.h"
 #include "base/vector.h"
 #include "compiled/file/format.h"
@@ -242,7 +243,7 @@ static bool is_compiled_scene(old_file file)
 
 static bool name_sidecar(const char *path, char sidecar[PATH_MAX])
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = clv_file_name(path);
     return snprintf(sidecar, PATH_MAX, "%.*s.%s.cleave", (int)(name - path), path, name) < PATH_MAX;
 }
 

@@ -111,7 +111,7 @@ static uint32_t point_of(const normal_maker *job, uint32_t vertex)
 // Listing each batch's triangles, by a counting sort ----------------------------------------------
 
 // Counts a slice's triangles or, once there are lists, puts them there.
-static void deal_slice(void *data, size_t slice, int worker)
+static void scatter_slice(void *data, size_t slice, int worker)
 {
     (void)worker;
     const normal_maker *job = data;
@@ -135,7 +135,7 @@ static void deal_slice(void *data, size_t slice, int worker)
 
 static bool list_triangles(normal_maker *job)
 {
-    clv_parallel_for(job->context, job->slice_count, deal_slice, job);
+    clv_parallel_for(job->context, job->slice_count, scatter_slice, job);
     size_t total = 0;
     for (size_t i = 0; i < job->batch_count; i++)
         for (size_t slice = 0; slice < job->slice_count; slice++) {
@@ -154,7 +154,7 @@ static bool list_triangles(normal_maker *job)
             CLV_MIN(BATCH_POINTS, job->geometry->vertex_count - batch->first_point);
         batch->triangles = job->lists + job->cursors[i];
     }
-    clv_parallel_for(job->context, job->slice_count, deal_slice, job);
+    clv_parallel_for(job->context, job->slice_count, scatter_slice, job);
     return true;
 }
 
@@ -296,8 +296,8 @@ static uint32_t group_of(fan_corner *fan, uint32_t index)
     return index;
 }
 
-// A face that has no area meets none gently.
-static inline bool meet_gently(const normal_maker *job, const fan_corner *a, const fan_corner *b)
+// A face that has no area meets none smoothly.
+static inline bool meet_smoothly(const normal_maker *job, const fan_corner *a, const fan_corner *b)
 {
     return clv_dot(a->normal, b->normal) >= job->min_cosine;
 }
@@ -326,7 +326,7 @@ static bool group_large_fan(const normal_maker *job, normal_scratch *scratch)
             end++;
         for (size_t i = first; i < end && end - first <= MAX_FACES_AT_EDGE; i++)
             for (size_t k = first; k < i; k++)
-                if (meet_gently(job, &fan[(uint32_t)edges[i]], &fan[(uint32_t)edges[k]]))
+                if (meet_smoothly(job, &fan[(uint32_t)edges[i]], &fan[(uint32_t)edges[k]]))
                     join_groups(fan, (uint32_t)edges[i], (uint32_t)edges[k]);
     }
     return true;
@@ -344,7 +344,7 @@ static void group_small_fan(const normal_maker *job, fan_corner *fan, uint32_t c
         for (uint32_t k = 0; k < i; k++) {
             const uint32_t *ends = fan[k].ends;
             bool joins = ((a == ends[0]) | (a == ends[1]) | (b == ends[0]) | (b == ends[1])) &
-                         meet_gently(job, &fan[i], &fan[k]);
+                         meet_smoothly(job, &fan[i], &fan[k]);
             group |= groups >> 8 * k & -(uint64_t)joins & 0xFF;
         }
         // Spreads bit k of the set over byte k.

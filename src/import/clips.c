@@ -1,5 +1,6 @@
 #include "import/clips.h"
 
+#include "base/disjoint_sets.h"
 #include "base/sort.h"
 #include "scene/animation/clips.h"
 #include "scene/animation/skin.h"
@@ -69,9 +70,7 @@ static uint32_t skeleton_of(uint32_t *skeletons, uint32_t node)
 {
     if (skeletons[node] == CLV_NONE)
         skeletons[node] = node;
-    while (skeletons[node] != node)
-        node = skeletons[node] = skeletons[skeletons[node]];
-    return node;
+    return clv_set_root(skeletons, node);
 }
 
 static void join_skeletons(const autoplay_choice *job)
@@ -83,7 +82,7 @@ static void join_skeletons(const autoplay_choice *job)
         for (uint32_t i = 0; node->binds && i < node->binds->joint_count; i++) {
             uint32_t joint = skeleton_of(job->skeletons, number_of(load, node->joints[i]));
             uint32_t mesh = skeleton_of(job->skeletons, number_of(load, id));
-            job->skeletons[joint] = mesh;
+            clv_sets_unite(job->skeletons, joint, mesh);
         }
     }
 }

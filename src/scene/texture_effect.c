@@ -21,7 +21,7 @@ static bool are_stored(const clv_scene *scene, const clv_texture_id *ids, uint32
     return true;
 }
 
-static bool are_modest(const float *numbers, int count)
+static bool are_in_range(const float *numbers, int count)
 {
     for (int i = 0; i < count; i++)
         if (!(fabsf(numbers[i]) <= CLV_LARGEST_EFFECT_NUMBER))
@@ -34,11 +34,11 @@ static bool is_sound_sky(const clv_scene *scene, const clv_texture_effect *effec
     for (uint32_t i = 0; i < effect->cloud_count; i++) {
         const clv_cloud_layer *cloud = &effect->clouds[i];
         if (!is_stored(scene, cloud->texture) || cloud->blend > CLV_CLOUD_MULTIPLY ||
-            !are_modest(cloud->scale, 2) || !are_modest(cloud->scroll, 2))
+            !are_in_range(cloud->scale, 2) || !are_in_range(cloud->scroll, 2))
             return false;
     }
     return effect->cloud_count <= CLV_MAX_CLOUDS && effect->cloud_height >= 0 &&
-           are_modest(&effect->cloud_height, 1) &&
+           are_in_range(&effect->cloud_height, 1) &&
            (effect->side_count == 0 || effect->side_count == CLV_SKY_SIDES) &&
            are_stored(scene, effect->sides, effect->side_count);
 }
@@ -63,8 +63,8 @@ static bool is_sound(const clv_scene *scene, const clv_texture *texture,
 {
     return texture && effect->frame_count <= CLV_MAX_FRAMES &&
            are_stored(scene, effect->frames, effect->frame_count) &&
-           are_modest(&effect->frame_rate, 1) && are_modest(effect->scroll, 2) &&
-           are_modest(&effect->warp, 1) && is_sound_sky(scene, effect) &&
+           are_in_range(&effect->frame_rate, 1) && are_in_range(effect->scroll, 2) &&
+           are_in_range(&effect->warp, 1) && is_sound_sky(scene, effect) &&
            has_sound_lights(texture, effect);
 }
 

@@ -1,6 +1,7 @@
 // Few real solids are watertight. CAD programs leave cracks and T-junctions between their patches,
 // and a scan has small holes. So a border that another runs along is a seam, which joins the two
 // surfaces, and a shell is a solid if the borders that remain span no large opening.
+#include "base/disjoint_sets.h"
 #include "base/numbering.h"
 #include "geometry/box_query.h"
 #include "geometry/weld.h"
@@ -29,21 +30,6 @@ typedef struct shell_finder {
     CLV_ARRAY(mesh_border) borders;
     clv_bvh index; // Of those.
 } shell_finder;
-
-// Disjoint sets, with path halving. The root of a set is its least member.
-static uint32_t root_of(uint32_t *sets, uint32_t member)
-{
-    while (sets[member] != member)
-        member = sets[member] = sets[sets[member]];
-    return member;
-}
-
-static void unite(uint32_t *sets, uint32_t a, uint32_t b)
-{
-    a = root_of(sets, a);
-    b = root_of(sets, b);
-    sets[CLV_MAX(a, b)] = CLV_MIN(a, b);
-}
 
 // Borders ----------------------------------------------------------------------------------------
 
@@ -75,7 +61,7 @@ static void join_triangles(const shell_finder *job, const clv_body_piece *piece,
             balances[ends[0]] += scramble(ends[1]);
             balances[ends[1]] -= scramble(ends[0]);
             if (k)
-                unite(job->sets, base + ends[0], base + ends[1]);
+                clv_sets_unite(job->sets, base + ends[0], base + ends[1]);
         }
     }
 }
@@ -180,7 +166,7 @@ static void find_seam(shell_finder *job, mesh_border *own)
     }
     own->is_seam = best;
     if (best)
-        unite(job->sets, own->vertex, best->vertex);
+        clv_sets_unite(job->sets, own->vertex, best->vertex);
 }
 
 static bool find_seams(shell_finder *job)
@@ -259,7 +245,7 @@ static void join_at_end(const shell_finder *job, uint32_t *sets, uint32_t index,
             least = gap;
         }
     }
-    unite(sets, index, best);
+    clv_sets_unite(sets, index, best);
 }
 
 // An opening is a chain of borders that are no seams, and its size is their vector area.
@@ -276,7 +262,7 @@ static bool measure_openings(const shell_finder *job, shell_measure *measures)
             join_at_end(job, sets, i, end);
     // A root comes before the rest of its set, so it is complete when it is reached from behind.
     for (uint32_t i = count; areas && i-- > 0;) {
-        uint32_t root = root_of(sets, i);
+        uint32_t root = clv_set_root(sets, i);
         clv_vec3 hub = borders[root].ends[0];
         areas[root] = clv_add(areas[root], clv_cross(clv_sub(borders[i].ends[0], hub),
                                                      clv_sub(borders[i].ends[1], hub)));

@@ -178,7 +178,7 @@ static clv_rect rect_round(clv_box box, int margin, clv_rect within)
 }
 
 // A chart that gets no pixels keeps an empty `rect`.
-static bool allot_pixels(chart_painter *job)
+static bool allocate_pixels(chart_painter *job)
 {
     clv_context *context = job->visibility->context;
     const clv_frustum *frustum = &job->visibility->scene.camera_pass->frustum;
@@ -325,7 +325,7 @@ static void find_mean(chart *own, const uint32_t *pixels, const uint8_t *ages)
 }
 
 // Gives each pixel of age 0 beside one of `age` the bits of that which are in `mask`.
-static void bleed(uint32_t *pixels, uint8_t *ages, clv_rect rect, uint8_t age, uint32_t mask)
+static void dilate(uint32_t *pixels, uint8_t *ages, clv_rect rect, uint8_t age, uint32_t mask)
 {
     int width = rect.right - rect.left, height = rect.bottom - rect.top;
     for (int y = 0; y < height; y++) {
@@ -348,7 +348,7 @@ static void bleed(uint32_t *pixels, uint8_t *ages, clv_rect rect, uint8_t age, u
 static void fill_rest(uint32_t *pixels, uint8_t *ages, const chart *own, uint32_t mask)
 {
     for (int age = 1; age <= BLEED; age++)
-        bleed(pixels, ages, own->rect, (uint8_t)age, mask);
+        dilate(pixels, ages, own->rect, (uint8_t)age, mask);
     for (size_t i = 0; i < pixel_count(own->rect); i++)
         if (!ages[i])
             pixels[i] = (pixels[i] & ~mask) | (own->look.color & mask);
@@ -419,7 +419,7 @@ bool clv_paint_charts(clv_visibility *visibility, const uint32_t *fragments, siz
         return true;
     clv_context *context = visibility->context;
     chart_painter job = {.visibility = visibility, .figure = figure};
-    bool ok = gather(&job, fragments, count) && allot_pixels(&job);
+    bool ok = gather(&job, fragments, count) && allocate_pixels(&job);
     if (ok) {
         clv_parallel_for(context, job.bands.count, shade_band, &job);
         clv_parallel_for(context, job.charts.count, finish_chart, &job);

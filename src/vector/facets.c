@@ -1,5 +1,6 @@
 #include "vector/facets.h"
 
+#include "base/disjoint_sets.h"
 #include "base/numbering.h"
 
 #include <assert.h>
@@ -17,21 +18,6 @@ typedef struct edge_pairing {
     clv_numbering points, edges;
     CLV_ARRAY(lone_edge) waiting; // Two an edge, one for each direction.
 } edge_pairing;
-
-// By face, `sets` has itself or an earlier face of its set.
-static uint32_t first_of_set(uint32_t *sets, uint32_t face)
-{
-    assert(sets[face] <= face);
-    while (sets[face] != face)
-        face = sets[face] = sets[sets[face]];
-    return face;
-}
-
-static void unite(uint32_t *sets, uint32_t a, uint32_t b)
-{
-    uint32_t first = first_of_set(sets, a), second = first_of_set(sets, b);
-    sets[CLV_MAX(first, second)] = CLV_MIN(first, second);
-}
 
 static bool are_one_polygon(const clv_projected_item *item, uint32_t a, uint32_t b)
 {
@@ -103,11 +89,11 @@ static void join(edge_pairing *job, lone_edge a, lone_edge b)
     const clv_face *faces = visibility->scene.faces.items;
     visibility->contours[a.face] &= ~(1U << a.side);
     visibility->contours[b.face] &= ~(1U << b.side);
-    unite(visibility->sheets, a.face, b.face);
+    clv_sets_unite(visibility->sheets, a.face, b.face);
     if (are_one_patch(&visibility->scene, &faces[a.face], &faces[b.face]))
-        unite(visibility->patches, a.face, b.face);
+        clv_sets_unite(visibility->patches, a.face, b.face);
     if (are_one_facet(&visibility->scene, &faces[a.face], &faces[b.face]))
-        unite(visibility->facets, a.face, b.face);
+        clv_sets_unite(visibility->facets, a.face, b.face);
 }
 
 static bool pair_edge(edge_pairing *job, lone_edge edge, uint32_t from, uint32_t to)
@@ -200,9 +186,9 @@ bool clv_find_facets(clv_visibility *visibility)
     clv_numbering_free(context, &job.edges);
     clv_array_free(context, &job.waiting);
     for (uint32_t i = 0; ok && i < count; i++) {
-        visibility->facets[i] = first_of_set(visibility->facets, i);
-        visibility->patches[i] = first_of_set(visibility->patches, i);
-        visibility->sheets[i] = first_of_set(visibility->sheets, i);
+        visibility->facets[i] = clv_set_root(visibility->facets, i);
+        visibility->patches[i] = clv_set_root(visibility->patches, i);
+        visibility->sheets[i] = clv_set_root(visibility->sheets, i);
     }
     return ok && average_facets(visibility);
 }

@@ -51,14 +51,6 @@ double clv_area2d(const clv_vec3 *corners, uint32_t count)
     return twice / 2;
 }
 
-clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count)
-{
-    clv_box box = clv_box_empty();
-    for (uint32_t i = 0; i < count; i++)
-        box = clv_box_include(box, corners[i]);
-    return box;
-}
-
 static bool lies_outside(const clv_vec3 *corners, uint32_t count, const clv_vec3 *border,
                          uint32_t border_count)
 {

@@ -54,7 +54,6 @@ static inline clv_plane clv_line2d_inset(clv_plane line, double distance)
 }
 
 double clv_area2d(const clv_vec3 *corners, uint32_t count);
-clv_box clv_box_of_points(const clv_vec3 *corners, uint32_t count);
 
 // Whether two convex polygons share more than a sliver of a thousandth of a pixel.
 bool clv_polygons_overlap(const clv_vec3 *a, uint32_t a_count, const clv_vec3 *b, uint32_t b_count);

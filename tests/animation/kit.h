@@ -7,8 +7,6 @@
 #include "support/scenes/characters.h"
 #include "support/test.h"
 
-#define ORIGIN XYZ(0, 0, 0)
-
 void assert_within(clv_vec3 actual, clv_vec3 expected, double tolerance);
 #define assert_near(actual, expected) assert_within(actual, expected, 1e-6)
 

@@ -26,12 +26,6 @@ typedef struct rig {
     clv_node_id node;
 } rig;
 
-static clv_vec3 random_vector(uint64_t *seed, double reach)
-{
-    double x = test_uniform(seed, -reach, reach), y = test_uniform(seed, -reach, reach);
-    return XYZ(x, y, test_uniform(seed, -reach, reach));
-}
-
 static void put(float *to, clv_vec3 v)
 {
     memcpy(to, (float[]){(float)v.x, (float)v.y, (float)v.z}, 3 * sizeof *to);
@@ -44,9 +38,9 @@ static clv_vec3 get(const float *from)
 
 static clv_affine random_place(uint64_t *seed)
 {
-    clv_vec3 scale = clv_add(XYZ(1, 1, 1), random_vector(seed, 0.3)),
-             turn = random_vector(seed, 30);
-    return clv_affine_place(scale, turn, random_vector(seed, 1));
+    clv_vec3 scale = clv_add(XYZ(1, 1, 1), test_random_point(seed, 0.3)),
+             turn = test_random_point(seed, 30);
+    return clv_affine_place(scale, turn, test_random_point(seed, 1));
 }
 
 static void make_vertices(rig *r, recipe how, uint64_t *seed)
@@ -54,9 +48,9 @@ static void make_vertices(rig *r, recipe how, uint64_t *seed)
     uint32_t *joints = test_lend((size_t)VERTICES * how.influences * sizeof *joints);
     float *weights = test_lend((size_t)VERTICES * how.influences * sizeof *weights);
     for (uint32_t v = 0; v < VERTICES; v++) {
-        put(r->positions[v], random_vector(seed, 1));
-        put(r->normals[v], clv_normalize(random_vector(seed, 1)));
-        put(r->tangents[v], clv_normalize(random_vector(seed, 1)));
+        put(r->positions[v], test_random_point(seed, 1));
+        put(r->normals[v], clv_normalize(test_random_point(seed, 1)));
+        put(r->tangents[v], clv_normalize(test_random_point(seed, 1)));
         r->tangents[v][3] = v % 2 ? 1 : -1;
         // They do not add up to 1, and some are 0.
         for (uint32_t i = v * how.influences; i < (v + 1) * how.influences; i++) {
@@ -64,7 +58,7 @@ static void make_vertices(rig *r, recipe how, uint64_t *seed)
             weights[i] = (float)fmax(0, test_uniform(seed, -0.3, 1));
         }
         for (int i = 0; i < 3 * TARGETS; i++)
-            put(r->deltas[i % 3][i / 3][v], random_vector(seed, v / 60 == 1 ? 0 : 0.1));
+            put(r->deltas[i % 3][i / 3][v], test_random_point(seed, v / 60 == 1 ? 0 : 0.1));
     }
     r->def.joints = how.influences ? joints : NULL;
     r->def.joint_weights = how.influences ? weights : NULL;

@@ -315,12 +315,6 @@ TEST(copies_share_their_keys_in_a_file)
     ck_assert_uint_lt(sizes[1], sizes[0] + sizeof(double[KEYS]));
 }
 
-static bool discard(void *user, const void *bytes, size_t count, clv_error *error)
-{
-    (void)user, (void)bytes, (void)count, (void)error;
-    return true;
-}
-
 static bool use_a_character(clv_context *context, void *path, clv_error *error)
 {
     clv_scene *scene = clv_scene_create(context, error);
@@ -332,7 +326,7 @@ static bool use_a_character(clv_context *context, void *path, clv_error *error)
         clv_clip_add(scene, clv_node_animator(scene, copy), NULL, error) != CLV_NONE &&
         clv_node_set_weights(scene, clv_node_find(scene, copy, "body"), (double[]){1}, 1, error) &&
         clv_compile(scene, NULL, error) && clv_frame_capture(frame, scene, NULL, error) &&
-        clv_scene_save(scene, (clv_writer){discard, NULL}, error);
+        clv_scene_save(scene, test_null_writer(), error);
     clv_frame_destroy(frame);
     clv_scene_destroy(scene);
     return ok;

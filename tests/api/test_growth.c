@@ -1,5 +1,6 @@
 // The rule by which structs grow: see <cleave/base.h>.
 #include "api/older.h"
+#include "support/bytes.h"
 #include "support/picture.h"
 #include "support/program.h"
 #include "support/test.h"
@@ -122,12 +123,6 @@ static void assert_refusal(bool failed, const char *type, size_t size)
     test_error = (clv_error){0};
 }
 
-static bool discard(void *user, const void *bytes, size_t count, clv_error *error)
-{
-    (void)user, (void)bytes, (void)count, (void)error;
-    return true;
-}
-
 // `failed` is an expression that passes `it`. The first run gives it no size, and the second a
 // later version's.
 #define ASSERT_REFUSED(type, failed)                                                               \
@@ -174,7 +169,7 @@ LOOP_TEST(what_uses_a_compiled_scene_refuses_them_too, 2)
     clv_image picture = test_image(8, 8);
     clv_renderer *renderer = clv_renderer_create(s->context, e);
     clv_audit *audit = clv_audit_create(s->context, e);
-    clv_writer nowhere = {discard, NULL};
+    clv_writer nowhere = test_null_writer();
     clv_hit hit = clv_hit_default();
     clv_ray ray = clv_ray_default();
     ray.direction.z = 1;

@@ -96,12 +96,6 @@ LOOP_TEST(a_compiled_file_keeps_the_light_or_what_bakes_it, 2)
     ck_assert_uint_eq(hash_of_lightmap(stored), hash_of_lightmap(scene));
 }
 
-static clv_vec3 random_point(uint64_t *seed, double reach)
-{
-    double x = test_uniform(seed, -reach, reach), y = test_uniform(seed, -reach, reach);
-    return XYZ(x, y, test_uniform(seed, -reach, reach));
-}
-
 static bool is_even(void *user, const clv_triangle_hit *hit)
 {
     (void)user;
@@ -122,10 +116,10 @@ LOOP_TEST(the_wide_bvh_finds_what_the_tree_finds, sizeof triangle_counts / sizeo
     uint32_t count = triangle_counts[_i];
     uint64_t seed = count;
     for (uint32_t i = 0; i < count; i++) {
-        clv_vec3 centre = random_point(&seed, 100);
+        clv_vec3 centre = test_random_point(&seed, 100);
         for (uint32_t k = 0; k < 3; k++)
             positions[triangles[i].corners[k] = 3 * i + k] =
-                clv_narrow(clv_add(centre, random_point(&seed, 50)));
+                clv_narrow(clv_add(centre, test_random_point(&seed, 50)));
     }
     clv_geometry geometry = {.positions = positions,
                              .triangles = triangles,
@@ -138,10 +132,10 @@ LOOP_TEST(the_wide_bvh_finds_what_the_tree_finds, sizeof triangle_counts / sizeo
     ck_assert(clv_wide_bvh_build(test_context(), &tree, &geometry, &bvh));
     int hits = 0, differences = 0;
     for (int i = 0; i < 20000; i++) {
-        clv_ray_segment ray = {.origin = random_point(&seed, 120),
+        clv_ray_segment ray = {.origin = test_random_point(&seed, 120),
                                .end = i % 3 ? INFINITY : 80,
                                .accepts = i % 2 ? is_even : NULL};
-        ray.direction = i % 5 ? clv_normalize(random_point(&seed, 1)) : XYZ(0, -1, 0);
+        ray.direction = i % 5 ? clv_normalize(test_random_point(&seed, 1)) : XYZ(0, -1, 0);
         clv_ray_query query;
         ck_assert(clv_ray_query_start(&query, &geometry, &tree.scales, NULL, &ray, 0));
         clv_ray_query_tree(&query, &tree);

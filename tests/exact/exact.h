@@ -7,7 +7,6 @@
 #include "support/test.h"
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
-#define ORIGIN XYZ(0, 0, 0)
 
 typedef enum viewpoint {
     FROM_OUTSIDE,

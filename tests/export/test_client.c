@@ -5,8 +5,6 @@
 #include "support/scenes/cases.h"
 #include "support/test.h"
 
-#define ORIGIN XYZ(0, 0, 0)
-
 // No pixel is excused here, however close to an edge.
 static void assert_like_rays_strictly(const clv_scene *scene, const clv_view *view,
                                       clv_image picture)

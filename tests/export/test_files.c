@@ -9,8 +9,6 @@
 
 #include <stdio.h>
 
-#define ORIGIN XYZ(0, 0, 0)
-
 static const char *const names[] = {[CLV_MODEL_GLB] = "my model.glb",
                                     [CLV_MODEL_OBJ] = "my model.obj",
                                     [CLV_MODEL_PLY] = "my model.ply"};

@@ -8,8 +8,6 @@
 
 #include <cleave/sorted.h>
 
-#define ORIGIN XYZ(0, 0, 0)
-
 static void release_mesh(void *mesh)
 {
     clv_sorted_mesh_destroy(mesh);

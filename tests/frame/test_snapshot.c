@@ -31,12 +31,6 @@ TEST(culling_compacts_the_list_and_keeps_each_item_with_its_data)
     ck_assert_uint_eq(clv_frame_snapshot(frame)->culled_items, 2 * CARDS / 3);
 }
 
-static clv_vec3 random_point(uint64_t *seed, double reach)
-{
-    double x = test_uniform(seed, -reach, reach), y = test_uniform(seed, -reach, reach);
-    return XYZ(x, y, test_uniform(seed, -reach, reach));
-}
-
 // Thick lines, points and sprites reach into the picture from outside it.
 LOOP_TEST(culling_drops_nothing_that_shows, 8)
 {
@@ -44,15 +38,16 @@ LOOP_TEST(culling_drops_nothing_that_shows, 8)
     stage *s = test_stage();
     stage_color(s, BLUE(0.3F));
     for (int i = 0; i < 160; i++) {
-        clv_vec3 at = random_point(&seed, 5), ends[] = {at, clv_add(at, random_point(&seed, 0.5))};
+        clv_vec3 at = test_random_point(&seed, 5),
+                 ends[] = {at, clv_add(at, test_random_point(&seed, 0.5))};
         clv_topology topology = (clv_topology)(i % 4);
         if (topology == CLV_POLYGONS)
-            stage_square(s, stage_place(0.5, random_point(&seed, 180), at));
+            stage_square(s, stage_place(0.5, test_random_point(&seed, 180), at));
         else
             stage_primitives(s, topology, ends, NULL, topology == CLV_LINES ? 2 : 1,
                              topology == CLV_SPRITES ? 1.5F : 21);
     }
-    clv_camera camera = stage_camera(random_point(&seed, 4), XYZ(0, 0, 0));
+    clv_camera camera = stage_camera(test_random_point(&seed, 4), XYZ(0, 0, 0));
     camera.ortho = _i % 2 ? 4 : 0;
     clv_view view = stage_view(&camera);
     view.sort = CLV_SORT_PER_PIXEL;

@@ -495,27 +495,9 @@ clv_scene *kit_load(bsp_recipe recipe)
 
 // Looking ----------------------------------------------------------------------------------------
 
-clv_image kit_look(const clv_scene *scene, clv_vec3 eye, clv_vec3 way, double time)
-{
-    const clv_color black = {0, 0, 0, 1};
-    clv_camera camera = clv_camera_default();
-    camera.eye = eye;
-    camera.target = clv_add(eye, way);
-    camera.up = XYZ(0.1, 0.2, 0.3);
-    camera.fov = 1;
-    camera.near_distance = 0.1;
-    clv_view view = stage_view(&camera);
-    view.width = view.height = 1;
-    view.shade = CLV_SHADE_LIT;
-    view.filter = CLV_FILTER_NEAREST;
-    view.background = &black;
-    view.time = time;
-    return test_render(scene, &view);
-}
-
 clv_image kit_floor(const clv_scene *scene, double x, double y, double time)
 {
-    return kit_look(scene, XYZ(x, y, 64), XYZ(0, 0, -1), time);
+    return level_look_along(scene, XYZ(x, y, 64), XYZ(0, 0, -1), time);
 }
 
 void assert_lit_index(clv_image pixel, int index, double red, double green, double blue)

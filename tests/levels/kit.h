@@ -65,10 +65,7 @@ test_member kit_member(const char *name, test_bytes bytes);
 // Writes maps/a.bsp, and the palette of Quake or the palette and wall.wal of Quake 2, and loads it.
 clv_scene *kit_load(bsp_recipe recipe);
 
-// One pixel that looks along `way` from `eye`, at a time.
-clv_image kit_look(const clv_scene *scene, clv_vec3 eye, clv_vec3 way, double time);
-
-// The same from above a point of the floor.
+// One pixel that looks down on a point of the floor.
 clv_image kit_floor(const clv_scene *scene, double x, double y, double time);
 
 // The pixel is the palette's colour at `index`, times these shares of 128, to within 2.

@@ -20,7 +20,7 @@ LOOP_TEST(a_face_is_its_texture_times_its_own_light, QUAKE_3)
         assert_lit_index(kit_floor(scene, x, y, 0), FIRST_INDEX, light, is_grey ? light : light / 2,
                          is_grey ? light : 0);
     }
-    assert_pixel(kit_look(scene, XYZ(9, 9, -9), XYZ(0, 0, 1), 0), 0, 0, 0, 0, 0);
+    assert_pixel(level_look_along(scene, XYZ(9, 9, -9), XYZ(0, 0, 1), 0), 0, 0, 0, 0, 0);
 }
 
 LOOP_TEST(extensions_give_colour_and_a_projection_of_its_own, QUAKE_3)

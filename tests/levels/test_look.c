@@ -53,7 +53,7 @@ static int texel_of(double repeats)
 // From above the middle of the floor, so that most ways down meet it.
 static clv_image look_along(const clv_scene *scene, clv_vec3 way, double time)
 {
-    return kit_look(scene, XYZ(32, 32, 2), way, time);
+    return level_look_along(scene, XYZ(32, 32, 2), way, time);
 }
 
 LOOP_TEST(quakes_sky_is_two_layers_that_drift_on_a_flattened_sphere, WAYS)
@@ -69,7 +69,8 @@ LOOP_TEST(quakes_sky_is_two_layers_that_drift_on_a_flattened_sphere, WAYS)
     }
     // Straight down, the front layer's hole has come round after 8 seconds, and the back half way.
     assert_index(look_along(scene, XYZ(0.01, 0.01, -1), 8), (16 + 8 + 32 * 8) % 256);
-    assert_same_picture(look_along(scene, way, 0), kit_look(scene, XYZ(9, 50, 7), way, 0), "moved");
+    assert_same_picture(look_along(scene, way, 0), level_look_along(scene, XYZ(9, 50, 7), way, 0),
+                        "moved");
 }
 
 // Toward the top right corner of each side's picture.
@@ -107,8 +108,9 @@ LOOP_TEST(a_skybox_has_its_sides_where_the_games_put_them, 2)
         scene = stored(scene);
     }
     for (int i = 0; i < 6; i++)
-        assert_pixel(kit_look(scene, XYZ(9, 8, 7), clv_map_direction(&turn, sides[i].way), 0), 0, 0,
-                     51 * i, 255, 0);
+        assert_pixel(
+            level_look_along(scene, XYZ(9, 8, 7), clv_map_direction(&turn, sides[i].way), 0), 0, 0,
+            51 * i, 255, 0);
 }
 
 TEST(each_game_names_its_skybox_in_its_own_way)
@@ -140,7 +142,7 @@ LOOP_TEST(fog_thickens_with_the_square_of_the_depth, WAYS)
 {
     clv_scene *scene = ramp_floor(_i, "wall", "fog", "0.1 1 0 0.2");
     for (int depth = 100; depth < 2000; depth *= 3)
-        assert_fogged(kit_look(scene, XYZ(3.5, 13.5, depth), XYZ(0, 0, -1), 0),
+        assert_fogged(level_look_along(scene, XYZ(3.5, 13.5, depth), XYZ(0, 0, -1), 0),
                       (double[]){35, 220, 40}, exp(-pow(0.1 / 64 * depth, 2)));
     assert_fogged(look_along(ramp_floor(_i, "sky1", "fog", "0.1 1 0 0.2"), XYZ(0.01, 0.01, -1), 0),
                   (double[]){16, 239, 40}, 0.5);
@@ -165,7 +167,7 @@ LOOP_TEST(fog_covers_what_is_placed_in_a_level, 6)
     else
         stage_square(s, stage_at(XYZ(0, 0, 0)));
     (_i < 3 ? stage_compile(s, 0) : stage_compile_without_trees(s));
-    clv_image pixel = kit_look(s->scene, XYZ(0.001, 0, 100), XYZ(0, 0, -1), 0);
+    clv_image pixel = level_look_along(s->scene, XYZ(0.001, 0, 100), XYZ(0, 0, -1), 0);
     if (_i == 5) // What adds light only fades.
         assert_pixel(pixel, 0, 0, 0, (int)lround(255 / exp(1)), 0);
     else

@@ -31,7 +31,7 @@ LOOP_TEST(each_kind_of_face_has_its_page_or_its_vertices_light, 6)
         double x = 4 + 28 * i, y = 56 - 24 * i, light = kit_light(x, y);
         assert_lit_index(kit_floor(scene, x, y, 0), FIRST_INDEX, light, light / 2, 0);
     }
-    assert_pixel(kit_look(scene, XYZ(9, 9, -9), XYZ(0, 0, 1), 0), 0, 0, 0, 0, 0);
+    assert_pixel(level_look_along(scene, XYZ(9, 9, -9), XYZ(0, 0, 1), 0), 0, 0, 0, 0, 0);
 }
 
 TEST(a_patch_curves_and_is_not_cut_where_it_is_straight)
@@ -134,7 +134,7 @@ static double baked_light(test_bytes map)
     kit_write("textures/floor.png", kit_png((clv_color){0.25F, 0.25F, 0.25F, 1}));
     clv_scene *scene = level_load(map, NULL);
     assert_ok(clv_bake(scene, &test_error));
-    return kit_look(scene, XYZ(0, 0, 8), XYZ(0, 0, -1), 0).pixels[0];
+    return level_look_along(scene, XYZ(0, 0, 8), XYZ(0, 0, -1), 0).pixels[0];
 }
 
 static test_bytes floor_map(void)

@@ -10,7 +10,6 @@
 enum { SIDE = 33, MIDDLE = SIDE / 2 };
 
 #define GREY(level) ((clv_color){level, level, level, 1})
-#define ORIGIN XYZ(0, 0, 0)
 
 // With the studio at this intensity.
 stage *lit_stage(float intensity);

@@ -72,12 +72,6 @@ static bool is_closed_and_convex(const clv_polyhedron *shape, const clv_map_side
     return sound;
 }
 
-static clv_vec3 random_vector(uint64_t *seed, double reach)
-{
-    double x = test_uniform(seed, -reach, reach), y = test_uniform(seed, -reach, reach);
-    return XYZ(x, y, test_uniform(seed, -reach, reach));
-}
-
 // Each face of a rough cube comes four times, tilted by 1e-1 to 1e-14.
 LOOP_TEST(nearly_coplanar_faces_make_a_closed_solid, 14)
 {
@@ -86,14 +80,14 @@ LOOP_TEST(nearly_coplanar_faces_make_a_closed_solid, 14)
     clv_polyhedron_builder builder = {0};
     for (int round = 0; round < 40; round++) {
         clv_map_side sides[SIDES];
-        clv_vec3 centre = random_vector(&seed, 4000), normal = {0, 0, 0};
+        clv_vec3 centre = test_random_point(&seed, 4000), normal = {0, 0, 0};
         for (int i = 0; i < SIDES; i++) {
             int axis = i / 8;
             if (i % 4 == 0)
                 normal = clv_add(clv_scale(XYZ(axis == 0, axis == 1, axis == 2), i % 8 ? 1 : -1),
-                                 random_vector(&seed, 0.2));
+                                 test_random_point(&seed, 0.2));
             clv_vec3 tilted =
-                clv_normalize(clv_add(normal, random_vector(&seed, pow(0.1, _i + 1))));
+                clv_normalize(clv_add(normal, test_random_point(&seed, pow(0.1, _i + 1))));
             sides[i].plane = (clv_plane){tilted, -clv_dot(tilted, centre) - 100};
         }
         const char *fault;
@@ -163,7 +157,7 @@ LOOP_TEST(what_is_left_is_the_surface_of_the_union, 30)
 {
     uint64_t seed = (uint64_t)_i;
     bool full[CELLS + 2][CELLS + 2][CELLS + 2] = {0};
-    clv_affine place = stage_place(32, random_vector(&seed, 180), XYZ(1000.3, -2000.7, 0.1));
+    clv_affine place = stage_place(32, test_random_point(&seed, 180), XYZ(1000.3, -2000.7, 0.1));
     test_bytes map = level_begin("");
     for (int box = 0; box < 14; box++) {
         int low[3], high[3];
@@ -227,7 +221,7 @@ static long count_background(const clv_scene *scene, const clv_camera *camera)
 LOOP_TEST(no_crack_shows_at_a_t_junction, 6)
 {
     uint64_t seed = (uint64_t)_i;
-    clv_affine place = stage_place(1, random_vector(&seed, 180), XYZ(0, 0, 0));
+    clv_affine place = stage_place(1, test_random_point(&seed, 180), XYZ(0, 0, 0));
     test_bytes map = level_begin("");
     for (int wall = 0; wall < 6; wall++) {
         clv_vec3 turn = wall < 4 ? XYZ(90 * wall, 0, 0) : XYZ(0, 180 * wall + 90, 0);
@@ -244,7 +238,8 @@ LOOP_TEST(no_crack_shows_at_a_t_junction, 6)
     }
     clv_scene *scene = level_load(map, NULL);
     for (int look = 0; look < 4; look++) {
-        clv_camera camera = stage_camera(random_vector(&seed, 100), random_vector(&seed, 1000));
+        clv_camera camera =
+            stage_camera(test_random_point(&seed, 100), test_random_point(&seed, 1000));
         camera.fov = 110;
         ck_assert_int_eq(count_background(scene, &camera), 0);
     }

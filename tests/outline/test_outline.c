@@ -6,8 +6,6 @@
 #include "support/test.h"
 #include "vector/outlines.h"
 
-#define ORIGIN XYZ(0, 0, 0)
-
 enum { SIDE = 200, PIXELS_A_UNIT = 50 };
 
 static clv_camera camera;

@@ -4,6 +4,7 @@
 #include "support/test.h"
 
 #include "base/vector.h"
+#include "support/bytes.h"
 
 #include <cleave/cleave.h>
 
@@ -225,12 +226,6 @@ TEST(bad_planes_are_refused)
 }
 END_TEST
 
-static bool discard(void *user, const void *bytes, size_t count, clv_error *error)
-{
-    (void)user, (void)bytes, (void)count, (void)error;
-    return true;
-}
-
 static bool make_figure(clv_context *context, void *data, clv_error *error)
 {
     (void)data;
@@ -249,7 +244,7 @@ static bool make_figure(clv_context *context, void *data, clv_error *error)
               clv_cutaway_select(scene, 0, "/*", error) && clv_compile(scene, NULL, error) &&
               clv_frame_capture(frame, scene, NULL, error) &&
               clv_picture_write(context, &(clv_image){(uint8_t[]){1, 2, 3, 255}, 1, 1, 4, CLV_RGBA},
-                                &gif, (clv_writer){discard, NULL}, error);
+                                &gif, test_null_writer(), error);
     clv_frame_destroy(frame);
     clv_scene_destroy(scene);
     return ok;

@@ -46,3 +46,14 @@ bool test_same_bytes(test_bytes a, test_bytes b)
 {
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
+
+static bool discard(void *user, const void *bytes, size_t count, clv_error *error)
+{
+    (void)user, (void)bytes, (void)count, (void)error;
+    return true;
+}
+
+clv_writer test_null_writer(void)
+{
+    return (clv_writer){discard, NULL};
+}

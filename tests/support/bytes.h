@@ -13,6 +13,9 @@ typedef struct test_bytes {
 // Appends to `bytes`.
 clv_writer test_writer(test_bytes *bytes);
 
+// Keeps nothing, and so allocates nothing.
+clv_writer test_null_writer(void);
+
 test_bytes test_read(const char *path);
 
 bool test_same_bytes(test_bytes a, test_bytes b);

@@ -132,12 +132,12 @@ double level_area(const clv_scene *scene, const char *texture)
     return area;
 }
 
-clv_image level_look(const clv_scene *scene, clv_vec3 point, clv_vec3 offset)
+clv_image level_look_along(const clv_scene *scene, clv_vec3 eye, clv_vec3 way, double time)
 {
     const clv_color black = {0, 0, 0, 1};
     clv_camera camera = clv_camera_default();
-    camera.eye = clv_add(point, offset);
-    camera.target = point;
+    camera.eye = eye;
+    camera.target = clv_add(eye, way);
     camera.up = XYZ(0.1, 0.2, 0.3);
     camera.fov = 1;
     camera.near_distance = 0.1;
@@ -146,7 +146,13 @@ clv_image level_look(const clv_scene *scene, clv_vec3 point, clv_vec3 offset)
     view.shade = CLV_SHADE_LIT;
     view.filter = CLV_FILTER_NEAREST;
     view.background = &black;
+    view.time = time;
     return test_render(scene, &view);
+}
+
+clv_image level_look(const clv_scene *scene, clv_vec3 point, clv_vec3 offset)
+{
+    return level_look_along(scene, clv_add(point, offset), clv_scale(offset, -1), 0);
 }
 
 void level_texture(const char *name, clv_color left, clv_color right)

@@ -48,8 +48,10 @@ bool level_warned(const clv_scene *scene, const char *words);
 // The area that is drawn with a texture, or with any for NULL.
 double level_area(const clv_scene *scene, const char *texture);
 
-// One pixel, lit and unfiltered, that looks at `point` from `offset` away, before a black
-// background.
+// One pixel, lit and unfiltered, that looks along `way` from `eye`, before a black background.
+clv_image level_look_along(const clv_scene *scene, clv_vec3 eye, clv_vec3 way, double time);
+
+// The same at time 0, of `point` from `offset` away.
 clv_image level_look(const clv_scene *scene, clv_vec3 point, clv_vec3 offset);
 
 // Writes textures/NAME.png, 8 texels square, with one colour on its left and one on its right.

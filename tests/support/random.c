@@ -13,3 +13,9 @@ double test_uniform(uint64_t *state, double low, double high)
 {
     return low + (high - low) * ((double)(test_random(state) >> 11) * 0x1p-53);
 }
+
+clv_vec3 test_random_point(uint64_t *state, double reach)
+{
+    double x = test_uniform(state, -reach, reach), y = test_uniform(state, -reach, reach);
+    return (clv_vec3){x, y, test_uniform(state, -reach, reach)};
+}

@@ -30,6 +30,7 @@ void stage_compile_without_trees(stage *self);
 // Short ways to write values ---------------------------------------------------------------------
 
 #define XYZ(x, y, z) ((clv_vec3){x, y, z})
+#define ORIGIN XYZ(0, 0, 0)
 #define RED(alpha) ((clv_color){1, 0, 0, alpha})
 #define GREEN(alpha) ((clv_color){0, 1, 0, alpha})
 #define BLUE(alpha) ((clv_color){0, 0, 1, alpha})

@@ -10,8 +10,6 @@
 
 #include <cleave/cleave.h>
 
-#define ORIGIN XYZ(0, 0, 0)
-
 // Square, unlit, and with 16 samples. It keeps the pointer.
 clv_view figure_view(const clv_camera *camera, int side);
 
@@ -59,5 +57,8 @@ void add_heavy_overlap(stage *s, clv_vec3 at);
 
 // The square [-1, 1] x [-1, 1] as `cells` x `cells` x 2 triangles, with `colors` taken in turn.
 void tiled_square(stage *s, int cells, const clv_color *colors, int color_count);
+
+// Three crossing planes, seen by two cameras of the scene side by side.
+void two_viewports(stage *s);
 
 #endif

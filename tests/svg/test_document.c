@@ -1,5 +1,6 @@
 // The bytes of a figure, its warnings and its failures.
 #include "support/allocator.h"
+#include "support/bytes.h"
 #include "support/program.h"
 #include "svg/kit.h"
 
@@ -117,12 +118,6 @@ TEST(a_figure_needs_no_tree)
     ck_assert(test_same_bytes(without, figure_of(s, &view)));
 }
 
-static bool discard(void *user, const void *bytes, size_t count, clv_error *error)
-{
-    (void)user, (void)bytes, (void)count, (void)error;
-    return true;
-}
-
 // Only the figure's allocations fail: the stage would abort if its own did.
 LOOP_TEST(any_allocation_may_fail, 2)
 {
@@ -149,8 +144,8 @@ LOOP_TEST(any_allocation_may_fail, 2)
     size_t blocks = heap.blocks, failing = 0;
     for (bool failed = true; failed;) {
         heap.fail_at = heap.allocations + ++failing;
-        bool ok = (_i ? clv_pdf_write : clv_svg_write)(s->scene, &view, NULL,
-                                                       (clv_writer){discard, NULL}, &test_error);
+        bool ok = (_i ? clv_pdf_write : clv_svg_write)(s->scene, &view, NULL, test_null_writer(),
+                                                       &test_error);
         failed = heap.allocations >= heap.fail_at;
         ck_assert(ok || (failed && test_error.code == CLV_ERROR_MEMORY));
         ck_assert_uint_eq(heap.blocks, blocks);

@@ -179,17 +179,7 @@ TEST(layers_behind_and_in_front_keep_their_places)
 TEST(each_camera_draws_its_own_viewport)
 {
     stage *s = test_stage();
-    case_three_planes(s);
-    for (int i = 0; i < 2; i++) {
-        clv_camera camera = stage_camera(XYZ(2 - 4 * i, 1.5, 2), ORIGIN);
-        memcpy(camera.viewport, (double[]){0.5 * i, 0.25 * i, 0.5, 0.75}, sizeof camera.viewport);
-        camera.has_background = i;
-        camera.background = (clv_color){1, 1, 0.5F, 1};
-        assert_ok(clv_camera_add(s->scene, &camera, &test_error) != CLV_NONE);
-    }
-    clv_settings settings = clv_settings_default();
-    settings.use_cameras = true;
-    assert_ok(clv_settings_set(s->scene, &settings, &test_error));
+    two_viewports(s);
     clv_view view = figure_view(NULL, SIDE);
     assert_like_picture(s, &view, 0.01);
 }

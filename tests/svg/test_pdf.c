@@ -19,21 +19,6 @@ static void vertex_alpha_and_blends(stage *s)
     stage_square(s, stage_place(0.6, ORIGIN, XYZ(0.3, 0.3, 1.2)));
 }
 
-static void two_viewports(stage *s)
-{
-    case_three_planes(s);
-    for (int i = 0; i < 2; i++) {
-        clv_camera camera = stage_camera(XYZ(2 - 4 * i, 1.5, 2), ORIGIN);
-        memcpy(camera.viewport, (double[]){0.5 * i, 0.25 * i, 0.5, 0.75}, sizeof camera.viewport);
-        camera.has_background = i;
-        camera.background = (clv_color){1, 1, 0.5F, 1};
-        assert_ok(clv_camera_add(s->scene, &camera, &test_error) != CLV_NONE);
-    }
-    clv_settings settings = clv_settings_default();
-    settings.use_cameras = true;
-    assert_ok(clv_settings_set(s->scene, &settings, &test_error));
-}
-
 static void (*const cases[])(stage *s) = {ring_and_rod, vertex_alpha_and_blends, two_viewports};
 
 LOOP_TEST(readers_draw_the_picture, FIGURE_READERS * 3)

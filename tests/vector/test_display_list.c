@@ -9,8 +9,6 @@
 #include <cleave/display_list.h>
 #include <math.h>
 
-#define ORIGIN XYZ(0, 0, 0)
-
 enum { SIDE = 80 };
 
 static clv_camera camera;

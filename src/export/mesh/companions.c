@@ -1,5 +1,6 @@
 #include "export/mesh/companions.h"
 
+#include "base/file.h"
 #include "export/mark.h"
 
 #include <dirent.h>
@@ -30,15 +31,9 @@ const char *clv_companion_path(const clv_companions *names, uint32_t index,
     return path;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool find_folder(const char *path, char folder[PATH_MAX])
 {
-    return snprintf(folder, PATH_MAX, "%.*s.", (int)(base_name(path) - path), path) < PATH_MAX;
+    return snprintf(folder, PATH_MAX, "%.*s.", (int)(clv_file_name(path) - path), path) < PATH_MAX;
 }
 
 static bool is_obj(const char *name)
@@ -67,7 +62,7 @@ static bool find_key(const char *path, clv_key *key)
     bool exists = stat(path, &status) == 0;
     if (!exists && !(find_folder(path, folder) && stat(folder, &status) == 0))
         return false;
-    const char *name = exists ? "" : base_name(path);
+    const char *name = exists ? "" : clv_file_name(path);
     *key = (clv_key){{status.st_dev, status.st_ino, XXH3_64bits(name, strlen(name))}};
     return true;
 }
@@ -154,7 +149,7 @@ static bool is_stem_free(const name_search *job)
 bool clv_companions_name(const clv_model *model, const char *obj, clv_companions *names,
                          clv_error *error)
 {
-    const char *name = base_name(obj);
+    const char *name = clv_file_name(obj);
     *names = (clv_companions){obj, (int)(name - obj),
                               .image_count = (uint32_t)model->textures.keys.count};
     name_search job = {.scene = model->scene, .names = names};

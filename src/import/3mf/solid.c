@@ -45,14 +45,6 @@ static clv_plane plane_of(const clv_vec3 *corners, uint32_t count)
     return (clv_plane){normal, -clv_dot(normal, corners[0])};
 }
 
-static clv_box box_of(const clv_vec3 *corners, size_t count)
-{
-    clv_box box = clv_box_empty();
-    for (size_t i = 0; i < count; i++)
-        box = clv_box_include(box, corners[i]);
-    return box;
-}
-
 static clv_vec3 centre_of(const clv_vec3 *corners, size_t count)
 {
     clv_vec3 sum = {0};
@@ -83,7 +75,7 @@ bool clv_3mf_solid_prepare(clv_3mf_solid *solid)
     for (size_t i = 0; boxes && i < count; i++) {
         clv_vec3 corners[3];
         get_triangle(solid->mesh, i, corners);
-        boxes[i] = clv_box_narrow(box_of(corners, 3));
+        boxes[i] = clv_box_narrow(clv_box_of_points(corners, 3));
     }
     return clv_bvh_build(document->context, boxes, (uint32_t)count, LEAF_SIZE, &solid->bvh) ||
            clv_fail_memory(document->error);
@@ -194,13 +186,13 @@ static bool split_fragments(clv_3mf_solid *solid, const clv_vec3 *cut, uint32_t 
 {
     clv_3mf_polygons *fragments = &solid->fragments;
     clv_plane plane = plane_of(cut, cut_count);
-    clv_box reach = clv_box_grow(box_of(cut, cut_count), 16 * tolerance);
+    clv_box reach = clv_box_grow(clv_box_of_points(cut, cut_count), 16 * tolerance);
     size_t count = fragments->list.count;
     for (size_t i = 0; i < count; i++) {
         clv_3mf_polygon fragment = fragments->list.items[i];
         const clv_vec3 *corners = fragments->corners.items + fragment.first;
         if (!fragment.count || fragment.count >= ROOM ||
-            !clv_boxes_meet(reach, box_of(corners, fragment.count)))
+            !clv_boxes_meet(reach, clv_box_of_points(corners, fragment.count)))
             continue;
         double least, most;
         measure(plane, corners, fragment.count, &least, &most);
@@ -274,7 +266,7 @@ bool clv_3mf_solid_clip(clv_3mf_solid *solid, const clv_3mf_polygons *polyhedron
                         clv_3mf_polygons *kept)
 {
     const clv_points *corners = &polyhedron->corners;
-    clv_box box = box_of(corners->items, corners->count);
+    clv_box box = clv_box_of_points(corners->items, corners->count);
     double tolerance = TOLERANCE * clv_box_diagonal(box);
     kept->list.count = kept->corners.count = 0;
     if (!find_triangles(solid, box) ||

@@ -1,9 +1,14 @@
-// Reading within a chunk of a 3DS or a LightWave file. What lies past its end is 0.
+// Reading within a file, or a chunk of a 3DS or a LightWave one. What lies past its end is 0.
 #ifndef CLV_IMPORT_ASSIMP_CHUNK_H
 #define CLV_IMPORT_ASSIMP_CHUNK_H
 
 #include "import/import.h"
 #include "import/scalar.h"
+
+static inline bool clv_bytes_hold(clv_bytes bytes, const char *text)
+{
+    return memmem(bytes.bytes, bytes.size, text, strlen(text)) != NULL;
+}
 
 // Leaves nothing if there is less.
 static inline clv_bytes clv_chunk_skip(clv_bytes bytes, size_t size)

@@ -1,5 +1,6 @@
 #include "import/assimp/ending.h"
 
+#include "import/assimp/chunk.h"
 #include "import/text.h"
 
 // Spaces, and what pads the end of an old file: zeros and Ctrl-Z.
@@ -29,11 +30,6 @@ static bool is_word(clv_bytes line, const char *word)
     return line.size == strlen(word) && clv_starts_any_case(line.bytes, word);
 }
 
-static bool holds(clv_bytes file, const char *text)
-{
-    return memmem(file.bytes, file.size, text, strlen(text)) != NULL;
-}
-
 static clv_bytes last_statement(clv_bytes file)
 {
     clv_bytes line;
@@ -45,7 +41,7 @@ static clv_bytes last_statement(clv_bytes file)
 
 static bool step_is_whole(clv_bytes file)
 {
-    return !holds(file, "ISO-10303-21") || holds(file, "END-ISO-10303-21");
+    return !clv_bytes_hold(file, "ISO-10303-21") || clv_bytes_hold(file, "END-ISO-10303-21");
 }
 
 static bool smd_is_whole(clv_bytes file)
@@ -95,7 +91,7 @@ static bool truespace_is_whole(clv_bytes file)
 {
     size_t tail = CLV_MIN(file.size, 256);
     return !clv_starts_any_case(file.bytes, "Caligari") ||
-           holds((clv_bytes){file.bytes + file.size - tail, tail}, "END ");
+           clv_bytes_hold((clv_bytes){file.bytes + file.size - tail, tail}, "END ");
 }
 
 // Of the formats called .mdl, Half-Life's states its length, after a version and a name.

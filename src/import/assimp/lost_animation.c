@@ -1,5 +1,6 @@
 // Telling that a file is animated, in the formats of which Assimp reads one still frame.
 #include "import/assimp/animation.h"
+#include "import/assimp/chunk.h"
 #include "import/scalar.h"
 #include "import/text.h"
 
@@ -19,11 +20,6 @@ static uint64_t word_at(clv_bytes file, uint64_t offset)
 static bool starts_with(clv_bytes file, const char *text)
 {
     return file.size >= strlen(text) && memcmp(file.bytes, text, strlen(text)) == 0;
-}
-
-static bool holds(clv_bytes file, const char *text)
-{
-    return memmem(file.bytes, file.size, text, strlen(text)) != NULL;
 }
 
 // In Quake, one frame may be a group of them, as a flame's is. It follows the skins, which may be
@@ -81,7 +77,7 @@ static bool is_animated(const char *path, clv_bytes file)
     const char *extension = clv_path_extension(path);
     for (size_t i = 0; i < CLV_COUNT_OF(texts); i++)
         if (clv_same_word(extension, texts[i].extension))
-            return holds(file, texts[i].word);
+            return clv_bytes_hold(file, texts[i].word);
     // Unreal keeps the frames in NAME_a.3d, which starts with their count.
     if (clv_same_word(extension, "3d") && extension - path > 3 &&
         clv_same_word(extension - 3, "_a.3d"))

@@ -2,8 +2,6 @@
 
 #include "support/random.h"
 
-#define ORIGIN XYZ(0, 0, 0)
-
 static clv_affine turned(double x, double y, double z)
 {
     return stage_place(1, XYZ(x, y, z), ORIGIN);

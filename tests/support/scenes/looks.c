@@ -3,8 +3,6 @@
 
 #include "scene/texture_effect.h"
 
-#define ORIGIN XYZ(0, 0, 0)
-
 static const clv_color white = {1, 1, 1, 1}, slate = {0.2F, 0.25F, 0.35F, 1},
                        orange = {1, 0.55F, 0.1F, 1};
 
