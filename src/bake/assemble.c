@@ -9,6 +9,13 @@ static const clv_mesh *mesh_of(const clv_baker *baker, uint32_t surface)
     return clv_scene_mesh(baker->scene, baker->level->surfaces[surface].mesh);
 }
 
+static clv_vec3 position_of(const clv_baker *baker, uint32_t surface, const clv_mesh *mesh,
+                            uint32_t vertex)
+{
+    return clv_map_point(&baker->level->surface_options[surface].placement,
+                         clv_add(mesh->origin, clv_widen(mesh->geometry.positions[vertex])));
+}
+
 static void append_triangles(clv_geometry *to, const clv_geometry *from, uint32_t first_vertex,
                              uint32_t surface)
 {
@@ -26,13 +33,14 @@ static void append_surface(clv_baker *baker, uint32_t surface)
     const clv_geometry *from = &mesh->geometry;
     clv_geometry *to = &baker->receivers;
     uint32_t flags = baker->level->surfaces[surface].flags, first = to->vertex_count;
-    clv_vec3 shift = clv_sub(mesh->origin, baker->centre);
+    const clv_uv *uvs[2] = {from->uvs[baker->level->surface_options[surface].uv_set], from->uvs[1]};
     for (uint32_t i = 0; i < from->vertex_count; i++) {
-        to->positions[first + i] = clv_narrow(clv_add(clv_widen(from->positions[i]), shift));
+        to->positions[first + i] =
+            clv_narrow(clv_sub(position_of(baker, surface, mesh, i), baker->centre));
         to->normals[first + i] = from->normals[i];
         for (int set = 0; set < 2; set++)
-            if (from->uvs[set])
-                to->uvs[set][first + i] = from->uvs[set][i];
+            if (uvs[set])
+                to->uvs[set][first + i] = uvs[set][i];
     }
     to->vertex_count += from->vertex_count;
     if (flags & CLV_SURFACE_LIT && from->uvs[1])
@@ -74,7 +82,7 @@ static clv_vec3 choose_centre(const clv_baker *baker, clv_vec3 usual)
     for (uint32_t i = 0; i < baker->level->surface_count; i++) {
         const clv_mesh *mesh = mesh_of(baker, i);
         for (uint32_t k = 0; k < mesh->geometry.vertex_count; k++)
-            clv_survey_add(&survey, clv_add(mesh->origin, clv_widen(mesh->geometry.positions[k])));
+            clv_survey_add(&survey, position_of(baker, i, mesh, k));
     }
     clv_vec3 centre = clv_survey_origin(&survey, usual);
     return (clv_vec3){floor(centre.x), floor(centre.y), floor(centre.z)};
@@ -86,7 +94,10 @@ bool clv_bake_assemble(clv_baker *baker, clv_error *error)
     size_t vertices = 0, triangles = 0;
     for (uint32_t i = 0; i < baker->level->surface_count; i++) {
         const clv_mesh *mesh = mesh_of(baker, i);
-        box = clv_box_union(box, mesh->bounds);
+        box = mesh->geometry.vertex_count
+                  ? clv_box_union(
+                        box, clv_map_box(&baker->level->surface_options[i].placement, mesh->bounds))
+                  : box;
         vertices += mesh->geometry.vertex_count;
         triangles += mesh->geometry.triangle_count;
     }

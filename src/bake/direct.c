@@ -61,11 +61,11 @@ static double spot_share(const clv_level_light *light, clv_vec3 towards)
                            1);
 }
 
-static double angle_share(const light_sample *at, const clv_level_light *light, clv_vec3 towards,
-                          bool both_sides)
+static double angle_share(const light_batch *self, const light_sample *at,
+                          const clv_level_light *light, clv_vec3 towards, bool both_sides)
 {
     double cosine = clv_dot(at->point.normal, towards);
-    if (light->falloff == CLV_FALLOFF_MINIMUM)
+    if (light->falloff == CLV_FALLOFF_MINIMUM || self->source.is_probe)
         return 1;
     cosine = both_sides ? fabs(cosine) : CLV_MAX(cosine, 0);
     return 1 - light->angle_scale + light->angle_scale * cosine;
@@ -115,12 +115,14 @@ static void shine_point_light(const light_batch *self, clv_box box, uint32_t ind
     if ((height < -2 * CLV_LIFT && !self->both_sides && !options->bleeds) ||
         fabs(strength_at(light, clv_length(clv_sub(position, closest)))) < faintest)
         return;
-    clv_ray_source source = {self->baker, options->shadow_channels, self->source.model};
+    clv_ray_source source = self->source;
+    source.channels = options->shadow_channels;
     for (light_sample *at = self->samples; at < self->samples + self->count; at++) {
         clv_vec3 offset = clv_sub(position, at->point.position), towards = clv_normalize(offset);
         double distance = clv_length(offset);
-        double strength = strength_at(light, distance) * spot_share(light, towards) *
-                          angle_share(at, light, towards, self->both_sides || options->bleeds);
+        double strength =
+            strength_at(light, distance) * spot_share(light, towards) *
+            angle_share(self, at, light, towards, self->both_sides || options->bleeds);
         if (!(fabs(strength) >= faintest))
             continue;
         // Stopping short lets a lamp shine that is set flush with a wall.
@@ -142,7 +144,8 @@ static void shine_sun(const light_batch *self, uint32_t index)
 {
     const clv_level_light *sun = &self->baker->level->lights[index];
     const clv_light_options *options = &self->baker->level->light_options[index];
-    clv_ray_source source = {self->baker, options->shadow_channels, self->source.model};
+    clv_ray_source source = self->source;
+    source.channels = options->shadow_channels;
     clv_vec3 centre = clv_normalize(clv_scale(clv_widen(sun->direction), -1));
     if (!self->both_sides && !(clv_dot(centre, self->facing) > 0))
         return;
@@ -160,7 +163,7 @@ static void shine_sun(const light_batch *self, uint32_t index)
             passed =
                 clv_add(passed, clv_trace_sky(source, at->point.position, aims[ray], options->sky));
         add_light(self->baker->level, at, index,
-                  sun->power * angle_share(at, sun, centre, self->both_sides) *
+                  sun->power * angle_share(self, at, sun, centre, self->both_sides) *
                       clean_share(at, options, INFINITY),
                   clv_scale(passed, 1.0 / rays));
     }

@@ -37,7 +37,9 @@ clv_footprint clv_footprint_of(const clv_baker *baker, uint32_t triangle)
 {
     const clv_geometry *geometry = &baker->receivers;
     const clv_surface_options *options = clv_options_of(baker, &geometry->triangles[triangle]);
-    clv_footprint self = {.source = {baker, options->channels, options->model}};
+    bool is_probe =
+        clv_surface_of(baker, &geometry->triangles[triangle])->flags & CLV_SURFACE_PROBE;
+    clv_footprint self = {.source = {baker, options->channels, options->model, is_probe}};
     for (int k = 0; k < 3; k++) {
         uint32_t vertex = geometry->triangles[triangle].corners[k];
         clv_uv uv = geometry->uvs[1][vertex];

@@ -51,9 +51,10 @@ static bool casts_shadow_on(const clv_ray_source *source, const clv_triangle_hit
 {
     const clv_triangle *triangle = &source->baker->blockers.triangles[hit->triangle];
     const clv_surface_options *options = clv_options_of(source->baker, triangle);
-    uint32_t only = clv_surface_of(source->baker, triangle)->flags &
-                    (CLV_SURFACE_SHADOWS_SELF | CLV_SURFACE_SHADOWS_WORLD);
+    uint32_t flags = clv_surface_of(source->baker, triangle)->flags;
+    uint32_t only = flags & (CLV_SURFACE_SHADOWS_SELF | CLV_SURFACE_SHADOWS_WORLD);
     return options->channels & source->channels &&
+           !(source->is_probe && flags & CLV_SURFACE_PROP) &&
            (!only || (only & CLV_SURFACE_SHADOWS_SELF && source->model == options->model) ||
             (only & CLV_SURFACE_SHADOWS_WORLD && source->model == CLV_NONE));
 }
@@ -72,12 +73,13 @@ static bool is_opaque_hit(void *data, const clv_triangle_hit *hit)
     return !(surface->flags & CLV_SURFACE_CUTOUT) || texel_at(baker, hit) >> 24 >= 128;
 }
 
-// A pane has two faces, of which a ray meets one from the front.
+// A brush's pane has two faces, of which a ray meets one from the front. A prop's may have one.
 static bool is_pane_hit(void *data, const clv_triangle_hit *hit)
 {
     const clv_ray_source *source = &((const ray_filter *)data)->source;
-    return !hit->from_behind && casts_shadow_on(source, hit) &&
-           is_glass(source->baker, clv_hit_surface(source->baker, hit));
+    const clv_level_surface *surface = clv_hit_surface(source->baker, hit);
+    return (!hit->from_behind || surface->flags & CLV_SURFACE_PROP) &&
+           casts_shadow_on(source, hit) && is_glass(source->baker, surface);
 }
 
 // Thin glass colours light more than it dims it, and at full opacity nothing passes.

@@ -10,6 +10,7 @@
 typedef struct clv_ray_source {
     const clv_baker *baker;
     uint32_t channels, model; // As in clv_surface_options.
+    bool is_probe;
 } clv_ray_source;
 
 // The first opaque surface within `length`.

@@ -107,19 +107,11 @@ static bool is_lit_front(void *search, const clv_triangle_hit *hit)
 }
 
 // Bilinear. 1 shows a surface in its own colour.
-static clv_vec3 read_lightmap(const clv_texture_map *map, const clv_geometry *geometry,
-                              const clv_triangle_hit *hit)
+static clv_vec3 read_lightmap(const clv_texture_map *map, double u, double v)
 {
     clv_mip_level size = map->texture->levels[0];
-    const clv_uv *uvs = geometry->uvs[map->uv_set];
-    double x = -0.5, y = -0.5;
-    for (int k = 0; uvs && k < 3; k++) {
-        clv_uv uv = uvs[geometry->triangles[hit->triangle].corners[k]];
-        x += hit->weights[k] * uv.u * size.width;
-        y += hit->weights[k] * uv.v * size.height;
-    }
-    x = clv_clamp(x, 0, size.width - 1);
-    y = clv_clamp(y, 0, size.height - 1);
+    double x = clv_clamp(u * size.width - 0.5, 0, size.width - 1);
+    double y = clv_clamp(v * size.height - 0.5, 0, size.height - 1);
     clv_vec3 sum = {0, 0, 0};
     for (int corner = 0; corner < 4; corner++) {
         int column = (int)x + corner % 2, row = (int)y + corner / 2;
@@ -131,8 +123,34 @@ static clv_vec3 read_lightmap(const clv_texture_map *map, const clv_geometry *ge
     return sum;
 }
 
+static clv_vec3 light_at_hit(const clv_texture_map *map, const clv_geometry *geometry,
+                             const clv_triangle_hit *hit)
+{
+    const clv_uv *uvs = geometry->uvs[map->uv_set];
+    double u = 0, v = 0;
+    for (int k = 0; uvs && k < 3; k++) {
+        clv_uv uv = uvs[geometry->triangles[hit->triangle].corners[k]];
+        u += hit->weights[k] * uv.u;
+        v += hit->weights[k] * uv.v;
+    }
+    return read_lightmap(map, u, v);
+}
+
+static clv_vec3 light_at_probes(const clv_texture_map *map, const clv_uv *probes)
+{
+    clv_vec3 brightest = {0, 0, 0};
+    for (int i = 0; i < CLV_PROBES; i++) {
+        clv_vec3 light = read_lightmap(map, probes[i].u, probes[i].v);
+        if (clv_dot(light, light) > clv_dot(brightest, brightest))
+            brightest = light;
+    }
+    return brightest;
+}
+
+// With `probes`, the surface only tells whose lightmap they are in.
 // It starts a unit back, to find a surface that the point lies in.
-static bool find_light_along(const clv_capture *job, clv_vec3 point, clv_vec3 way, clv_vec3 *light)
+static bool find_light_along(const clv_capture *job, clv_vec3 point, clv_vec3 way,
+                             const clv_uv *probes, clv_vec3 *light)
 {
     const clv_frame_level *level = &job->frame->level;
     floor_search search;
@@ -153,14 +171,16 @@ static bool find_light_along(const clv_capture *job, clv_vec3 point, clv_vec3 wa
             continue;
         is_found = true;
         ray.end = query.hit.distance;
-        *light = read_lightmap(&shading_at(job, shading_of(&search, &query.hit))->lightmap,
-                               search.geometry, &query.hit);
+        const clv_texture_map *map = &shading_at(job, shading_of(&search, &query.hit))->lightmap;
+        *light =
+            probes ? light_at_probes(map, probes) : light_at_hit(map, search.geometry, &query.hit);
     }
     return is_found;
 }
 
 // False for a point that is nowhere near the level.
-static bool find_light(const clv_capture *job, clv_vec3 point, clv_vec3 *light)
+static bool find_light(const clv_capture *job, clv_vec3 point, const clv_uv *probes,
+                       clv_vec3 *light)
 {
     const clv_frame_level *level = &job->frame->level;
     for (size_t i = 0; i < level->grids.count; i++) {
@@ -172,7 +192,7 @@ static bool find_light(const clv_capture *job, clv_vec3 point, clv_vec3 *light)
     }
     const clv_affine *level_to_world = &level->groups.items[0].placement;
     for (size_t i = 0; i < CLV_COUNT_OF(ways); i++)
-        if (find_light_along(job, point, clv_map_direction(level_to_world, ways[i]), light))
+        if (find_light_along(job, point, clv_map_direction(level_to_world, ways[i]), probes, light))
             return true;
     return false;
 }
@@ -193,6 +213,15 @@ static bool add_shading(const clv_capture *job, clv_object *object, int side, cl
     return clv_capture_push(job, &job->snapshot->shadings, shading);
 }
 
+// Those of the level's model that a node is part of, or NULL.
+static const clv_uv *probes_of(const clv_scene *scene, clv_node_id id)
+{
+    for (; id != CLV_NONE && id != CLV_ROOT; id = scene->nodes.items[id].parent)
+        if (scene->nodes.items[id].probes[0].u > 0)
+            return scene->nodes.items[id].probes;
+    return NULL;
+}
+
 // The environment still gives a model its shape, and takes its strength and hue from the level.
 static bool light_model(const clv_capture *job, clv_object *object)
 {
@@ -203,7 +232,8 @@ static bool light_model(const clv_capture *job, clv_object *object)
         const clv_shading *given = shading_at(job, object->faces.sides[side]);
         if (given->lighting != CLV_LIGHTING_LIGHTS || given->brdf.features & CLV_HAS_LEVEL_LIGHT)
             continue;
-        if (!is_found && !find_light(job, centre_of(object), &light))
+        if (!is_found &&
+            !find_light(job, centre_of(object), probes_of(job->scene, object->node), &light))
             return true;
         is_found = true;
         clv_shading lit = *given;
@@ -238,7 +268,7 @@ static clv_color light_sprite(const clv_capture *job, clv_layers layers, clv_vec
                               clv_color color)
 {
     clv_vec3 baked;
-    if (!find_light(job, point, &baked))
+    if (!find_light(job, point, NULL, &baked))
         return color;
     double sum[3] = {baked.x * baked.x, baked.y * baked.y, baked.z * baked.z};
     for (size_t i = 0; i < job->frame->lights.count; i++) {

@@ -23,6 +23,7 @@ typedef struct mounted_pack {
 struct clv_access {
     CLV_ARRAY(allowed_folder) folders; // The first is the input's own.
     CLV_ARRAY(mounted_pack) packs;
+    const clv_access *lender; // Whose packs it reads in place of its own; or NULL.
     clv_memory_files *memory; // With it, the folders are as clv_memory_path() spells them.
     bool is_level, is_users_own;
 };
@@ -218,6 +219,8 @@ bool clv_access_locate(const clv_access *access, const char *path, clv_path *rea
 // The mounted pack that a path leads into, and the name in it; or NULL.
 static const clv_pack *find_pack(const clv_access *access, const char *path, const char **name)
 {
+    if (access && access->lender)
+        access = access->lender;
     for (size_t i = 0; access && i < access->packs.count; i++) {
         const mounted_pack *mounted = &access->packs.items[i];
         if (starts_with(path, mounted->path) && path[strlen(mounted->path)] == ':') {
@@ -313,6 +316,39 @@ const clv_pack *clv_access_pack(const clv_access *access, const char *path)
     return NULL;
 }
 
+static bool find_member(const mounted_pack *mounted, const char *folder, const char *name,
+                        clv_path *found)
+{
+    clv_path joined, plain;
+    if (snprintf(joined.text, sizeof joined.text, "%s%s", folder, name) >= (int)sizeof joined.text)
+        return false;
+    clv_memory_path(joined.text, false, &plain);
+    uint32_t member = clv_pack_find(mounted->pack, plain.text + (*plain.text == '/'));
+    return member != CLV_NONE &&
+           snprintf(found->text, sizeof found->text, "%s:%s", mounted->path,
+                    clv_pack_name(mounted->pack, member)) < (int)sizeof found->text;
+}
+
+bool clv_access_find_packed(const clv_access *access, const char *referrer, const char *name,
+                            clv_path *found)
+{
+    const char *member;
+    const clv_pack *pack = access && access->lender ? find_pack(access, referrer, &member) : NULL;
+    if (!pack)
+        return false;
+    const mounted_pack *all = access->lender->packs.items, *own = all;
+    while (own->pack != pack)
+        own++;
+    clv_path folder;
+    clv_path_folder(member, &folder);
+    if (find_member(own, folder.text, name, found))
+        return true;
+    for (size_t i = 0; i < access->lender->packs.count; i++)
+        if (find_member(&all[i], "", name, found))
+            return true;
+    return find_member(own, folder.text, clv_path_base(name), found);
+}
+
 // The allowed folders ----------------------------------------------------------------------------
 
 static bool add_folder(clv_load *load, const char *path)
@@ -367,6 +403,15 @@ bool clv_access_confine(clv_load *load, bool is_level)
     clv_path_folder(load->file_path, &home);
     return add_folder(load, home.text) && add_folders(load, load->def->allow) &&
            add_folders(load, load->def->texture_folders);
+}
+
+bool clv_access_confine_packed(clv_load *load)
+{
+    load->file_path = load->includer->file_path;
+    if (!clv_access_confine(load, false))
+        return false;
+    load->access->lender = load->includer->access;
+    return true;
 }
 
 bool clv_access_trust(clv_load *load)

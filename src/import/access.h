@@ -26,6 +26,14 @@ bool clv_access_mount(clv_load *load, const char *path, clv_pack *pack);
 // The pack that was mounted with exactly this path, or NULL.
 const clv_pack *clv_access_pack(const clv_access *access, const char *path);
 
+// Confines a model that lies in one of its includer's packs. It may read what the includer may.
+bool clv_access_confine_packed(clv_load *load);
+
+// Looks for a name that a file in such a pack holds: from that file's folder, then from the root
+// of each pack, and then by its base name beside the file.
+bool clv_access_find_packed(const clv_access *access, const char *referrer, const char *name,
+                            clv_path *found);
+
 // Gives the absolute path, free of links, at which `path` lies or would lie, and tells whether that
 // may be read. The answer does not depend on whether the file exists. `real` is "" for a path that
 // leads nowhere, such as a loop of links.

@@ -113,6 +113,15 @@ static bool read_from_pack(clv_load *load, size_t pack_length, clv_bytes *file)
            clv_pack_read(pack, load->member, file, load->error);
 }
 
+// A level's model may lie in a pack that the level has mounted.
+static bool is_packed_model(const clv_load *load, size_t pack_length)
+{
+    clv_path pack;
+    snprintf(pack.text, sizeof pack.text, "%.*s", (int)pack_length, load->path);
+    return pack_length && load->includer && clv_access_pack(load->includer->access, pack.text) &&
+           clv_input_format_of(load->path)->kind == CLV_INPUT_MODEL;
+}
+
 static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
 {
     load->file_path = load->path;
@@ -121,7 +130,8 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
         load->default_materials[kind] = CLV_NONE;
     const clv_input_format *format = clv_input_format_of(load->path);
     size_t pack_length = clv_pack_path_length(load->path);
-    if (pack_length || clv_has_pack_extension(load->path))
+    bool is_packed = is_packed_model(load, pack_length);
+    if (!is_packed && (pack_length || clv_has_pack_extension(load->path)))
         return check_includers(load) &&
                read_from_pack(load, pack_length ? pack_length : strlen(load->path), file) &&
                add_file_node(load, parent);
@@ -131,6 +141,7 @@ static bool open_input(clv_load *load, clv_node_id parent, clv_bytes *file)
            (format->read == clv_read_with_assimp ||
             clv_check_encoding(file->bytes, file->size, load->error)) &&
            (is_users_own ? clv_access_trust(load)
+            : is_packed  ? clv_access_confine_packed(load)
                          : clv_access_confine(load, format->kind == CLV_INPUT_LEVEL)) &&
            add_file_node(load, parent);
 }

@@ -214,6 +214,8 @@ static bool find(const clv_load *load, const clv_access *access, const char *fol
 static bool resolve(const clv_load *load, const clv_access *access, const char *referrer,
                     const char *name, clv_path *found)
 {
+    if (clv_access_find_packed(load->access, referrer, name, found))
+        return true;
     clv_path folder, moved;
     clv_path_folder(referrer, &folder);
     if (find(load, access, folder.text, name, found))

@@ -38,7 +38,8 @@ static bool are_sound_light_options(const clv_scene *scene, const clv_light_opti
 
 static bool are_sound_surface_options(const clv_surface_options *options)
 {
-    return isfinite((double)options->maximum + options->saturation);
+    return isfinite((double)options->maximum + options->saturation) && options->uv_set < 2 &&
+           clv_is_finite(clv_map_point(&options->placement, (clv_vec3){1, 1, 1}));
 }
 
 static bool is_sound_surface(const clv_scene *scene, const clv_level_surface *surface)
@@ -93,8 +94,11 @@ clv_light_options clv_light_options_default(const clv_level *level)
 
 clv_surface_options clv_surface_options_default(void)
 {
-    return (clv_surface_options){
-        .channels = CLV_USUAL_CHANNEL, .model = CLV_NONE, .sky = CLV_NONE, .saturation = 1};
+    return (clv_surface_options){.channels = CLV_USUAL_CHANNEL,
+                                 .model = CLV_NONE,
+                                 .sky = CLV_NONE,
+                                 .saturation = 1,
+                                 .placement = clv_affine_identity()};
 }
 
 static bool copy_options(clv_context *context, const clv_level *level, clv_level *copy)

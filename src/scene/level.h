@@ -64,6 +64,8 @@ enum {
     // With either of these, it stops only the light that is bound for its own model, or the world.
     CLV_SURFACE_SHADOWS_SELF = 1024,
     CLV_SURFACE_SHADOWS_WORLD = 2048,
+    CLV_SURFACE_PROP = 4096,  // It is part of a model from another file.
+    CLV_SURFACE_PROBE = 8192, // It measures a prop's light: at any angle, and through all props.
 };
 
 typedef struct clv_level_surface {
@@ -77,10 +79,12 @@ typedef struct clv_level_surface {
 // What few surfaces set.
 typedef struct clv_surface_options {
     uint32_t channels;
-    uint32_t model;   // A number that those of one entity share; CLV_NONE for the world.
-    uint32_t sky;     // A number that those of one sky share.
-    float maximum;    // The most light that it gets; 0 for no limit.
-    float saturation; // Of its light: 0 makes that grey.
+    uint32_t model;       // A number that those of one entity share; CLV_NONE for the world.
+    uint32_t sky;         // A number that those of one sky share.
+    float maximum;        // The most light that it gets; 0 for no limit.
+    float saturation;     // Of its light: 0 makes that grey.
+    uint32_t uv_set;      // The one that its texture follows.
+    clv_affine placement; // Of its mesh. Normals are not moved, so it is for props.
 } clv_surface_options;
 
 typedef struct clv_level {

@@ -437,6 +437,7 @@ static clv_node_id copy_node(clv_scene *scene, clv_node_id id, clv_node_id paren
         (animator && !clv_node_copy_animator(scene, copy, animator, error)))
         return CLV_NONE;
     node_at(scene, copy)->path = node_at(scene, id)->path;
+    memcpy(node_at(scene, copy)->probes, node_at(scene, id)->probes, sizeof(clv_uv[CLV_PROBES]));
     node_at(scene, id)->copy = copy;
     node_at(scene, copy)->motion = clv_retain(node_at(scene, id)->motion);
     return copy;

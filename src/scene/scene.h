@@ -17,6 +17,8 @@ enum { CLV_MAX_LEVEL = 2 * CLV_MAX_NESTING + 8 };
 
 enum { CLV_KINDS = CLV_ENTITIES + 1 };
 
+enum { CLV_PROBES = 2 };
+
 typedef struct clv_scene_node {
     clv_node def;
     clv_node_id parent, first_child, last_child, previous_sibling, next_sibling;
@@ -26,6 +28,9 @@ typedef struct clv_scene_node {
     const struct clv_bind_pose *binds;          // NULL if it has no skin.
     clv_node_id *joints;                        // Those of its skin.
     const struct clv_volumes *volumes;          // NULL unless it is a part of a level.
+    // A level's model that casts a shadow cannot take the light of its floor. It takes the
+    // brightest of these places in the lightmap. They are zero for any other node.
+    clv_uv probes[CLV_PROBES];
     clv_node_id animated_by; // The nearest with an animator, itself included; or CLV_NONE.
     clv_node_id copy;        // CLV_NONE, except while clv_node_copy() runs.
     uint32_t joint_uses;     // How often skins list it.

@@ -15,7 +15,7 @@ _Static_assert(sizeof(clv_sampler) == 20 && sizeof(clv_texture_ref) == 44 &&
                    sizeof(clv_morph_block) == 588 && sizeof(clv_cloud_layer) == 24 &&
                    sizeof(clv_styled_light) == 8 && sizeof(clv_volume_node) == 24 &&
                    sizeof(clv_volume) == 28 && sizeof(clv_barrier) == 8 &&
-                   sizeof(clv_light_options) == 80 && sizeof(clv_surface_options) == 20 &&
+                   sizeof(clv_light_options) == 80 && sizeof(clv_surface_options) == 120 &&
                    sizeof(clv_lattice) == 36 && sizeof(clv_grid_point) == 4,
                "the layout of a .clv file has changed");
 
@@ -127,6 +127,7 @@ static const clv_field node_fields[] = {
     FLAG("Hidn", node.def.mesh_hidden)
     FLAG("rond", node.def.round)
     FLAG("anim", node.is_animated)
+    NUMBERS("prob", node.probes)
     {0},
 };
 

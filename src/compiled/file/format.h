@@ -76,6 +76,7 @@ typedef struct clv_stored_node {
     clv_node def;
     clv_node_id parent;
     bool is_animated;
+    clv_uv probes[CLV_PROBES];
 } clv_stored_node;
 
 typedef struct clv_stored_track {

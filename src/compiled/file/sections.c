@@ -150,9 +150,14 @@ static bool add_node(clv_file_reader *in, clv_stored_node *stored)
     node->layers = resolve_layers(in, node->layers);
     // The file's cutaways come after its nodes, and after the scene's own.
     node->cutaways = in->take_settings ? node->cutaways << in->scene->cutaway_count : 0;
-    return clv_note_id(in, CLV_NODES,
-                       is_root ? add_root(in, *node, stored->is_animated)
-                               : clv_node_add(in->scene, stored->parent, node, in->error));
+    for (int i = 0; i < CLV_PROBES; i++)
+        if (!isfinite((double)stored->probes[i].u + stored->probes[i].v))
+            return clv_fail_file(in, "a probe of its light is not finite");
+    clv_node_id id = is_root ? add_root(in, *node, stored->is_animated)
+                             : clv_node_add(in->scene, stored->parent, node, in->error);
+    if (id != CLV_NONE && !is_root)
+        memcpy(in->scene->nodes.items[id].probes, stored->probes, sizeof stored->probes);
+    return clv_note_id(in, CLV_NODES, id);
 }
 
 static bool add_light(clv_file_reader *in, clv_light light)

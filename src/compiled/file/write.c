@@ -220,8 +220,11 @@ static void put_tracks(file_writer *out, const clv_motion *motion, uint32_t node
 static void put_node(file_writer *out, clv_node_id id)
 {
     const clv_scene_node *node = &out->scene->nodes.items[id];
-    clv_stored_node stored = {node->def, id == CLV_ROOT ? 0 : out->node_numbers[node->parent],
-                              node->motion || node->animator || node->binds};
+    clv_stored_node stored = {node->def,
+                              id == CLV_ROOT ? 0 : out->node_numbers[node->parent],
+                              node->motion || node->animator || node->binds,
+                              {{0, 0}}};
+    memcpy(stored.probes, node->probes, sizeof stored.probes);
     stored.def.mesh = mesh_number(out, stored.def.mesh);
     put_section(out, CLV_SECTION_NODE, &(clv_section){.node = stored});
     if (node->animator)

@@ -85,15 +85,15 @@ static clv_texture_axes projection_of(const face_job *job)
                               clv_widen(vertex_of(job, 0)->position));
 }
 
-// Compilers leave faces on the far side of a sky, which no player sees. From outside, they would
-// hide the rooms under it.
-static bool is_buried_sky(const face_job *job)
+// Compilers leave faces within a sky and on its far side, which no player sees. From outside, they
+// would hide the rooms under it.
+static bool is_behind_sky(const face_job *job)
 {
     enum { MOST_STEPS = 1024 }; // The nodes may form a cycle.
     const clv_bsp_file *file = &job->reader->file;
     int32_t child = file->models.items[0].roots[0];
-    if (job->surface.contents != CLV_MAP_CONTENTS_SKY || job->surface.model != CLV_NONE ||
-        file->game == CLV_GAME_QUAKE_2 || child == CLV_BSP_NO_ROOT)
+    if (job->surface.model != CLV_NONE || file->game == CLV_GAME_QUAKE_2 ||
+        child == CLV_BSP_NO_ROOT)
         return false;
     uint32_t count = job->face->indices.count;
     clv_vec3 before = clv_scale(clv_widen(job->face->normal), 0.125);
@@ -104,13 +104,14 @@ static bool is_buried_sky(const face_job *job)
         child = node->children[clv_plane_distance(file->planes.items[node->plane], before) < 0];
     }
     int32_t contents = child < 0 ? file->leaves.items[-1 - child].contents : CLV_BSP_EMPTY;
-    return contents == CLV_BSP_SKY || contents == CLV_BSP_SOLID;
+    return contents == CLV_BSP_SKY ||
+           (contents == CLV_BSP_SOLID && job->surface.contents == CLV_MAP_CONTENTS_SKY);
 }
 
 static bool add_convex_polygon(const face_job *job)
 {
     uint32_t count = job->face->indices.count, chart = CLV_NONE;
-    if (count < 3 || is_buried_sky(job))
+    if (count < 3 || is_behind_sky(job))
         return true;
     clv_map_vertex *corners = add_corners(job, count);
     if (!corners)

@@ -92,9 +92,9 @@ static bool run_passes(clv_map *map, clv_bytes file)
            clv_map_tessellate_patches(map) &&
            (map->game == CLV_GAME_QUAKE_3 ? clv_map_gather_quake3_lights(map)
                                           : clv_map_gather_lights(map)) &&
-           clv_map_smooth_normals(map) && clv_map_lay_out_lightmap(map) &&
-           clv_map_add_to_scene(map) && clv_map_add_volumes(map) && clv_map_add_entities(map) &&
-           leave_for_baking(map);
+           clv_map_reserve_probes(map) && clv_map_smooth_normals(map) &&
+           clv_map_lay_out_lightmap(map) && clv_map_add_to_scene(map) && clv_map_add_volumes(map) &&
+           clv_map_add_entities(map) && leave_for_baking(map);
 }
 
 void clv_map_free(clv_map *map)

@@ -105,6 +105,7 @@ typedef struct clv_entity_properties {
     clv_vec3 shift;     // From where a compiled level stores its brushes to where they stand.
     bool is_hidden, moves, is_passable, casts_shadows, shows_inside, is_additive;
     bool is_structural;   // Its brushes can seal the map.
+    uint32_t first_probe; // Of the vertices that measure its model's light; or CLV_NONE.
     uint32_t light_flags; // CLV_SURFACE_NO_DIRT and its kin.
 } clv_entity_properties;
 
@@ -211,6 +212,7 @@ typedef struct clv_map {
     CLV_ARRAY(clv_light_options) light_options;
     CLV_ARRAY(clv_level_surface) surfaces;
     CLV_ARRAY(clv_surface_options) surface_options;
+    uint64_t shadow_triangles; // Of models.
     bool is_lit;
     const char *patterns[CLV_LIGHT_STYLES]; // None is empty.
     char *joined_patterns;                  // Those that move, as in clv_texture_effect.
@@ -357,10 +359,17 @@ bool clv_map_add_level_surface(clv_map *map, clv_level_surface surface,
 // external.c and models.c: what entities take from other files.
 bool clv_map_expand_externals(clv_map *map);
 bool clv_map_place_models(clv_map *map);
+const char *clv_map_model_name(const clv_map *map,
+                               uint32_t entity); // "" unless it is a misc_model.
 // Where a file that an entity names is, or should have been.
 bool clv_map_find_file(clv_map *map, const char *name, clv_path *found);
 clv_affine clv_map_placement(const clv_map *map, uint32_t entity, const char *scale_keys,
                              const char *angles_keys, const char *yaw_keys);
+
+// model_shadows.c: the first comes before the lightmap is laid out, and the second once an entity's
+// model stands in its place.
+bool clv_map_reserve_probes(clv_map *map);
+bool clv_map_add_model_shadow(clv_map *map, uint32_t entity);
 
 // entities.c: which way entities point.
 clv_vec3 clv_map_heading(double yaw, double rise);

@@ -113,7 +113,17 @@ static bool place_model(model_placer *self, uint32_t entity, const char *name)
         clv_map_placement(map, entity, "modelscale_vec|modelscale|scale", "angles|mangle", "angle");
     if (model.is_y_up)
         node.transform = clv_affine_compose(&node.transform, &y_to_z);
-    return clv_node_set(scene, holder, &node, error);
+    return clv_node_set(scene, holder, &node, error) && clv_map_add_model_shadow(map, entity);
+}
+
+const char *clv_map_model_name(const clv_map *map, uint32_t entity)
+{
+    const clv_map_document *document = &map->document;
+    const char *name = clv_map_text(document, entity, "model|mdl");
+    return *name != '*' && !document->entities.items[entity].has_shapes &&
+                   clv_map_is_class(document, entity, "misc_model")
+               ? name
+               : "";
 }
 
 // Quake 3's compiler has made faces of its models already.
@@ -124,9 +134,8 @@ bool clv_map_place_models(clv_map *map)
     model_placer self = {.map = map};
     bool ok = true;
     for (uint32_t entity = 0; ok && !has_faces && entity < document->entities.count; entity++) {
-        const char *name = clv_map_text(document, entity, "model|mdl");
-        if (*name && *name != '*' && !document->entities.items[entity].has_shapes &&
-            clv_map_is_class(document, entity, "misc_model"))
+        const char *name = clv_map_model_name(map, entity);
+        if (*name)
             ok = place_model(&self, entity, name);
     }
     clv_names_free(map->load->context, &self.names);

@@ -121,6 +121,7 @@ static clv_entity_properties properties_of(const clv_map *map, uint32_t entity,
     clv_entity_properties properties = {
         .model = joins_world ? CLV_NONE : entity,
         .node = CLV_NONE,
+        .first_probe = CLV_NONE,
         .contents = is_illusion ? CLV_MAP_CONTENTS_MIST : CLV_MAP_CONTENTS_SOLID,
         .opacity = read_opacity(map, entity, "alpha|_alpha", 1),
         .minimum_light = {CLV_MAX(minimum.x, world_minimum.x), CLV_MAX(minimum.y, world_minimum.y),
