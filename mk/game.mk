@@ -12,7 +12,7 @@ $(BUILD)/game: $(BUILD)/obj/examples/game/main.o $(GAME_PARTS) $(BUILD)/libcleav
 		$(BUILD)/libcleave.a
 	$(LINK) $^ $(SDL_LIBS) $(LIBRARY_LIBS) -o $@
 
-$(BUILD)/obj/tests/game/%.o: OWN_FLAGS += -Iexamples
+$(BUILD)/obj/tests/game/%.o tidy/tests/game/%: OWN_FLAGS += -Iexamples
 $(BUILD)/tests/game: $(GAME_PARTS)
 test-game: $(BUILD)/game
 test-game: export LSAN_OPTIONS := suppressions="$(CURDIR)/tests/viewer/leaks.txt":print_suppressions=0

@@ -373,7 +373,7 @@ static bool fit_lattice(const clv_bsp_reader *reader, size_t point_count, clv_la
     clv_vec3 step;
     if (!clv_map_vector(&reader->map.document, reader->map.world, "gridsize", &step))
         step = (clv_vec3){64, 64, 128};
-    double first[3], count = 1;
+    double first[3] = {0}, count = 1;
     for (int axis = 0; axis < 3; axis++) {
         double own = clv_component(step, axis);
         if (!(own >= 1 && own <= 1e6))
