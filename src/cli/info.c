@@ -5,10 +5,10 @@
 
 enum { LABEL_WIDTH = 14, PAGE_WIDTH = 100, NAMES_SHOWN = 200 };
 
-static json_t *bounds_of(const clv_scene *scene)
+static json_t *bounds_of(const clv_scene *scene, double time)
 {
     clv_vec3 min, max;
-    if (!clv_scene_bounds(scene, 0, &min, &max))
+    if (!clv_scene_bounds(scene, time, &min, &max))
         return json_null();
     return json_pack("[[fff][fff]]", min.x, min.y, min.z, max.x, max.y, max.z);
 }
@@ -86,10 +86,10 @@ static json_t *clips_of(const clv_scene *scene)
     return all;
 }
 
-static json_t *describe(const clv_scene *scene, const clv_info *info)
+static json_t *describe(const clv_scene *scene, const clv_info *info, double time)
 {
     json_t *facts = cli_json_figures(info);
-    cli_json_set(&facts, "bounds", bounds_of(scene));
+    cli_json_set(&facts, "bounds", bounds_of(scene, time));
     cli_json_set(&facts, "duration", json_real(clv_scene_duration(scene)));
     cli_json_set(&facts, "clips", clips_of(scene));
     cli_json_set(&facts, "names",
@@ -188,7 +188,7 @@ static bool print_facts(cli_job *job, const clv_error *verdict)
     clv_info info = clv_info_default();
     if (!clv_scene_info(job->scene, &info, &job->error))
         return false;
-    json_t *facts = describe(job->scene, &info);
+    json_t *facts = describe(job->scene, &info, job->options->time);
     if (job->options->check)
         cli_json_set(&facts, "check", json_string(verdict->code ? "failed" : "passed"));
     if (verdict->code)

@@ -48,9 +48,10 @@ TEST(a_compiled_file_keeps_the_choice_and_the_other_clips)
 
 TEST(figures_and_exports_show_the_pose)
 {
-    expect_success("cleave export " WALKER " --animation Wave -o w.glb");
+    expect_success("cleave export " WALKER " --animation Walk --time 0.25 -o w.glb");
     json_t *exported = parse_json(expect_success("cleave info --json w.glb").out);
-    json_t *posed = parse_json(expect_success("cleave info --json --animation Wave " WALKER).out);
+    json_t *posed =
+        parse_json(expect_success("cleave info --json --animation Walk --time 0.25 " WALKER).out);
     for (size_t i = 0; i < 6; i++) {
         const json_t *ends[] = {json_array_get(json_object_get(exported, "bounds"), i / 3),
                                 json_array_get(json_object_get(posed, "bounds"), i / 3)};

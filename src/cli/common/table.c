@@ -239,7 +239,7 @@ const cli_option cli_table[] = {
     {"animation", "NAME", "Play this clip alone, by name or index; 'none' is the rest pose",
      STORE(text, animation), .commands = LOADS},
     {"time", "S", "The time of frame 0, in seconds (0)",
-     STORE(number, time), .low = -INFINITY, .high = INFINITY, .commands = LOOKS},
+     STORE(number, time), .low = -INFINITY, .high = INFINITY, .commands = LOOKS | INFO},
     {"frames", "N", "How many frames there are (1)",
      STORE(integer, frames), .low = 1, .high = INT_MAX, .commands = DRAWS},
     {"fps", "F", "Frames a second (30)",
