@@ -1,15 +1,20 @@
 // cleave as a candidate.
 #include "bench.h"
 
+clv_context *bench_context_of(int threads)
+{
+    clv_context_def def = clv_context_def_default();
+    def.thread_count = threads;
+    clv_context *context = clv_context_create(&def, &bench_error);
+    bench_require(context);
+    return context;
+}
+
 clv_context *bench_context(void)
 {
     static clv_context *context;
-    if (!context) {
-        clv_context_def def = clv_context_def_default();
-        def.thread_count = bench.threads;
-        context = clv_context_create(&def, &bench_error);
-        bench_require(context);
-    }
+    if (!context)
+        context = bench_context_of(bench.threads);
     return context;
 }
 

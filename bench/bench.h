@@ -47,8 +47,9 @@ extern clv_error bench_error;
 void bench_require(bool succeeded);
 uint32_t bench_require_id(uint32_t id);
 
-// Has `bench.threads` threads.
+// The shared one has `bench.threads` threads.
 clv_context *bench_context(void);
+clv_context *bench_context_of(int threads);
 
 // The string lasts as long as the process.
 const char *bench_text(const char *format, ...) BENCH_PRINTF;

@@ -68,3 +68,13 @@ clv_cull bench_test_scene_cull(const bench_test_scene *test_scene)
 {
     return test_scene->file && strstr(test_scene->file, ".gl") ? CLV_CULL_AUTO : CLV_CULL_BACK;
 }
+
+bench_animation bench_test_scene_orbit(const bench_test_scene *test_scene, const clv_scene *scene,
+                                       const clv_camera *camera, bool xray)
+{
+    bench_animation orbit = {
+        .scene = scene, .view = bench_view(camera), .orbit = BENCH_ORBIT_DEGREES};
+    orbit.view.opacity = xray ? 0.5F : -1;
+    orbit.view.cull = xray ? CLV_CULL_AUTO : bench_test_scene_cull(test_scene);
+    return orbit;
+}

@@ -31,4 +31,8 @@ clv_camera bench_test_scene_camera(const bench_test_scene *test_scene);
 // OBJ and PLY do not say which faces show, so like the peers cleave draws only their fronts.
 clv_cull bench_test_scene_cull(const bench_test_scene *test_scene);
 
+// By the walk of the tree. It keeps the pointers.
+bench_animation bench_test_scene_orbit(const bench_test_scene *test_scene, const clv_scene *scene,
+                                       const clv_camera *camera, bool xray);
+
 #endif

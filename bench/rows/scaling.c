@@ -28,20 +28,13 @@ static clv_scene *compiled(clv_scene *scene)
 
 BENCH_SECTION(17, threads, "All the threads against one, by the walk of the tree")
 {
-    clv_context_def def = clv_context_def_default();
-    def.thread_count = 1;
-    clv_context *alone = clv_context_create(&def, &bench_error);
-    bench_require(alone);
+    clv_context *alone = bench_context_of(1);
     bench_heading(bench_text("scene|1 thread|%d threads|faster|by CPU", bench.threads));
     for (const bench_test_scene *next = NULL; (next = bench_next_test_scene(next));) {
         clv_scene *scene = compiled(bench_load(bench_test_scene_path(next)));
         clv_camera camera = bench_test_scene_camera(next);
         for (int xray = 0; xray < 2; xray++) {
-            bench_animation all = {
-                .scene = scene, .view = bench_view(&camera), .orbit = BENCH_ORBIT_DEGREES};
-            all.view.opacity = xray ? 0.5F : -1;
-            all.view.cull = xray ? CLV_CULL_AUTO : bench_test_scene_cull(next);
-            bench_animation one = all;
+            bench_animation all = bench_test_scene_orbit(next, scene, &camera, xray), one = all;
             one.context = alone;
             measure_pair(bench_text("%s%s", next->name, xray ? " x-ray" : ""), one, all, true);
         }

@@ -18,10 +18,15 @@ typedef struct drawing {
     clv_stats stats;
 } drawing;
 
+static const clv_camera_pass no_camera;
+
 static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
                              clv_framebuffer framebuffer)
 {
     clv_renderer *renderer = job->renderer;
+    clv_tile_schedule *schedule =
+        &renderer->schedules.items[camera_pass == &no_camera ? 0 : job->camera_pass + 1];
+    int threads = renderer->simulated_threads ? renderer->simulated_threads : job->stats.threads;
     const clv_view *view = &job->snapshot->view;
     bool observed = job->probe || clv_numbers_fragments(view);
     framebuffer.samples = view->samples;
@@ -43,7 +48,9 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
     if (!clv_shadows_draw(renderer->context, renderer->kernels, job->snapshot, camera_pass,
                           &renderer->shadows) ||
         !clv_plan_states(&camera) ||
-        !clv_plan_steps(&camera, &renderer->walk, &renderer->spare_steps, renderer->workers->tile))
+        !clv_plan_steps(&camera, &renderer->walk, &renderer->spare_steps,
+                        renderer->workers->tile) ||
+        !clv_schedule_tiles(schedule, &camera, threads))
         return false;
     job->stats.places = camera.places;
     job->stats.depth_buffer |= camera.framebuffer.has_depth;
@@ -57,7 +64,7 @@ static bool draw_camera_pass(drawing *job, const clv_camera_pass *camera_pass,
         recorder->top = camera_pass->y;
         recorder->camera_pass = (uint16_t)job->camera_pass;
     }
-    clv_draw_tiles(&camera, renderer->workers);
+    clv_draw_tiles(&camera, schedule, renderer->workers);
     bool drawn = true;
     for (int i = 0; i < job->stats.threads; i++)
         drawn &= !renderer->workers[i].out_of_memory;
@@ -83,7 +90,7 @@ static bool draw_background(drawing *job)
 {
     job->begun = true;
     return draw_camera_pass(
-        job, &(clv_camera_pass){0},
+        job, &no_camera,
         (clv_framebuffer){*job->target, .clears = true, .background = job->snapshot->background});
 }
 

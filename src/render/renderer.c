@@ -42,6 +42,9 @@ void clv_renderer_destroy(clv_renderer *renderer)
         clv_plan_free(&renderer->plans.items[i]);
     for (size_t i = 0; i < renderer->textures.count; i++)
         clv_release(renderer->textures.items[i]);
+    for (size_t i = 0; i < renderer->schedules.count; i++)
+        clv_tile_schedule_free(context, &renderer->schedules.items[i]);
+    clv_array_free(context, &renderer->schedules);
     clv_array_free(context, &renderer->plans);
     clv_array_free(context, &renderer->spare_steps);
     clv_array_free(context, &renderer->textures);
@@ -77,6 +80,9 @@ bool clv_renderer_prepare(clv_renderer *renderer, const clv_snapshot *snapshot,
     // One more than it needs, so that the array exists.
     while (renderer->plans.count <= snapshot->passes.count)
         if (!clv_array_push(context, &renderer->plans, (clv_plan){.context = context}))
+            return false;
+    while (renderer->schedules.count <= snapshot->camera_passes.count)
+        if (!clv_array_push(context, &renderer->schedules, (clv_tile_schedule){0}))
             return false;
     while (renderer->textures.count < snapshot->camera_passes.count)
         if (!clv_array_push(context, &renderer->textures, NULL))

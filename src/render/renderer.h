@@ -19,6 +19,8 @@ struct clv_renderer {
     CLV_ARRAY(uint32_t) texels; // A camera draws here before its mipmaps are made.
     const clv_texture *clear;
     clv_shadow_store shadows;
+    CLV_ARRAY(clv_tile_schedule) schedules; // By camera pass, after one for the background alone.
+    int simulated_threads; // If not 0, work is divided as if for this many. For the benchmark.
 };
 
 // Makes ready for a frame. False when memory runs out.

@@ -1,5 +1,6 @@
 #include "render/tiles.h"
 
+#include "base/clock.h"
 #include "base/pool.h"
 #include "traverse/tiled_walk.h"
 
@@ -9,7 +10,7 @@ enum { MOST_PROBING_WORKERS = 3 };
 typedef struct tiling {
     const clv_camera_plan *camera;
     clv_worker *workers;
-    size_t columns, count;
+    const clv_tile_schedule *schedule;
     atomic_size_t next;
 } tiling;
 
@@ -37,24 +38,22 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
             break;
         }
     for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
-        size_t first = index ? plan->bin_ends.items[index - 1] : 0;
-        size_t count = plan->bin_ends.items[index] - first;
         if (plan->pass.method == CLV_METHOD_CAPTURE)
             kernels->capture(worker->tile);
-        const clv_splats *splats = &plan->splats;
-        size_t first_splat = splats->count && index ? splats->ends.items[index - 1] : 0;
-        size_t splat_count = splats->count ? splats->ends.items[index] - first_splat : 0;
-        if (!count && !splat_count)
+        clv_bin_span steps = clv_bin_of(plan->bin_ends.items, index), splats = {0, 0};
+        if (plan->splats.count)
+            splats = clv_bin_of(plan->splats.ends.items, index);
+        if (!steps.count && !splats.count)
             continue;
         walker.plan = plan;
         worker->recorder.pass = &plan->pass;
         worker->recorder.projection = &plan->projection;
         kernels->begin_pass(worker->tile, &plan->rules);
-        if (count)
-            clv_walk_tile(&walker, plan->binned.items + first, count);
-        if (splat_count)
-            kernels->draw_splats(worker->tile, splats->binned.items + first_splat,
-                                 (uint32_t)splat_count, plan->parts.items);
+        if (steps.count)
+            clv_walk_tile(&walker, plan->binned.items + steps.first, steps.count);
+        if (splats.count)
+            kernels->draw_splats(worker->tile, plan->splats.binned.items + splats.first,
+                                 (uint32_t)splats.count, plan->parts.items);
         kernels->end_pass(worker->tile);
     }
     clv_tile_result result = kernels->end(worker->tile, &worker->counts);
@@ -92,8 +91,10 @@ static bool looks_too_deep(const clv_camera_plan *camera, size_t index, clv_rect
         return false;
     int64_t pixels = 0;
     for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
-        size_t end = plan->pass.method == CLV_METHOD_PER_PIXEL ? plan->bin_ends.items[index] : 0;
-        for (size_t i = index ? plan->bin_ends.items[index - 1] : 0; i < end; i++) {
+        if (plan->pass.method != CLV_METHOD_PER_PIXEL)
+            continue;
+        clv_bin_span steps = clv_bin_of(plan->bin_ends.items, index);
+        for (size_t i = steps.first; i < steps.first + steps.count; i++) {
             pixels += pixels_to_sort(plan, &plan->steps.items[plan->binned.items[i]], rect);
             if (pixels > MOST_PIXELS)
                 return true;
@@ -115,48 +116,38 @@ static void draw_part(const clv_camera_plan *camera, clv_worker *worker, size_t 
     if (result != CLV_TILE_TOO_DEEP)
         return;
     clv_recorder_forget(&worker->recorder, rect);
-    int width = rect.right - rect.left, height = rect.bottom - rect.top;
-    int half = (CLV_MAX(width, height) / 2 + CLV_TILE_STEP - 1) / CLV_TILE_STEP * CLV_TILE_STEP;
-    clv_rect first = rect, second = rect;
-    if (width > height)
-        first.right = second.left = rect.left + half;
-    else
-        first.bottom = second.top = rect.top + half;
-    draw_part(camera, worker, index, tile_rect, first);
-    draw_part(camera, worker, index, tile_rect, second);
+    clv_rect halves[2];
+    clv_halve_rect(rect, halves);
+    draw_part(camera, worker, index, tile_rect, halves[0]);
+    draw_part(camera, worker, index, tile_rect, halves[1]);
 }
 
-static void draw_tile(void *data, size_t index, int worker)
+static void draw_job(void *data, size_t turn, int worker)
 {
-    const tiling *job = data;
-    const clv_image *image = &job->camera->framebuffer.image;
-    int side = job->camera->tile_side;
-    int left = (int)(index % job->columns) * side, top = (int)(index / job->columns) * side;
-    clv_rect tile_rect = {left, top, CLV_MIN(left + side, image->width),
-                          CLV_MIN(top + side, image->height)};
-    clv_rect part = clv_recorder_part(&job->workers[worker].recorder, tile_rect);
+    const tiling *all = data;
+    clv_tile_job *job = clv_scheduled_job(all->schedule, turn);
+    double start = clv_now_ms();
+    clv_rect part = clv_recorder_part(&all->workers[worker].recorder, job->rect);
     if (!clv_rect_is_empty(part))
-        draw_part(job->camera, &job->workers[worker], index, tile_rect, part);
+        draw_part(all->camera, &all->workers[worker], job->tile,
+                  clv_tile_rect(all->schedule, job->tile), part);
+    job->ms = (float)(clv_now_ms() - start);
 }
 
-static void draw_remaining_tiles(void *data, size_t worker, int thread)
+static void draw_remaining_jobs(void *data, size_t worker, int thread)
 {
     (void)thread;
-    tiling *job = data;
-    for (size_t index; (index = atomic_fetch_add(&job->next, 1)) < job->count;)
-        draw_tile(job, index, (int)worker);
+    tiling *all = data;
+    for (size_t turn; (turn = atomic_fetch_add(&all->next, 1)) < all->schedule->jobs.count;)
+        draw_job(all, turn, (int)worker);
 }
 
-void clv_draw_tiles(const clv_camera_plan *camera, clv_worker *workers)
+void clv_draw_tiles(const clv_camera_plan *camera, clv_tile_schedule *schedule, clv_worker *workers)
 {
-    int side = camera->tile_side;
-    tiling job = {camera, workers,
-                  .columns = (size_t)((camera->framebuffer.image.width + side - 1) / side)};
-    size_t rows = (size_t)((camera->framebuffer.image.height + side - 1) / side);
-    job.count = job.columns * rows;
+    tiling all = {camera, workers, schedule, 0};
     size_t observed = (size_t)CLV_MIN(clv_thread_count(camera->context), MOST_PROBING_WORKERS);
     if (workers->recorder.probe && !workers->recorder.probe->fronts)
-        clv_parallel_for(camera->context, observed, draw_remaining_tiles, &job);
+        clv_parallel_for(camera->context, observed, draw_remaining_jobs, &all);
     else
-        clv_parallel_for(camera->context, job.count, draw_tile, &job);
+        clv_parallel_for(camera->context, schedule->jobs.count, draw_job, &all);
 }

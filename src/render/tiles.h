@@ -2,8 +2,8 @@
 #ifndef CLV_RENDER_TILES_H
 #define CLV_RENDER_TILES_H
 
-#include "render/camera_plan.h"
 #include "render/probe.h"
+#include "render/schedule.h"
 
 // What one thread owns.
 typedef struct clv_worker {
@@ -17,7 +17,8 @@ typedef struct clv_worker {
 // The side in pixels. It must not depend on the machine.
 int clv_tile_side(int width, int height, int samples);
 
-// There is a worker for each thread of the context.
-void clv_draw_tiles(const clv_camera_plan *camera, clv_worker *workers);
+// There is a worker for each thread of the context. Each job gets its time.
+void clv_draw_tiles(const clv_camera_plan *camera, clv_tile_schedule *schedule,
+                    clv_worker *workers);
 
 #endif

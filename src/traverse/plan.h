@@ -123,6 +123,17 @@ static inline size_t clv_tile_at(int pixel, uint32_t per_tile_side)
     return (size_t)pixel * per_tile_side >> 24;
 }
 
+// A tile's share of what is binned, given where each tile's ends.
+typedef struct clv_bin_span {
+    size_t first, count;
+} clv_bin_span;
+
+static inline clv_bin_span clv_bin_of(const size_t *ends, size_t tile)
+{
+    size_t first = tile ? ends[tile - 1] : 0;
+    return (clv_bin_span){first, ends[tile] - first};
+}
+
 // Sorts the steps into square tiles, counted row by row.
 bool clv_plan_bin(clv_plan *plan, int tile_side);
 
