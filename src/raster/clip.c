@@ -26,7 +26,7 @@ typedef struct view_clipper {
     outline *clipped;
 } view_clipper;
 
-static double distance_inside(void *data, uint32_t corner)
+static inline double distance_inside(void *data, uint32_t corner)
 {
     const view_clipper *job = data;
     const vertex *at = &job->shape->vertices[corner];
@@ -63,14 +63,22 @@ static void add_crossing(void *data, clv_clip_edge edge)
     append(job->clipped, (vertex){position, NULL});
 }
 
-static outline clip_by(const clv_projection *projection, int plane, const outline *shape)
+static inline bool reaches_outside(const clv_projection *projection, int plane,
+                                   const outline *shape)
 {
-    outline clipped;
-    clipped.count = 0;
+    bool inside = true;
+    for (uint32_t i = 0; i < (uint32_t)shape->count; i++)
+        inside &= distance_inside(&(view_clipper){projection, plane, shape, NULL}, i) >= 0;
+    return !inside;
+}
+
+static void clip_by(const clv_projection *projection, int plane, const outline *shape,
+                    outline *clipped)
+{
+    clipped->count = 0;
     clv_clip_by_plane((clv_clip_calls){distance_inside, keep_corner, add_crossing},
-                      &(view_clipper){projection, plane, shape, &clipped}, 0,
+                      &(view_clipper){projection, plane, shape, clipped}, 0,
                       (uint32_t)shape->count);
-    return clipped;
 }
 
 static int32_t snap(double from_centre, int side)
@@ -82,20 +90,26 @@ static int32_t snap(double from_centre, int side)
 int64_t clv_clip_triangle(const clv_projection *projection, const clv_clip_corner corners[3],
                           clv_clipped *polygon)
 {
-    outline shape;
-    shape.count = polygon->count = 0;
+    outline outlines[2], *shape = outlines;
+    shape->count = polygon->count = 0;
     for (int i = 0; i < 3; i++) {
         clv_vec3 position = corners[i].position;
         if (!clv_is_finite(position))
             return 0;
-        append(&shape, (vertex){position, corners[i].inside ? &corners[i] : NULL});
+        append(shape, (vertex){position, corners[i].inside ? &corners[i] : NULL});
     }
-    for (int plane = 0; plane < CLIP_PLANES; plane++)
-        shape = clip_by(projection, plane, &shape);
+#pragma GCC unroll 6
+    for (int plane = 0; plane < CLIP_PLANES; plane++) {
+        if (!reaches_outside(projection, plane, shape))
+            continue;
+        outline *spare = &outlines[shape == outlines];
+        clip_by(projection, plane, shape, spare);
+        shape = spare;
+    }
 
-    polygon->count = shape.count;
-    for (int i = 0; i < shape.count; i++) {
-        const vertex *at = &shape.vertices[i];
+    polygon->count = shape->count;
+    for (int i = 0; i < shape->count; i++) {
+        const vertex *at = &shape->vertices[i];
         double w = w_of(projection, at->position);
         polygon->corners[i] = at->kept
                                   ? at->kept->snapped
@@ -103,8 +117,8 @@ int64_t clv_clip_triangle(const clv_projection *projection, const clv_clip_corne
                                                   snap(at->position.y / w, projection->height)};
     }
     int64_t area = 0;
-    for (int i = 0; i < shape.count; i++) {
-        clv_snapped from = polygon->corners[i], to = polygon->corners[(i + 1) % shape.count];
+    for (int i = 0; i < shape->count; i++) {
+        clv_snapped from = polygon->corners[i], to = polygon->corners[(i + 1) % shape->count];
         area += (int64_t)from.x * to.y - (int64_t)to.x * from.y;
     }
     return area;

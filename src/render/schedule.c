@@ -103,14 +103,16 @@ static bool add_jobs(clv_context *context, clv_tile_jobs *jobs, clv_rect rect, h
            add_jobs(context, jobs, halves[1], second, longest);
 }
 
-// One thread keeps to the order of the rows, in which neighbours share what is in the cache.
-static void put_in_order(clv_tile_schedule *schedule, int threads)
+// Short jobs keep to the order of the rows, after the others. Neighbours share what is in the
+// cache, and the empty tiles, which only wait for memory, do not all come at once.
+static void put_in_order(clv_tile_schedule *schedule, float longest)
 {
     size_t count = schedule->order.count = schedule->jobs.count;
-    for (uint32_t i = 0; i < count; i++)
-        schedule->order.items[i] = clv_keyed(clv_float_key(-schedule->jobs.items[i].ms), i);
-    if (threads > 1)
-        clv_sort_keyed(schedule->order.items, schedule->order.items + count, count);
+    for (uint32_t i = 0; i < count; i++) {
+        float ms = schedule->jobs.items[i].ms;
+        schedule->order.items[i] = clv_keyed(clv_float_key(ms > longest / 4 ? -ms : 0), i);
+    }
+    clv_sort_keyed(schedule->order.items, schedule->order.items + count, count);
 }
 
 static bool divide_tiles(clv_tile_schedule *schedule, clv_context *context, int threads,
@@ -128,7 +130,10 @@ static bool divide_tiles(clv_tile_schedule *schedule, clv_context *context, int 
             return false;
         next = known.end;
     }
-    return clv_array_reserve(context, &schedule->order, 2 * schedule->jobs.count);
+    if (!clv_array_reserve(context, &schedule->order, 2 * schedule->jobs.count))
+        return false;
+    put_in_order(schedule, longest);
+    return true;
 }
 
 // Jobs at one level of halving do not overlap, so few can be too long. With room for all that they
@@ -158,9 +163,7 @@ bool clv_schedule_tiles(clv_tile_schedule *schedule, const clv_camera_plan *came
         done = divide_tiles(schedule, camera->context, threads,
                             timed ? TIMED_JOBS_A_THREAD : GUESSED_JOBS_A_THREAD);
     }
-    if (done)
-        put_in_order(schedule, threads);
-    else
+    if (!done)
         schedule->jobs.count = 0; // Some tiles have none.
     return done;
 }

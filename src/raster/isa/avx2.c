@@ -54,9 +54,9 @@ INLINE lane_set lanes_of(ints mask)
     return (lane_set)_mm256_movemask_ps((floats)mask);
 }
 
-INLINE byte_set bytes_of(bytes mask)
+INLINE byte_set bytes_below(bytes a, bytes b)
 {
-    return (byte_set)_mm256_movemask_epi8((integers)mask);
+    return (byte_set)_mm256_movemask_epi8((integers)(a < b));
 }
 
 // Within each lane. Each byte of `choice` names one of the lane's.

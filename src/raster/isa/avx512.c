@@ -60,9 +60,9 @@ INLINE ints mask_of(lane_set set)
     return (ints)_mm512_movm_epi32((__mmask16)set);
 }
 
-INLINE byte_set bytes_of(bytes mask)
+INLINE byte_set bytes_below(bytes a, bytes b)
 {
-    return _mm512_movepi8_mask((integers)mask);
+    return _mm512_cmplt_epi8_mask((integers)a, (integers)b);
 }
 
 // Within each lane. Each byte of `choice` names one of the lane's.

@@ -69,10 +69,10 @@ INLINE lane_set lanes_of(ints mask)
     return vaddvq_u32((words)mask & (words){1, 2, 4, 8});
 }
 
-INLINE byte_set bytes_of(bytes mask)
+INLINE byte_set bytes_below(bytes a, bytes b)
 {
     const uint8x16_t values = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    uint8x16_t set = (uint8x16_t)mask & values;
+    uint8x16_t set = (uint8x16_t)(a < b) & values;
     return vaddv_u8(vget_low_u8(set)) | (byte_set)vaddv_u8(vget_high_u8(set)) << 8;
 }
 

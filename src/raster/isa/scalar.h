@@ -74,8 +74,10 @@ INLINE lane_set lanes_of(ints mask)
     return mask[0] < 0;
 }
 
-INLINE byte_set bytes_of(bytes mask)
+// Where a < b.
+INLINE byte_set bytes_below(bytes a, bytes b)
 {
+    bytes mask = a < b;
     return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
 }
 

@@ -52,9 +52,9 @@ INLINE lane_set lanes_of(ints mask)
     return (lane_set)_mm_movemask_ps((floats)mask);
 }
 
-INLINE byte_set bytes_of(bytes mask)
+INLINE byte_set bytes_below(bytes a, bytes b)
 {
-    return (byte_set)_mm_movemask_epi8((integers)mask);
+    return (byte_set)_mm_movemask_epi8((integers)(a < b));
 }
 
 INLINE shorts twice(words a)

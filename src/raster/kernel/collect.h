@@ -33,7 +33,7 @@ INLINE void keep_hits(clv_tile *tile, const hit_list *list, uint32_t first, uint
         }
         sort->hits.items[index] = (unsorted_hit){depth_plane_of(tile, list->hits[i]), list->shader,
                                                  first_color, stamps, is_flat ? 0 : stamps};
-        uint32_t *last = &sort->last_hit[block_of(list->hits[i].where)];
+        uint32_t *last = &sort->last_hit[list->hits[i].where.block];
         sort->earlier_hit.items[index] = *last;
         *last = index;
     }
@@ -62,13 +62,13 @@ static void collect(clv_tile *tile, hit_list *list)
 }
 
 // Makes a stack of what a block's hits have on the samples that are `closing`, and clears those.
-INLINE void stack_block(clv_tile *tile, uint32_t where, int samples)
+INLINE void stack_block(clv_tile *tile, block_place where, int samples)
 {
     sorter *sort = &tile->sorter;
-    byte_set *closing = &sort->closing[(size_t)block_of(where) * samples];
+    byte_set *closing = &sort->closing[(size_t)where.block * samples];
     byte_set sorted[CLV_MAX_SAMPLES] = {0};
     size_t first = sort->members.count;
-    for (uint32_t *link = &sort->last_hit[block_of(where)]; *link != CLV_NONE;) {
+    for (uint32_t *link = &sort->last_hit[where.block]; *link != CLV_NONE;) {
         if (!make_room(tile, &sort->members, 1) || !make_room(tile, &sort->member_samples, samples))
             return;
         byte_set *covered = &sort->covered.items[(size_t)*link * samples], given = 0, left = 0;
@@ -109,7 +109,7 @@ static void forget_hits(sorter *sort)
 }
 
 // Near to far, a stack has to wait for all that lies behind it.
-static void finish_block(clv_tile *tile, uint32_t where)
+static void finish_block(clv_tile *tile, block_place where)
 {
     size_t first = tile->sorter.stacks.count;
     WITH_SAMPLES(stack_block, tile, where);
@@ -141,7 +141,7 @@ static void take_samples(clv_tile *tile, const hit_list *list)
         return;
     for (uint32_t i = 0; i < list->count; i++)
         for (int sample = 0; sample < tile->samples; sample++) {
-            uint32_t cell = block_of(list->hits[i].where) * tile->samples + sample;
+            uint32_t cell = list->hits[i].where.block * tile->samples + sample;
             byte_set fresh = list->covered[i * tile->samples + sample] & ~sort->taken[cell];
             if (!fresh)
                 continue;
@@ -163,7 +163,7 @@ INLINE void divert(clv_tile *tile, hit_list *list, hit_list *diverted, int sampl
         for (int sample = 0; sample < samples; sample++) {
             byte_set *covered = &list->covered[i * samples + sample];
             taken[sample] =
-                *covered & tile->sorter.taken[block_of(list->hits[i].where) * samples + sample];
+                *covered & tile->sorter.taken[list->hits[i].where.block * samples + sample];
             *covered &= ~taken[sample];
         }
         keep_hit(diverted, list->hits[i], taken, samples);
@@ -181,7 +181,7 @@ static void drop_hidden_samples(clv_tile *tile, hit_list *list)
         hit own = list->hits[index];
         depth_plane plane = depth_plane_of(tile, own);
         for (int sample = 0; sample < tile->samples; sample++) {
-            size_t cell = (size_t)block_of(own.where) * tile->samples + sample;
+            size_t cell = (size_t)own.where.block * tile->samples + sample;
             floats *hiding = &tile->occluders.least[cell * BLOCK_STAMPS + stamp];
             byte_set *covered = &list->covered[index * tile->samples + sample];
             if (!stamp_lanes(*covered, stamp))
@@ -209,7 +209,7 @@ static void collect_for_groups(clv_tile *tile, hit_list *list)
 // Takes samples out of the mask. Near to far, those that something hides are closed.
 static void release_samples(clv_tile *tile, mask_entry taken)
 {
-    size_t cell = (size_t)block_of(taken.where) * tile->samples + taken.sample;
+    size_t cell = (size_t)taken.where.block * tile->samples + taken.sample;
     tile->sorter.taken[cell] &= ~taken.samples;
     tile->sorter.closing[cell] |= taken.samples;
     for (uint32_t stamp = 0; tile->rules->has_occluders && stamp < BLOCK_STAMPS; stamp++) {
@@ -223,7 +223,7 @@ static void release_samples(clv_tile *tile, mask_entry taken)
 
 INLINE bool is_closing(const clv_tile *tile, mask_entry taken)
 {
-    return tile->sorter.closing[block_of(taken.where) * tile->samples + taken.sample] != 0;
+    return tile->sorter.closing[taken.where.block * tile->samples + taken.sample] != 0;
 }
 
 static void close_group(clv_tile *tile)

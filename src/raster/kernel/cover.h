@@ -12,18 +12,17 @@
 #include "raster/kernel/flush.h"
 #include "raster/kernel/setup.h"
 
-// A strip is its slot, plus its band times NEXT_BAND.
-enum { NEXT_BAND = 1 << 8 };
+// What is listed here is also a word, so that a run of them can be made at once.
+typedef union strip {
+    struct {
+        uint16_t slot; // Or for a cut of a strip, its index in the tile's `cuts`.
+        uint8_t band;
+        uint8_t place; // In the group, once it is in one.
+    };
+    uint32_t word;
+} strip;
 
-INLINE uint32_t slot_of(uint32_t strip)
-{
-    return strip % NEXT_BAND;
-}
-
-INLINE uint32_t band_in(uint32_t strip)
-{
-    return strip / NEXT_BAND;
-}
+enum { NEXT_CUT = CLV_BATCH_SIZE, NEXT_BAND = 1 << 16, NEXT_PLACE = 1 << 24 };
 
 // For each row of a band, the upper words of the crossings that its span lies between.
 typedef struct spans {
@@ -38,7 +37,7 @@ typedef struct byte_spans {
 enum { GROUP_SPANS = 64 };
 
 typedef struct strip_group {
-    const uint32_t *strips;
+    const strip *strips;
     uint32_t count;
     union { // For each sample of each strip.
         spans spans[GROUP_SPANS];
@@ -48,15 +47,15 @@ typedef struct strip_group {
 
 // A side's columns are exact however they are rounded. A cut's are not, so every instruction set
 // has to round them alike.
-INLINE ints crossings(const edges *edge, size_t slot, const doubles rows[HALVES],
+INLINE ints crossings(double slope, double intercept, const doubles rows[HALVES],
                       clv_sample_offset offset, bool is_side)
 {
     doubles x[HALVES];
-    doubles slope = all_doubles(edge->slope[slot]), intercept = all_doubles(edge->intercept[slot]);
     CLV_UNROLL
     for (int half = 0; half < HALVES; half++) {
         doubles y = offset.y ? rows[half] + offset.y / 16.0 : rows[half];
-        x[half] = is_side ? multiply_add(y, slope, intercept) : y * slope + intercept;
+        x[half] = is_side ? multiply_add(y, all_doubles(slope), all_doubles(intercept))
+                          : y * slope + intercept;
     }
     return upper_words(x);
 }
@@ -68,46 +67,43 @@ INLINE spans narrowed(spans span, ints crossing, int32_t role)
                    min_ints(span.end, max_ints(crossing, all_ints(role)))};
 }
 
-INLINE spans triangle_spans(const clv_tile *tile, uint32_t strip, clv_sample_offset offset)
+INLINE spans triangle_spans(const clv_tile *tile, strip own, clv_sample_offset offset)
 {
     const edges *sides = tile->slot_edges.sides;
-    const doubles *rows = tile->band_rows[band_in(strip)];
-    uint32_t slot = slot_of(strip);
-    spans span = {crossings(&sides[0], slot, rows, offset, true),
-                  crossings(&sides[1], slot, rows, offset, true)};
-    return narrowed(span, crossings(&sides[2], slot, rows, offset, true), sides[2].role[slot]);
+    ints found[3];
+    CLV_UNROLL
+    for (int side = 0; side < 3; side++)
+        found[side] = crossings(sides[side].slope[own.slot], sides[side].intercept[own.slot],
+                                tile->band_rows[own.band], offset, true);
+    return narrowed((spans){found[0], found[1]}, found[2], sides[2].role[own.slot]);
 }
-
-// A cut of a strip. It is made as a word, so that those of one strip can be listed at once.
-typedef union strip_cut {
-    uint32_t word;
-    struct {
-        uint8_t cut, slot, band, place;
-    };
-} strip_cut;
 
 INLINE void find_spans(const clv_tile *tile, strip_group *group, int samples)
 {
     enum { FULL_CUTS = 1024 };
     uint32_t cuts[FULL_CUTS + MAX_CUT_EDGES + LANES];
-    for (uint32_t i = 0; i < group->count;) {
+    const cut_edges *all = &tile->cuts;
+    for (size_t i = 0, count = group->count; i < count;) {
         uint32_t *end = cuts;
-        for (; i < group->count && end < cuts + FULL_CUTS; i++) {
-            uint32_t strip = group->strips[i];
+        for (; i < count && end < cuts + FULL_CUTS; i++) {
+            const strip *own = &group->strips[i];
             CLV_UNROLL
             for (int sample = 0; sample < samples; sample++)
                 group->spans[i * samples + sample] =
-                    triangle_spans(tile, strip, clv_sample_offset_of(samples, sample));
-            end = append_run(end, strip << 8 | i << 24, 1, tile->cut_counts[slot_of(strip)]);
+                    triangle_spans(tile, *own, clv_sample_offset_of(samples, sample));
+            if (tile->has_cuts)
+                end = append_run(end, own->word + (uint32_t)i * NEXT_PLACE, NEXT_CUT,
+                                 tile->cut_counts[own->slot]);
         }
-        for (const strip_cut *next = (const strip_cut *)cuts; &next->word < end; next++) {
-            const edges *cut = &tile->cuts[next->cut];
-            spans *span = &group->spans[(size_t)next->place * samples];
+        for (const strip *cut = (const strip *)cuts; &cut->word < end; cut++) {
+            spans *span = &group->spans[(size_t)cut->place * samples];
+            size_t edge = cut->slot, band = cut->band;
             CLV_UNROLL
             for (int sample = 0; sample < samples; sample++) {
-                ints crossing = crossings(cut, next->slot, tile->band_rows[next->band],
-                                          clv_sample_offset_of(samples, sample), false);
-                span[sample] = narrowed(span[sample], crossing, cut->role[next->slot]);
+                ints crossing =
+                    crossings(all->slope[edge], all->intercept[edge], tile->band_rows[band],
+                              clv_sample_offset_of(samples, sample), false);
+                span[sample] = narrowed(span[sample], crossing, all->role[edge]);
             }
         }
     }
@@ -116,7 +112,7 @@ INLINE void find_spans(const clv_tile *tile, strip_group *group, int samples)
 // Blocks that a group's strips may cover some of.
 typedef struct candidates {
     uint32_t where[GROUP_SPANS * MAX_COLUMNS + LANES];
-    uint32_t owner[GROUP_SPANS * MAX_COLUMNS + LANES]; // The slot, plus the strip's place << 8.
+    uint32_t owner[GROUP_SPANS * MAX_COLUMNS + LANES]; // A strip, with its place.
 } candidates;
 
 // From COLUMN_ZERO, the first column whose sample is at or past a crossing.
@@ -127,19 +123,20 @@ INLINE ints column_at(ints crossing, clv_sample_offset offset)
 }
 
 // A sample on the top of the box is in, and one on its bottom is out.
-INLINE ints rows_in_box(const clv_tile *tile, uint32_t strip, clv_sample_offset offset)
+INLINE ints rows_in_box(const clv_tile *tile, size_t slot, size_t band, clv_sample_offset offset)
 {
-    ints level = tile->band_levels[band_in(strip)] + offset.y * (CLV_SUBPIXELS / 16);
-    return (level >= tile->slot_edges.top[slot_of(strip)]) &
-           (level < tile->slot_edges.bottom[slot_of(strip)]);
+    ints level = tile->band_levels[band] + offset.y * (CLV_SUBPIXELS / 16);
+    return (level >= tile->slot_edges.top[slot]) & (level < tile->slot_edges.bottom[slot]);
 }
 
 // Keeps a strip's spans to its box, turns them into bytes, and lists its blocks.
-INLINE uint32_t list_blocks(const clv_tile *tile, strip_group *group, uint32_t place,
-                            uint32_t *where, uint32_t *owner, int samples)
+INLINE uint32_t list_blocks(const clv_tile *tile, strip_group *group, const strip *strips,
+                            size_t place, uint32_t *where, uint32_t *owner, int samples)
 {
     const slot_edges *outline = &tile->slot_edges;
-    uint32_t strip = group->strips[place], slot = slot_of(strip), band = band_in(strip);
+    const strip *own = &strips[place];
+    size_t slot = own->slot, band = own->band;
+    uint32_t word = own->word;
     uint32_t column = outline->first_block[slot], blocks = outline->blocks[slot];
     ints left = all_ints(outline->left[slot]), right = all_ints(outline->right[slot]);
     ints leftmost = right, rightmost = left;
@@ -149,7 +146,7 @@ INLINE uint32_t list_blocks(const clv_tile *tile, strip_group *group, uint32_t p
         spans span = group->spans[place * samples + sample];
         ints first = max_ints(column_at(span.first, offset), left);
         ints end = min_ints(column_at(span.end, offset), right);
-        ints holds = rows_in_box(tile, strip, offset) & (first < end);
+        ints holds = rows_in_box(tile, slot, band, offset) & (first < end);
         group->in_bytes[place * samples + sample] =
             (byte_spans){spread_low_bytes(first), spread_low_bytes(((end - first) & holds) ^ 128)};
         leftmost = pick_ints(holds, samples > 1 ? min_ints(leftmost, first) : first, leftmost);
@@ -162,9 +159,8 @@ INLINE uint32_t list_blocks(const clv_tile *tile, strip_group *group, uint32_t p
         column = first / BLOCK_WIDTH;
         blocks = first < end ? (end + BLOCK_WIDTH - 1) / BLOCK_WIDTH - column : 0;
     }
-    append_run(where, where_of(band * (uint32_t)tile->columns + column, column, band), NEXT_BLOCK,
-               blocks);
-    append_run(owner, slot | place << 8, 0, blocks);
+    append_run(where, tile->band_starts[band].word + column * NEXT_BLOCK, NEXT_BLOCK, blocks);
+    append_run(owner, word + (uint32_t)place * NEXT_PLACE, 0, blocks);
     return blocks;
 }
 
@@ -176,24 +172,24 @@ INLINE void find_hits(clv_tile *tile, const strip_group *group, const candidates
 {
     hit_list *list = &tile->pending;
     size_t count = list->count;
-    for (uint32_t first_surface = tile->first_surface; next < end; next++) {
-        uint32_t where = blocks->where[next], owner = blocks->owner[next];
-        wrapping_bytes columns = (wrapping_bytes)tile->block_columns[column_of(where)];
-        byte_set any = 0;
+    uint32_t first_surface = tile->first_surface;
+    for (size_t i = next; i < end; i++) {
+        const block_place *where = (const block_place *)&blocks->where[i];
+        const strip *owner = (const strip *)&blocks->owner[i];
+        wrapping_bytes columns = (wrapping_bytes)tile->block_columns[where->column];
+        const byte_spans *span = &group->in_bytes[(size_t)owner->place * samples];
+        byte_set *open = &tile->open[(size_t)where->block * samples], any = 0;
+        list->hits[count] = (hit){first_surface + owner->slot, *where};
         CLV_UNROLL
         for (int sample = 0; sample < samples; sample++) {
-            const byte_spans *span = &group->in_bytes[(size_t)(owner >> 8) * samples + sample];
-            byte_set *open = &tile->open[block_of(where) * samples + sample];
             // A column before the span wraps round to one past it.
-            byte_set covered =
-                bytes_of((bytes)(columns - (wrapping_bytes)span->first) < span->width);
-            covered &= mask == UNMASKED ? ALL_PIXELS : *open;
+            byte_set covered = bytes_below((bytes)(columns - (wrapping_bytes)span[sample].first),
+                                           span[sample].width);
+            covered &= mask == UNMASKED ? ALL_PIXELS : open[sample];
             if (mask == CLOSING)
-                *open ^= covered;
+                open[sample] ^= covered;
             any |= list->covered[count * samples + sample] = covered;
         }
-        list->hits[count].surface = first_surface + slot_of(owner);
-        list->hits[count].where = where;
         count += any != 0;
     }
     list->count = (uint32_t)count;
@@ -203,7 +199,8 @@ INLINE void find_hits(clv_tile *tile, const strip_group *group, const candidates
 INLINE void cover_blocks(clv_tile *tile, const strip_group *group, const candidates *blocks,
                          uint32_t next, uint32_t end, int samples)
 {
-    const clv_shader *shader = &tile->rules->shaders[tile->shaders[slot_of(blocks->owner[next])]];
+    const strip *first = (const strip *)&blocks->owner[next];
+    const clv_shader *shader = &tile->rules->shaders[tile->shaders[first->slot]];
     if (shader != tile->pending.shader)
         flush(tile);
     tile->pending.shader = shader;
@@ -224,20 +221,25 @@ INLINE void cover_group(clv_tile *tile, strip_group *group, int samples)
 {
     find_spans(tile, group, samples);
     candidates blocks;
-    uint32_t count = 0, changes[GROUP_SPANS + 1], change_count = 0; // Where each shader starts.
-    int32_t last_shader = -1;
-    for (uint32_t place = 0; place < group->count; place++) {
-        int32_t shader = tile->shaders[slot_of(group->strips[place])];
-        changes[change_count] = count;
-        change_count += shader != last_shader;
-        last_shader = shader;
-        count +=
-            list_blocks(tile, group, place, blocks.where + count, blocks.owner + count, samples);
+    const strip *strips = group->strips;
+    size_t strip_count = group->count;
+    uint32_t starts[GROUP_SPANS + 1], count = 0; // Of each strip's blocks.
+    for (size_t place = 0; place < strip_count; place++) {
+        starts[place] = count;
+        count += list_blocks(tile, group, strips, place, blocks.where + count, blocks.owner + count,
+                             samples);
     }
-    changes[change_count] = count;
-    for (uint32_t i = 0; i < change_count; i++)
-        if (changes[i] < changes[i + 1])
-            cover_blocks(tile, group, &blocks, changes[i], changes[i + 1], samples);
+    starts[strip_count] = count;
+    uint8_t ends[GROUP_SPANS]; // Of each run of strips that have one shader.
+    size_t runs = 0;
+    for (size_t place = 1; tile->mixes_shaders && place < strip_count; place++) {
+        ends[runs] = (uint8_t)place;
+        runs += tile->shaders[strips[place].slot] != tile->shaders[strips[place - 1].slot];
+    }
+    ends[runs++] = (uint8_t)strip_count;
+    for (size_t run = 0, first = 0; run < runs; first = ends[run++])
+        if (starts[first] < starts[ends[run]])
+            cover_blocks(tile, group, &blocks, starts[first], starts[ends[run]], samples);
 }
 
 // Returns the new count.
@@ -245,9 +247,10 @@ static uint32_t drop_hidden_strips(const clv_tile *tile, uint32_t *strips, uint3
 {
     uint32_t kept = 0, columns = (uint32_t)tile->columns, samples = (uint32_t)tile->samples;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t strip = strips[i], slot = slot_of(strip);
-        uint32_t first = (band_in(strip) * columns + tile->slot_edges.first_block[slot]) * samples;
-        strips[kept] = strip;
+        const strip *own = (const strip *)&strips[i];
+        size_t slot = own->slot;
+        uint32_t first = (own->band * columns + tile->slot_edges.first_block[slot]) * samples;
+        strips[kept] = own->word;
         kept += any_open(tile, first, first + tile->slot_edges.blocks[slot] * samples);
     }
     return kept;
@@ -266,7 +269,7 @@ static void cover_slots(clv_tile *tile, const uint8_t *slots, uint32_t slot_coun
 
     strip_group group;
     for (uint32_t first = 0; first < count; first += group.count) {
-        group.strips = strips + first;
+        group.strips = (const strip *)strips + first;
         group.count = CLV_MIN(count - first, GROUP_SPANS / (uint32_t)tile->samples);
         WITH_SAMPLES(cover_group, tile, &group);
     }

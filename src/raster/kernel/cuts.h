@@ -52,16 +52,15 @@ static lane_set within_clip_planes(const clv_batch *batch, const shapes *shape)
 // LANES triangles, with what all their cuts have in common.
 typedef struct cutting {
     clv_tile *tile;
-    const shapes *shape;
+    shapes *shape;
     uint32_t first_slot;
     doubles x[HALVES], to_first_row[HALVES], dx[2][HALVES], dy[2][HALVES], area[HALVES];
     floats corner_x[3], corner_y[3];
-    boxes box; // What the cuts so far have left.
     points eye;
     floats grazing; // The eye's distance from a plane, under which that is seen almost edge-on.
 } cutting;
 
-INLINE void start_cutting(cutting *job, clv_tile *tile, uint32_t vector, boxes box)
+INLINE void start_cutting(cutting *job, clv_tile *tile, uint32_t vector)
 {
     const clv_source *source = tile->batch->source;
     const snapped *screen = &tile->shapes[vector].screen;
@@ -84,7 +83,6 @@ INLINE void start_cutting(cutting *job, clv_tile *tile, uint32_t vector, boxes b
         job->corner_x[corner] = to_floats(screen->x[corner]);
         job->corner_y[corner] = to_floats(screen->y[corner]);
     }
-    job->box = box;
     job->eye = all_points(clv_narrow(source->eye));
     points to_eye =
         minus(job->eye, times(job->shape->position[0], all_floats((float)source->eye_weight)));
@@ -93,8 +91,10 @@ INLINE void start_cutting(cutting *job, clv_tile *tile, uint32_t vector, boxes b
 
 // Interpolates the corners' distances from the plane across the snapped triangle. Every sample that
 // this gives to a fragment lies within a snap of the fragment's true shape, and so in its box.
-INLINE void interpolate_cut(const cutting *job, const floats values[3], ints keeps_back, edges *to)
+INLINE void interpolate_cut(const cutting *job, const floats values[3], ints keeps_back,
+                            size_t edge)
 {
+    cut_edges *to = &job->tile->cuts;
     const double_bits sign_bit = (double_bits)all_doubles(-0.0);
     doubles signs[HALVES];
     CLV_UNROLL
@@ -109,17 +109,18 @@ INLINE void interpolate_cut(const cutting *job, const floats values[3], ints kee
         signs[half] = (doubles)(((double_bits)a & sign_bit) | (double_bits)all_doubles(1));
         doubles per_x = -signs[half] / max_doubles((doubles)((double_bits)a & ~sign_bit), least);
         doubles at_first_row = job->x[half] + (c + b * job->to_first_row[half]) * per_x;
-        store_half(&to->slope[job->first_slot], half, b * per_x);
-        store_half(&to->intercept[job->first_slot], half,
+        store_half(&to->slope[edge], half, b * per_x);
+        store_half(&to->intercept[edge], half,
                    at_first_row / CLV_SUBPIXELS + (CROSSING_SHIFT + 0.5 - CLV_CUT_NUDGE));
     }
     ints front_is_left = (upper_words(signs) > 0) ^ job->shape->screen.clockwise;
-    store_ints(&to->role[job->first_slot], role_of(front_is_left ^ keeps_back));
+    store_ints(&to->role[edge], role_of(front_is_left ^ keeps_back));
 }
 
 static void trace_cuts(const cutting *job, const planes *plane, ints keeps_back, lane_set lanes,
-                       edges *to)
+                       size_t edge)
 {
+    cut_edges *to = &job->tile->cuts;
     const shapes *shape = job->shape;
     for (; lanes; lanes &= lanes - 1) {
         int lane = first_of(lanes);
@@ -132,10 +133,9 @@ static void trace_cuts(const cutting *job, const planes *plane, ints keeps_back,
         clv_cut_line line;
         if (!clv_trace_cut(job->tile->batch->source, &seen, own, &line))
             continue;
-        to->slope[job->first_slot + lane] = line.slope;
-        to->intercept[job->first_slot + lane] = line.intercept + CROSSING_SHIFT;
-        to->role[job->first_slot + lane] =
-            role_of(line.front_is_left ? ~keeps_back : keeps_back)[lane];
+        to->slope[edge + lane] = line.slope;
+        to->intercept[edge + lane] = line.intercept + CROSSING_SHIFT;
+        to->role[edge + lane] = role_of(line.front_is_left ? ~keeps_back : keeps_back)[lane];
     }
 }
 
@@ -164,12 +164,15 @@ INLINE void narrow_box(cutting *job, const floats values[3], ints lanes)
         }
     }
     floats spare = pick_floats(lanes, all_floats(margin), all_floats(2 * far));
-    job->box = overlap(job->box, (boxes){to_ints(left - spare), to_ints(top - spare),
+    job->shape->box =
+        overlap(job->shape->box, (boxes){to_ints(left - spare), to_ints(top - spare),
                                          to_ints(right + spare), to_ints(bottom + spare)});
 }
 
-INLINE void find_cut(cutting *job, const planes *plane, ints keeps_back, ints lanes, edges *to)
+INLINE void find_cut(cutting *job, const planes *plane, ints keeps_back, ints lanes,
+                     uint32_t number)
 {
+    size_t edge = (size_t)number * CLV_BATCH_SIZE + job->first_slot;
     floats values[3], kept[3];
     CLV_UNROLL
     for (int corner = 0; corner < 3; corner++) {
@@ -177,13 +180,13 @@ INLINE void find_cut(cutting *job, const planes *plane, ints keeps_back, ints la
                          job->shape->inverse_w[corner];
         kept[corner] = negate_where(keeps_back, values[corner]);
     }
-    interpolate_cut(job, values, keeps_back, to);
+    interpolate_cut(job, values, keeps_back, edge);
     float weight = (float)job->tile->batch->source->eye_weight;
     ints grazed = magnitude(dot(plane->normal, job->eye) + plane->offset * weight) < job->grazing;
     narrow_box(job, kept, lanes & ~grazed);
     lane_set traced = lanes_of(lanes) & (lanes_of(grazed) | job->shape->clipped);
     if (traced)
-        trace_cuts(job, plane, keeps_back, traced, to);
+        trace_cuts(job, plane, keeps_back, traced, edge);
 }
 
 // A live triangle that does not straddle a clip plane gets an edge that keeps all of it.
@@ -192,16 +195,16 @@ static void find_clip_plane_cuts(cutting *job, lane_set lanes)
     const clv_batch *batch = job->tile->batch;
     for (uint32_t i = 0; i < batch->clip_plane_count; i++) {
         const clv_clip_plane *clip = &batch->clip_planes[i];
-        edges *to = &job->tile->cuts[i];
+        cut_edges *to = &job->tile->cuts;
         reaches found = reaches_of(job->shape, clip);
         lane_set straddling = lanes & lanes_of(found.front & found.back);
         planes plane = in_all_lanes(clip);
         if (straddling)
-            find_cut(job, &plane, all_ints(-clip->keeps_back), mask_of(straddling), to);
+            find_cut(job, &plane, all_ints(-clip->keeps_back), mask_of(straddling), i);
         for (lane_set whole = lanes & ~straddling; whole; whole &= whole - 1) {
-            uint32_t slot = job->first_slot + (uint32_t)first_of(whole);
-            to->slope[slot] = to->intercept[slot] = 0;
-            to->role[slot] = STARTS_SPANS;
+            uint32_t edge = i * CLV_BATCH_SIZE + job->first_slot + (uint32_t)first_of(whole);
+            to->slope[edge] = to->intercept[edge] = 0;
+            to->role[edge] = STARTS_SPANS;
         }
     }
 }
@@ -211,7 +214,7 @@ static void load_cut_ranges(clv_tile *tile)
 {
     const clv_batch *batch = tile->batch;
     if (batch->whole) {
-        memset(tile->cut_counts, 0, sizeof tile->cut_counts);
+        memset(tile->cut_counts, 0, batch->clip_plane_count ? sizeof tile->cut_counts : 0);
         return;
     }
     const clv_fragment *fragments = batch->source->fragments;
@@ -223,33 +226,64 @@ static void load_cut_ranges(clv_tile *tile)
     }
 }
 
-// Finds the cuts of the live lanes, and narrows their boxes to those. False if there are none.
-INLINE bool find_cuts(clv_tile *tile, uint32_t vector, lane_set live, boxes *box)
+// The same cut, by number, of each triangle of a vector that has so many.
+typedef struct cut_vector {
+    VECTOR_ALIGNED uint32_t plane_indices[LANES];
+    planes plane;
+    ints keeps_back, lanes;
+} cut_vector;
+
+INLINE void load_cuts(const clv_tile *tile, uint32_t vector, uint32_t number, cut_vector *cuts)
 {
+    const clv_source *source = tile->batch->source;
+    ints counts = load_ints(&tile->cut_counts[vector * LANES]);
+    cuts->lanes = counts > (int32_t)(number + tile->batch->clip_plane_count);
+    words first = (words)load_ints(&tile->first_cuts[vector * LANES]);
+    words found = gather(source->cuts, (ints)(first + number) & cuts->lanes);
+    cuts->keeps_back = (found & 1) != 0;
+    store_ints(cuts->plane_indices, (ints)(found >> 1));
+}
+
+INLINE void load_planes(const clv_source *source, cut_vector *cuts)
+{
+    words columns[4];
+    load_columns(source->planes, sizeof(clv_planef), cuts->plane_indices, columns);
+    cuts->plane =
+        (planes){{(floats)columns[0], (floats)columns[1], (floats)columns[2]}, (floats)columns[3]};
+}
+
+static void find_cuts(clv_tile *tile)
+{
+    enum { GROUP = 16 };
     const clv_batch *batch = tile->batch;
-    uint32_t *counts = &tile->cut_counts[(size_t)vector * LANES];
-    ints count = load_ints(counts) & mask_of(live);
-    if (!batch->clip_plane_count && !lanes_of(count > 0))
-        return false;
-    store_ints(counts, count + (int32_t)batch->clip_plane_count);
-    cutting job;
-    start_cutting(&job, tile, vector, *box);
-    if (batch->clip_plane_count)
-        find_clip_plane_cuts(&job, live);
-    for (int32_t i = 0; lanes_of(count > i); i++) {
-        ints first = load_ints(&tile->first_cuts[(size_t)vector * LANES]);
-        words cuts = gather(batch->source->cuts, (ints)((words)first + (uint32_t)i) & (count > i)),
-              columns[4];
-        VECTOR_ALIGNED uint32_t indices[LANES];
-        store_ints(indices, (ints)(cuts >> 1));
-        load_columns(batch->source->planes, sizeof(clv_planef), indices, columns);
-        planes plane = {{(floats)columns[0], (floats)columns[1], (floats)columns[2]},
-                        (floats)columns[3]};
-        find_cut(&job, &plane, (cuts & 1) != 0, count > i,
-                 &tile->cuts[batch->clip_plane_count + i]);
+    uint32_t tasks[BATCH_VECTORS * CLV_MAX_CUTS + LANES], *end = tasks;
+    cutting jobs[BATCH_VECTORS];
+    for (uint64_t left = tile->live_vectors; left; left &= left - 1) {
+        uint32_t vector = (uint32_t)first_of(left), *counts = &tile->cut_counts[vector * LANES];
+        ints count = load_ints(counts) & mask_of(tile->shapes[vector].live);
+        store_ints(counts, count + (int32_t)batch->clip_plane_count);
+        end = append_run(end, vector, 1 << 8, (uint32_t)greatest_lane(to_floats(count)));
     }
-    *box = job.box;
-    return true;
+    tile->has_cuts = end > tasks || batch->clip_plane_count;
+    if (!tile->has_cuts)
+        return;
+    for (uint64_t left = tile->live_vectors; left; left &= left - 1) {
+        uint32_t vector = (uint32_t)first_of(left);
+        start_cutting(&jobs[vector], tile, vector);
+        if (batch->clip_plane_count)
+            find_clip_plane_cuts(&jobs[vector], tile->shapes[vector].live);
+    }
+    for (const uint32_t *first = tasks; first < end; first += GROUP) {
+        cut_vector cuts[GROUP];
+        size_t count = CLV_MIN((size_t)(end - first), GROUP);
+        for (size_t i = 0; i < count; i++)
+            load_cuts(tile, first[i] & 255, first[i] >> 8, &cuts[i]);
+        for (size_t i = 0; i < count; i++)
+            load_planes(batch->source, &cuts[i]);
+        for (size_t i = 0; i < count; i++)
+            find_cut(&jobs[first[i] & 255], &cuts[i].plane, cuts[i].keeps_back, cuts[i].lanes,
+                     batch->clip_plane_count + (first[i] >> 8));
+    }
 }
 
 #endif

@@ -24,7 +24,7 @@ static void close_samples(clv_tile *tile, hit_list *list)
 {
     for (uint32_t i = 0; i < list->count; i++)
         for (int sample = 0; sample < tile->samples; sample++) {
-            byte_set *open = &tile->open[block_of(list->hits[i].where) * tile->samples + sample];
+            byte_set *open = &tile->open[list->hits[i].where.block * tile->samples + sample];
             byte_set *covered = &list->covered[i * tile->samples + sample];
             *covered &= *open;
             *open &= ~*covered;

@@ -11,7 +11,7 @@
 INLINE byte_set apply_depth_to_cell(clv_tile *tile, hit own, byte_set covered, clv_depth_test test,
                                     bool writes, int samples, int sample)
 {
-    size_t first_stamp_index = ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS;
+    size_t first_stamp_index = ((size_t)own.where.block * samples + sample) * BLOCK_STAMPS;
     floats *depth = &tile->depth[first_stamp_index], inverse_depth[BLOCK_STAMPS];
     const floats *tested = writes ? depth : &tile->tested_depth[first_stamp_index];
     depth_plane plane = depth_plane_of(tile, own);

@@ -159,12 +159,12 @@ typedef struct sample_points {
     floats x, y;
 } sample_points;
 
-INLINE sample_points samples_of(const clv_tile *tile, uint32_t where, uint32_t stamp, int samples,
-                                int sample)
+INLINE sample_points samples_of(const clv_tile *tile, block_place where, uint32_t stamp,
+                                int samples, int sample)
 {
     clv_sample_offset offset = clv_sample_offset_of(samples, sample);
-    floats x = tile->pixel_x[column_of(where)][stamp % COLUMN_STAMPS];
-    floats y = tile->pixel_y[band_of(where) * BLOCK_STAMPS + stamp];
+    floats x = tile->pixel_x[where.column][stamp % COLUMN_STAMPS];
+    floats y = tile->pixel_y[where.band * BLOCK_STAMPS + stamp];
     return samples > 1 ? (sample_points){x + (float)offset.x / 16, y + (float)offset.y / 16}
                        : (sample_points){x, y};
 }

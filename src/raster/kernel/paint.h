@@ -7,12 +7,12 @@
 INLINE void blend_patch(clv_tile *tile, const hit_list *list, patch_id id, stamp_color color,
                         mixing how, int samples)
 {
-    size_t index = id / BLOCK_STAMPS, block = block_of(list->hits[index].where);
+    size_t index = id / BLOCK_STAMPS, block = list->hits[index].where.block;
     uint32_t stamp = id % BLOCK_STAMPS;
     CLV_UNROLL
     for (int sample = 0; sample < samples; sample++)
         blend(&tile->color[(block * samples + sample) * BLOCK_STAMPS + stamp], color,
-              mask_of(stamp_lanes(list->covered[index * samples + sample], stamp)), how);
+              mask_of(covered_lanes(list, id, samples, sample)), how);
 }
 
 INLINE void paint_shaded(clv_tile *tile, hit_list *list, mixing how, int samples)
@@ -56,7 +56,7 @@ INLINE void paint_plain_blocks(clv_tile *tile, const hit_list *list, mixing how,
             lights[stamp] = plain_light(tile, own, stamp);
         for (int sample = 0; sample < samples; sample++) {
             stamp_color *sample_stamps =
-                &tile->color[((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS];
+                &tile->color[((size_t)own.where.block * samples + sample) * BLOCK_STAMPS];
             masks_of(list->covered[i * samples + sample], masks);
             CLV_UNROLL
             for (uint32_t stamp = 0; stamp < BLOCK_STAMPS; stamp++)
@@ -69,16 +69,15 @@ INLINE void paint_plain_patches(clv_tile *tile, const hit_list *list, mixing how
 {
     stamp_color base = base_color(list->shader);
     for (size_t i = 0, count = list->patch_count; i < count; i++) {
-        uint32_t index = list->patches[i] / BLOCK_STAMPS, stamp = list->patches[i] % BLOCK_STAMPS;
-        hit own = list->hits[index];
-        ints light = plain_light(tile, own, stamp);
+        patch_id id = list->patches[i];
+        hit own = list->hits[id / BLOCK_STAMPS];
+        ints light = plain_light(tile, own, id % BLOCK_STAMPS);
+        stamp_color *first =
+            &tile->color[(size_t)own.where.block * samples * BLOCK_STAMPS + id % BLOCK_STAMPS];
         CLV_UNROLL
         for (int sample = 0; sample < samples; sample++)
-            blend_dimmed(
-                &tile->color[((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS +
-                             stamp],
-                base, light, mask_of(stamp_lanes(list->covered[index * samples + sample], stamp)),
-                how);
+            blend_dimmed(first + (size_t)sample * BLOCK_STAMPS, base, light,
+                         mask_of(covered_lanes(list, id, samples, sample)), how);
     }
 }
 
@@ -86,7 +85,7 @@ INLINE void paint_plain_patches(clv_tile *tile, const hit_list *list, mixing how
 INLINE void test_and_paint_stamps(clv_tile *tile, hit own, stamp_color base, ints *masks,
                                   uint32_t first_stamp, uint32_t stamps)
 {
-    size_t first_stamp_index = (size_t)block_of(own.where) * BLOCK_STAMPS + first_stamp;
+    size_t first_stamp_index = (size_t)own.where.block * BLOCK_STAMPS + first_stamp;
     ints lights[BLOCK_STAMPS];
     floats inverse_depth[BLOCK_STAMPS], *depth = &tile->depth[first_stamp_index];
     CLV_UNROLL
@@ -121,7 +120,7 @@ static void test_and_paint_plain(clv_tile *tile, hit_list *list)
     }
     for (size_t i = 0, count = list->patch_count; i < count; i++) {
         uint32_t index = list->patches[i] / BLOCK_STAMPS, stamp = list->patches[i] % BLOCK_STAMPS;
-        masks[0] = mask_of(stamp_lanes(list->covered[index], stamp));
+        masks[0] = mask_of(covered_lanes(list, list->patches[i], 1, 0));
         test_and_paint_stamps(tile, list->hits[index], base, masks, stamp, 1);
     }
 }
@@ -174,7 +173,7 @@ INLINE void paint_flat(clv_tile *tile, const hit_list *list, mixing how, int sam
                 dimmed(base, light_bits(all_floats(headlight_of(tile, last)->low[last % LANES])));
         }
         for (int sample = 0; sample < samples; sample++) {
-            size_t cell = (size_t)block_of(list->hits[i].where) * samples + sample;
+            size_t cell = (size_t)list->hits[i].where.block * samples + sample;
             paint_flat_cell(&tile->color[cell * BLOCK_STAMPS], color,
                             list->covered[i * samples + sample], how);
         }

@@ -18,12 +18,12 @@ INLINE patch patch_of(const clv_tile *tile, hit at, uint32_t index, uint32_t sta
 {
     const surfaces *surface = &tile->surfaces.items[at.surface / LANES];
     uint32_t lane = at.surface % LANES;
-    floats x = tile->pixel_x[column_of(at.where)][stamp % COLUMN_STAMPS];
-    floats y = tile->pixel_y[band_of(at.where) * BLOCK_STAMPS + stamp];
+    floats x = tile->pixel_x[at.where.column][stamp % COLUMN_STAMPS];
+    floats y = tile->pixel_y[at.where.band * BLOCK_STAMPS + stamp];
     return (patch){surface,
                    lane,
                    index,
-                   block_of(at.where),
+                   at.where.block,
                    stamp,
                    x - surface->origin_x[lane],
                    y - surface->origin_y[lane]};
@@ -72,7 +72,14 @@ static void drop_empty_hits(const clv_tile *tile, hit_list *list)
 
 INLINE lane_set lanes_of_patch(const hit_list *list, patch_id id)
 {
-    return stamp_lanes(list->touched[id / BLOCK_STAMPS], id % BLOCK_STAMPS);
+    return lanes_in(list->touched, id);
+}
+
+// Those that it covers at one of the samples.
+INLINE lane_set covered_lanes(const hit_list *list, patch_id id, int samples, int sample)
+{
+    size_t cell = (size_t)(id / BLOCK_STAMPS) * (size_t)samples + (size_t)sample;
+    return lanes_in(list->covered, samples == 1 ? id : cell * BLOCK_STAMPS + id % BLOCK_STAMPS);
 }
 
 // Appends the patches of the LANES stamps from `first`, and returns the new count.

@@ -71,7 +71,7 @@ INLINE void test_patches(clv_tile *tile, hit_list *list, bool writes, int sample
         CLV_UNROLL
         for (int sample = 0; sample < samples; sample++) {
             size_t sample_stamp =
-                ((size_t)block_of(own.where) * samples + sample) * BLOCK_STAMPS + stamp;
+                ((size_t)own.where.block * samples + sample) * BLOCK_STAMPS + stamp;
             byte_set *covered = &list->covered[index * samples + sample];
             sample_points at = samples_of(tile, own.where, stamp, samples, sample);
             depth_range range = range_at(&plane, at);
@@ -132,10 +132,10 @@ static void limit_deferred(clv_tile *tile)
 }
 
 // Paints all that waits in a block.
-static void sort_block(clv_tile *tile, uint32_t where)
+static void sort_block(clv_tile *tile, block_place where)
 {
     for (int sample = 0; sample < tile->samples; sample++)
-        tile->sorter.closing[block_of(where) * tile->samples + sample] = ALL_PIXELS;
+        tile->sorter.closing[where.block * tile->samples + sample] = ALL_PIXELS;
     finish_block(tile, where);
 }
 

@@ -6,11 +6,6 @@
 
 enum { HALF_PIXEL = CLV_SUBPIXELS / 2 };
 
-// A rectangle of the screen in each lane.
-typedef struct boxes {
-    ints left, top, right, bottom;
-} boxes;
-
 INLINE boxes all_boxes(clv_rect rect)
 {
     return (boxes){all_ints(rect.left), all_ints(rect.top), all_ints(rect.right),

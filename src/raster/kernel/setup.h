@@ -77,16 +77,18 @@ INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
     shape->back = batch->source->mirrored ? ~shape->screen.clockwise : shape->screen.clockwise;
     shape->ready = 0;
     ints shaders = shaders_of(batch->source, shape);
-    live = (live | shape->clipped) & lanes_of((words)shaders != CLV_NONE);
-    if (live && find_cuts(tile, vector, live, &box))
-        live &= holding_samples(tile, box) | shape->clipped;
-    shape->live = live;
-    if (live) {
-        store_ints(&tile->shaders[(size_t)vector * LANES], shaders);
-        store_boxes(tile, box, &tile->slot_edges, vector * LANES);
-        store_sides(&shape->screen, &tile->slot_edges, vector * LANES);
-    }
-    return live;
+    store_ints(&tile->shaders[(size_t)vector * LANES], shaders);
+    shape->box = box;
+    return shape->live = (live | shape->clipped) & lanes_of((words)shaders != CLV_NONE);
+}
+
+INLINE bool mixes_shaders(const clv_tile *tile, int live_slot)
+{
+    lane_set others = 0;
+    for (size_t vector = 0; vector * LANES < tile->batch->count; vector++)
+        others |= tile->shapes[vector].live &
+                  lanes_of(load_ints(&tile->shaders[vector * LANES]) != tile->shaders[live_slot]);
+    return others;
 }
 
 static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
@@ -114,14 +116,23 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
                 load_points(batch->source->geometry->positions, shape->vertex[corner]);
     }
     for (uint32_t vector = 0; vector < vectors; vector++) {
-        lane_set live = set_up_vector(tile, vector);
-        tile->live_vectors |= (uint64_t)(live != 0) << vector;
-        seen.live |= (uint64_t)live << vector * LANES;
-        if (live)
-            seen.slivers |= (uint64_t)(live & slivers_of(&tile->shapes[vector])) << vector * LANES;
+        tile->live_vectors |= (uint64_t)(set_up_vector(tile, vector) != 0) << vector;
         seen.front |= (uint64_t)lanes_of(~tile->shapes[vector].back) << vector * LANES;
         tile->clipped_slots |= (uint64_t)tile->shapes[vector].clipped << vector * LANES;
     }
+    tile->has_cuts = false;
+    if (!batch->whole || batch->clip_plane_count)
+        find_cuts(tile);
+    for (uint64_t left = tile->live_vectors; left; left &= left - 1) {
+        uint32_t slot = (uint32_t)first_of(left) * LANES;
+        shapes *shape = &tile->shapes[first_of(left)];
+        shape->live &= holding_samples(tile, shape->box) | shape->clipped;
+        store_boxes(tile, shape->box, &tile->slot_edges, slot);
+        store_sides(&shape->screen, &tile->slot_edges, slot);
+        seen.live |= (uint64_t)shape->live << slot;
+        seen.slivers |= (uint64_t)(shape->live & slivers_of(shape)) << slot;
+    }
+    tile->mixes_shaders = seen.live && mixes_shaders(tile, first_of(seen.live));
     return seen;
 }
 

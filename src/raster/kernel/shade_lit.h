@@ -56,8 +56,8 @@ static size_t pack_pixels(lit_job *job, const hit_list *list, const patch_id *id
         hit own = list->hits[ids[i] / BLOCK_STAMPS];
         // A list's hits are of at most as many neighbouring batches.
         _Static_assert(MAX_HITS * CLV_BATCH_SIZE < 1 << 15, "a surface's offset needs more bits");
-        uint32_t corner = (own.surface - first_surface) << 16 | band_of(own.where) * LANES << 8 |
-                          column_of(own.where) * BLOCK_WIDTH;
+        uint32_t corner = (own.surface - first_surface) << 16 | own.where.band * LANES << 8 |
+                          own.where.column * BLOCK_WIDTH;
         starts[i] = (uint16_t)packed;
         packed += store_packed(pixels + packed, in_block[ids[i] % BLOCK_STAMPS] + (int32_t)corner,
                                lanes_of_patch(list, ids[i]));

@@ -164,7 +164,8 @@ INLINE size_t sink_top(depth_layer *layers, size_t top)
 typedef struct stamp_hits {
     const uint64_t *pairs;
     size_t count;
-    uint32_t where, stamp;
+    block_place where;
+    uint32_t stamp;
 } stamp_hits;
 
 INLINE const stamp_color *color_of(const sorter *sort, const unsorted_hit *own, uint32_t stamp)
@@ -293,7 +294,7 @@ INLINE void paint_stamp(clv_tile *tile, stamp_hits from, bool plain, bool has_st
 {
     for (int sample = 0; sample < samples; sample++) {
         size_t sample_stamp =
-            ((size_t)block_of(from.where) * samples + sample) * BLOCK_STAMPS + from.stamp;
+            ((size_t)from.where.block * samples + sample) * BLOCK_STAMPS + from.stamp;
         layer_stack stack = stack_layers(tile, from, samples, sample);
         if (stack.doubtful && !plain) {
             drop_hidden_layers(tile, &stack);

@@ -103,10 +103,10 @@ INLINE void set_up_splats(clv_tile *tile, splat_batch *batch, uint32_t vector,
 // Polygons among the splats ----------------------------------------------------------------------
 
 // Holds every inverse depth that the sorter can find for a hit within its block.
-static depth_window window_of(const clv_tile *tile, const depth_plane *plane, uint32_t where)
+static depth_window window_of(const clv_tile *tile, const depth_plane *plane, block_place where)
 {
-    float x = tile->pixel_x[column_of(where)][0][0] - 0.5F - plane->origin_x;
-    float y = tile->pixel_y[(size_t)band_of(where) * BLOCK_STAMPS][0] - 0.5F - plane->origin_y;
+    float x = tile->pixel_x[where.column][0][0] - 0.5F - plane->origin_x;
+    float y = tile->pixel_y[(size_t)where.band * BLOCK_STAMPS][0] - 0.5F - plane->origin_y;
     clv_vec3f slope = plane->inverse_depth;
     float across[2] = {x * slope.x, (x + BLOCK_WIDTH) * slope.x};
     float down[2] = {y * slope.y, (y + LANES) * slope.y};
@@ -120,11 +120,11 @@ static depth_window window_of(const clv_tile *tile, const depth_plane *plane, ui
 }
 
 // Lists a block's waiting hits in the sorter's `keys`, by the far ends of their windows.
-static size_t list_waiting(clv_tile *tile, uint32_t where)
+static size_t list_waiting(clv_tile *tile, block_place where)
 {
     sorter *sort = &tile->sorter;
     size_t count = 0;
-    for (uint32_t index = sort->last_hit[block_of(where)]; index != CLV_NONE;
+    for (uint32_t index = sort->last_hit[where.block]; index != CLV_NONE;
          index = sort->earlier_hit.items[index]) {
         if (!make_room(tile, &sort->keys, 2 * count + 2))
             return 0;
@@ -149,10 +149,10 @@ static void link_waiting(sorter *sort, uint32_t block, size_t first, size_t end)
 // Paints the hits of a block that lie behind a splat and behind all the others, and moves the
 // block's window on to the next. That takes in an eighth of what is left at least, which bounds the
 // repeats.
-static void advance_window(clv_tile *tile, uint32_t where, float inverse_depth)
+static void advance_window(clv_tile *tile, block_place where, float inverse_depth)
 {
     sorter *sort = &tile->sorter;
-    uint32_t block = block_of(where);
+    uint32_t block = where.block;
     size_t count = list_waiting(tile, where), behind = 0;
     depth_window window = {INFINITY, NO_DEPTH};
     for (size_t i = 0; i < count; i++) {
@@ -192,7 +192,7 @@ INLINE stamp_color color_in_lane(const splat_batch *batch, uint32_t slot)
 // Whether a hit lies behind all that waits in its block, once what lies behind it has been painted.
 INLINE bool comes_next(clv_tile *tile, hit own)
 {
-    const depth_window *window = &tile->windows[block_of(own.where)];
+    const depth_window *window = &tile->windows[own.where.block];
     float inverse_depth =
         tile->surfaces.items[own.surface / LANES].depth.nearest[own.surface % LANES];
     if (inverse_depth > window->most)
@@ -238,7 +238,7 @@ INLINE void paint_flat_splats(clv_tile *tile, const splat_batch *batch, mixing h
             continue;
         }
         for (int sample = 0; sample < samples; sample++) {
-            size_t cell = (size_t)block_of(own.where) * samples + sample;
+            size_t cell = (size_t)own.where.block * samples + sample;
             paint_flat_cell(&tile->color[cell * BLOCK_STAMPS], color,
                             list->covered[i * samples + sample], how);
         }
@@ -381,8 +381,8 @@ INLINE void cover_splats(clv_tile *tile, const splat_batch *batch, int samples)
                     covered[sample] =
                         within_disc(tile, batch, slot, column, band,
                                     clv_sample_offset_of(samples, sample), covered[sample]);
-                uint32_t where = where_of((uint32_t)(band * tile->columns + column),
-                                          (uint32_t)column, (uint32_t)band);
+                block_place where = where_of((uint32_t)(band * tile->columns + column),
+                                             (uint32_t)column, (uint32_t)band);
                 keep_hit(list, (hit){slot, where}, covered, samples);
             }
         }

@@ -59,7 +59,7 @@ static void paint_strokes(clv_tile *tile, hit_list *list, mixing how)
             hit own = list->hits[index];
             uint32_t stroke = stroke_of(tile, (uint32_t)depth_plane_of(tile, own).rank);
             for (size_t sample = 0; sample < samples; sample++)
-                blend_stroke(tile, (block_of(own.where) * samples + sample) * BLOCK_STAMPS + stamp,
+                blend_stroke(tile, (own.where.block * samples + sample) * BLOCK_STAMPS + stamp,
                              colors[i],
                              mask_of(stamp_lanes(list->covered[index * samples + sample], stamp)),
                              how, stroke);

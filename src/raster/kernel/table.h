@@ -85,6 +85,7 @@ static void begin(clv_tile *tile, const clv_framebuffer *framebuffer, clv_rect r
         for (int stamp = 0; stamp < BLOCK_STAMPS; stamp++)
             tile->pixel_y[band * BLOCK_STAMPS + stamp] =
                 to_floats((lane_numbers() + stamp * LANES) / BLOCK_WIDTH + rows[0]);
+        tile->band_starts[band] = where_of((uint32_t)(band * tile->columns), 0, (uint32_t)band);
         tile->band_levels[band] = rows * CLV_SUBPIXELS + HALF_PIXEL;
         for (int half = 0; half < HALVES; half++)
             tile->band_rows[band][half] = widen_half(rows, half);

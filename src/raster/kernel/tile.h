@@ -65,6 +65,13 @@ typedef struct edges {
     int32_t role[CLV_BATCH_SIZE]; // STARTS_SPANS or ENDS_SPANS.
 } edges;
 
+// The same for the cuts, by their number times CLV_BATCH_SIZE, plus the slot.
+typedef struct cut_edges {
+    VECTOR_ALIGNED double slope[MAX_CUT_EDGES * CLV_BATCH_SIZE];
+    double intercept[MAX_CUT_EDGES * CLV_BATCH_SIZE];
+    int32_t role[MAX_CUT_EDGES * CLV_BATCH_SIZE];
+} cut_edges;
+
 // What each slot of the batch in hand covers.
 typedef struct slot_edges {
     edges sides[3]; // The first starts spans, and the second ends them.
@@ -80,9 +87,15 @@ typedef struct snapped {
     ints clockwise;
 } snapped;
 
+// A rectangle of the screen in each lane.
+typedef struct boxes {
+    ints left, top, right, bottom;
+} boxes;
+
 // LANES primitives of the batch in hand.
 typedef struct shapes {
     snapped screen;
+    boxes box; // In subpixels: what the scissor and the cuts leave.
     uint32_t vertex[3][LANES];
     ints part, back;
     points position[3], clip[3];
@@ -138,34 +151,28 @@ typedef struct surfaces {
     corner_tangents tangents[2]; // By the texture coordinates that missing ones are derived from.
 } surfaces;
 
-// A block that a triangle covers some of.
-typedef struct hit {
-    uint32_t surface; // An index into the tile's surfaces, times LANES, plus the lane.
-    uint32_t where;   // See where_of().
-} hit;
+// Where a block lies in the tile. It is also a word, so that those of a band can be listed at once.
+typedef union block_place {
+    struct {
+        uint16_t block;
+        uint8_t column, band;
+    };
+    uint32_t word;
+} block_place;
 
 // The next block along a band is NEXT_BLOCK on.
 enum { NEXT_BLOCK = 0x10001 };
 
-INLINE uint32_t where_of(uint32_t block, uint32_t column, uint32_t band)
+INLINE block_place where_of(uint32_t block, uint32_t column, uint32_t band)
 {
-    return block | column << 16 | band << 24;
+    return (block_place){.word = block | column << 16 | band << 24};
 }
 
-INLINE uint32_t block_of(uint32_t where)
-{
-    return (uint16_t)where;
-}
-
-INLINE uint32_t column_of(uint32_t where)
-{
-    return (uint8_t)(where >> 16);
-}
-
-INLINE uint32_t band_of(uint32_t where)
-{
-    return where >> 24;
-}
+// A block that a triangle covers some of.
+typedef struct hit {
+    uint32_t surface; // An index into the tile's surfaces, times LANES, plus the lane.
+    block_place where;
+} hit;
 
 // A stamp that a hit covers some of: the hit's index times BLOCK_STAMPS, plus the stamp.
 typedef uint32_t patch_id;
@@ -200,7 +207,8 @@ typedef struct unsorted_hit {
 
 // Hits of one block that are sorted together: a range of the sorter's `members`.
 typedef struct hit_stack {
-    uint32_t where, first, count;
+    block_place where;
+    uint32_t first, count;
 } hit_stack;
 
 // One surface in each lane of a sample stamp, or a hole where it has none.
@@ -213,7 +221,8 @@ typedef struct depth_layer {
 // Samples in a group's sort mask.
 typedef struct mask_entry {
     byte_set samples;
-    uint32_t where, sample;
+    block_place where;
+    uint32_t sample;
 } mask_entry;
 
 typedef struct sorter {
@@ -280,12 +289,13 @@ struct clv_tile {
     floats pixel_x[MAX_COLUMNS][COLUMN_STAMPS], pixel_y[MAX_BANDS * BLOCK_STAMPS];
     doubles band_rows[MAX_BANDS][HALVES]; // The rows of each band, in the viewport.
     ints band_levels[MAX_BANDS];          // Their centres, in subpixels.
+    block_place band_starts[MAX_BANDS];   // Their first blocks.
     words block_columns[MAX_COLUMNS];     // The low byte of each pixel's column, less 128.
     shapes shapes[BATCH_VECTORS];
     slot_edges slot_edges;
     VECTOR_ALIGNED int32_t shaders[CLV_BATCH_SIZE];
     uint32_t first_cuts[CLV_BATCH_SIZE], cut_counts[CLV_BATCH_SIZE];
-    edges cuts[MAX_CUT_EDGES];
+    cut_edges cuts;
     depth_window windows[MAX_CELLS]; // By block.
     CLV_ARRAY(uint64_t) splat_keys;
     occluders occluders;
@@ -309,8 +319,9 @@ struct clv_tile {
     void *sample_user;
     clv_rect rect;
     int samples, columns, bands;
-    uint32_t first_surface; // That of the batch's first slot.
-    bool filled, captured;  // Whether `color` and `depth`, or the captured ones, mean anything yet.
+    uint32_t first_surface;       // That of the batch's first slot.
+    bool has_cuts, mixes_shaders; // Among the batch's live slots.
+    bool filled, captured; // Whether `color` and `depth`, or the captured ones, mean anything yet.
     clv_tile_result result;
     clv_tile_counts counts;
 };
@@ -330,6 +341,16 @@ INLINE size_t cell_count(const clv_tile *tile)
 INLINE lane_set stamp_lanes(byte_set cell, uint32_t stamp)
 {
     return (lane_set)(cell >> stamp * LANES) & ALL_LANES;
+}
+
+// The same for the stamps of a list of cells, counted through.
+INLINE lane_set lanes_in(const byte_set *cells, size_t stamp)
+{
+    if (LANES < 8)
+        return stamp_lanes(cells[stamp / BLOCK_STAMPS], stamp % BLOCK_STAMPS);
+    uint16_t lanes = 0;
+    memcpy(&lanes, (const char *)cells + stamp * (LANES / 8), LANES / 8);
+    return lanes;
 }
 
 INLINE byte_set cell_bits(lane_set lanes, uint32_t stamp)
