@@ -1,8 +1,6 @@
 // Shading a physically based material.
 //
-// That is costly, and a patch covers a third of its lanes or less. So the covered pixels of a group
-// are first packed side by side, each with its triangle's number. A permutation then brings each
-// lane its own triangle's values, and all that follows runs on full vectors.
+// That is costly, so it runs on the packed pixels of packing.h.
 #ifndef CLV_RASTER_KERNEL_SHADE_LIT_H
 #define CLV_RASTER_KERNEL_SHADE_LIT_H
 
@@ -12,20 +10,12 @@
 // So many vectors go through the stages together, within the first-level cache.
 enum { ROUND_VECTORS = 12 };
 
-typedef struct pixel_uvs {
-    floats uv[2];
-    uv_slopes slopes;
-} pixel_uvs;
-
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a thread has one, grouped by stage.
 typedef struct lit_job {
     const clv_tile *tile;
     const clv_shader *shader;
     bool is_even; // See shade_even_points().
-    // For each pixel, its surface less `first_surface` in the high 16 bits, and then a byte each
-    // for its row and column in the tile.
-    ints pixels[GROUP_PATCHES + 1];
-    uint32_t first_surface;
+    packed_patches packed;
     // By colour slot, for those that read the capture.
     shorts captured[CLV_COLOR_SLOT_COUNT][2][GROUP_PATCHES + 1];
     shorts red_blue[GROUP_PATCHES + 1], green_alpha[GROUP_PATCHES + 1]; // The results.
@@ -37,42 +27,13 @@ typedef struct lit_job {
     const clv_detail_map *last_read; // What `texels` holds, if anything.
 } lit_job;
 
-// Packing ----------------------------------------------------------------------------------------
-
-// Returns how many pixels there are. `starts` gets the first of each patch.
-static size_t pack_pixels(lit_job *job, const hit_list *list, const patch_id *ids, uint32_t count,
-                          uint16_t *starts)
-{
-    ints in_block[BLOCK_STAMPS];
-    CLV_UNROLL
-    for (int stamp = 0; stamp < BLOCK_STAMPS; stamp++) {
-        ints number = lane_numbers() + stamp * LANES;
-        in_block[stamp] = (number & (BLOCK_WIDTH - 1)) | (ints)((words)number / BLOCK_WIDTH << 8);
-    }
-    uint32_t first_surface = job->first_surface = list->hits[ids[0] / BLOCK_STAMPS].surface;
-    int32_t *pixels = (int32_t *)job->pixels;
-    size_t packed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        hit own = list->hits[ids[i] / BLOCK_STAMPS];
-        // A list's hits are of at most as many neighbouring batches.
-        _Static_assert(MAX_HITS * CLV_BATCH_SIZE < 1 << 15, "a surface's offset needs more bits");
-        uint32_t corner = (own.surface - first_surface) << 16 | own.where.band * LANES << 8 |
-                          own.where.column * BLOCK_WIDTH;
-        starts[i] = (uint16_t)packed;
-        packed += store_packed(pixels + packed, in_block[ids[i] % BLOCK_STAMPS] + (int32_t)corner,
-                               lanes_of_patch(list, ids[i]));
-    }
-    store_ints(pixels + packed, all_ints(pixels[packed - 1]));
-    return packed;
-}
-
 INLINE bool reads_capture(const clv_texture_map *map)
 {
     return map->source == CLV_TEXELS_COLOR || map->source == CLV_TEXELS_DEPTH;
 }
 
 static void pack_capture(lit_job *job, clv_slot slot, const hit_list *list, const patch_id *ids,
-                         uint32_t count, const uint16_t *starts)
+                         uint32_t count)
 {
     memset(job->captured[slot], 0, sizeof job->captured[slot]);
     for (uint32_t i = 0; i < count; i++) {
@@ -80,70 +41,18 @@ static void pack_capture(lit_job *job, clv_slot slot, const hit_list *list, cons
         stamp_color texel = read_capture(job->tile, job->shader->shading.maps[slot].source, &at);
         shorts halves[2] = {texel.red_blue, texel.green_alpha};
         for (int half = 0; half < 2; half++) // In 8.8 bits, as a filtered texel is.
-            store_packed((uint32_t *)job->captured[slot][half] + starts[i],
+            store_packed((uint32_t *)job->captured[slot][half] + job->packed.starts[i],
                          (ints)(halves[half] - (halves[half] >> 8)), lanes_of_patch(list, ids[i]));
     }
 }
 
 // Interpolating ----------------------------------------------------------------------------------
 
-// Those lanes of a vector whose triangles lie in one `surfaces`.
-typedef struct lane_group {
-    ints lanes; // Each pixel's triangle in `surface`.
-    ints mask;
-    floats x, y; // From the triangle's origin.
-    floats per_total;
-    const surfaces *surface;
-    bool is_first; // It may write the other lanes too.
-} lane_group;
-
-INLINE floats own_floats(const lane_group *group, floats all)
-{
-    return permute_floats(all, group->lanes);
-}
-
-INLINE points own_points(const lane_group *group, const points *all)
-{
-    return (points){own_floats(group, all->x), own_floats(group, all->y),
-                    own_floats(group, all->z)};
-}
-
-INLINE floats on_plane(const lane_group *group, points plane)
-{
-    return group->x * plane.x + plane.z + group->y * plane.y;
-}
-
-INLINE void set_floats(const lane_group *group, floats *to, floats value)
-{
-    *to = group->is_first ? value : pick_floats(group->mask, value, *to);
-}
-
-INLINE void set_points(const lane_group *group, points *to, points value)
-{
-    set_floats(group, &to->x, value.x);
-    set_floats(group, &to->y, value.y);
-    set_floats(group, &to->z, value.z);
-}
-
 INLINE points between_corners(const lane_group *group, const points corners[3], points weights)
 {
     return plus(plus(times(own_points(group, &corners[0]), weights.x),
                      times(own_points(group, &corners[1]), weights.y)),
                 times(own_points(group, &corners[2]), weights.z));
-}
-
-INLINE void interpolate_uvs(const lane_group *group, const attribute uv[2], points total,
-                            pixel_uvs *to)
-{
-    CLV_UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        points plane = own_points(group, &uv[axis].plane);
-        floats rise = on_plane(group, plane) * group->per_total;
-        set_floats(group, &to->uv[axis], rise + own_floats(group, uv[axis].first));
-        set_floats(group, &to->slopes.across[axis], plane.x - rise * total.x);
-        set_floats(group, &to->slopes.down[axis], plane.y - rise * total.y);
-    }
-    set_floats(group, &to->slopes.per_total, group->per_total);
 }
 
 INLINE floats interpolated(const lane_group *group, const attribute *value)
@@ -178,23 +87,12 @@ INLINE void interpolate_depth(const lane_group *group, lit_points *to)
                           own_floats(group, planes->nearest)));
 }
 
-// For the pixels whose surface lies in one vector of surfaces. `x` and `y` are in the viewport.
-INLINE void interpolate_group(lit_job *job, size_t index, uint32_t vector, words surface_ids,
-                              bool is_first, floats x, floats y)
+INLINE void interpolate_group(lit_job *job, size_t index, lane_group group)
 {
-    const surfaces *surface = &job->tile->surfaces.items[vector];
-    lane_group group; // An initialiser would have gcc clear it first.
-    group.surface = surface;
-    group.lanes = (ints)surface_ids;
-    group.mask = surface_ids / LANES == vector;
-    group.is_first = is_first;
+    const surfaces *surface = group.surface;
     const clv_shading *shading = &job->shader->shading;
     uint32_t needs = job->shader->needs;
     lit_points *to = &job->lit[index];
-    group.x = x - own_floats(&group, surface->origin_x);
-    group.y = y - own_floats(&group, surface->origin_y);
-    points total = own_points(&group, &surface->total);
-    group.per_total = 1 / on_plane(&group, total);
     // A pixel's centre may lie outside the triangle, where a normal would stray and sparkle.
     floats second = on_plane(&group, own_points(&group, &surface->weight[0])) * group.per_total;
     floats third = on_plane(&group, own_points(&group, &surface->weight[1])) * group.per_total;
@@ -202,9 +100,9 @@ INLINE void interpolate_group(lit_job *job, size_t index, uint32_t vector, words
                       clamp_floats(third, 0, 1)};
     set_points(&group, &to->normal, between_corners(&group, surface->normals, weights));
     if (needs & CLV_NEEDS_UVS)
-        interpolate_uvs(&group, surface->uv[0], total, &job->uvs[0][index]);
+        interpolate_uvs(&group, surface->uv[0], &job->uvs[0][index]);
     if (needs & CLV_NEEDS_SECOND_UVS)
-        interpolate_uvs(&group, surface->uv[1], total, &job->uvs[1][index]);
+        interpolate_uvs(&group, surface->uv[1], &job->uvs[1][index]);
     if (shading->brdf.features & CLV_USES_TANGENTS) {
         const corner_tangents *tangents = &surface->tangents[shading->brdf.tangent_set];
         set_points(&group, &to->tangent, between_corners(&group, tangents->corners, weights));
@@ -253,19 +151,13 @@ static void interpolate_round(lit_job *job)
     const ray_rule rays =
         ray_rule_of(tile->rules->projection, job->shader->needs & CLV_NEEDS_DEPTH);
     for (size_t i = 0; i < job->count; i++) {
-        ints pixels = job->pixels[job->first + i];
-        words surface = (words)(pixels >> 16) + job->first_surface, vector = surface / LANES;
-        floats x = to_floats((pixels & 255) + tile->rect.left);
-        floats y = to_floats((pixels >> 8 & 255) + tile->rect.top);
         if (!job->is_even)
             start_material(&job->shader->shading.brdf, &job->lit[i].material);
-        uint32_t own = vector[0];
-        interpolate_group(job, i, own, surface, true, x, y);
-        for (lane_set left = lanes_of(vector != own); left; left &= lanes_of(vector != own)) {
-            own = vector[first_of(left)];
-            interpolate_group(job, i, own, surface, false, x, y);
-        }
-        find_rays(rays, x, y, &job->lit[i]);
+        pixel_vector pixels = pixel_vector_of(tile, &job->packed, job->first + i);
+        interpolate_group(job, i, take_group(tile, &pixels, true));
+        while (pixels.left)
+            interpolate_group(job, i, take_group(tile, &pixels, false));
+        find_rays(rays, pixels.x, pixels.y, &job->lit[i]);
     }
 }
 
@@ -293,14 +185,7 @@ INLINE void read_round_with(lit_job *job, const clv_detail_map *detail, bool has
         pixel_uvs at = job->uvs[map.uv_set][i];
         if (moves)
             at = transformed(detail->transform, &at);
-        CLV_UNROLL
-        for (int axis = 0; axis < 2; axis++) {
-            floats coordinate = nudged(&map, at.uv[axis]);
-            if (map.flow)
-                coordinate += flow_along(map.flow, axis, at.uv[!axis]);
-            job->texels.uv[axis][i] = place_along(&map, axis, coordinate);
-        }
-        job->texels.detail[i] = level_of_detail(&map, &at.slopes);
+        set_lookup(&job->texels, i, lookup_from(&map, &at));
     }
     read_packed(&map, &job->texels, job->count * LANES);
 }
@@ -410,11 +295,10 @@ static void shade_lit(const clv_tile *tile, const hit_list *list, const patch_id
     job.shader = list->shader;
     job.is_even = is_basic(&shading->brdf, light) && !shading->brdf.features &&
                   !(job.shader->needs & (CLV_NEEDS_COLORS | CLV_NEEDS_UVS | CLV_NEEDS_SECOND_UVS));
-    uint16_t starts[GROUP_PATCHES];
-    size_t vectors = (pack_pixels(&job, list, ids, count, starts) + LANES - 1) / LANES;
+    size_t vectors = (pack_pixels(&job.packed, list, ids, count) + LANES - 1) / LANES;
     for (clv_slot slot = 0; slot < CLV_COLOR_SLOT_COUNT; slot++)
         if (reads_capture(&shading->maps[slot]))
-            pack_capture(&job, slot, list, ids, count, starts);
+            pack_capture(&job, slot, list, ids, count);
     for (job.first = 0; job.first < vectors; job.first += job.count) {
         job.count = CLV_MIN(vectors - job.first, ROUND_VECTORS);
         interpolate_round(&job);
@@ -427,12 +311,7 @@ static void shade_lit(const clv_tile *tile, const hit_list *list, const patch_id
         pack_round(&job);
     }
     job.red_blue[vectors] = job.green_alpha[vectors] = (shorts){0};
-    for (uint32_t i = 0; i < count; i++) {
-        lane_set lanes = lanes_of_patch(list, ids[i]);
-        colors[i] =
-            (stamp_color){(shorts)load_packed((uint32_t *)job.red_blue + starts[i], lanes),
-                          (shorts)load_packed((uint32_t *)job.green_alpha + starts[i], lanes)};
-    }
+    unpack_colors(&job.packed, job.red_blue, job.green_alpha, list, ids, count, colors);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLV_RASTER_KERNEL_SHADE_SIMPLE_H
 #define CLV_RASTER_KERNEL_SHADE_SIMPLE_H
 
-#include "raster/kernel/texture.h"
+#include "raster/kernel/packing.h"
 
 // Out of 65535.
 INLINE floats headlight_at(const patch *at, floats per_total)
@@ -71,39 +71,80 @@ static void shade_plainly(const clv_tile *tile, const hit_list *list, const patc
     }
 }
 
-// One loop finds all that depends on the triangle, and keeps just that.
-INLINE void shade_textured_with(const clv_tile *tile, const hit_list *list, const patch_id *ids,
+INLINE stamp_color textured(stamp_color base, ints light, stamp_color texel, bool varies)
+{
+    stamp_color color =
+        product(dimmed(base, light), (stamp_color){texel.red_blue, texel.green_alpha | FULL_ALPHA});
+    return varies ? product(color, (stamp_color){alpha_of(texel), alpha_of(texel)}) : color;
+}
+
+// For large triangles, whose values are the same in every lane.
+INLINE void shade_whole_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                                 size_t count, stamp_color *colors, sampler map)
 {
-    const clv_shading *shading = &list->shader->shading;
-    bool lit = shading->lighting == CLV_LIGHTING_HEADLIGHT, varies = alpha_varies(shading);
+    bool lit = list->shader->shading.lighting == CLV_LIGHTING_HEADLIGHT;
     packed_pixels pixels;
-    pixels.whole = is_well_covered(list);
-    size_t packed = 0;
     ints lights[GROUP_PATCHES];
     for (size_t i = 0; i < count; i++) {
         patch at = patch_at(tile, list, ids[i]);
         floats per_total = per_total_at(&at);
-        packed = pack_lookup(&pixels, packed, i, lookup_at(&map, &at, per_total),
-                             lanes_of_patch(list, ids[i]));
+        set_lookup(&pixels, i, lookup_at(&map, &at, per_total));
         lights[i] = lit ? light_bits(headlight_at(&at, per_total)) : ~(ints){0};
     }
-    read_packed(&map, &pixels, packed);
+    read_packed(&map, &pixels, count * LANES);
     stamp_color base = base_color(list->shader);
-    for (size_t i = 0; i < count; i++) {
-        stamp_color texel = unpack_texels(&pixels, i);
-        stamp_color color = product(dimmed(base, lights[i]),
-                                    (stamp_color){texel.red_blue, texel.green_alpha | FULL_ALPHA});
-        colors[i] =
-            varies ? product(color, (stamp_color){alpha_of(texel), alpha_of(texel)}) : color;
+    bool varies = alpha_varies(&list->shader->shading);
+    for (size_t i = 0; i < count; i++)
+        colors[i] = textured(base, lights[i], texels_in(&pixels, i), varies);
+}
+
+INLINE void interpolate_simply(lane_group group, const sampler *map, bool lit, pixel_uvs *uvs,
+                               floats *light)
+{
+    interpolate_uvs(&group, group.surface->uv[map->uv_set], uvs);
+    if (!lit)
+        return;
+    const attribute *own = &group.surface->headlight;
+    floats unbounded = on_plane(&group, own_points(&group, &own->plane)) * group.per_total;
+    set_floats(&group, light,
+               min_floats(max_floats(unbounded, own_floats(&group, own->low)),
+                          own_floats(&group, own->high)));
+}
+
+INLINE void shade_packed_patches(const clv_tile *tile, const hit_list *list, const patch_id *ids,
+                                 size_t count, stamp_color *colors, sampler map)
+{
+    bool lit = list->shader->shading.lighting == CLV_LIGHTING_HEADLIGHT;
+    packed_patches packed;
+    size_t vectors = (pack_pixels(&packed, list, ids, count) + LANES - 1) / LANES;
+    packed_pixels pixels;
+    ints lights[GROUP_PATCHES];
+    for (size_t i = 0; i < vectors; i++) {
+        pixel_vector at = pixel_vector_of(tile, &packed, i);
+        pixel_uvs uvs;
+        floats light = all_floats(UINT16_MAX);
+        interpolate_simply(take_group(tile, &at, true), &map, lit, &uvs, &light);
+        while (at.left)
+            interpolate_simply(take_group(tile, &at, false), &map, lit, &uvs, &light);
+        set_lookup(&pixels, i, lookup_from(&map, &uvs));
+        lights[i] = light_bits(light);
     }
+    read_packed(&map, &pixels, vectors * LANES);
+    stamp_color base = base_color(list->shader);
+    bool varies = alpha_varies(&list->shader->shading);
+    for (size_t i = 0; i < vectors; i++)
+        set_packed_texels(&pixels, i, textured(base, lights[i], texels_in(&pixels, i), varies));
+    unpack_colors(&packed, pixels.red_blue, pixels.green_alpha, list, ids, count, colors);
 }
 
 static void shade_textured(const clv_tile *tile, const hit_list *list, const patch_id *ids,
                            uint32_t count, stamp_color *colors)
 {
     sampler map = sampler_of(&list->shader->shading.texture, false);
-    WITH_SAMPLER(shade_textured_with, map, tile, list, ids, count, colors);
+    if (LANES < 8 || is_well_covered(list))
+        WITH_SAMPLER(shade_whole_patches, map, tile, list, ids, count, colors);
+    else
+        WITH_SAMPLER(shade_packed_patches, map, tile, list, ids, count, colors);
 }
 
 #endif

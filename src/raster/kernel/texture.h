@@ -29,14 +29,19 @@ typedef struct packed_pixels {
     shorts red_blue[GROUP_PATCHES + 1], green_alpha[GROUP_PATCHES + 1]; // In 8.8 bits.
 } packed_pixels;
 
+INLINE void set_lookup(packed_pixels *pixels, size_t vector, lookup at)
+{
+    pixels->uv[0][vector] = at.uv[0];
+    pixels->uv[1][vector] = at.uv[1];
+    pixels->detail[vector] = at.detail;
+}
+
 // `count` is how many pixels there are so far. Returns the new count.
 INLINE size_t pack_lookup(packed_pixels *pixels, size_t count, size_t index, lookup at,
                           lane_set lanes)
 {
     if (pixels->whole) {
-        pixels->uv[0][index] = at.uv[0];
-        pixels->uv[1][index] = at.uv[1];
-        pixels->detail[index] = at.detail;
+        set_lookup(pixels, index, at);
         return count + LANES;
     }
     pixels->patches[index].first = (uint16_t)count;
@@ -237,20 +242,25 @@ INLINE void read_packed(const sampler *map, packed_pixels *pixels, size_t count)
     set_packed_texels(pixels, vectors, (stamp_color){{0}, {0}});
 }
 
-// In 16 bits.
+INLINE stamp_color in_16_bits(shorts red_blue, shorts green_alpha)
+{
+    return (stamp_color){red_blue + (red_blue >> 8), green_alpha + (green_alpha >> 8)};
+}
+
+INLINE stamp_color texels_in(const packed_pixels *pixels, size_t vector)
+{
+    return in_16_bits(pixels->red_blue[vector], pixels->green_alpha[vector]);
+}
+
+// Those of one of the patches that pack_lookup() was given.
 INLINE stamp_color unpack_texels(const packed_pixels *pixels, size_t index)
 {
-    shorts red_blue, green_alpha;
-    if (pixels->whole) {
-        red_blue = pixels->red_blue[index];
-        green_alpha = pixels->green_alpha[index];
-    } else {
-        size_t first = pixels->patches[index].first;
-        lane_set lanes = pixels->patches[index].lanes;
-        red_blue = (shorts)load_packed((const uint32_t *)pixels->red_blue + first, lanes);
-        green_alpha = (shorts)load_packed((const uint32_t *)pixels->green_alpha + first, lanes);
-    }
-    return (stamp_color){red_blue + (red_blue >> 8), green_alpha + (green_alpha >> 8)};
+    if (pixels->whole)
+        return texels_in(pixels, index);
+    size_t first = pixels->patches[index].first;
+    lane_set lanes = pixels->patches[index].lanes;
+    return in_16_bits((shorts)load_packed((const uint32_t *)pixels->red_blue + first, lanes),
+                      (shorts)load_packed((const uint32_t *)pixels->green_alpha + first, lanes));
 }
 
 INLINE void read_stored(sampler map, const patch_group *group, stamp_color *texels)
