@@ -25,7 +25,7 @@ static clv_reader *reader_for(char first)
 
 static bool read_any(clv_load *load, clv_bytes file)
 {
-    load->path = "fuzz/seeds/mesh/input"; // Beside a material library.
+    load->path = load->file_path = "fuzz/seeds/mesh/input"; // Beside a material library.
     bool ok = clv_access_confine(load, false) && reader_for(*file.bytes)(load, file);
     fuzz_require(!ok || clv_settle_twins(load), load->error);
     clv_access_free(load->context, load->access);

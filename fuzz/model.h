@@ -22,6 +22,7 @@ static inline void fuzz_model(clv_reader *read, const void *bytes, size_t size)
                      .def = &def,
                      .error = &error,
                      .path = "/nonexistent/model",
+                     .file_path = "/nonexistent/model",
                      .node = CLV_ROOT,
                      .cache = &cache,
                      .default_materials = {CLV_NONE, CLV_NONE, CLV_NONE}};
