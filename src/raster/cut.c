@@ -43,16 +43,17 @@ bool clv_trace_cut(const clv_source *source, const clv_seen_triangle *triangle, 
                    clv_cut_line *line)
 {
     const clv_projection *projection = source->projection;
-    clv_weights weights = clv_weights_of(source, triangle->corners, 0, 0);
+    const clv_weights *weights = &triangle->weights;
     double distances[3], values[3];
     for (int i = 0; i < 3; i++) {
         distances[i] = clv_plane_distance(plane, triangle->corners[i]);
-        values[i] = distances[i] / weights.w[i];
+        values[i] = distances[i] / weights->w[i];
     }
-    clv_vec3 front = clv_add(clv_scale(weights.total, distances[0]),
-                             clv_add(clv_scale(weights.of_corner[0], distances[1] - distances[0]),
-                                     clv_scale(weights.of_corner[1], distances[2] - distances[0])));
-    front = round_line(clv_scale(front, copysign(1, weights.volume)));
+    clv_vec3 front =
+        clv_add(clv_scale(weights->total, distances[0]),
+                clv_add(clv_scale(weights->of_corner[0], distances[1] - distances[0]),
+                        clv_scale(weights->of_corner[1], distances[2] - distances[0])));
+    front = round_line(clv_scale(front, copysign(1, weights->volume)));
     if (!triangle->clipped && !divides_alike(projection, triangle, front, values))
         return false;
 
@@ -63,4 +64,30 @@ bool clv_trace_cut(const clv_source *source, const clv_seen_triangle *triangle, 
     *line =
         (clv_cut_line){-front.y / tilt, pivot - at_pivot / tilt + (0.5 - CLV_CUT_NUDGE), tilt < 0};
     return true;
+}
+
+// The margins, in pixels, hold any sample of a pixel and all rounding.
+clv_rect clv_narrow_to_cut(clv_rect box, clv_cut_line line, bool keeps_right)
+{
+    double top = (double)box.top / CLV_SUBPIXELS - 1,
+           bottom = (double)box.bottom / CLV_SUBPIXELS + 1;
+    double sign = keeps_right ? 1 : -1;
+    double far_side = (double)(keeps_right ? box.right : box.left) / CLV_SUBPIXELS + 2 * sign;
+    // How far the line is past that side, where it leaves nothing of a row.
+    double at_top = sign * (line.intercept + line.slope * top - far_side);
+    double at_bottom = sign * (line.intercept + line.slope * bottom - far_side);
+    if (at_top > 0 && at_bottom > 0)
+        return (clv_rect){box.left, box.top, box.left, box.top};
+    if (!isfinite(at_top - at_bottom))
+        return box;
+    if (at_top > 0 || at_bottom > 0) {
+        double row = top + (bottom - top) * (at_top / (at_top - at_bottom));
+        if (at_top > 0)
+            box.top = CLV_MAX(box.top, (int)((row - 1) * CLV_SUBPIXELS));
+        else
+            box.bottom = CLV_MIN(box.bottom, (int)((row + 2) * CLV_SUBPIXELS));
+    }
+    double near_side = (far_side + sign * (CLV_MIN(at_top, at_bottom) - 2)) * CLV_SUBPIXELS;
+    *(keeps_right ? &box.left : &box.right) = (int)clv_clamp(near_side, box.left, box.right);
+    return box;
 }

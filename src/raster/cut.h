@@ -22,6 +22,7 @@ typedef struct clv_cut_line {
 // A triangle, as it is and as it shows.
 typedef struct clv_seen_triangle {
     clv_vec3 corners[3]; // In the geometry's coordinates.
+    clv_weights weights; // From the viewport's centre.
     bool clipped;        // If so, `snapped` means nothing.
     clv_snapped snapped[3];
 } clv_seen_triangle;
@@ -29,5 +30,8 @@ typedef struct clv_seen_triangle {
 // False if the true line would take a fragment of the snapped triangle out of its box.
 bool clv_trace_cut(const clv_source *source, const clv_seen_triangle *triangle, clv_plane plane,
                    clv_cut_line *line);
+
+// A box, in subpixels, round all that the line leaves of another.
+clv_rect clv_narrow_to_cut(clv_rect box, clv_cut_line line, bool keeps_right);
 
 #endif

@@ -296,16 +296,19 @@ static void copy_edges(slot_edges *to, uint32_t slot, const slot_edges *from)
 static void cover_clipped(clv_tile *tile, uint8_t slot)
 {
     const clv_clipped *polygon = &tile->clipped[slot];
-    for (int last = 2; last < polygon->count; last++) {
+    const shapes *shape = &tile->shapes[slot / LANES];
+    clv_rect bounds = box_in_lane(&shape->box, slot % LANES);
+    for (int last = 2; last < polygon->count && !clv_rect_is_empty(bounds); last++) {
         const int corners[3] = {0, last - 1, last};
         snapped fan;
         for (int i = 0; i < 3; i++) {
             fan.x[i] = all_ints(polygon->corners[corners[i]].x);
             fan.y[i] = all_ints(polygon->corners[corners[i]].y);
         }
-        boxes box = boxes_of(&fan, all_boxes(tile->batch->scissors[slot]));
+        boxes box =
+            overlap(boxes_of(&fan, all_boxes(tile->batch->scissors[slot])), all_boxes(bounds));
         bool live = find_winding(&fan)[0] && holding_samples(tile, box);
-        if (!live || fan.clockwise[0] != tile->shapes[slot / LANES].screen.clockwise[slot % LANES])
+        if (!live || fan.clockwise[0] != shape->screen.clockwise[slot % LANES])
             continue;
         slot_edges own;
         store_boxes(tile, box, &own, 0);

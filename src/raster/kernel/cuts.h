@@ -57,7 +57,9 @@ typedef struct cutting {
     doubles x[HALVES], to_first_row[HALVES], dx[2][HALVES], dy[2][HALVES], area[HALVES];
     floats corner_x[3], corner_y[3];
     points eye;
-    floats grazing; // The eye's distance from a plane, under which that is seen almost edge-on.
+    floats grazing;  // The eye's distance from a plane, under which that is seen almost edge-on.
+    lane_set traced; // The lanes that have had a cut traced, and so have an entry below.
+    clv_seen_triangle seen[LANES];
 } cutting;
 
 INLINE void start_cutting(cutting *job, clv_tile *tile, uint32_t vector)
@@ -65,6 +67,7 @@ INLINE void start_cutting(cutting *job, clv_tile *tile, uint32_t vector)
     const clv_source *source = tile->batch->source;
     const snapped *screen = &tile->shapes[vector].screen;
     job->tile = tile;
+    job->traced = 0;
     job->shape = &tile->shapes[vector];
     job->first_slot = vector * LANES;
     CLV_UNROLL
@@ -117,25 +120,42 @@ INLINE void interpolate_cut(const cutting *job, const floats values[3], ints kee
     store_ints(&to->role[edge], role_of(front_is_left ^ keeps_back));
 }
 
-static void trace_cuts(const cutting *job, const planes *plane, ints keeps_back, lane_set lanes,
+static const clv_seen_triangle *seen_triangle(cutting *job, int lane)
+{
+    const shapes *shape = job->shape;
+    clv_seen_triangle *seen = &job->seen[lane];
+    if (job->traced >> lane & 1)
+        return seen;
+    job->traced |= (lane_set)1 << lane;
+    for (int i = 0; i < 3; i++) {
+        seen->corners[i] = point_in_lane(&shape->position[i], lane);
+        seen->snapped[i] = (clv_snapped){shape->screen.x[i][lane], shape->screen.y[i][lane]};
+    }
+    seen->weights = clv_weights_of(job->tile->batch->source, seen->corners, 0, 0);
+    seen->clipped = shape->clipped >> lane & 1;
+    return seen;
+}
+
+// A clipped triangle has many fragments, most of them far from the tile. Once a box is empty, no
+// more of its cuts are needed.
+static void trace_cuts(cutting *job, const planes *plane, ints keeps_back, lane_set lanes,
                        size_t edge)
 {
     cut_edges *to = &job->tile->cuts;
-    const shapes *shape = job->shape;
     for (; lanes; lanes &= lanes - 1) {
         int lane = first_of(lanes);
-        clv_seen_triangle seen = {.clipped = shape->clipped >> lane & 1};
-        for (int i = 0; i < 3; i++) {
-            seen.corners[i] = point_in_lane(&shape->position[i], lane);
-            seen.snapped[i] = (clv_snapped){shape->screen.x[i][lane], shape->screen.y[i][lane]};
-        }
+        clv_rect box = box_in_lane(&job->shape->box, lane);
         clv_plane own = {point_in_lane(&plane->normal, lane), plane->offset[lane]};
         clv_cut_line line;
-        if (!clv_trace_cut(job->tile->batch->source, &seen, own, &line))
+        if (clv_rect_is_empty(box) ||
+            !clv_trace_cut(job->tile->batch->source, seen_triangle(job, lane), own, &line))
             continue;
+        bool keeps_right = line.front_is_left == (keeps_back[lane] != 0);
         to->slope[edge + lane] = line.slope;
         to->intercept[edge + lane] = line.intercept + CROSSING_SHIFT;
-        to->role[edge + lane] = role_of(line.front_is_left ? ~keeps_back : keeps_back)[lane];
+        to->role[edge + lane] = keeps_right ? STARTS_SPANS : ENDS_SPANS;
+        if (job->shape->clipped >> lane & 1)
+            set_box_in_lane(&job->shape->box, lane, clv_narrow_to_cut(box, line, keeps_right));
     }
 }
 
@@ -183,8 +203,9 @@ INLINE void find_cut(cutting *job, const planes *plane, ints keeps_back, ints la
     interpolate_cut(job, values, keeps_back, edge);
     float weight = (float)job->tile->batch->source->eye_weight;
     ints grazed = magnitude(dot(plane->normal, job->eye) + plane->offset * weight) < job->grazing;
-    narrow_box(job, kept, lanes & ~grazed);
-    lane_set traced = lanes_of(lanes) & (lanes_of(grazed) | job->shape->clipped);
+    ints inexact = grazed | mask_of(job->shape->clipped);
+    narrow_box(job, kept, lanes & ~inexact);
+    lane_set traced = lanes_of(lanes & inexact);
     if (traced)
         trace_cuts(job, plane, keeps_back, traced, edge);
 }

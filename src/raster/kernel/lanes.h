@@ -49,14 +49,23 @@ INLINE ints lane_numbers(void)
     return load_ints(numbers);
 }
 
+// Most runs are short, and a wider store would mostly straddle two cache lines.
+enum { RUN_LANES = LANES < 8 ? LANES : 8 };
+typedef uint32_t run_words VECTOR(4 * RUN_LANES);
+
 // Appends `count` numbers, rising by `step`. It may write LANES more past them, and so takes no
 // branch that is hard to predict where counts are small.
 INLINE uint32_t *append_run(uint32_t *end, uint32_t first, uint32_t step, uint32_t count)
 {
-    words numbers = (words)lane_numbers() * step + first;
-    store_ints(end, (ints)numbers);
-    for (uint32_t done = LANES; done < count; done += LANES)
-        store_ints(end + done, (ints)(numbers += LANES * step));
+    static const uint32_t in_turn[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    run_words numbers;
+    memcpy(&numbers, in_turn, sizeof numbers);
+    numbers = numbers * step + first;
+    memcpy(end, &numbers, sizeof numbers);
+    for (uint32_t done = RUN_LANES; done < count; done += RUN_LANES) {
+        numbers += RUN_LANES * step;
+        memcpy(end + done, &numbers, sizeof numbers);
+    }
     return end + count;
 }
 

@@ -12,6 +12,19 @@ INLINE boxes all_boxes(clv_rect rect)
                    all_ints(rect.bottom)};
 }
 
+INLINE clv_rect box_in_lane(const boxes *all, int lane)
+{
+    return (clv_rect){all->left[lane], all->top[lane], all->right[lane], all->bottom[lane]};
+}
+
+INLINE void set_box_in_lane(boxes *all, int lane, clv_rect box)
+{
+    all->left[lane] = box.left;
+    all->top[lane] = box.top;
+    all->right[lane] = box.right;
+    all->bottom[lane] = box.bottom;
+}
+
 INLINE boxes overlap(boxes a, boxes b)
 {
     return (boxes){max_ints(a.left, b.left), max_ints(a.top, b.top), min_ints(a.right, b.right),
@@ -91,7 +104,18 @@ INLINE ints find_winding(snapped *screen)
     return (winding & INT32_MAX) != 0;
 }
 
-// Clips the given lanes, and returns those that have something left.
+// In subpixels, within a scissor of pixels.
+static clv_rect box_of_clipped(const clv_clipped *polygon, clv_rect scissor)
+{
+    clv_rect box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
+    for (const clv_snapped *at = polygon->corners; at < polygon->corners + polygon->count; at++)
+        box = clv_rect_union(box, (clv_rect){at->x, at->y, at->x, at->y});
+    return clv_rect_overlap(
+        box, (clv_rect){scissor.left * CLV_SUBPIXELS, scissor.top * CLV_SUBPIXELS,
+                        scissor.right * CLV_SUBPIXELS, scissor.bottom * CLV_SUBPIXELS});
+}
+
+// Clips the given lanes, sets their boxes, and returns those that have something left.
 static lane_set clip_lanes(clv_tile *tile, size_t vector, lane_set lanes, const ints inside[3],
                            const boxes *scissors)
 {
@@ -112,8 +136,11 @@ static lane_set clip_lanes(clv_tile *tile, size_t vector, lane_set lanes, const 
                                            inside[i][lane] != 0,
                                            {shape->screen.x[i][lane], shape->screen.y[i][lane]}};
         }
-        int64_t area =
-            clv_clip_triangle(projection, corners, &tile->clipped[vector * LANES + lane]);
+        clv_clipped *polygon = &tile->clipped[vector * LANES + lane];
+        int64_t area = clv_clip_triangle(projection, corners, polygon);
+        if (area)
+            set_box_in_lane(&shape->box, lane,
+                            box_of_clipped(polygon, box_in_lane(scissors, lane)));
         shape->screen.clockwise[lane] = -(area > 0);
         left |= (lane_set)(area != 0) << lane;
     }

@@ -68,17 +68,17 @@ INLINE lane_set set_up_vector(clv_tile *tile, uint32_t vector)
     lane_set used = lanes_of(lane_numbers() < (int32_t)(batch->count - vector * LANES));
     if (batch->clip_plane_count)
         used &= within_clip_planes(batch, shape);
-    boxes scissors = load_scissors(batch, vector * LANES), box = boxes_of(&shape->screen, scissors);
+    boxes scissors = load_scissors(batch, vector * LANES);
+    shape->box = boxes_of(&shape->screen, scissors);
     lane_set unclipped = lanes_of(inside[0] & inside[1] & inside[2]);
-    lane_set live =
-        used & unclipped & holding_samples(tile, box) & lanes_of(find_winding(&shape->screen));
+    lane_set live = used & unclipped & holding_samples(tile, shape->box) &
+                    lanes_of(find_winding(&shape->screen));
     shape->clipped =
         used & ~unclipped ? clip_lanes(tile, vector, used & ~unclipped, inside, &scissors) : 0;
     shape->back = batch->source->mirrored ? ~shape->screen.clockwise : shape->screen.clockwise;
     shape->ready = 0;
     ints shaders = shaders_of(batch->source, shape);
     store_ints(&tile->shaders[(size_t)vector * LANES], shaders);
-    shape->box = box;
     return shape->live = (live | shape->clipped) & lanes_of((words)shaders != CLV_NONE);
 }
 
