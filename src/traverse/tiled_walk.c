@@ -342,10 +342,13 @@ static void add_unit(clv_walker *walker, unit_queue *queue, const work_unit *nex
         take_unit(walker, queue);
 }
 
-static inline clv_packed_subtree packed_of(const clv_mesh_tree *bsp, clv_bounded branch)
+static inline void find_packed(const clv_mesh_tree *bsp, clv_bounded branch,
+                               clv_packed_subtree *packed)
 {
-    return branch.bound == CLV_NONE ? clv_pack_subtree(&bsp->tree, &bsp->tables, branch)
-                                    : bsp->tables.subtrees[branch.bound];
+    if (branch.bound == CLV_NONE)
+        *packed = clv_pack_subtree(&bsp->tree, &bsp->tables, branch);
+    else
+        *packed = bsp->tables.subtrees[branch.bound];
 }
 
 // As clv_bounded_child(), without reading a node.
@@ -368,7 +371,8 @@ static clv_bounded branch_of(const clv_step *step)
 static void walk_node(clv_walker *walker)
 {
     clv_bounded branch = branch_of(walker->step);
-    clv_packed_subtree packed = packed_of(clv_walker_placement(walker)->bsp, branch);
+    clv_packed_subtree packed;
+    find_packed(clv_walker_placement(walker)->bsp, branch, &packed);
     walk_sublists(walker, branch, &packed, clv_rect_overlap(walker->step->rect, walker->tile_rect));
 }
 
@@ -396,7 +400,9 @@ static void walk_subtree(clv_walker *walker)
              may_show(walker, bounds, branch.bound, &rect, &inverse_depth))) {
             assert(depth < CLV_MAX_TREE_DEPTH);
             waiting *top = &stack[depth];
-            top->own = (work_unit){branch, packed_of(bsp, branch), rect};
+            top->own.branch = branch;
+            top->own.rect = rect;
+            find_packed(bsp, branch, &top->own.packed);
             walker->nodes++;
             if (top->own.packed.kind == CLV_SUBTREE_NODE) {
                 bool back_first = clv_eye_is_behind(&placement->source, top->own.packed.plane) ==

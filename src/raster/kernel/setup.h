@@ -91,6 +91,14 @@ INLINE bool mixes_shaders(const clv_tile *tile, int live_slot)
     return others;
 }
 
+// The first corners' bring in most of the others too. A walk has done this for its fragments.
+INLINE void prefetch_vertices(const clv_vec3f *items, const shapes *shape)
+{
+    CLV_UNROLL_LANES
+    for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(items + shape->vertex[0][lane]);
+}
+
 static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
 {
     clv_batch_visibility seen = {0, 0, 0};
@@ -109,6 +117,8 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
     // In separate loops, the cache misses of the whole batch overlap.
     for (uint32_t vector = 0; vector < vectors; vector++)
         load_triangles(batch, &tile->shapes[vector], vector * LANES);
+    for (uint32_t vector = 0; batch->whole && vector < vectors; vector++)
+        prefetch_vertices(batch->source->geometry->positions, &tile->shapes[vector]);
     for (shapes *shape = tile->shapes; shape < tile->shapes + vectors; shape++) {
         CLV_UNROLL
         for (int corner = 0; corner < 3; corner++)
@@ -127,6 +137,8 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
         uint32_t slot = (uint32_t)first_of(left) * LANES;
         shapes *shape = &tile->shapes[first_of(left)];
         shape->live &= holding_samples(tile, shape->box) | shape->clipped;
+        if (batch->whole)
+            prefetch_vertices(batch->source->geometry->normals, shape);
         store_boxes(tile, shape->box, &tile->slot_edges, slot);
         store_sides(&shape->screen, &tile->slot_edges, slot);
         seen.live |= (uint64_t)shape->live << slot;
