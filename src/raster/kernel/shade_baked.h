@@ -59,7 +59,7 @@ INLINE void shade_baked_with(const clv_tile *tile, const hit_list *list, const p
         packed = pack_lookup(&pixels, packed, i, lookup_at(&map, &at, per_total),
                              lanes_of_patch(list, ids[i]));
         lookup light = lookup_at(&lightmap, &at, per_total);
-        find_footprint(&lightmap, &light, (ints){0}, &lights[i]);
+        find_footprint(&lightmap, NULL, &light, (ints){0}, &lights[i]);
     }
     read_packed(&map, &pixels, packed);
     stamp_color base = base_color(list->shader);

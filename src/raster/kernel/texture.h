@@ -107,24 +107,48 @@ INLINE void find_square_footprint(const sampler *map, const lookup *at, ints lev
     found->down = twice((words)down) << 8;
 }
 
-INLINE void find_footprint(const sampler *map, const lookup *at, ints level, footprint *found)
+// Where each level starts. Wide vectors hold them all, and a permutation is several times quicker
+// than a gather.
+typedef struct level_starts {
+    floats in_lanes[LANES < 8 ? 1 : (CLV_MAX_MIP_LEVELS + LANES - 1) / LANES];
+} level_starts;
+
+INLINE ints gather_starts(const sampler *map, ints level)
+{
+    enum { LEVEL_WORDS = sizeof(clv_mip_level) / sizeof(uint32_t) };
+    return (ints)gather(&map->levels->first_texel, level * LEVEL_WORDS);
+}
+
+INLINE level_starts level_starts_of(const sampler *map)
+{
+    level_starts starts = {0};
+    for (int i = 0; !map->tiles_squarely && i < (int)CLV_COUNT_OF(starts.in_lanes); i++)
+        starts.in_lanes[i] = (floats)gather_starts(
+            map, min_ints(lane_numbers() + i * LANES, all_ints(map->side_bits)));
+    return starts;
+}
+
+INLINE ints start_of(const sampler *map, const level_starts *starts, ints level)
+{
+    if (LANES < 8)
+        return gather_starts(map, level);
+    floats first = permute_floats(starts->in_lanes[0], level);
+    for (int i = 1; i < (int)CLV_COUNT_OF(starts->in_lanes); i++)
+        first = pick_floats(level >= i * LANES, permute_floats(starts->in_lanes[i], level), first);
+    return (ints)first;
+}
+
+// With no `starts`, the level is 0.
+INLINE void find_footprint(const sampler *map, const level_starts *starts, const lookup *at,
+                           ints level, footprint *found)
 {
     if (map->tiles_squarely) {
         find_square_footprint(map, at, level, found);
         return;
     }
-    enum { LEVEL_WORDS = sizeof(clv_mip_level) / sizeof(uint32_t) };
-    const clv_mip_level *levels = map->levels, *own = &levels[level[0]];
-    ints width, height, first;
-    if (lanes_of(level == level[0]) == ALL_LANES) {
-        width = all_ints(own->width);
-        height = all_ints(own->height);
-        first = all_ints((int32_t)own->first_texel);
-    } else {
-        width = max_ints(levels->width >> level, all_ints(1));
-        height = max_ints(levels->height >> level, all_ints(1));
-        first = (ints)gather(&levels->first_texel, level * LEVEL_WORDS);
-    }
+    ints width = max_ints(map->levels->width >> level, all_ints(1));
+    ints height = max_ints(map->levels->height >> level, all_ints(1));
+    ints first = starts ? start_of(map, starts, level) : (ints){0};
     neighbours across = neighbours_of(at->uv[0], width, map->wrap[0]);
     neighbours down = neighbours_of(at->uv[1], height, map->wrap[1]);
     store_ints(found->left[0], first + across.first + down.first * width);
@@ -189,11 +213,13 @@ INLINE void read_filtered(const sampler *map, packed_pixels *pixels, size_t coun
 {
     bool has_levels = map->filter == CLV_FILTER_TRILINEAR;
     footprint finer[GROUP_PATCHES], coarser[GROUP_PATCHES];
+    const level_starts starts = level_starts_of(map);
     uint8_t mixed[GROUP_PATCHES + 1];
     size_t mixed_count = 0;
     for (size_t i = 0; i < count; i++) {
         lookup at = packed_lookup(pixels, i);
-        find_footprint(map, &at, has_levels ? at.detail >> 8 : (ints){0}, &finer[i]);
+        find_footprint(map, has_levels ? &starts : NULL, &at,
+                       has_levels ? at.detail >> 8 : (ints){0}, &finer[i]);
         if (outgrows_cache(map))
             prefetch_footprint(map->texels, &finer[i]);
         mixed[mixed_count] = (uint8_t)i;
@@ -201,7 +227,7 @@ INLINE void read_filtered(const sampler *map, packed_pixels *pixels, size_t coun
     }
     for (size_t i = 0; i < mixed_count; i++) {
         lookup at = packed_lookup(pixels, mixed[i]);
-        find_footprint(map, &at, (at.detail + 255) >> 8, &coarser[i]);
+        find_footprint(map, &starts, &at, (at.detail + 255) >> 8, &coarser[i]);
     }
     for (size_t i = 0; i < count; i++) {
         if (outgrows_cache(map) && i < mixed_count)
