@@ -49,10 +49,6 @@ INLINE ints lane_numbers(void)
     return load_ints(numbers);
 }
 
-// Most runs are short, and a wider store would mostly straddle two cache lines.
-enum { RUN_LANES = LANES < 8 ? LANES : 8 };
-typedef uint32_t run_words VECTOR(4 * RUN_LANES);
-
 // Appends `count` numbers, rising by `step`. It may write LANES more past them, and so takes no
 // branch that is hard to predict where counts are small.
 INLINE uint32_t *append_run(uint32_t *end, uint32_t first, uint32_t step, uint32_t count)

@@ -37,6 +37,10 @@ typedef uint8_t wrapping_bytes VECTOR(4 * LANES);
 typedef double doubles VECTOR(8 * HALF_LANES);
 typedef uint64_t double_bits VECTOR(8 * HALF_LANES);
 
+// For append_run(). Most runs are short, and a wider store would mostly straddle two cache lines.
+enum { RUN_LANES = LANES < 8 ? LANES : 8 };
+typedef uint32_t run_words VECTOR(4 * RUN_LANES);
+
 // A bit for each lane, and for each byte, of a vector.
 typedef uint32_t lane_set;
 #if LANES == 16
