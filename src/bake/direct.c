@@ -65,9 +65,11 @@ static double angle_share(const light_batch *self, const light_sample *at,
                           const clv_level_light *light, clv_vec3 towards, bool both_sides)
 {
     double cosine = clv_dot(at->point.normal, towards);
-    if (light->falloff == CLV_FALLOFF_MINIMUM || self->source.is_probe)
+    if (light->falloff == CLV_FALLOFF_MINIMUM)
         return 1;
     cosine = both_sides ? fabs(cosine) : CLV_MAX(cosine, 0);
+    if (self->source.is_probe)
+        cosine = 0.5; // The mean over the lit half of a ball.
     return 1 - light->angle_scale + light->angle_scale * cosine;
 }
 

@@ -316,6 +316,25 @@ const clv_pack *clv_access_pack(const clv_access *access, const char *path)
     return NULL;
 }
 
+// Quake 3 takes whichever image it has, for a name with no extension or with another image's.
+static uint32_t find_image(const clv_pack *pack, const char *name)
+{
+    static const char *const kinds[] = {"tga", "jpg", "png"};
+    const char *extension = clv_path_extension(name);
+    bool is_image = !*extension;
+    for (size_t i = 0; i < CLV_COUNT_OF(kinds); i++)
+        is_image |= clv_same_word(extension, kinds[i]);
+    int stem = (int)(strlen(name) - strlen(extension)) - (*extension != 0);
+    uint32_t member = CLV_NONE;
+    for (size_t i = 0; is_image && member == CLV_NONE && i < CLV_COUNT_OF(kinds); i++) {
+        clv_path other;
+        if (snprintf(other.text, sizeof other.text, "%.*s.%s", stem, name, kinds[i]) <
+            (int)sizeof other.text)
+            member = clv_pack_find(pack, other.text);
+    }
+    return member;
+}
+
 static bool find_member(const mounted_pack *mounted, const char *folder, const char *name,
                         clv_path *found)
 {
@@ -323,7 +342,10 @@ static bool find_member(const mounted_pack *mounted, const char *folder, const c
     if (snprintf(joined.text, sizeof joined.text, "%s%s", folder, name) >= (int)sizeof joined.text)
         return false;
     clv_memory_path(joined.text, false, &plain);
-    uint32_t member = clv_pack_find(mounted->pack, plain.text + (*plain.text == '/'));
+    name = plain.text + (*plain.text == '/');
+    uint32_t member = clv_pack_find(mounted->pack, name);
+    if (member == CLV_NONE)
+        member = find_image(mounted->pack, name);
     return member != CLV_NONE &&
            snprintf(found->text, sizeof found->text, "%s:%s", mounted->path,
                     clv_pack_name(mounted->pack, member)) < (int)sizeof found->text;

@@ -65,7 +65,7 @@ enum {
     CLV_SURFACE_SHADOWS_SELF = 1024,
     CLV_SURFACE_SHADOWS_WORLD = 2048,
     CLV_SURFACE_PROP = 4096,  // It is part of a model from another file.
-    CLV_SURFACE_PROBE = 8192, // It measures a prop's light: at any angle, and through all props.
+    CLV_SURFACE_PROBE = 8192, // It measures a prop's light: from all sides, and through all props.
 };
 
 typedef struct clv_level_surface {

@@ -82,7 +82,7 @@ LOOP_TEST(a_model_and_its_files_come_from_packs, 2)
     level_texture("red", RED(1), RED(1));
     test_bytes image = test_read(test_path("textures/red.png"));
     const char *material =
-        _i ? "newmtl top\nmap_Kd skins/red.png\n" : "newmtl top\nmap_Kd ../Art/red.png\n";
+        _i ? "newmtl top\nmap_Kd skins/red.tga\n" : "newmtl top\nmap_Kd ../Art/red.png\n";
     test_bytes first = test_zip((test_member[]){
         {"models/sign/sign.obj",
          "mtllib sign.mtl\nusemtl top\nv -9 0 9\nv 9 0 9\nv 0 0 -9\nvt 0 0\nf 1/1 2/1 3/1\n", 0, 0},
