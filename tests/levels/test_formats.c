@@ -124,6 +124,10 @@ static const struct {
     {QUAKE_2, "func_wall", "\"spawnflags\" \"1\"", {999, 0, 0}},
     {QUAKE_2, "func_wall", "\"spawnflags\" \"7\"", {0, 0, 0}},
     {HALF_LIFE, "trigger_once", "", {999, 0, 0}},
+    {QUAKE_3, "func_static", "\"gametype\" \"ctf, oneflag\"", {999, 0, 0}},
+    {QUAKE_3, "func_static", "\"gametype\" \"team ffa\" \"!gametype\" \"lms\"", {0, 0, 0}},
+    {QUAKE_3, "func_static", "\"!gametype\" \"ffa\"", {999, 0, 0}},
+    {QUAKE_3, "func_static", "\"notfree\" \"1\"", {999, 0, 0}},
 };
 
 LOOP_TEST(a_brush_entity_stands_where_its_game_puts_it, CLV_COUNT_OF(spawns))

@@ -6,6 +6,14 @@ enum { STARTS_OPEN = 1, NOT_ON_NORMAL_SKILL = 512 };
 // Of the walls of Quake 2 and Half-Life that something must switch on.
 enum { WAITS_FOR_TRIGGER = 1, STARTS_ON = 4 };
 
+// Quake 3's levels are made for a free-for-all, and have props for other kinds of match.
+static bool is_for_other_matches(const clv_map_document *document, uint32_t entity)
+{
+    const char *only = clv_map_text(document, entity, "gametype");
+    return clv_map_number(document, entity, "notfree", 0) != 0 || (*only && !strstr(only, "ffa")) ||
+           strstr(clv_map_text(document, entity, "!gametype"), "ffa");
+}
+
 static bool is_absent(const clv_map *map, uint32_t entity, int64_t flags)
 {
     const clv_map_document *document = &map->document;
@@ -20,7 +28,7 @@ static bool is_absent(const clv_map *map, uint32_t entity, int64_t flags)
     case CLV_GAME_HALF_LIFE:
         return flags & WAITS_FOR_TRIGGER && clv_map_is_class(document, entity, "func_wall_toggle");
     default:
-        return false;
+        return is_for_other_matches(document, entity);
     }
 }
 
