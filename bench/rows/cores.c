@@ -1,13 +1,16 @@
 // How a frame would scale on more cores than the machine has. One thread draws the jobs that many
 // would be given, and their times are dealt out as the pool would deal them. All that a frame does
 // outside those jobs counts as serial. The result is a bound: real cores share caches and memory.
+#include "peer/support.h"
 #include "render/renderer.h"
 #include "scenes.h"
+
+#include <stdlib.h>
 
 enum { MOST_CORES = 64, SETTLING_FRAMES = 3 };
 
 typedef struct simulation {
-    double ms;
+    double ms, serial_ms;
     size_t jobs;
 } simulation;
 
@@ -23,7 +26,7 @@ static simulation simulate(const clv_tile_schedule *schedule, double frame_ms, i
         longest = fmax(longest, *first_free);
         serial -= ms;
     }
-    return (simulation){serial + longest, schedule->jobs.count};
+    return (simulation){serial + longest, serial, schedule->jobs.count};
 }
 
 static simulation simulate_frame(bench_candidate frames, double progress, int cores)
@@ -34,41 +37,44 @@ static simulation simulate_frame(bench_candidate frames, double progress, int co
     return simulate(&animation->renderer->schedules.items[1], bench_since(start).wall, cores);
 }
 
-// The mean along the orbit. Each frame is scheduled from the times of the one before it there.
-static simulation simulate_orbit(bench_animation animation, int cores)
+// Keeps the best of each frame, which is scheduled from the times of the one before it.
+static void simulate_orbit(bench_animation animation, int cores, simulation *best)
 {
     bench_candidate frames = bench_animation_start(&animation);
     animation.renderer->simulated_threads = cores;
     for (int i = 0; i < SETTLING_FRAMES; i++)
         frames.run(frames.data, -1.0 / bench.frames);
-    simulation mean = {0, 0};
     for (int frame = 0; frame < bench.frames; frame++) {
         simulation own = simulate_frame(frames, (double)frame / bench.frames, cores);
-        mean = (simulation){mean.ms + own.ms / bench.frames, own.jobs};
+        best[frame] = !best[frame].jobs || own.ms < best[frame].ms ? own : best[frame];
     }
     bench_animation_finish(&animation, bench_text("%d cores", cores));
-    return mean;
 }
 
 static void measure_scaling(const char *name, bench_animation animation)
 {
     static const int cores[] = {1, 16, MOST_CORES};
-    simulation best[BENCH_COUNT_OF(cores)];
-    for (size_t i = 0; i < BENCH_COUNT_OF(cores); i++)
-        best[i] = (simulation){INFINITY, 0};
+    size_t frames = (size_t)bench.frames;
+    simulation *best = peer_allocate(BENCH_COUNT_OF(cores) * frames, sizeof *best);
     for (int round = 0; round < bench.rounds; round++)
-        for (size_t i = 0; i < BENCH_COUNT_OF(cores); i++) {
-            simulation own = simulate_orbit(animation, cores[i]);
-            best[i] = own.ms < best[i].ms ? own : best[i];
-        }
-    bench_row("%s|%.2f|%zu|%.1fx|%zu|%.1fx", name, best[0].ms, best[1].jobs,
-              best[0].ms / best[1].ms, best[2].jobs, best[0].ms / best[2].ms);
+        for (size_t i = 0; i < BENCH_COUNT_OF(cores); i++)
+            simulate_orbit(animation, cores[i], best + i * frames);
+    simulation sums[BENCH_COUNT_OF(cores)] = {0};
+    for (size_t i = 0; i < BENCH_COUNT_OF(cores) * frames; i++) {
+        simulation *sum = &sums[i / frames];
+        *sum = (simulation){sum->ms + best[i].ms, sum->serial_ms + best[i].serial_ms,
+                            sum->jobs + best[i].jobs};
+    }
+    bench_row("%s|%.2f|%.2f|%zu|%.1fx|%zu|%.1fx", name, sums[0].ms / bench.frames,
+              sums[0].serial_ms / bench.frames, sums[1].jobs / frames, sums[0].ms / sums[1].ms,
+              sums[2].jobs / frames, sums[0].ms / sums[2].ms);
+    free(best);
 }
 
 BENCH_SECTION(17, cores, "A simulation of 16 and 64 cores, from the time of each job on one")
 {
     clv_context *alone = bench_context_of(1);
-    bench_heading("scene|1 core|jobs|16 cores|jobs|64 cores");
+    bench_heading("scene|1 core|serial|jobs|16 cores|jobs|64 cores");
     for (const bench_test_scene *next = NULL; (next = bench_next_test_scene(next));) {
         clv_scene *scene = bench_load(bench_test_scene_path(next));
         bench_require(clv_compile(scene, NULL, &bench_error));
