@@ -16,8 +16,6 @@ enum {
     SETTLE_MS = 60, // A save is over when its files have been left alone for this long.
     PROGRESS_MS = 100,
     QUICK_TREE_TRIANGLES = 20000, // A larger scene is shown while its trees are built.
-    QUICK_DRAFT_MS =
-        1000, // A saved map waits for a draft that is this quick, and so does not flash.
 };
 
 struct loader {
@@ -26,7 +24,6 @@ struct loader {
     int closing_signal; // A descriptor that becomes readable to end the watcher.
     pthread_t threads[2];
     int thread_count;
-    bool has_quick_draft; // The latest was. It is the builder's alone.
 
     pthread_mutex_t lock; // Guards everything below.
     pthread_cond_t asked;
@@ -197,17 +194,8 @@ static bool load(clv_scene *scene, const cli_options *options, clv_error *error)
     return true;
 }
 
-static bool bake_draft(loader *self, clv_scene *scene, clv_error *error)
-{
-    double start_ms = cli_now_ms();
-    if (!clv_bake_draft(scene, error))
-        return false;
-    self->has_quick_draft = cli_now_ms() - start_ms <= QUICK_DRAFT_MS;
-    return true;
-}
-
-// Delivers the scene with even light or a draft, and says whether it needs baking.
-static bool build_first(loader *self, const cli_options *options, bool with_draft)
+// Delivers the scene with no baked light, and says whether it needs some.
+static bool build_unlit(loader *self, const cli_options *options)
 {
     clv_error error;
     uint32_t reported = 0;
@@ -222,8 +210,6 @@ static bool build_first(loader *self, const cli_options *options, bool with_draf
     // A broken file is watched, since it may be mended, unless it is about to be given up.
     if (scene && (built || !is_new_input(self, options)) && !watch_files(self, scene, read_at))
         built = cli_fail_memory(&error);
-    if (built && with_draft && cli_wants_bake(scene, options))
-        built = bake_draft(self, scene, &error);
     bool wants_bake = built && cli_wants_bake(scene, options);
     if (!built)
         clv_scene_destroy(scene);
@@ -238,7 +224,7 @@ static bool build_first(loader *self, const cli_options *options, bool with_draf
 static bool deliver_draft(loader *self, clv_scene *scene, clv_error *error)
 {
     loader_draft *draft = NULL;
-    bool ok = bake_draft(self, scene, error);
+    bool ok = clv_bake_draft(scene, error);
     for (clv_texture_id id = 0; ok && id < clv_scene_count(scene, CLV_TEXTURES); id++) {
         if (!is_lightmap(scene, id))
             continue;
@@ -261,13 +247,12 @@ static bool deliver_draft(loader *self, clv_scene *scene, clv_error *error)
 }
 
 // Baking changes a scene, so it cannot be done to the one on show.
-static void build_lit(loader *self, const cli_options *options, bool with_draft)
+static void build_lit(loader *self, const cli_options *options)
 {
     clv_error error;
     clv_scene *scene = clv_scene_create(self->context, &error);
-    bool built = scene && load(scene, options, &error) &&
-                 (!with_draft || deliver_draft(self, scene, &error)) && clv_bake(scene, &error) &&
-                 cli_compile(scene, options, CLV_SORT_EXACT, &error);
+    bool built = scene && load(scene, options, &error) && deliver_draft(self, scene, &error) &&
+                 clv_bake(scene, &error) && cli_compile(scene, options, CLV_SORT_EXACT, &error);
     if (!built)
         clv_scene_destroy(scene);
     deliver(self, built ? scene : NULL, false, options, &error);
@@ -289,10 +274,8 @@ static void *build_on_request(void *argument)
 {
     loader *self = argument;
     for (cli_options options; await_request(self, &options);) {
-        self->has_quick_draft &= !is_new_input(self, &options);
-        bool drafts_first = self->has_quick_draft;
-        if (build_first(self, &options, drafts_first) && report_progress(self, "reading", 0))
-            build_lit(self, &options, !drafts_first);
+        if (build_unlit(self, &options) && report_progress(self, "reading", 0))
+            build_lit(self, &options);
         report_progress(self, "", 0);
     }
     return NULL;

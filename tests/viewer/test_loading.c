@@ -185,45 +185,6 @@ TEST(a_map_comes_unlit_first_and_progress_is_reported)
 }
 END_TEST
 
-static bool is_evenly_lit(const clv_scene *scene)
-{
-    clv_image texels;
-    assert_ok(clv_texture_read(scene, clv_scene_find(scene, CLV_TEXTURES, "lightmap"), &texels,
-                               &test_error));
-    bool is_even =
-        !memcmp(texels.pixels, texels.pixels + 4, 4 * ((size_t)texels.width * texels.height - 1));
-    clv_image_free(test_context(), &texels);
-    return is_even;
-}
-
-TEST(a_map_that_is_saved_comes_with_a_draft_of_its_light)
-{
-    cli_options options;
-    const char *words[] = {"view", write_map(), "--textures", test_path(".")};
-    assert_ok(cli_options_parse(CLI_VIEW, 4, (char **)words, &options, &test_error));
-    sem_init(&update_came, false, 0);
-    sem_init(&update_taken, false, 0);
-    loader *builder = loader_create(&options, hand_over, &test_error);
-    assert_ok(builder);
-    int baked = 0;
-    bool was_even[2] = {false, true}; // On opening, and after that.
-    for (bool busy = true; busy || baked < 2; sem_post(&update_taken)) {
-        sem_wait(&update_came);
-        loader_update update = loader_take(builder);
-        if (update.scene && clv_scene_needs_bake(update.scene))
-            was_even[baked > 0] = is_evenly_lit(update.scene) || (!baked && was_even[0]);
-        else if (update.scene && ++baked == 1)
-            loader_open(builder, &options);
-        loader_draft_destroy(update.draft);
-        clv_scene_destroy(update.scene);
-        busy = update.progress.task[0];
-    }
-    loader_destroy(builder);
-    cli_options_free(&options);
-    ck_assert(was_even[0] && !was_even[1]);
-}
-END_TEST
-
 TEST(a_map_captures_the_mouse_until_escape)
 {
     viewer *app = open_viewer(write_map(), "--no-bake");
