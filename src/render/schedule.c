@@ -8,7 +8,8 @@
 
 // No job is to be longer than a thread's share of the frame over this. More would even the threads
 // out better, but a fragment is set up again in each job that it touches.
-enum { TIMED_JOBS_A_THREAD = 2, GUESSED_JOBS_A_THREAD = 4 };
+#define TIMED_JOBS_A_THREAD 1.25F
+enum { GUESSED_JOBS_A_THREAD = 4 };
 
 // Halving a shorter job would cost about what it saves.
 #define LEAST_MS 0.02F
@@ -110,16 +111,16 @@ static void put_in_order(clv_tile_schedule *schedule, float longest)
     size_t count = schedule->order.count = schedule->jobs.count;
     for (uint32_t i = 0; i < count; i++) {
         float ms = schedule->jobs.items[i].ms;
-        schedule->order.items[i] = clv_keyed(clv_float_key(ms > longest / 4 ? -ms : 0), i);
+        schedule->order.items[i] = clv_keyed(clv_float_key(ms > longest / 8 ? -ms : 0), i);
     }
     clv_sort_keyed(schedule->order.items, schedule->order.items + count, count);
 }
 
 static bool divide_tiles(clv_tile_schedule *schedule, clv_context *context, int threads,
-                         int jobs_a_thread)
+                         float jobs_a_thread)
 {
     const clv_tile_job *next = schedule->earlier.items, *end = next + schedule->earlier.count;
-    float longest = cost_of((history){next, end, 1}) / (float)(threads * jobs_a_thread);
+    float longest = cost_of((history){next, end, 1}) / ((float)threads * jobs_a_thread);
     longest = threads > 1 ? CLV_MAX(longest, 2 * LEAST_MS) : INFINITY;
     while (next < end) {
         history known = {next, next, 1};

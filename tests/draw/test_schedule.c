@@ -77,7 +77,7 @@ TEST(jobs_settle_on_where_the_cost_is_and_the_longest_starts_first)
     float longest = clv_scheduled_job(&schedule, 0)->ms;
     for (size_t i = 0; i < schedule.jobs.count; i++)
         ck_assert_float_le(schedule.jobs.items[i].ms, longest);
-    ck_assert_float_le(longest, cost_of((clv_rect){0, 0, WIDTH, HEIGHT}) / THREADS / 2);
+    ck_assert_float_le(longest, cost_of((clv_rect){0, 0, WIDTH, HEIGHT}) / THREADS);
     ck_assert_uint_lt(schedule.jobs.count, (size_t)6 * THREADS);
 
     ck_assert(clv_schedule_tiles(&schedule, &camera, 1));
