@@ -58,11 +58,21 @@ static ray_map map_for(const gathering *job, clv_sampler sampler)
     return (ray_map){texture->texels, texture->levels[0].width, texture->levels[0].height, sampler};
 }
 
+// As docs/materials.md has it for `unlit` and `headlight`. The rays read no transmission texture.
+static clv_color glass_as_opacity(clv_color color, double transmission)
+{
+    double clearness = CLV_MIN(color.r, CLV_MIN(color.g, color.b));
+    float grey = (float)(1 - 0.3 * transmission * clearness);
+    float kept = (float)(1 - transmission * (0.35 + 0.4 * clearness));
+    return (clv_color){color.r * grey, color.g * grey, color.b * grey, color.a * kept};
+}
+
 static ray_material material_for(const gathering *job, const clv_material *source, bool shown)
 {
     const clv_view *view = job->view;
+    clv_color color =
+        glass_as_opacity(source->color, source->metallic < 1 ? source->transmission : 0);
     // Without lights only a map's fullbright texels glow, and those come with a lightmap.
-    clv_color color = source->color;
     clv_color glow = source->lightmap.texture != CLV_NONE ? source->emissive : (clv_color){0};
     ray_material material = {.shown = shown,
                              .headlight = view->shade == CLV_SHADE_HEADLIGHT && !source->unlit,
