@@ -138,6 +138,14 @@ TEST(update_copies_into_a_folder_and_deletes_nothing)
     expect_success("cleave diff first/time got --update && cleave diff first/time want");
 }
 
+TEST(folders_compare_webp_too)
+{
+    expect_success(
+        "mkdir want got; r() { cleave render \"$ROOT\"/maps/cycle.json --size 16x16 \"$@\"; };"
+        "r -o want/a.webp && r --background red -o got/a.webp");
+    assert_contains(expect_status(1, "cleave diff want got").out, "differs: a.webp");
+}
+
 TEST(folders_with_no_pictures_do_not_pass)
 {
     expect_failure("mkdir want got; cleave diff want got", "no pictures");

@@ -42,7 +42,7 @@ bool diff_is_folder(const char *path)
 
 static bool is_picture(const char *name)
 {
-    static const char *const extensions[] = {"png", "jpg", "jpeg", "tga"};
+    static const char *const extensions[] = {"png", "jpg", "jpeg", "webp", "tga", "bmp"};
     for (size_t i = 0; i < CLI_COUNT_OF(extensions); i++)
         if (cli_has_extension(name, extensions[i]))
             return true;
