@@ -364,8 +364,8 @@ class Scene:
     def save(self, file: "Path | IO[bytes]", format: str | None = None, **options: Any) -> None:
         """Writes what the command would, by the name's extension or by `format`.
 
-        png, svg, pdf and raw take the options of `render`; glb, obj and ply those of `export`; and
-        clv those of `build`.
+        png, jpg, gif, webp, svg, pdf and raw take the options of `render`; glb, obj and ply those
+        of `export`; and clv those of `build`.
         """
         if not isinstance(file, str | bytes | os.PathLike):
             if isinstance(file, io.TextIOBase) or not hasattr(file, "write"):

@@ -10,12 +10,14 @@ const cli_command_help cli_commands[CLI_COMMAND_COUNT] = {
                    "command takes it, with any view option, and starts at once.",
                    "  cleave build engine.glb --effort best\n"
                    "  cleave build e1m1.map --wad base.wad -o e1m1.clv\n"},
-    [CLI_RENDER] = {"render", "INPUT... [-o OUT]", "Draw a PNG, an SVG, a PDF or raw frames",
+    [CLI_RENDER] = {"render", "INPUT... [-o OUT]",
+                    "Draw a picture, a vector figure or an animation",
                     "With no camera given, a scene uses its cameras, a map its player start, and a "
                     "model a three-quarter view that fills the picture.",
                     "  cleave render engine.glb --opacity 0.5\n"
                     "  cleave render engine.glb --style 'body*:opacity=0.3' -o cutaway.png\n"
                     "  cleave render part.stl --view front --ortho fit -o part.svg\n"
+                    "  cleave render engine.glb --section 'z<50%' --hatch -o section.pdf\n"
                     "  cleave render engine.glb --frames 120 --orbit 360 -o f%04d.png\n"},
     [CLI_VIEW] = {"view", "[INPUT...]", "Open the interactive viewer",
                   "With no input it opens a sample level. H or F1 lists the keys.",
