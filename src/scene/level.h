@@ -64,7 +64,7 @@ enum {
     // With either of these, it stops only the light that is bound for its own model, or the world.
     CLV_SURFACE_SHADOWS_SELF = 1024,
     CLV_SURFACE_SHADOWS_WORLD = 2048,
-    CLV_SURFACE_PROP = 4096,  // It is part of a model from another file.
+    CLV_SURFACE_PROP = 4096,  // It is part of a misc_model, or prop.
     CLV_SURFACE_PROBE = 8192, // It measures a prop's light: from all sides, and through all props.
 };
 
