@@ -48,6 +48,8 @@ static int split(const char *at, char separator, clv_word fields[MOST_COLUMNS])
     int count = 0;
     for (at = skip_blanks(at); !ends_row(*at) && count < MOST_COLUMNS; at = skip_blanks(at)) {
         const char *start = at;
+        size_t quoted = *at == '"' ? 1 + strcspn(at + 1, "\"\r\n") : 0;
+        at += at[quoted] == '"' ? quoted : 0; // A separator within quotation marks is none.
         while (!ends_row(*at) && *at != separator && (separator != ' ' || *at != '\t'))
             at++;
         const char *end = at;
@@ -70,11 +72,17 @@ static bool is_comment(const char *line)
     return *line == '#' || *line == '%' || (line[0] == '/' && line[1] == '/');
 }
 
+// As a spreadsheet saves an empty row.
+static bool has_only_separators(const char *line)
+{
+    return ends_row(line[strspn(line, ",; \t")]);
+}
+
 // Moves to the next line that is neither blank nor a comment.
 static bool find_row(clv_scanner *text)
 {
     while (clv_scan_onward(text)) {
-        if (!is_comment(text->at))
+        if (!is_comment(text->at) && !has_only_separators(text->at))
             return true;
         clv_scan_skip_line(text);
     }
@@ -140,6 +148,21 @@ static bool is_row(const xyz_reader *r, const char *line)
            (isfinite(value) || parse_field(fields[column], &value));
 }
 
+// A first row whose x is no number must not pass for a title.
+static bool is_faulty_row(const xyz_reader *r, const char *line)
+{
+    clv_word fields[MOST_COLUMNS];
+    int count = split(line, separator_of(line), fields);
+    double value;
+    for (int role = Y; role <= Z; role++)
+        if (r->columns[role] >= count || !parse_field(fields[r->columns[role]], &value))
+            return false;
+    clv_scanner next = r->body;
+    clv_scan_skip_line(&next);
+    return !is_comment(line) && find_row(&next) &&
+           split(next.at, separator_of(next.at), fields) == count;
+}
+
 static bool read_header(xyz_reader *r, int64_t *stated_count)
 {
     enum { MOST_TITLES = 8 };
@@ -150,15 +173,15 @@ static bool read_header(xyz_reader *r, int64_t *stated_count)
         if (is_count(line, &count)) {
             r->has_counts = true;
             *stated_count = count;
-        } else if (is_row(r, line)) {
-            r->separator = separator_of(line);
-            return true;
         } else if (r->has_counts && is_atom(line)) {
             return clv_fail(text->error, CLV_ERROR_UNSUPPORTED,
                             "is a molecule, not a point cloud: export it as glTF or OBJ from "
                             "ChimeraX, PyMOL or VMD");
+        } else if (is_row(r, line) || is_faulty_row(r, line)) {
+            r->separator = separator_of(line);
+            return true;
         } else if ((r->has_names || !take_names(r, line)) && !is_comment(line) &&
-                   !ends_row(*line) && ++titles > MOST_TITLES) {
+                   !has_only_separators(line) && ++titles > MOST_TITLES) {
             return clv_scan_unexpected(text, "a number");
         }
     }
@@ -263,6 +286,13 @@ static bool choose_columns(xyz_reader *r)
 
 // Points -----------------------------------------------------------------------------------------
 
+// Where commas part the columns, a decimal comma leaves two half numbers in one field.
+static bool hints_at_decimal_comma(clv_word field, char separator)
+{
+    return memchr(field.text, ',', field.length) ||
+           (separator == ',' && strcspn(field.text, " \t") < field.length);
+}
+
 static bool read_point(const xyz_reader *r, clv_scanner *text, clv_point_cloud *cloud)
 {
     clv_word fields[MOST_COLUMNS];
@@ -277,7 +307,9 @@ static bool read_point(const xyz_reader *r, clv_scanner *text, clv_point_cloud *
         if (!parse_field(fields[column], &values[role]))
             return clv_scan_fail(text, "expected a number, not \"%.*s\"%s",
                                  CLV_QUOTE(fields[column]),
-                                 r->separator == ' ' ? "" : ": decimal commas are not read");
+                                 hints_at_decimal_comma(fields[column], r->separator)
+                                     ? ": decimal commas are not read"
+                                     : "");
     }
     float channels[4];
     for (int i = 0; i < 4; i++)
