@@ -141,9 +141,9 @@ typedef enum clv_switch { CLV_AUTO, CLV_ON, CLV_OFF } clv_switch;
 /// Which edges of the input's polygons are outlined. The tree's cuts never are.
 typedef enum clv_edges {
     CLV_EDGES_NONE,
-    CLV_EDGES_CREASE, ///< Sharp edges, borders and silhouettes.
+    CLV_EDGES_CREASE, ///< Sharp edges, borders, silhouettes, and where surfaces cross.
     CLV_EDGES_ALL,
-    CLV_EDGES_AUTO, ///< In a material only: what the view says.
+    CLV_EDGES_AUTO, ///< In a material only: what the view says, but none at opacity 0.
 } clv_edges;
 
 typedef struct clv_material {

@@ -212,7 +212,7 @@ const cli_option cli_table[] = {
      STORE(switch, ground_shadow), .commands = RENDER | VIEW},
 
     {HEADING("Outlines")},
-    {"edges", NULL, "Outline the input's polygons; crease is sharp edges, borders and silhouettes "
+    {"edges", NULL, "Outline the input's polygons; crease is sharp edges, borders, silhouettes and intersections "
      "(none)", CHOOSE(edge_sets, edges), .commands = DRAWS},
     {"edge-color", "COLOR", "The outlines' colour (black)",
      STORE(color, edge_color), .commands = DRAWS},
