@@ -35,10 +35,10 @@ END_TEST
 
 enum { WIDTH = 500, HEIGHT = 300, THREADS = 16 };
 
-// As if each pixel near (400, 250) took a thousand times as long as the others.
+// As if each pixel near (350, 200) took a thousand times as long as the others.
 static float cost_of(clv_rect rect)
 {
-    clv_rect costly = clv_rect_overlap(rect, (clv_rect){350, 200, 450, 300});
+    clv_rect costly = clv_rect_overlap(rect, (clv_rect){250, 100, 450, 300});
     int pixels =
         clv_rect_is_empty(costly) ? 0 : (costly.right - costly.left) * (costly.bottom - costly.top);
     return (float)pixels + (float)((rect.right - rect.left) * (rect.bottom - rect.top)) / 1000;
@@ -62,7 +62,20 @@ static void assert_jobs_cover_each_pixel_once(const clv_tile_schedule *schedule)
     ck_assert_int_eq(wrong, 0);
 }
 
-TEST(jobs_settle_on_where_the_cost_is_and_the_longest_starts_first)
+static float finishing_time(const clv_tile_schedule *schedule)
+{
+    float busy[THREADS] = {0}, last = 0;
+    for (size_t turn = 0; turn < schedule->jobs.count; turn++) {
+        float *first_free = busy;
+        for (int i = 1; i < THREADS; i++)
+            first_free = busy[i] < *first_free ? &busy[i] : first_free;
+        *first_free += clv_scheduled_job(schedule, turn)->ms;
+        last = CLV_MAX(last, *first_free);
+    }
+    return last;
+}
+
+TEST(jobs_settle_on_where_the_cost_is_and_keep_all_threads_busy)
 {
     clv_camera_plan camera = {.context = test_context(),
                               .framebuffer.image = {.width = WIDTH, .height = HEIGHT},
@@ -74,10 +87,8 @@ TEST(jobs_settle_on_where_the_cost_is_and_the_longest_starts_first)
         for (size_t i = 0; i < schedule.jobs.count; i++)
             schedule.jobs.items[i].ms = cost_of(schedule.jobs.items[i].rect);
     }
-    float longest = clv_scheduled_job(&schedule, 0)->ms;
-    for (size_t i = 0; i < schedule.jobs.count; i++)
-        ck_assert_float_le(schedule.jobs.items[i].ms, longest);
-    ck_assert_float_le(longest, cost_of((clv_rect){0, 0, WIDTH, HEIGHT}) / THREADS);
+    ck_assert_float_le(finishing_time(&schedule),
+                       1.2F * cost_of((clv_rect){0, 0, WIDTH, HEIGHT}) / THREADS);
     ck_assert_uint_lt(schedule.jobs.count, (size_t)6 * THREADS);
 
     ck_assert(clv_schedule_tiles(&schedule, &camera, 1));
