@@ -137,8 +137,8 @@ typedef struct clv_stats {
     double capture_ms, draw_ms;
     uint64_t items, culled_items;
     uint64_t state_changes; ///< Of pipeline key or material, between neighbouring items.
-    uint64_t nodes;         ///< Visits to tree nodes, summed over the tiles.
-    uint64_t fragments;     ///< Fragments that reached the pixels of a tile, summed likewise.
+    uint64_t nodes;         ///< Visits to tree nodes, summed over the threads' jobs.
+    uint64_t fragments;     ///< Fragments that reached the pixels of a job, summed likewise.
     /// With a `fragment_limit` or CLV_SHADE_ORDER, the fragments that no limit would draw; else 0.
     uint64_t places;
     uint64_t sorted_samples; ///< Samples that had to be sorted one by one.
