@@ -91,12 +91,13 @@ INLINE bool mixes_shaders(const clv_tile *tile, int live_slot)
     return others;
 }
 
-// The first corners' bring in most of the others too. A walk has done this for its fragments.
-INLINE void prefetch_vertices(const clv_vec3f *items, const shapes *shape)
+// The first corners' bring in most of the others too. A walk has done this for its fragments'
+// positions and normals.
+INLINE void prefetch_vertices(const void *items, size_t size, const shapes *shape)
 {
     CLV_UNROLL_LANES
     for (int lane = 0; lane < LANES; lane++)
-        __builtin_prefetch(items + shape->vertex[0][lane]);
+        __builtin_prefetch((const char *)items + size * shape->vertex[0][lane]);
 }
 
 static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
@@ -113,17 +114,17 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
         return seen;
     tile->surfaces.count += vectors;
 
+    const clv_geometry *geometry = batch->source->geometry;
     load_cut_ranges(tile);
     // In separate loops, the cache misses of the whole batch overlap.
     for (uint32_t vector = 0; vector < vectors; vector++)
         load_triangles(batch, &tile->shapes[vector], vector * LANES);
     for (uint32_t vector = 0; batch->whole && vector < vectors; vector++)
-        prefetch_vertices(batch->source->geometry->positions, &tile->shapes[vector]);
+        prefetch_vertices(geometry->positions, sizeof(clv_vec3f), &tile->shapes[vector]);
     for (shapes *shape = tile->shapes; shape < tile->shapes + vectors; shape++) {
         CLV_UNROLL
         for (int corner = 0; corner < 3; corner++)
-            shape->position[corner] =
-                load_points(batch->source->geometry->positions, shape->vertex[corner]);
+            shape->position[corner] = load_points(geometry->positions, shape->vertex[corner]);
     }
     for (uint32_t vector = 0; vector < vectors; vector++) {
         tile->live_vectors |= (uint64_t)(set_up_vector(tile, vector) != 0) << vector;
@@ -138,7 +139,9 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
         shapes *shape = &tile->shapes[first_of(left)];
         shape->live &= holding_samples(tile, shape->box) | shape->clipped;
         if (batch->whole)
-            prefetch_vertices(batch->source->geometry->normals, shape);
+            prefetch_vertices(geometry->normals, sizeof(clv_vec3f), shape);
+        if (geometry->uvs[0])
+            prefetch_vertices(geometry->uvs[0], sizeof(clv_uv), shape);
         store_boxes(tile, shape->box, &tile->slot_edges, slot);
         store_sides(&shape->screen, &tile->slot_edges, slot);
         seen.live |= (uint64_t)shape->live << slot;
