@@ -171,12 +171,13 @@ static void make_quad(clv_plan *plan, uint32_t part, const clv_affine *to_view, 
     halves[1] = (clv_triangle){{first, first + 2, first + 3}, part};
 }
 
-static uint32_t loose_with_quad(const clv_plan *plan, size_t quad)
+uint32_t clv_loose_with(const clv_plan *plan, bool is_splat, size_t index)
 {
     size_t low = 0;
     for (size_t high = plan->loose.count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (plan->loose.items[middle].end_quad <= quad)
+        const clv_loose *loose = &plan->loose.items[middle];
+        if ((is_splat ? loose->end_splat : loose->end_quad) <= index)
             low = middle + 1;
         else
             high = middle;
@@ -189,7 +190,7 @@ static void make_quads(void *data, size_t job, int worker)
     (void)worker;
     clv_plan *plan = data;
     size_t next = job * QUADS_A_JOB, end = CLV_MIN(next + QUADS_A_JOB, plan->quads.rects.count);
-    for (uint32_t part = loose_with_quad(plan, next); next < end; part++) {
+    for (uint32_t part = clv_loose_with(plan, false, next); next < end; part++) {
         const clv_loose *loose = &plan->loose.items[part];
         clv_affine to_view = clv_frustum_to_view(&plan->frustum, &loose->item->to_world);
         for (; next < CLV_MIN(end, loose->end_quad); next++)

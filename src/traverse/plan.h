@@ -106,6 +106,9 @@ void clv_plan_free(clv_plan *plan);
 // is false when memory runs out.
 bool clv_plan_place(clv_plan *plan);
 
+// The loose item that a splat or a quad belongs to.
+uint32_t clv_loose_with(const clv_plan *plan, bool is_splat, size_t index);
+
 // Hands the pieces that a walk has cut the quads into to their source.
 bool clv_plan_end_quads(clv_plan *plan);
 

@@ -106,26 +106,13 @@ static inline __attribute__((always_inline)) void bin_item(const binning *bins, 
     }
 }
 
-static uint32_t loose_with_splat(const clv_plan *plan, size_t splat)
-{
-    size_t low = 0;
-    for (size_t high = plan->loose.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (plan->loose.items[middle].end_splat <= splat)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (uint32_t)low;
-}
-
 static void bin_share(void *data, size_t job, int worker)
 {
     (void)worker;
     const binning *bins = data;
     const clv_plan *plan = bins->plan;
     size_t next = job * bins->job_size, end = CLV_MIN(next + bins->job_size, plan->splats.count);
-    for (uint32_t part = loose_with_splat(plan, next); next < end; part++) {
+    for (uint32_t part = clv_loose_with(plan, true, next); next < end; part++) {
         const clv_loose *loose = &plan->loose.items[part];
         size_t last = CLV_MIN(end, loose->end_splat);
         uint32_t first = (uint32_t)(next - loose->first_splat),

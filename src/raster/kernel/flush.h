@@ -25,6 +25,23 @@ static void paint_now(clv_tile *tile, hit_list *list)
         report_hits(tile, list);
 }
 
+static void defer(clv_tile *tile, hit_list *list)
+{
+    prepare(tile, list, list->shader->needs);
+    defer_hits(tile, list);
+}
+
+static void paint_or_defer(clv_tile *tile, hit_list *list, bool defers)
+{
+    if (defers) {
+        defer(tile, list);
+        return;
+    }
+    if (list->shader->writes_depth)
+        write_depth(tile, list);
+    paint_now(tile, list);
+}
+
 static void flush_depth_buffered(clv_tile *tile, hit_list *list)
 {
     const clv_shader *shader = list->shader;
@@ -45,12 +62,7 @@ static void flush_depth_buffered(clv_tile *tile, hit_list *list)
         prepare(tile, list, DEPTH_NEEDS);
         write_depth(tile, list);
     }
-    if (tile->rules->procedure == CLV_DEPTH_FIRST) {
-        prepare(tile, list, shader->needs);
-        defer_hits(tile, list);
-    } else {
-        paint_now(tile, list);
-    }
+    (tile->rules->procedure == CLV_DEPTH_FIRST ? defer : paint_now)(tile, list);
 }
 
 static void flush_in_order(clv_tile *tile, hit_list *list)
@@ -70,14 +82,7 @@ static void flush_in_order(clv_tile *tile, hit_list *list)
         return;
     if (shader->writes_depth)
         prepare(tile, list, DEPTH_NEEDS);
-    if (near_first && !shader->hides) {
-        prepare(tile, list, shader->needs);
-        defer_hits(tile, list);
-        return;
-    }
-    if (shader->writes_depth)
-        write_depth(tile, list);
-    paint_now(tile, list);
+    paint_or_defer(tile, list, near_first && !shader->hides);
 }
 
 static void flush_per_sample(clv_tile *tile, hit_list *list)
@@ -94,16 +99,8 @@ static void flush_per_sample(clv_tile *tile, hit_list *list)
         return;
     }
     replace_occluders(tile, list);
-    if (!shader->paints)
-        return;
-    if (tile->rules->defers_shading) {
-        prepare(tile, list, shader->needs);
-        defer_hits(tile, list);
-        return;
-    }
-    if (shader->writes_depth)
-        write_depth(tile, list);
-    paint_now(tile, list);
+    if (shader->paints)
+        paint_or_defer(tile, list, tile->rules->defers_shading);
 }
 
 static void flush(clv_tile *tile)
