@@ -115,6 +115,14 @@ static const char *const damaged[][2] = {
     {TRIANGLE "vt 0 0\n", "cut short"},
     {TRIANGLE "vn 0 0 1\n", "cut short"},
     {"v 0.00 0.00 0.00\nv 1.00 0.00 0.00\nv 2.00 0.00 0.00\nv 3.00 0.00 1.2", "cut short"},
+    {TRIANGLE "usemtl steel\n", "chooses a material, but has no faces"},
+    {"mtllib a.mtl\n" TRIANGLE "v 1 2 3", "unfinished last line"},
+    {"####\n#\n# Vertices: 9\r\n# Faces: 0\n\n" TRIANGLE, "counts 9 vertices, and it has 3"},
+    {"# vertex count = 3\n# face count = 1\n" TRIANGLE, "counts 1 faces, and it has 0"},
+    {"#2 triangles\n" TRIANGLE "f 1 2 3", "counts 2 faces, and it has 1"},
+    {"v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 1 1 0 1", "before the colour"},
+    {TRIANGLE "f 1 2 3\nv 0.00 0.00 0.00\nv 1.00 0.00 0.00\nv 2.00 0.00 0.00\nv 3.00 0.00 1.2",
+     "within a number"},
     {"<html>not found</html>\n", "nothing to draw"},
     {TRIANGLE "f 1 2 3\nf 1 2", "cut short"},
     {TRIANGLE "f 1 2 3\nv 1 2", "cut short"},
@@ -343,6 +351,9 @@ TEST(a_library_with_the_models_name_stands_in_for_a_missing_one)
 static const char *const slips[][2] = {
     {TRIANGLE "vt 0 0\nf 1/1/ 2/1/ 3/1/"},
     {TRIANGLE "f 1// 2// 3//"},
+    {"# Faces: 2\n" TRIANGLE "f 1 2 3\n", "fewer than the 2 faces"},
+    {TRIANGLE "usemap off\nc_interp off\nshadow_obj b.obj\nf 1 2 3\n"},
+    {TRIANGLE "usemap wood\nf 1 2 3\n", "usemap"},
     {TRIANGLE "f 1/0/0 2/0/0 3/0/0\n"},
     {TRIANGLE "f 1.0 2.0 3.\n"},
     {TRIANGLE "vt 0 0 0 1\nvn 0 0 1 1\nf 1/1/1/ 2/1/1/ 3/1/1/\n"},
@@ -376,4 +387,43 @@ TEST(vertices_alone_are_a_point_cloud)
     ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(255, 0, 0, 255));
     assert_near(m.pieces[1].corners[0].at, XYZ(1.5, 2.5, 3));
     assert_survives_lack_of_memory(path);
+}
+
+static const char *const whole_clouds[] = {
+    "# Vertices: 3\n# Faces: 0\nusemtl dots\nvt 0 0\n" TRIANGLE,
+    "# sampled from 5000 faces\n# 2024 scan\n" TRIANGLE "# 9 faces\n",
+    "# Blender 4.0\nmtllib empty.mtl\no Cloud\n" TRIANGLE "s 0\n",
+};
+
+LOOP_TEST(a_whole_cloud_is_not_taken_for_a_cut_mesh, COUNT(whole_clouds))
+{
+    test_write_text("empty.mtl", "# Blender 4.0 MTL File\n");
+    ck_assert_uint_eq(load_text("a.obj", whole_clouds[_i]).count, 3);
+}
+
+TEST(a_cloud_with_materials_may_be_a_cut_mesh)
+{
+    test_write_text("a.mtl", "newmtl m\n");
+    load_warned(test_write_text("a.obj", "mtllib a.mtl\n" TRIANGLE), "materials, but no faces");
+}
+
+TEST(a_zero_byte_in_a_library_does_not_cost_the_model)
+{
+    static const char library[] = "newmtl m\0\nKd 0 0 1\n";
+    test_write("a.mtl", library, sizeof library - 1);
+    model m = load_warned(test_write_text("a.obj", "mtllib a.mtl\n" PAINTED_TRIANGLE), "zero byte");
+    assert_color(m.pieces[0].material.color, 0, 0, 1, 1);
+}
+
+TEST(a_maps_range_is_not_dropped_in_silence)
+{
+    load(write_with_material("map_Kd -mm 0 1 wood.png"));
+    load_warned(write_with_material("map_Kd -mm 0.2 0.5 wood.png"), "-mm");
+}
+
+TEST(a_spectrum_is_among_the_files_that_a_model_names)
+{
+    const char *spectrum = test_write_text("gold.rfl", "1");
+    model m = load_warned(write_with_material("Kd spectral gold.rfl 1"), "spectral");
+    ck_assert_uint_ne(clv_scene_find(m.scene, CLV_FILES, spectrum), CLV_NONE);
 }

@@ -37,6 +37,14 @@ static void read_up_to_three(clv_scanner *text, double *values)
         continue;
 }
 
+static bool read_changes_range(clv_scanner *text)
+{
+    double base = 0, gain = 1;
+    clv_scan_try_number(text, &base);
+    clv_scan_try_number(text, &gain);
+    return base != 0 || gain != 1;
+}
+
 static clv_mask channel_of(clv_word word)
 {
     static const char *const letters[] = {"r", "g", "b", "m", "l"};
@@ -68,7 +76,9 @@ static bool read_option(clv_scanner *text, clv_mtl_map *map)
         read_up_to_three(&ahead, map->scale);
     else if (clv_word_is(option, "-o"))
         read_up_to_three(&ahead, map->offset);
-    else if (clv_word_is(option, "-t") || clv_word_is(option, "-mm"))
+    else if (clv_word_is(option, "-mm"))
+        map->changes_range = read_changes_range(&ahead);
+    else if (clv_word_is(option, "-t"))
         read_up_to_three(&ahead, (double[3]){0});
     else
         return false;
@@ -123,6 +133,8 @@ static bool names_an_image(clv_word keyword)
 // Notes the file of any statement that has one. Some programs put the options after the name.
 static bool note_statement(clv_load *load, const char *library, clv_scanner text, clv_word keyword)
 {
+    if (!clv_word_is(keyword, "newmtl") && clv_scan_accept(&text, "spectral"))
+        return note_map(load, library, clv_scan_word(&text));
     if (!names_an_image(keyword))
         return true;
     while (read_option(&text, &(clv_mtl_map){0}))
@@ -275,8 +287,13 @@ static bool forgive_line(clv_load *load, const char *library, clv_scanner *text,
 static bool parse(clv_load *load, const char *library, clv_bytes file, clv_mtl_set *set)
 {
     clv_scanner text;
-    if (!clv_scan_text(file, &text, load->error))
-        return false;
+    // Zero bytes count as spaces, so they cost no more than their own lines.
+    if (!clv_scan_text(file, &text, load->error)) {
+        if (!clv_check_encoding(file.bytes, file.size, load->error) ||
+            !forgive_line(load, library, &text, set))
+            return false;
+        text = clv_scan_header(file, load->error);
+    }
     bool is_from_blender = *text.at == '#' && clv_is_blender(text.at + strspn(text.at, "# \t"));
     clv_mtl *current = NULL;
     for (; clv_scan_onward(&text); clv_scan_skip_line(&text)) {
@@ -458,7 +475,10 @@ static bool add_material(clv_load *load, clv_mtl_set *set, clv_mtl *mtl)
     set_wrap(&maps[CLV_MTL_EMISSIVE], &def->emissive_texture);
     def->emissive_texture.uv_set = maps[CLV_MTL_EMISSIVE].path != NULL;
     settle_finish(mtl);
-    if (!settle_opacity(load, mtl))
+    if (!settle_opacity(load, mtl) ||
+        ((maps[CLV_MTL_COLOR].changes_range || maps[CLV_MTL_OPACITY].changes_range) &&
+         !clv_load_warn(load, CLV_WARN_UNSUPPORTED_FEATURE, "material \"%s\": -mm is ignored",
+                        def->name)))
         return false;
     mtl->id = clv_material_add(load->scene, def, load->error);
     clv_texture_request surface = {.colors.name = maps[CLV_MTL_COLOR].path,

@@ -136,7 +136,11 @@ static bool add_cloud(obj_assembler *a)
     a->obj.positions = (clv_points){0};
     a->obj.colors = (clv_colors){0};
     builder->origin = clv_choose_origin(&builder->positions);
-    return clv_mesh_builder_use_all(a->load, builder, CLV_POINTS) &&
+    // Blender names a library for a cloud too, but then an empty one.
+    return (!a->materials.materials.count ||
+            clv_load_warn(a->load, CLV_WARN_MISSING_END,
+                          "it may be cut short: it has materials, but no faces")) &&
+           clv_mesh_builder_use_all(a->load, builder, CLV_POINTS) &&
            clv_mesh_builder_add(a->load, builder, a->load->node, NULL, CLV_NONE);
 }
 

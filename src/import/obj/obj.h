@@ -1,5 +1,5 @@
 // Wavefront OBJ: parse.c reads the statements, mtl.c the materials, and obj.c makes objects of
-// them. blocks.c only makes parse.c faster.
+// them. ending.c tells a file that was cut short, and blocks.c only makes parse.c faster.
 #ifndef CLV_IMPORT_OBJ_OBJ_H
 #define CLV_IMPORT_OBJ_OBJ_H
 
@@ -10,12 +10,24 @@
 // The caller frees `obj`, which starts zeroed, after a failure too.
 bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj);
 
+// What the parser saw of a file, besides its elements.
+typedef struct clv_obj_ending {
+    clv_scanner text;
+    uint64_t primitive_count;
+    bool names_material, uses_last_vertex;
+    bool loses_color; // The last vertex has none, though others do.
+} clv_obj_ending;
+
+// Fails if the file was cut short, and warns if it may have been.
+bool clv_obj_check_ending(clv_load *load, const clv_obj *obj, const clv_obj_ending *ending);
+
 // A `map_` statement.
 typedef struct clv_mtl_map {
     char *path; // NULL for none.
     double scale[3], offset[3], bump_scale;
     clv_mask channel; // Of an opacity map.
     bool clamp;
+    bool changes_range; // By `-mm`.
 } clv_mtl_map;
 
 enum {

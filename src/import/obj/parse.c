@@ -256,10 +256,15 @@ static bool pass_over(obj_parser *p, clv_word keyword)
         if (clv_word_is(keyword, with_files[i]) && !note_files(p))
             return false;
     // These change nothing that is drawn. Smoothing goes by the crease angle.
-    static const char *const harmless[] = {"s", "vp", "mg", "lod", "bevel", "usemap", "maplib"};
+    static const char *const harmless[] = {"s",     "vp",     "mg",         "lod",
+                                           "bevel", "maplib", "c_interp",   "d_interp",
+                                           "ctech", "stech",  "shadow_obj", "trace_obj"};
     for (size_t i = 0; i < CLV_COUNT_OF(harmless); i++)
         if (clv_word_is(keyword, harmless[i]))
             return true;
+    if (clv_word_is(keyword, "usemap") &&
+        (clv_scan_accept(&p->text, "off") || clv_scan_accept(&p->text, "(null)")))
+        return true;
     if (p->text.at == p->text.end && !clv_word_is(keyword, "end"))
         return clv_scan_fail(&p->text, "the file is cut short after \"%.*s\"", CLV_QUOTE(keyword));
     return p->load->scene->warnings.count - p->first_warning >= MAX_UNKNOWN_KEYWORDS ||
@@ -368,60 +373,21 @@ static bool check_indices(obj_parser *p)
                          p->obj->positions.count);
 }
 
-// How many digits follow the point in the word that ends at `*end`, or -1. Moves to the one before.
-static ptrdiff_t decimals_before(const char *start, const char **end)
-{
-    const char *word = *end;
-    while (word > start && !clv_ends_word(word[-1]))
-        word--;
-    const char *point = memchr(word, '.', (size_t)(*end - word));
-    ptrdiff_t decimals = point ? *end - point - 1 : -1;
-    for (*end = word; *end > start && clv_ends_word((*end)[-1]);)
-        --*end;
-    return decimals;
-}
-
-// Whether the file ends in a number that is shorter than the fixed length of those before it.
-static bool ends_within_number(const clv_scanner *text)
-{
-    enum { WORDS_COMPARED = 12 };
-    const char *at = text->end;
-    if (clv_ends_word(at[-1]))
-        return false;
-    ptrdiff_t last = decimals_before(text->start, &at), usual = decimals_before(text->start, &at);
-    for (int i = 0; i < WORDS_COMPARED; i++) {
-        bool is_keyword = at > text->start && clv_lower_case(at[-1]) >= 'a';
-        if (decimals_before(text->start, &at) != usual && !is_keyword)
-            return false;
-    }
-    return last < usual;
-}
-
-// Vertices alone are a point cloud, unless they are the start of a mesh that was cut short.
-static bool check_cloud(obj_parser *p)
+static bool check_whole(const obj_parser *p)
 {
     const clv_obj *obj = p->obj;
-    if (!obj->positions.count)
+    size_t count = obj->positions.count;
+    if (!count && !obj->runs.count)
         return clv_fail(p->load->error, CLV_ERROR_FORMAT,
                         "there is nothing to draw: it has no vertices");
-    if (obj->uvs.count || ends_within_number(&p->text) ||
-        (obj->normals.count && obj->normals.count != obj->positions.count))
-        return clv_fail(p->load->error, CLV_ERROR_FORMAT,
-                        "the file is cut short: it ends before its faces");
-    return clv_check_room(p->load, obj->positions.count, "points");
-}
-
-// A cut within a face's last number leaves a valid file. But one that a program wrote would end
-// with a line break, and would use its last vertex.
-static bool warn_if_cut(const obj_parser *p)
-{
-    const size_t too_many_to_type = 100;
-    size_t count = p->obj->positions.count;
-    return count < too_many_to_type || p->needed[CLV_OBJ_POSITION] == count ||
-           clv_ends_word(p->text.end[-1]) ||
-           clv_load_warn(p->load, CLV_WARN_MISSING_END,
-                         "it may be cut short: its last line is unfinished, and no face uses its "
-                         "last vertex");
+    clv_obj_ending ending = {.text = p->text,
+                             .primitive_count = p->primitive_count + p->short_faces,
+                             .names_material = p->names.material.length > 0,
+                             .uses_last_vertex = p->needed[CLV_OBJ_POSITION] >= count,
+                             .loses_color = count > 2 && obj->colors.count == count - 1 &&
+                                            !isnan(obj->colors.items[0].r)};
+    return clv_obj_check_ending(p->load, obj, &ending) &&
+           (obj->runs.count || clv_check_room(p->load, count, "points"));
 }
 
 bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
@@ -435,8 +401,7 @@ bool clv_obj_parse(clv_load *load, clv_bytes file, clv_obj *obj)
     clv_obj_blocks_close(&blocks);
     if (!ok)
         return false;
-    return (obj->runs.count || check_cloud(&p)) && check_indices(&p) && finish_colors(&p) &&
-           warn_if_cut(&p) &&
+    return check_whole(&p) && check_indices(&p) && finish_colors(&p) &&
            (!p.short_faces ||
             clv_load_warn(load, CLV_WARN_BAD_GEOMETRY,
                           "dropped %zu faces or lines with too few corners", p.short_faces));
