@@ -76,6 +76,15 @@ static const struct {
      1,
      {0, 0, 1},
      {1, 1, 1}},
+    {ENTITIES("0 POLYLINE 70 64 0 VERTEX 70 128 71 1 72 2 73 3" VERTEX("1", "1") VERTEX("2", "1")
+                  VERTEX("2", "3") "0 SEQEND"),
+     1,
+     {1, 1, 0},
+     {2, 3, 0}},
+    {ENTITIES("0 POINT 10 1 39 2"), 1, {1, 0, 0}, {1, 0, 2}},
+    {ENTITIES("0 SPLINE 11 0 21 0 11 1 21 1 11 2 21 0"), 24, {0, 0, 0}, {2, 1, 0}},
+    // Round a square, it swells by an eighth of a side.
+    {ENTITIES("0 SPLINE 70 1 11 0 21 0 11 8 21 0 11 8 21 8 11 0 21 8"), 48, {-1, -1, 0}, {9, 9, 0}},
     {ENTITIES("0 SOLID 39 1 10 0 11 2 12 0 22 1 13 2 23 1"), 12, {0, 0, 0}, {2, 1, 1}},
     {SECTION("BLOCKS",
              "0 BLOCK 2 Outer 0 INSERT 2 inner 41 2 70 2 44 5 0 ENDBLK 0 BLOCK 2 INNER 10 1" FACE(
@@ -112,6 +121,39 @@ TEST(dxf_colours_go_by_entity_layer_or_block)
                                0xFFFF0000, 0xFF00FF00, 0xFF00FFFF};
     for (int i = 0; i < COUNT(colors); i++)
         ck_assert_uint_eq(m.pieces[i + 1].corners[0].color, colors[i]);
+}
+
+TEST(dxf_transparency_goes_by_entity_layer_or_block)
+{
+    model m = load(write_dxf(
+        SECTION("TABLES", "0 LAYER 2 glass 62 1 1001 AcCmTransparency 1071 33554483")
+            SECTION("BLOCKS", "0 BLOCK 2 b" FACE("440 16777216") FACE("") "0 ENDBLK") ENTITIES(
+                FACE("8 glass") FACE("8 glass 440 33554687") "0 INSERT 2 b 8 glass 440 33554534")));
+    const uint32_t alphas[] = {51, 255, 102, 51};
+    for (int i = 0; i < COUNT(alphas); i++)
+        ck_assert_uint_eq(m.pieces[i].corners[0].color >> 24, alphas[i]);
+}
+
+#define NAMED(version, page, name)                                                                 \
+    SECTION("HEADER", "9 $ACADVER 1 " version " 9 $DWGCODEPAGE 3 " page) ENTITIES(FACE("8 " name))
+
+static const char *const names[][2] = {
+    {NAMED("AC1015", "ANSI_1252", "W\xE4nde"), "W\u00E4nde"},
+    {NAMED("AC1009", "ansi_1251", "\xDF"), "\u042F"},
+    {NAMED("AC1021", "ANSI_1252", "W\u00E4nde"), "W\u00E4nde"},
+    {NAMED("AC1015", "ANSI_1252", "\\U+58C1\\U+00e4\\U+0041\\U+1"), "\u58C1\u00E4A\\U+1"},
+};
+
+LOOP_TEST(dxf_layers_are_named_in_utf8, COUNT(names))
+{
+    ck_assert_str_eq(load(write_dxf(names[_i][0])).pieces[0].name, names[_i][1]);
+}
+
+TEST(a_block_in_another_drawing_is_a_warning)
+{
+    load_warned(write_dxf(SECTION("BLOCKS", "0 BLOCK 2 site 70 4 1 site.dwg 0 ENDBLK")
+                              ENTITIES(FACE("") "0 INSERT 2 site")),
+                "does not define");
 }
 
 TEST(what_a_dxf_hides_stays_hidden)

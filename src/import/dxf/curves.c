@@ -85,7 +85,52 @@ static bool add_spans(clv_dxf *dxf, const rational_spline *spline, size_t point_
     return true;
 }
 
-// One that has only the points that it was fitted to is drawn straight from each to the next.
+// The slope at `b` of the parabola through three points, with chord lengths as its parameter.
+static clv_vec3 slope_between(clv_vec3 a, clv_vec3 b, clv_vec3 c)
+{
+    clv_vec3 in = clv_sub(b, a), out = clv_sub(c, b);
+    double before = clv_length(in), after = clv_length(out);
+    if (before == 0 || after == 0)
+        return clv_normalize(clv_add(in, out));
+    return clv_lerp(clv_normalize(in), clv_normalize(out), before / (before + after));
+}
+
+// For a spline that has only the points that it was fitted to, in `vertices`: Bessel's piecewise
+// cubic through them. Each CAD program fits its own, so none is the true one.
+static bool add_fitted(clv_dxf *dxf, bool is_closed)
+{
+    const clv_vec3 *points = dxf->vertices.items;
+    size_t count = dxf->vertices.count;
+    count -= is_closed && count > 1 && clv_length(clv_sub(points[0], points[count - 1])) == 0;
+    dxf->path.count = 0;
+    for (size_t span = 0; span + !is_closed < count; span++) {
+        clv_vec3 from = points[span], to = points[(span + 1) % count];
+        clv_vec3 before = span || is_closed ? points[(span + count - 1) % count] : from;
+        clv_vec3 after = span + 2 < count || is_closed ? points[(span + 2) % count] : to;
+        double third = clv_length(clv_sub(to, from)) / 3;
+        const clv_vec3 controls[4] = {
+            from, clv_add(from, clv_scale(slope_between(before, from, to), third)),
+            clv_sub(to, clv_scale(slope_between(from, to, after), third)), to};
+        double knots[8] = {0, 0, 0, 0, 1, 1, 1, 1};
+        const rational_spline bezier = {3, controls, .knots.items = knots};
+        for (int i = span > 0; i <= STEPS_A_SPAN; i++)
+            if (!clv_dxf_add_point(dxf, evaluate(&bezier, 3, (double)i / STEPS_A_SPAN)))
+                return false;
+    }
+    return true;
+}
+
+static bool add_from_fit_points(clv_dxf *dxf)
+{
+    if (!dxf->path.count)
+        return clv_load_warn(dxf->load, CLV_WARN_BAD_GEOMETRY,
+                             "left out a spline whose knots do not fit");
+    clv_points fit_points = dxf->path;
+    dxf->path = dxf->vertices;
+    dxf->vertices = fit_points;
+    return add_fitted(dxf, clv_dxf_whole(&dxf->records, 70, 0) & 1);
+}
+
 bool clv_dxf_add_spline(clv_dxf *dxf)
 {
     clv_context *context = dxf->load->context;
@@ -106,9 +151,7 @@ bool clv_dxf_add_spline(clv_dxf *dxf)
     bool is_sound = spline.degree >= 1 && spline.degree <= MOST_DEGREE && count > spline.degree &&
                     spline.knots.count == count + spline.degree + 1;
     ok = (ok || clv_fail_memory(dxf->load->error)) &&
-         (is_sound ? add_spans(dxf, &spline, count)
-                   : dxf->path.count || clv_load_warn(dxf->load, CLV_WARN_BAD_GEOMETRY,
-                                                      "left out a spline whose knots do not fit"));
+         (is_sound ? add_spans(dxf, &spline, count) : add_from_fit_points(dxf));
     clv_array_free(context, &spline.knots);
     clv_array_free(context, &spline.weights);
     return ok;

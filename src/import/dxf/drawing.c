@@ -44,6 +44,10 @@ static clv_dxf_style inherit(const clv_dxf *dxf, clv_dxf_style style, clv_dxf_st
     style.color = style.color == CLV_DXF_BY_BLOCK   ? outer.color
                   : style.color == CLV_DXF_BY_LAYER ? dxf->layers.items[style.layer].color
                                                     : style.color;
+    if (style.opacity < 0)
+        style.opacity = style.opacity == CLV_DXF_BLOCK_OPACITY
+                            ? outer.opacity
+                            : dxf->layers.items[style.layer].opacity;
     return style;
 }
 

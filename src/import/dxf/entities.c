@@ -32,15 +32,22 @@ uint32_t clv_dxf_color(const clv_dxf_records *records, uint32_t usual)
     return isnan(index) ? usual : indexed_color((uint32_t)CLV_MIN(fabs(index), 256));
 }
 
+float clv_dxf_opacity(double transparency)
+{
+    enum { BY_BLOCK = 0x01000000, HAS_ALPHA = 0x02000000 };
+    uint32_t bits = transparency > 0 && transparency <= UINT32_MAX ? (uint32_t)transparency : 0;
+    if (bits & HAS_ALPHA)
+        return (float)(bits & 255) / 255;
+    return bits & BY_BLOCK ? CLV_DXF_BLOCK_OPACITY : CLV_DXF_LAYER_OPACITY;
+}
+
 static bool read_style(clv_dxf *dxf)
 {
-    enum { HAS_ALPHA = 0x02000000 };
     const clv_dxf_records *records = &dxf->records;
-    uint32_t transparency = clv_dxf_whole(records, 440, 0);
     bool is_on_paper = dxf->open_block == 0 && clv_dxf_whole(records, 67, 0);
     dxf->is_hidden = is_on_paper || clv_dxf_whole(records, 60, 0);
     dxf->style.color = clv_dxf_color(records, CLV_DXF_BY_LAYER);
-    dxf->style.opacity = transparency & HAS_ALPHA ? (float)(transparency & 255) / 255 : 1;
+    dxf->style.opacity = clv_dxf_opacity(clv_dxf_number(records, 440, 0));
     return clv_dxf_find_layer(dxf, clv_dxf_text(records, 8), &dxf->style.layer);
 }
 
@@ -138,7 +145,9 @@ static bool read_solid(clv_dxf *dxf)
 static bool read_point(clv_dxf *dxf)
 {
     clv_vec3 point = clv_dxf_point(&dxf->records, 10);
-    return add_primitive(dxf, &point, 1);
+    clv_vec3 thickness = plane_of(&dxf->records, false).thickness;
+    return add_primitive(dxf, (clv_vec3[]){point, clv_add(point, thickness)},
+                         clv_length(thickness) > 0 ? 2 : 1);
 }
 
 // Curves -----------------------------------------------------------------------------------------
@@ -262,16 +271,26 @@ static bool read_mesh(clv_dxf *dxf)
 // A negative index hides the edge that starts there.
 static bool read_polyface(clv_dxf *dxf)
 {
-    uint32_t color = dxf->style.color, own = clv_dxf_color(&dxf->records, color);
-    for (int code = 71; code <= 74; code++) {
-        double number = fabs(clv_dxf_number(&dxf->records, code, 0));
-        if (number != 0 && !add_corner(dxf, number, 1))
+    uint32_t color = clv_dxf_color(&dxf->records, CLV_DXF_BY_LAYER);
+    clv_dxf_face face = {.color = color == CLV_DXF_BY_LAYER ? dxf->style.color : color};
+    for (int i = 0; i < 4; i++)
+        face.corners[i] = fabs(clv_dxf_number(&dxf->records, 71 + i, 0));
+    return clv_array_push(dxf->load->context, &dxf->faces, face) ||
+           clv_fail_memory(dxf->load->error);
+}
+
+static bool add_polyfaces(clv_dxf *dxf)
+{
+    for (size_t i = 0; i < dxf->faces.count; i++) {
+        const clv_dxf_face *face = &dxf->faces.items[i];
+        for (int k = 0; k < 4 && face->corners[k] != 0; k++)
+            if (!add_corner(dxf, face->corners[k], 1))
+                return false;
+        dxf->style.color = face->color;
+        if (!close_face(dxf))
             return false;
     }
-    dxf->style.color = own == CLV_DXF_BY_LAYER ? color : own;
-    bool ok = close_face(dxf);
-    dxf->style.color = color;
-    return ok;
+    return true;
 }
 
 static bool add_grid(clv_dxf *dxf, uint32_t flags, size_t rows, size_t columns)
@@ -317,7 +336,7 @@ static bool read_polyline(clv_dxf *dxf)
         bulge = is_flat ? clv_dxf_number(records, 42, 0) : 0;
     }
     if (is_mesh)
-        return flags & POLYFACE || add_grid(dxf, flags, rows, columns);
+        return flags & POLYFACE ? add_polyfaces(dxf) : add_grid(dxf, flags, rows, columns);
     return close_path(dxf, flags, bulge) && add_path(dxf, plane);
 }
 
@@ -374,7 +393,7 @@ bool clv_dxf_read_entity(clv_dxf *dxf)
     size_t i = 0;
     while (i < CLV_COUNT_OF(entities) && !clv_word_is(records->type, entities[i].type))
         i++;
-    dxf->path.count = dxf->vertices.count = 0;
+    dxf->path.count = dxf->vertices.count = dxf->faces.count = 0;
     return (i == CLV_COUNT_OF(entities) ||
             (clv_dxf_check_numbers(records) && read_style(dxf) && entities[i].read(dxf))) &&
            clv_dxf_next(records);

@@ -26,9 +26,10 @@ bool clv_dxf_find_layer(clv_dxf *dxf, clv_word name, uint32_t *layer)
     if (*layer < dxf->layers.count)
         return true;
     // It holds the ends of dimensions, and is never plotted.
-    clv_dxf_layer added = {.color = CLV_DXF_PLAIN, .is_off = clv_word_is(name, "Defpoints")};
+    clv_dxf_layer added = {
+        .color = CLV_DXF_PLAIN, .opacity = 1, .is_off = clv_word_is(name, "Defpoints")};
     return (clv_array_push(context, &dxf->layers, added) &&
-            (dxf->layers.items[*layer].name = clv_word_string(context, name))) ||
+            (dxf->layers.items[*layer].name = clv_dxf_name(dxf, name))) ||
            clv_fail_memory(dxf->load->error);
 }
 
@@ -40,6 +41,17 @@ bool clv_dxf_find_block(clv_dxf *dxf, clv_word name, uint32_t *block)
             clv_fail_memory(dxf->load->error));
 }
 
+// A layer keeps it among the data of applications.
+static float layer_opacity(const clv_dxf_records *records)
+{
+    const clv_dxf_group *groups = records->groups.items;
+    for (size_t i = 1; i < records->groups.count; i++)
+        if (groups[i].code == 1071 && clv_word_is(groups[i - 1].text, "AcCmTransparency") &&
+            clv_dxf_opacity(groups[i].number) >= 0)
+            return clv_dxf_opacity(groups[i].number);
+    return 1;
+}
+
 static bool read_layer(clv_dxf *dxf)
 {
     const clv_dxf_records *records = &dxf->records;
@@ -48,6 +60,7 @@ static bool read_layer(clv_dxf *dxf)
         return false;
     clv_dxf_layer *layer = &dxf->layers.items[index];
     layer->color = CLV_MIN(clv_dxf_color(records, CLV_DXF_PLAIN), CLV_DXF_PLAIN);
+    layer->opacity = layer_opacity(records);
     layer->is_off |= clv_dxf_number(records, 62, 0) < 0;
     layer->is_frozen = clv_dxf_whole(records, 70, 0) & 1;
     return true;
@@ -55,11 +68,12 @@ static bool read_layer(clv_dxf *dxf)
 
 static bool open_block(clv_dxf *dxf)
 {
+    enum { EXTERNAL = 4 }; // Its entities are in another drawing.
     if (!clv_dxf_check_numbers(&dxf->records) ||
         !clv_dxf_find_block(dxf, clv_dxf_text(&dxf->records, 2), &dxf->open_block))
         return false;
     clv_dxf_block *block = &dxf->blocks.items[dxf->open_block];
-    block->is_defined = true;
+    block->is_defined = !(clv_dxf_whole(&dxf->records, 70, 0) & EXTERNAL);
     block->base = clv_dxf_point(&dxf->records, 10);
     return true;
 }
@@ -76,6 +90,8 @@ static bool read_sections(clv_dxf *dxf)
             section = clv_dxf_text(records, 2);
             dxf->open_block = clv_word_is(section, "ENTITIES") ? 0 : CLV_NONE;
             has_entities |= dxf->open_block == 0;
+            if (clv_word_is(section, "HEADER"))
+                dxf->code_page = clv_dxf_code_page(records);
         } else if (clv_word_is(records->type, "ENDSEC")) {
             section.length = 0;
             dxf->open_block = CLV_NONE;
@@ -115,6 +131,7 @@ bool clv_read_dxf(clv_load *load, clv_bytes file)
     clv_array_free(context, &dxf.blocks);
     clv_array_free(context, &dxf.path);
     clv_array_free(context, &dxf.vertices);
+    clv_array_free(context, &dxf.faces);
     clv_index_free(context, &dxf.layer_names);
     clv_index_free(context, &dxf.block_names);
     return ok;
