@@ -49,6 +49,7 @@ static const conversion unread[] = {
 static const conversion partly_read[] = {
     {"blend", "a Blender file", "open it in Blender and export it as glTF"},
     {"lwo", "a LightWave object", "save it again from LightWave 6 or later, or export it as OBJ"},
+    {"glb gltf", "a glTF 1 file", "convert it with \"gltf-pipeline -i FILE -o new.glb\""},
     {"wrl vrml", "a VRML world", "open it in MeshLab and export it as OBJ or PLY"},
     {"ifc ifczip", "an IFC model", "convert it with IfcOpenShell's \"IfcConvert FILE model.glb\""},
 };

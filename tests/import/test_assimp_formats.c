@@ -314,6 +314,7 @@ LOOP_TEST(a_3ds_file_keeps_its_camera_and_hides_its_objects, 2)
 
     model m = load(save("a.3ds", file));
     ck_assert_uint_eq(m.count, 1);
+    assert_color(m.pieces[0].material.color, 0.8, 0.8, 0.8, 1);
     clv_camera camera = clv_camera_default();
     ck_assert(clv_camera_get(m.scene, clv_scene_find(m.scene, CLV_CAMERAS, "cam"), &camera));
     assert_ok(clv_camera_to_world(m.scene, 0, &camera, &test_error));
@@ -387,4 +388,21 @@ LOOP_TEST(lightwave_textures_are_projected, COUNT(mappings))
     const clv_vec3 corners[] = {{1, 1, -1}, {-1, 1, -1}, {1, 2, -1}};
     for (int i = 0; i < 3; i++)
         assert_uv(corner_at(m, corners[i]).uvs[0], mappings[_i].uvs[i].u, mappings[_i].uvs[i].v);
+}
+
+// AMF --------------------------------------------------------------------------------------------
+
+#define AMF_VERTEX(x, y, z)                                                                        \
+    "<vertex><coordinates><x>" x "</x><y>" y "</y><z>" z "</z></coordinates></vertex>"
+
+TEST(an_unpainted_amf_model_is_grey_and_has_z_up)
+{
+    model m = load_text(
+        "a.amf",
+        "<?xml version=\"1.0\"?><amf><object id=\"1\"><mesh><vertices>" AMF_VERTEX("0", "0", "0")
+            AMF_VERTEX("1", "0", "0")
+                AMF_VERTEX("0", "0", "1") "</vertices><volume><triangle><v1>0</v1><v2>1</v2><v3>2</"
+                                          "v3></triangle></volume></mesh></object></amf>");
+    assert_color(m.pieces[0].material.color, 0.8, 0.8, 0.8, 1);
+    assert_near(m.scene->settings.up, XYZ(0, 0, 1));
 }

@@ -278,7 +278,10 @@ bool clv_assimp_add_material(clv_load *load, const clv_assimp_model *model, uint
     *material = (clv_assimp_material){
         true, CLV_NONE, {main_map->placing, glow.placing}, glow.picture.name != NULL};
     const char *name = get_string(&in, AI_MATKEY_NAME);
-    if (strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 && !main_map->picture.name)
+    // Assimp's 3DS reader makes up a dark one of its own.
+    bool is_made_up =
+        strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 || strcmp(name, "%%%DEFAULT") == 0;
+    if (is_made_up && !main_map->picture.name)
         return true;
 
     // In these formats a texture replaces the colour, which Assimp fills in with a grey.

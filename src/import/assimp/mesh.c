@@ -45,6 +45,15 @@ static void place_uvs(const clv_assimp_mesh *mesh, size_t count, const clv_assim
     }
 }
 
+// NULL if it has none. Assimp gives zeros to AMF and Blender meshes that were never painted.
+static const float *colors_of(const clv_assimp_mesh *mesh)
+{
+    for (size_t i = 0; mesh->colors[0] && i < 4 * mesh->vertex_count; i++)
+        if (mesh->colors[0][i] != 0)
+            return mesh->colors[0];
+    return NULL;
+}
+
 static bool read_vertices(clv_context *context, const clv_assimp_mesh *mesh,
                           const clv_assimp_material *material, clv_mesh_builder *builder)
 {
@@ -52,7 +61,7 @@ static bool read_vertices(clv_context *context, const clv_assimp_mesh *mesh,
     const clv_assimp_placing *placings = material->placings;
     bool uvs = placings[0].projection.mapping || uvs_for(mesh, &placings[0]);
     bool second_uvs = placings[1].projection.mapping || uvs_for(mesh, &placings[1]);
-    const float *normals = mesh->normals, *colors = mesh->colors[0];
+    const float *normals = mesh->normals, *colors = colors_of(mesh);
     if (!clv_array_resize(context, &builder->positions, count) ||
         !clv_array_resize(context, &builder->normals, normals ? count : 0) ||
         !clv_array_resize(context, &builder->colors, colors ? count : 0) ||

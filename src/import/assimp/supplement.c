@@ -19,6 +19,8 @@ bool clv_assimp_supplement(clv_load *load, const char *extension, clv_bytes file
         return clv_supplement_lightwave(load, file, model);
     if (clv_same_word(extension, "blend"))
         model->writer = "Blender";
+    if (clv_same_word(extension, "blend") || clv_same_word(extension, "amf"))
+        load->settings.up = (clv_vec3){0, 0, 1};
     bool ok = !clv_same_word(extension, "dae") || clv_supplement_collada(load, file, model);
     inherit_visibility(model);
     return ok;
