@@ -116,10 +116,6 @@ bool clv_path_find(const clv_load *load, const char *folder, const char *name, c
 bool clv_path_resolve(const clv_load *load, const char *referrer, const char *name,
                       clv_path *found);
 
-// What a model uses in its place: it passes over what the input may not read. After a
-// false result, clv_load_read() of `found` tells whether it is missing or refused.
-bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found);
-
 // The same, but it passes over what the input may not read. After a false result, clv_load_read()
 // of `found` tells whether it is missing or refused.
 bool clv_load_find(const clv_load *load, const char *referrer, const char *name, clv_path *found);

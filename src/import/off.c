@@ -16,10 +16,14 @@ typedef struct off_colors {
     CLV_ARRAY(uint8_t) spellings;
 } off_colors;
 
+// How rows of text lie on their lines, in the order in which they are tried. The format allows any
+// layout, but then a row that lacks a value would take the next row's.
+typedef enum off_layout { OFF_ROW_A_LINE, OFF_FREE, OFF_WRAPPED_ROWS } off_layout;
+
 typedef struct off_reader {
     clv_load *load;
     clv_scanner text;
-    bool wraps; // A row may go on in the next line.
+    off_layout layout;
     bool is_binary, has_uvs, has_colors, has_normals, has_weights;
     int64_t dimensions, vertex_count, face_count;
     size_t short_faces;
@@ -34,7 +38,7 @@ static bool read_values(off_reader *r, clv_scalar type, double *values, int64_t 
     clv_scanner *text = &r->text;
     for (int64_t i = 0; i < count; i++) {
         if (!r->is_binary) {
-            if (r->wraps)
+            if (r->layout != OFF_ROW_A_LINE)
                 clv_scan_onward(text);
             if (!clv_scan_numbers(text, &values[i], 1))
                 return false;
@@ -77,8 +81,14 @@ static void start_row(off_reader *r)
 
 static void end_row(off_reader *r)
 {
-    if (!r->is_binary)
+    if (!r->is_binary && r->layout != OFF_FREE)
         clv_scan_skip_line(&r->text);
+}
+
+// Whether the header and the vertices have just the values that the keyword calls for.
+static bool is_counted(const off_reader *r)
+{
+    return r->is_binary || r->layout == OFF_FREE;
 }
 
 // The header -------------------------------------------------------------------------------------
@@ -105,6 +115,7 @@ static bool read_keyword(off_reader *r, bool *has_dimensions)
     r->has_uvs = accept_letters(text, "ST");
     r->has_colors = accept_letters(text, "C");
     r->has_normals = strncmp(text->at, "nOFF", 4) != 0 && accept_letters(text, "N");
+    r->has_colors |= accept_letters(text, "C"); // Some programs write NCOFF.
     r->has_weights = accept_letters(text, "4");
     *has_dimensions = accept_letters(text, "n");
     if (!accept_letters(text, "OFF"))
@@ -137,7 +148,7 @@ static bool read_header(off_reader *r, clv_bytes file)
         return off_fail(r, "expected two or three dimensions, not %" PRId64, r->dimensions);
     double edge_count; // It means nothing.
     if (!read_count(r, "vertices", &r->vertex_count) || !read_count(r, "faces", &r->face_count) ||
-        (r->is_binary && !read_values(r, CLV_INT32, &edge_count, 1)))
+        (is_counted(r) && !read_values(r, CLV_INT32, &edge_count, 1)))
         return false;
     end_row(r);
     return true;
@@ -190,7 +201,7 @@ static bool read_vertex_color(off_reader *r)
     size_t row = r->model.builder.positions.count;
     int unused = r->has_uvs ? 2 : 0, count = r->has_colors ? 4 : 0;
     double v[6];
-    if (!r->is_binary)
+    if (!is_counted(r))
         return read_text_color(r, unused, &r->vertex_colors, row);
     return read_values(r, CLV_FLOAT32, v, count + unused) &&
            keep_color(r, &r->vertex_colors, row, v, count, OFF_DECIMAL);
@@ -300,9 +311,9 @@ static bool read_rows(off_reader *r, int64_t count, bool (*read_row)(off_reader 
     return true;
 }
 
-static bool parse(off_reader *r, clv_load *load, clv_bytes file, bool wraps)
+static bool parse(off_reader *r, clv_load *load, clv_bytes file, off_layout layout)
 {
-    *r = (off_reader){.load = load, .wraps = wraps};
+    *r = (off_reader){.load = load, .layout = layout};
     r->vertex_colors.values = &r->model.builder.colors;
     r->face_colors.values = &r->model.face_colors;
     r->edge_colors.values = &r->model.edge_colors;
@@ -337,20 +348,24 @@ static void free_reader(off_reader *r)
     clv_array_free(context, &r->edge_colors.spellings);
 }
 
+// A layout is believed only if it accounts for every value. If none does the first stands, since
+// its error has the true place.
+static bool parse_any_layout(off_reader *r, clv_load *load, clv_bytes file)
+{
+    for (off_layout layout = OFF_ROW_A_LINE; layout <= OFF_WRAPPED_ROWS; layout++) {
+        bool ok = parse(r, load, file, layout);
+        if (r->is_binary ||
+            (ok ? !clv_scan_onward(&r->text) : load->error->code == CLV_ERROR_MEMORY))
+            return ok;
+        free_reader(r);
+    }
+    return parse(r, load, file, OFF_ROW_A_LINE);
+}
+
 bool clv_read_off(clv_load *load, clv_bytes file)
 {
     off_reader r;
-    bool ok = parse(&r, load, file, false);
-    // A row that lacks a value would take the next row's. So rows are first held to their lines,
-    // which also gives the error its true place.
-    if (!ok && load->error->code == CLV_ERROR_FORMAT && !r.is_binary) {
-        clv_error first = *load->error;
-        free_reader(&r);
-        ok = parse(&r, load, file, true) && !clv_scan_onward(&r.text);
-        if (!ok && load->error->code != CLV_ERROR_MEMORY)
-            *load->error = first;
-    }
-    ok = ok && finish(&r);
+    bool ok = parse_any_layout(&r, load, file) && finish(&r);
     free_reader(&r);
     return ok;
 }

@@ -27,11 +27,14 @@ static bool own_color(const uint8_t *facet, bool is_materialise, clv_color *colo
 
 static bool read_colors(clv_load *load, const uint8_t *bytes, size_t count, clv_colors *colors)
 {
-    static const char tag[] = "COLOR=";
+    static const char tag[] = "COLOR=", material_tag[] = "MATERIAL=";
     const uint8_t *tagged = memmem(bytes, TITLE_BYTES - 4, tag, strlen(tag));
     clv_color fallback = {CLV_DEFAULT_GREY, CLV_DEFAULT_GREY, CLV_DEFAULT_GREY, 1}, color;
     if (tagged) {
-        const uint8_t *rgb = tagged + strlen(tag);
+        // A material's diffuse colour, which is its first of three, takes precedence.
+        const uint8_t *material =
+            memmem(bytes, TITLE_BYTES - 12, material_tag, strlen(material_tag));
+        const uint8_t *rgb = material ? material + strlen(material_tag) : tagged + strlen(tag);
         fallback = (clv_color){(float)rgb[0] / 255, (float)rgb[1] / 255, (float)rgb[2] / 255, 1};
     }
     // Where every facet has zero bytes, nobody coloured them, though Materialise's would be black.
@@ -65,6 +68,9 @@ static bool count_facets(clv_load *load, clv_bytes file, size_t *count)
     size_t room = (file.size - HEADER_BYTES) / FACET_BYTES;
     // A writer that streams may never come back to fill in the count.
     *count = !claimed && (file.size - HEADER_BYTES) % FACET_BYTES == 0 ? room : claimed;
+    if (*count > room && !memchr(file.bytes, 0, file.size))
+        return clv_fail(load->error, CLV_ERROR_FORMAT,
+                        "is not STL: it is text that does not start with \"solid\"");
     if (!clv_check_room(load, *count, "facets"))
         return false;
     if (*count > room)

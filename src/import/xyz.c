@@ -16,6 +16,7 @@ typedef struct xyz_reader {
     char separator;   // A space stands for any run of spaces and tabs.
     int columns[ROLES];
     bool has_names, has_counts;
+    int name_count; // Of a line of names with commas between them.
     double color_unit;
     uint64_t row_count;
 } xyz_reader;
@@ -126,6 +127,7 @@ static bool take_names(xyz_reader *r, const char *line)
         columns[RED] = columns[GREEN] = columns[BLUE] = columns[ALPHA] = ABSENT;
     memcpy(r->columns, columns, sizeof columns);
     r->has_names = true;
+    r->name_count = separator_of(line) == ',' ? count : MOST_COLUMNS;
     return true;
 }
 
@@ -311,6 +313,11 @@ static bool read_point(const xyz_reader *r, clv_scanner *text, clv_point_cloud *
                                      ? ": decimal commas are not read"
                                      : "");
     }
+    // Such commas split a number in two, and so move the columns after it.
+    if (r->has_names && r->separator == ',' && count > r->name_count &&
+        fields[r->name_count].length)
+        return clv_scan_fail(text, "it has %d columns for %d names: decimal commas are not read",
+                             count, r->name_count);
     float channels[4];
     for (int i = 0; i < 4; i++)
         channels[i] = (float)clv_clamp(values[RED + i] / r->color_unit, 0, UINT8_MAX);

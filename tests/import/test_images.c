@@ -270,6 +270,36 @@ LOOP_TEST(a_tga_has_the_order_and_the_alpha_that_it_declares, COUNT(tgas))
     assert_pixels(file, tgas[_i].expected, 2, 1);
 }
 
+static const struct {
+    uint8_t bytes[32];
+    size_t size;
+    uint32_t expected[2];
+} rare_tgas[] = {
+    // A colour map that starts at 7, after an id; and one beside true colours.
+    {{1, 1, 1, 7, 0, 2, 0, 24, 0, 0, 0, 0, 2, 0, 1, 0, 8, 0, 9, 1, 2, 3, 4, 5, 6, 8, 7},
+     27,
+     {0xFF040506, 0xFF010203}},
+    {{0, 1, 2, 0, 0, 1, 0, 24, 0, 0, 0, 0, 2, 0, 1, 0, 24, 0, 9, 9, 9, 1, 2, 3, 4, 5, 6},
+     27,
+     {0xFF010203, 0xFF040506}},
+    // 16 bits with an alpha bit that is used, and in a run with one that is not.
+    {{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 16, 1, 0, 0xFC, 0xE0, 3},
+     22,
+     {0xFF0000FF, 0x0000FF00}},
+    {{0, 0, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 16, 1, 0x81, 31, 0},
+     21,
+     {0xFFFF0000, 0xFFFF0000}},
+};
+
+LOOP_TEST(a_tga_may_have_any_colour_map_and_an_alpha_bit, COUNT(rare_tgas))
+{
+    test_bytes file = {0};
+    put_bytes(&file, rare_tgas[_i].bytes, rare_tgas[_i].size);
+    for (size_t size = 1; size < file.size; size++)
+        assert_image_refused(test_write("cut", file.data, size), CLV_ERROR_FORMAT, "");
+    assert_pixels(file, rare_tgas[_i].expected, 2, 1);
+}
+
 TEST(an_image_that_is_too_large_or_of_another_kind_is_named)
 {
     assert_image_refused(save("a.png", make_png(&pngs[0], 16385)), CLV_ERROR_LIMIT, "16384");

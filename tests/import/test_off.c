@@ -85,3 +85,18 @@ TEST(binary_off_is_read)
     assert_every_cut_refused(path, 0);
     assert_survives_damage(path);
 }
+
+static const char *const layouts[] = {
+    "OFF\n3 1 0\n0 0 0 2 0 0 0 1 0\n3 0 1 2 0 255 0\n",
+    "OFF 3 1 0 0 0 0 2 0 0 0 1 0 3 0 1 2 0 255 0",
+    "OFF\n3\n1\n3\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2 0 255 0\n",
+    "COFF 3 1 0\n0 0 0\n0 1 0 1\n2 0 0\n0 1 0 1\n0 1 0\n0 1 0 1\n3 0 1 2\n",
+    "NCOFF 3 1 0\n0 0 0 0 0 1 0 1 0\n2 0 0 0 0 1 0 1 0\n0 1 0 0 0 1 0 1 0\n3 0 1 2\n",
+};
+
+LOOP_TEST(only_the_colour_of_an_off_face_is_held_to_its_line, COUNT(layouts))
+{
+    model m = load_text("a.off", layouts[_i]);
+    assert_near(facing_area(m), XYZ(0, 0, 1));
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(0, 255, 0, 255));
+}

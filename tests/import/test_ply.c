@@ -273,3 +273,20 @@ TEST(gaussian_splats_are_coloured_points)
     ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(255, 0, 204, 255));
     ck_assert_uint_eq(m.pieces[1].corners[0].color, clv_pack_rgba(128, 128, 128, 255));
 }
+
+static const char *const wide_colors[][2] = {{"ushort", "255 128 0"},
+                                             {"ushort", "65535 32896 0"},
+                                             {"int", "255 128 0"},
+                                             {"uint", "65535 32896 0"},
+                                             {"float", "65535 32896 0"}};
+
+LOOP_TEST(wide_ply_colours_have_the_range_that_their_values_show, COUNT(wide_colors))
+{
+    const char *type = wide_colors[_i][0];
+    test_bytes file = {0};
+    put_text(&file, "ply\nformat ascii 1.0\nelement vertex 1\n" XYZ_FLOATS);
+    put_text(&file, "property %s red\nproperty %s green\nproperty %s blue\nend_header\n1 2 3 %s\n",
+             type, type, type, wide_colors[_i][1]);
+    ck_assert_uint_eq(load(save("a.ply", file)).pieces[0].corners[0].color,
+                      clv_pack_rgba(255, 128, 0, 255));
+}

@@ -76,6 +76,17 @@ TEST(stl_colours_follow_either_convention)
     ck_assert_uint_eq(m.pieces[1].corners[0].color, clv_pack_rgba(16, 32, 48, 255));
 }
 
+TEST(an_stl_material_takes_precedence_over_the_colour)
+{
+    model m = load(save("a.stl", binary("COLOR=1234,MATERIAL=\x10\x20\x30\xFF", 1, NULL, 1)));
+    ck_assert_uint_eq(m.pieces[0].corners[0].color, clv_pack_rgba(16, 32, 48, 255));
+}
+
+TEST(other_text_is_not_taken_for_binary_stl)
+{
+    assert_refused(test_write_text("a.stl", "<html>" FACET FACET), CLV_ERROR_FORMAT, "is not STL");
+}
+
 TEST(an_stl_count_must_fit_the_file)
 {
     assert_refused(save("a.stl", binary("solid", 3, NULL, 2)), CLV_ERROR_FORMAT, "2 of its 3");

@@ -28,6 +28,7 @@ static const struct {
     {"a.xyz", "Scan 3 of 4,,\n,,\nx,y,z\n1,2,3\n,,\n4,5,6\n,,\n", PLAIN},
     {"a.xyz", "name,x,y,z\n\"gate, left\",1,2,3\n\"gate, right\",4,5,6\n", PLAIN},
     {"a.pts", "1\n1 2 3 7 9 9 9\n1\n4 5 6 12 255 128 0\n", ORANGE},
+    {"a.xyz", "name,x,y,z\n\"a, b\",1,2,3\n,,,\n\"7,8\",4,5,6\n, ,\n", PLAIN},
     {"a.xyzrgb", "1 2 3 1 0 0\n4 5 6 0 1 0\n", (int)0xFF00FF00},
     {"a.xyzn", "1 2 3 2 0 0\n4 5 6 0 3 0\n", PLAIN},
 };
@@ -65,6 +66,8 @@ static const struct {
     {",2,3\n4,5,6\n", "line 1: expected a number", CLV_ERROR_FORMAT},
     {"1,2,3\n\"1,200.5\",5,6\n", "not \"1,200.5\"", CLV_ERROR_FORMAT},
     {"3\n1 2 3\n", "cut short: it has 1 of 3", CLV_ERROR_FORMAT},
+    {"1,\"2,000.5\",3\n", "not \"2,000.5\"", CLV_ERROR_FORMAT},
+    {"x,y,z\n1,5,2,5,3,5\n", "6 columns for 3 names", CLV_ERROR_FORMAT},
     {"x y z\n", "no points", CLV_ERROR_FORMAT},
     {"2\nhydrogen\nH 0 0 0\nH 0 0 0.74\n", "is a molecule", CLV_ERROR_UNSUPPORTED},
 };

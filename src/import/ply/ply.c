@@ -21,11 +21,10 @@ static bool has_colors(const clv_ply_element *element)
     return element->has[CLV_PLY_RED] && element->has[CLV_PLY_GREEN] && element->has[CLV_PLY_BLUE];
 }
 
-// Whole numbers count to 255, except that 16 bits are used in full.
+// Bytes count to 255. Wider types hold colours of 8 bits as often as of 16, so their values decide.
 static float channel(const ply_reader *r, const clv_ply_element *element, clv_ply_role role)
 {
-    clv_scalar type = element->types[role];
-    double unit = type >= CLV_FLOAT32 || type == CLV_UINT16 ? clv_scalar_unit(type) : 255;
+    double unit = element->types[role] == CLV_UINT8 ? 255 : 1;
     return element->has[role] ? (float)(r->row.values[role] / unit) : 1;
 }
 
