@@ -4,8 +4,10 @@
 
 #include "base/sort.h"
 #include "base/vector.h"
+#include "export/lz77.h"
 
 #include <assert.h>
+#include <zlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bits are written a word at a time");
 
@@ -14,11 +16,12 @@ enum {
     END_OF_BLOCK = 256,
     SYMBOLS = 286, // The bytes, the end, and the lengths of matches.
     SHORTEST_MATCH = 3,
-    LONGEST_MATCH = 258,
+    LONGEST_MATCH = CLV_LONGEST_MATCH,
+    DISTANCE_SYMBOLS = 30,
     MAX_CODE_BITS = 14, // So that four codes and seven waiting bits fit in a word.
     HEADER_SYMBOLS = 19,
     MAX_HEADER_CODE_BITS = 7,
-    MAX_FRAMING_BYTES = 300, // The header and the end of a block.
+    MAX_FRAMING_BYTES = 320, // The header and the end of a block.
     ADLER_MODULUS = 65521,
 };
 
@@ -87,7 +90,7 @@ static void make_code(const uint32_t *counts, int symbols, int max_bits, huffman
     assign_bits(code, symbols);
 }
 
-// Runs -------------------------------------------------------------------------------------------
+// Matches ----------------------------------------------------------------------------------------
 
 static uint64_t word_at(const uint8_t *at)
 {
@@ -109,16 +112,31 @@ typedef struct deflate_match {
     uint32_t length, symbol, extra, extra_bits;
 } deflate_match;
 
-// The first match of a run, which leaves enough for another. See RFC 1951, section 3.2.5.
-static inline deflate_match match_for(size_t run)
+// See RFC 1951, section 3.2.5.
+static inline deflate_match code_length(uint32_t length)
 {
-    if (run == LONGEST_MATCH || run >= LONGEST_MATCH + SHORTEST_MATCH)
+    if (length == LONGEST_MATCH)
         return (deflate_match){LONGEST_MATCH, SYMBOLS - 1, 0, 0};
-    uint32_t length = (uint32_t)(run < LONGEST_MATCH ? run : run - SHORTEST_MATCH);
     uint32_t excess = length - SHORTEST_MATCH;
     uint32_t extra_bits = 29 - (uint32_t)__builtin_clz(excess | 4); // Four symbols to a doubling.
     return (deflate_match){length, END_OF_BLOCK + 1 + 4 * extra_bits + (excess >> extra_bits),
                            excess & ((1U << extra_bits) - 1), extra_bits};
+}
+
+static deflate_match code_distance(uint32_t distance)
+{
+    uint32_t excess = distance - 1;
+    uint32_t extra_bits = 30 - (uint32_t)__builtin_clz(excess | 2); // Two symbols to a doubling.
+    return (deflate_match){distance, 2 * extra_bits + (excess >> extra_bits),
+                           excess & ((1U << extra_bits) - 1), extra_bits};
+}
+
+// The first match of a run, which leaves enough for another.
+static inline deflate_match match_for(size_t run)
+{
+    if (run >= LONGEST_MATCH + SHORTEST_MATCH)
+        return code_length(LONGEST_MATCH);
+    return code_length((uint32_t)(run <= LONGEST_MATCH ? run : run - SHORTEST_MATCH));
 }
 
 // Counting ---------------------------------------------------------------------------------------
@@ -202,13 +220,16 @@ static inline void put_four_bytes(bit_writer *out, const huffman_code *code, con
     put_bits(out, bits, count);
 }
 
-// The code's lengths, themselves in a Huffman code. See RFC 1951, section 3.2.7.
-static void put_header(bit_writer *out, const huffman_code *code, bool last)
+// The lengths of both codes, themselves in a Huffman code. See RFC 1951, section 3.2.7.
+static void put_header(bit_writer *out, const huffman_code *code, const uint8_t *distance_lengths,
+                       uint32_t distance_count, bool last)
 {
     enum { DYNAMIC_CODES = 2, ZEROS = 18, FEWEST_ZEROS = 11, MOST_ZEROS = 138 };
     static const uint8_t order[HEADER_SYMBOLS] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
                                                   11, 4,  12, 3, 13, 2, 14, 1, 15};
-    uint32_t counts[HEADER_SYMBOLS] = {[1] = 1, [ZEROS] = 1};
+    uint32_t counts[HEADER_SYMBOLS] = {[ZEROS] = 1};
+    for (uint32_t symbol = 0; symbol < distance_count; symbol++)
+        counts[distance_lengths[symbol]]++;
     for (int symbol = 0; symbol < SYMBOLS; symbol++)
         counts[code->lengths[symbol]]++;
     huffman_code lengths;
@@ -217,7 +238,7 @@ static void put_header(bit_writer *out, const huffman_code *code, bool last)
     put_bits(out, last, 1);
     put_bits(out, DYNAMIC_CODES, 2);
     put_bits(out, SYMBOLS - 257, 5);
-    put_bits(out, 0, 5); // One distance, which is 1.
+    put_bits(out, distance_count - 1, 5);
     put_bits(out, HEADER_SYMBOLS - 4, 4);
     for (int i = 0; i < HEADER_SYMBOLS; i++)
         put_bits(out, lengths.lengths[order[i]], 3);
@@ -233,7 +254,8 @@ static void put_header(bit_writer *out, const huffman_code *code, bool last)
         put_bits(out, zeros - FEWEST_ZEROS, 7);
         symbol += zeros;
     }
-    put_symbol(out, &lengths, 1); // That distance's code is a single 0.
+    for (uint32_t symbol = 0; symbol < distance_count; symbol++)
+        put_symbol(out, &lengths, distance_lengths[symbol]);
 }
 
 // The writer goes by value, so that it stays in registers.
@@ -270,6 +292,14 @@ static void end_on_a_byte(bit_writer *out, bool last)
         put_bits(out, 0xFFFF0000U, 32);
 }
 
+static size_t count_bits(const uint32_t *counts, const huffman_code *code, int symbols)
+{
+    size_t bits = 0;
+    for (int symbol = 0; symbol < symbols; symbol++)
+        bits += (size_t)counts[symbol] * code->lengths[symbol];
+    return bits;
+}
+
 clv_deflated clv_deflate(clv_context *context, const uint8_t *bytes, size_t size, bool last)
 {
     assert(size > 0 && size <= CLV_MAX_DEFLATE_BYTES);
@@ -277,16 +307,75 @@ clv_deflated clv_deflate(clv_context *context, const uint8_t *bytes, size_t size
     count_symbols(bytes, size, &found);
     huffman_code code;
     make_code(found.counts, SYMBOLS, MAX_CODE_BITS, &code);
-    size_t bits = found.other_bits;
-    for (int symbol = 0; symbol < SYMBOLS; symbol++)
-        bits += (size_t)found.counts[symbol] * code.lengths[symbol];
+    size_t bits = found.other_bits + count_bits(found.counts, &code, SYMBOLS);
 
     uint8_t *start = clv_alloc(context, bits / 8 + MAX_FRAMING_BYTES + WORD, 1);
     if (!start)
         return (clv_deflated){0};
     bit_writer out = {.at = start};
-    put_header(&out, &code, last);
+    put_header(&out, &code, (const uint8_t[]){1}, 1, last); // The only distance is 1.
     out = put_symbols(out, &code, bytes, size);
     end_on_a_byte(&out, last);
     return (clv_deflated){start, (size_t)(out.at - start), found.adler};
+}
+
+// Text -------------------------------------------------------------------------------------------
+
+// Returns how many bits the tokens take in these codes.
+static size_t make_token_codes(const clv_lz77_token *tokens, size_t count, huffman_code *code,
+                               huffman_code *distances)
+{
+    uint32_t counts[SYMBOLS] = {[END_OF_BLOCK] = 1}, distance_counts[DISTANCE_SYMBOLS] = {1, 1};
+    size_t extra_bits = 0;
+    for (const clv_lz77_token *token = tokens; token < tokens + count; token++) {
+        if (!token->distance) {
+            counts[token->length_or_byte]++;
+            continue;
+        }
+        deflate_match length = code_length(token->length_or_byte),
+                      distance = code_distance(token->distance);
+        counts[length.symbol]++;
+        distance_counts[distance.symbol]++;
+        extra_bits += length.extra_bits + distance.extra_bits;
+    }
+    make_code(counts, SYMBOLS, MAX_CODE_BITS, code);
+    make_code(distance_counts, DISTANCE_SYMBOLS, MAX_CODE_BITS, distances);
+    return extra_bits + count_bits(counts, code, SYMBOLS) +
+           count_bits(distance_counts, distances, DISTANCE_SYMBOLS);
+}
+
+static void put_match(bit_writer *out, const huffman_code *code, deflate_match match)
+{
+    put_symbol(out, code, match.symbol);
+    put_bits(out, match.extra, match.extra_bits);
+}
+
+clv_deflated clv_deflate_text(clv_context *context, const uint8_t *bytes, size_t size, bool last)
+{
+    assert(size > 0 && size <= CLV_MAX_DEFLATE_BYTES);
+    size_t count;
+    clv_lz77_token *tokens = clv_lz77_parse(context, bytes, size, &count);
+    if (!tokens)
+        return (clv_deflated){0};
+    huffman_code code, distances;
+    size_t bits = make_token_codes(tokens, count, &code, &distances);
+    clv_deflated block = {.bytes = clv_alloc(context, bits / 8 + MAX_FRAMING_BYTES + WORD, 1)};
+    if (block.bytes) {
+        bit_writer out = {.at = block.bytes};
+        put_header(&out, &code, distances.lengths, DISTANCE_SYMBOLS, last);
+        for (const clv_lz77_token *token = tokens; token < tokens + count; token++) {
+            if (token->distance) {
+                put_match(&out, &code, code_length(token->length_or_byte));
+                put_match(&out, &distances, code_distance(token->distance));
+            } else {
+                put_symbol(&out, &code, token->length_or_byte);
+            }
+        }
+        put_symbol(&out, &code, END_OF_BLOCK);
+        end_on_a_byte(&out, last);
+        block.size = (size_t)(out.at - block.bytes);
+        block.adler = (uint32_t)adler32(1, bytes, (uInt)size);
+    }
+    clv_free(context, tokens);
+    return block;
 }

@@ -21,4 +21,11 @@ typedef struct clv_deflated {
 // stream.
 clv_deflated clv_deflate(clv_context *context, const uint8_t *bytes, size_t size, bool last);
 
+// The same for text, which repeats phrases and not bytes. zlib would do, but its forks give other
+// bytes, and a PDF's are to be the same everywhere.
+clv_deflated clv_deflate_text(clv_context *context, const uint8_t *bytes, size_t size, bool last);
+
+typedef clv_deflated clv_deflater(clv_context *context, const uint8_t *bytes, size_t size,
+                                  bool last);
+
 #endif

@@ -53,6 +53,7 @@ void clv_pdf_end_stream(clv_pdf_file *file, const clv_buffer *bytes)
 }
 
 typedef struct block_deflater {
+    clv_deflater *deflate;
     const clv_buffer *plain;
     clv_deflated *blocks;
     size_t count;
@@ -68,8 +69,8 @@ static void deflate_block(void *data, size_t index, int worker)
     (void)worker;
     const block_deflater *job = data;
     job->blocks[index] =
-        clv_deflate(job->plain->context, job->plain->bytes.items + index * BLOCK_BYTES,
-                    block_size(job, index), index + 1 == job->count);
+        job->deflate(job->plain->context, job->plain->bytes.items + index * BLOCK_BYTES,
+                     block_size(job, index), index + 1 == job->count);
 }
 
 // As a zlib stream (RFC 1950).
@@ -88,10 +89,11 @@ static void join_blocks(const block_deflater *job, clv_buffer *packed)
         clv_buffer_add(packed, &(uint8_t){(uint8_t)(adler >> shift)}, 1);
 }
 
-void clv_pdf_deflate(const clv_buffer *plain, clv_buffer *packed)
+void clv_pdf_deflate(clv_deflater *deflate, const clv_buffer *plain, clv_buffer *packed)
 {
     size_t count = (plain->bytes.count + BLOCK_BYTES - 1) / BLOCK_BYTES;
-    block_deflater job = {plain, clv_alloc(plain->context, count, sizeof *job.blocks), count};
+    block_deflater job = {deflate, plain, clv_alloc(plain->context, count, sizeof *job.blocks),
+                          count};
     packed->out_of_memory |= !job.blocks || plain->out_of_memory;
     if (!packed->out_of_memory) {
         clv_parallel_for(plain->context, count, deflate_block, &job);
@@ -108,7 +110,7 @@ void clv_pdf_end_deflated(clv_pdf_file *file, const clv_buffer *bytes)
         return;
     }
     clv_buffer packed = {.context = file->context};
-    clv_pdf_deflate(bytes, &packed);
+    clv_pdf_deflate(clv_deflate_text, bytes, &packed);
     clv_stream_text(&file->out, "/Filter/FlateDecode");
     clv_pdf_end_stream(file, &packed);
     clv_buffer_free(&packed);

@@ -5,6 +5,7 @@
 
 #include "base/stream.h"
 #include "export/buffer.h"
+#include "export/deflate.h"
 #include "export/mark.h"
 
 // It must stay where it is once it is open.
@@ -30,7 +31,7 @@ void clv_pdf_end_stream(clv_pdf_file *file, const clv_buffer *bytes);
 void clv_pdf_end_deflated(clv_pdf_file *file, const clv_buffer *bytes);
 
 // Appends the zlib stream of some bytes.
-void clv_pdf_deflate(const clv_buffer *plain, clv_buffer *packed);
+void clv_pdf_deflate(clv_deflater *deflate, const clv_buffer *plain, clv_buffer *packed);
 
 // The low byte, as a channel of a colour. Some readers round that down to 8 bits, so it is a little
 // high.

@@ -35,7 +35,7 @@ static void pack_channels(const clv_image *image, int first, int count, clv_buff
                                                   x && y ? own[-image->pitch - 4] : 0));
         }
     }
-    clv_pdf_deflate(&rows, packed);
+    clv_pdf_deflate(clv_deflate, &rows, packed);
     clv_buffer_free(&rows);
 }
 

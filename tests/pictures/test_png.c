@@ -132,13 +132,13 @@ TEST(saving_survives_each_failed_allocation)
 }
 
 // Two blocks of the same bytes, joined, must inflate to both.
-static void assert_inflates(const uint8_t *bytes, size_t size)
+static size_t assert_inflates_from(clv_deflater *deflater, const uint8_t *bytes, size_t size)
 {
     uint8_t *result = malloc(2 * size + 1);
     z_stream zlib = {.next_out = result, .avail_out = (uInt)(2 * size + 1)};
     ck_assert_int_eq(inflateInit2(&zlib, -MAX_WBITS), Z_OK);
     for (int last = 0; last < 2; last++) {
-        clv_deflated block = clv_deflate(test_context(), bytes, size, last);
+        clv_deflated block = deflater(test_context(), bytes, size, last);
         ck_assert_uint_eq(block.adler, adler32(1, bytes, (uInt)size));
         zlib.next_in = block.bytes;
         zlib.avail_in = (uInt)block.size;
@@ -148,8 +148,34 @@ static void assert_inflates(const uint8_t *bytes, size_t size)
     }
     ck_assert_uint_eq(zlib.total_out, 2 * size);
     ck_assert(memcmp(result, bytes, size) == 0 && memcmp(result + size, bytes, size) == 0);
+    size_t packed = zlib.total_in / 2;
     inflateEnd(&zlib);
     free(result);
+    return packed;
+}
+
+static void assert_inflates(const uint8_t *bytes, size_t size)
+{
+    assert_inflates_from(clv_deflate, bytes, size);
+    assert_inflates_from(clv_deflate_text, bytes, size);
+}
+
+// The last two periods are the longest that a match may reach across, and one more.
+TEST(text_that_repeats_at_any_distance_is_stored_once)
+{
+    static const size_t periods[] = {2, 3, 4, 5, 7, 9, 100, 257, 1025, 24577, 32768, 32769};
+    static uint8_t bytes[3 << 15];
+    uint32_t state = 1;
+    for (size_t k = 0; k < sizeof periods / sizeof *periods; k++) {
+        size_t period = periods[k], size = 3 * period + 2000;
+        size = size < sizeof bytes ? size : sizeof bytes;
+        for (size_t i = 0; i < size; i++) {
+            state = state * 1664525 + 1013904223;
+            bytes[i] = i < period ? (uint8_t)(state >> 24) : bytes[i - period];
+        }
+        size_t packed = assert_inflates_from(clv_deflate_text, bytes, size);
+        ck_assert((packed < period + size / 50 + 200) == (period <= 32768));
+    }
 }
 
 TEST(runs_of_every_length_inflate)
