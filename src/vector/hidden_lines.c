@@ -172,15 +172,20 @@ static bool classify(line_clipper *job, clv_stroke *span)
 {
     const clv_projected_scene *scene = job->scene;
     bool hidden = false, overlaid = false;
+    double share = 1;
     for (size_t i = 0; i < job->active.count; i++) {
         const occluded_interval *part = &job->intervals.items[job->active.items[i]];
         bool hides = clv_face_hides_lines(scene, part->face) && !part->only_crosses;
         hidden |= hides;
         overlaid |= hides && clv_face_item(scene, part->face)->pass->screen;
+        if (part->face->kind == CLV_FACE_SURFACE)
+            share *= clv_face_transmittance(scene, part->face);
     }
     span->dashed = hidden;
     if (hidden)
         return job->dash_hidden && !overlaid;
+    if (share < CLV_LEAST_SHARE)
+        return false;
     clv_sort_indices(job->active.items, job->spare.items, job->active.count, far_to_near, job);
     for (size_t i = 0; i < job->active.count; i++) {
         const occluded_interval *part = &job->intervals.items[job->active.items[i]];

@@ -94,8 +94,8 @@ static inline clv_blend clv_face_blend(const clv_projected_scene *scene, const c
     return scene->snapshot->shadings.items[face->shading].blend;
 }
 
-// What shows less than this through the surfaces in front of it changes no pixel.
-#define CLV_LEAST_SHARE (1.0 / 2048)
+// What shows less than this through the surfaces in front of it is under half a level of 255.
+#define CLV_LEAST_SHARE (1.0 / 512)
 
 // The most that shows through a face of what is behind it.
 static inline double clv_face_transmittance(const clv_projected_scene *scene, const clv_face *face)
