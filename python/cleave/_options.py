@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,7 +85,8 @@ def _spell(keyword: str, kind: str, value: Any) -> bytes:
     if array.dtype == bool:
         raise Error(f"{keyword}: takes {ALL[keyword].value}, not {value!r}")
     numbers = _arrays.floats(array, float).ravel().tolist()
-    return {"size": "x", "range": "-"}.get(kind, ",").join(map(_spell_number, numbers)).encode()
+    separator = {"size": "x", "range": "-", "factors": ":"}.get(kind, ",")
+    return separator.join(map(_spell_number, numbers)).encode()
 
 
 def spell(options: Mapping[str, Any]) -> Words:
@@ -101,6 +102,8 @@ def spell(options: Mapping[str, Any]) -> Words:
             words[keyword] = (b"",) * _arrays.flag(keyword, value)
         elif kind == "list" and isinstance(value, list | tuple):
             words[keyword] = tuple(_spell(keyword, kind, item) for item in value)
+        elif kind == "list" and isinstance(value, Set):
+            words[keyword] = tuple(sorted(_spell(keyword, kind, item) for item in value))
         else:
             words[keyword] = (_spell(keyword, kind, value),)
     return words

@@ -375,15 +375,18 @@ class Scene:
             file.write(self.encode(format or named or "png", **options))
             return
         path = _arrays.string("file", file)
-        chosen = _extension(path) if format is None else str(format).lower()
+        chosen = _extension(path) if format is None else _format_named(format)
         if chosen not in _FORMATS and (chosen or format is not None):
             raise Error(f"{os.fsdecode(path)}: '{chosen}' is not one of {', '.join(_FORMATS)}")
         command = "build" if chosen == "clv" else "export" if chosen in _MODEL_FORMATS else "render"
-        own = {"output": path, "format": None if command == "build" else format}
+        own = {"output": path, "format": None if command == "build" or format is None else chosen}
         self._write(command, _options.spell(options | own))
 
     def encode(self, format: str = "png", **options: Any) -> bytes:
         """The bytes that `save` would write. An OBJ comes without materials."""
+        format = _format_named(format)
+        if format not in _FORMATS:
+            raise Error(f"format: '{format}' is not one of {', '.join(_FORMATS)}")
         with tempfile.TemporaryFile() as file:
             self.save(f"/dev/fd/{file.fileno()}", format, **options)
             file.seek(0)
@@ -415,8 +418,13 @@ _options.describe(Scene.render)
 _options.describe(Scene.render_buffers)
 
 
+def _format_named(name: object) -> str:
+    lower = str(name).lower()
+    return "jpg" if lower == "jpeg" else lower
+
+
 def _extension(path: bytes) -> str:
-    return os.fsdecode(os.path.splitext(path)[1][1:]).lower()
+    return _format_named(os.fsdecode(os.path.splitext(path)[1][1:]))
 
 
 class Node:

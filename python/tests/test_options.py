@@ -157,3 +157,21 @@ def test_importing_takes_no_optional_package():
     code = "import sys, cleave; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "trimesh", "PIL", "dask", "pycparser"} & set(modules)
+
+
+def test_collections_stand_for_the_commands_lists(maps):
+    scene = cleave.load(maps / "valve.json", size=(32, 32))
+    frames = scene.render(explode=(0, 1.5), frames=2)
+    assert np.array_equal(frames, scene.render(explode="0:1.5", frames=2))
+    assert not np.array_equal(*frames)
+    assert np.array_equal(
+        scene.render(hide={"cover", "body"}), scene.render(hide=["cover", "body"])
+    )
+
+
+def test_a_jpeg_has_two_names(maps, tmp_path):
+    scene = cleave.load(maps / "valve.json", size=(32, 32))
+    scene.save(tmp_path / "a.JPEG")
+    assert (tmp_path / "a.JPEG").read_bytes() == scene.encode("jpeg") == scene.encode("jpg")
+    with pytest.raises(cleave.Error, match="^format: 'stl' is not one of"):
+        scene.encode("stl")

@@ -22,12 +22,13 @@ struct clv_python_job {
 
 static const char *kind_of(const cli_option *row)
 {
-    return row->read == cli_read_switch  ? "switch"
-           : row->read == cli_read_word  ? "list"
-           : row->read == cli_read_color ? "color"
-           : row->read == cli_read_size  ? "size"
-           : row->read == cli_read_range ? "range"
-                                         : "plain";
+    return row->read == cli_read_switch    ? "switch"
+           : row->read == cli_read_word    ? "list"
+           : row->read == cli_read_color   ? "color"
+           : row->read == cli_read_size    ? "size"
+           : row->read == cli_read_range   ? "range"
+           : row->read == cli_read_factors ? "factors"
+                                           : "plain";
 }
 
 bool clv_python_option_at(size_t row, clv_python_option *option)
