@@ -13,7 +13,7 @@ typedef struct clv_buffers {
     /// The node that draws the surface. -1 where there is nothing, and for an immediate.
     int32_t *object;
     /// Its index in that node's mesh, once faces are cut into triangles and junctions are closed.
-    /// -1 where there is nothing, and for a line, a point or a sprite.
+    /// -1 where there is nothing, and for a line, a point, a sprite or a section's cap.
     int32_t *triangle;
     /// x, y and z in the world: the vertices' normals interpolated, of unit length, on the side
     /// that is seen. A line, a point or a sprite faces the camera. Zero where there is nothing.

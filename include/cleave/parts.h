@@ -9,7 +9,8 @@
 #ifndef CLEAVE_PARTS_H
 #define CLEAVE_PARTS_H
 
-#include <cleave/scene.h>
+#include <cleave/compile.h>
+#include <cleave/render.h>
 
 // Paths ------------------------------------------------------------------------------------------
 
@@ -53,7 +54,7 @@ typedef struct clv_half_space {
 
 /// Cuts away all that is in none of its half-spaces: one side of a plane or, with two, a wedge.
 /// What shows is what every cutaway keeps. `screen` and `follow_eye` nodes are never cut. Rays pass
-/// through what is cut away, unless they look for `solids`, and do not meet caps.
+/// through what is cut away, unless they look for `solids`.
 typedef struct clv_cutaway {
     size_t struct_size;
     clv_half_space kept[CLV_MAX_CUTAWAY_PLANES];
@@ -87,6 +88,11 @@ CLV_API bool clv_cutaway_set(clv_scene *scene, uint32_t id, const clv_cutaway *c
 /// Makes a cutaway cut what a pattern selects, besides what earlier calls did, and nothing else.
 CLV_API bool clv_cutaway_select(clv_scene *scene, uint32_t id, const char *pattern,
                                 clv_error *error);
+
+/// As clv_scene_cast_ray(), but it also meets the caps that `frame` made when it last captured
+/// `scene`. Use it with clv_frame_ray() to pick in a sectioned view.
+CLV_API bool clv_frame_cast_ray(const clv_frame *frame, const clv_scene *scene, const clv_ray *ray,
+                                clv_hit *hit, clv_error *error);
 
 // Exploded views ---------------------------------------------------------------------------------
 

@@ -113,3 +113,12 @@ def test_a_figure_follows_the_intrinsics():
     centred = cleave.Scene(size=SIZE, intrinsics=(1, 1, 39.5, 29.5), pose=np.eye(4))
     centred.add_mesh([[-29, -9, 1], [11, -9, 1], [-29, 11, 1]])
     assert scene.encode("svg", shade="unlit") == centred.encode("svg", shade="unlit")
+
+
+def test_a_section_leaves_the_triangles_their_numbers():
+    scene = cleave.Scene(size=(64, 48), eye=(0, 0, 5), target=(0, 0, 0), opacity=1)
+    scene.add_mesh(np.random.default_rng(2).uniform(-1, 1, (60, 3)))
+    whole, cut = scene.render_buffers(), scene.render_buffers(section="x<0.1", no_caps=True)
+    left = np.s_[:, :32]
+    assert len(np.unique(cut.triangle[left])) > 5 and (cut.triangle != whole.triangle).any()
+    assert (cut.triangle[left] != whole.triangle[left]).sum() <= 2

@@ -44,6 +44,16 @@ typedef struct clv_object {
     double depth, far_depth;
 } clv_object;
 
+// A section's cap, as rays need it. The sectioner holds the mesh.
+typedef struct clv_placed_cap {
+    const clv_mesh *mesh;
+    clv_affine to_world;
+    clv_layers layers;
+    clv_node_id node;
+    clv_material_id material;
+    uint32_t plane; // As in clv_cap.
+} clv_placed_cap;
+
 // A visible container, instance or dynamic mesh, or the root. They are listed in input order.
 typedef struct clv_placed_container {
     clv_affine to_world;
@@ -140,6 +150,7 @@ struct clv_frame {
     clv_frame_poses poses;
     clv_frame_level level;
     clv_sectioner sectioner;
+    CLV_ARRAY(clv_placed_cap) caps; // In the order of drawing.
     CLV_ARRAY(clv_styled_lightmap) lightmaps;
 
     // The rest means nothing between captures, and is kept only for its memory.

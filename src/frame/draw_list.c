@@ -308,6 +308,7 @@ static void fill_item(const clv_capture *job, const clv_camera_pass *camera_pass
     draw->topology = mesh->topology;
     draw->instance = listed.instance;
     draw->part = listed.part;
+    draw->source_triangles = mesh->source_triangles;
     draw->is_round = object->is_round;
     draw->is_outlined_cap = object->is_outlined_cap;
     if (listed.part != CLV_NONE)

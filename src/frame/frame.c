@@ -18,6 +18,7 @@ static void empty(clv_frame *frame)
     for (size_t i = 0; i < frame->held.count; i++)
         clv_release(frame->held.items[i]);
     frame->held.count = frame->objects.count = frame->containers.count = frame->lights.count = 0;
+    frame->caps.count = 0;
     clv_overlay_vertices *overlay = &frame->overlay;
     overlay->positions.count = overlay->colors.count = overlay->corners.count = 0;
     overlay->item_count = 0;
@@ -55,6 +56,7 @@ void clv_frame_destroy(clv_frame *frame)
                             snapshot->lights.items,
                             snapshot->casters.items,
                             frame->held.items,
+                            frame->caps.items,
                             frame->lone_meshes.items,
                             frame->immediates.items,
                             frame->positions.items,

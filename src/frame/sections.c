@@ -60,7 +60,10 @@ static bool add_cap(clv_capture *job, const clv_cap *cap)
     clv_object object = object_like(job, cap);
     object.mesh = cap->mesh;
     object.is_outlined_cap = cutaway_of(job, cap)->outlined;
-    return place_alone(job, &object) && clv_capture_add_object(job, &object);
+    clv_placed_cap placed = {cap->mesh,   object.to_world, object.layers,
+                             object.node, object.material, cap->plane};
+    return clv_capture_push(job, &job->frame->caps, placed) && place_alone(job, &object) &&
+           clv_capture_add_object(job, &object);
 }
 
 static clv_mesh *make_lines(clv_context *context, const clv_cap_lines *lines, clv_color color)

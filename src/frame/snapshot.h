@@ -34,15 +34,16 @@ typedef struct clv_draw_item {
     clv_item item;
     clv_face_shadings faces;
     clv_topology topology;
-    uint32_t instance;       // For loose primitives, their parent as in clv_instance.
-    uint32_t part;           // CLV_NONE for loose primitives, which use the fields below.
-    clv_geometry geometry;   // Only polygons need normals and triangles.
-    const uint32_t *corners; // Two vertices a line, or one a point or sprite.
-    clv_affine to_world;     // From the positions of `geometry`.
-    bool is_round;           // Its points are discs.
-    bool is_outlined_cap;    // Its polygons' edges are outlined, however shallow they are.
-    bool is_one_stroke;      // Its lines blend once where they overlap, whether they join or not.
-    float size[2];           // Of a line or point in pixels, or of a sprite in world units.
+    uint32_t instance;                // For loose primitives, their parent as in clv_instance.
+    uint32_t part;                    // CLV_NONE for loose primitives, which use the fields below.
+    clv_geometry geometry;            // Only polygons need normals and triangles.
+    const uint32_t *corners;          // Two vertices a line, or one a point or sprite.
+    clv_affine to_world;              // From the positions of `geometry`.
+    const uint32_t *source_triangles; // As in clv_mesh.
+    bool is_round;                    // Its points are discs.
+    bool is_outlined_cap;             // Its polygons' edges are outlined, however shallow they are.
+    bool is_one_stroke; // Its lines blend once where they overlap, whether they join or not.
+    float size[2];      // Of a line or point in pixels, or of a sprite in world units.
 } clv_draw_item;
 
 // Polygons that cast a shadow, whether or not they are in view.

@@ -121,7 +121,10 @@ static void meet_triangle(const resolver *job, const seen_object *seen, uint32_t
     }
     if (isfinite(on_plane) && total > 0)
         point->depth = clv_clamp(depth / total, frustum->near_distance, frustum->far_distance);
-    point->triangle = (int32_t)(triangle - seen->first_triangle);
+    uint32_t index = triangle - seen->first_triangle;
+    if (seen->item->source_triangles)
+        index = seen->item->source_triangles[index];
+    point->triangle = index == CLV_NONE ? -1 : (int32_t)index;
     if (!job->buffers.normal)
         return;
     for (int k = 0; k < 3; k++)

@@ -29,6 +29,7 @@ static void free_mesh(clv_context *context, void *object)
     clv_vertices_free(context, mesh->geometry.attributes);
     clv_free(context, mesh->geometry.triangles);
     clv_free(context, mesh->input_edges);
+    clv_free(context, mesh->source_triangles);
     clv_free(context, mesh->corners);
     clv_free(context, mesh->clusters.nodes);
     clv_free(context, mesh->clusters.order);

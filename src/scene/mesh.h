@@ -30,6 +30,8 @@ typedef struct clv_mesh {
     // A byte a triangle. Bit k is set if the edge that leaves corner k is an edge of the input's
     // polygon, and clear if triangulation made it.
     uint8_t *input_edges;
+    // NULL unless a section made it. By triangle: the one that it is cut from; CLV_NONE in a cap.
+    uint32_t *source_triangles;
     uint32_t *corners;        // Vertex indices: two a line, or one a point or sprite.
     uint32_t primitive_count; // Triangles, lines, points or sprites.
     bool has_vertex_alpha;    // Some vertex colour is not opaque.

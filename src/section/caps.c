@@ -307,6 +307,7 @@ static bool make_cap(cap_maker *job, const uint32_t *loops, uint32_t count)
     }
     if (!(mesh->name = clv_string_copy(context, like->name)) ||
         !(mesh->input_edges = clv_alloc(context, corners, 1)) ||
+        !(mesh->source_triangles = clv_alloc(context, corners, sizeof(uint32_t))) ||
         !(mesh->geometry.triangles = clv_alloc(context, corners, sizeof(clv_triangle))) ||
         !clv_vertices_resize(context, mesh->geometry.attributes,
                              clv_vertices_attributes(like->geometry.attributes), corners))
@@ -316,6 +317,8 @@ static bool make_cap(cap_maker *job, const uint32_t *loops, uint32_t count)
         if (i + 1 == count || job->loops[loops[i + 1]].outer != job->loops[loops[i]].outer)
             fill_ring(job);
     }
+    for (uint32_t i = 0; i < mesh->geometry.triangle_count; i++)
+        mesh->source_triangles[i] = CLV_NONE;
     paint(job, shell, &like->geometry);
     mesh->origin = body->pieces->mesh->origin;
     mesh->primitive_count = mesh->geometry.triangle_count;

@@ -15,7 +15,8 @@ typedef struct mesh_splitter {
     CLV_ARRAY(clv_plane_sides) sides; // By vertex.
     CLV_ARRAY(clv_triangle) triangles;
     CLV_ARRAY(uint8_t) input_edges;
-    CLV_ARRAY(uint32_t) corners;
+    CLV_ARRAY(uint32_t) source_triangles, corners;
+    uint32_t source_triangle;   // Of the face in hand.
     clv_plane_set solid_behind; // The planes behind which the solid of the face in hand goes on.
     bool drops_some;
 } mesh_splitter;
@@ -88,6 +89,7 @@ static bool keep_triangle(mesh_splitter *job, const uint32_t corners[3], unsigne
             input_edges |= (unsigned)!shows(job, in_front ^ (rest & -rest)) << k;
     }
     return clv_array_push(job->context, &job->input_edges, (uint8_t)input_edges) &&
+           clv_array_push(job->context, &job->source_triangles, job->source_triangle) &&
            clv_array_push(job->context, &job->triangles,
                           (clv_triangle){{corners[0], corners[1], corners[2]}, 0});
 }
@@ -171,6 +173,7 @@ static bool add_primitive(mesh_splitter *job, const clv_mesh *from, size_t index
     const clv_shell *shell =
         job->rule.shells ? &job->rule.shells[job->rule.shell_of_vertex[corners[0]]] : NULL;
     job->solid_behind = shell && shell->is_solid ? shell->sides.back : 0;
+    job->source_triangle = from->source_triangles ? from->source_triangles[index] : (uint32_t)index;
     return add_triangle(job, corners, from->input_edges[index], none);
 }
 
@@ -229,6 +232,7 @@ static bool split(mesh_splitter *job, const clv_mesh *from)
     mesh->geometry.triangles = job->triangles.items;
     mesh->geometry.triangle_count = (uint32_t)job->triangles.count;
     mesh->input_edges = job->input_edges.items;
+    mesh->source_triangles = job->source_triangles.items;
     mesh->corners = job->corners.items;
     mesh->primitive_count = (uint32_t)(job->triangles.count +
                                        job->corners.count / (mesh->topology == CLV_LINES ? 2 : 1));

@@ -3,6 +3,8 @@
 #include "cli/common/message.h"
 #include "viewer/vector.h"
 
+#include <cleave/parts.h>
+
 enum { MOST_CULLED_FACES = 256 };
 
 static bool is_culled(const clv_scene *scene, const clv_view *view, const clv_hit *hit)
@@ -15,10 +17,11 @@ static bool is_culled(const clv_scene *scene, const clv_view *view, const clv_hi
 }
 
 // A ray meets back faces that the picture leaves out, so it goes on through them.
-static bool find_shown(const clv_scene *scene, const clv_view *view, clv_ray ray, clv_hit *hit)
+static bool find_shown(const clv_scene *scene, const clv_view *view, const clv_frame *frame,
+                       clv_ray ray, clv_hit *hit)
 {
     for (int i = 0; i < MOST_CULLED_FACES; i++) {
-        if (!clv_scene_cast_ray(scene, &ray, hit, NULL) || hit->node == CLV_NONE)
+        if (!clv_frame_cast_ray(frame, scene, &ray, hit, NULL) || hit->node == CLV_NONE)
             return false;
         if (!is_culled(scene, view, hit))
             return true;
@@ -59,7 +62,7 @@ bool pick_describe(const clv_scene *scene, const clv_view *view, const clv_frame
     ray.layers = view->layers & (view->camera ? view->camera->layers : CLV_ALL_LAYERS);
     clv_hit hit = clv_hit_default();
     if (!clv_frame_ray(frame, x, y, &ray.origin, &ray.direction) ||
-        !find_shown(scene, view, ray, &hit))
+        !find_shown(scene, view, frame, ray, &hit))
         return false;
     snprintf(text, size, "object '%s', material '%s', node %u, at %g,%g,%g",
              object_name(scene, hit.node), material_name(scene, &hit), hit.node, hit.point.x,

@@ -184,6 +184,185 @@ TEST(a_section_of_named_parts_cuts_lines_and_lets_rays_through)
 }
 END_TEST
 
+// The buffers are the judge, since the rasteriser fills them.
+LOOP_TEST(a_frames_rays_meet_the_caps_that_it_shows, 2)
+{
+    enum { SIDE = 24 };
+    stage *s = test_stage();
+    clv_material_id green = stage_color(s, GREEN(1));
+    clv_node_id inner = stage_shape(s, CLV_BOX, 0, stage_place(0.4, XYZ(10, 20, 30), ORIGIN));
+    stage_color(s, RED(1));
+    stage_shape(s, CLV_BOX, 0, clv_affine_place(XYZ(_i ? -1 : 1, 1, 1), XYZ(0, 7, 3), ORIGIN));
+    stage_compile(s, 0);
+    cut(s, "z<0.01 or y<-0.27");
+    clv_camera camera = stage_camera(XYZ(0.3, 1, 2), ORIGIN);
+    clv_view view = stage_view(&camera);
+    view.width = view.height = SIDE;
+    int32_t objects[SIDE * SIDE], triangles[SIDE * SIDE];
+    clv_buffers buffers = clv_buffers_default();
+    buffers.object = objects;
+    buffers.triangle = triangles;
+    clv_renderer *renderer = clv_renderer_create(test_context(), &test_error);
+    clv_frame *frame = clv_frame_create(test_context(), &test_error);
+    assert_ok(clv_render_buffers(renderer, s->scene, &view, &buffers, &test_error));
+    assert_ok(clv_frame_capture(frame, s->scene, &view, &test_error));
+    int wrong = 0, on_inner = 0;
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            clv_ray ray = clv_ray_default();
+            clv_hit hit = clv_hit_default();
+            ck_assert(clv_frame_ray(frame, x + 0.5, y + 0.5, &ray.origin, &ray.direction));
+            assert_ok(clv_frame_cast_ray(frame, s->scene, &ray, &hit, &test_error));
+            wrong += hit.node != (uint32_t)objects[y * SIDE + x];
+            ck_assert(!hit.from_behind);
+            if (hit.node != inner || hit.normal.z < 0.999)
+                continue;
+            on_inner++;
+            ck_assert(hit.material == green && triangles[y * SIDE + x] == -1);
+            ck_assert_double_eq_tol(hit.point.z, 0.01, 1e-6);
+        }
+    }
+    ck_assert_int_le(wrong, 1); // The rasteriser snaps corners.
+    ck_assert_int_gt(on_inner, 8);
+    clv_frame_destroy(frame);
+    clv_renderer_destroy(renderer);
+}
+END_TEST
+
+enum { RINGS = 9, SPOKES = 7, TORUS_CORNERS = 6 * RINGS * SPOKES };
+
+static void make_torus(clv_vec3 corners[TORUS_CORNERS])
+{
+    static const int steps[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    for (int i = 0; i < TORUS_CORNERS; i++) {
+        int ring = (i / 6 / SPOKES + steps[i % 6][0]) % RINGS;
+        int spoke = (i / 6 % SPOKES + steps[i % 6][1]) % SPOKES;
+        double u = 2 * M_PI * ring / RINGS, v = 2 * M_PI * spoke / SPOKES;
+        double radius = 0.6 + 0.3 * cos(v);
+        corners[i] = XYZ(radius * cos(u), radius * sin(u), 0.3 * sin(v));
+    }
+}
+
+typedef enum flaw { FLIPPED, CRACKED, MISSING, DOUBLED, SNAPPED, TANGLED, FLAWS } flaw;
+
+static void damage(clv_vec3 corners[TORUS_CORNERS], flaw kind, uint64_t *seed)
+{
+    for (int i = 0; i < TORUS_CORNERS; i++) {
+        clv_vec3 *own = &corners[i], was = *own;
+        bool is_chosen = i % 3 == 0 && test_random(seed) % 16 == 0;
+        if (kind == CRACKED) {
+            *own = clv_add(was, test_random_point(seed, 1e-3));
+        } else if (kind == SNAPPED) { // Many corners then lie in the planes, and in each other.
+            *own = XYZ(round(4 * was.x) / 4, round(4 * was.y) / 4, round(4 * was.z) / 4);
+        } else if (kind == TANGLED) { // It stays closed, but passes through itself.
+            *own = XYZ(was.x + sin(40 * was.y) / 3, was.y + sin(50 * was.z) / 3,
+                       was.z + sin(60 * was.x) / 3);
+        } else if (is_chosen && kind == FLIPPED) {
+            own[0] = own[1];
+            own[1] = was;
+        } else if (is_chosen && kind == MISSING) {
+            own[0] = own[1];
+        } else if (is_chosen && i) {
+            memcpy(own, own - 3, 3 * sizeof *own);
+        }
+    }
+}
+
+static void cut_at_random(stage *s, bool on_grid, uint64_t *seed, clv_cutaway *cutaway)
+{
+    *cutaway = clv_cutaway_default();
+    cutaway->hatch_spacing = 0.05;
+    cutaway->plane_count = 1 + (uint32_t)(test_random(seed) % 3);
+    for (uint32_t k = 0; k < cutaway->plane_count; k++) {
+        clv_vec3 normal = clv_normalize(test_random_point(seed, 1));
+        if (on_grid)
+            normal = XYZ(round(normal.x), round(normal.y), round(normal.z));
+        cutaway->kept[k] = (clv_half_space){normal, on_grid ? 0 : test_uniform(seed, -0.2, 0.2)};
+    }
+    assert_ok(clv_cutaway_add(s->scene, cutaway, &test_error) != CLV_NONE);
+}
+
+LOOP_TEST(no_flaws_put_anything_outside_what_is_kept, 8)
+{
+    for (uint64_t mix = (uint64_t)_i; mix < 1 << FLAWS; mix += 8) {
+        uint64_t seed = mix;
+        clv_vec3 corners[TORUS_CORNERS];
+        make_torus(corners);
+        for (flaw kind = FLAWS; kind-- > 0;)
+            if (mix >> kind & 1)
+                damage(corners, kind, &seed);
+        stage *s = stage_create(test_context());
+        stage_primitives(s, CLV_POLYGONS, corners, NULL, TORUS_CORNERS, 1);
+        stage_compile_without_trees(s);
+        clv_cutaway cutaway;
+        cut_at_random(s, mix >> SNAPPED & 1, &seed, &cutaway);
+        front_picture(s); // It hatches and outlines the caps.
+        clv_sorted_mesh *mesh = clv_sorted_mesh_create(s->scene, NULL, &test_error);
+        assert_ok(mesh);
+        const clv_vertices *vertices = clv_sorted_mesh_vertices(mesh);
+        ck_assert_uint_gt(vertices->vertex_count, 0);
+        bool all_kept = true;
+        for (uint32_t i = 0; i < vertices->vertex_count; i++) {
+            clv_vec3 point =
+                clv_add(vertices->origin, clv_widen(((const clv_vec3f *)vertices->positions)[i]));
+            bool is_kept = false;
+            for (uint32_t k = 0; k < cutaway.plane_count; k++)
+                is_kept |= clv_dot(cutaway.kept[k].normal, point) + cutaway.kept[k].offset > -1e-5;
+            all_kept &= is_kept && clv_length(point) < 1.7;
+        }
+        ck_assert_msg(all_kept, "with the flaws %#x", (unsigned)mix);
+        clv_sorted_mesh_destroy(mesh);
+        stage_destroy(s);
+    }
+}
+END_TEST
+
+// The area of the caps, in pixels of a view along the plane's normal.
+static int measure_caps(const clv_vec3 corners[TORUS_CORNERS], clv_vec3 normal)
+{
+    enum { SIDE = 96 };
+    stage *s = stage_create(test_context());
+    stage_primitives(s, CLV_POLYGONS, corners, NULL, TORUS_CORNERS, 1);
+    stage_compile_without_trees(s);
+    clv_cutaway cutaway = clv_cutaway_default();
+    cutaway.outlined = false;
+    cutaway.kept[cutaway.plane_count++] = (clv_half_space){clv_scale(normal, -1), 0.05};
+    assert_ok(clv_cutaway_add(s->scene, &cutaway, &test_error) != CLV_NONE);
+    clv_camera camera = stage_camera(clv_scale(normal, 4), ORIGIN);
+    camera.ortho = 2;
+    clv_view view = stage_view(&camera);
+    view.width = view.height = SIDE;
+    static int32_t objects[SIDE * SIDE], triangles[SIDE * SIDE];
+    clv_buffers buffers = clv_buffers_default();
+    buffers.object = objects;
+    buffers.triangle = triangles;
+    clv_renderer *renderer = clv_renderer_create(test_context(), &test_error);
+    assert_ok(clv_render_buffers(renderer, s->scene, &view, &buffers, &test_error));
+    int area = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        area += objects[i] >= 0 && triangles[i] < 0;
+    clv_renderer_destroy(renderer);
+    stage_destroy(s);
+    return area;
+}
+
+LOOP_TEST(cracks_and_flipped_faces_leave_the_caps_as_they_were, 3)
+{
+    uint64_t seed = (uint64_t)_i;
+    for (int round = 0; round < 12; round++) {
+        clv_vec3 corners[TORUS_CORNERS], normal = clv_normalize(test_random_point(&seed, 1));
+        make_torus(corners);
+        int sound = measure_caps(corners, normal);
+        if (_i != 0)
+            damage(corners, FLIPPED, &seed);
+        if (_i != 1)
+            damage(corners, CRACKED, &seed);
+        ck_assert_int_gt(sound, 500);
+        ck_assert_double_eq_tol(measure_caps(corners, normal), sound, 0.02 * sound);
+    }
+}
+END_TEST
+
 TEST(a_frame_follows_a_moving_plane_with_no_compile)
 {
     stage *s = test_stage();
