@@ -269,10 +269,31 @@ def test_empty_and_extreme_data(form):
     assert 300 < (picture(axes, form) < 128).all(2).sum() < 700
 
 
-def test_install_serves_3d():
+OLD_SCRIPT = """
+import io, numpy as np, cleave.matplotlib
+from matplotlib.figure import Figure
+from mpl_toolkits.mplot3d import Axes3D
+
+def pixels(make):
+    figure, file = Figure(figsize=(1, 1)), io.BytesIO()
+    axes = figure.add_axes(make(figure))
+    x, y = np.mgrid[-1:2, -1:2]
+    axes.plot_surface(x, y, x)
+    axes.plot_surface(x, y, -x)
+    figure.savefig(file, format="raw")
+    return file.getvalue()
+
+def by_hand(figure):
+    return Axes3D(figure, (0, 0, 1, 1), auto_add_to_figure=False)
+
+exact = pixels(lambda figure: figure.add_axes((0, 0, 1, 1), projection="cleave3d"))
+assert pixels(by_hand) != exact
+cleave.matplotlib.install()
+assert pixels(by_hand) == exact
+assert pixels(lambda figure: figure.add_axes((0, 0, 1, 1), projection="3d")) == exact
+"""
+
+
+def test_install_serves_3d_and_axes_that_are_made_by_hand():
     assert not isinstance(make_axes("3d"), cleave.matplotlib.Axes3D)
-    program = (
-        "import cleave.matplotlib as m, matplotlib.figure as f; m.install();"
-        "assert isinstance(f.Figure().add_subplot(projection='3d'), m.Axes3D)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
+    subprocess.run([sys.executable, "-c", OLD_SCRIPT], check=True)

@@ -1,6 +1,7 @@
 """Exact order for matplotlib's 3D plots. Importing this registers the projection "cleave3d"."""
 
 from matplotlib.projections import register_projection
+from mpl_toolkits.mplot3d import axes3d
 
 from ._axes import Axes3D, Cleave3D
 
@@ -10,5 +11,7 @@ register_projection(Cleave3D)
 
 
 def install() -> None:
-    """Makes the projection "3d" draw in exact order too, in all axes that are made from now on."""
+    """Makes the projection "3d", and all other 3D axes, draw in exact order from now on."""
     register_projection(Axes3D)
+    # Many scripts call matplotlib's class themselves, or one that they derive from it.
+    axes3d.Axes3D.draw = Axes3D.draw

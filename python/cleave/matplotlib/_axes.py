@@ -19,6 +19,8 @@ from ._vector import draw_paths
 # Kept from draw to draw, but outside the axes, which have to pickle.
 _scenes: "weakref.WeakKeyDictionary[Any, ScreenScene]" = weakref.WeakKeyDictionary()
 
+_draw_unordered = axes3d.Axes3D.draw  # Before install() replaces it.
+
 
 class Axes3D(axes3d.Axes3D):
     """3D axes whose surfaces, lines and markers hide each other exactly."""
@@ -39,7 +41,7 @@ class Axes3D(axes3d.Axes3D):
         layers = [_Layer(self, children, artists, zorder) for zorder, artists in groups.items()]
         self._children: list[Any] = [*layers, *others]
         try:
-            super().draw(renderer)
+            _draw_unordered(self, renderer)
         finally:
             self._children = children
 
