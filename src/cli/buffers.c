@@ -31,6 +31,23 @@ static bool find_path(cli_job *job, int kind, int frame, char path[CLI_NUMBERED_
     return cli_protect_inputs(job->scene, job->options, path, &job->error);
 }
 
+// Returns the file's own name.
+static const char *split_path(const char *path, char folder[CLI_NUMBERED_PATH_MAX])
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    snprintf(folder, CLI_NUMBERED_PATH_MAX, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+// Neither need exist yet.
+static bool is_same_place(const char *a, const char *b)
+{
+    char folders[2][CLI_NUMBERED_PATH_MAX];
+    return strcmp(a, b) == 0 || cli_same_file(a, b) ||
+           (strcmp(split_path(a, folders[0]), split_path(b, folders[1])) == 0 &&
+            cli_same_file(folders[0], folders[1]));
+}
+
 bool cli_buffers_check(cli_job *job)
 {
     const cli_options *options = job->options;
@@ -43,7 +60,7 @@ bool cli_buffers_check(cli_job *job)
             return false;
         for (int other = -1; other < kind; other++) {
             const char *taken = other < 0 ? options->output : paths[other];
-            if (taken && (strcmp(taken, path) == 0 || cli_same_file(taken, path)))
+            if (taken && is_same_place(taken, path))
                 return cli_fail(&job->error, "%s: --%s and --%s both write to it", path,
                                 other < 0 ? "output" : kinds[other].option, kinds[kind].option);
         }

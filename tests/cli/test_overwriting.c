@@ -215,3 +215,12 @@ TEST(an_obj_of_any_name_has_companions_of_its_own)
     expect_success("cleave export tile.obj --format obj -o car && grep -qx 'mtllib car.mtl' car");
     assert_export_uses("tile.obj", "car.obj", "car-2");
 }
+
+TEST(a_buffer_replaces_neither_another_nor_a_file_that_an_input_names)
+{
+    expect_failure("cleave render cube.obj --depth a.npy --normal ./a.npy", "both write to it");
+    expect_failure("echo 'shadow_obj b.npy' >>cube.obj; echo mine >b.npy;"
+                   "cleave render cube.obj --depth b.npy",
+                   "is read from this file");
+    expect_success("mkdir c && cleave render cube.obj --size 8x8 --depth a.npy --normal c/a.npy");
+}
