@@ -15,6 +15,7 @@ enum { CLV_BLENDER_MTL_SHININESS = 1000, CLV_BLENDER_FBX_SHININESS = 100 };
 // that was "Blender3D" or "Blender v:".
 static inline bool clv_is_blender(const char *writer)
 {
+    writer += strspn(writer, " \t\r\n");
     return (clv_starts_any_case(writer, "Blender") && !clv_starts_any_case(writer, "Blender3D") &&
             !clv_starts_any_case(writer, "Blender v:")) ||
            clv_starts_any_case(writer, "Collada Exporter for Blender");

@@ -30,7 +30,7 @@ static const char *write_skinned(bool has_bind_shape)
         TWO_FLOATS("k", "1 0.5")
         "<joints>" INPUT("JOINT", "j", "0") INPUT("INV_BIND_MATRIX", "m", "0") "</joints>"
         "<vertex_weights count='3'>" INPUT("JOINT", "j", "0") INPUT("WEIGHT", "k", "1")
-        "<vcount>1 1 2</vcount><v>0 0 1 0 0 1 1 1</v></vertex_weights></skin></controller>"
+        "<vcount> 1 1 2 </vcount><v> 0 0 1 0 0 1 1 1 </v></vertex_weights></skin></controller>"
         "</library_controllers><library_animations><animation name='go'>"
         TWO_FLOATS("in", "0 2") TWO_FLOATS("out", "0 8")
         "<sampler id='s'>" INPUT("INPUT", "in", "0") INPUT("OUTPUT", "out", "0") "</sampler>"

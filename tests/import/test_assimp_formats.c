@@ -169,7 +169,7 @@ static const char *write_collada(const char *asset, const char *nodes)
     put_text(&text, "<?xml version='1.0'?><COLLADA version='1.4.1'><asset>%s</asset>", asset);
     put_text(&text,
              "<library_effects><effect id='e'><profile_COMMON><technique sid='t'><lambert>"
-             "<diffuse><color>0.215861 0.051269 0 1</color></diffuse></lambert></technique>"
+             "<diffuse><color>\n 0.215861 0.051269 0 1 </color></diffuse></lambert></technique>"
              "</profile_COMMON></effect></library_effects><library_materials><material id='m'>"
              "<instance_effect url='#e'/></material></library_materials>");
     put_text(&text,
@@ -194,6 +194,14 @@ TEST(a_collada_file_stands_on_its_own_up_axis)
     assert_near(m.pieces[0].corners[2].at, XYZ(1, 3, -2));
     m = load(write_collada("<up_axis>X_UP</up_axis>", DAE_NODE("a", "")));
     assert_near(m.pieces[0].corners[2].at, XYZ(-2, 1, 3));
+}
+
+TEST(spaces_may_surround_a_collada_colour_and_its_writers_name)
+{
+    model m = load(
+        write_collada("<contributor><authoring_tool> Blender 2.9 </authoring_tool></contributor>",
+                      DAE_NODE("a", "")));
+    ck_assert_double_eq_tol(m.pieces[0].material.color.r, 128.0 / 255, 1e-3);
 }
 
 TEST(hidden_collada_nodes_hide_their_children)
@@ -390,7 +398,7 @@ LOOP_TEST(lightwave_textures_are_projected, COUNT(mappings))
         assert_uv(corner_at(m, corners[i]).uvs[0], mappings[_i].uvs[i].u, mappings[_i].uvs[i].v);
 }
 
-// AMF --------------------------------------------------------------------------------------------
+// AMF and X3D ------------------------------------------------------------------------------------
 
 #define AMF_VERTEX(x, y, z)                                                                        \
     "<vertex><coordinates><x>" x "</x><y>" y "</y><z>" z "</z></coordinates></vertex>"
@@ -405,4 +413,14 @@ TEST(an_unpainted_amf_model_is_grey_and_has_z_up)
                                           "v3></triangle></volume></mesh></object></amf>");
     assert_color(m.pieces[0].material.color, 0.8, 0.8, 0.8, 1);
     assert_near(m.scene->settings.up, XYZ(0, 0, 1));
+}
+
+TEST(an_x3d_texture_is_the_first_of_its_addresses)
+{
+    write_png("wood.png", (uint32_t[]){0xFF0000FF}, 1);
+    model m = load_text(
+        "a.x3d",
+        "<?xml version='1.0'?><X3D><Scene><Shape><Box/><Appearance>"
+        "<ImageTexture url='\"wood.png\" \"wood.gif\"'/></Appearance></Shape></Scene></X3D>");
+    ck_assert_uint_eq(texture_of(m, m.pieces[0].material.texture)->texels[0], 0xFF0000FF);
 }

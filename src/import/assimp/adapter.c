@@ -12,6 +12,7 @@
 #include "import/formats.h"
 #include "import/lighting.h"
 #include "import/text.h"
+#include "scene/words.h"
 
 #include <assimp/light.h> // For its constants alone.
 
@@ -192,6 +193,8 @@ bool clv_read_with_assimp(clv_load *load, clv_bytes file)
     if (!clv_check_needs_no_conversion(extension, file, load->error) ||
         !clv_check_ending(extension, file, load->error))
         return false;
+    if (clv_same_word(extension, "dae"))
+        clv_prepare_collada(file);
     bool ok = clv_assimp_read_input(load, file, &assimp);
     if (!ok)
         clv_suggest_conversion(extension, file, load->error);

@@ -4,6 +4,9 @@
 
 #include "import/assimp/model.h"
 
+// Rewrites, in place and with the same meaning, what is valid in a Collada file and Assimp refuses.
+void clv_prepare_collada(clv_bytes file);
+
 // Assimp has accepted the file, so what cannot be followed is passed over. False when memory runs
 // out.
 bool clv_assimp_supplement(clv_load *load, const char *extension, clv_bytes file,

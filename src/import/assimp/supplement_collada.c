@@ -1,4 +1,4 @@
-// The hidden nodes of a Collada file.
+// The hidden nodes of a Collada file, and the spaces that Assimp stumbles on.
 #include "import/assimp/supplement.h"
 #include "import/text.h"
 #include "import/xml.h"
@@ -81,6 +81,27 @@ static bool read_collada(collada_reader *r, clv_bytes file)
            (load->error->code != CLV_ERROR_MEMORY &&
             clv_load_warn(load, CLV_WARN_BAD_VALUE, "hidden nodes may show: %s",
                           load->error->message));
+}
+
+// Moves the space before the first number of such elements to after their last.
+static void move_spaces(clv_bytes file, const char *tag)
+{
+    const char *end = file.bytes + file.size;
+    for (char *at = file.bytes; (at = memmem(at, (size_t)(end - at), tag, strlen(tag)));) {
+        at += strcspn(at, ">");
+        at += *at == '>';
+        size_t spaces = strspn(at, " \t\r\n"), length = strcspn(at + spaces, "<");
+        memmove(at, at + spaces, length);
+        memset(at + length, ' ', spaces);
+    }
+}
+
+// Assimp refuses a colour that starts with a space, and misreads the weights of such a skin.
+void clv_prepare_collada(clv_bytes file)
+{
+    move_spaces(file, "<color");
+    move_spaces(file, "<vcount");
+    move_spaces(file, "<v>");
 }
 
 bool clv_supplement_collada(clv_load *load, clv_bytes file, clv_assimp_model *model)
