@@ -71,7 +71,7 @@ float clv_encode_channel(double linear);
 // What stands for full strength among channels of which this is the largest.
 static inline float clv_color_unit(float most)
 {
-    return most >= 2 * UINT8_MAX ? UINT16_MAX : most >= 2 ? UINT8_MAX : 1;
+    return most >= 2 * 255 ? 65535.0F : most >= 2 ? 255.0F : 1.0F;
 }
 
 // Repairs two habits of programs: counting to 255 in decimals that should end at 1, and writing an
