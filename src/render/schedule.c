@@ -46,10 +46,12 @@ void clv_halve_rect(clv_rect rect, clv_rect halves[2])
 
 static bool has_steps(const clv_camera_plan *camera, size_t tile)
 {
-    for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++)
+    for (uint32_t i = 0; i < camera->plan_count; i++) {
+        const clv_plan *plan = &camera->plans[i];
         if (clv_bin_of(plan->bin_ends.items, tile).count ||
             (plan->splats.count && clv_bin_of(plan->splats.ends.items, tile).count))
             return true;
+    }
     return false;
 }
 
