@@ -93,6 +93,9 @@ static bool read_records(void *data, void *shared, const char *at, const char *l
     record_chunk chunk = *(record_chunk *)shared; // A copy shares no cache line with the next.
     chunk.records.count = chunk.numbers.count = chunk.records_passed = 0;
     clv_error error = {0};
+    // Records point into it, even those with no numbers.
+    if (!clv_array_reserve(((clv_text_records *)data)->window.context, &chunk.numbers, 1))
+        return false;
     for (int misses = 0; at < limit && misses < MOST_MISSES && error.code != CLV_ERROR_MEMORY;) {
         misses = try_record(data, &chunk, &at, &error) ? 0 : misses + 1;
         at = clv_next_line(at, limit);

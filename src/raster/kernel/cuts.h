@@ -51,13 +51,13 @@ static lane_set within_clip_planes(const clv_batch *batch, const shapes *shape)
 
 // LANES triangles, with what all their cuts have in common.
 typedef struct cutting {
-    clv_tile *tile;
-    shapes *shape;
-    uint32_t first_slot;
     doubles x[HALVES], to_first_row[HALVES], dx[2][HALVES], dy[2][HALVES], area[HALVES];
     floats corner_x[3], corner_y[3];
     points eye;
-    floats grazing;  // The eye's distance from a plane, under which that is seen almost edge-on.
+    floats grazing; // The eye's distance from a plane, under which that is seen almost edge-on.
+    clv_tile *tile;
+    shapes *shape;
+    uint32_t first_slot;
     lane_set traced; // The lanes that have had a cut traced, and so have an entry below.
     clv_seen_triangle seen[LANES];
 } cutting;
@@ -235,7 +235,7 @@ static void load_cut_ranges(clv_tile *tile)
 {
     const clv_batch *batch = tile->batch;
     if (batch->whole) {
-        memset(tile->cut_counts, 0, batch->clip_plane_count ? sizeof tile->cut_counts : 0);
+        memset(tile->cut_counts, 0, sizeof tile->cut_counts);
         return;
     }
     const clv_fragment *fragments = batch->source->fragments;
@@ -247,20 +247,24 @@ static void load_cut_ranges(clv_tile *tile)
     }
 }
 
-// The same cut, by number, of each triangle of a vector that has so many.
+// The same cut, by number, of each triangle of a vector that has so many. A task names one: it is
+// the vector, plus the number times NEXT_NUMBER.
 typedef struct cut_vector {
     VECTOR_ALIGNED uint32_t plane_indices[LANES];
     planes plane;
     ints keeps_back, lanes;
 } cut_vector;
 
-INLINE void load_cuts(const clv_tile *tile, uint32_t vector, uint32_t number, cut_vector *cuts)
+enum { NEXT_NUMBER = CLV_BATCH_SIZE, GROUP_TASKS = 16 };
+
+INLINE void load_cuts(const clv_tile *tile, uint32_t task, cut_vector *cuts)
 {
-    const clv_source *source = tile->batch->source;
-    ints counts = load_ints(&tile->cut_counts[vector * LANES]);
+    size_t first_slot = (size_t)(task % NEXT_NUMBER) * LANES;
+    uint32_t number = task / NEXT_NUMBER;
+    ints counts = load_ints(&tile->cut_counts[first_slot]);
     cuts->lanes = counts > (int32_t)(number + tile->batch->clip_plane_count);
-    words first = (words)load_ints(&tile->first_cuts[vector * LANES]);
-    words found = gather(source->cuts, (ints)(first + number) & cuts->lanes);
+    words first = (words)load_ints(&tile->first_cuts[first_slot]);
+    words found = gather(tile->batch->source->cuts, (ints)(first + number) & cuts->lanes);
     cuts->keeps_back = (found & 1) != 0;
     store_ints(cuts->plane_indices, (ints)(found >> 1));
 }
@@ -273,38 +277,46 @@ INLINE void load_planes(const clv_source *source, cut_vector *cuts)
         (planes){{(floats)columns[0], (floats)columns[1], (floats)columns[2]}, (floats)columns[3]};
 }
 
+// In separate loops, the cache misses of a group overlap.
+INLINE void find_group_of_cuts(const clv_tile *tile, cutting *jobs, const uint32_t *tasks,
+                               size_t count)
+{
+    cut_vector cuts[GROUP_TASKS];
+    for (size_t i = 0; i < count; i++)
+        load_cuts(tile, tasks[i], &cuts[i]);
+    for (size_t i = 0; i < count; i++)
+        load_planes(tile->batch->source, &cuts[i]);
+    for (size_t i = 0; i < count; i++)
+        find_cut(&jobs[tasks[i] % NEXT_NUMBER], &cuts[i].plane, cuts[i].keeps_back, cuts[i].lanes,
+                 tile->batch->clip_plane_count + tasks[i] / NEXT_NUMBER);
+}
+
+// Finds the cuts of the live lanes, and narrows their boxes to those. How many a vector has is hard
+// to predict, so all are listed first.
 static void find_cuts(clv_tile *tile)
 {
-    enum { GROUP = 16 };
     const clv_batch *batch = tile->batch;
     uint32_t tasks[BATCH_VECTORS * CLV_MAX_CUTS + LANES], *end = tasks;
-    cutting jobs[BATCH_VECTORS];
     for (uint64_t left = tile->live_vectors; left; left &= left - 1) {
-        uint32_t vector = (uint32_t)first_of(left), *counts = &tile->cut_counts[vector * LANES];
+        size_t vector = (size_t)first_of(left);
+        uint32_t *counts = &tile->cut_counts[vector * LANES];
         ints count = load_ints(counts) & mask_of(tile->shapes[vector].live);
         store_ints(counts, count + (int32_t)batch->clip_plane_count);
-        end = append_run(end, vector, 1 << 8, (uint32_t)greatest_lane(to_floats(count)));
+        end = append_run(end, (uint32_t)vector, NEXT_NUMBER,
+                         (uint32_t)greatest_lane(to_floats(count)));
     }
     tile->has_cuts = end > tasks || batch->clip_plane_count;
     if (!tile->has_cuts)
         return;
+    cutting jobs[BATCH_VECTORS];
     for (uint64_t left = tile->live_vectors; left; left &= left - 1) {
         uint32_t vector = (uint32_t)first_of(left);
         start_cutting(&jobs[vector], tile, vector);
         if (batch->clip_plane_count)
             find_clip_plane_cuts(&jobs[vector], tile->shapes[vector].live);
     }
-    for (const uint32_t *first = tasks; first < end; first += GROUP) {
-        cut_vector cuts[GROUP];
-        size_t count = CLV_MIN((size_t)(end - first), GROUP);
-        for (size_t i = 0; i < count; i++)
-            load_cuts(tile, first[i] & 255, first[i] >> 8, &cuts[i]);
-        for (size_t i = 0; i < count; i++)
-            load_planes(batch->source, &cuts[i]);
-        for (size_t i = 0; i < count; i++)
-            find_cut(&jobs[first[i] & 255], &cuts[i].plane, cuts[i].keeps_back, cuts[i].lanes,
-                     batch->clip_plane_count + (first[i] >> 8));
-    }
+    for (const uint32_t *first = tasks; first < end; first += GROUP_TASKS)
+        find_group_of_cuts(tile, jobs, first, CLV_MIN((size_t)(end - first), GROUP_TASKS));
 }
 
 #endif

@@ -100,6 +100,40 @@ INLINE void prefetch_vertices(const void *items, size_t size, const shapes *shap
         __builtin_prefetch((const char *)items + size * shape->vertex[0][lane]);
 }
 
+// In separate loops, the cache misses of the whole batch overlap.
+INLINE void load_shapes(clv_tile *tile, uint32_t vectors)
+{
+    const clv_batch *batch = tile->batch;
+    const clv_vec3f *positions = batch->source->geometry->positions;
+    load_cut_ranges(tile);
+    for (uint32_t vector = 0; vector < vectors; vector++)
+        load_triangles(batch, &tile->shapes[vector], vector * LANES);
+    for (uint32_t vector = 0; batch->whole && vector < vectors; vector++)
+        prefetch_vertices(positions, sizeof *positions, &tile->shapes[vector]);
+    for (shapes *shape = tile->shapes; shape < tile->shapes + vectors; shape++) {
+        CLV_UNROLL
+        for (int corner = 0; corner < 3; corner++)
+            shape->position[corner] = load_points(positions, shape->vertex[corner]);
+    }
+}
+
+// For a vector that was live before its cuts narrowed its boxes.
+INLINE void finish_vector(clv_tile *tile, uint32_t vector, clv_batch_visibility *seen)
+{
+    const clv_geometry *geometry = tile->batch->source->geometry;
+    shapes *shape = &tile->shapes[vector];
+    uint32_t slot = vector * LANES;
+    shape->live &= holding_samples(tile, shape->box) | shape->clipped;
+    if (tile->batch->whole)
+        prefetch_vertices(geometry->normals, sizeof(clv_vec3f), shape);
+    if (geometry->uvs[0])
+        prefetch_vertices(geometry->uvs[0], sizeof(clv_uv), shape);
+    store_boxes(tile, shape->box, &tile->slot_edges, slot);
+    store_sides(&shape->screen, &tile->slot_edges, slot);
+    seen->live |= (uint64_t)shape->live << slot;
+    seen->slivers |= (uint64_t)(shape->live & slivers_of(shape)) << slot;
+}
+
 static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
 {
     clv_batch_visibility seen = {0, 0, 0};
@@ -107,6 +141,7 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
     assert(batch->count <= CLV_BATCH_SIZE && batch->clip_plane_count <= CLV_MAX_CLIP_PLANES);
     tile->batch = batch;
     tile->clipped_slots = tile->live_vectors = 0;
+    tile->has_cuts = false;
     tile->occluders.first_plane = CLV_NONE;
     tile->surfaces.count = tile->deferred.surface_count;
     tile->first_surface = (uint32_t)tile->surfaces.count * LANES;
@@ -114,39 +149,16 @@ static clv_batch_visibility set_up(clv_tile *tile, const clv_batch *batch)
         return seen;
     tile->surfaces.count += vectors;
 
-    const clv_geometry *geometry = batch->source->geometry;
-    load_cut_ranges(tile);
-    // In separate loops, the cache misses of the whole batch overlap.
-    for (uint32_t vector = 0; vector < vectors; vector++)
-        load_triangles(batch, &tile->shapes[vector], vector * LANES);
-    for (uint32_t vector = 0; batch->whole && vector < vectors; vector++)
-        prefetch_vertices(geometry->positions, sizeof(clv_vec3f), &tile->shapes[vector]);
-    for (shapes *shape = tile->shapes; shape < tile->shapes + vectors; shape++) {
-        CLV_UNROLL
-        for (int corner = 0; corner < 3; corner++)
-            shape->position[corner] = load_points(geometry->positions, shape->vertex[corner]);
-    }
+    load_shapes(tile, vectors);
     for (uint32_t vector = 0; vector < vectors; vector++) {
         tile->live_vectors |= (uint64_t)(set_up_vector(tile, vector) != 0) << vector;
         seen.front |= (uint64_t)lanes_of(~tile->shapes[vector].back) << vector * LANES;
         tile->clipped_slots |= (uint64_t)tile->shapes[vector].clipped << vector * LANES;
     }
-    tile->has_cuts = false;
     if (!batch->whole || batch->clip_plane_count)
         find_cuts(tile);
-    for (uint64_t left = tile->live_vectors; left; left &= left - 1) {
-        uint32_t slot = (uint32_t)first_of(left) * LANES;
-        shapes *shape = &tile->shapes[first_of(left)];
-        shape->live &= holding_samples(tile, shape->box) | shape->clipped;
-        if (batch->whole)
-            prefetch_vertices(geometry->normals, sizeof(clv_vec3f), shape);
-        if (geometry->uvs[0])
-            prefetch_vertices(geometry->uvs[0], sizeof(clv_uv), shape);
-        store_boxes(tile, shape->box, &tile->slot_edges, slot);
-        store_sides(&shape->screen, &tile->slot_edges, slot);
-        seen.live |= (uint64_t)shape->live << slot;
-        seen.slivers |= (uint64_t)(shape->live & slivers_of(shape)) << slot;
-    }
+    for (uint64_t left = tile->live_vectors; left; left &= left - 1)
+        finish_vector(tile, (uint32_t)first_of(left), &seen);
     tile->mixes_shaders = seen.live && mixes_shaders(tile, first_of(seen.live));
     return seen;
 }
