@@ -13,18 +13,18 @@ typedef enum bsp_format { QUAKE, BSP2, HALF_LIFE, QUAKE_2, QBISM, QUAKE_3, BSP_F
 enum { SAMPLES_A_FACE = 5 * 5, FIRST_INDEX = 100 };
 
 typedef struct bsp_recipe {
-    bsp_format format;
     const char *world_keys, *entities; // As the file has them.
     // The faces show the first, which is "wall" unless given. In Quake and Half-Life the nth is in
     // the level, 16 texels square, and has the index FIRST_INDEX + 10 n. A sky is twice as wide.
     const char *textures[4];
-    bool has_ramp;    // Each texel of the first has the index x + 16 y instead.
-    bool is_external; // The level has only their names and sizes.
+    bsp_format format;
     uint32_t flags, contents;
+    int shape, page;      // Of Quake 3's faces. The patch rises to z = 16 at x = 32.
+    bool has_ramp;        // Each texel of the first has the index x + 16 y instead.
+    bool is_external;     // The level has only their names and sizes.
     uint8_t second_style; // Adds 48 to every sample; 0 for none.
     bool has_no_light;
     bool has_extensions; // DECOUPLED_LM, which swaps x and y, and for Quake RGBLIGHTING.
-    int shape, page;     // Of Quake 3's faces. The patch rises to z = 16 at x = 32.
     // The world also has a clip brush from x = 32 to 48, and water past y = 48 and up to z = 32.
     // With `has_extensions`, Quake's and Half-Life's clip brush is in BRUSHLIST too.
     bool has_volumes;

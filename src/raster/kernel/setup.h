@@ -95,6 +95,8 @@ INLINE bool mixes_shaders(const clv_tile *tile, int live_slot)
 // positions and normals.
 INLINE void prefetch_vertices(const void *items, size_t size, const shapes *shape)
 {
+    if (!items)
+        return;
     CLV_UNROLL_LANES
     for (int lane = 0; lane < LANES; lane++)
         __builtin_prefetch((const char *)items + size * shape->vertex[0][lane]);
@@ -126,8 +128,7 @@ INLINE void finish_vector(clv_tile *tile, uint32_t vector, clv_batch_visibility 
     shape->live &= holding_samples(tile, shape->box) | shape->clipped;
     if (tile->batch->whole)
         prefetch_vertices(geometry->normals, sizeof(clv_vec3f), shape);
-    if (geometry->uvs[0])
-        prefetch_vertices(geometry->uvs[0], sizeof(clv_uv), shape);
+    prefetch_vertices(geometry->uvs[0], sizeof(clv_uv), shape);
     store_boxes(tile, shape->box, &tile->slot_edges, slot);
     store_sides(&shape->screen, &tile->slot_edges, slot);
     seen->live |= (uint64_t)shape->live << slot;

@@ -38,7 +38,7 @@ typedef double doubles VECTOR(8 * HALF_LANES);
 typedef uint64_t double_bits VECTOR(8 * HALF_LANES);
 
 // For append_run(). Most runs are short, and a wider store would mostly straddle two cache lines.
-enum { RUN_LANES = LANES < 8 ? LANES : 8 };
+enum { RUN_LANES = LANES == 16 ? HALF_LANES : LANES };
 typedef uint32_t run_words VECTOR(4 * RUN_LANES);
 
 // A bit for each lane, and for each byte, of a vector.
