@@ -147,3 +147,22 @@ clv_texture *clv_texture_create(clv_context *context, const clv_image *image, cl
         clv_texture_fill(texture, image);
     return texture;
 }
+
+clv_vec3 clv_texture_bilinear(const clv_texture *texture, double u, double v, double unit)
+{
+    clv_mip_level size = texture->levels[0];
+    double x = clv_clamp(u * size.width - 0.5, 0, size.width - 1);
+    double y = clv_clamp(v * size.height - 0.5, 0, size.height - 1);
+    clv_vec3 sum = {0, 0, 0};
+    for (int corner = 0; corner < 4; corner++) {
+        int column = (int)x + corner % 2, row = (int)y + corner / 2;
+        double share = (1 - fabs(x - column)) * (1 - fabs(y - row));
+        if (share > 0) { // The others may lie past the edge.
+            uint32_t texel = texture->texels[(size_t)row * size.width + column];
+            clv_vec3 color = {(texel & 255) / unit, (texel >> 8 & 255) / unit,
+                              (texel >> 16 & 255) / unit};
+            sum = clv_add(sum, clv_scale(color, share));
+        }
+    }
+    return sum;
+}

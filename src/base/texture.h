@@ -44,6 +44,9 @@ static inline uint32_t clv_texel_index(double coordinate, clv_wrap wrap, int32_t
     return coordinate > 0 ? (uint32_t)CLV_MIN(coordinate * size, size - 1) : 0;
 }
 
+// The first level's colour, with u and v clamped from 0 to 1. A channel that holds `unit` gives 1.
+clv_vec3 clv_texture_bilinear(const clv_texture *texture, double u, double v, double unit);
+
 // The last mipmap.
 static inline uint32_t clv_texture_mean(const clv_texture *texture)
 {

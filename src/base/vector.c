@@ -18,12 +18,9 @@ clv_box clv_map_box(const clv_affine *map, clv_box box)
         return box;
     clv_vec3 centre = clv_map_point(map, clv_box_centre(box));
     clv_vec3 half = clv_scale(clv_sub(box.max, box.min), 0.5);
-    double reach[3];
-    for (int row = 0; row < 3; row++) {
-        const double *m = map->m[row];
-        reach[row] = fabs(m[0]) * half.x + fabs(m[1]) * half.y + fabs(m[2]) * half.z;
-    }
-    clv_vec3 extent = {reach[0], reach[1], reach[2]};
+    clv_vec3 extent = {clv_reach_along(clv_affine_row(map, 0), half),
+                       clv_reach_along(clv_affine_row(map, 1), half),
+                       clv_reach_along(clv_affine_row(map, 2), half)};
     return (clv_box){clv_sub(centre, extent), clv_add(centre, extent)};
 }
 

@@ -40,6 +40,12 @@ static inline double clv_dot(clv_vec3 a, clv_vec3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+// How far a box reaches from its centre along a direction.
+static inline double clv_reach_along(clv_vec3 direction, clv_vec3 half_size)
+{
+    return clv_dot((clv_vec3){fabs(direction.x), fabs(direction.y), fabs(direction.z)}, half_size);
+}
+
 static inline clv_vec3 clv_cross(clv_vec3 a, clv_vec3 b)
 {
     return (clv_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

@@ -29,8 +29,7 @@ static bool try_axis(axis_search *self, clv_vec3 axis)
         axis = clv_scale(axis, -1);
         rate = -rate;
     }
-    double reach =
-        clv_dot((clv_vec3){fabs(axis.x), fabs(axis.y), fabs(axis.z)}, self->box->half_size);
+    double reach = clv_reach_along(axis, self->box->half_size);
     double low = INFINITY, high = -INFINITY, slack = CLV_MIN(self->slack, reach / 2);
     for (int i = 0; i < 3; i++) {
         double along = clv_dot(axis, self->corners[i]);

@@ -96,11 +96,6 @@ typedef struct small_shape {
     clv_vec3 middle, half_size; // Of the hull's own box.
 } small_shape;
 
-static double reach_along(clv_vec3 normal, clv_vec3 half_size)
-{
-    return clv_dot((clv_vec3){fabs(normal.x), fabs(normal.y), fabs(normal.z)}, half_size);
-}
-
 static clv_vec3 to_place(clv_vec3 half_size, int place)
 {
     static const double sides[3] = {0, 1, -1};
@@ -143,7 +138,7 @@ static bool may_touch_wall(const clv_volumes_def *def, clv_vec3 centre, clv_vec3
             continue;
         clv_plane plane = clv_plane_widen(def->nodes[child].plane);
         double height = clv_plane_distance(plane, centre);
-        double reach = reach_along(plane.normal, half_size);
+        double reach = clv_reach_along(plane.normal, half_size);
         if (height >= -reach)
             *top++ = def->nodes[child].children[0];
         if (height < reach)
@@ -186,7 +181,7 @@ static bool meets_face(const small_shape *self, clv_plane plane, double end,
     if (clv_dot(plane.normal, box->direction) > 0)
         plane = clv_plane_flip(plane);
     double height = clv_plane_distance(plane, clv_sub(box->centre, self->middle)) +
-                    reach_along(plane.normal, clv_sub(self->half_size, box->half_size));
+                    clv_reach_along(plane.normal, clv_sub(self->half_size, box->half_size));
     double distance = CLV_MAX(height - self->radius, 0) / -clv_dot(plane.normal, box->direction);
     clv_vec3 touching = clv_sub(clv_add(box->centre, clv_scale(box->direction, distance)),
                                 clv_scale(plane.normal, CLV_MIN(height, self->radius)));

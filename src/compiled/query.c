@@ -49,14 +49,6 @@ static bool accepts(void *user, const clv_triangle_hit *hit)
     return id == CLV_NONE;
 }
 
-static clv_material_id material_of(const clv_scene *scene, clv_node_id id)
-{
-    const clv_scene_node *nodes = scene->nodes.items;
-    while (nodes[id].def.material == CLV_NONE && nodes[id].parent != CLV_NONE)
-        id = nodes[id].parent;
-    return nodes[id].def.material;
-}
-
 // For a merged mesh that has no tree.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
 static void trace_cluster(clv_ray_query *query, const clv_merged_mesh *merged, uint32_t index)
@@ -110,7 +102,7 @@ static void record_hit(scene_query *job, const clv_ray_query *query, clv_node_id
     job->rank_of_hit = job->rank;
     clv_hit *out = &job->hit;
     out->node = node;
-    out->material = material_of(job->scene, out->node);
+    out->material = clv_inherited_material(job->scene, out->node);
     out->distance = job->path.end = hit->distance;
     out->point = clv_map_point(placement, clv_blend_corners(corners, hit->weights));
     out->from_behind = hit->from_behind;
@@ -371,7 +363,7 @@ static void trace_hull(scene_query *job, const clv_ray_query *query, clv_node_id
                            half.z * ((normal.z < 0) - (normal.z > 0))};
     to_surface = clv_sub(to_surface, clv_scale(normal, radius));
     job->hit.node = id;
-    job->hit.material = material_of(job->scene, id);
+    job->hit.material = clv_inherited_material(job->scene, id);
     job->hit.distance = job->path.end = contact.distance;
     job->hit.point = clv_add(clv_add(job->path.origin, to_surface),
                              clv_scale(job->path.direction, contact.distance));

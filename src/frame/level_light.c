@@ -10,7 +10,7 @@
 // A mesh with more sprites than this gets one light for them all.
 enum { MOST_LIT_SPRITES = 4096 };
 
-enum { FULL_LIGHT = 128 };
+enum { FULL_LIGHT = 128 }; // It shows a surface in its own colour.
 
 // Down, in the level's coordinates. The rest are for a thing that hangs over the sky or over lava.
 static const clv_vec3 ways[] = {{0, 0, -1}, {0, 0, 1}, {1, 0, 0},
@@ -106,23 +106,6 @@ static bool is_lit_front(void *search, const clv_triangle_hit *hit)
     return !hit->from_behind && shading_of(search, hit) != CLV_NONE;
 }
 
-// Bilinear. 1 shows a surface in its own colour.
-static clv_vec3 read_lightmap(const clv_texture_map *map, double u, double v)
-{
-    clv_mip_level size = map->texture->levels[0];
-    double x = clv_clamp(u * size.width - 0.5, 0, size.width - 1);
-    double y = clv_clamp(v * size.height - 0.5, 0, size.height - 1);
-    clv_vec3 sum = {0, 0, 0};
-    for (int corner = 0; corner < 4; corner++) {
-        int column = (int)x + corner % 2, row = (int)y + corner / 2;
-        double share = (1 - fabs(x - column)) * (1 - fabs(y - row));
-        uint32_t texel = share > 0 ? map->texture->texels[(size_t)row * size.width + column] : 0;
-        sum = clv_add(sum, clv_scale((clv_vec3){texel & 255, texel >> 8 & 255, texel >> 16 & 255},
-                                     share / FULL_LIGHT));
-    }
-    return sum;
-}
-
 static clv_vec3 light_at_hit(const clv_texture_map *map, const clv_geometry *geometry,
                              const clv_triangle_hit *hit)
 {
@@ -133,14 +116,14 @@ static clv_vec3 light_at_hit(const clv_texture_map *map, const clv_geometry *geo
         u += hit->weights[k] * uv.u;
         v += hit->weights[k] * uv.v;
     }
-    return read_lightmap(map, u, v);
+    return clv_texture_bilinear(map->texture, u, v, FULL_LIGHT);
 }
 
 static clv_vec3 light_at_probes(const clv_texture_map *map, const clv_uv *probes)
 {
     clv_vec3 brightest = {0, 0, 0};
     for (int i = 0; i < CLV_PROBES; i++) {
-        clv_vec3 light = read_lightmap(map, probes[i].u, probes[i].v);
+        clv_vec3 light = clv_texture_bilinear(map->texture, probes[i].u, probes[i].v, FULL_LIGHT);
         if (clv_dot(light, light) > clv_dot(brightest, brightest))
             brightest = light;
     }

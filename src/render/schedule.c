@@ -49,7 +49,7 @@ static bool has_steps(const clv_camera_plan *camera, size_t tile)
     for (uint32_t i = 0; i < camera->plan_count; i++) {
         const clv_plan *plan = &camera->plans[i];
         if (clv_bin_of(plan->bin_ends.items, tile).count ||
-            (plan->splats.count && clv_bin_of(plan->splats.ends.items, tile).count))
+            clv_splats_in_tile(&plan->splats, tile).count)
             return true;
     }
     return false;

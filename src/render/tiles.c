@@ -40,9 +40,8 @@ static clv_tile_result run_passes(const clv_camera_plan *camera, clv_worker *wor
     for (const clv_plan *plan = camera->plans; plan < camera->plans + camera->plan_count; plan++) {
         if (plan->pass.method == CLV_METHOD_CAPTURE)
             kernels->capture(worker->tile);
-        clv_bin_span steps = clv_bin_of(plan->bin_ends.items, index), splats = {0, 0};
-        if (plan->splats.count)
-            splats = clv_bin_of(plan->splats.ends.items, index);
+        clv_bin_span steps = clv_bin_of(plan->bin_ends.items, index);
+        clv_bin_span splats = clv_splats_in_tile(&plan->splats, index);
         if (!steps.count && !splats.count)
             continue;
         walker.plan = plan;

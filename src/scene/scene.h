@@ -138,6 +138,15 @@ static inline clv_layers clv_node_layers(const clv_scene *scene, const clv_scene
 // false, the descendants of `id` are passed over.
 clv_node_id clv_node_next(const clv_scene *scene, clv_node_id id, clv_node_id top, bool descend);
 
+// The node's own, or else that of its nearest ancestor that has one, or CLV_NONE.
+static inline clv_material_id clv_inherited_material(const clv_scene *scene, clv_node_id id)
+{
+    const clv_scene_node *nodes = scene->nodes.items;
+    while (nodes[id].def.material == CLV_NONE && nodes[id].parent != CLV_NONE)
+        id = nodes[id].parent;
+    return nodes[id].def.material;
+}
+
 // From a node's coordinates to the world's. It knows nothing of `follow_eye`, and takes time in
 // proportion to the node's level: for many nodes, see resolve.h.
 clv_affine clv_node_to_world(const clv_scene *scene, clv_node_id id, double time);

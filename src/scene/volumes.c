@@ -1,5 +1,6 @@
 #include "scene/volumes.h"
 
+#include "geometry/box_query.h"
 #include "scene/edit.h"
 #include "scene/resolve.h"
 
@@ -130,21 +131,13 @@ clv_contents clv_tree_contents(const clv_volumes_def *def, int32_t root, clv_vec
 }
 
 // A bit for each clv_contents that the point is in.
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_BVH_DEPTH.
-static unsigned contents_under(const clv_volumes *self, uint32_t index, clv_vec3 point)
+static unsigned contents_at(const clv_volumes *self, clv_vec3 point)
 {
-    const clv_bvh_node *node = &self->volume_bvh.nodes.items[index];
-    if (!clv_boxes_meet(clv_box_widen(node->box), (clv_box){point, point}))
-        return 0;
-    if (node->count > CLV_LEAF_VOLUMES)
-        return contents_under(self, index + 1, point) |
-               contents_under(self, node->second_child, point);
+    clv_box_query query;
+    clv_box_query_start(&query, &self->volume_bvh, (clv_box){point, point});
     unsigned found = 0;
-    for (uint32_t i = 0; i < node->count; i++) {
-        const clv_volume *volume = &self->def.volumes[self->volume_bvh.order[node->first + i]];
-        if (clv_boxes_meet(clv_box_widen(volume->box), (clv_box){point, point}))
-            found |= 1U << clv_tree_contents(&self->def, volume->root, point);
-    }
+    for (uint32_t i; clv_box_query_next(&query, &i);)
+        found |= 1U << clv_tree_contents(&self->def, self->def.volumes[i].root, point);
     return found;
 }
 
@@ -163,7 +156,7 @@ bool clv_scene_contents(const clv_scene *scene, clv_vec3 point, double time, clv
         if (!node->volumes->def.volume_count || placed->screen || placed->follows_eye ||
             !clv_affine_invert(&placed->to_world, &to_node))
             continue;
-        found |= contents_under(node->volumes, 0, clv_map_point(&to_node, point)) &
+        found |= contents_at(node->volumes, clv_map_point(&to_node, point)) &
                  ~((unsigned)node->def.passable << CLV_CONTENTS_SOLID);
     }
     *contents = (clv_contents)(31 - __builtin_clz(found));

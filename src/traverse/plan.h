@@ -137,6 +137,12 @@ static inline clv_bin_span clv_bin_of(const size_t *ends, size_t tile)
     return (clv_bin_span){first, ends[tile] - first};
 }
 
+// With no splats at all, nothing has been binned.
+static inline clv_bin_span clv_splats_in_tile(const clv_splats *splats, size_t tile)
+{
+    return splats->count ? clv_bin_of(splats->ends.items, tile) : (clv_bin_span){0, 0};
+}
+
 // Sorts the steps into square tiles, counted row by row.
 bool clv_plan_bin(clv_plan *plan, int tile_side);
 

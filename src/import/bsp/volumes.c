@@ -188,8 +188,7 @@ static bool add_listed_brush(volume_reader *self, listed_brush brush, const uint
     for (int i = 0; i < count; i++) {
         clv_plane plane;
         if (i < BOX_SIDES) {
-            clv_vec3 out =
-                clv_scale((clv_vec3){i / 2 == 0, i / 2 == 1, i / 2 == 2}, i % 2 ? -1 : 1);
+            clv_vec3 out = clv_scale(clv_unit_axis(i / 2), i % 2 ? -1 : 1);
             plane =
                 (clv_plane){out, -clv_dot(out, clv_widen(i % 2 ? brush.box.min : brush.box.max))};
         } else {

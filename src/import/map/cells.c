@@ -107,7 +107,7 @@ bool clv_cells_build(clv_cells *cells)
     clv_box box = clv_box_grow(clv_winding_box(clv_winding_from(&cells->corners, 0)), MARGIN);
     for (int side = 0; side < 6; side++) {
         double sign = side < 3 ? 1 : -1;
-        clv_vec3 normal = clv_scale((clv_vec3){side % 3 == 0, side % 3 == 1, side % 3 == 2}, sign);
+        clv_vec3 normal = clv_scale(clv_unit_axis(side % 3), sign);
         clv_cell_node node = {{normal, -clv_dot(normal, side < 3 ? box.max : box.min)},
                               {-1, side + 1}};
         if (!clv_array_push(cells->context, &cells->nodes, node))

@@ -333,9 +333,7 @@ static bool keep_piece(csg_state *self, clv_winding piece)
 {
     if (self->map->is_sealed && self->owner->model == CLV_NONE)
         return clv_map_keep_inside(self->map, piece, self->plane.normal, self->kept);
-    clv_facet kept = {0, (uint32_t)self->kept->corners.count, piece.count};
-    return clv_array_push(self->context, &self->kept->facets, kept) &&
-           clv_winding_append(self->context, piece, &self->kept->corners);
+    return clv_polyhedron_add_facet(self->context, self->kept, piece);
 }
 
 static bool run_task(csg_state *self, clip_task job)

@@ -62,19 +62,11 @@ static bool add_probes(clv_map *map, uint32_t entity, clv_box box)
            clv_map_add_level_surface(map, surface, properties->light_options);
 }
 
-static clv_material material_of(const clv_scene *scene, clv_node_id id)
-{
-    while (id != CLV_ROOT && scene->nodes.items[id].def.material == CLV_NONE)
-        id = scene->nodes.items[id].parent;
-    clv_material material = clv_material_default();
-    clv_material_get(scene, scene->nodes.items[id].def.material, &material);
-    return material;
-}
-
 static bool add_part(clv_map *map, uint32_t entity, clv_node_id id, const clv_affine *placement)
 {
     const clv_scene *scene = map->load->scene;
-    clv_material material = material_of(scene, id);
+    clv_material material = clv_material_default();
+    clv_material_get(scene, clv_inherited_material(scene, id), &material);
     clv_surface_options options = map->properties[entity].light_options;
     options.model = entity;
     options.uv_set = material.texture.uv_set;

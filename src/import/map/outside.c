@@ -2,6 +2,7 @@
 //
 // As in the games' compilers, the void floods through the portals between cells that no brush
 // fills. If it reaches an entity the map leaks, and has no outside.
+#include "base/disjoint_sets.h"
 #include "import/map/map.h"
 
 enum { BUDGET_A_FACE = 4096, LEAST_BUDGET = 1 << 20 };
@@ -13,14 +14,14 @@ static const double narrowest_gap = 0.02, least_overhang = 0.05, rounding = 2e-3
 typedef struct cell_record {
     clv_vec3 sum; // Of the centres of its portals.
     uint32_t portals;
-    uint32_t parent; // Towards the first cell of those that it is known to open into.
-    bool is_wide;    // Some portal is.
+    bool is_wide; // Some portal is.
 } cell_record;
 
 typedef struct flood {
     clv_map *map;
     clv_cells *cells;
     cell_record *records;
+    uint32_t *regions;                   // Disjoint sets of the cells that open into each other.
     CLV_ARRAY(uint64_t) portals;         // Pairs of cells.
     clv_plane path[CLV_MOST_CELL_DEPTH]; // They face out of the node in hand.
 } flood;
@@ -145,21 +146,13 @@ static void fill_cells(const flood *self, const clv_solid *solid, int32_t child)
         return;
     }
     const clv_cell_node *node = &self->cells->nodes.items[child];
-    clv_vec3 normal = node->plane.normal, size = clv_sub(solid->box.max, solid->box.min);
+    clv_vec3 half_size = clv_scale(clv_sub(solid->box.max, solid->box.min), 0.5);
     double height = clv_plane_distance(node->plane, clv_box_centre(solid->box));
-    double reach = clv_dot((clv_vec3){fabs(normal.x), fabs(normal.y), fabs(normal.z)}, size) / 2 +
-                   narrowest_gap;
+    double reach = clv_reach_along(node->plane.normal, half_size) + narrowest_gap;
     if (--self->cells->budget >= 0 && height + reach > 0)
         fill_cells(self, solid, node->children[0]);
     if (self->cells->budget >= 0 && height - reach < 0)
         fill_cells(self, solid, node->children[1]);
-}
-
-static uint32_t first_of_region(cell_record *records, uint32_t cell)
-{
-    while (records[cell].parent != cell)
-        cell = records[cell].parent = records[records[cell].parent].parent;
-    return cell;
 }
 
 static void spread_void(const flood *self)
@@ -167,7 +160,7 @@ static void spread_void(const flood *self)
     const clv_map *map = self->map;
     uint8_t *kinds = map->cell_kinds;
     for (uint32_t cell = 0; cell < self->cells->count; cell++) {
-        self->records[cell].parent = cell;
+        self->regions[cell] = cell;
         kinds[cell] = self->records[cell].is_wide ? CLV_CELL_OPEN : CLV_CELL_SEAL;
     }
     for (size_t i = 0; i < map->solids.count; i++)
@@ -175,14 +168,11 @@ static void spread_void(const flood *self)
             fill_cells(self, &map->solids.items[i], 0);
     for (size_t i = 0; i < self->portals.count; i++) {
         uint32_t a = (uint32_t)(self->portals.items[i] >> 32), b = (uint32_t)self->portals.items[i];
-        if (kinds[a] != CLV_CELL_OPEN || kinds[b] != CLV_CELL_OPEN)
-            continue;
-        a = first_of_region(self->records, a);
-        b = first_of_region(self->records, b);
-        self->records[CLV_MAX(a, b)].parent = CLV_MIN(a, b);
+        if (kinds[a] == CLV_CELL_OPEN && kinds[b] == CLV_CELL_OPEN)
+            clv_sets_unite(self->regions, a, b);
     }
     for (uint32_t cell = 0; cell < self->cells->count; cell++)
-        if (first_of_region(self->records, cell) == 0)
+        if (clv_set_root(self->regions, cell) == 0)
             kinds[cell] = CLV_CELL_VOID;
 }
 
@@ -205,8 +195,9 @@ static bool divide_space(flood *self)
     if (!clv_cells_build(cells))
         return false;
     self->records = clv_alloc_zero(cells->context, cells->count, sizeof *self->records);
+    self->regions = clv_alloc(cells->context, cells->count, sizeof *self->regions);
     map->cell_kinds = clv_alloc(cells->context, cells->count, 1);
-    if (!self->records || !map->cell_kinds || !connect_cells(self, 0, 0))
+    if (!self->records || !self->regions || !map->cell_kinds || !connect_cells(self, 0, 0))
         return false;
     spread_void(self);
     return true;
@@ -271,6 +262,7 @@ bool clv_map_find_outside(clv_map *map)
     self->cells = &map->cells;
     bool ok = divide_space(self) || clv_fail_memory(map->load->error);
     clv_free(context, self->records);
+    clv_free(context, self->regions);
     clv_array_free(context, &self->portals);
     clv_free(context, self);
     return ok && (map->cells.budget >= 0
@@ -287,14 +279,6 @@ typedef struct face_filter {
     clv_polyhedron *kept;
     double areas[CLV_CELL_KINDS]; // Twice those of the face's parts in each kind of cell.
 } face_filter;
-
-static bool keep(const face_filter *self, clv_winding winding)
-{
-    clv_context *context = self->map->load->context;
-    clv_facet facet = {0, (uint32_t)self->kept->corners.count, winding.count};
-    return clv_array_push(context, &self->kept->facets, facet) &&
-           clv_winding_append(context, winding, &self->kept->corners);
-}
 
 // Keeps the parts that face inwards. If that is all, it leaves it to the caller to keep the whole.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than CLV_MOST_CELL_DEPTH.
@@ -321,7 +305,8 @@ static bool filter_piece(face_filter *self, clv_cell_piece piece, int32_t child,
     *is_whole = are_whole[0] && are_whole[1];
     for (int side = 0; side < 2 && !*is_whole; side++)
         if (are_whole[side] && parts[side].count &&
-            !keep(self, clv_cell_winding(cells, parts[side])))
+            !clv_polyhedron_add_facet(cells->context, self->kept,
+                                      clv_cell_winding(cells, parts[side])))
             return false;
     cells->corners.count = corner_count;
     return true;
@@ -344,5 +329,6 @@ bool clv_map_keep_inside(clv_map *map, clv_winding face, clv_vec3 normal, clv_po
         return true;
     kept->facets.count = facet_count;
     kept->corners.count = corner_count;
-    return !(shows || map->cells.budget < 0) || keep(&self, face);
+    return !(shows || map->cells.budget < 0) ||
+           clv_polyhedron_add_facet(map->load->context, kept, face);
 }

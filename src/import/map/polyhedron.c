@@ -144,6 +144,13 @@ bool clv_polyhedron_from_planes(clv_context *context, clv_polyhedron_builder *bu
     return true;
 }
 
+bool clv_polyhedron_add_facet(clv_context *context, clv_polyhedron *shape, clv_winding winding)
+{
+    clv_facet facet = {0, (uint32_t)shape->corners.count, winding.count};
+    return clv_array_push(context, &shape->facets, facet) &&
+           clv_winding_append(context, winding, &shape->corners);
+}
+
 void clv_polyhedron_free(clv_context *context, clv_polyhedron *shape)
 {
     clv_array_free(context, &shape->corners);

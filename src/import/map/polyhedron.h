@@ -42,6 +42,9 @@ typedef struct clv_polyhedron_builder {
 bool clv_polyhedron_from_planes(clv_context *context, clv_polyhedron_builder *builder,
                                 const clv_map_side *sides, uint32_t side_count, const char **fault);
 
+// Copies the winding, as a facet of side 0. False when memory runs out.
+bool clv_polyhedron_add_facet(clv_context *context, clv_polyhedron *shape, clv_winding winding);
+
 void clv_polyhedron_free(clv_context *context, clv_polyhedron *shape);
 void clv_polyhedron_builder_free(clv_context *context, clv_polyhedron_builder *builder);
 

@@ -147,8 +147,9 @@ bool clv_obj_check_ending(clv_load *load, const clv_obj *obj, const clv_obj_endi
         if (ending->loses_color)
             return fail_cut(load, "it ends before the colour of a vertex");
     }
-    if (is_cloud && stated[FACES] != 0 && sign_of_faces(obj, ending))
-        return fail_cut(load, sign_of_faces(obj, ending));
+    const char *sign = is_cloud && stated[FACES] != 0 ? sign_of_faces(obj, ending) : NULL;
+    if (sign)
+        return fail_cut(load, sign);
     // A cut within a last number may leave a valid file. But one that a program wrote would end
     // with a line break, and would use its last vertex.
     return !is_open || count < too_many_to_type || ending->uses_last_vertex ||
