@@ -266,3 +266,12 @@ LOOP_TEST(a_uri_may_have_escapes_and_spaces_round_it, 3)
              uris[_i]);
     assert_near(facing_area(load(save_json("a.gltf", text))), XYZ(0, 0, 62));
 }
+
+TEST(a_data_uri_with_no_comma_is_refused)
+{
+    test_bytes text = {0};
+    put_text(&text, "{'asset':{'version':'2.0'},'buffers':[{'uri':'data:;base64'}],"
+                    "'bufferViews':[{'buffer':0,'byteLength':36}],'accessors':[{'bufferView':0,"
+                    "'componentType':5126,'type':'VEC3','count':3}]," ONE_NODE "," TRIANGLE "}");
+    assert_refused(save_json("a.gltf", text), CLV_ERROR_FORMAT, "its data URI has no comma");
+}

@@ -18,9 +18,10 @@ static const uint64_t MAX_UNPACKED_BYTES = 1U << 31;
 static bool decode_data_uri(const clv_gltf *gltf, const char *uri, clv_bytes *data)
 {
     static const char marker[] = ";base64,";
-    const char *at = strchr(uri, ',');
-    if (!at++)
+    const char *comma = strchr(uri, ',');
+    if (!comma)
         return clv_gltf_fail(gltf, "its data URI has no comma");
+    const char *at = comma + 1;
     bool is_base64 =
         (size_t)(at - uri) > strlen(marker) && clv_starts_any_case(at - strlen(marker), marker);
     size_t size = strlen(at);
